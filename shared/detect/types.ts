@@ -1,0 +1,71 @@
+import type { AllowEntry, Rule, WordList } from "./rule-schema.ts";
+
+/** A range of a text in UTF-16 offsets; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where something was found and what it is. It never holds the value, so it is safe to log. */
+export interface Finding extends Span {
+  type: string;
+  /** The rule that decided it, which gives the finer kind: `aws-access-key`, `us-ssn`, `tagger`. */
+  rule: string;
+  /** From 0 to 1. */
+  confidence: number;
+  /** A public figure, named as such. It is reported, and passes. */
+  public?: true;
+  /** A secret known by its surroundings alone (`password = …`), as against a key of a certain format. */
+  generic?: true;
+  /** The checksum that it passed. */
+  checksum?: string;
+  /** What around it counted, in the rule's words and never the text's: `label: passport`, `encoding: base64`. */
+  cues?: string[];
+}
+
+/** What the surroundings of a string say about it. */
+export interface Place {
+  /** The JSON key, form field, query parameter or header that holds the string. Array items take the array's key. */
+  field?: string;
+  /** The key one level further out: `customer` for `{"customer": {"name": …}}`. */
+  parent?: string;
+  /** The other keys of the same object, which tell a person's `name` from a product's. */
+  siblings?: readonly string[];
+  /** Part of a tool's definition, where a replaced word would change what the tool means. */
+  definition?: boolean;
+}
+
+export interface Progress {
+  /** Offset in the whole stream before which nothing more will be found, so the text up to it may be released. */
+  settled: number;
+  /** New findings in order, with offsets in the whole stream. Each ends at or before `settled`. */
+  findings: Finding[];
+}
+
+/** Finds the same things however the text is cut. */
+export interface FindingStream {
+  push(text: string): Progress;
+  end(): Progress;
+}
+
+export interface Detector {
+  /** Findings in order of position, never overlapping. */
+  scan(text: string, place?: Place): Finding[];
+  /** Scans a model's reply for the given types as it arrives. Opening a stream is cheap. */
+  stream(types: ReadonlySet<string>): FindingStream;
+}
+
+/** A tenant's additions to the built-in rules. */
+export interface DetectionOptions {
+  rules?: readonly Rule[];
+  wordLists?: readonly WordList[];
+  /** Exact secrets, found plain or encoded. Their rule is `credential`. */
+  secrets?: readonly string[];
+  allow?: readonly AllowEntry[];
+  /** The lowest confidence that counts, by type. */
+  thresholds?: Readonly<Record<string, number>>;
+  /** Ids of built-in rules to leave out. */
+  disable?: readonly string[];
+}
+
+export const DEFAULT_THRESHOLD = 0.5;
