@@ -1,0 +1,10 @@
+import { IDENTIFIER_CHECKS } from "./identifiers/checks.ts";
+import { IDENTIFIER_PACKS } from "./identifiers/packs.ts";
+import type { Rule } from "./rule-schema.ts";
+import { SECRET_CHECKS } from "./secrets/checks.ts";
+import { SECRET_PACKS } from "./secrets/packs.ts";
+
+export const BUILT_IN_RULES: Rule[] = [...SECRET_PACKS, ...IDENTIFIER_PACKS].flatMap((pack) => pack.rules);
+
+/** What a rule's `check` may name. */
+export const CHECKS: Record<string, (value: string) => boolean> = { ...SECRET_CHECKS, ...IDENTIFIER_CHECKS };
