@@ -1,0 +1,32 @@
+import { createDetector } from "../detect/detector.ts";
+import type { Detector } from "../detect/types.ts";
+import { typesOf } from "./cross-check.ts";
+import type { Policy } from "./schema.ts";
+
+/** A policy ready to serve. Compile each version once per isolate: caches hang on this object's identity. */
+export interface CompiledPolicy {
+  readonly settings: Policy;
+  readonly detector: Detector;
+  readonly types: ReadonlySet<string>;
+}
+
+/** The names that a policy needs in the tenant's encrypted store. */
+export function credentialNames(policy: Policy): string[] {
+  const used = Object.values(policy.upstreams).flatMap(({ credential }) => (credential ? [credential.name] : []));
+  return [...new Set([...used, ...policy.secrets])];
+}
+
+/** A shorter credential would be found inside ordinary words. */
+const MIN_CREDENTIAL_LENGTH = 6;
+
+export function compilePolicy(settings: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
+  const { rules, wordLists, allow, thresholds, disable } = settings;
+  const secrets = credentialNames(settings)
+    .map((name) => credentials.get(name) ?? "")
+    .filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
+  return {
+    settings,
+    detector: createDetector({ rules, wordLists, allow, thresholds, disable, secrets }),
+    types: typesOf(settings),
+  };
+}

@@ -1,0 +1,82 @@
+import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
+import { DATA_TYPES } from "../detect/data-types.ts";
+import { patternProblem } from "../detect/patterns/validate.ts";
+import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
+import type { Policy } from "./schema.ts";
+import type { Credential, ToolRules } from "./upstream-schema.ts";
+
+/** Every tool's rules with their place in the policy. */
+function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {
+  for (const [name, upstream] of Object.entries(policy.upstreams)) {
+    yield [["upstreams", name], upstream];
+    for (const [tool, rules] of Object.entries(upstream.tools ?? {})) yield [["upstreams", name, "tools", tool], rules];
+  }
+  for (const [tool, rules] of Object.entries(policy.localTools)) yield [["localTools", tool], rules];
+}
+
+/** The built-in types and all that the policy declares. */
+export function typesOf(policy: Policy): Set<string> {
+  const declared = [...toolRulesOf(policy)].flatMap(([, rules]) => Object.values(rules.results?.fields ?? {}));
+  return new Set([
+    ...DATA_TYPES.keys(),
+    ...Object.keys(policy.types),
+    ...[...policy.rules, ...policy.wordLists].map((rule) => rule.type),
+    ...declared.flatMap((field) => (typeof field === "string" ? [] : [field.type])),
+  ]);
+}
+
+/** Every table that is keyed by type. A misspelt type there would leave the real one unprotected. */
+function* tablesByType(policy: Policy): Generator<[Steps, object | undefined]> {
+  yield [["actions"], policy.actions];
+  yield [["thresholds"], policy.thresholds];
+  yield [["replies", "types"], policy.replies.types];
+  for (const group of ["sinks", "profiles"] as const) {
+    for (const [name, { actions }] of Object.entries(policy[group])) yield [[group, name, "actions"], actions];
+  }
+  for (const [steps, rules] of toolRulesOf(policy)) {
+    yield [[...steps, "actions"], rules.actions];
+    yield [[...steps, "results", "actions"], rules.results?.actions];
+    for (const [path, actions] of Object.entries(rules.arguments ?? {})) yield [[...steps, "arguments", path], actions];
+  }
+}
+
+function credentialProblem(credential: Credential | undefined): string | undefined {
+  if (credential?.as === "header" && !credential.header) return 'add "header": the name of the header';
+  if (credential?.as === "query" && !credential.parameter) return 'add "parameter": the name of the query parameter';
+  return undefined;
+}
+
+/** Finds what a schema cannot: names that refer to nothing, and patterns that the scanner refuses. */
+export function crossCheck(policy: Policy): PolicyProblem[] {
+  const problems: PolicyProblem[] = [];
+  const report = (steps: Steps, message: string | undefined): void => {
+    if (message) problems.push({ path: formatPath(steps), steps, message });
+  };
+  const expect = (steps: Steps, name: string | undefined, what: string, known: string[]): void => {
+    if (name !== undefined && !known.includes(name)) report(steps, `is not a known ${what}: ${suggest(name, known)}`);
+  };
+
+  const types = [...typesOf(policy)];
+  for (const [steps, table] of tablesByType(policy)) {
+    for (const type of Object.keys(table ?? {})) expect([...steps, type], type, "type", types);
+  }
+  for (const [index, type] of policy.replies.reveal.entries())
+    expect(["replies", "reveal", index], type, "type", types);
+
+  const ids = new Set<string>();
+  for (const [index, rule] of policy.rules.entries()) {
+    report(["rules", index, "pattern"], patternProblem(rule.pattern));
+    expect(["rules", index, "check"], rule.check, "check", Object.keys(CHECKS));
+    if (ids.has(rule.id)) report(["rules", index, "id"], "is used twice: give each rule its own id");
+    ids.add(rule.id);
+  }
+  for (const [index, { pattern }] of policy.allow.entries()) {
+    if (pattern !== undefined) report(["allow", index, "pattern"], patternProblem(pattern));
+  }
+  const builtIn = BUILT_IN_RULES.map((rule) => rule.id);
+  for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "rule", builtIn);
+  for (const [name, { credential }] of Object.entries(policy.upstreams)) {
+    report(["upstreams", name, "credential"], credentialProblem(credential));
+  }
+  return problems;
+}

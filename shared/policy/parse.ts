@@ -1,0 +1,42 @@
+import type * as z from "zod";
+import { crossCheck } from "./cross-check.ts";
+import { PRESETS } from "./presets.ts";
+import { formatPath, type PolicyProblem, suggest } from "./problem.ts";
+import { type Policy, policySchema } from "./schema.ts";
+
+export type PolicyResult = { ok: true; policy: Policy } | { ok: false; problems: PolicyProblem[] };
+
+/** Validates a policy as written, then fills in its presets and defaults. */
+export function parsePolicy(source: unknown): PolicyResult {
+  const own = policySchema.safeParse(source, { jitless: true, error: wordIssue });
+  if (!own.success) return { ok: false, problems: own.error.issues.flatMap(toProblems) };
+  const layers = [...new Set(["default" as const, ...own.data.extends])].map((preset): unknown => PRESETS[preset]);
+  const policy = policySchema.parse([...layers, source].reduce(overlay), { jitless: true });
+  const problems = crossCheck(policy);
+  return problems.length > 0 ? { ok: false, problems } : { ok: true, policy };
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Objects merge key by key; anything else, lists too, is replaced. */
+function overlay(base: unknown, top: unknown): unknown {
+  if (!isRecord(base) || !isRecord(top)) return top === undefined ? base : top;
+  const merged = Object.entries(top).map(([key, value]) => [key, overlay(base[key], value)]);
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
+function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type" && issue.input === undefined) return `is missing: add it (${issue.expected})`;
+  if (issue.code === "invalid_value") return `use one of ${issue.values.join(", ")}`;
+  if (issue.code === "invalid_key") return issue.issues[0]?.message;
+  if (issue.code !== "unrecognized_keys") return undefined;
+  const known = Object.keys((issue.inst as z.ZodObject).shape);
+  return `is not a setting: ${suggest(issue.keys[0], known)}`;
+}
+
+function toProblems(issue: z.core.$ZodIssue): PolicyProblem[] {
+  const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
+  const steps = path.map((step) => (typeof step === "number" ? step : String(step)));
+  return [{ path: formatPath(steps), steps, message: issue.message }];
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { typeName } from "../detect/rule-schema.ts";
+import { isPathPattern } from "../json/path.ts";
+import { action, actions, headerName, name } from "./common-schema.ts";
+
+export const PROTOCOLS = ["openai", "anthropic", "gemini", "mcp", "http"] as const;
+export type ProtocolName = (typeof PROTOCOLS)[number];
+
+export const media = z
+  .enum(["withhold", "allow"])
+  .describe("Images, audio and PDFs cannot be read: withhold them, or let them pass unscanned.");
+
+const path = z.string().refine(isPathPattern, "use a path like $.buyer.name, $.items[*].id or $..phone");
+
+const results = z.strictObject({
+  actions: actions.optional().describe("For what is detected in a result. Everything is pseudonymized if left out."),
+  fields: z
+    .record(path, z.union([action, z.strictObject({ action, type: typeName })], "use an action, or {action, type}"))
+    .optional()
+    .describe("What happens to a field, whatever its value looks like."),
+  keep: z.array(path).optional().describe("If given, every other field is dropped."),
+  maxLength: z.int().min(64).optional().describe("The most characters that any one text of a result may have."),
+});
+
+const toolRules = {
+  allow: z.boolean().optional().describe("Whether it may be called."),
+  sink: name.optional().describe("Its class, which sets the price of what it is sent."),
+  actions: actions.optional(),
+  arguments: z.record(path, actions).optional().describe("Clearances for single fields of its arguments."),
+  allowArguments: z.array(z.string()).optional().describe("Honest arguments with a credential's name, like token."),
+  results: results.optional(),
+};
+
+const toolSchema = z.strictObject(toolRules);
+
+export const localToolSchema = z.strictObject({
+  ...toolRules,
+  restoreSecrets: z.boolean().optional().describe("Secrets are restored in its arguments, and nothing is redacted."),
+});
+
+const credential = z.strictObject({
+  name: name.describe("A name in the tenant's encrypted store."),
+  as: z.enum(["bearer", "header", "query", "basic"]).optional().describe("The protocol's usual way if left out."),
+  header: headerName.optional(),
+  parameter: z.string().min(1).optional(),
+  username: z.string().optional().describe("For basic. If left out, the credential is user:password."),
+});
+
+const isBaseUrl = (url: string): boolean => /^https?:\/\/[^@/?#]+(\/[^?#]*)?$/i.test(url) && URL.canParse(url);
+
+export const upstreamSchema = z.strictObject({
+  protocol: z.enum(PROTOCOLS),
+  url: z.string().refine(isBaseUrl, "use an http or https address with no user, password, query or fragment"),
+  credential: credential.optional(),
+  media: media.optional(),
+  timeoutSeconds: z.number().positive().max(3600).default(600).describe("The longest silence before Weir gives up."),
+  ...toolRules,
+  tools: z
+    .record(z.string().min(1), toolSchema)
+    .optional()
+    .describe('By MCP tool name, or by method and path like "GET /users/*". These override the rules above.'),
+});
+
+export type Upstream = z.infer<typeof upstreamSchema>;
+export type Credential = z.infer<typeof credential>;
+export type ToolRules = z.infer<typeof localToolSchema>;
+export type ResultRules = z.infer<typeof results>;
