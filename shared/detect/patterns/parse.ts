@@ -52,8 +52,11 @@ function classMember(node: AST.Node): CharSet {
 
 class Reducer {
   readonly #ignoreCase: boolean;
+  readonly #sets = new Map<string, CharSet>();
   #depth = 0;
-  #loops = 0;
+  /** How many repeats and choices enclose the node in hand. */
+  #branches = 0;
+  hasValue = false;
 
   constructor(ignoreCase: boolean) {
     this.#ignoreCase = ignoreCase;
@@ -61,7 +64,10 @@ class Reducer {
 
   choice(alternatives: AST.Alternative[]): Pattern {
     if (++this.#depth > MAX_NESTING) throw new PatternError(`groups nest over ${MAX_NESTING} deep; flatten them`);
+    const branches = Number(alternatives.length > 1);
+    this.#branches += branches;
     const items = alternatives.map(({ elements }) => sequence(elements.map((element) => this.#element(element))));
+    this.#branches -= branches;
     this.#depth--;
     return items.length === 1 ? items[0] : { kind: "choice", items };
   }
@@ -78,7 +84,10 @@ class Reducer {
       case "CapturingGroup": {
         const item = this.choice(node.alternatives);
         if (node.type === "Group" || node.name !== "value") return item;
-        if (this.#loops > 0) throw new PatternError("the value group is repeated; put the repeat inside it");
+        if (this.#branches > 0) {
+          throw new PatternError("the value group must match exactly once; move the repeat or the | inside it");
+        }
+        this.hasValue = true;
         return { kind: "value", item };
       }
       default:
@@ -87,10 +96,9 @@ class Reducer {
   }
 
   #repeat({ element, min, max, greedy }: AST.Quantifier): Pattern {
-    const loops = max > 1 ? 1 : 0;
-    this.#loops += loops;
+    this.#branches++;
     const item = this.#element(element);
-    this.#loops -= loops;
+    this.#branches--;
     return { kind: "repeat", item, min, max, lazy: !greedy };
   }
 
@@ -112,15 +120,23 @@ class Reducer {
   }
 
   #set(node: AST.Node): CharSet {
+    const known = this.#sets.get(node.raw);
+    if (known) return known;
     const listed = node.type === "CharacterClass" ? union(node.elements.map(classMember)) : classMember(node);
-    const set = this.#ignoreCase ? withBothCases(listed) : listed;
-    return node.type === "CharacterClass" && node.negate ? complement(set) : set;
+    const cased = this.#ignoreCase ? withBothCases(listed) : listed;
+    const set = node.type === "CharacterClass" && node.negate ? complement(cased) : cased;
+    this.#sets.set(node.raw, set);
+    return set;
   }
 }
 
+/** The result has exactly one value, which is the whole match unless the source names a group so. */
 export function parsePattern(source: string, ignoreCase = false): Pattern {
   try {
-    return new Reducer(ignoreCase).choice(parser.parsePattern(source).alternatives);
+    const reducer = new Reducer(ignoreCase);
+    const item = reducer.choice(parser.parsePattern(source).alternatives);
+    if (minLength(item) === 0) throw new PatternError("it matches empty text; require a character, as with + for *");
+    return reducer.hasValue ? item : { kind: "value", item };
   } catch (error) {
     if (error instanceof RangeError) throw new PatternError(`groups nest over ${MAX_NESTING} deep; flatten them`);
     if (!(error instanceof RegExpSyntaxError)) throw error;

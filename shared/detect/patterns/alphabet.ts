@@ -1,0 +1,60 @@
+import { type CharSet, has, UNIT_COUNT } from "./char-set.ts";
+import { BEHIND, NO_UNIT, type Program } from "./program.ts";
+
+const distinct = (sets: CharSet[]): CharSet[] => [
+  ...new Map([...new Set(sets)].map((set) => [set.join(), set])).values(),
+];
+
+/** For every unit beyond ASCII, the lowest such unit that none of the sets tells apart from it. */
+function standIns(sets: CharSet[]): Uint16Array {
+  const wideEdges = sets.flatMap((set) => set.filter((edge) => edge > 128));
+  const edges = [...new Set([128, UNIT_COUNT, ...wideEdges])].sort((a, b) => a - b);
+  const edgeIndex = new Map(edges.map((edge, index) => [edge, index]));
+  const groups = new Int32Array(edges.length - 1);
+  let groupCount = 1;
+  for (const set of sets) {
+    const split = new Map<number, number>();
+    for (let i = 0; i < set.length; i += 2) {
+      for (let run = edgeIndex.get(set[i]) ?? 0; edges[run] < set[i + 1]; run++) {
+        const group = split.get(groups[run]) ?? groupCount++;
+        split.set(groups[run], group);
+        groups[run] = group;
+      }
+    }
+  }
+  const table = new Uint16Array(UNIT_COUNT);
+  const lowest = new Map<number, number>();
+  groups.forEach((group, run) => {
+    const unit = lowest.get(group) ?? edges[run];
+    lowest.set(group, unit);
+    table.fill(unit, edges[run], edges[run + 1]);
+  });
+  for (let unit = 0; unit < 128; unit++) table[unit] = unit;
+  return table;
+}
+
+/** Which characters are the same to a program, so that the prefilter learns each kind once. */
+export class Alphabet {
+  readonly standIn: Uint16Array;
+  readonly #behindSets: CharSet[];
+  readonly #contexts = new Map<number, number>();
+  readonly #bySignature = new Map<string, number>();
+
+  constructor({ sets, op }: Program) {
+    this.standIn = standIns(distinct(sets.filter((set) => (set.at(-1) ?? 0) > 128)));
+    this.#behindSets = distinct(sets.filter((_, node) => op[node] === BEHIND));
+  }
+
+  /** A unit that every lookbehind treats as it does this one. */
+  context(unit: number): number {
+    const kind = unit === NO_UNIT ? unit : this.standIn[unit];
+    let context = this.#contexts.get(kind);
+    if (context === undefined) {
+      const signature = this.#behindSets.map((set) => Number(has(set, kind))).join("");
+      context = this.#bySignature.get(signature) ?? kind;
+      this.#bySignature.set(signature, context);
+      this.#contexts.set(kind, context);
+    }
+    return context;
+  }
+}

@@ -1,0 +1,155 @@
+import { NO_UNIT } from "./program.ts";
+import type { Match, Search } from "./search.ts";
+
+export interface Literal {
+  text: string;
+  /** What its matches report. */
+  index: number;
+  /** It does not match inside a longer word. Scripts without spaces have no such limit. */
+  wholeWord: boolean;
+}
+
+const ROOT = 0;
+
+function lowerCase(unit: number): number {
+  if (unit < 128) return unit >= 0x41 && unit <= 0x5a ? unit | 0x20 : unit;
+  return unit < 0x2000 ? String.fromCharCode(unit).toLowerCase().charCodeAt(0) : unit;
+}
+
+/** A digit, or a letter of a script that puts spaces between words. */
+function inWord(unit: number): boolean {
+  if (unit < 128) return (unit >= 0x30 && unit <= 0x39) || ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a);
+  return (unit >= 0xc0 && unit < 0xe00 && unit !== 0xd7 && unit !== 0xf7) || (unit >= 0x1e00 && unit < 0x2000);
+}
+
+const splitsWord = (text: string, at: number): boolean =>
+  at > 0 && at < text.length && inWord(text.charCodeAt(at - 1)) && inWord(text.charCodeAt(at));
+
+function sharedPrefix(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** Any number of fixed strings, found in one pass (Aho and Corasick). Nodes are in breadth-first order. */
+export class LiteralSet {
+  readonly depth: Int32Array;
+  /** What the literal that ends at a node reports, doubled, plus 1 if it must be a whole word. Otherwise -1. */
+  readonly report: Int32Array;
+  /** The longest proper suffix of a node that is a node too. */
+  readonly fallback: Int32Array;
+  /** The longest suffix of a node, itself included, that is a literal. */
+  readonly output: Int32Array;
+  readonly #ignoreCase: boolean;
+  readonly #unit: Uint16Array;
+  readonly #firstChild: Int32Array;
+
+  constructor(literals: readonly Literal[], ignoreCase: boolean) {
+    const fold = (text: string): string =>
+      text.replace(/[^a-z]/g, (char) => String.fromCharCode(lowerCase(char.charCodeAt(0))));
+    const sorted = literals
+      .map((literal) => (ignoreCase ? { ...literal, text: fold(literal.text) } : literal))
+      .sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
+    const size = sorted.reduce(
+      (sum, { text }, i) => sum + text.length - sharedPrefix(text, sorted[i - 1]?.text ?? ""),
+      1,
+    );
+    this.#ignoreCase = ignoreCase;
+    this.#unit = new Uint16Array(size);
+    this.#firstChild = new Int32Array(size + 1);
+    this.depth = new Int32Array(size);
+    this.report = new Int32Array(size).fill(-1);
+    this.fallback = new Int32Array(size);
+    this.output = new Int32Array(size);
+    this.#grow(sorted, size);
+  }
+
+  search(): Search {
+    return new LiteralSearch(this);
+  }
+
+  step(from: number, unit: number): number {
+    const wanted = this.#ignoreCase ? lowerCase(unit) : unit;
+    for (let node = from; ; node = this.fallback[node]) {
+      let low = this.#firstChild[node];
+      for (let high = this.#firstChild[node + 1]; low < high; ) {
+        const middle = (low + high) >> 1;
+        if (this.#unit[middle] === wanted) return middle;
+        if (this.#unit[middle] < wanted) low = middle + 1;
+        else high = middle;
+      }
+      if (node === ROOT) return ROOT;
+    }
+  }
+
+  /** Each node stands for the range of sorted literals that begin with its text. */
+  #grow(sorted: Literal[], size: number): void {
+    const from = new Int32Array(size);
+    const to = new Int32Array(size).fill(sorted.length);
+    let count = 1;
+    for (let node = ROOT; node < size; node++) {
+      const depth = this.depth[node];
+      this.#firstChild[node] = count;
+      let at = from[node];
+      for (; at < to[node] && sorted[at].text.length === depth; at++) {
+        if (this.report[node] < 0) this.report[node] = sorted[at].index * 2 + Number(sorted[at].wholeWord);
+      }
+      this.output[node] = this.report[node] >= 0 ? node : this.output[this.fallback[node]];
+      while (at < to[node]) {
+        const child = count++;
+        const unit = sorted[at].text.charCodeAt(depth);
+        from[child] = at;
+        while (at < to[node] && sorted[at].text.charCodeAt(depth) === unit) at++;
+        to[child] = at;
+        this.#unit[child] = unit;
+        this.depth[child] = depth + 1;
+        this.fallback[child] = node === ROOT ? ROOT : this.step(this.fallback[node], unit);
+      }
+    }
+    this.#firstChild[size] = count;
+  }
+}
+
+/** Reports the longest literal that ends at each offset. */
+class LiteralSearch implements Search {
+  held = 0;
+  readonly #set: LiteralSet;
+  #node = ROOT;
+  /** The text that the node stands for, and the character before it. */
+  #tail = "";
+  #length = 0;
+
+  constructor(set: LiteralSet) {
+    this.#set = set;
+  }
+
+  push(piece: string, last: boolean, matches: Match[]): void {
+    const set = this.#set;
+    const text = this.#tail + piece;
+    const base = this.#length - this.#tail.length;
+    const stop = last ? text.length + 1 : text.length;
+    let node = this.#node;
+    for (let at = this.#tail.length; at < stop; at++) {
+      for (let found = set.output[node]; found !== ROOT; found = set.output[set.fallback[found]]) {
+        const start = at - set.depth[found];
+        if (set.report[found] & 1 && (splitsWord(text, at) || splitsWord(text, start))) continue;
+        matches.push({ index: set.report[found] >> 1, start: base + start, end: base + at });
+        break;
+      }
+      node = set.step(node, at < text.length ? text.charCodeAt(at) : NO_UNIT);
+    }
+    this.#node = node;
+    this.#length += piece.length;
+    this.#tail = text.slice(-set.depth[node] - 1);
+    this.held = this.#length - set.depth[node];
+  }
+
+  fork(): Search {
+    const copy = new LiteralSearch(this.#set);
+    copy.held = this.held;
+    copy.#node = this.#node;
+    copy.#tail = this.#tail;
+    copy.#length = this.#length;
+    return copy;
+  }
+}

@@ -1,0 +1,152 @@
+import { Alphabet } from "./alphabet.ts";
+import type { Pattern } from "./parse.ts";
+import { compile, NO_UNIT } from "./program.ts";
+import { relax } from "./relax.ts";
+import { ROW_BITS, StateCache } from "./state-cache.ts";
+import { THREAD, UNSET, Walker } from "./walker.ts";
+
+const BLOCK_CHARS = 4096;
+/** A block that fills the cache ends early, but not before it has made this much progress. */
+const MIN_BLOCK_CHARS = 128;
+
+// One block is read at a time, so all prefilters share these.
+const trace = new Int16Array(BLOCK_CHARS + 2);
+const hits = new Int16Array(BLOCK_CHARS + 2);
+
+/**
+ * Reads a block of text once for all patterns, at one table look-up a character, and says where each may match.
+ * It is a deterministic automaton over the relaxed patterns, built as texts need it. Offsets count from the block's start.
+ */
+export class Prefilter {
+  hitCount = 0;
+  readonly #walker: Walker;
+  readonly #alphabet: Alphabet;
+  readonly #maxBytes: number;
+  #cache: StateCache;
+  /** The threads that begin at a character, by its context and kind. */
+  readonly #beginnings = new Map<number, number[]>();
+  /** The state with no threads, by context. */
+  readonly #idle = new Map<number, number>();
+  #idleAtStart = 0;
+
+  constructor(patterns: readonly Pattern[], maxBytes: number) {
+    this.#walker = new Walker(compile(patterns.map(relax)));
+    this.#alphabet = new Alphabet(this.#walker.program);
+    this.#maxBytes = maxBytes;
+    this.#cache = this.#emptyCache();
+  }
+
+  get stateCount(): number {
+    return this.#cache.states.length;
+  }
+
+  /** Reads one block from `from`, with no thread alive at first, and returns its length. */
+  read(text: string, from: number, last: boolean): number {
+    if (this.#cache.full) this.#cache = this.#emptyCache();
+    const cache = this.#cache;
+    const { standIn } = this.#alphabet;
+    let length = Math.min(text.length - from, BLOCK_CHARS);
+    let state = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
+    let { ascii } = cache;
+    let hitCount = 0;
+    trace[0] = state;
+    for (let at = 0; at < length; at++) {
+      const unit = text.charCodeAt(from + at);
+      let move = unit < 128 ? ascii[(state << ROW_BITS) | unit] : cache.wideMove(state, standIn[unit]);
+      if (move <= 0) {
+        if (move === 0) {
+          move = this.#learn(state, standIn[unit]);
+          ascii = cache.ascii;
+          if (cache.full && at >= MIN_BLOCK_CHARS) length = at + 1;
+        }
+        if (move < 0) {
+          hits[hitCount++] = at;
+          move = -move;
+        }
+      }
+      state = move;
+      trace[at + 1] = move;
+    }
+    if (last && from + length === text.length) {
+      const move = cache.states[state].atEnd || this.#learn(state, NO_UNIT);
+      if (move < 0) hits[hitCount++] = length;
+      trace[length + 1] = Math.abs(move);
+    }
+    this.hitCount = hitCount;
+    return length;
+  }
+
+  /** Where a possible match ends. */
+  hit(index: number): number {
+    return hits[index];
+  }
+
+  matchedAt(end: number): readonly number[] {
+    return this.#cache.states[trace[end + 1]].matched;
+  }
+
+  /** Of the 32 patterns in a word of a mask, those with a living thread all through `end - span` to `end`. */
+  aliveThrough(word: number, mask: number, end: number, span: number): number {
+    const { bits, words } = this.#cache;
+    let alive = mask;
+    for (let at = end; alive !== 0 && at >= end - span; at--) alive &= bits[trace[at] * 2 * words + word];
+    return alive;
+  }
+
+  /** Where the oldest thread of the masked patterns that lives at `end` can have begun, or begun its value. */
+  since(word: number, mask: number, end: number, floor: number, inValue: boolean): number {
+    const { bits, words } = this.#cache;
+    const offset = inValue ? words + word : word;
+    let at = end;
+    for (let alive = mask; at > floor; at--) {
+      alive &= bits[trace[at] * 2 * words + offset];
+      if (alive === 0) break;
+    }
+    return at;
+  }
+
+  #emptyCache(): StateCache {
+    const cache = new StateCache(this.#walker.program, this.#maxBytes);
+    this.#beginnings.clear();
+    this.#idle.clear();
+    this.#idleAtStart = cache.intern([], this.#alphabet.context(NO_UNIT));
+    return cache;
+  }
+
+  #idleAfter(unit: number): number {
+    const context = this.#alphabet.context(unit);
+    let state = this.#idle.get(context);
+    if (state === undefined) {
+      state = this.#cache.intern([], context);
+      this.#idle.set(context, state);
+    }
+    return state;
+  }
+
+  #learn(id: number, unit: number): number {
+    const cache = this.#cache;
+    const state = cache.states[id];
+    const key = (state.context << 16) | (unit & 0xffff);
+    let beginnings = unit === NO_UNIT ? [] : this.#beginnings.get(key);
+    if (beginnings === undefined) {
+      beginnings = this.#step([this.#walker.program.entry], state.context, unit, []);
+      this.#beginnings.set(key, beginnings);
+      cache.bytes += 64 + 8 * beginnings.length;
+    }
+    const move = cache.intern(
+      this.#step(state.nodes, state.context, unit, beginnings.slice()),
+      this.#alphabet.context(unit),
+    );
+    if (unit === NO_UNIT) state.atEnd = move;
+    else cache.setMove(id, unit, move);
+    return move;
+  }
+
+  #step(nodes: number[], context: number, unit: number, into: number[]): number[] {
+    const walker = this.#walker;
+    walker.begin(0, context, unit);
+    for (let i = 0; i < nodes.length; i++) walker.follow(nodes[i], 0, UNSET, UNSET, false);
+    for (let i = 0; i < walker.size; i += THREAD) into.push(walker.taken[i]);
+    return into;
+  }
+}
