@@ -1,3 +1,87 @@
+import { Buffer } from "node:buffer";
+import { isStandIn } from "./stand-ins.ts";
+import { isBareKey, isBarePassword, isKey, isOptionPassword, isPassword, isToken, isWordPassword } from "./values.ts";
+import { countDigits, splitWords, wordSet } from "./words.ts";
+
+const MIN_LONG_TOKEN_CHARS = 16;
+const MIN_SPELLED_CHARS = 3;
+
+const isMixedCaseToken = (value: string): boolean => {
+  const body = value.slice(4);
+  return /[a-z]/.test(body) && /[A-Z]/.test(body) && isToken(value);
+};
+
+/** Has a long random stretch, which a name with a version or a short hash in it has not. */
+const isLongToken = (value: string): boolean =>
+  isToken(value) &&
+  value.split(/[-_/]/).some((part) => part.length >= MIN_LONG_TOKEN_CHARS - 4 && isKey(part)) &&
+  value.length >= MIN_LONG_TOKEN_CHARS;
+
+const isSet = (password: string | undefined): boolean => !!password && !isStandIn(password) && !/^x+$/i.test(password);
+
+/** `user:password@host` */
+const hasUrlPassword = (value: string): boolean => isSet(value.slice(value.indexOf(":") + 1, value.lastIndexOf("@")));
+
+/** `…;Password=…;…`, or Oracle's `user/password@host`. */
+const hasPasswordPair = (value: string): boolean =>
+  isSet((/(?:password|pwd)=([^;& ]+)/i.exec(value) ?? /\/([^@]+)@/.exec(value))?.[1]);
+
+/** `user:password`, or a key as the user with no password. `1000:1000` and `app:app` are a user and a group. */
+function isUserPassword(value: string): boolean {
+  const colon = value.indexOf(":");
+  const [user, password] = [value.slice(0, colon), value.slice(colon + 1)];
+  if (password === "") return isLongToken(user);
+  return user !== password && !/^\d+$/.test(user) && isPassword(password);
+}
+
+const isBasicCredentials = (value: string): boolean =>
+  /^[A-Za-z\d+/]{8,}=*$/.test(value) && /^[\w.@-]+:[ -~]+$/.test(Buffer.from(value, "base64").toString("latin1"));
+
+const holdsSessionCookie = (cookies: string): boolean =>
+  cookies.split(/; ?/).some((cookie) => {
+    const value = cookie.slice(cookie.indexOf("=") + 1);
+    return /^[^=]*(?:sess|sid|auth|token|jwt)/i.test(cookie) ? isKey(value) : isLongToken(value);
+  });
+
+/** No word list of a wallet holds these, and no sentence of twelve words does without them. */
+const GRAMMAR = wordSet("the and for you your with are not was has its which should");
+
+const SPELLING_GLUE = wordSet(`
+  then and followed by the a an number numbers digit digits capital uppercase lowercase upper lower case small big
+  letter letters word symbol sign mark point all caps with finally as in`);
+
+function isSpelled(value: string): boolean {
+  const characters = value.split(/[ ,-]+/).filter((word) => word === "A" || !SPELLING_GLUE.has(word.toLowerCase()));
+  const isAnnounced = /capital|case|followed by|then/i.test(value);
+  return characters.length >= (isAnnounced ? MIN_SPELLED_CHARS - 1 : MIN_SPELLED_CHARS);
+}
+
+const isSpelledInChinese = (value: string): boolean =>
+  /\p{Script=Han}| /u.test(value) &&
+  !/^[!-~]{4,}[，, ]/.test(value) &&
+  (value.match(/[A-Za-z\d零〇幺一二两三四五六七八九号线杠]/g)?.length ?? 0) >= MIN_SPELLED_CHARS;
+
+/** What the `check` of a secret rule may name. None is a checksum: a key with one wrong character is still a leak. */
 export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
-  token: (value) => !/x{8}/i.test(value),
+  token: isToken,
+  "mixed-case-token": isMixedCaseToken,
+  "long-token": isLongToken,
+  key: isKey,
+  "bare-key": isBareKey,
+  "stated-key": (value) => isBareKey(value) && (countDigits(value) >= 3 || isLongToken(value)),
+  password: isPassword,
+  "bare-password": isBarePassword,
+  "env-password": (value) => isPassword(value) && !/^(?:os|process|settings|config|self)\.|^[a-z_.]+[([]/.test(value),
+  "option-password": isOptionPassword,
+  "word-password": isWordPassword,
+  "stated-password": (value) => isBarePassword(value) && /\d|[!@#$%^*].*\w|[A-Z].*!/.test(value),
+  "user-password": isUserPassword,
+  "url-credentials": hasUrlPassword,
+  "connection-pairs": hasPasswordPair,
+  "header-credentials": (value) => isBareKey(value) || isBasicCredentials(value),
+  cookies: holdsSessionCookie,
+  webhook: (url) => isToken(url.split(/[/=]/).findLast((part) => part.length > 6) ?? ""),
+  "seed-phrase": (value) => !splitWords(value).some((word) => GRAMMAR.has(word)),
+  spelled: isSpelled,
+  "chinese-spelled": isSpelledInChinese,
 };

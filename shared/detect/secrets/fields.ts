@@ -1,11 +1,50 @@
 import type { Finding, Place } from "../types.ts";
+import { isKey, isPassword } from "./values.ts";
+import { splitWords } from "./words.ts";
 
+const MAX_NAME_CHARS = 100;
+const FIELD_CONFIDENCE = 0.85;
+
+/** These are matched against a name's words, in lower case and joined by spaces. */
+const QUALIFIER = /(?: (?:\d+|value|prod|dev|live|test|base|confirm|confirmation|plain|plaintext))+$/;
+const PASSWORD_NAME =
+  /(?:pass ?(?:word|phrase|code)|passwd|secret)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store) ?)?pass$/;
+const TOKEN_NAME =
+  /(?:^| )(?:authorization|credentials?|bearer|jwt)$|token$|(?:^| )(?:api|access|secret|private|auth|app|consumer|license|master|signing|encryption|subscription|shared|account|hmac|functions) ?key$/;
+/** Tokens that mark a place in a list, a request, a coin or a piece of text, and grant nothing. */
+const OTHER_TOKEN =
+  /(?:^| )(?:page|paging|pagination|next|prev|previous|continuation|sync|delta|cursor|resume|progress|cancel|cancellation|idempotency|request|client|start|starting|end|stop|eos|bos|pad|unk|sep|mask|max|min|first|last|input|output|from|to|base|quote|buy|sell|per) ?token$/;
+/** `has_password` and `use_token` hold a yes or a no. */
+const QUESTION = /^(?:has|is|use|show|hide|include|require|requires|needs?|enable|allow|generate|remember) /;
+
+/** Whether a field, parameter or header of this name holds a credential, and of which kind. */
 export function credentialName(key: string): "token" | "password" | undefined {
-  if (/(password|secret)$/i.test(key)) return "password";
-  return /^(api_?key|token|authorization)$/i.test(key) ? "token" : undefined;
+  if (key.length > MAX_NAME_CHARS || !/pass|pw|psk|secret|token|key|auth|cred|bearer|jwt|[密口令秘私]/i.test(key))
+    return;
+  if (/(?:密码|密碼|口令)$/.test(key)) return "password";
+  if (/(?:[密秘私]钥|令牌)$/.test(key)) return "token";
+  const name = splitWords(key).join(" ").replace(QUALIFIER, "");
+  if (QUESTION.test(name)) return undefined;
+  if (PASSWORD_NAME.test(name)) return "password";
+  return TOKEN_NAME.test(name) && !OTHER_TOKEN.test(name) ? "token" : undefined;
 }
 
+const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth|SSWS) +/i;
+
+/** The whole string as a secret, because of the name that it stands under. A scheme such as `Bearer` stays. */
 export function secretInField(text: string, place: Place): Finding | undefined {
-  if (place.definition || text.length < 6 || !credentialName(place.field ?? "")) return undefined;
-  return { start: 0, end: text.length, type: "secret", rule: "secret", confidence: 0.8, generic: true };
+  const kind = place.field === undefined ? undefined : credentialName(place.field);
+  if (kind === undefined || place.definition) return undefined;
+  const start = kind === "token" ? (SCHEME.exec(text)?.[0].length ?? 0) : 0;
+  const value = text.slice(start);
+  if (!(kind === "password" ? isPassword(value) : isKey(value) || (start > 0 && isPassword(value)))) return undefined;
+  return {
+    start,
+    end: text.length,
+    type: "secret",
+    rule: kind === "password" ? "password" : "secret",
+    confidence: FIELD_CONFIDENCE,
+    generic: true,
+    cues: [`field: ${kind}`],
+  };
 }

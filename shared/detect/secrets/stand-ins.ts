@@ -1,0 +1,45 @@
+import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
+
+/** Variables, templates and format strings of shells, languages and configuration tools. */
+const REFERENCE =
+  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])|\$[{(]|\{\{|[#%]\{|<%|^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}|^%(?:\(\w+\))?[sdvrq]\b|^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$|^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/;
+/** `<token>`, `[your key]`, and Weir's own placeholders, masks and redactions, whole or less their last bracket. */
+const BRACKETED = /^<[^<>]*>?$|^\\?\[[A-Za-z][\w \\-]*\]?$|\[[A-Z][A-Z\d_]*_(?:[a-z\d]{8}|REDACTED)\b|^\([a-z ]+\)?$/;
+const ELIDED = /\.\.\.|…|\*{3}|•{3}/;
+const FILLER_RUN = /x{4,}|X{4,}|0{8,}|A{8,}|#{4,}|[_?.-]{4,}/g;
+const FILLER_SHARE = 0.4;
+
+const DUMMY_WORDS = wordSet(`
+  your yours here example placeholder dummy fake sample redacted changeme replace insert todo tbd fixme xxx masked
+  removed omitted`);
+const DUMMY_START = /^(?:your|example|change[_ -]?(?:me|this)|replace)[a-z_ -]*$/i;
+
+/** Words that name a credential or its state, or are a language's own. A value made of nothing else is no secret. */
+const LABEL_WORDS = wordSet(`
+  password passwords passwd passphrase pass pwd pw secret secrets token tokens key keys apikey credential credentials
+  auth authentication authorization oauth api access refresh bearer basic client private session id hash pin code
+  a an the my some new old current confirm reset forgot change show hide enter set get no not is of user username db
+  database name field input text value data type file path prompt label env var param arg args config option options
+  string str int integer number bool boolean bytes char object any unknown void undefined null none nil true false yes
+  on off empty blank optional required default hidden unset missing invalid valid error ok n na varchar foo bar baz
+  mypassword mypass mysecret self this`);
+
+/** Mostly `xxxx` or the like, as documentation shows a key. */
+export function isFiller(value: string): boolean {
+  const filled = value.length - value.replace(FILLER_RUN, "").length;
+  return filled >= value.length * FILLER_SHARE;
+}
+
+export function isDummy(value: string): boolean {
+  if (isFiller(value) || ELIDED.test(value) || DUMMY_START.test(value)) return true;
+  return splitWords(value).some((word) => DUMMY_WORDS.has(word)) && readsAsWords(value.replace(/^\w{2,4}[-_]/, ""));
+}
+
+function isLabel(value: string): boolean {
+  if (/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && readsAsWords(value)) return true;
+  return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
+}
+
+/** Stands where a secret would, but only refers to one, names one or shows where one goes. */
+export const isStandIn = (value: string): boolean =>
+  REFERENCE.test(value) || BRACKETED.test(value) || isLabel(value) || isDummy(value);

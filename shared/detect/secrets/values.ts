@@ -1,0 +1,85 @@
+import { isDummy, isStandIn } from "./stand-ins.ts";
+import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
+
+const MIN_PASSWORD_CHARS = 4;
+const MIN_KEY_CHARS = 6;
+const MIN_NUMERIC_KEY_DIGITS = 8;
+/** Below this, a string of letters alone is as likely an abbreviation as a key. */
+const MIN_LETTER_KEY_CHARS = 16;
+
+const LOCATION =
+  /^(?:[a-z]+:\/\/|(?:~|\.{1,2})\/|\/(?:[a-z_.][\w.-]*(?:\/|$)){2}|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
+const MESSAGE =
+  /\b(?:passwords?|passphrase|secret|must|should|please|enter|invalid|required|incorrect|cannot|characters|used?|will|when)\b|[.:]$/i;
+const CONCATENATION = /^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(/;
+/** A variable followed by a member, call, index, type argument or operator. */
+const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
+const NAME = /^[!&*@([{]*([A-Za-z_$][\w$-]*)$/;
+const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
+const TECHNICAL_TERM =
+  /^(?:(?:sha|aes|rsa|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x|rfc|iso)[-#]?\d+(?:id)?(?:[-_]?[a-z]{3,})?|\d+[-–+]\d*|\d+-?(?:bits?|bytes?|digits?|chars?|characters?)|0x[\da-f]{1,4}|v?\d+(?:\.\d+)+)$/i;
+
+/** What people say of a password, as against what they choose as one. */
+const REMARKS = wordSet(`
+  wrong incorrect correct right weak strong short long secure insecure safe unsafe simple easy hard complex good fine
+  different same similar identical unique random temporary gone lost stolen forgotten broken known unknown secret
+  mandatory necessary visible invisible sensitive present absent available unavailable public below above there here
+  that which what with without from into instead only also again always never still then and for flag flags argument
+  arguments parameter parameters switch stdin result response request await async function lambda yield return raw
+  plain plaintext cleartext ascii unicode buffer callable list dict tuple bcrypt scrypt item entry other answer line`);
+
+const isRemark = (value: string): boolean =>
+  /^[a-z]{3,}(?:ed|ing|ly|able|less)$/i.test(value) || splitWords(value).every((word) => REMARKS.has(word));
+
+function isExpression(value: string): boolean {
+  const head = EXPRESSION.exec(value)?.[1];
+  if (head === undefined) return /^[([{/^\\]/.test(value) && countDigits(value) < 2;
+  if (/^[\w.+/-]{16,}=*$/.test(value) && countDigits(value) > 3) return readsAsWords(value);
+  return countDigits(head) === 0 ? head.length <= 3 || readsAsWords(head) : /^[a-z_]+\d{1,3}[.(]\D*$/i.test(value);
+}
+
+/** A variable, or plain words: `hashedPassword`, `password2`, `*pw`, but not `hunter2`. */
+function isName(value: string): boolean {
+  const name = NAME.exec(value)?.[1];
+  if (name === undefined) return false;
+  if (countDigits(name) === 0) return name.length < 8 || readsAsWords(name);
+  return /^\D+\d$/.test(name) && (CREDENTIAL_WORD.test(name) || /^(?:arg|param|var|val|value|str|_\w+)\d$/.test(name));
+}
+
+/** Drawn at random, as a vendor's key is. */
+export const isToken = (value: string): boolean => !isDummy(value) && !readsAsWords(value);
+
+/** A value that is certainly a literal, under a name that says password. Weak ones count. */
+export function isPassword(value: string): boolean {
+  if (value.length < MIN_PASSWORD_CHARS || !/[A-Za-z\d]/.test(value)) return false;
+  if (isStandIn(value) || LOCATION.test(value) || CONCATENATION.test(value)) return false;
+  const isProse = value.includes(" ") || /\p{Script=Han}/u.test(value);
+  return !(isProse && (MESSAGE.test(value) || /密码|请|的/.test(value)));
+}
+
+/** Unquoted, where code could stand as well as a literal. */
+export const isBarePassword = (value: string): boolean =>
+  isPassword(value) && !isExpression(value) && !isName(value) && !TECHNICAL_TERM.test(value);
+
+/** Unquoted, where only a literal or a word of the sentence could stand. */
+export const isOptionPassword = (value: string): boolean =>
+  isPassword(value) &&
+  !TECHNICAL_TERM.test(value) &&
+  !/^\d+:\d+$/.test(value) &&
+  !(/^[A-Za-z-]+$/.test(value) && isRemark(value));
+
+/** Letters alone, where a variable or a type could stand too. */
+export const isWordPassword = (value: string): boolean =>
+  isOptionPassword(value) && !/(?:pass(?:wo?r?d)?|pwd|Secret|Token|Key|Str|String|Type|Field|Schema)$|Pass/.test(value);
+
+/** A literal under a name that says token or key. Such names hold many other things, so words do not count. */
+export function isKey(value: string): boolean {
+  if (value.length < MIN_KEY_CHARS || /[^!-~]/.test(value) || TECHNICAL_TERM.test(value)) return false;
+  if (isStandIn(value) || LOCATION.test(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
+  const digits = countDigits(value);
+  if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;
+  if (digits >= 3) return true;
+  return value.length >= (digits > 0 ? 8 : MIN_LETTER_KEY_CHARS) && !readsAsWords(value.replace(/\d/g, "_"));
+}
+
+export const isBareKey = (value: string): boolean => isKey(value) && !isExpression(value);
