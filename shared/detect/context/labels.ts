@@ -1,12 +1,6 @@
 import type { Finding } from "../types.ts";
+import { findInPairs } from "./pairs.ts";
+import { findInTables } from "./tables.ts";
 
-/** Values that a label in the text declares to be personal data. */
-export function findByLabels(text: string): Finding[] {
-  return [...text.matchAll(/姓名[:：]([一-龥]{2,4})/g)].map((match) => ({
-    start: match.index + 3,
-    end: match.index + match[0].length,
-    type: "person",
-    rule: "label",
-    confidence: 0.8,
-  }));
-}
+/** Values that a label or a column header in the text declares to be personal data. They may overlap. */
+export const findByLabels = (text: string): Finding[] => findInPairs(text).concat(findInTables(text));

@@ -1,13 +1,52 @@
-import { isValidIBAN } from "ibantools";
-import { isPossiblePhoneNumber } from "libphonenumber-js/min";
-import { validate as validateResidentId } from "stdnum/lib/cjs/cn/ric.js";
-import { luhnChecksumValidate } from "stdnum/lib/cjs/util/checksum.js";
+import { isEmail, isHandle, isStatedHandle } from "./accounts.ts";
+import { CHECKSUMS } from "./checksums.ts";
+import { isCondition } from "./conditions.ts";
+import { ipv4Kind, isInternalHost, isIpv6, isMacAddress, isPrivateZone } from "./network.ts";
+import {
+  isAccountNumber,
+  isBirthDate,
+  isCoordinatePair,
+  isDeviceId,
+  isDocumentNumber,
+  isPay,
+  isPlate,
+  isWholeNumber,
+} from "./numbers.ts";
+import {
+  isAssignedUsPhone,
+  isFrenchPhone,
+  isInternationalPhone,
+  isLabelledPhone,
+  isNationalPhone,
+  isUsPhone,
+} from "./phones.ts";
 
+/** What a rule's `check` may name. */
 export const IDENTIFIER_CHECKS: Record<string, (value: string) => boolean> = {
-  email: (value) => !/^git@|\.(png|jpe?g|svg|gif|webp)$/.test(value),
-  phone: (value) => isPossiblePhoneNumber(value),
-  luhn: (value) => luhnChecksumValidate(value.replace(/\D/g, "")),
-  iban: (value) => isValidIBAN(value.replaceAll(" ", "")),
-  "cn-resident-id": (value) => validateResidentId(value.toUpperCase()).isValid,
-  ipv4: (value) => !/^(0|127|255)\./.test(value) && value.split(".").every((octet) => Number(octet) < 256),
+  ...CHECKSUMS,
+  email: isEmail,
+  handle: isHandle,
+  "stated-handle": isStatedHandle,
+  "phone-international": isInternationalPhone,
+  "phone-us": isUsPhone,
+  "phone-us-assigned": isAssignedUsPhone,
+  "phone-fr": isFrenchPhone,
+  "phone-national": isNationalPhone,
+  "phone-labelled": isLabelledPhone,
+  "whole-number": isWholeNumber,
+  "account-number": isAccountNumber,
+  "document-number": isDocumentNumber,
+  "device-id": isDeviceId,
+  plate: isPlate,
+  "birth-date": isBirthDate,
+  coordinates: isCoordinatePair,
+  "public-ipv4": (value) => ipv4Kind(value) === "public",
+  "low-ipv4": (value) => ipv4Kind(value) === "low",
+  "private-ipv4": (value) => ipv4Kind(value) === "private",
+  ipv6: isIpv6,
+  "mac-address": isMacAddress,
+  "internal-host": isInternalHost,
+  "private-zone": isPrivateZone,
+  condition: isCondition,
+  pay: isPay,
 };

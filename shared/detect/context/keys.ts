@@ -1,0 +1,130 @@
+import { LRUCache } from "lru-cache";
+import type { Place } from "../types.ts";
+import { KEY_PHRASES, NOT_PERSONAL, OWN_QUALIFIERS, PERSON_KEYS, ROLES, THING_KEYS, wordsOf } from "./key-words.ts";
+import type { ValueKind } from "./values.ts";
+
+/** What a key says about its value. A bare `name` says too little until its neighbours are known. */
+export type KeyKind = ValueKind | "name";
+
+const KEY_LIMIT_CHARS = 80;
+const REMEMBERED_KEYS = 4000;
+const LONGEST_PHRASE_WORDS = 4;
+const LONGEST_CHINESE_PHRASE = 6;
+const HAN_END = /[\u4e00-\u9fff]$/;
+
+/** These words name a machine's or a firm's things as often as a person's, so what precedes them must fit. */
+const AMBIGUOUS = new Set([
+  "name",
+  "fullname",
+  "address",
+  "income",
+  "mobile",
+  "cell",
+  "diagnosis",
+  "lat",
+  "long",
+  "plate",
+]);
+
+const kinds = new Map<string, KeyKind>();
+const lastWords = new Set<string>();
+for (const [kind, phrases] of Object.entries(KEY_PHRASES) as [KeyKind, string[]][]) {
+  for (const phrase of phrases) {
+    const joined = phrase.replaceAll(" ", "");
+    kinds.set(joined, kind);
+    lastWords.add(joined).add(HAN_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
+  }
+}
+
+/** Whether a key can end in this lower-case word or Chinese character: the cheap test before `keyKind`. */
+export const canEndKey = (word: string): boolean => lastWords.has(word) || lastWords.has(singular(word));
+
+const singular = (word: string): string => (word.endsWith("s") ? word.slice(0, word.endsWith("sses") ? -2 : -1) : word);
+
+function chineseKind(word: string): KeyKind | undefined {
+  for (let length = Math.min(LONGEST_CHINESE_PHRASE, word.length); length >= Math.min(2, word.length); length--) {
+    const kind = kinds.get(word.slice(-length));
+    if (kind) return kind;
+  }
+  return undefined;
+}
+
+function qualified(phrase: string, kind: KeyKind, qualifier: string | undefined): KeyKind | undefined {
+  if (qualifier === undefined || qualifier === "the") return kind;
+  if (NOT_PERSONAL.has(qualifier)) return undefined;
+  if (!AMBIGUOUS.has(phrase)) return kind;
+  if (ROLES.has(singular(qualifier))) return kind === "name" ? "person" : kind;
+  return kind !== "name" && OWN_QUALIFIERS.has(qualifier) ? kind : undefined;
+}
+
+function classify(key: string): KeyKind | undefined {
+  const words = wordsOf(key);
+  const last = words.at(-1) ?? "";
+  if (HAN_END.test(last)) return chineseKind(last);
+  for (let count = Math.min(LONGEST_PHRASE_WORDS, words.length); count > 0; count--) {
+    const written = words.slice(-count).join("");
+    const phrase = kinds.has(written) ? written : singular(written);
+    const kind = kinds.get(phrase);
+    // A numbered address is one line of it, which may be no more than a flat's number.
+    if (kind) return qualified(phrase, kind === "address" && /\d$/.test(key) ? "street" : kind, words.at(-count - 1));
+  }
+  return undefined;
+}
+
+/** A kind, and what the key tells about a `name` beside it. */
+interface Reading {
+  kind?: KeyKind;
+  about?: "person" | "thing";
+  isRole: boolean;
+}
+
+const readings = new LRUCache<string, Reading>({
+  max: REMEMBERED_KEYS,
+  memoMethod(key): Reading {
+    const words = wordsOf(key).map(singular);
+    const kind = classify(key);
+    const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
+    const about = has(THING_KEYS) ? "thing" : has(PERSON_KEYS) || (kind && PERSONAL.has(kind)) ? "person" : undefined;
+    const subject = /^(?:info|detail|data|profile|list|record)$/.test(words.at(-1) ?? "") ? words.at(-2) : words.at(-1);
+    return { kind, about, isRole: ROLES.has(subject ?? "") };
+  },
+});
+
+const PERSONAL: ReadonlySet<KeyKind> = new Set([
+  "birth_date",
+  "national_id",
+  "phone",
+  "card",
+  "iban",
+  "income",
+  "health",
+]);
+const NOTHING: Reading = { isRole: false };
+
+const read = (key: string): Reading => (key.length > KEY_LIMIT_CHARS ? NOTHING : readings.memo(key));
+
+export const keyKind = (key: string): KeyKind | undefined => read(key).kind;
+
+/** Enough to judge an object by, and a bound on the work for one with a great many keys. */
+const SIBLINGS_READ = 64;
+
+/** Whether the keys around a `name` describe a person, a thing or neither. */
+export function subjectOf({ parent = "", siblings = [] }: Place): "person" | "thing" | undefined {
+  if (read(parent).isRole) return "person";
+  const abouts = siblings.slice(0, SIBLINGS_READ).map((key) => read(key).about);
+  const lead = abouts.filter((about) => about === "person").length - abouts.filter((about) => about === "thing").length;
+  if (lead > 0) return "person";
+  return abouts.includes("thing") ? "thing" : undefined;
+}
+
+/** The kind of value that a place holds. */
+export function kindAt(place: Place): ValueKind | undefined {
+  const field = place.field ?? "";
+  const kind = keyKind(field);
+  if (kind === "name") return subjectOf(place) === "person" ? "person" : undefined;
+  if (kind || place.parent === undefined) return kind;
+  // Some keys are only whole with their parent: {"name": {"first": …}}, {"passport": {"number": …}}.
+  if (/^(?:first|middle|last|given|family)$/.test(field)) return /name$/i.test(place.parent) ? "person" : undefined;
+  const outer = /^(?:number|value|line\d?)$/.test(field) ? keyKind(place.parent) : undefined;
+  return outer === "name" || outer === "role" ? undefined : outer;
+}

@@ -1,0 +1,42 @@
+import { wordSet, wordsOf } from "./key-words.ts";
+
+/** Words of types, empty answers, prompts and other labels. None of them is part of a value. */
+const FORM_WORDS = wordSet(`
+  string str text varchar char int integer number float bool boolean object array list dict any optional required
+  null none nil undefined unknown true false yes na tbd todo empty redacted hidden example placeholder value type field
+  name names firstname lastname surname username first middle user customer patient description
+  the your enter please must should invalid missing provided specified applicable not
+  address email phone mobile dob date birth gender ssn`);
+
+const FIRM_WORDS = wordSet(`
+  inc llc ltd gmbh corp corporation company group team support service services department bank hotel restaurant
+  hospital clinic university school store shop plan bot admin system test api app server and of for with to from`);
+
+const CHINESE_FORM_WORDS = /^(?:无|没有|未知|不详|必填|选填)$|姓名|名字|名称|字符|用户|客户|输入|填写|提供|您|你|的/;
+const CHINESE_FIRM_WORDS = /公司|集团|银行|医院|大学|酒店|部门|中心|团队|客服/;
+const CHINESE_NAME = /^(?:[\u3400-\u9fff]{1,4}|[\u3400-\u9fff]{1,8}(?:·[\u3400-\u9fff]{1,8}){1,2})$/;
+const NAME = /^\p{L}[\p{L}\p{M} .,'’-]{0,79}$/u;
+const MOST_NAME_WORDS = 6;
+
+export const isFormWord = (word: string): boolean => FORM_WORDS.has(word.toLowerCase());
+
+/** Words that could be someone's answer on a form, as against its questions, its types or "N/A". */
+export const isPlainWording = (value: string): boolean =>
+  /\p{L}{2}/u.test(value) &&
+  !/^no$/i.test(value) &&
+  !CHINESE_FORM_WORDS.test(value) &&
+  !wordsOf(value).some(isFormWord);
+
+/** Could be a name or a part of one, in any letter case. */
+export function isName(value: string): boolean {
+  if (/^[\u3400-\u9fff]/.test(value) && !/[\u3040-\u30ff ]/.test(value)) {
+    return CHINESE_NAME.test(value) && !CHINESE_FORM_WORDS.test(value) && !CHINESE_FIRM_WORDS.test(value);
+  }
+  if (!NAME.test(value) || /[a-z]\.[a-z]/.test(value) || !isPlainWording(value)) return false;
+  const words = wordsOf(value);
+  return words.length === 1 || (words.length <= MOST_NAME_WORDS && !words.some((word) => FIRM_WORDS.has(word)));
+}
+
+/** Written as a whole name is: two or more capitalised words, or two or three Chinese characters. */
+export const isFullName = (value: string): boolean =>
+  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3})$/u.test(value) && isName(value);

@@ -1,0 +1,90 @@
+import { isHandle } from "../identifiers/accounts.ts";
+import {
+  hasDigits,
+  isAccountNumber,
+  isBirthDate,
+  isDeviceId,
+  isDocumentNumber,
+  isPlate,
+} from "../identifiers/numbers.ts";
+import { isLabelledPhone } from "../identifiers/phones.ts";
+import type { Finding, Span } from "../types.ts";
+import { isFullName, isName, isPlainWording } from "./names.ts";
+
+const VALUE_LIMIT_CHARS = 240;
+
+/** Weir's placeholders, masks and redactions, also escaped or in another case, and its partly hidden values. */
+const MARKER = /\[[A-Za-z][\w\\]*\]|\*{3}/;
+const CODE = /[{}<>=$@\\]|:\/\/|\w\(/;
+const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
+const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
+const DATE = /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
+const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
+const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
+const STREET_WORD = /\b(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|rue|calle|rua)\b/i;
+
+const isNumber = (value: string): boolean => DIGITS_AND_MARKS.test(value);
+/** Four lower-case letters in a row make a word, and so a description or a record's id. */
+const isCode = (value: string): boolean => DOCUMENT.test(value) && !/[a-z]{4}/.test(value);
+const isWording = (value: string): boolean => !CODE.test(value) && isPlainWording(value);
+
+function isAddress(value: string): boolean {
+  if (CODE.test(value) || /^0x|^the /i.test(value)) return false;
+  if (CHINESE_PLACE.test(value)) return true;
+  const isNumbered = /(?:^|[ ,#])\d{1,6}[A-Za-z]?(?:[ ,/-]|$)/.test(value) && /\p{L}{3}/u.test(value);
+  return value.includes(" ") && (isNumbered || (STREET_WORD.test(value) && isPlainWording(value)));
+}
+
+/** By kind of key: the type of its findings, and whether a value is such a thing rather than a type or a description. */
+const KINDS = {
+  person: ["person", isName],
+  role: ["person", isFullName],
+  address: ["address", isAddress],
+  street: ["address", (value) => isAddress(value) || isWording(value) || /^#?\d{1,5}[A-Z]$/.test(value)],
+  birth_date: [
+    "birth_date",
+    (value) => isBirthDate(value) && (DATE.test(value) || (value.length < 28 && MONTH.test(value) && /\d/.test(value))),
+  ],
+  phone: ["phone", (value) => isNumber(value.replace(/(?:x|ext\.?) ?\d{1,6}$/, "")) && isLabelledPhone(value)],
+  national_id: ["national_id", (value) => isCode(value) && isDocumentNumber(value)],
+  card: ["card", (value) => isNumber(value) && hasDigits(value, 12, 19)],
+  security_code: ["card", (value) => /^\d{3,4}$/.test(value)],
+  iban: ["iban", (value) => DOCUMENT.test(value) && hasDigits(value, 8, 32)],
+  bank_account: ["bank_account", (value) => isCode(value) && isAccountNumber(value)],
+  username: [
+    "username",
+    (value) => /^@?[\p{L}\d][\p{L}\d_.-]{2,39}$/u.test(value) && isHandle(value) && isPlainWording(value),
+  ],
+  device_id: ["device_id", (value) => /^[\w:-]+$/.test(value) && isDeviceId(value)],
+  coordinates: ["coordinates", (value) => /^-?\d{1,3}\.\d{3,}$/.test(value) && Math.abs(Number(value)) <= 180],
+  plate: ["plate", (value) => /^[\p{L}\d ·-]+$/u.test(value) && isPlate(value)],
+  health: ["health", isWording],
+  income: ["income", (value) => /^\D{0,4}[1-9][\d,. ]*\D{0,12}$/.test(value) && !/[(){}]/.test(value)],
+  religion: ["religion", isWording],
+  politics: ["politics", isWording],
+  sexuality: ["sexuality", isWording],
+} satisfies Record<string, [type: string, accepts: (value: string) => boolean]>;
+
+export type ValueKind = keyof typeof KINDS;
+
+/** The type of a value that its key declares to be of this kind, unless it plainly is not. */
+function typeOfValue(kind: ValueKind, value: string): string | undefined {
+  if (value.length > VALUE_LIMIT_CHARS || MARKER.test(value)) return undefined;
+  // Sign-up forms put full names under `user_name` as often as handles.
+  if (kind === "username" && isFullName(value)) return "person";
+  const [type, accepts] = KINDS[kind];
+  return accepts(value) ? type : undefined;
+}
+
+/** Under that of the rules for certain formats, which name a finer kind. */
+const CONFIDENCE = 0.75;
+
+/** The finding for a range of a text, less the space around it, if it holds a value of this kind. */
+export function findValue(kind: ValueKind, text: string, span: Span, rule: string): Finding | undefined {
+  const written = text.slice(span.start, span.end);
+  const value = written.trim();
+  const type = typeOfValue(kind, value);
+  if (!type) return undefined;
+  const start = span.start + written.indexOf(value);
+  return { start, end: start + value.length, type, rule, confidence: CONFIDENCE, cues: [`${rule}: ${kind}`] };
+}
