@@ -1,53 +1,92 @@
+import { MAX_HELD_CHARS } from "./patterns/search.ts";
 import type { Finding } from "./types.ts";
 
 const length = (finding: Finding): number => finding.end - finding.start;
+const byName = (a = "", b = ""): number => (a < b ? -1 : Number(a > b));
+const isKey = (finding: Finding): boolean => finding.type === "secret" && !finding.generic;
+const isEncoded = (finding: Finding): boolean => finding.cues?.at(-1)?.startsWith("encoding") ?? false;
 
-/** Below zero when `a` names the overlap: a certain format before a generic rule, then the longer, then the surer. */
+/** A format that explains at least half of the other finding. A name in the middle of a password does not. */
+const explains = (a: Finding, b: Finding): boolean => !a.generic && length(a) * 2 >= length(b);
+
+/**
+ * Below zero when `a` gives its name to the overlap: a tenant's exact secret, then a key of a certain format,
+ * then any format before a generic rule, then the longer, the surer and the plainer.
+ */
 function precedence(a: Finding, b: Finding): number {
-  const covers = (x: Finding, y: Finding): number => Number(!x.generic && length(x) * 2 >= length(y));
   return (
-    covers(b, a) - covers(a, b) ||
+    Number(b.rule === "credential") - Number(a.rule === "credential") ||
+    Number(isKey(b)) - Number(isKey(a)) ||
+    Number(explains(b, a)) - Number(explains(a, b)) ||
     length(b) - length(a) ||
     b.confidence - a.confidence ||
-    (a.rule < b.rule ? -1 : Number(a.rule > b.rule))
+    Number(isEncoded(a)) - Number(isEncoded(b)) ||
+    byName(a.rule, b.rule) ||
+    byName(a.cues?.join(), b.cues?.join())
   );
 }
 
-const byPosition = (a: Finding, b: Finding): number => a.start - b.start || b.end - a.end || precedence(a, b);
+const byPosition = (a: Finding, b: Finding): number =>
+  a.start - b.start || b.end - a.end || Number(isEncoded(a)) - Number(isEncoded(b)) || byName(a.rule, b.rule);
 
-/** A secret inside anything else makes the whole a secret, since no policy treats a secret more lightly. */
-function winner(a: Finding, b: Finding): Finding {
-  const isKey = (finding: Finding): boolean => finding.type === "secret" && !finding.generic;
-  if (isKey(a) !== isKey(b)) return isKey(a) ? a : b;
-  return precedence(a, b) <= 0 ? a : b;
-}
-
-function merge(sorted: Finding[]): Finding[] {
-  const merged: Finding[] = [];
-  for (let next = 0; next < sorted.length; ) {
-    let best = sorted[next++];
-    let { start, end } = best;
-    for (; next < sorted.length && sorted[next].start < end; next++) {
-      end = Math.max(end, sorted[next].end);
-      best = winner(best, sorted[next]);
-    }
-    merged.push(best.start === start && best.end === end ? best : { ...best, start, end });
-  }
-  return merged;
-}
+export const strongest = (findings: Finding[]): Finding =>
+  findings.toSorted(byPosition).reduce((best, finding) => (precedence(best, finding) <= 0 ? best : finding));
 
 /**
  * Puts findings in order and joins those that overlap into one, so every character that was found stays covered.
- * A public figure passes, so it gives way to anything that it touches.
+ * A public figure passes, so it counts only where it touches nothing else.
  */
+export class Overlaps {
+  #open: Finding[] = [];
+  #covered = 0;
+
+  add(finding: Finding): void {
+    this.#open.push(finding);
+  }
+
+  /** Where the first finding that is not yet final starts. Valid after `take`. */
+  get held(): number {
+    return this.#open.length === 0 ? Number.POSITIVE_INFINITY : Math.max(this.#covered, this.#open[0].start);
+  }
+
+  /** The findings that are final, given that all which start before `complete` have been added. */
+  take(complete: number): Finding[] {
+    const settled: Finding[] = [];
+    if (this.#open.length === 0) return settled;
+    const open = this.#open.sort(byPosition);
+    let from = 0;
+    while (from < open.length) {
+      let { end } = open[from];
+      let to = from + 1;
+      // An endless chain of overlaps is cut, or a stream would hold it for ever.
+      const lastStart = open[from].start + MAX_HELD_CHARS;
+      for (; to < open.length && open[to].start < Math.min(end, lastStart); to++) end = Math.max(end, open[to].end);
+      if (end > complete) break;
+      this.#join(open.slice(from, to), settled);
+      from = to;
+    }
+    this.#open = open.slice(from);
+    return settled;
+  }
+
+  #join(group: Finding[], settled: Finding[]): void {
+    const hidden = group.filter((finding) => !finding.public);
+    if (hidden.length > 0 && hidden.length < group.length) {
+      for (const finding of settleOverlaps(hidden)) this.#join([finding], settled);
+      return;
+    }
+    const start = Math.max(this.#covered, group[0].start);
+    const end = group.reduce((furthest, finding) => Math.max(furthest, finding.end), start);
+    if (end === start) return;
+    const best = group.length === 1 ? group[0] : strongest(group);
+    settled.push(best.start === start && best.end === end ? best : { ...best, start, end });
+    this.#covered = end;
+  }
+}
+
 export function settleOverlaps(findings: Finding[]): Finding[] {
   if (findings.length < 2) return findings;
-  const sorted = findings.toSorted(byPosition);
-  const hidden = merge(sorted.filter((finding) => !finding.public));
-  let next = 0;
-  const passing = merge(sorted.filter((finding) => finding.public)).filter(({ start, end }) => {
-    while (next < hidden.length && hidden[next].end <= start) next++;
-    return next === hidden.length || hidden[next].start >= end;
-  });
-  return passing.length === 0 ? hidden : [...hidden, ...passing].sort(byPosition);
+  const overlaps = new Overlaps();
+  for (const finding of findings) overlaps.add(finding);
+  return overlaps.take(Number.POSITIVE_INFINITY);
 }

@@ -4,7 +4,9 @@ import fc from "fast-check";
 export function naiveMatches(rules, text) {
   return rules.flatMap((rule, index) =>
     [...text.matchAll(new RegExp(rule.pattern, rule.ignoreCase ? "dgmi" : "dgm"))]
-      .map(({ indices }) => indices.groups?.value ?? indices[0])
+      .map(({ indices }) =>
+        indices.groups && "value" in indices.groups ? (indices.groups.value ?? [0, 0]) : indices[0],
+      )
       .filter(([start, end]) => end > start)
       .map(([start, end]) => ({ index, start, end })),
   );

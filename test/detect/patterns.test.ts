@@ -50,9 +50,14 @@ const grouped = (inner, repeats) =>
   fc.tuple(joined(joined(inner, "", 0), "|", 1), fc.constantFrom(...repeats)).map(([body, n]) => `(?:${body})${n}`);
 const ruleOf = (element) =>
   fc
-    .tuple(joined(element, "", 0), joined(element, "", 1), joined(element, "", 0), fc.boolean(), fc.boolean())
-    .map(([before, value, after, named, ignoreCase]) => ({
-      pattern: named ? `${before}(?<value>${value})${after}` : `${before}${value}|${after}a`,
+    .tuple(joined(element, "", 0), joined(element, "", 1), joined(element, "", 0), fc.nat(3), fc.boolean())
+    .map(([before, value, after, form, ignoreCase]) => ({
+      pattern: [
+        `${before}(?<value>${value})${after}`,
+        `${before}${value}|${after}a`,
+        `${before}b|(?<value>${value})${after}`,
+        `${before}(?<value>${value})?${after}`,
+      ][form],
       ignoreCase,
     }))
     .filter((rule) => patternProblem(rule.pattern) === undefined);
@@ -153,8 +158,7 @@ describe("refusals", () => {
     ["a(?!bc)", /one character or class/],
     ["\\p{L}+", /not supported/],
     ["\\d*", /empty text/],
-    ["(?<value>a)+", /exactly once/],
-    ["(?<value>a)|b", /exactly once/],
+    ["(?<value>a)+", /repeated/],
     ["(?:a{100}){100}", /unrolls/],
     ["a{99999999999}", /unrolls/],
     ["(a", /unterminated group at character 2/],

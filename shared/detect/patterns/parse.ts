@@ -54,8 +54,7 @@ class Reducer {
   readonly #ignoreCase: boolean;
   readonly #sets = new Map<string, CharSet>();
   #depth = 0;
-  /** How many repeats and choices enclose the node in hand. */
-  #branches = 0;
+  #loops = 0;
   hasValue = false;
 
   constructor(ignoreCase: boolean) {
@@ -64,10 +63,9 @@ class Reducer {
 
   choice(alternatives: AST.Alternative[]): Pattern {
     if (++this.#depth > MAX_NESTING) throw new PatternError(`groups nest over ${MAX_NESTING} deep; flatten them`);
-    const branches = Number(alternatives.length > 1);
-    this.#branches += branches;
+
     const items = alternatives.map(({ elements }) => sequence(elements.map((element) => this.#element(element))));
-    this.#branches -= branches;
+
     this.#depth--;
     return items.length === 1 ? items[0] : { kind: "choice", items };
   }
@@ -84,9 +82,7 @@ class Reducer {
       case "CapturingGroup": {
         const item = this.choice(node.alternatives);
         if (node.type === "Group" || node.name !== "value") return item;
-        if (this.#branches > 0) {
-          throw new PatternError("the value group must match exactly once; move the repeat or the | inside it");
-        }
+        if (this.#loops > 0) throw new PatternError("the value group is repeated; move the repeat inside it");
         this.hasValue = true;
         return { kind: "value", item };
       }
@@ -96,9 +92,10 @@ class Reducer {
   }
 
   #repeat({ element, min, max, greedy }: AST.Quantifier): Pattern {
-    this.#branches++;
+    const loops = Number(max > 1);
+    this.#loops += loops;
     const item = this.#element(element);
-    this.#branches--;
+    this.#loops -= loops;
     return { kind: "repeat", item, min, max, lazy: !greedy };
   }
 
@@ -130,7 +127,7 @@ class Reducer {
   }
 }
 
-/** The result has exactly one value, which is the whole match unless the source names a group so. */
+/** The value is the whole match, unless the source names a group so. A match that bypasses that group finds nothing. */
 export function parsePattern(source: string, ignoreCase = false): Pattern {
   try {
     const reducer = new Reducer(ignoreCase);

@@ -8,6 +8,9 @@ import { Walker } from "./walker.ts";
 /** At the end of a block, threads up to this age are found again by reading back; older ones go to a verifier. */
 const REREAD_CHARS = 32;
 
+/** The state cache of a tenant's own patterns. */
+export const SMALL_CACHE_BYTES = 2 ** 20;
+
 /** Patterns that are searched for together, in time linear in the text. */
 export class PatternSet {
   readonly prefilter: Prefilter;

@@ -29,8 +29,9 @@ export interface Program {
   first: Int32Array;
   /** Which of the patterns a node belongs to. */
   owner: Int32Array;
-  /** By pattern, the node that opens its value. Nodes are made from the end, so lower ones lie in or after it. */
-  opens: number[];
+  /** 1 on nodes in or after a value. */
+  inValue: Uint8Array;
+  patternCount: number;
 }
 
 const NO_SET: CharSet = [];
@@ -41,7 +42,7 @@ class Builder {
   readonly other: number[] = [];
   readonly owner: number[] = [];
   readonly sets: CharSet[] = [];
-  readonly opens: number[] = [];
+
   first = new Int32Array(64 * FIRST_WORDS);
   #pattern = 0;
   readonly #maxNodes: number;
@@ -110,11 +111,8 @@ class Builder {
         return this.either(pattern.items.map((item) => this.#build(item, next)));
       case "repeat":
         return this.#repeat(pattern, next);
-      case "value": {
-        const open = this.#node(OPEN, this.#build(pattern.item, this.#node(CLOSE, next)));
-        this.opens[this.#pattern] = open;
-        return open;
-      }
+      case "value":
+        return this.#node(OPEN, this.#build(pattern.item, this.#node(CLOSE, next)));
     }
   }
 
@@ -166,6 +164,18 @@ class Builder {
   }
 }
 
+function valueNodes({ op, next, other }: Builder): Uint8Array {
+  const reached = new Uint8Array(op.length);
+  const stack = next.filter((_, node) => op[node] === OPEN);
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    if (reached[node] || op[node] === STOP) continue;
+    reached[node] = 1;
+    stack.push(next[node]);
+    if (op[node] === SPLIT) stack.push(other[node]);
+  }
+  return reached;
+}
+
 export function compile(patterns: readonly Pattern[], maxNodes = Number.POSITIVE_INFINITY): Program {
   const builder = new Builder(maxNodes);
   const entry = builder.either(patterns.map((pattern, index) => builder.addPattern(pattern, index)));
@@ -177,6 +187,7 @@ export function compile(patterns: readonly Pattern[], maxNodes = Number.POSITIVE
     sets: builder.sets,
     first: builder.first.slice(0, builder.op.length * FIRST_WORDS),
     owner: Int32Array.from(builder.owner),
-    opens: builder.opens,
+    inValue: valueNodes(builder),
+    patternCount: patterns.length,
   };
 }

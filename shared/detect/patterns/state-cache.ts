@@ -50,7 +50,7 @@ export class StateCache {
     this.#program = program;
     this.#maxBytes = maxBytes;
     this.#marks = new Int32Array(program.op.length);
-    this.words = (program.opens.length + 31) >> 5;
+    this.words = (program.patternCount + 31) >> 5;
     this.bits = new Int32Array(16 * 2 * this.words);
   }
 
@@ -112,7 +112,7 @@ export class StateCache {
       this.ascii = doubled(this.ascii, Int16Array);
       this.bits = doubled(this.bits, Int32Array);
     }
-    const { op, owner, opens } = this.#program;
+    const { op, owner, inValue } = this.#program;
     const { bits, words } = this;
     const { nodes } = state;
     for (let i = 0; i < nodes.length; i++) {
@@ -122,7 +122,7 @@ export class StateCache {
       if (op[node] === STOP) state.matched = [...state.matched, pattern];
       else {
         bits[at] |= 1 << pattern;
-        if (node < opens[pattern]) bits[at + words] |= 1 << pattern;
+        if (inValue[node]) bits[at + words] |= 1 << pattern;
       }
     }
     this.bytes += STATE_OVERHEAD_BYTES + (2 << ROW_BITS) + 8 * (words + nodes.length);

@@ -93,10 +93,13 @@ export class Verifier {
     const tentative = this.#tentative;
     let size = this.#tentativeSize;
     while (size > 0 && tentative[size - TENTATIVE] > start) size -= TENTATIVE;
-    tentative[size] = end;
-    tentative[size + 1] = this.#walker.valueStart;
-    tentative[size + 2] = this.#walker.valueEnd;
-    this.#tentativeSize = size + TENTATIVE;
+    const { valueStart, valueEnd } = this.#walker;
+    if (valueEnd > valueStart) {
+      tentative[size++] = end;
+      tentative[size++] = valueStart;
+      tentative[size++] = valueEnd;
+    }
+    this.#tentativeSize = size;
   }
 
   /** Hands over the tentative matches that end before the oldest living thread began. */
@@ -105,9 +108,7 @@ export class Verifier {
     const oldest = this.#walker.size > 0 ? this.#walker.taken[1] : Number.POSITIVE_INFINITY;
     let done = 0;
     for (; done < this.#tentativeSize && tentative[done] <= oldest; done += TENTATIVE) {
-      const start = tentative[done + 1];
-      const end = tentative[done + 2];
-      if (end > start) matches.push({ index: this.#index, start, end });
+      matches.push({ index: this.#index, start: tentative[done + 1], end: tentative[done + 2] });
     }
     if (done > 0 && done < this.#tentativeSize) tentative.copyWithin(0, done, this.#tentativeSize);
     this.#tentativeSize -= done;

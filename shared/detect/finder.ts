@@ -1,0 +1,147 @@
+import { findByField } from "./context/fields.ts";
+import { findByLabels } from "./context/labels.ts";
+import { DATA_TYPES } from "./data-types.ts";
+import type { Disguise } from "./disguises/disguise.ts";
+import { findUnmasked } from "./disguises/unmasked-findings.ts";
+import { mayBeMasked } from "./disguises/unmasker.ts";
+import type { ExactValues } from "./exact-values.ts";
+import { CONTEXT_CHARS, judge } from "./judge.ts";
+import { strongest } from "./overlaps.ts";
+import type { Match, Search } from "./patterns/search.ts";
+import { BUILT_IN, type CompiledRules, type Rulebook } from "./rulebook.ts";
+import { secretInField } from "./secrets/fields.ts";
+import { tag } from "./tagger/tagger.ts";
+import type { Finding, Place } from "./types.ts";
+
+/** How many disguises may lie one inside another. */
+const MAX_DEPTH = 3;
+const SECRET_TYPES = ["secret", "internal_host"];
+/** Built-in types that rules find without help from the tagger or from labels. */
+const RULE_TYPES = [...SECRET_TYPES, "email", "ip", "card", "iban"];
+
+/** One automaton, and what its matches mean. */
+export interface Source {
+  search(streaming: boolean): Search;
+  /** `text` holds the match and what stands before it. */
+  finding(match: Match, text: string, place: Place | undefined, depth: number): Finding | undefined;
+}
+
+const exactSource = ({ literals, kinds }: ExactValues): Source => ({
+  search: () => literals.search(),
+  finding: ({ index, start, end }) => ({ start, end, ...kinds[index] }),
+});
+
+/** Gathers a rulebook's findings of some types, or of all. They come in any order and may overlap. */
+export class Finder {
+  readonly sources: Source[];
+  /** Whether the tagger and the label finders are needed. */
+  readonly readsProse: boolean;
+  readonly #book: Rulebook;
+  readonly #types: ReadonlySet<string> | undefined;
+
+  constructor(book: Rulebook, types?: ReadonlySet<string>) {
+    this.#book = book;
+    this.#types = types;
+    this.readsProse = !types || [...types].some((type) => DATA_TYPES.has(type) && !RULE_TYPES.includes(type));
+    this.sources = [
+      this.#ruleSource(BUILT_IN, book.disabled),
+      ...(book.ownRules ? [this.#ruleSource(book.ownRules)] : []),
+      ...book.exact.filter(({ type }) => types?.has(type) ?? true).map(exactSource),
+    ];
+  }
+
+  find(text: string, place: Place | undefined, depth = 0): Finding[] {
+    const found = this.#byRules(text, place, depth);
+    for (const finding of this.inProse(text, place)) found.push(finding);
+    if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
+    if (place?.field !== undefined && !place.definition) {
+      const byName = [secretInField(text, place), findByField(text, place)];
+      for (const finding of byName) if (finding && this.#wanted(finding)) found.push(finding);
+    }
+    return found.length === 0 ? found : found.filter((finding) => this.counts(finding, text, place));
+  }
+
+  #unmasked(text: string, place: Place | undefined, depth: number): Finding[] {
+    return findUnmasked(
+      text,
+      (plain) => this.#byRules(plain, place, depth),
+      (plain) => this.inProse(plain, place),
+    );
+  }
+
+  #byRules(text: string, place: Place | undefined, depth: number): Finding[] {
+    const found: Finding[] = [];
+    for (const source of this.sources) {
+      const matches: Match[] = [];
+      source.search(false).push(text, true, matches);
+      for (const match of matches) {
+        const finding = source.finding(match, text, place, depth);
+        if (finding) found.push(finding);
+      }
+    }
+    return found;
+  }
+
+  inProse(text: string, place?: Place): Finding[] {
+    if (!this.readsProse) return [];
+    const tagged = tag(text, place);
+    const labelled = place?.definition ? [] : findByLabels(text);
+    return tagged.length + labelled.length === 0
+      ? tagged
+      : [...tagged, ...labelled].filter((each) => this.#wanted(each));
+  }
+
+  /** Whether the tenant wants this finding reported. */
+  counts(finding: Finding, text: string, place?: Place): boolean {
+    return finding.confidence >= this.#book.threshold(finding.type) && !this.#book.allows(finding, text, place);
+  }
+
+  #wanted({ type, rule }: Finding): boolean {
+    return (this.#types?.has(type) ?? true) && !this.#book.disabled.has(rule);
+  }
+
+  #ruleSource({ entries, patterns }: CompiledRules, disabled?: ReadonlySet<string>): Source {
+    const types = this.#types;
+    const onlySecrets = types !== undefined && [...types].every((type) => SECRET_TYPES.includes(type));
+    const selection = patterns.select((index) => {
+      const entry = entries[index];
+      if ("readings" in entry) return types?.size !== 0 && (entry.hidesSecrets || !onlySecrets);
+      return (types?.has(entry.type) ?? true) && !disabled?.has(entry.id);
+    });
+    return {
+      search: (streaming) => patterns.search(selection, streaming),
+      finding: (match, text, place, depth) => {
+        const entry = entries[match.index];
+        if (match.overlong) return this.#overlong(match, "readings" in entry ? undefined : entry);
+        if ("readings" in entry) return depth < MAX_DEPTH ? this.#behind(entry, match, text, place, depth) : undefined;
+        return judge(entry, text, match, this.#book.threshold(entry.type), place);
+      },
+    };
+  }
+
+  #overlong({ start, end }: Match, rule?: { id: string; type: string }): Finding {
+    const [anyType] = this.#types ?? [];
+    const type = rule?.type ?? (this.#types?.has("secret") ? "secret" : anyType);
+    return { start, end, type, rule: rule?.id ?? "encoded-text", confidence: 1, cues: ["too long to check"] };
+  }
+
+  /** A disguised text counts, as a whole, for the strongest finding that it hides. */
+  #behind(
+    disguise: Disguise,
+    { start, end }: Match,
+    text: string,
+    place: Place | undefined,
+    depth: number,
+  ): Finding | undefined {
+    for (const reading of disguise.readings(text.slice(start, end))) {
+      const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
+      const hidden = this.find(before + reading, place, depth + 1).filter(
+        (each) => each.end > before.length && !each.public,
+      );
+      if (hidden.length === 0) continue;
+      const best = strongest(hidden);
+      return { ...best, start, end, cues: [...(best.cues ?? []), `encoding: ${disguise.name}`] };
+    }
+    return undefined;
+  }
+}

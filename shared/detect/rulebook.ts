@@ -1,0 +1,50 @@
+import { allowList } from "./allow-list.ts";
+import { BUILT_IN_RULES, CHECKS } from "./catalog.ts";
+import type { Disguise } from "./disguises/disguise.ts";
+import { ENCODINGS } from "./disguises/encodings.ts";
+import { SPELLINGS } from "./disguises/spellings.ts";
+import { compileSecrets, compileWordLists, type ExactValues } from "./exact-values.ts";
+import { parsePattern } from "./patterns/parse.ts";
+import { PatternSet, SMALL_CACHE_BYTES } from "./patterns/pattern-set.ts";
+import type { Rule } from "./rule-schema.ts";
+import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
+
+const BUILT_IN_CACHE_BYTES = 12 * 2 ** 20;
+
+export interface CompiledRules {
+  /** By the index that a match reports. */
+  entries: readonly (Rule | Disguise)[];
+  patterns: PatternSet;
+}
+
+function compileRules(entries: readonly (Rule | Disguise)[], cacheBytes: number): CompiledRules {
+  const patterns = entries.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase));
+  return { entries, patterns: new PatternSet(patterns, cacheBytes) };
+}
+
+/** Compiled once, for all tenants. */
+export const BUILT_IN = compileRules([...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS], BUILT_IN_CACHE_BYTES);
+
+/** All that one tenant looks for, and lets pass. */
+export class Rulebook {
+  readonly ownRules: CompiledRules | undefined;
+  readonly exact: ExactValues[];
+  readonly allows: ReturnType<typeof allowList>;
+  readonly disabled: ReadonlySet<string>;
+  readonly #thresholds: ReadonlyMap<string, number>;
+
+  constructor({ rules = [], wordLists = [], secrets = [], allow = [], thresholds = {}, disable }: DetectionOptions) {
+    const unchecked = rules.find(({ check }) => check !== undefined && !Object.hasOwn(CHECKS, check));
+    if (unchecked)
+      throw new Error(`Rule ${unchecked.id} names no known check. Use one of: ${Object.keys(CHECKS).join(", ")}.`);
+    this.ownRules = rules.length > 0 ? compileRules(rules, SMALL_CACHE_BYTES) : undefined;
+    this.exact = [...compileSecrets(secrets), ...compileWordLists(wordLists)];
+    this.allows = allowList(allow);
+    this.disabled = new Set(disable);
+    this.#thresholds = new Map(Object.entries(thresholds));
+  }
+
+  threshold(type: string): number {
+    return this.#thresholds.get(type) ?? DEFAULT_THRESHOLD;
+  }
+}

@@ -1,0 +1,72 @@
+import { inOriginal, shifted } from "../disguises/unmasked-findings.ts";
+import { Unmasker } from "../disguises/unmasker.ts";
+import type { Finder } from "../finder.ts";
+import { Overlaps } from "../overlaps.ts";
+import type { Finding, FindingStream, Progress } from "../types.ts";
+import { CodeFences } from "./code-fences.ts";
+import { History } from "./history.ts";
+import { RuleReader } from "./rule-reader.ts";
+import { SentenceReader } from "./sentence-reader.ts";
+
+/** Each reader says where its next finding could start at the earliest; the text before all of them is settled. */
+export class ReplyStream implements FindingStream {
+  readonly #finder: Finder;
+  readonly #history = new History();
+  readonly #fences = new CodeFences();
+  readonly #overlaps = new Overlaps();
+  readonly #unmasker = new Unmasker();
+  readonly #plain: RuleReader;
+  /** Branches off from the plain reader at the first masked character. Most replies have none. */
+  #unmasked: RuleReader | undefined;
+  readonly #sentences: SentenceReader | undefined;
+  #settled = 0;
+
+  constructor(finder: Finder) {
+    this.#finder = finder;
+    this.#plain = new RuleReader(finder.sources);
+    this.#sentences = finder.readsProse ? new SentenceReader(finder) : undefined;
+  }
+
+  push(text: string): Progress {
+    return this.#advance(text, false);
+  }
+
+  end(): Progress {
+    return this.#advance("", true);
+  }
+
+  #advance(piece: string, last: boolean): Progress {
+    const unmasker = this.#unmasker;
+    const arrived = unmasker.unfinished + piece;
+    const unmasked = unmasker.push(piece, last);
+    const text = arrived.slice(0, arrived.length - unmasker.unfinished.length);
+    this.#history.text += text;
+    this.#fences.push(text);
+    if (unmasker.changed) this.#unmasked ??= this.#plain.fork();
+
+    for (const finding of this.#plain.push(text, last)) this.#add(finding);
+    let complete = this.#plain.held;
+    if (this.#unmasked) {
+      for (const finding of this.#unmasked.push(unmasked, last)) this.#add(inOriginal(finding, unmasker));
+      complete = Math.min(complete, unmasker.originalStart(this.#unmasked.held));
+      unmasker.forget(this.#unmasked.held);
+    }
+    if (this.#sentences) {
+      for (const finding of this.#sentences.push(text, last)) this.#add(finding);
+      complete = Math.min(complete, this.#sentences.held);
+    }
+
+    const findings = this.#overlaps.take(complete);
+    this.#settled = Math.max(this.#settled, Math.min(complete, this.#overlaps.held));
+    this.#history.forget(complete);
+    this.#fences.forget(complete);
+    return { settled: this.#settled, findings };
+  }
+
+  #add(finding: Finding): void {
+    const { text, base } = this.#history;
+    const local = shifted(finding, -base);
+    if (!this.#finder.counts(local, text) || this.#fences.excuses(finding, text.slice(local.start, local.end))) return;
+    this.#overlaps.add(finding);
+  }
+}

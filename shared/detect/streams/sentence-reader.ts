@@ -1,0 +1,54 @@
+import { findUnmasked, shifted } from "../disguises/unmasked-findings.ts";
+import type { Finder } from "../finder.ts";
+import type { Finding } from "../types.ts";
+
+/** A sentence ends at a line break or a full stop, but not at `Dr.` or `St.`; a very long one, at its next space. */
+const SOFT_LIMIT_CHARS = 512;
+const HARD_LIMIT_CHARS = 1024;
+const FULL_STOP = /[a-z]{5}[.!?] $/;
+const FULL_STOP_CHARS = 7;
+/** A table's header and the line under it. */
+const HEADER_LINES = 2;
+
+/** Holds a stream a sentence at a time, for the tagger and the label finders. */
+export class SentenceReader {
+  /** Where the unfinished sentence starts. */
+  held = 0;
+  readonly #finder: Finder;
+  #sentence = "";
+  #header: string[] = [];
+
+  constructor(finder: Finder) {
+    this.#finder = finder;
+  }
+
+  push(piece: string, last: boolean): Finding[] {
+    const findings: Finding[] = [];
+    const text = this.#sentence + piece;
+    let start = 0;
+    for (let end = this.#sentence.length + 1; end <= text.length; end++) {
+      const char = text[end - 1];
+      const long = end - start >= (char === " " ? SOFT_LIMIT_CHARS : HARD_LIMIT_CHARS);
+      const stops = char === " " && FULL_STOP.test(text.slice(Math.max(start, end - FULL_STOP_CHARS), end));
+      if (!(long || stops || "\n。！？".includes(char))) continue;
+      this.#read(text.slice(start, end), findings);
+      start = end;
+    }
+    this.#sentence = text.slice(start);
+    if (last) this.#read(this.#sentence, findings);
+    return findings;
+  }
+
+  #read(sentence: string, findings: Finding[]): void {
+    const isRow = /[|,\t]/.test(sentence);
+    if (!isRow) this.#header = [];
+    const header = this.#header.join("");
+    const text = header + sentence;
+    const inProse = (reading: string): Finding[] => this.#finder.inProse(reading);
+    for (const finding of [...inProse(text), ...findUnmasked(text, () => [], inProse)]) {
+      if (finding.start >= header.length) findings.push(shifted(finding, this.held - header.length));
+    }
+    if (isRow && sentence.endsWith("\n") && this.#header.length < HEADER_LINES) this.#header.push(sentence);
+    this.held += sentence.length;
+  }
+}
