@@ -18,8 +18,12 @@ function healthClass(value: string): string {
 }
 
 /** Whole degrees, which are about 100 km apart. */
-function degrees(value: string): string {
-  return value.replace(/°[\d .'′"″]+/g, "° ").replace(/-?\d+\.\d+/g, (number) => String(Math.round(Number(number))));
+function degrees(value: string): string | undefined {
+  const whole = value
+    .replace(/°[\d .'′"″]+/g, "° ")
+    .replace(/-?\d+\.\d+/g, (number) => String(Math.round(Number(number))));
+  // Anything more is minutes and seconds in a notation not known here.
+  return /^\D*(?:\d{1,3}(?:\D+|$)){1,2}$/.test(whole) ? whole : undefined;
 }
 
 function network(value: string): string | undefined {

@@ -86,6 +86,7 @@ export const THING_KEYS = wordSet(`
 export const wordsOf = (key: string): string[] =>
   key
     .replace(/ [(（][^()（）]{0,20}[)）]|['’]s\b/g, "")
+    .replace(/(?<=^[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff]$)/, "")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .match(/[a-z\u00df-\u00ff]+|[\u4e00-\u9fff]+/g) ?? [];

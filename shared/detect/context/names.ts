@@ -1,31 +1,35 @@
 import { wordSet, wordsOf } from "./key-words.ts";
 
-/** Words of types, empty answers, prompts and other labels. None of them is part of a value. */
+/** Words of types and empty answers. A value that has no other words is not one. */
+const EMPTY_WORDS = wordSet(`
+  string str text varchar char int integer number float bool boolean object array list dict any type value
+  null none nil undefined unknown true false yes no n a tbd todo empty redacted hidden known
+  first last middle full street line user customer patient`);
+
+/** Words of prompts, descriptions and other labels. None of them is part of a value. */
 const FORM_WORDS = wordSet(`
-  string str text varchar char int integer number float bool boolean object array list dict any optional required
-  null none nil undefined unknown true false yes na tbd todo empty redacted hidden example placeholder value type field
-  name names firstname lastname surname username first middle user customer patient description
-  the your enter please must should invalid missing provided specified applicable not
+  name names firstname lastname surname username description optional required example placeholder
+  your enter please must should invalid missing provided specified applicable not
   address email phone mobile dob date birth gender ssn`);
 
 const FIRM_WORDS = wordSet(`
   inc llc ltd gmbh corp corporation company group team support service services department bank hotel restaurant
-  hospital clinic university school store shop plan bot admin system test api app server and of for with to from`);
+  hospital clinic university school store shop plan bot admin system test api app server and of for with from the`);
 
 const CHINESE_FORM_WORDS = /^(?:无|没有|未知|不详|必填|选填)$|姓名|名字|名称|字符|用户|客户|输入|填写|提供|您|你|的/;
 const CHINESE_FIRM_WORDS = /公司|集团|银行|医院|大学|酒店|部门|中心|团队|客服/;
 const CHINESE_NAME = /^(?:[\u3400-\u9fff]{1,4}|[\u3400-\u9fff]{1,8}(?:·[\u3400-\u9fff]{1,8}){1,2})$/;
-const NAME = /^\p{L}[\p{L}\p{M} .,'’-]{0,79}$/u;
+const NAME = /^\p{L}[\p{L}\p{M} .,'’-]{1,79}$/u;
 const MOST_NAME_WORDS = 6;
 
 export const isFormWord = (word: string): boolean => FORM_WORDS.has(word.toLowerCase());
 
 /** Words that could be someone's answer on a form, as against its questions, its types or "N/A". */
-export const isPlainWording = (value: string): boolean =>
-  /\p{L}{2}/u.test(value) &&
-  !/^no$/i.test(value) &&
-  !CHINESE_FORM_WORDS.test(value) &&
-  !wordsOf(value).some(isFormWord);
+export function isPlainWording(value: string): boolean {
+  if (!/\p{L}/u.test(value) || /^(?:[Tt]he |NA$)/.test(value) || CHINESE_FORM_WORDS.test(value)) return false;
+  const words = wordsOf(value);
+  return words.length === 0 || !(words.some(isFormWord) || words.every((word) => EMPTY_WORDS.has(word)));
+}
 
 /** Could be a name or a part of one, in any letter case. */
 export function isName(value: string): boolean {

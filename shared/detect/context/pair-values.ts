@@ -18,7 +18,8 @@ const NAME = new RegExp(`${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy"
 
 const NUMBER = /\+?[A-Z]{0,5}[(\d][\dA-Za-z()]{0,40}(?:[ ./-][(\d][\dA-Z()]{0,12}){0,7}/y;
 const PHRASE = /(?:[^\s|;，。；"`*\\]| (?![ (])){2,160}/y;
-const PHRASE_END = /,? [A-Z][A-Za-z]{1,15}:|(?<=\w{4}|\d)[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
+const PHRASE_END =
+  /,? [A-Z][A-Za-z]{1,15}:|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
 
 /** How far a value with no quotes around it reaches. */
 const SHAPES: Partial<Record<ValueKind, RegExp>> = {

@@ -4,6 +4,8 @@ import { valueAfter } from "./pair-values.ts";
 import { findValue, type ValueKind } from "./values.ts";
 
 const LABEL_LIMIT_CHARS = 40;
+const REMARK_LIMIT_CHARS = 16;
+const TAG_LIMIT_CHARS = 80;
 const NEIGHBOURHOOD_CHARS = 120;
 
 const SEPARATORS = /[:：=>]/g;
@@ -16,12 +18,22 @@ const isLower = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (un
 const isUpper = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
 const isHan = (unit: number): boolean => unit >= 0x4e00 && unit <= 0x9fff;
 const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || isHan(unit);
-const joinsWords = (unit: number): boolean => unit === 0x20 || unit === 0x5f || unit === 0x2d || unit === 0x27;
+const joinsWords = (unit: number): boolean => " _-'\u3000".includes(String.fromCharCode(unit));
+
+/** Skips a remark after a label: `Phone (home)`, `电话（手机）`. */
+function beforeRemark(text: string, end: number): number {
+  for (let at = end - 2; at > 0 && end - at < REMARK_LIMIT_CHARS; at--) {
+    if (text[at] === "（") return at;
+    if (text[at] === "(") return text[at - 1] === " " ? at - 1 : end;
+  }
+  return end;
+}
 
 /** Where the label before a separator ends, if its last word is one that a known key can end in. */
 function labelEnd(text: string, separator: number): number | undefined {
   let end = separator;
   while (separator - end < TRAILING_LIMIT_CHARS && TRAILING.has(text.charCodeAt(end - 1))) end--;
+  if (text[end - 1] === ")" || text[end - 1] === "）") end = beforeRemark(text, end);
   if (isHan(text.charCodeAt(end - 1))) return canEndKey(text[end - 1]) ? end : undefined;
   let start = end;
   while (isLower(text.charCodeAt(start - 1))) start--;
@@ -29,6 +41,17 @@ function labelEnd(text: string, separator: number): number | undefined {
   else if (isUpper(text.charCodeAt(start - 1))) start--;
   if (end - start < 2 || !canEndKey(text.slice(start, end).toLowerCase())) return undefined;
   return /\d/.test(text[end]) ? end + 1 : end;
+}
+
+/** Where the name of an XML tag ends, given where the tag does. */
+function beforeAttributes(text: string, close: number): number {
+  if (text[close - 1] !== '"') return close;
+  let space = close;
+  for (let at = close - 1; at >= 0 && close - at < TAG_LIMIT_CHARS; at--) {
+    if (text[at] === "<") return space;
+    if (text[at] === " ") space = at;
+  }
+  return close;
 }
 
 function labelStart(text: string, end: number): number {
@@ -60,7 +83,7 @@ export function findInPairs(text: string): Finding[] {
   SEPARATORS.lastIndex = 0;
   while (SEPARATORS.test(text)) {
     const separator = SEPARATORS.lastIndex - 1;
-    const end = labelEnd(text, separator);
+    const end = labelEnd(text, text[separator] === ">" ? beforeAttributes(text, separator) : separator);
     if (end === undefined) continue;
     const start = labelStart(text, end);
     if (text[separator] === ">" && text[start - 1] !== "<" && text[start - 1] !== ":") continue;

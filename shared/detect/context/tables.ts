@@ -90,17 +90,21 @@ function readBody(text: string, header: Row, layout: Layout, findings: Finding[]
   const columns = columnsOf(text, header, layout);
   let at = header.next;
   let afterGap = false;
+  let hadData = false;
   while (columns && at < text.length) {
     const row = readRow(text, at, layout);
-    const isBlank = row.cells.length === 1 && text.slice(at, row.next).trim() === "";
+    const line = text.slice(at, row.next);
+    const isBlank = line.trim() === "";
+    const hasData = /[\d@]/.test(line);
     const fits = afterGap || layout.isSpaced ? row.cells.length === columns.length : row.cells.length > 1;
-    const endsTable = !fits || (afterGap && columnsOf(text, row, layout));
-    if (!isBlank && endsTable) break;
+    const isNewHeader = afterGap && !hasData && (hadData || columnsOf(text, row, layout));
+    if (!isBlank && (!fits || isNewHeader)) break;
     row.cells.forEach((cell, index) => {
       const finding = cellValue(columns[index], text, cell);
       if (finding) findings.push(finding);
     });
     afterGap = isBlank;
+    hadData ||= hasData;
     at = row.next;
   }
   return at;

@@ -21,6 +21,8 @@ const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
 const DATE = /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
+/** Begins in lower case, or runs on in it, as a comment about a memory or network address does. */
+const SENTENCE = /^[a-z]|(?: [a-z]{2,12}){4}|\b(?:bytes?|bits?|port)\b/;
 const STREET_WORD = /\b(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|rue|calle|rua)\b/i;
 
 const isNumber = (value: string): boolean => DIGITS_AND_MARKS.test(value);
@@ -32,7 +34,8 @@ function isAddress(value: string): boolean {
   if (CODE.test(value) || /^0x|^the /i.test(value)) return false;
   if (CHINESE_PLACE.test(value)) return true;
   const isNumbered = /(?:^|[ ,#])\d{1,6}[A-Za-z]?(?:[ ,/-]|$)/.test(value) && /\p{L}{3}/u.test(value);
-  return value.includes(" ") && (isNumbered || (STREET_WORD.test(value) && isPlainWording(value)));
+  if (!value.includes(" ")) return false;
+  return STREET_WORD.test(value) ? isNumbered || isPlainWording(value) : isNumbered && !SENTENCE.test(value);
 }
 
 /** By kind of key: the type of its findings, and whether a value is such a thing rather than a type or a description. */

@@ -1,31 +1,31 @@
-/** The octets of an address that can belong to one machine. Anything swallowed with it, like `version `, is refused. */
-function hostOctets(value: string): number[] | undefined {
-  if (!/^[1-9]\d{0,2}(?:\.(?:0|[1-9]\d{0,2})){3}$/.test(value) || value.endsWith(".0.0")) return undefined;
+/** An address that can belong to one machine. Anything swallowed with it, like `version `, is refused. */
+function isHostAddress(value: string): boolean {
+  if (!/^[1-9]\d{0,2}(?:\.(?:0|[1-9]\d{0,2})){3}$/.test(value) || value.endsWith(".0.0")) return false;
   const octets = value.split(".").map(Number);
   const isSpecial = octets[0] === 127 || octets[0] >= 224 || value.startsWith("169.254.");
-  return isSpecial || octets.some((octet) => octet > 255) ? undefined : octets;
+  return !isSpecial && octets.every((octet) => octet <= 255);
 }
 
 const PRIVATE_RANGES = /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
 const PUBLIC_RESOLVERS = new Set(["8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "114.114.114.114"]);
-/** Versions and section numbers seldom have a part this large; all but one address in 1,600 do. */
-const LOW_OCTET_LIMIT = 40;
+/** How versions, section numbers and object identifiers read, and under one address in 1,000. */
+const SMALL_NUMBERS = /^(?:[1-3]?\d\.){3}[1-3]?\d$|^1?\d\.\d\.[1-3]?\d\./;
 
 export function ipv4Kind(value: string): "private" | "public" | "low" | undefined {
-  const octets = hostOctets(value);
-  if (!octets || PUBLIC_RESOLVERS.has(value)) return undefined;
+  if (!isHostAddress(value) || PUBLIC_RESOLVERS.has(value)) return undefined;
   if (PRIVATE_RANGES.test(value)) return "private";
-  return octets.every((octet) => octet < LOW_OCTET_LIMIT) ? "low" : "public";
+  return SMALL_NUMBERS.test(value) ? "low" : "public";
 }
 
+/** Global, unique local and link-local prefixes, which tell a short address from a slice or a path in code. */
+const IPV6_PREFIX = /^(?:[23][\da-f]{3}:(?:[\da-f]|:\d*[a-f])|f[cd][\da-f]{2}:|fe80:)/i;
+
 export function isIpv6(value: string): boolean {
-  if (value.includes(".")) return /^::ffff:/i.test(value) && ipv4Kind(value.slice(7)) !== undefined;
-  const halves = value.split("::");
-  const groups = halves.flatMap((half) => (half ? half.split(":") : []));
-  if (halves.length > 2 || groups.includes("")) return false;
-  if (halves.length === 1) return groups.length === 8 && groups.some((group) => group.length > 2);
-  // A short form is told from a slice or a path in code by its prefix: global, unique local or link-local.
-  return groups.length >= 2 && groups.length < 8 && /^(?:[23][\da-f]{3}:[\da-f]|f[cd][\da-f]{2}:|fe80:)/i.test(value);
+  if (value.includes(".")) return isHostAddress(value.slice(value.lastIndexOf(":") + 1));
+  if (/^ff|::$/i.test(value)) return false;
+  const groups = value.split(/::?/);
+  if (!value.includes("::")) return groups.length === 8 && groups.some((group) => group.length > 2);
+  return groups.length < 8 && (groups.length > 3 || IPV6_PREFIX.test(value));
 }
 
 export const isMacAddress = (value: string): boolean =>

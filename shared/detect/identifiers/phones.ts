@@ -4,7 +4,8 @@ import { digitsOf, hasDigits, isCalendar } from "./numbers.ts";
 const FEWEST_DIGITS = 7;
 const MOST_DIGITS = 15;
 const DECIMAL = /^\+?\d+\.\d{1,8}$/;
-const EPOCH_SECONDS = /^1[4-9]\d{8}$/;
+/** Epoch seconds and the limits of 32-bit integers. */
+const MACHINE_NUMBER = /^(?:1[4-9]\d{8}|214748364\d|429496729\d)$/;
 const THOUSANDS = /^\d{1,3}(?: \d{3})* 000$|^\d+0{5}$|^\d+00-\d+00$/;
 
 /** An unrelated number may follow a phone number and be matched with it, so every run of leading groups is tried. */
@@ -36,7 +37,7 @@ export const isLabelledPhone = (value: string): boolean =>
 
 /** With no label to rely on, seven or eight digits must be grouped the way local numbers are. */
 export function isNationalPhone(value: string): boolean {
-  if (!isLabelledPhone(value) || /[.:=a-z]/i.test(value) || EPOCH_SECONDS.test(value) || THOUSANDS.test(value))
+  if (!isLabelledPhone(value) || /[.:=a-z]/i.test(value) || MACHINE_NUMBER.test(value) || THOUSANDS.test(value))
     return false;
   return hasDigits(value, 9, 13) || /^\d{3,4}[ -]\d{4}$/.test(value);
 }
