@@ -1,9 +1,20 @@
 import { Buffer } from "node:buffer";
 import { isStandIn } from "./stand-ins.ts";
-import { isBareKey, isBarePassword, isKey, isOptionPassword, isPassword, isToken, isWordPassword } from "./values.ts";
-import { countDigits, splitWords, wordSet } from "./words.ts";
+import {
+  isBareKey,
+  isBarePassword,
+  isEnvPassword,
+  isKey,
+  isOptionPassword,
+  isPassword,
+  isStatedPassword,
+  isToken,
+  isWordPassword,
+} from "./values.ts";
+import { countDigits, isScrambled, splitWords, wordSet } from "./words.ts";
 
 const MIN_LONG_TOKEN_CHARS = 16;
+const MIN_STRETCH_CHARS = 12;
 const MIN_SPELLED_CHARS = 3;
 
 const isMixedCaseToken = (value: string): boolean => {
@@ -13,9 +24,9 @@ const isMixedCaseToken = (value: string): boolean => {
 
 /** Has a long random stretch, which a name with a version or a short hash in it has not. */
 const isLongToken = (value: string): boolean =>
+  value.length >= MIN_LONG_TOKEN_CHARS &&
   isToken(value) &&
-  value.split(/[-_/]/).some((part) => part.length >= MIN_LONG_TOKEN_CHARS - 4 && isKey(part)) &&
-  value.length >= MIN_LONG_TOKEN_CHARS;
+  (isScrambled(value) || value.split(/[-_/]/).some((part) => part.length >= MIN_STRETCH_CHARS && isKey(part)));
 
 const isSet = (password: string | undefined): boolean => !!password && !isStandIn(password) && !/^x+$/i.test(password);
 
@@ -71,11 +82,12 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "stated-key": (value) => isBareKey(value) && (countDigits(value) >= 3 || isLongToken(value)),
   password: isPassword,
   "bare-password": isBarePassword,
-  "env-password": (value) => isPassword(value) && !/^(?:os|process|settings|config|self)\.|^[a-z_.]+[([]/.test(value),
+  "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
-  "stated-password": (value) => isBarePassword(value) && /\d|[!@#$%^*].*\w|[A-Z].*!/.test(value),
+  "stated-password": isStatedPassword,
   "user-password": isUserPassword,
+  "url-token": (value) => isLongToken(value.slice(0, value.search(/[:@]/))),
   "url-credentials": hasUrlPassword,
   "connection-pairs": hasPasswordPair,
   "header-credentials": (value) => isBareKey(value) || isBasicCredentials(value),

@@ -2,7 +2,7 @@ import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 /** Variables, templates and format strings of shells, languages and configuration tools. */
 const REFERENCE =
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])|\$[{(]|\{\{|[#%]\{|<%|^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}|^%(?:\(\w+\))?[sdvrq]\b|^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$|^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/;
+  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])|\$[{(]|\{\{|[#%]\{|<%|^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}|^%(?:\(\w+\))?[sdvrq]$|^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$|^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/;
 /** `<token>`, `[your key]`, and Weir's own placeholders, masks and redactions, whole or less their last bracket. */
 const BRACKETED = /^<[^<>]*>?$|^\\?\[[A-Za-z][\w \\-]*\]?$|\[[A-Z][A-Z\d_]*_(?:[a-z\d]{8}|REDACTED)\b|^\([a-z ]+\)?$/;
 const ELIDED = /\.\.\.|…|\*{3}|•{3}/;
@@ -24,6 +24,8 @@ const LABEL_WORDS = wordSet(`
   on off empty blank optional required default hidden unset missing invalid valid error ok n na varchar foo bar baz
   mypassword mypass mysecret self this`);
 
+const HEADER_NAME = /^(?:[A-Z][A-Za-z]*-){2,}(?:Secret|Token|Key|Password)$/;
+
 /** Mostly `xxxx` or the like, as documentation shows a key. */
 export function isFiller(value: string): boolean {
   const filled = value.length - value.replace(FILLER_RUN, "").length;
@@ -36,7 +38,8 @@ export function isDummy(value: string): boolean {
 }
 
 function isLabel(value: string): boolean {
-  if (/^[A-Z]+(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && readsAsWords(value)) return true;
+  if (HEADER_NAME.test(value)) return true;
+  if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && readsAsWords(value)) return true;
   return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }
 

@@ -1,5 +1,5 @@
 import { isDummy, isStandIn } from "./stand-ins.ts";
-import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
+import { countDigits, isScrambled, readsAsName, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 const MIN_PASSWORD_CHARS = 4;
 const MIN_KEY_CHARS = 6;
@@ -8,16 +8,19 @@ const MIN_NUMERIC_KEY_DIGITS = 8;
 const MIN_LETTER_KEY_CHARS = 16;
 
 const LOCATION =
-  /^(?:[a-z]+:\/\/|(?:~|\.{1,2})\/|\/(?:[a-z_.][\w.-]*(?:\/|$)){2}|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
+  /^(?:[a-z]+:\/\/|(?:~|\.{1,2})\/|\/(?:[a-z_.][a-z\d_.-]+)\/[\w./-]*$|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
+const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$/;
 const MESSAGE =
   /\b(?:passwords?|passphrase|secret|must|should|please|enter|invalid|required|incorrect|cannot|characters|used?|will|when)\b|[.:]$/i;
 const CONCATENATION = /^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(/;
 /** A variable followed by a member, call, index, type argument or operator. */
 const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
+const CODE =
+  /^[\w$]+(?:&&|\|\||[,.][\w$.,]*[a-z]\()|;(?:var|let|const|return)$|^\w{1,2},\w{1,2}\b|^[A-Z][a-z]+[A-Z]*\.[A-Z]\D+$/;
 const NAME = /^[!&*@([{]*([A-Za-z_$][\w$-]*)$/;
 const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
 const TECHNICAL_TERM =
-  /^(?:(?:sha|aes|rsa|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x|rfc|iso)[-#]?\d+(?:id)?(?:[-_]?[a-z]{3,})?|\d+[-–+]\d*|\d+-?(?:bits?|bytes?|digits?|chars?|characters?)|0x[\da-f]{1,4}|v?\d+(?:\.\d+)+)$/i;
+  /^(?:(?:sha|aes|rsa|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|rfc|iso)[-#]?\d+(?:id)?(?:[-_][a-z]{3,})?|\d+[-–+]\d*|\d+-?(?:bits?|bytes?|digits?|chars?|characters?)|x\.?509|0x[\da-f]{1,4}|v?\d+(?:\.\d+)+)$/i;
 
 /** What people say of a password, as against what they choose as one. */
 const REMARKS = wordSet(`
@@ -32,6 +35,8 @@ const isRemark = (value: string): boolean =>
   /^[a-z]{3,}(?:ed|ing|ly|able|less)$/i.test(value) || splitWords(value).every((word) => REMARKS.has(word));
 
 function isExpression(value: string): boolean {
+  if (isScrambled(value)) return false;
+  if (CODE.test(value)) return true;
   const head = EXPRESSION.exec(value)?.[1];
   if (head === undefined) return /^[([{/^\\]/.test(value) && countDigits(value) < 2;
   if (/^[\w.+/-]{16,}=*$/.test(value) && countDigits(value) > 3) return readsAsWords(value);
@@ -41,18 +46,18 @@ function isExpression(value: string): boolean {
 /** A variable, or plain words: `hashedPassword`, `password2`, `*pw`, but not `hunter2`. */
 function isName(value: string): boolean {
   const name = NAME.exec(value)?.[1];
-  if (name === undefined) return false;
-  if (countDigits(name) === 0) return name.length < 8 || readsAsWords(name);
+  if (name === undefined || isScrambled(name)) return false;
+  if (countDigits(name) === 0) return name.length < 8 || CREDENTIAL_WORD.test(name) || readsAsWords(name);
   return /^\D+\d$/.test(name) && (CREDENTIAL_WORD.test(name) || /^(?:arg|param|var|val|value|str|_\w+)\d$/.test(name));
 }
 
 /** Drawn at random, as a vendor's key is. */
-export const isToken = (value: string): boolean => !isDummy(value) && !readsAsWords(value);
+export const isToken = (value: string): boolean => !isDummy(value) && !readsAsName(value);
 
 /** A value that is certainly a literal, under a name that says password. Weak ones count. */
 export function isPassword(value: string): boolean {
   if (value.length < MIN_PASSWORD_CHARS || !/[A-Za-z\d]/.test(value)) return false;
-  if (isStandIn(value) || LOCATION.test(value) || CONCATENATION.test(value)) return false;
+  if (isStandIn(value) || LOCATION.test(value) || CONCATENATION.test(value) || VERSION.test(value)) return false;
   const isProse = value.includes(" ") || /\p{Script=Han}/u.test(value);
   return !(isProse && (MESSAGE.test(value) || /密码|请|的/.test(value)));
 }
@@ -60,6 +65,14 @@ export function isPassword(value: string): boolean {
 /** Unquoted, where code could stand as well as a literal. */
 export const isBarePassword = (value: string): boolean =>
   isPassword(value) && !isExpression(value) && !isName(value) && !TECHNICAL_TERM.test(value);
+
+/** In a sentence, where only a digit, a symbol or scrambled case sets a password apart from the next word. */
+export const isStatedPassword = (value: string): boolean =>
+  isBarePassword(value) && (/\d|[!@#$%^*].*\w|[A-Z].*!/.test(value) || isScrambled(value));
+
+/** In a shell or an env file, where plain words are literals, though Python's keyword arguments look the same. */
+export const isEnvPassword = (value: string): boolean =>
+  isPassword(value) && !/^(?:os|process|settings|config|self)\.|^[a-z_.]{3,}[([]/.test(value);
 
 /** Unquoted, where only a literal or a word of the sentence could stand. */
 export const isOptionPassword = (value: string): boolean =>
@@ -79,7 +92,10 @@ export function isKey(value: string): boolean {
   const digits = countDigits(value);
   if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;
   if (digits >= 3) return true;
-  return value.length >= (digits > 0 ? 8 : MIN_LETTER_KEY_CHARS) && !readsAsWords(value.replace(/\d/g, "_"));
+  return (
+    value.length >= (digits > 0 ? 8 : MIN_LETTER_KEY_CHARS) &&
+    (isScrambled(value) || !readsAsWords(value.replace(/\d/g, "_")))
+  );
 }
 
 export const isBareKey = (value: string): boolean => isKey(value) && !isExpression(value);

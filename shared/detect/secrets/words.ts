@@ -7,7 +7,7 @@ export const splitWords = (text: string): string[] =>
 
 export const countDigits = (text: string): number => text.replace(/\D/g, "").length;
 
-const LONGEST_WORD_CHARS = 24;
+const LONGEST_WORD_CHARS = 32;
 const UNSPEAKABLE =
   /^[^aeiouy]+$|[^aeiouy]{6}|q[^ul]|j[^aeious]|[vz][^aeiouylzr]|[^aeiounr]x|[^aeioubdnr]j|[^aeiocns]q/;
 const ABBREVIATIONS = wordSet(`
@@ -39,4 +39,25 @@ export function readsAsWords(text: string): boolean {
   const separators = text.replace(/[^_. -]/g, "").length;
   const isLongEnough = total + separators >= pieces * MEAN_WORD_CHARS;
   return numbers <= 2 && spoken >= total * WORD_SHARE && isLongEnough;
+}
+
+const LONGEST_NAME_WORD_CHARS = 14;
+
+/** Stricter, for what already has the form of a vendor's key: several words, of ordinary length, visibly joined. */
+export function readsAsName(text: string): boolean {
+  if (!readsAsWords(text) || /[a-z]\d+[a-z]{2}|[A-Z]{4}[a-z]/.test(text)) return false;
+  const words = splitWords(text).filter((word) => word[0] > "9");
+  const isJoined = /[_. -].*[_. -]|^[^A-Z]*(?:[A-Z][a-z]{2,}\d?){3,}$/.test(text);
+  return isJoined && words.length >= 3 && words.every((word) => word.length <= LONGEST_NAME_WORD_CHARS);
+}
+
+const MIN_SCRAMBLED_CHARS = 10;
+const SCRAMBLED_PIECE_CHARS = 3;
+
+/** Changes between capitals, small letters and digits as often as a generated password, whatever its punctuation. */
+export function isScrambled(text: string): boolean {
+  if (text.length < MIN_SCRAMBLED_CHARS || !/[a-z]/.test(text) || !/[A-Z].*[A-Z]/.test(text)) return false;
+  const pieces = splitWords(text);
+  const spoken = pieces.filter((piece) => piece.length > SCRAMBLED_PIECE_CHARS && isWord(piece));
+  return spoken.join("").length * 2 < pieces.join("").length;
 }
