@@ -1,12 +1,104 @@
-import type { Finding, Place } from "../types.ts";
+import hanNetwork from "../../../rules/model/han-network.json";
+import latinNetwork from "../../../rules/model/latin-network.json";
+import type { Finding, Place, Span } from "../types.ts";
+import { Characters } from "./characters.ts";
+import { findHanAddresses } from "./han-addresses.ts";
+import { findHanNames } from "./han-names.ts";
+import { findLatinNames, type Name } from "./latin-names.ts";
+import { confidenceOf, Network } from "./network.ts";
+import { markPublicFigures } from "./public-figures.ts";
+import { findWesternAddresses } from "./western-addresses.ts";
+import { WINDOW_UNITS, Words } from "./words.ts";
 
-const INTRODUCED = /(?:[Mm]y name is|I'm|Mrs?\.?|Ms\.?|Dr\.?) ([A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20}){0,2})/g;
+/** Windows overlap by this much on each side, which is more than any finding and its context. */
+const OVERLAP_UNITS = 384;
+const ADDRESS_CONFIDENCE = 0.9;
+/** In a tool's definition a lone word is more likely a product or an enum value than someone's name. */
+const DEFINITION_CONFIDENCE = 0.8;
 
-/** Finds people's names and street addresses, in order of position. */
+/** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
+const THING_FIELD =
+  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone)(?:_?[Nn]ame)?$/;
+const THING_VALUE_UNITS = 24;
+
+const LATIN_NETWORK = new Network(latinNetwork);
+const HAN_NETWORK = new Network(hanNetwork);
+const words = new Words();
+const characters = new Characters();
+
+const asAddress = ({ start, end }: Span): Finding => ({
+  start,
+  end,
+  type: "address",
+  rule: "tagger",
+  confidence: ADDRESS_CONFIDENCE,
+});
+const asPerson = ({ start, end, score }: Name): Finding => ({
+  start,
+  end,
+  type: "person",
+  rule: "tagger",
+  confidence: confidenceOf(score),
+});
+
+/** Two ordered lists as one, less whatever in the second overlaps something in the first. */
+function merge(stronger: Finding[], weaker: Finding[]): Finding[] {
+  if (weaker.length === 0) return stronger;
+  const merged: Finding[] = [];
+  let next = 0;
+  for (const finding of weaker) {
+    while (next < stronger.length && stronger[next].end <= finding.start) merged.push(stronger[next++]);
+    if (next === stronger.length || finding.end <= stronger[next].start) merged.push(finding);
+  }
+  return merged.concat(stronger.slice(next));
+}
+
+function tagWindow(text: string): Finding[] {
+  words.read(text);
+  let addresses = findWesternAddresses(words).map(asAddress);
+  let names = findLatinNames(words, LATIN_NETWORK).map(asPerson);
+  if (words.hasHan) {
+    characters.read(text);
+    addresses = merge(findHanAddresses(characters, text).map(asAddress), addresses);
+    names = merge(names, findHanNames(characters, HAN_NETWORK).map(asPerson));
+  }
+  // A slice would keep the caller's whole text alive.
+  words.text = "";
+  return merge(addresses, names);
+}
+
+function tagWindows(text: string): Finding[] {
+  const findings: Finding[] = [];
+  const step = WINDOW_UNITS - 2 * OVERLAP_UNITS;
+  for (let from = 0; from < text.length; from += step) {
+    const offset = Math.max(0, from - OVERLAP_UNITS);
+    for (const finding of tagWindow(text.slice(offset, offset + WINDOW_UNITS))) {
+      finding.start += offset;
+      finding.end += offset;
+      if (finding.start >= Math.max(from, findings.at(-1)?.end ?? 0) && finding.start < from + step)
+        findings.push(finding);
+    }
+  }
+  return findings;
+}
+
+function suitsPlace(text: string, finding: Finding, place: Place): boolean {
+  if (finding.type !== "person") return true;
+  if (
+    text.length <= THING_VALUE_UNITS &&
+    THING_FIELD.test(place.field ?? "") &&
+    finding.end - finding.start === text.length
+  )
+    return false;
+  if (!place.definition) return true;
+  return finding.confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(text.slice(finding.start, finding.end));
+}
+
+/** Finds people's names and street addresses, in order of position and never overlapping. */
 export function tag(text: string, place?: Place): Finding[] {
-  if (place?.definition) return [];
-  return Array.from(text.matchAll(INTRODUCED), (match) => {
-    const end = match.index + match[0].length;
-    return { start: end - match[1].length, end, type: "person", rule: "tagger", confidence: 0.8 };
-  });
+  const found = text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text);
+  if (found.length === 0) return found;
+  const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
+  markPublicFigures(text, findings, place);
+  return findings;
 }

@@ -1,0 +1,99 @@
+import { simplify } from "../../shared/detect/tagger/characters.ts";
+import { hashLetters } from "../../shared/detect/tagger/letters.ts";
+import { HAN_WORDS } from "../../shared/detect/tagger/lexicon.ts";
+import { personOf, placeOf } from "../../shared/detect/tagger/traits.ts";
+import { type Row, readJsonLines, readLines } from "../labelled.ts";
+import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
+import type { Random } from "./random.ts";
+
+const traitsOf = (word: string): number => HAN_WORDS.get(hashLetters(simplify(word)));
+
+/** Clauses of real chat. They have no labels, so any that may hold a name is left out. */
+export function readClauses(data: string): string[] {
+  const { foreign, named } = readFillers("fillers-zh.txt");
+  const { famous, shared } = readFillers("figures.txt");
+  const mayHoldName = new RegExp(
+    [...foreign, ...named, ...famous, ...shared, "·", "先生", "女士"].filter((name) => !/^[A-Z]/.test(name)).join("|"),
+  );
+  const chats = readJsonLines<{ messages: { content?: string }[] }>(`${data}/traffic/glaive-zh.jsonl`);
+  const texts = [
+    ...chats.flatMap(({ messages }) => messages.map(({ content }) => content ?? "")),
+    ...readJsonLines(`${data}/train/crosswoz-val.jsonl`).map(({ text }) => text),
+  ];
+  const clauses = texts.flatMap((text) => text.match(/[\u4e00-\u9fff][\u4e00-\u9fff、“”《》：0-9·]{3,40}/g) ?? []);
+  return [...new Set(clauses)].filter((clause) => !mayHoldName.test(clause));
+}
+
+function slotsFrom(data: string, clauses: string[], fillers: Record<string, string[]>, random: Random): Slots {
+  const table = (file: string): string[][] => readLines(`${data}/lists/${file}`).map((line) => line.split("\t"));
+  const dictionary = table("zh-words-jieba.tsv").sort((one, other) => Number(other[1]) - Number(one[1]));
+  const tagged = (tags: RegExp): string[] => dictionary.filter(([, , tag]) => tags.test(tag)).map(([word]) => word);
+  const surnames = table("zh-surnames-wainshine.tsv")
+    .map(([name]) => name)
+    .filter((name) => name.length === 1);
+  const ancient = table("zh-fullnames-ancient.txt")
+    .map(([name]) => simplify(name))
+    .filter((name) => name.length <= 3 && surnames.includes(name[0]));
+  const givenCharacters = [...fillers.given.join("")];
+  const isSpelled = (word: string): boolean => word.length > 1 && !surnames.slice(0, 200).includes(word[0]);
+  const foreigners = tagged(/^nrt?$/).filter(
+    (word) => isSpelled(word) && personOf(traitsOf(word)) >= 10 && /[斯尔克特德拉里尼夫卡洛利亚姆伊布格]/.test(word),
+  );
+  const sounds = [...fillers.foreign, ...foreigners];
+  const plain = dictionary
+    .filter(([word, , tag]) => !tag.startsWith("nr") || (word.length === 2 && personOf(traitsOf(word)) < 4))
+    .map(([word]) => word);
+  const sites = tagged(/^ns$/).filter((word) => word.length > 1 && placeOf(traitsOf(word)) >= 4);
+  const divisions = table("zh-divisions.tsv").map(([, , name]) => name);
+  const figures = readFillers("figures.txt").famous.filter((name) => !/^[A-ZÉ]/.test(name));
+
+  const surname = (): string => (random.chance(0.02) ? random.pick(fillers.compound) : random.pickCommon(surnames, 4));
+  const given = (): string => {
+    const draw = random.next();
+    return draw < 0.45
+      ? random.pick(fillers.given)
+      : draw < 0.75
+        ? random.pick(givenCharacters) + random.pick(givenCharacters)
+        : random.pick(ancient).slice(1);
+  };
+  const longGiven = (): string => random.pick(fillers.given.filter((name) => name.length === 2));
+  const spliced = (): string =>
+    random.pick(sounds).slice(0, 1 + random.below(3)) + random.pick(sounds).slice(-1 - random.below(3));
+  const spelled = (): string =>
+    random.pick([() => random.pick(fillers.foreign), () => random.pick(foreigners), spliced])();
+  const salad = (): string => Array.from({ length: 2 + random.below(6) }, () => random.pickCommon(plain, 8)).join("");
+  return {
+    native: () => person(surname() + given()),
+    last: () => person(surname()),
+    first: () => person(longGiven()),
+    nick: () =>
+      person(
+        random.pick([
+          `小${surname()[0]}`,
+          `老${surname()[0]}`,
+          `小${random.pick(givenCharacters)}`,
+          `阿${random.pick(givenCharacters)}`,
+        ]),
+      ),
+    western: () =>
+      person(random.chance(0.4) ? `${spelled()}·${random.chance(0.1) ? `${spelled()}·` : ""}${spelled()}` : spelled()),
+    figure: () => person(random.pick(figures)),
+    exotic: spliced,
+    site: () => random.pick(sites),
+    division: () => random.pickCommon(divisions, 100),
+    clause: () => (random.chance(0.35) ? random.pick(clauses) : salad()),
+  };
+}
+
+/** Text written from the templates, and the clauses of real chat as they are. */
+export function hanText(data: string, clauses: string[], templates: string[], count: number, random: Random): Row[] {
+  const fillers = readFillers("fillers-zh.txt");
+  const grammar = new Grammar(fillers, slotsFrom(data, clauses, fillers, random), random);
+  const written = Array.from({ length: count }, () =>
+    grammar.write(`{||{clause}，|{clause}。}${random.pick(templates)}`),
+  );
+  const filler = Array.from({ length: count }, () => grammar.write("{clause}{，|。|、|}{clause}"));
+  return [...written, ...filler, ...clauses.map((text) => ({ text, spans: [] }))];
+}
+
+export const HAN_TEMPLATES = readText("sentences-zh.txt");

@@ -1,0 +1,74 @@
+"""What both word lists need: spaCy's vectors, word clusters and scores that never saw their own word."""
+
+import json
+import zlib
+from pathlib import Path
+
+import msgpack
+import numpy as np
+from sklearn.cluster import MiniBatchKMeans
+from sklearn.neural_network import MLPClassifier
+
+SEED = 1
+FOLDS = 4
+TEXT = Path(__file__).parent.parent / "text"
+
+
+def string_id(word: str) -> int:
+    """MurmurHash64A with seed 1, by which spaCy keys its vectors."""
+    mask, factor, data = 2**64 - 1, 0xC6A4A7935BD1E995, word.encode("utf8", "replace")
+    state = 1 ^ (len(data) * factor & mask)
+    whole = len(data) // 8 * 8
+    for at in range(0, whole, 8):
+        block = int.from_bytes(data[at : at + 8], "little") * factor & mask
+        state = (state ^ ((block ^ block >> 47) * factor & mask)) * factor & mask
+    if whole < len(data):
+        state = (state ^ int.from_bytes(data[whole:], "little")) * factor & mask
+    state = (state ^ state >> 47) * factor & mask
+    return state ^ state >> 47
+
+
+def read_vectors(model: Path) -> tuple[dict[str, int], np.ndarray]:
+    """Each word's row, most frequent first, and the rows at unit length."""
+    vocab = model / "vocab"
+    words = {string_id(word): word for word in json.loads((vocab / "strings.json").read_text())}
+    keys = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
+    vectors = np.load(vocab / "vectors")
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
+    return {words[key]: row for key, row in keys.items() if key in words}, vectors
+
+
+def read_table(path: Path, separator: str = "\t") -> list[list[str]]:
+    return [line.split(separator) for line in path.read_text().splitlines() if line]
+
+
+def read_slot(file: str, slot: str) -> list[str]:
+    lines = [line.split(" ", 1) for line in (TEXT / file).read_text().splitlines()]
+    return [item for name, items in lines if name == "@" + slot for item in items.split("{")[0].split("|") if item]
+
+
+def cluster(sample: np.ndarray, vectors: np.ndarray, count: int) -> np.ndarray:
+    return MiniBatchKMeans(count, random_state=SEED, batch_size=4096, n_init=1).fit(sample).predict(vectors)
+
+
+def cross_scores(words: list[str], inputs: np.ndarray, examples: list[tuple[int, int]]) -> np.ndarray:
+    """Class probabilities of each word, from a model that was not shown that word.
+
+    Otherwise the tagger would learn to trust scores that are only that good on the training text.
+    """
+    fold = np.array([zlib.crc32(word.encode()) % FOLDS for word in words])
+    rows, labels = np.array(examples).T
+    scores = np.zeros((len(words), labels.max() + 1))
+    for held in range(FOLDS):
+        shown = fold[rows] != held
+        model = MLPClassifier((96,), alpha=0.03, max_iter=14, batch_size=128, random_state=SEED)
+        scores[fold == held] = model.fit(inputs[rows[shown]], labels[shown]).predict_proba(inputs[fold == held])
+    return scores
+
+
+def level(value: float, low: float, high: float, levels: int) -> int:
+    return int(min(levels - 1, max(0, (value - low) / (high - low) * levels)))
+
+
+def odds_level(probability: float, low: float, high: float, levels: int) -> int:
+    return level(np.log((probability + 1e-6) / (1 - probability + 1e-6)), low, high, levels)

@@ -1,0 +1,59 @@
+import { HASH_SEED, hashStep } from "./hash.ts";
+import { HAN_FIRST, isHan, letterOf } from "./letters.ts";
+import { HAN_CHARACTERS, HAN_WORDS } from "./lexicon.ts";
+import { simpleOf } from "./traits.ts";
+import { markOf, WINDOW_UNITS } from "./words.ts";
+
+/** Line breaks before and after the text, so that neighbours can be read without a test. */
+export const MARGIN = 12;
+export const MIDDLE_DOT = 0xb7;
+
+const isMiddleDot = (unit: number): boolean => unit === 0x2022 || unit === 0x2027 || unit === 0x30fb;
+
+/** One window of Chinese text in simplified form. The character at offset `n` is numbered `n + MARGIN`. */
+export class Characters {
+  end = MARGIN;
+  /** Each character's traits. Anything that is not Chinese has only a stand-in for its simplified form. */
+  readonly traits = new Int32Array(WINDOW_UNITS + 2 * MARGIN).fill(10);
+
+  read(text: string): void {
+    const { traits } = this;
+    for (let at = 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      if (isHan(unit)) traits[at + MARGIN] = HAN_CHARACTERS[unit - HAN_FIRST];
+      else if (letterOf(unit) !== 0) traits[at + MARGIN] = unit <= 0x39 ? 0x30 : 0x61;
+      else traits[at + MARGIN] = isMiddleDot(unit) ? MIDDLE_DOT : markOf(unit);
+    }
+    this.end = text.length + MARGIN;
+    for (let at = this.end; at < this.end + MARGIN; at++) traits[at] = 10;
+  }
+
+  unit(at: number): number {
+    return simpleOf(this.traits[at]);
+  }
+
+  isHan(at: number): boolean {
+    return isHan(this.unit(at));
+  }
+
+  hash(start: number, end: number): number {
+    let hash = HASH_SEED;
+    for (let at = start; at < end; at++) hash = hashStep(hash, this.unit(at));
+    return hash;
+  }
+
+  /** The traits of the word that these characters spell, or 0. */
+  word(start: number, end: number): number {
+    return this.isHan(start) && this.isHan(end - 1) ? HAN_WORDS.get(this.hash(start, end)) : 0;
+  }
+}
+
+/** The text with each traditional character replaced by its simplified form. */
+export function simplify(text: string): string {
+  const units: number[] = [];
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    units.push(isHan(unit) ? simpleOf(HAN_CHARACTERS[unit - HAN_FIRST]) : unit);
+  }
+  return String.fromCharCode(...units);
+}

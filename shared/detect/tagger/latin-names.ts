@@ -1,0 +1,98 @@
+import type { Span } from "../types.ts";
+import { isCandidate, isJoined } from "./latin-candidates.ts";
+import { describeWord } from "./latin-features.ts";
+import { WordSet } from "./letters.ts";
+import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
+import { HYPHEN, INITIAL, PADDING, SMALL, SPACE, type Words } from "./words.ts";
+
+export interface Name extends Span {
+  /** Log odds, times SCORE_SCALE. */
+  score: number;
+}
+
+/** Half a name is a leak, so a word beside a name joins it on weaker evidence. */
+const JOINING_SCORE = -1.25 * SCORE_SCALE;
+const NOT_SCORED = -(2 ** 30);
+const LONGEST_NAME_WORDS = 8;
+
+const PARTICLES = new WordSet(
+  "van von der den de del della di da dos das du la le bin binti bint ibn al el ter ten zu",
+);
+const LEADING_PARTICLES = new WordSet("van von al el");
+const SUFFIXES = new WordSet("jr sr ii iii iv");
+
+const features = new Features();
+
+function scoreOf(words: Words, word: number, network: Network): number {
+  if (!isCandidate(words, word)) return NOT_SCORED;
+  describeWord(words, word, features);
+  return network.score(features);
+}
+
+/** "I" and "A" are initials only before a full stop. */
+function isInitial(words: Words, word: number): boolean {
+  if (words.shapes[word] !== INITIAL) return false;
+  return words.text[words.ends[word]] === "." || !"IA".includes(words.text[words.starts[word]]);
+}
+
+const isLink = (words: Words, word: number): boolean => isInitial(words, word) || PARTICLES.has(words.hashes[word]);
+
+/** The next word that could be part of the same name, past any initials and particles; or 0. */
+function following(words: Words, last: number): number {
+  for (let word = last + 1; word <= last + 4 && word < words.end && isJoined(words, word); word++) {
+    if (!isLink(words, word) || !isJoined(words, word + 1)) return word;
+    if (words.shapes[word + 1] === SMALL && words.shapes[last] !== SMALL && !isLink(words, word + 1)) return word;
+  }
+  return 0;
+}
+
+/** Whether the word's form alone ties it to the name before it: Ji-ho, Ada K., Sam Ortiz Jr. */
+function isTail(words: Words, word: number, last: number): boolean {
+  if (word === last + 1 && words.gapBefore(word) === HYPHEN) {
+    return (
+      words.shapes[word] === SMALL &&
+      words.shapes[last] !== SMALL &&
+      words.lengthOf(word) <= 4 &&
+      words.lengthOf(last) <= 5
+    );
+  }
+  if (words.gapBefore(word) !== SPACE || !words.isCapitalised(word)) return false;
+  return isInitial(words, word) || SUFFIXES.has(words.hashes[word]);
+}
+
+function withLeadingLinks(words: Words, first: number, floor: number): number {
+  let word = first;
+  while (word > floor && first - word < 3 && isJoined(words, word) && isLink(words, word - 1)) word--;
+  while (word < first && words.shapes[word] === SMALL && !LEADING_PARTICLES.has(words.hashes[word])) word++;
+  // The M of "I'M" is no initial.
+  return word < first && words.text[words.starts[word] - 1] === "'" && words.shapes[word - 1] === INITIAL
+    ? word + 1
+    : word;
+}
+
+/** Finds names in scripts that put spaces between words. */
+export function findLatinNames(words: Words, network: Network): Name[] {
+  const names: Name[] = [];
+  let floor = PADDING;
+  for (let word = PADDING; word < words.end; word++) {
+    let score = scoreOf(words, word, network);
+    if (score < JOINING_SCORE) continue;
+    let last = word;
+    for (
+      let next = following(words, last);
+      next !== 0 && next - word < LONGEST_NAME_WORDS;
+      next = following(words, last)
+    ) {
+      const nextScore = scoreOf(words, next, network);
+      if (nextScore < JOINING_SCORE && !isTail(words, next, last)) break;
+      score = Math.max(score, nextScore);
+      last = next;
+    }
+    if (score >= LOWEST_SCORE) {
+      names.push({ start: words.starts[withLeadingLinks(words, word, floor)], end: words.ends[last], score });
+    }
+    word = last;
+    floor = last + 1;
+  }
+  return names;
+}

@@ -1,0 +1,95 @@
+import { mix } from "./hash.ts";
+import { unpack } from "./packing.ts";
+import { type PackedTable, Table } from "./table.ts";
+
+export const HIDDEN_UNITS = 16;
+/** A stored weight is a byte: the real weight times the scale, plus the offset. */
+export const WEIGHT_SCALE = 64;
+export const WEIGHT_OFFSET = 128;
+/** Scores are log odds times this. */
+export const SCORE_SCALE = WEIGHT_SCALE * WEIGHT_SCALE;
+
+/** What is known about one candidate. A describer adds the same features in the same order every time. */
+export class Features {
+  /** Rows of the weight matrix, for features with few values. */
+  readonly rows = new Int32Array(96);
+  rowCount = 0;
+  /** Rows set aside for those features. */
+  width = 0;
+  /** Hashes, for features with many values. Only those met often in training have a row. */
+  readonly keys = new Int32Array(48);
+  keyCount = 0;
+
+  clear(): void {
+    this.rowCount = this.width = this.keyCount = 0;
+  }
+
+  choice(value: number, range: number): void {
+    this.rows[this.rowCount++] = this.width + value;
+    this.width += range;
+  }
+
+  key(hash: number): void {
+    this.keys[this.keyCount] = mix(hash, ++this.keyCount);
+  }
+}
+
+export interface PackedNetwork {
+  keyRows: PackedTable;
+  weights: string;
+  output: number[];
+  bias: number;
+}
+
+/** Sums a row of weights per feature, keeps the positive sums and weighs them. All in integers. */
+export class Network {
+  readonly #keyRows: Table;
+  readonly #weights: Int32Array;
+  readonly #output: Int32Array;
+  readonly #bias: number;
+
+  constructor(packed: PackedNetwork) {
+    this.#keyRows = new Table(packed.keyRows);
+    this.#weights = new Int32Array(unpack(packed.weights));
+    this.#output = Int32Array.from(packed.output);
+    this.#bias = packed.bias;
+  }
+
+  score({ rows, rowCount, keys, keyCount }: Features): number {
+    let count = rowCount;
+    for (let at = 0; at < keyCount; at++) {
+      const row = this.#keyRows.get(keys[at]);
+      if (row !== 0) rows[count++] = row;
+    }
+    const weights = this.#weights;
+    const output = this.#output;
+    const offset = count * WEIGHT_OFFSET;
+    let score = this.#bias;
+    // Four units at a time, as two pairs of 16-bit sums.
+    for (let unit = 0; unit < HIDDEN_UNITS; unit += 4) {
+      let even = 0;
+      let odd = 0;
+      for (let at = 0; at < count; at++) {
+        const four = weights[(rows[at] * HIDDEN_UNITS + unit) >> 2];
+        even = (even + (four & 0x00ff00ff)) | 0;
+        odd = (odd + ((four >> 8) & 0x00ff00ff)) | 0;
+      }
+      score +=
+        output[unit] * positive((even & 0xffff) - offset) +
+        output[unit + 1] * positive((odd & 0xffff) - offset) +
+        output[unit + 2] * positive((even >>> 16) - offset) +
+        output[unit + 3] * positive((odd >>> 16) - offset);
+    }
+    return score;
+  }
+}
+
+const positive = (value: number): number => value & ~(value >> 31);
+
+/** Maps a score to 0..1 in hundredths, with 0.5 at zero. It needs no `Math.exp`, which differs between engines. */
+export function confidenceOf(score: number): number {
+  return Math.floor(50 + (50 * score) / (Math.abs(score) + 1.5 * SCORE_SCALE)) / 100;
+}
+
+/** Weaker names are not worth reporting at any threshold. */
+export const LOWEST_SCORE = -SCORE_SCALE;

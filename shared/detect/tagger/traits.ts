@@ -1,0 +1,45 @@
+/** The lowest bit of each trait in a word's packed traits. An unknown word's traits are 0. */
+export const WORD_BITS = {
+  person: 0,
+  place: 4,
+  org: 7,
+  tag: 7,
+  capital: 10,
+  frequency: 14,
+  given: 17,
+  family: 19,
+  division: 19,
+  cluster: 21,
+} as const;
+
+/** How much the word looks like part of a person's name, 0 to 15. */
+export const personOf = (traits: number): number => traits & 15;
+/** Like a place's name, 0 to 7. */
+export const placeOf = (traits: number): number => (traits >> 4) & 7;
+/** Like an organisation's name, 0 to 7. For Chinese, the part of speech instead. */
+export const orgOf = (traits: number): number => (traits >> 7) & 7;
+/** How often it is written with a capital, 0 to 15; even odds at 9. */
+export const capitalOf = (traits: number): number => (traits >> 10) & 15;
+/** 1 (rare) to 7. */
+export const frequencyOf = (traits: number): number => (traits >> 14) & 7;
+/** Rank as a given name (low two bits) and as a family name (high two). */
+export const ranksOf = (traits: number): number => (traits >> 17) & 15;
+/** A Chinese province, city or county. */
+export const isDivision = (traits: number): boolean => ((traits >> 19) & 1) === 1;
+/** Words of like meaning share one of 512 clusters. */
+export const clusterOf = (traits: number): number => (traits >> 21) & 511;
+
+export const CHARACTER_BITS = { simple: 0, family: 16, given: 19, sound: 22, frequency: 25 } as const;
+
+/** The simplified form of a Chinese character. */
+export const simpleOf = (traits: number): number => traits & 0xffff;
+/** How likely the character is a family name, part of a given name, or a foreign sound; each 0 to 7. */
+export const familyOf = (traits: number): number => (traits >> 16) & 7;
+export const givenOf = (traits: number): number => (traits >> 19) & 7;
+export const soundOf = (traits: number): number => (traits >> 22) & 7;
+/** How often it is a word by itself, 0 to 7. */
+export const aloneOf = (traits: number): number => (traits >> 25) & 7;
+
+/** A public figure's name that hardly anyone else has, and one that many do. */
+export const FAMOUS = 1;
+export const SHARED = 2;
