@@ -1,0 +1,38 @@
+import type { CallRecord } from "./record.ts";
+
+export type ChangeDetails = Record<string, string | number | boolean | string[] | undefined>;
+
+/** What a change through the admin API leaves behind. */
+export interface ChangeRecord {
+  requestId: string;
+  at: number;
+  /** The key that made it, or `operator`. */
+  keyId: string;
+  /** The operation's id in the admin API. */
+  change: string;
+  details: ChangeDetails;
+}
+
+/** `truncated` marks a record whose lists were cut to fit a row. */
+export type AuditRecord = (CallRecord & { truncated?: true }) | ChangeRecord;
+
+export const isChange = (record: AuditRecord): record is ChangeRecord => "change" in record;
+
+/** A record at its place in a shard's chain. */
+export interface AuditEntry<Kind extends AuditRecord = AuditRecord> {
+  shard: number;
+  seq: number;
+  hash: string;
+  record: Kind;
+}
+
+/** Each tenant's log is this many chains, each in its own object. It is part of the stored format. */
+export const SHARD_COUNT = 8;
+
+/** The keys that a record can be found by. To index a new field, add it here and to the query's schema. */
+export function indexKeysOf(record: AuditRecord): Record<string, string | readonly string[] | undefined> {
+  const common = { request: record.requestId, key: record.keyId };
+  if (isChange(record)) return { ...common, kind: "change" };
+  const { session, subject, values, verdict, upstream, purpose, traceId } = record;
+  return { ...common, kind: "call", session, subject, value: values, verdict, upstream, purpose, trace: traceId };
+}

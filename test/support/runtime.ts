@@ -1,0 +1,126 @@
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { Miniflare, type MiniflareOptions } from "miniflare";
+import { experimental_readRawConfig } from "wrangler";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export interface RuntimeOptions {
+  /** Where state is kept. If left out, a temporary folder that `dispose` removes. */
+  stateDir?: string;
+  /** Added to the Worker's variables; `undefined` takes one away. */
+  vars?: Record<string, string | undefined>;
+  /** Another entry point, from the project's root. */
+  main?: string;
+  /** Receives the Worker's outgoing calls in place of the network. */
+  outboundService?: (request: any) => any;
+}
+
+export interface Runtime {
+  /** With no slash at the end. It stays the same over a restart. */
+  url: string;
+  adminToken: string;
+  stateDir: string;
+  /** Every line that the Worker and workerd have logged. */
+  logs: string[];
+  miniflare: Miniflare;
+  /** Calls the admin API, as the operator unless a token is given; `null` sends none. The prefix may be left off. */
+  admin(method: string, path: string, body?: unknown, token?: string | null): Promise<AdminReply>;
+  /** Kills workerd and starts it again on the same state, with these variables changed. */
+  restart(vars?: RuntimeOptions["vars"]): Promise<void>;
+  dispose(): Promise<void>;
+}
+
+export interface AdminReply {
+  status: number;
+  ok: boolean;
+  headers: Headers;
+  /** Parsed if it is JSON. */
+  body: any;
+}
+
+async function bundle(main: string): Promise<{ contents: string; exported: string[] }> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [main],
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: "esm",
+    target: "es2024",
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*"],
+    loader: { ".bin": "binary" },
+  });
+  return { contents: outputFiles[0].text, exported: Object.values(metafile.outputs)[0].exports };
+}
+
+/** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
+export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
+  const { rawConfig: config } = experimental_readRawConfig({ config: join(ROOT, "wrangler.toml") });
+  const { contents, exported } = await bundle(options.main ?? (config.main as string));
+  const objects = (config.durable_objects?.bindings ?? [])
+    .filter(({ class_name }: any) => exported.includes(class_name))
+    .map(({ name, class_name }: any) => [name, { className: class_name, useSQLite: true }]);
+  const stateDir = options.stateDir ?? mkdtempSync(join(tmpdir(), "weir-"));
+  const logs: string[] = [];
+  const vars = {
+    // The same for every runtime, so that one can open the state folder of another.
+    WEIR_MASTER_SECRET: "master secret for tests only",
+    WEIR_ADMIN_TOKEN: randomBytes(16).toString("hex"),
+    ...options.vars,
+  };
+
+  const start = (port: number): Miniflare =>
+    new Miniflare({
+      name: config.name,
+      compatibilityDate: config.compatibility_date,
+      compatibilityFlags: config.compatibility_flags,
+      kvNamespaces: config.kv_namespaces?.map(({ binding }: any) => binding),
+      modulesRoot: ROOT,
+      modules: [{ type: "ESModule", path: join(ROOT, "worker.js"), contents }],
+      durableObjects: Object.fromEntries(objects),
+      bindings: JSON.parse(JSON.stringify({ ...config.vars, ...vars })),
+      outboundService: options.outboundService,
+      host: "127.0.0.1",
+      port,
+      cf: false,
+      defaultPersistRoot: stateDir,
+      handleStructuredLogs: ({ message }: { message: string }) => logs.push(message),
+    } as MiniflareOptions);
+
+  const miniflare = start(0);
+  const { origin, port } = await miniflare.ready;
+  const runtime: Runtime = {
+    url: origin,
+    adminToken: vars.WEIR_ADMIN_TOKEN,
+    stateDir,
+    logs,
+    miniflare,
+    async admin(method, path, body, token = runtime.adminToken) {
+      const response = await fetch(`${origin}${path.startsWith("/_weir/") ? "" : "/_weir/admin"}${path}`, {
+        method,
+        headers: token === null ? {} : { authorization: `Bearer ${token}` },
+        body: body === undefined ? undefined : JSON.stringify(body),
+      });
+      const { status, ok, headers } = response;
+      const isJson = headers.get("content-type")?.startsWith("application/json");
+      return { status, ok, headers, body: await (isJson ? response.json() : response.text()) };
+    },
+    async restart(changed) {
+      await runtime.miniflare.dispose();
+      Object.assign(vars, changed);
+      runtime.miniflare = start(Number(port));
+      await runtime.miniflare.ready;
+    },
+    async dispose() {
+      await runtime.miniflare.dispose();
+      if (!options.stateDir) rmSync(stateDir, { recursive: true, force: true });
+    },
+  };
+  return runtime;
+}

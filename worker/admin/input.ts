@@ -1,0 +1,31 @@
+import type * as z from "zod";
+import { formatPath } from "../../shared/policy/problem.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import { InvalidInput } from "./errors.ts";
+
+export function validate<T>(what: string, schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input, { jitless: true, error: wordIssue });
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => ({
+    path: formatPath(path.map((step) => (typeof step === "number" ? step : String(step)))),
+    message,
+  }));
+  throw new InvalidInput(what, problems);
+}
+
+/** zod's own wording would quote the unknown field. */
+function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type" && issue.input === undefined) return `is missing: add it (${issue.expected})`;
+  if (issue.code !== "unrecognized_keys") return undefined;
+  return `has an unknown field: use only ${Object.keys((issue.inst as z.ZodObject).shape).join(", ")}`;
+}
+
+/** An empty body counts as `{}`. */
+export async function readJson(request: Request): Promise<unknown> {
+  const bytes = await request.arrayBuffer();
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes) || "{}");
+  } catch {
+    throw new Refusal("invalid_request", "The body is not JSON in UTF-8.");
+  }
+}

@@ -1,0 +1,13 @@
+import { credentialRoutes } from "./credentials.ts";
+import { keyRoutes } from "./keys.ts";
+import { policyRoutes } from "./policies.ts";
+import type { AdminRoute } from "./route.ts";
+import { tenantRoutes } from "./tenants.ts";
+
+export const ROUTES: readonly AdminRoute[] = [
+  // The router, the OpenAPI document and the test of tenant isolation all come from this list.
+  ...tenantRoutes,
+  ...credentialRoutes,
+  ...keyRoutes,
+  ...policyRoutes,
+];

@@ -1,0 +1,17 @@
+import { Hono } from "hono";
+import { admin } from "./admin/app.ts";
+import { errorResponse, noSuchRoute } from "./admin/errors.ts";
+import type { Env } from "./env.ts";
+import { requireSecrets } from "./tenants/secrets.ts";
+
+/** Weir's own routes have a router to themselves, so their number and middleware cost a gateway call nothing. */
+const own = new Hono<{ Bindings: Env }>().basePath("/_weir").onError(errorResponse).notFound(noSuchRoute);
+own.use((c, next) => {
+  requireSecrets(c.env);
+  return next();
+});
+own.get("/health", (c) => c.json({ status: "ok" }));
+own.route("/admin", admin);
+
+export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);
+app.all("/_weir/*", (c) => own.fetch(c.req.raw, c.env, c.executionCtx));

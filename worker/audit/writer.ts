@@ -1,0 +1,126 @@
+import { type AuditRecord, type ChangeRecord, isChange } from "../../shared/audit/entry.ts";
+import type { CallRecord } from "../../shared/audit/record.ts";
+import type { Env } from "../env.ts";
+import { loadAccount } from "../tenants/accounts.ts";
+import type { Tenant } from "../tenants/caller.ts";
+import type { NewRecord } from "./log.ts";
+import { auditObject, shardOf, shardsOf } from "./shards.ts";
+
+/** What a crash of the isolate can lose. */
+const BATCH_MS = 400;
+const BATCH_RECORDS = 1000;
+/** Together under the 30 s that `waitUntil` allows. */
+const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
+/** These keep a record inside a row's 2 MB, and a message inside RPC's 32 MiB. */
+const MAX_RECORD_CHARS = 600_000;
+const MAX_MESSAGE_CHARS = 4_000_000;
+
+interface Batch {
+  tenant: string;
+  retentionDays: number;
+  records: AuditRecord[];
+  openedAt: number;
+}
+
+const open = new Map<string, Batch>();
+const undelivered = new Set<Batch>();
+
+/** Queues a call's record. The call that opens a batch stays alive to deliver it. */
+export function writeRecord(
+  env: Env,
+  ctx: Pick<ExecutionContext, "waitUntil">,
+  tenant: Tenant,
+  record: CallRecord,
+): void {
+  const now = Date.now();
+  const current = open.get(tenant.id);
+  // An overdue batch has lost the request that was to deliver it.
+  const isOverdue = current && now - current.openedAt > 4 * BATCH_MS;
+  if (current && !isOverdue && current.records.length < BATCH_RECORDS) {
+    current.records.push(record);
+    return;
+  }
+  if (isOverdue) ctx.waitUntil(deliver(env, current));
+  const { retentionDays } = tenant.policy.settings.audit;
+  const batch = { tenant: tenant.id, retentionDays, records: [record], openedAt: now };
+  open.set(tenant.id, batch);
+  undelivered.add(batch);
+  ctx.waitUntil(scheduler.wait(BATCH_MS).then(() => deliver(env, batch)));
+}
+
+async function deliver(env: Env, batch: Batch): Promise<void> {
+  if (open.get(batch.tenant) === batch) open.delete(batch.tenant);
+  for (const delay of [0, ...RETRY_DELAYS_MS]) {
+    if (delay) await scheduler.wait(delay);
+    if (!undelivered.has(batch)) return;
+    await send(env, batch).catch(() => console.warn("weir: the audit log did not take a batch"));
+  }
+  if (undelivered.delete(batch)) {
+    console.error(`weir: up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`);
+  }
+}
+
+async function send(env: Env, batch: Batch): Promise<void> {
+  await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
+  undelivered.delete(batch);
+}
+
+/** Delivers what this isolate still holds for a tenant, so that a query sees the calls that came before it. */
+export async function flushRecords(env: Env, tenant: string): Promise<void> {
+  open.delete(tenant);
+  await Promise.all([...undelivered].filter((batch) => batch.tenant === tenant).map((batch) => send(env, batch)));
+}
+
+/** The change has happened by now, so a log that is down delays the answer but does not turn it into an error. */
+export async function recordChange(
+  env: Env,
+  tenant: string,
+  change: Omit<ChangeRecord, "requestId" | "at">,
+): Promise<void> {
+  const { retentionDays } = await loadAccount(env, tenant);
+  const at = Date.now();
+  const batch = { tenant, retentionDays, records: [{ requestId: crypto.randomUUID(), at, ...change }], openedAt: at };
+  undelivered.add(batch);
+  await deliver(env, batch);
+}
+
+/** Stores records durably. Sending one again is harmless, and an `unknown` copy yields to the call's own record. */
+export async function appendRecords(
+  env: Env,
+  tenant: string,
+  retentionDays: number,
+  records: readonly AuditRecord[],
+): Promise<void> {
+  const shards = records.map(shardOf);
+  await Promise.all(
+    shardsOf(tenant).map(async (name) => {
+      const own = records.filter((_, index) => shards[index] === name.shard);
+      for (const message of messagesOf(own)) await auditObject(env, name).append(name, retentionDays, message);
+    }),
+  );
+}
+
+function* messagesOf(records: AuditRecord[]): Generator<NewRecord[]> {
+  let message: NewRecord[] = [];
+  let chars = 0;
+  for (const record of records) {
+    if (chars > MAX_MESSAGE_CHARS) {
+      yield message;
+      [message, chars] = [[], 0];
+    }
+    const json = jsonOf(record);
+    const isCopy = !isChange(record) && record.outcome === "unknown";
+    message.push({ requestId: record.requestId, at: record.at, isCopy, json });
+    chars += json.length;
+  }
+  if (message.length > 0) yield message;
+}
+
+function jsonOf(record: AuditRecord): string {
+  const json = JSON.stringify(record);
+  if (json.length <= MAX_RECORD_CHARS || isChange(record)) return json;
+  const list = record.values.length > record.findings.length ? "values" : "findings";
+  if (record[list].length === 0) return json;
+  const kept = record[list].slice(0, Math.floor(record[list].length * 0.75));
+  return jsonOf({ ...record, [list]: kept, truncated: true });
+}

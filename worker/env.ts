@@ -1,0 +1,12 @@
+import type { AuditObject } from "./audit/audit-object.ts";
+import type { TenantObject } from "./tenants/tenant-object.ts";
+
+export interface Env {
+  POLICIES: KVNamespace;
+  TENANTS: DurableObjectNamespace<TenantObject>;
+  AUDIT: DurableObjectNamespace<AuditObject>;
+  WEIR_MASTER_SECRET: string;
+  /** Set only while the master secret is being rotated. */
+  WEIR_PREVIOUS_MASTER_SECRET?: string;
+  WEIR_ADMIN_TOKEN: string;
+}

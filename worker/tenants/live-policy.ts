@@ -1,0 +1,76 @@
+import { LRUCache } from "lru-cache";
+import { compilePolicy } from "../../shared/policy/compile.ts";
+import { parsePolicy } from "../../shared/policy/parse.ts";
+import type { Policy } from "../../shared/policy/schema.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import type { Env } from "../env.ts";
+import type { Account } from "./account.ts";
+import type { Tenant } from "./caller.ts";
+import { openPolicy, policyKey } from "./policy-versions.ts";
+import { readKv, tenantObject, unwrap } from "./storage.ts";
+
+const CACHE_BYTES = 32_000_000;
+/** Estimates of what a compiled policy keeps in memory. */
+const BASE_BYTES = 16_000;
+const BYTES_PER_RULE = 8000;
+const BYTES_PER_SOURCE_BYTE = 8;
+
+interface Compiled {
+  tenant: Tenant;
+  /** Of the account that it was built for, so that a slow call cannot put an older policy back. */
+  revision: number;
+  credentialsRevision: number;
+}
+
+const cache = new LRUCache<string, Compiled>({ maxSize: CACHE_BYTES });
+
+export const credentialsOf = (account: Account): Map<string, string> =>
+  new Map(account.credentials.map(({ name, value }) => [name, value]));
+
+function cached({ id, policyVersion, credentialsRevision }: Account): Tenant | undefined {
+  const known = cache.get(id);
+  return known?.tenant.policyVersion === policyVersion && known.credentialsRevision === credentialsRevision
+    ? known.tenant
+    : undefined;
+}
+
+/** The tenant with its live policy compiled: the same object until the policy or a credential changes. */
+export async function tenantOf(env: Env, account: Account): Promise<Tenant> {
+  const known = cached(account);
+  if (known) return known;
+  const sealed = await fetchPolicy(env, account);
+  // A call that was waiting beside this one may have compiled it by now.
+  return cached(account) ?? compile(account, sealed);
+}
+
+async function fetchPolicy(env: Env, { id, policyVersion }: Account): Promise<Uint8Array | undefined> {
+  if (policyVersion === 0) return undefined;
+  const published = await readKv(env, policyKey(id, policyVersion));
+  return published ?? (await unwrap<{ sealed: Uint8Array }>(tenantObject(env, id).policy(policyVersion))).sealed;
+}
+
+function compile(account: Account, sealed: Uint8Array | undefined): Tenant {
+  const { id, keys, revision, policyVersion, credentialsRevision } = account;
+  const credentials = credentialsOf(account);
+  const policy = compilePolicy(settingsOf(account, sealed), credentials);
+  const tenant = { id, keys, policy, policyVersion, credentials };
+  if (revision >= (cache.peek(id)?.revision ?? 0)) {
+    const bytes =
+      BASE_BYTES + policy.settings.rules.length * BYTES_PER_RULE + (sealed?.length ?? 0) * BYTES_PER_SOURCE_BYTE;
+    const size = Math.min(bytes, CACHE_BYTES / 2);
+    cache.set(id, { tenant, revision, credentialsRevision }, { size });
+  }
+  return tenant;
+}
+
+/** Before its first deploy a tenant has the default policy, which names no upstream. */
+function settingsOf(account: Account, sealed: Uint8Array | undefined): Policy {
+  try {
+    const result = parsePolicy(sealed ? JSON.parse(openPolicy(account, account.policyVersion, sealed)) : {});
+    if (result.ok) return result.policy;
+  } catch {
+    // Damaged and invalid policies get the same answer, which quotes neither.
+  }
+  const cause = `Version ${account.policyVersion} of the tenant's policy cannot be read, so nothing was sent.`;
+  throw new Refusal("misconfigured", `${cause} Deploy the policy again, or roll back.`);
+}
