@@ -1,8 +1,8 @@
 import { wordBefore } from "./judge.ts";
 import { range } from "./patterns/char-set.ts";
 import { type Pattern, parsePattern } from "./patterns/parse.ts";
-import { PatternSet, SMALL_CACHE_BYTES } from "./patterns/pattern-set.ts";
-import type { Match } from "./patterns/search.ts";
+import { FEW_PATTERNS, PatternSet } from "./patterns/pattern-set.ts";
+
 import type { AllowEntry } from "./rule-schema.ts";
 import type { Finding, Place } from "./types.ts";
 
@@ -18,7 +18,7 @@ const lowerCased = (words: readonly string[]): Set<string> => new Set(words.map(
 /** Whether a tenant lets a finding pass. Its own exact secrets never do, and an entry that states nothing allows nothing. */
 export function allowList(entries: readonly AllowEntry[]): Test {
   const sources = entries.flatMap(({ pattern }) => pattern ?? []);
-  const patterns = sources.length > 0 ? new PatternSet(sources.map(wholeText), SMALL_CACHE_BYTES) : undefined;
+  const patterns = sources.length > 0 ? new PatternSet(sources.map(wholeText), FEW_PATTERNS) : undefined;
 
   function conditions({ types, values, fields, after, pattern }: AllowEntry): Test[] {
     const tests: Test[] = [];
@@ -34,11 +34,7 @@ export function allowList(entries: readonly AllowEntry[]): Test {
     if (after) tests.push(({ start }, text) => wordBefore(after, text, start) !== undefined);
     if (patterns && pattern !== undefined) {
       const selection = patterns.select((index) => sources[index] === pattern);
-      tests.push(({ start, end }, text) => {
-        const matches: Match[] = [];
-        patterns.search(selection, false).push(text.slice(start, end), true, matches);
-        return matches.length > 0;
-      });
+      tests.push(({ start, end }, text) => patterns.find(text.slice(start, end), selection).length > 0);
     }
     return tests;
   }

@@ -21,13 +21,15 @@ const RULE_TYPES = [...SECRET_TYPES, "email", "ip", "card", "iban"];
 
 /** One automaton, and what its matches mean. */
 export interface Source {
-  search(streaming: boolean): Search;
+  find(text: string): Match[];
+  stream(): Search;
   /** `text` holds the match and what stands before it. */
   finding(match: Match, text: string, place: Place | undefined, depth: number): Finding | undefined;
 }
 
 const exactSource = ({ literals, kinds }: ExactValues): Source => ({
-  search: () => literals.search(),
+  find: (text) => literals.find(text),
+  stream: () => literals.stream(),
   finding: ({ index, start, end }) => ({ start, end, ...kinds[index] }),
 });
 
@@ -72,9 +74,7 @@ export class Finder {
   #byRules(text: string, place: Place | undefined, depth: number): Finding[] {
     const found: Finding[] = [];
     for (const source of this.sources) {
-      const matches: Match[] = [];
-      source.search(false).push(text, true, matches);
-      for (const match of matches) {
+      for (const match of source.find(text)) {
         const finding = source.finding(match, text, place, depth);
         if (finding) found.push(finding);
       }
@@ -109,7 +109,8 @@ export class Finder {
       return (types?.has(entry.type) ?? true) && !disabled?.has(entry.id);
     });
     return {
-      search: (streaming) => patterns.search(selection, streaming),
+      find: (text) => patterns.find(text, selection),
+      stream: () => patterns.stream(selection),
       finding: (match, text, place, depth) => {
         const entry = entries[match.index];
         if (match.overlong) return this.#overlong(match, "readings" in entry ? undefined : entry);

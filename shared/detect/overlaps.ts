@@ -6,18 +6,19 @@ const byName = (a = "", b = ""): number => (a < b ? -1 : Number(a > b));
 const isKey = (finding: Finding): boolean => finding.type === "secret" && !finding.generic;
 const isEncoded = (finding: Finding): boolean => finding.cues?.at(-1)?.startsWith("encoding") ?? false;
 
-/** A format that explains at least half of the other finding. A name in the middle of a password does not. */
-const explains = (a: Finding, b: Finding): boolean => !a.generic && length(a) * 2 >= length(b);
+/** A format that explains at least half of the other finding. A password that looks like a name is still a password. */
+const explains = (a: Finding, b: Finding): boolean => !a.generic && a.rule !== "tagger" && length(a) * 2 >= length(b);
 
 /**
  * Below zero when `a` gives its name to the overlap: a tenant's exact secret, then a key of a certain format,
- * then any format before a generic rule, then the longer, the surer and the plainer.
+ * then any format before a generic rule, then a secret, the longer, the surer and the plainer.
  */
 function precedence(a: Finding, b: Finding): number {
   return (
     Number(b.rule === "credential") - Number(a.rule === "credential") ||
     Number(isKey(b)) - Number(isKey(a)) ||
     Number(explains(b, a)) - Number(explains(a, b)) ||
+    Number(b.type === "secret") - Number(a.type === "secret") ||
     length(b) - length(a) ||
     b.confidence - a.confidence ||
     Number(isEncoded(a)) - Number(isEncoded(b)) ||

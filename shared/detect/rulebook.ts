@@ -5,11 +5,11 @@ import { ENCODINGS } from "./disguises/encodings.ts";
 import { SPELLINGS } from "./disguises/spellings.ts";
 import { compileSecrets, compileWordLists, type ExactValues } from "./exact-values.ts";
 import { parsePattern } from "./patterns/parse.ts";
-import { PatternSet, SMALL_CACHE_BYTES } from "./patterns/pattern-set.ts";
+import { FEW_PATTERNS, PatternSet, type Tuning } from "./patterns/pattern-set.ts";
 import type { Rule } from "./rule-schema.ts";
 import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
 
-const BUILT_IN_CACHE_BYTES = 12 * 2 ** 20;
+export const MANY_PATTERNS: Tuning = { cacheBytes: 6 * 2 ** 20, byKeys: true };
 
 export interface CompiledRules {
   /** By the index that a match reports. */
@@ -17,13 +17,13 @@ export interface CompiledRules {
   patterns: PatternSet;
 }
 
-function compileRules(entries: readonly (Rule | Disguise)[], cacheBytes: number): CompiledRules {
+function compileRules(entries: readonly (Rule | Disguise)[], tuning: Tuning): CompiledRules {
   const patterns = entries.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase));
-  return { entries, patterns: new PatternSet(patterns, cacheBytes) };
+  return { entries, patterns: new PatternSet(patterns, tuning) };
 }
 
 /** Compiled once, for all tenants. */
-export const BUILT_IN = compileRules([...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS], BUILT_IN_CACHE_BYTES);
+export const BUILT_IN = compileRules([...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS], MANY_PATTERNS);
 
 /** All that one tenant looks for, and lets pass. */
 export class Rulebook {
@@ -37,7 +37,7 @@ export class Rulebook {
     const unchecked = rules.find(({ check }) => check !== undefined && !Object.hasOwn(CHECKS, check));
     if (unchecked)
       throw new Error(`Rule ${unchecked.id} names no known check. Use one of: ${Object.keys(CHECKS).join(", ")}.`);
-    this.ownRules = rules.length > 0 ? compileRules(rules, SMALL_CACHE_BYTES) : undefined;
+    this.ownRules = rules.length > 0 ? compileRules(rules, FEW_PATTERNS) : undefined;
     this.exact = [...compileSecrets(secrets), ...compileWordLists(wordLists)];
     this.allows = allowList(allow);
     this.disabled = new Set(disable);

@@ -10,16 +10,20 @@ import { expandSample } from "../../shared/detect/samples.ts";
 import { cut, cuttings, naiveMatches } from "./naive-matcher.ts";
 
 const runs = (count) => ({ seed: 7, numRuns: count * Number(process.env.WEIR_FUZZ ?? 1) });
-const setOf = (rules, cacheBytes = 1 << 23) =>
+const setOf = (rules, cacheBytes = 1 << 23, byKeys = true) =>
   new PatternSet(
     rules.map((rule) => parsePattern(rule.pattern, rule.ignoreCase)),
-    cacheBytes,
+    { cacheBytes, byKeys },
   );
-const searchAll = (set, streaming) =>
-  set.search(
-    set.select(() => true),
-    streaming,
+const inOrder = (matches) => matches.sort((a, b) => a.index - b.index || a.start - b.start || a.end - b.end);
+const whole = (set, text) =>
+  inOrder(
+    set.find(
+      text,
+      set.select(() => true),
+    ),
   );
+const streamed = (set, text, lengths) => matchesOf(set.stream(set.select(() => true)), [...cut(text, lengths), ""]);
 
 /** Also checks that no match starts in text that the search had let go. */
 function matchesOf(search, pieces) {
@@ -34,10 +38,31 @@ function matchesOf(search, pieces) {
     }
     released = Math.max(released, search.held);
   });
-  return matches.sort((a, b) => a.index - b.index || a.start - b.start || a.end - b.end);
+  return inOrder(matches);
 }
 
-const atoms = ["a", "b", "t", "1", "-", " ", "中", "É", "[ab]", "[^a]", "[a-z1]", "\\d", "\\w", "\\s", "\\W", "."];
+const atoms = [
+  "@",
+  "@q",
+  "q中",
+  "[@q]{2}",
+  "a",
+  "b",
+  "t",
+  "1",
+  "-",
+  " ",
+  "中",
+  "É",
+  "[ab]",
+  "[^a]",
+  "[a-z1]",
+  "\\d",
+  "\\w",
+  "\\s",
+  "\\W",
+  ".",
+];
 const looks = ["\\b", "\\B", "^", "$", "(?<!a)", "(?<=[\\w-])", "(?![b1])", "(?=\\s)", "(?<![一-龥])"];
 const counts = ["?", "*", "+", "{2}", "{0,2}", "{1,5}", "{9,12}", "{2,}", "??", "*?", "+?", "{0,22}?"];
 const piece = fc.oneof(
@@ -61,14 +86,15 @@ const ruleOf = (element) =>
       ignoreCase,
     }))
     .filter((rule) => patternProblem(rule.pattern) === undefined);
-const textOf = (maxLength) => fc.string({ unit: fc.constantFrom(..."aaabbtA1- \n中文é"), maxLength, size: "max" });
+const textOf = (maxLength) =>
+  fc.string({ unit: fc.constantFrom(..."aaabbtA1- \n中文é@@q", "@q", "q中"), maxLength, size: "max" });
 
 describe("agrees with the naive matcher, whole and cut", () => {
   const agrees = (rules, text, lengths) => {
     const set = setOf(rules, 20_000);
     const expected = naiveMatches(rules, text);
-    expect(matchesOf(searchAll(set, false), [text])).toEqual(expected);
-    expect(matchesOf(searchAll(set, true), [...cut(text, lengths), ""])).toEqual(expected);
+    expect(whole(set, text)).toEqual(expected);
+    expect(streamed(set, text, lengths)).toEqual(expected);
   };
 
   // The texts are short because the oracle is exponential on these.
@@ -103,8 +129,8 @@ describe("agrees with the naive matcher, whole and cut", () => {
     const property = fc.property(fc.array(part, { maxLength: 200, size: "max" }), cuttings, (parts, lengths) => {
       const text = parts.join("");
       const expected = naiveMatches(BUILT_IN_RULES, text);
-      expect(matchesOf(searchAll(set, false), [text])).toEqual(expected);
-      expect(matchesOf(searchAll(set, true), [...cut(text, lengths), ""])).toEqual(expected);
+      expect(whole(set, text)).toEqual(expected);
+      expect(streamed(set, text, lengths)).toEqual(expected);
     });
     fc.assert(property, runs(20));
   });
@@ -126,7 +152,7 @@ describe("agrees with the naive matcher, whole and cut", () => {
           const [longest] = ending.sort((a, b) => b.length - a.length);
           if (longest) expected.push({ index: words.indexOf(longest), start: end - longest.length, end });
         }
-        expect(matchesOf(set.search(), [...cut(text, lengths), ""]).sort((a, b) => a.end - b.end)).toEqual(expected);
+        expect(matchesOf(set.stream(), [...cut(text, lengths), ""]).sort((a, b) => a.end - b.end)).toEqual(expected);
       },
     );
     fc.assert(property, runs(200));
@@ -144,7 +170,7 @@ test.each([
   const steps = (length) => {
     const set = setOf([{ pattern }]);
     const follow = vi.spyOn(Walker.prototype, "follow");
-    matchesOf(searchAll(set, false), [unit.repeat(length / unit.length)]);
+    whole(set, unit.repeat(length / unit.length));
     const count = follow.mock.calls.length;
     follow.mockRestore();
     return count;
@@ -172,7 +198,7 @@ describe("refusals", () => {
     const unit = fc.constantFrom(..."ab1-^$.*+?|()[]{},\\dbwSck0", "(?:", "(?<value>", "(?!", "(?<=", "{2}", "{0}");
     const property = fc.property(fc.string({ unit, maxLength: 9 }), textOf(12), (pattern, text) => {
       if (patternProblem(pattern) !== undefined) return;
-      expect(matchesOf(searchAll(setOf([{ pattern }]), false), [text])).toEqual(naiveMatches([{ pattern }], text));
+      expect(whole(setOf([{ pattern }]), text)).toEqual(naiveMatches([{ pattern }], text));
     });
     fc.assert(property, runs(3000));
   });

@@ -64,7 +64,13 @@ export class LiteralSet {
     this.#grow(sorted, size);
   }
 
-  search(): Search {
+  find(text: string): Match[] {
+    const matches: Match[] = [];
+    this.stream().push(text, true, matches);
+    return matches;
+  }
+
+  stream(): Search {
     return new LiteralSearch(this);
   }
 

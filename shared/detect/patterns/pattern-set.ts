@@ -1,28 +1,55 @@
+import { has } from "./char-set.ts";
+import { KeyTable } from "./key-table.ts";
+import { type Keys, keysOf, MAX_KEY_CHARS } from "./keys.ts";
 import { minLength, type Pattern } from "./parse.ts";
+import { type Machines, PatternSearch } from "./pattern-search.ts";
 import { Prefilter } from "./prefilter.ts";
 import { compile } from "./program.ts";
 import type { Match, Search } from "./search.ts";
 import { type Piece, Verifier } from "./verifier.ts";
 import { Walker } from "./walker.ts";
 
-/** At the end of a block, threads up to this age are found again by reading back; older ones go to a verifier. */
-const REREAD_CHARS = 32;
+export interface Tuning {
+  /** The most that each of a set's two prefilters may remember. */
+  cacheBytes: number;
+  /** Whether whole texts are searched by rare keys first. It pays for hundreds of patterns, whose prefilter never stops growing. */
+  byKeys: boolean;
+}
 
-/** The state cache of a tenant's own patterns. */
-export const SMALL_CACHE_BYTES = 2 ** 20;
+/** For a tenant's own patterns. */
+export const FEW_PATTERNS: Tuning = { cacheBytes: 2 ** 20, byKeys: false };
+
+const NOTHING: Pattern = { kind: "char", set: [] };
 
 /** Patterns that are searched for together, in time linear in the text. */
 export class PatternSet {
-  readonly prefilter: Prefilter;
-  readonly minLengths: number[];
   readonly #patterns: readonly Pattern[];
+  readonly #cacheBytes: number;
+  readonly #minLengths: number[];
   readonly #walkers: (Walker | undefined)[];
+  readonly #table: KeyTable | undefined;
+  readonly #leads: (Omit<Keys, "keys"> | undefined)[];
+  /** Over the patterns without keys. */
+  readonly #forTexts: Machines;
+  readonly #shortestWithoutKeys: number;
+  /** Over all patterns: a stream must know of a match from its first character, long before a key shows. */
+  #forStreams: Machines | undefined;
 
-  constructor(patterns: readonly Pattern[], cacheBytes: number) {
-    this.prefilter = new Prefilter(patterns, cacheBytes);
-    this.minLengths = patterns.map(minLength);
+  constructor(patterns: readonly Pattern[], { cacheBytes, byKeys }: Tuning) {
+    const table = byKeys ? new KeyTable() : undefined;
     this.#patterns = patterns;
+    this.#cacheBytes = cacheBytes;
+    this.#minLengths = patterns.map(minLength);
     this.#walkers = patterns.map(() => undefined);
+    this.#leads = patterns.map((pattern, index) => {
+      const found = table && keysOf(pattern);
+      return found && table.add(found.keys, index) ? { before: found.before, reach: found.reach } : undefined;
+    });
+    table?.seal();
+    this.#table = table;
+    this.#forTexts = this.#machines(patterns.map((pattern, index) => (this.#leads[index] ? NOTHING : pattern)));
+    this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#leads[index]));
+    if (!byKeys) this.#forStreams = this.#forTexts;
   }
 
   /** Chooses the patterns that a search reports. */
@@ -32,111 +59,49 @@ export class PatternSet {
     return mask;
   }
 
-  search(selection: Int32Array, streaming: boolean): Search {
-    return new PatternSearch(this, selection, streaming);
+  /** The matches in a whole text. Those of one pattern are in order. */
+  find(text: string, selection: Int32Array): Match[] {
+    const matches: Match[] = [];
+    if (this.#table) this.#findByKeys(this.#table, text, selection, matches);
+    if (text.length >= this.#shortestWithoutKeys)
+      new PatternSearch(this.#forTexts, selection, false).push(text, true, matches);
+    return matches;
   }
 
-  /** Most patterns never get past the prefilter, so each is compiled when it first does. */
-  verifier(index: number): Verifier {
+  stream(selection: Int32Array): Search {
+    this.#forStreams ??= this.#machines(this.#patterns);
+    return new PatternSearch(this.#forStreams, selection, true);
+  }
+
+  #findByKeys(table: KeyTable, text: string, selection: Int32Array, matches: Match[]): void {
+    const piece: Piece = { text, base: 0, last: true, streaming: false };
+    let verifiers: Map<number, Verifier> | undefined;
+    table.read(text, (end, owners) => {
+      for (const index of owners) {
+        const lead = this.#leads[index];
+        if (!lead || (selection[index >> 5] & (1 << index)) === 0) continue;
+        verifiers ??= new Map();
+        const verifier = verifiers.get(index) ?? this.#verifier(index);
+        if (verifier.position >= end) continue;
+        verifiers.set(index, verifier);
+        // Go back over all that any match which has not yet shown its key can have read.
+        let start = Math.max(verifier.position, end - MAX_KEY_CHARS);
+        const floor = Math.max(verifier.position, start - lead.reach);
+        while (start > floor && has(lead.before, text.charCodeAt(start - 1))) start--;
+        verifier.position = start;
+        verifier.run(piece, end - 1, matches);
+      }
+    });
+  }
+
+  #machines(patterns: readonly Pattern[]): Machines {
+    const prefilter = new Prefilter(patterns, this.#cacheBytes);
+    return { prefilter, minLengths: this.#minLengths, verifier: (index) => this.#verifier(index) };
+  }
+
+  /** Most patterns never need verifying, so each is compiled when it first does. */
+  #verifier(index: number): Verifier {
     this.#walkers[index] ??= new Walker(compile([this.#patterns[index]]));
     return new Verifier(index, this.#walkers[index]);
-  }
-}
-
-class PatternSearch implements Search, Piece {
-  held = 0;
-  text = "";
-  base = 0;
-  last = false;
-  readonly streaming: boolean;
-  readonly #set: PatternSet;
-  readonly #selection: Int32Array;
-  /** Where the next block starts. Every thread that began before it is dead or with a verifier. */
-  #anchor = 0;
-  #verifiers: Map<number, Verifier> | undefined;
-  #waiting: Verifier[] | undefined;
-
-  constructor(set: PatternSet, selection: Int32Array, streaming: boolean) {
-    this.#set = set;
-    this.#selection = selection;
-    this.streaming = streaming;
-  }
-
-  push(piece: string, last: boolean, matches: Match[]): void {
-    const kept = Math.max(0, this.#anchor - 1);
-    this.text = this.text.slice(kept - this.base) + piece;
-    this.base = kept;
-    this.last = last;
-    const waiting = this.#waiting;
-    this.#waiting = undefined;
-    if (waiting) for (const verifier of waiting) this.#run(verifier, -1, matches);
-
-    const { prefilter } = this.#set;
-    for (let done = false; !done; ) {
-      const length = prefilter.read(this.text, this.#anchor - this.base, last);
-      done = this.#anchor + length === this.base + this.text.length;
-      for (let hit = 0; hit < prefilter.hitCount; hit++) {
-        const end = prefilter.hit(hit);
-        for (const index of prefilter.matchedAt(end)) {
-          if (this.#selection[index >> 5] & (1 << index))
-            this.#verify(index, end, this.#set.minLengths[index], matches);
-        }
-      }
-      if (done && last) this.held = this.#anchor + length;
-      else this.#closeBlock(length, matches);
-    }
-  }
-
-  fork(): Search {
-    const copy = new PatternSearch(this.#set, this.#selection, this.streaming);
-    copy.held = this.held;
-    copy.text = this.text;
-    copy.base = this.base;
-    copy.#anchor = this.#anchor;
-    copy.#verifiers = new Map([...(this.#verifiers ?? [])].map(([index, verifier]) => [index, verifier.fork()]));
-    copy.#waiting = [...copy.#verifiers.values()].filter((verifier) => verifier.waiting);
-    return copy;
-  }
-
-  /** Checks the stretch before `end` in which the pattern had living threads, unless it is too short for a match. */
-  #verify(index: number, end: number, shortest: number, matches: Match[]): void {
-    let verifier = this.#verifiers?.get(index);
-    const floor = Math.max(0, (verifier?.position ?? 0) - this.#anchor);
-    if (floor >= end) return;
-    const start = this.#set.prefilter.since(index >> 5, 1 << index, end, floor, false);
-    if (end - start < shortest) return;
-    if (!verifier) {
-      verifier = this.#set.verifier(index);
-      this.#verifiers ??= new Map();
-      this.#verifiers.set(index, verifier);
-    }
-    verifier.position = this.#anchor + start;
-    this.#run(verifier, this.#anchor + end - 1, matches);
-  }
-
-  #run(verifier: Verifier, until: number, matches: Match[]): void {
-    verifier.run(this, until, matches);
-    if (!verifier.waiting) return;
-    this.#waiting ??= [];
-    this.#waiting.push(verifier);
-  }
-
-  #closeBlock(length: number, matches: Match[]): void {
-    const { prefilter } = this.#set;
-    let anchor = length;
-    let held = length;
-    for (let word = 0; word < this.#selection.length; word++) {
-      const alive = prefilter.aliveThrough(word, this.#selection[word], length, 0);
-      if (alive === 0) continue;
-      const old = length > REREAD_CHARS ? prefilter.aliveThrough(word, alive, length, REREAD_CHARS) : 0;
-      for (let rest = old; rest !== 0; rest &= rest - 1) {
-        this.#verify(word * 32 + 31 - Math.clz32(rest & -rest), length, 0, matches);
-      }
-      anchor = Math.min(anchor, prefilter.since(word, alive & ~old, length, 0, false));
-      held = Math.min(held, prefilter.since(word, alive & ~old, length, 0, true));
-    }
-    this.held = this.#anchor + held;
-    this.#anchor += anchor;
-    if (this.#waiting) for (const verifier of this.#waiting) this.held = Math.min(this.held, verifier.held);
   }
 }

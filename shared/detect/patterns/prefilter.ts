@@ -36,10 +36,6 @@ export class Prefilter {
     this.#cache = this.#emptyCache();
   }
 
-  get stateCount(): number {
-    return this.#cache.states.length;
-  }
-
   /** Reads one block from `from`, with no thread alive at first, and returns its length. */
   read(text: string, from: number, last: boolean): number {
     if (this.#cache.full) this.#cache = this.#emptyCache();

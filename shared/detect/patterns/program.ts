@@ -1,4 +1,5 @@
 import type { CharSet } from "./char-set.ts";
+import { doubled } from "./doubled.ts";
 import { minLength, type Pattern, PatternError } from "./parse.ts";
 
 export const CHAR = 0;
@@ -68,11 +69,7 @@ class Builder {
     if (node >= this.#maxNodes) {
       throw new PatternError(`it unrolls to over ${this.#maxNodes} steps; lower its counts, or use + for a large one`);
     }
-    if (node * FIRST_WORDS === this.first.length) {
-      const grown = new Int32Array(this.first.length * 2);
-      grown.set(this.first);
-      this.first = grown;
-    }
+    if (node * FIRST_WORDS === this.first.length) this.first = doubled(this.first);
     this.sets.push(set);
     this.owner.push(this.#pattern);
     this.#link(node, op, next, other);

@@ -1,3 +1,4 @@
+import { doubled } from "./doubled.ts";
 import { type Program, STOP } from "./program.ts";
 
 /** The threads that live after some text, without their positions. */
@@ -18,12 +19,6 @@ export const ROW_BITS = 7;
 const MAX_STATES = 32_000;
 const STATE_OVERHEAD_BYTES = 160;
 const NONE: readonly number[] = [];
-
-function doubled<Table extends Int16Array | Int32Array>(table: Table, make: new (length: number) => Table): Table {
-  const grown = new make(table.length * 2);
-  grown.set(table);
-  return grown;
-}
 
 /**
  * The part of a deterministic automaton that texts have needed so far. A move holds the next state's id,
@@ -109,8 +104,8 @@ export class StateCache {
   #add(state: State): number {
     const id = this.states.push(state) - 1;
     if (id << ROW_BITS === this.ascii.length) {
-      this.ascii = doubled(this.ascii, Int16Array);
-      this.bits = doubled(this.bits, Int32Array);
+      this.ascii = doubled(this.ascii);
+      this.bits = doubled(this.bits);
     }
     const { op, owner, inValue } = this.#program;
     const { bits, words } = this;

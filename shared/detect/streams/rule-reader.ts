@@ -14,7 +14,7 @@ export class RuleReader {
 
   constructor(
     sources: readonly Source[],
-    searches = sources.map((source) => source.search(true)),
+    searches = sources.map((source) => source.stream()),
     history = new History(),
   ) {
     this.#sources = sources;
