@@ -1,0 +1,88 @@
+import type { TenantKeys } from "../crypto/keyring.ts";
+import type { Finding, Span } from "../detect/types.ts";
+import { mergeFindings, subtractSpans } from "../known/merge.ts";
+import { MAX_VALUES_PER_SESSION } from "../limits.ts";
+import { findMarkers, type Marker } from "../placeholders/markers.ts";
+import { mayHoldPlaceholder, placeholderOf } from "../placeholders/placeholder.ts";
+import { Refusal } from "../refusal.ts";
+import { byStart, detach } from "../text/edits.ts";
+import type { Origin, Slot } from "./call.ts";
+import type { Entry, SessionState } from "./state.ts";
+import type { Terms } from "./terms.ts";
+
+/** A value at one place of a passage, spelled out or behind a marker. */
+export interface Occurrence extends Span {
+  slot: number;
+  /** Missing for a marker that stands for nothing that the session knows. */
+  entry?: Entry;
+  marker?: Marker;
+  /** One of the tenant's own credentials, echoed by a tool. */
+  credential?: true;
+}
+
+export interface Surroundings {
+  state: SessionState;
+  keys: TenantKeys;
+  terms: Terms;
+  labels: ReadonlySet<string>;
+  scope: string;
+  origin: Origin;
+}
+
+function learn(finding: Finding, text: string, { state, keys, terms, scope, origin }: Surroundings): Entry {
+  const found = text.slice(finding.start, finding.end);
+  const known = state.entryFor(found);
+  if (known) return known;
+  if (state.valueCount >= MAX_VALUES_PER_SESSION) {
+    throw new Refusal(
+      "too_large",
+      `A session holds at most ${MAX_VALUES_PER_SESSION} distinct values. Start a new one.`,
+    );
+  }
+  const { type, rule } = finding;
+  const value = detach(found);
+  let placeholder = placeholderOf(keys, scope, type, value, 0);
+  for (let attempt = 1; state.entryBehind(placeholder); attempt++) {
+    placeholder = placeholderOf(keys, scope, type, value, attempt);
+  }
+  const entry: Entry = { value, type, rule, placeholder, origin };
+  if (terms.kind === "agent") entry.source = terms.recipient;
+  state.apply(["value", entry]);
+  return entry;
+}
+
+function markersIn(text: string, { state, terms, labels }: Surroundings): Marker[] {
+  if (terms.kind !== "tool" && !mayHoldPlaceholder(text)) return [];
+  return findMarkers(text, labels).markers.filter((marker) => marker.certain || state.entryBehind(marker.canonical));
+}
+
+/** Learns what was detected anywhere in the passage, then finds every known value and marker in it. */
+export function findOccurrences(slots: readonly Slot[], around: Surroundings): Occurrence[] {
+  const { state, terms } = around;
+  const isEcho = (finding: Finding): boolean => terms.kind === "agent" && finding.rule === "credential";
+  const markers = slots.map((slot) => markersIn(slot.text, around));
+  // Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction.
+  const holes = markers.map((found) => found.filter((marker) => marker.kind !== "redaction"));
+
+  const detected = slots.map(({ text, findings }, slot) => {
+    const personal = subtractSpans(text, findings, holes[slot]).filter((finding) => !finding.public);
+    for (const finding of personal) if (!isEcho(finding)) learn(finding, text, around);
+    return personal;
+  });
+
+  return slots.flatMap(({ text }, slot) => {
+    const known = terms.kind === "display" ? [] : subtractSpans(text, state.known.find(text), holes[slot]);
+    const values = mergeFindings(text, detected[slot], known).map((finding): Occurrence => {
+      const { start, end } = finding;
+      return isEcho(finding)
+        ? { slot, start, end, credential: true }
+        : { slot, start, end, entry: learn(finding, text, around) };
+    });
+    const marked = terms.kind === "tool" ? markers[slot] : holes[slot];
+    if (marked.length === 0) return values;
+    const behindMarkers = marked.map((marker): Occurrence => {
+      return { slot, start: marker.start, end: marker.end, marker, entry: state.entryBehind(marker.canonical) };
+    });
+    return [...values, ...behindMarkers].sort(byStart);
+  });
+}

@@ -1,0 +1,47 @@
+import { toPoints, type Units } from "../budget/price.ts";
+import type { Marker } from "../placeholders/markers.ts";
+import type { RefusalData } from "../refusal.ts";
+import type { Entry } from "./state.ts";
+import type { Terms } from "./terms.ts";
+
+const where = (field: string): string => (field ? ` in the field "${field}"` : "");
+
+export const blocked = ({ type }: Entry, field: string): RefusalData => ({
+  code: "blocked",
+  message: `The policy blocks calls that hold a value of type ${type}${where(field)}. Leave it out and send the call again.`,
+});
+
+export function notCleared({ type, source }: Entry, field: string, terms: Terms): RefusalData {
+  const remedy =
+    type === "secret" && source !== undefined
+      ? `This secret came from the upstream "${source}" and may only go back there.`
+      : `Leave it out, or clear it by adding "${type}": "allow" to ${terms.policyPath}.actions in the policy.`;
+  return { code: "blocked", message: `This tool is not cleared for the type ${type}${where(field)}. ${remedy}` };
+}
+
+export function notRestorable({ kind, canonical }: Marker, field: string): RefusalData {
+  const type = kind === "redaction" ? "secret" : canonical.slice(1, kind === "mask" ? -1 : canonical.lastIndexOf("_"));
+  const remedy =
+    kind === "placeholder"
+      ? "Send the x-weir-session of the call that it came from."
+      : `A ${kind} cannot be undone: ask for the real value, or use a session and "pseudonymize".`;
+  return {
+    code: "blocked",
+    message: `A ${kind} of type ${type.toLowerCase()}${where(field)} cannot be restored, and the tool would take it for data. ${remedy}`,
+  };
+}
+
+export function overBudget(terms: Terms, cost: Units, left: Units, budget: "session" | "subject"): RefusalData {
+  const facts = `This call would cost ${toPoints(cost)}, and the ${budget}'s privacy budget has ${toPoints(left)} left.`;
+  return terms.onExceed === "approve"
+    ? { code: "approval_required", message: facts }
+    : {
+        code: "budget_exceeded",
+        message: `${facts} Send less personal data, or raise budget.${budget} in the policy.`,
+      };
+}
+
+export const otherSubject: RefusalData = {
+  code: "forbidden",
+  message: "This session belongs to another subject. Give each end user their own x-weir-session.",
+};

@@ -1,0 +1,154 @@
+import type { Units } from "../budget/price.ts";
+import { KnownValues } from "../known/known-values.ts";
+import type { Origin, Rewrite } from "./call.ts";
+
+/** A value that the session knows. */
+export interface Entry {
+  value: string;
+  type: string;
+  rule: string;
+  placeholder: string;
+  /** Where it was first seen. */
+  origin: Origin;
+  /** The upstream whose result it came from, if the caller did not bring it. */
+  source?: string;
+}
+
+/** How a passage went to an upstream, so that it goes the same way again. */
+export interface Memo {
+  rewrite: Rewrite;
+  /** The placeholder of each value in it, once for each time that it occurs. */
+  values: string[];
+  /** What sending it again costs when every occurrence is charged. */
+  cost: Units;
+}
+
+/** One addition to a session. A session is the sum of its changes, which is also how it is stored. */
+export type Change =
+  | [kind: "scope", scope: string]
+  | [kind: "subject", subject: string]
+  | [kind: "value", entry: Entry]
+  | [kind: "owner", keyId: string, placeholder: string]
+  | [kind: "paid", recipient: string, placeholder: string, total: Units]
+  | [kind: "spent", units: Units]
+  | [kind: "granted", units: Units]
+  | [kind: "used", grantOrAttempt: string]
+  | [kind: "memo", history: string, passage: string, memo: Memo];
+
+/** A table of tables, which saves joining two keys for every look-up. */
+class Tables<T> {
+  readonly #tables = new Map<string, Map<string, T>>();
+
+  get(table: string, key: string): T | undefined {
+    return this.#tables.get(table)?.get(key);
+  }
+
+  set(table: string, key: string, value: T): void {
+    const found = this.#tables.get(table) ?? new Map<string, T>();
+    this.#tables.set(table, found.set(key, value));
+  }
+}
+
+/**
+ * What a session knows and has spent. A decision works on a draft, which reads through to the session and only notes
+ * its own changes, so a refusal leaves nothing behind.
+ */
+export class SessionState {
+  /** A draft's changes, in order. */
+  readonly changes: Change[] = [];
+  readonly known: KnownValues;
+  scope: string | undefined;
+  subject: string | undefined;
+  spent: Units;
+  granted: Units;
+  valueCount: number;
+  memoCount: number;
+  readonly #parent: SessionState | undefined;
+  readonly #byValue = new Map<string, Entry>();
+  readonly #byPlaceholder = new Map<string, Entry>();
+  readonly #owners = new Tables<true>();
+  readonly #paid = new Tables<Units>();
+  readonly #memos = new Tables<Memo>();
+  readonly #used = new Set<string>();
+
+  constructor(parent?: SessionState) {
+    this.#parent = parent;
+    this.known = new KnownValues(parent?.known);
+    this.scope = parent?.scope;
+    this.subject = parent?.subject;
+    this.spent = parent?.spent ?? 0;
+    this.granted = parent?.granted ?? 0;
+    this.valueCount = parent?.valueCount ?? 0;
+    this.memoCount = parent?.memoCount ?? 0;
+  }
+
+  draft(): SessionState {
+    return new SessionState(this);
+  }
+
+  entryFor(value: string): Entry | undefined {
+    return this.#parent?.entryFor(value) ?? this.#byValue.get(value);
+  }
+
+  entryBehind(placeholder: string): Entry | undefined {
+    return this.#parent?.entryBehind(placeholder) ?? this.#byPlaceholder.get(placeholder);
+  }
+
+  entries(): Entry[] {
+    return [...(this.#parent?.entries() ?? []), ...this.#byPlaceholder.values()];
+  }
+
+  owns(keyId: string, placeholder: string): boolean {
+    return this.#parent?.owns(keyId, placeholder) || this.#owners.get(keyId, placeholder) === true;
+  }
+
+  paid(recipient: string, placeholder: string): Units {
+    return this.#paid.get(recipient, placeholder) ?? this.#parent?.paid(recipient, placeholder) ?? 0;
+  }
+
+  memo(history: string, passage: string): Memo | undefined {
+    return this.#memos.get(history, passage) ?? this.#parent?.memo(history, passage);
+  }
+
+  hasUsed(grantOrAttempt: string): boolean {
+    return this.#parent?.hasUsed(grantOrAttempt) || this.#used.has(grantOrAttempt);
+  }
+
+  apply(change: Change): void {
+    if (this.#parent) this.changes.push(change);
+    switch (change[0]) {
+      case "scope":
+      case "subject":
+        this[change[0]] = change[1];
+        break;
+      case "spent":
+      case "granted":
+        this[change[0]] += change[1];
+        break;
+      case "value":
+        this.#learn(change[1]);
+        break;
+      case "owner":
+        this.#owners.set(change[1], change[2], true);
+        break;
+      case "paid":
+        this.#paid.set(change[1], change[2], change[3]);
+        break;
+      case "used":
+        this.#used.add(change[1]);
+        break;
+      case "memo":
+        this.#memos.set(change[1], change[2], change[3]);
+        this.memoCount++;
+    }
+  }
+
+  #learn(entry: Entry): void {
+    this.valueCount++;
+    this.#byPlaceholder.set(entry.placeholder, entry);
+    // A value from the subject's vault may already be here under another placeholder, which stays its first.
+    if (this.entryFor(entry.value)) return;
+    this.#byValue.set(entry.value, entry);
+    this.known.add(entry.value, entry.type, entry.rule);
+  }
+}

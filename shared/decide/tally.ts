@@ -1,0 +1,21 @@
+import type { FindingTally } from "../audit/record.ts";
+import { toPoints, type Units } from "../budget/price.ts";
+
+type Kind = Omit<FindingTally, "count" | "cost">;
+
+/** Counts findings by kind for the audit record. */
+export class Tally {
+  readonly #rows = new Map<string, { kind: Kind; count: number; cost: Units }>();
+
+  add(kind: Kind, count: number, cost: Units): void {
+    const key = `${kind.type} ${kind.rule} ${kind.action} ${kind.field}`;
+    const row = this.#rows.get(key) ?? { kind, count: 0, cost: 0 };
+    row.count += count;
+    row.cost += cost;
+    this.#rows.set(key, row);
+  }
+
+  rows(): FindingTally[] {
+    return [...this.#rows.values()].map(({ kind, count, cost }) => ({ ...kind, count, cost: toPoints(cost) }));
+  }
+}

@@ -1,0 +1,66 @@
+import { Refusal } from "../refusal.ts";
+
+export type JsonKind = "object" | "array" | "string" | "number" | "literal";
+
+const NO_CHILDREN: readonly JsonNode[] = [];
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in strings, so they need the full parser.
+const NEEDS_DECODING = /[\\\u0000-\u001f]/;
+
+export const invalidJson = (offset: number): Refusal =>
+  new Refusal("invalid_request", `The body is not valid JSON: see character ${offset + 1}.`);
+
+export function decodeString(source: string, start: number, end: number): string {
+  const inner = source.slice(start + 1, end - 1);
+  if (!NEEDS_DECODING.test(inner)) return inner;
+  try {
+    return JSON.parse(source.slice(start, end));
+  } catch {
+    // The native message quotes the text.
+    throw invalidJson(start);
+  }
+}
+
+/** A JSON value that knows its place in the source, so that it can be changed without touching anything else. */
+export class JsonNode {
+  readonly kind: JsonKind;
+  readonly source: string;
+  readonly start: number;
+  end: number;
+  children: readonly JsonNode[] = NO_CHILDREN;
+  /** For a member of an object: its key, and the span of that key with its quotes. */
+  key: string | undefined = undefined;
+  keyStart: number;
+  keyEnd: number;
+  #decoded: string | undefined = undefined;
+
+  constructor(kind: JsonKind, source: string, start: number, end: number) {
+    this.kind = kind;
+    this.source = source;
+    this.start = start;
+    this.end = end;
+    this.keyStart = start;
+    this.keyEnd = start;
+  }
+
+  get raw(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  /** The value of a string. It is decoded on first use, so history that is already known never is. */
+  get string(): string | undefined {
+    if (this.kind === "string") this.#decoded ??= decodeString(this.source, this.start, this.end);
+    return this.#decoded;
+  }
+
+  get number(): number | undefined {
+    return this.kind === "number" ? Number(this.raw) : undefined;
+  }
+
+  /** Of a repeated key, the last counts, as in `JSON.parse`. */
+  get(key: string): JsonNode | undefined {
+    for (let index = this.children.length - 1; index >= 0; index--) {
+      if (this.children[index].key === key) return this.children[index];
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,104 @@
+import type { Finding } from "../detect/types.ts";
+import { type Alias, aliasesOf } from "./aliases.ts";
+import { fold, Trie } from "./trie.ts";
+
+const OTHER = 0;
+const LOWER = 1;
+const UPPER = 2;
+const DIGIT = 3;
+const BACKSLASH = 0x5c;
+const FILTER_SIZE = 4096;
+/** A value this long is itself, whatever letters follow it. */
+const UNMISTAKABLE_LENGTH = 12;
+const HANDLE_TAIL = /(?:[._-]?[A-Za-z]{1,20}){0,1}[._-]?\d{2,8}(?![A-Za-z\d])/y;
+
+/** Scripts without spaces, from U+0E00 on, count as boundaries throughout. */
+function classOf(code: number): number {
+  if (code >= 0x61 && code <= 0x7a) return LOWER;
+  if (code >= 0x41 && code <= 0x5a) return UPPER;
+  if (code >= 0x30 && code <= 0x39) return DIGIT;
+  return (code >= 0xc0 && code < 0x0e00) || (code >= 0x1e00 && code < 0x2000) ? LOWER : OTHER;
+}
+
+/** Between words, between letters and digits, and at a camelCase hump. */
+const isBoundary = (before: number, after: number): boolean =>
+  before === OTHER || (before !== after && !(before === UPPER && after === LOWER));
+
+const filterIndex = (text: string, at: number): number =>
+  (fold(text.charCodeAt(at)) * 67 + fold(text.charCodeAt(at + 1))) % FILTER_SIZE;
+
+/** Finds values that were seen before, where no detector would know them. A draft stands on its `parent`. */
+export class KnownValues {
+  readonly #parent: KnownValues | undefined;
+  readonly #trie = new Trie<Alias>();
+  readonly #added = new Set<string>();
+  /** Which pairs of characters start a value. Most words of a text fail this and never reach the trie. */
+  #starts: Uint8Array | undefined;
+
+  constructor(parent?: KnownValues) {
+    this.#parent = parent;
+  }
+
+  add(value: string, type: string, rule: string): void {
+    for (const alias of aliasesOf(value, type, rule)) {
+      const identity = `${+alias.exactCase}${+alias.startsHandle}${alias.exactCase ? alias.text : alias.text.toLowerCase()}`;
+      if (this.#added.has(identity)) continue;
+      this.#added.add(identity);
+      this.#trie.add(alias.text, alias);
+      this.#starts ??= this.#inheritedStarts()?.slice() ?? new Uint8Array(FILTER_SIZE);
+      this.#starts[filterIndex(alias.text, 0)] = 1;
+    }
+  }
+
+  #inheritedStarts(): Uint8Array | undefined {
+    return this.#parent ? this.#parent.#starts : undefined;
+  }
+
+  /** The longest value at each place, in order. */
+  find(text: string): Finding[] {
+    const findings: Finding[] = [];
+    const starts = this.#starts ?? this.#inheritedStarts();
+    if (!starts) return findings;
+    let before = OTHER;
+    for (let at = 0; at < text.length - 1; at++) {
+      const current = classOf(text.charCodeAt(at));
+      // The n of a written-out \n does not belong to the word after it.
+      const opens = isBoundary(before, current) || (at > 1 && text.charCodeAt(at - 2) === BACKSLASH);
+      before = current;
+      const finding = opens && starts[filterIndex(text, at)] === 1 ? this.#longestAt(text, at) : undefined;
+      if (!finding) continue;
+      findings.push(finding);
+      at = finding.end - 1;
+      before = OTHER;
+    }
+    return findings;
+  }
+
+  #longestAt(text: string, start: number): Finding | undefined {
+    const candidates: Alias[] = [];
+    if (this.#parent) this.#parent.#trie.collect(text, start, candidates);
+    this.#trie.collect(text, start, candidates);
+    let longest: Finding | undefined;
+    for (const alias of candidates) {
+      const finding = match(alias, text, start);
+      if (finding && finding.end > (longest?.end ?? 0)) longest = finding;
+    }
+    return longest;
+  }
+}
+
+function match(alias: Alias, text: string, start: number): Finding | undefined {
+  const end = start + alias.text.length;
+  const exact = text.startsWith(alias.text, start);
+  if (!exact && text.slice(start, end).toLowerCase() !== alias.text.toLowerCase()) return undefined;
+  const spelledRight = exact || !alias.exactCase;
+  const last = classOf(text.charCodeAt(end - 1));
+  const closes = isBoundary(last, classOf(text.charCodeAt(end)));
+
+  HANDLE_TAIL.lastIndex = end;
+  if (alias.startsHandle && closes && (spelledRight || text[end] === "_") && HANDLE_TAIL.test(text)) {
+    return { start, end: HANDLE_TAIL.lastIndex, type: "username", rule: "name-handle", confidence: 1 };
+  }
+  if (!spelledRight || !(closes || (last !== DIGIT && alias.text.length >= UNMISTAKABLE_LENGTH))) return undefined;
+  return { start, end, type: alias.type, rule: alias.rule, confidence: 1 };
+}

@@ -1,0 +1,15 @@
+/** Anthropic's own limit, and eight times a million-token conversation. */
+export const MAX_BODY_BYTES = 32 * 1024 * 1024;
+/** Bodies that one isolate holds at once. Each costs a few times its size of the isolate's 128 MB. */
+export const MAX_BYTES_IN_FLIGHT = 16 * 1024 * 1024;
+export const MAX_EVENT_CHARS = 16 * 1024 * 1024;
+export const MAX_JSON_DEPTH = 256;
+export const MAX_JSON_VALUES = 400_000;
+/** JSON inside a string inside JSON. Deeper layers are scanned as text. */
+export const MAX_ENCODING_LAYERS = 8;
+export const MAX_FINDINGS_PER_CALL = 100_000;
+export const MAX_VALUES_PER_SESSION = 50_000;
+export const MAX_PASSAGES_PER_SESSION = 200_000;
+export const MAX_OPEN_CHANNELS = 1024;
+/** Of a session id, subject or purpose. */
+export const MAX_NAME_LENGTH = 512;

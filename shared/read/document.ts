@@ -1,0 +1,117 @@
+import { LRUCache } from "lru-cache";
+import type { Origin, Rewrite } from "../decide/call.ts";
+import type { JsonNode } from "../json/node.ts";
+import { parseJson } from "../json/parse.ts";
+import { applyEdits, byStart, type Edit } from "../text/edits.ts";
+import { ReadPassage } from "./passage.ts";
+import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
+
+/** Something that is read, decided and written back: a body, a URL, a header. */
+export interface Document {
+  readonly passages: readonly ReadPassage[];
+  /** Takes the rewrite of each of its passages. */
+  write(rewrites: readonly Rewrite[]): string;
+}
+
+export interface ReadingContext {
+  /** Tells apart everything that changes what is found: the tenant, its policy and the operation. */
+  cacheScope: string;
+  /** For a passage that holds the result of this tool, or for any other. */
+  rulesFor(tool?: string): ReadingRules;
+  recalled?: ReadonlyMap<string, string>;
+}
+
+const CACHE_BYTES = 24 * 1024 * 1024;
+/** The key, the decoded texts and the rewritten text, some of them two bytes a character. */
+const BYTES_PER_CHAR = 4;
+const BYTES_PER_SLOT = 320;
+const BYTES_PER_PASSAGE = 700;
+
+/** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
+const passages = new LRUCache<string, ReadPassage>({
+  maxSize: CACHE_BYTES,
+  maxEntrySize: CACHE_BYTES / 4,
+  sizeCalculation: (passage, key) =>
+    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + passage.reader.slots.length * BYTES_PER_SLOT,
+});
+
+/** Reads `source` as one passage, unless the same was read before under the same `kind`. */
+export function cachedPassage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
+  const key = `${kind}\n${source}`;
+  let passage = passages.get(key);
+  if (!passage) {
+    // A slice of the key, since a slice of the body would keep the whole body in the cache.
+    passage = read(key.slice(kind.length + 1));
+    passages.set(key, passage);
+  }
+  return passage;
+}
+
+export const documentOf = (passage: ReadPassage): Document => ({
+  passages: [passage],
+  write: ([rewrite]) => passage.rewritten(rewrite),
+});
+
+/** Walks a body, and hands each passage in it to a reader of its own. */
+class Splitter extends Reader {
+  readonly found: { node: JsonNode; passage: ReadPassage }[] = [];
+  readonly #context: ReadingContext;
+  readonly #split: boolean;
+
+  constructor(context: ReadingContext, rules: ReadingRules, split: boolean) {
+    super(rules);
+    this.#context = context;
+    this.#split = split;
+  }
+
+  override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
+    if (!this.#split) return;
+    const { cacheScope, rulesFor } = this.#context;
+    const passage = cachedPassage(`${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`, node.raw, (source) =>
+      readPassage(source, origin, rulesFor(tool), shape, node.key),
+    );
+    this.found.push({ node, passage });
+  }
+
+  override recalled(name: string): string | undefined {
+    return this.#context.recalled?.get(name);
+  }
+}
+
+function readPassage(
+  source: string,
+  origin: Origin,
+  rules: ReadingRules,
+  shape: RequestShape,
+  key?: string,
+): ReadPassage {
+  return ReadPassage.read(source, origin, rules, (reader) => shape(Object.assign(parseJson(source), { key }), reader));
+}
+
+/** Reads a JSON body into the passages that `shape` marks, and a last one for everything outside them. */
+export function readJson(
+  root: JsonNode,
+  shape: RequestShape,
+  context: ReadingContext,
+  origin: Origin = "envelope",
+): Document {
+  let splitter: Splitter | undefined;
+  const rest = new ReadPassage(root.source, origin, context.rulesFor(), (rules) => {
+    const reader = new Splitter(context, rules, splitter === undefined);
+    splitter ??= reader;
+    shape(root, reader);
+    return reader;
+  });
+  const { found } = splitter as Splitter;
+  return {
+    passages: [...found.map(({ passage }) => passage), rest],
+    write(rewrites) {
+      const edits: Edit[] = rest.edits(rewrites[found.length]);
+      for (const [index, { node, passage }] of found.entries()) {
+        const text = passage.rewritten(rewrites[index]);
+        if (text !== passage.source) edits.push({ start: node.start, end: node.end, text });
+      }
+      return edits.length === 0 ? root.source : applyEdits(root.source, edits.sort(byStart));
+    },
+  };
+}

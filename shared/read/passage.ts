@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import type { Origin, Rewrite, Slot, SlotEdit } from "../decide/call.ts";
+import type { Detector } from "../detect/types.ts";
+import { applyEdits, type Edit } from "../text/edits.ts";
+import { Reader, type ReadingRules } from "./reader.ts";
+import { groupBySlot, liftEdits } from "./regions.ts";
+import { scanSlot } from "./slots.ts";
+
+const DIGEST_LENGTH = 22;
+
+/** A passage as it was read. It never changes, so the calls that resend it can share it. */
+export class ReadPassage {
+  readonly source: string;
+  readonly origin: Origin;
+  readonly reader: Reader;
+  /** The rules that made a difference to reading it, as JSON. */
+  readonly rules: string;
+  readonly #readWith: (rules: ReadingRules) => Reader;
+  #digest: string | undefined;
+  #slots: Slot[] | undefined;
+  #rewrite: Rewrite | undefined;
+  #rewritten = "";
+
+  constructor(source: string, origin: Origin, rules: ReadingRules, readWith: (rules: ReadingRules) => Reader) {
+    this.source = source;
+    this.origin = origin;
+    this.#readWith = readWith;
+    this.reader = this.#readWith(rules);
+    this.rules = this.reader.usedRules ? JSON.stringify(rules) : "";
+  }
+
+  static read(source: string, origin: Origin, rules: ReadingRules, walk: (reader: Reader) => void): ReadPassage {
+    return new ReadPassage(source, origin, rules, (chosen) => {
+      const reader = new Reader(chosen);
+      walk(reader);
+      return reader;
+    });
+  }
+
+  /** Depends on its texts alone: not on the policy, nor on spacing or cache markers, which clients move about. */
+  get digest(): string {
+    if (this.#digest === undefined) {
+      const { slots } = this.rules === "" ? this.reader : this.#readWith({});
+      const texts = slots.map(({ text }) => `${text.length}:${text}`).join("");
+      this.#digest = createHash("sha256").update(`${this.origin}:${texts}`).digest("base64url").slice(0, DIGEST_LENGTH);
+    }
+    return this.#digest;
+  }
+
+  scan(detector: Detector): Slot[] {
+    this.#slots ??= this.reader.slots.map((slot) => scanSlot(slot, detector));
+    return this.#slots;
+  }
+
+  /** A passage that a session remembers is read by the rules that held then. */
+  edits(rewrite: Rewrite): Edit[] {
+    const [rules, edits]: [string, SlotEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+    const { regions } = rules === this.rules ? this.reader : this.#readWith(JSON.parse(rules || "{}"));
+    return liftEdits(this.source, regions, groupBySlot(edits));
+  }
+
+  rewritten(rewrite: Rewrite): string {
+    if (rewrite !== this.#rewrite) {
+      this.#rewritten = applyEdits(this.source, this.edits(rewrite));
+      this.#rewrite = rewrite;
+    }
+    return this.#rewritten;
+  }
+}

@@ -1,0 +1,191 @@
+import type { Origin } from "../decide/call.ts";
+import type { Place, Span } from "../detect/types.ts";
+import { removeChildren, replaceNode } from "../json/edit.ts";
+import type { JsonNode } from "../json/node.ts";
+import { embeddedJson } from "../json/parse.ts";
+import type { Shape, Walker } from "../json/shape.ts";
+import { MAX_ENCODING_LAYERS } from "../limits.ts";
+import type { Edit } from "../text/edits.ts";
+import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
+import { FieldScope, type PayloadRules } from "./field-rules.ts";
+import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
+import type { Region } from "./regions.ts";
+import type { ReadSlot } from "./slots.ts";
+
+/** The part of the policy that changes how a text is read. With none, media is withheld and no field has rules. */
+export interface ReadingRules {
+  media?: "allow" | "refuse";
+  payload?: PayloadRules;
+}
+
+export type RequestShape = Shape<Reader>;
+
+/** JSON Schema's own words. They are never data, and a password that is one of them must not rewrite a schema. */
+const VOCABULARY = new Set(
+  `type properties required description title default enum items format additionalProperties anyOf oneOf allOf $ref
+  $schema $defs object array string number integer boolean null name id text value content`.split(/\s+/),
+);
+
+const NOWHERE: Place = {};
+const MAX_SIBLINGS = 32;
+
+/** Collects the strings of one passage as slots, and notes how to write each back. */
+export class Reader implements Walker {
+  readonly slots: ReadSlot[] = [];
+  regions: Region[] = [];
+  /** Whether `rules` made any difference. */
+  usedRules = false;
+  unscanned = 0;
+  withheld = 0;
+  /** The names of the credential-named fields that were left out. */
+  readonly dropped: string[] = [];
+  readonly #rules: ReadingRules;
+  #layers = 0;
+
+  constructor(rules: ReadingRules) {
+    this.#rules = rules;
+  }
+
+  /** Marks a piece that is decided and remembered as a whole. `tool` names the tool whose result it holds. */
+  passage(node: JsonNode, _origin: Origin, shape: RequestShape, _tool?: string): void {
+    shape(node, this);
+  }
+
+  /** What Weir kept under this name in an earlier call, if the operation asked for it. */
+  recalled(_name: string): string | undefined {
+    return undefined;
+  }
+
+  data(node: JsonNode): void {
+    this.#value(node, node.key === undefined ? NOWHERE : { field: node.key }, undefined);
+  }
+
+  unlisted(member: JsonNode): void {
+    this.#key(member, NOWHERE);
+    this.data(member);
+  }
+
+  /** A tool's definition or a schema. */
+  definition(node: JsonNode): void {
+    this.#value(node, { field: node.key, definition: true }, undefined);
+  }
+
+  /** A tool's arguments or result, where the rules for its fields apply. `$` is this value, or the JSON that it holds. */
+  payload(node: JsonNode): void {
+    this.#value(node, NOWHERE, this.payloadScope());
+  }
+
+  payloadScope(): FieldScope | undefined {
+    this.usedRules ||= this.#rules.payload !== undefined;
+    return this.#rules.payload && FieldScope.root(this.#rules.payload);
+  }
+
+  replace(node: JsonNode, json: string): void {
+    this.edit(replaceNode(node, json));
+  }
+
+  edit(edit: Edit): void {
+    this.regions.push(edit);
+  }
+
+  /** Something that cannot be read. Returns whether it may pass; if not, the caller puts `WITHHELD_NOTE` in its place. */
+  admitsMedia(): boolean {
+    const { media } = this.#rules;
+    if (media === "refuse") throw unreadableMedia();
+    this.usedRules ||= media === "allow";
+    if (media === "allow") this.unscanned++;
+    else this.withheld++;
+    return media === "allow";
+  }
+
+  /** Reads a string that holds a text file in base64, bare or as a data URL. Returns false, having done nothing, if it does not. */
+  attachment(node: JsonNode | undefined, mediaType?: string): boolean {
+    const text = node?.string;
+    if (node === undefined || text === undefined) return false;
+    const file = inlineFile(text) ?? { mediaType: mediaType ?? "text/plain", start: 0 };
+    const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
+    if (content !== undefined)
+      this.#nest(node, jsonString, text, () => this.#file(text, file.start, content, undefined));
+    return content !== undefined;
+  }
+
+  /** A stretch of the source that `codec` has encoded: a string, a query value, a header, a whole text body. */
+  encoded(span: Span, codec: Codec, text: string, place: Place = NOWHERE, scope?: FieldScope): void {
+    if (text === "" || (!scope && VOCABULARY.has(text))) return;
+    const deeper = this.#layers < MAX_ENCODING_LAYERS && !scope?.declared;
+    const json = deeper ? embeddedJson(text) : undefined;
+    const file = deeper && !json ? inlineFile(text) : undefined;
+    if (json) this.#nest(span, codec, text, () => this.#value(json, place, scope));
+    else if (!file) this.#slot(span, codec, { text, place, form: "string", scope });
+    else {
+      const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
+      this.#nest(span, codec, text, () => {
+        if (content !== undefined) this.#file(text, file.start, content, scope);
+        else if (!this.admitsMedia()) this.edit({ start: 0, end: text.length, text: WITHHELD_NOTE });
+      });
+    }
+  }
+
+  /** A name in the source, like a key or a query parameter. */
+  encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
+    if (text === "" || VOCABULARY.has(text)) return;
+    this.#slot(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
+  }
+
+  /** Whether a field is left out, which the caller then does. `scope` has entered the field. */
+  drops(scope: FieldScope | undefined, key: string | undefined, value?: JsonNode): boolean {
+    const reason = scope?.drops(key, value);
+    if (reason === "credential") this.dropped.push(key as string);
+    return reason !== undefined;
+  }
+
+  #file(text: string, start: number, content: string, scope: FieldScope | undefined): void {
+    this.encoded({ start: 0, end: start }, plain, text.slice(0, start));
+    this.encoded({ start, end: text.length }, base64, content, NOWHERE, scope);
+  }
+
+  #slot({ start, end }: Span, codec: Codec, slot: ReadSlot): void {
+    this.regions.push({ start, end, codec, decoded: slot.text, inner: this.slots.push(slot) - 1 });
+  }
+
+  #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
+    const outer = this.regions;
+    this.regions = [];
+    outer.push({ start, end, codec, decoded, inner: this.regions });
+    this.#layers++;
+    read();
+    this.#layers--;
+    this.regions = outer;
+  }
+
+  #key(member: JsonNode, { definition }: Place): void {
+    this.encodedName({ start: member.keyStart, end: member.keyEnd }, jsonString, member.key as string, definition);
+  }
+
+  #value(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
+    if (node.kind === "string") this.encoded(node, jsonString, node.string as string, place, scope);
+    else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
+    else if (
+      node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"
+    ) {
+      this.#slot(node, jsonNumber, { text: node.raw, place, form: "number", scope });
+    }
+  }
+
+  #children(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
+    const { field: parent, definition } = place;
+    const siblings =
+      node.kind === "object" ? node.children.slice(0, MAX_SIBLINGS).map((child) => child.key as string) : undefined;
+    let removed: Set<JsonNode> | undefined;
+    for (const [index, child] of node.children.entries()) {
+      const inner = scope?.enter(child.key ?? index);
+      if (this.drops(inner, child.key, child)) {
+        removed = (removed ?? new Set<JsonNode>()).add(child);
+        continue;
+      }
+      if (siblings) this.#key(child, place);
+      this.#value(child, siblings ? { field: child.key, parent, siblings, definition } : place, inner);
+    }
+    if (removed) for (const edit of removeChildren(node, removed)) this.edit(edit);
+  }
+}

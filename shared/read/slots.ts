@@ -1,0 +1,41 @@
+import type { Slot } from "../decide/call.ts";
+import type { Detector, Finding, Place } from "../detect/types.ts";
+import type { FieldScope } from "./field-rules.ts";
+
+/** A string that has been read and not yet scanned. */
+export interface ReadSlot {
+  text: string;
+  place: Place;
+  form: "string" | "number" | "key";
+  scope?: FieldScope;
+}
+
+/** One number in ten passes a card's checksum, so ids, counts and times need more than that to be personal. */
+const NOT_PERSONAL =
+  /(?:^|[_ -]|[a-z](?=[A-Z]))(?:id|ids|seed|nonce|time|timestamp|ts|at|ms|ns|size|count|bytes|min|max|minimum|maximum|offset|hash|version)$/i;
+
+function detect({ text, place, form }: ReadSlot, detector: Detector): Finding[] {
+  const findings = detector.scan(text, place);
+  if (form !== "number" || findings.length === 0) return findings;
+  return findings.filter((finding) => finding.cues?.length || !NOT_PERSONAL.test(place.field ?? ""));
+}
+
+export function scanSlot(read: ReadSlot, detector: Detector): Slot {
+  const { text, place, form, scope } = read;
+  const slot: Slot = { text, findings: detect(read, detector) };
+  if (form === "key") return { ...slot, isKey: true };
+  if (place.field !== undefined) slot.field = place.field;
+  if (!scope) return slot;
+
+  const { declared, clearances, maxLength } = scope;
+  Object.assign(slot, { declared: declared?.action, clearances, maxLength });
+  const echoesCredential = slot.findings.some((finding) => finding.rule === "credential");
+  if (declared && (declared.action !== "allow" || declared.type) && !echoesCredential) {
+    const whole = slot.findings.find((finding) => finding.start === 0 && finding.end === text.length);
+    const type = declared.type ?? whole?.type ?? "field";
+    slot.findings = [{ start: 0, end: text.length, type, rule: "declared", confidence: 1 }];
+  } else if (echoesCredential && declared && declared.action !== "allow") {
+    slot.findings = [{ start: 0, end: text.length, type: "secret", rule: "credential", confidence: 1 }];
+  }
+  return slot;
+}

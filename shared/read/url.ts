@@ -1,0 +1,49 @@
+import { Refusal } from "../refusal.ts";
+import { urlPart } from "./codecs.ts";
+import type { FieldScope } from "./field-rules.ts";
+import type { Reader } from "./reader.ts";
+
+function decode(encoded: string): string {
+  try {
+    return decodeURIComponent(encoded);
+  } catch {
+    throw new Refusal(
+      "invalid_request",
+      "A percent-escape in the URL or form is not valid UTF-8. Write % itself as %25.",
+    );
+  }
+}
+
+/** Reads `a=1&b=2`, which starts at `offset` in the reader's source. */
+export function readForm(form: string, offset: number, reader: Reader, scope?: FieldScope): void {
+  let keptOne = false;
+  for (const { 0: pair, 1: name, 2: value = "", index } of form.matchAll(/(?=[^&])([^&=]*)(?:=([^&]*))?/g)) {
+    const [start, end] = [offset + index, offset + index + pair.length];
+    const field = decode(name.replaceAll("+", " "));
+    // PHP and Rails write nested fields as user[name].
+    const steps = field.split(/[[\]]+/).filter(Boolean);
+    const inner = steps.reduce((outer, step) => outer?.enter(step), scope);
+    if (reader.drops(inner, steps.at(-1))) {
+      reader.edit(
+        keptOne
+          ? { start: start - 1, end, text: "" }
+          : { start, end: Math.min(end + 1, offset + form.length), text: "" },
+      );
+      continue;
+    }
+    keptOne = true;
+    reader.encodedName({ start, end: start + name.length }, urlPart, field);
+    const place = { field: steps.at(-1), parent: steps.at(-2) };
+    reader.encoded({ start: end - value.length, end }, urlPart, decode(value.replaceAll("+", " ")), place, inner);
+  }
+}
+
+/** Reads a path and its query. The rules for a tool's fields apply to the query's parameters. */
+export function readTarget(target: string, reader: Reader): void {
+  const [path] = target.split("?", 1);
+  for (const { 0: segment, index } of path.matchAll(/[^/]+/g)) {
+    reader.encoded({ start: index, end: index + segment.length }, urlPart, decode(segment), { field: "path" });
+  }
+  if (path.length < target.length)
+    readForm(target.slice(path.length + 1), path.length + 1, reader, reader.payloadScope());
+}
