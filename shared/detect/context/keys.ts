@@ -17,6 +17,7 @@ const AMBIGUOUS = new Set([
   "name",
   "fullname",
   "address",
+  "addr",
   "income",
   "mobile",
   "cell",

@@ -2,17 +2,17 @@ import type { Span } from "../types.ts";
 import { isFormWord } from "./names.ts";
 import type { ValueKind } from "./values.ts";
 
-/** Every repeat here is bounded, so the work after each label is too. */
+// Every repeat here is bounded, so the work after each label is too.
 const OPENING = /(?:\*\*(?= ))?[ \t\u3000]{0,24}(?:\*\*(?!\*)|`)?/y;
 const QUOTED = /([ub]?\\?["'“])((?:[^"'“”\\\n]|\\u|\\'(?=\p{L})|'(?=\p{L})){1,240})\\?["'”]/uy;
 const ELEMENT_TEXT = /[^<>]{1,240}(?=<\/)/y;
-const QUERY_VALUE = /[\p{L}\d.-]{1,60}(?=[&\s"']|$)/uy;
+const QUERY_VALUE = /[\p{L}\d.-]{1,60}(?=[&;,)\s"']|$)/uy;
 
 const NEXT_CHINESE_LABEL = "性别|年龄|电话|手机|身份|证件|地址|住址|联系|出生|民族|邮箱|先生|女士";
 const CHINESE_NAME = `(?:(?!${NEXT_CHINESE_LABEL})[\\u3400-\\u9fff·]){2,12}`;
 const NAME_WORD = "\\p{Lu}(?:\\.|[\\p{L}\\p{M}'’-]{0,24})";
 const PARTICLES = "(?:(?:van|von|der|den|de|del|da|dos|di|la|le|bin|al) ){0,2}";
-const LATIN_NAME = `(?:(?:Mrs?|Ms|Dr)\\. )?${NAME_WORD}(?: ${PARTICLES}${NAME_WORD}){0,4}`;
+const LATIN_NAME = `(?!The |An? [a-z])(?:(?:Mrs?|Ms|Dr)\\. )?${NAME_WORD}(?: ${PARTICLES}${NAME_WORD}){0,4}`;
 const LOWER_CASE_NAME = "\\p{Ll}{2,20}(?: \\p{Ll}{2,20}){0,2}(?=\\r?\\n|$)";
 const NAME = new RegExp(`${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
 
@@ -59,14 +59,15 @@ function unquoted(text: string, start: number, kind: ValueKind): Span | undefine
   const shape = SHAPES[kind] ?? NUMBER;
   const taken = take(shape, text, start);
   const end = start + trimmed(shape, taken, text[start + taken.length]).length;
-  const runsOn = /^(?:[\w([]|\.\w|\*{3})/.test(text.slice(end, end + 3));
+  const runsOn = /^(?:[\w([]|\.\w|<[A-Z]\w|\*{3})/.test(text.slice(end, end + 3));
   return end === start || runsOn ? undefined : { start, end };
 }
 
+const spanOf = (start: number, value: string): Span | undefined =>
+  value ? { start, end: start + value.length } : undefined;
+
 /** Where the value after a label's separator lies. */
 export function valueAfter(text: string, separator: number, kind: ValueKind): Span | undefined {
-  const spanOf = (start: number, value: string): Span | undefined =>
-    value ? { start, end: start + value.length } : undefined;
   const after = separator + 1;
   if (text[separator] === ">") return spanOf(after, take(ELEMENT_TEXT, text, after));
   const start = after + take(OPENING, text, after).length;

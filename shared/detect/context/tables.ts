@@ -16,8 +16,8 @@ const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
 interface Layout {
   delimiter: string;
   isNumbered: boolean;
-  /** A space follows each comma or semicolon, as in prose and code. */
-  isSpaced: boolean;
+  /** It could be prose or code: a space follows each comma or semicolon, or bars stand between words alone. */
+  isDoubtful: boolean;
 }
 
 interface Row {
@@ -63,7 +63,8 @@ function layoutOf(line: string): Layout {
   const content = line.slice(LINE_NUMBER.lastIndex).trim();
   const counts = DELIMITERS.map((delimiter) => content.split(delimiter).length);
   const delimiter = DELIMITERS[counts.indexOf(Math.max(...counts))];
-  return { delimiter, isNumbered, isSpaced: ",;".includes(delimiter) && !/[,;]\S/.test(content) };
+  const isDoubtful = delimiter === "|" ? content[0] !== "|" : delimiter !== "\t" && !/[,;]\S/.test(content);
+  return { delimiter, isNumbered, isDoubtful };
 }
 
 function cellValue(kind: ValueKind | undefined, text: string, { start, end }: Span): Finding | undefined {
@@ -74,13 +75,13 @@ function cellValue(kind: ValueKind | undefined, text: string, { start, end }: Sp
 }
 
 /** The kind of each column, if the row reads as a header. */
-function columnsOf(text: string, { cells }: Row, { isSpaced }: Layout): (ValueKind | undefined)[] | undefined {
+function columnsOf(text: string, { cells }: Row, { isDoubtful }: Layout): (ValueKind | undefined)[] | undefined {
   if (cells.length < 2) return undefined;
   const siblings = cells.map(({ start, end }) => text.slice(start, end).trim());
   // Words may lead up to the table on the same line: "Import these: name,email".
   siblings[0] = siblings[0].slice(siblings[0].lastIndexOf(":") + 1);
   if (siblings.some((cell) => cell.length > HEADER_CELL_LIMIT_CHARS || /[:@]|\d{5}/.test(cell))) return undefined;
-  if (isSpaced && siblings.some((cell) => cell === "" || CLAUSE.test(cell))) return undefined;
+  if (isDoubtful && siblings.some((cell) => cell === "" || CLAUSE.test(cell))) return undefined;
   const columns = siblings.map((field) => kindAt({ field, siblings }));
   return columns.some(Boolean) ? columns : undefined;
 }
@@ -96,7 +97,7 @@ function readBody(text: string, header: Row, layout: Layout, findings: Finding[]
     const line = text.slice(at, row.next);
     const isBlank = line.trim() === "";
     const hasData = /[\d@]/.test(line);
-    const fits = afterGap || layout.isSpaced ? row.cells.length === columns.length : row.cells.length > 1;
+    const fits = afterGap || layout.isDoubtful ? row.cells.length === columns.length : row.cells.length > 1;
     const isNewHeader = afterGap && !hasData && (hadData || columnsOf(text, row, layout));
     if (!isBlank && (!fits || isNewHeader)) break;
     row.cells.forEach((cell, index) => {

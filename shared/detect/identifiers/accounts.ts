@@ -1,5 +1,5 @@
 const FILE_NAME =
-  /\.(?:png|jpe?g|gif|svg|webp|avif|ico|pdf|[cm]?js|[jt]sx|ts|json|css|html?|txt|ya?ml|tgz|gz|patch|service|socket)$/i;
+  /\.(?:png|jpe?g|gif|svg|webp|avif|ico|pdf|[cm]?js|[jt]sx|ts|json|css|html?|txt|ya?ml|tgz|gz|zip|patch|service|socket)$/i;
 const NOT_A_MAILBOX = /^(?::\/\/|(?:git|hg|no-?reply|do-?not-?reply)@)/i;
 const VERSION_OR_CODE = /@(?:v?\d+\.[\dx]|(?:self|this|np|torch|tf)\.(?!com$))/;
 const EMAIL_LIMIT_CHARS = 320;

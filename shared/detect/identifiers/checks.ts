@@ -10,10 +10,10 @@ import {
   isDocumentNumber,
   isPay,
   isPlate,
-  isWholeNumber,
 } from "./numbers.ts";
 import {
   isAssignedUsPhone,
+  isChineseMobile,
   isFrenchPhone,
   isInternationalPhone,
   isLabelledPhone,
@@ -33,7 +33,7 @@ export const IDENTIFIER_CHECKS: Record<string, (value: string) => boolean> = {
   "phone-fr": isFrenchPhone,
   "phone-national": isNationalPhone,
   "phone-labelled": isLabelledPhone,
-  "whole-number": isWholeNumber,
+  "phone-cn": isChineseMobile,
   "account-number": isAccountNumber,
   "document-number": isDocumentNumber,
   "device-id": isDeviceId,

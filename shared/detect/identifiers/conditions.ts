@@ -23,7 +23,7 @@ const CLASSES: readonly [english: string, chinese: string, stems: RegExp][] = [
   [
     "a cardiovascular condition",
     "心血管疾病",
-    /heart|hypertensi|blood pressure|arrhythmia|fibrillation|angina|coronary|stroke|心脏|冠心|血压|心梗|心衰|心律|中风|脑梗/i,
+    /\bheart|hypertensi|blood pressure|arrhythmia|fibrillation|angina|coronary|\bstroke|心脏|冠心|血压|心梗|心衰|心律|中风|脑梗/i,
   ],
   [
     "a metabolic condition",
@@ -31,7 +31,11 @@ const CLASSES: readonly [english: string, chinese: string, stems: RegExp][] = [
     /diabet|thyroid|obesity|cholesterol|\bgout\b|糖尿|甲亢|甲减|血脂|血糖|痛风|肥胖/i,
   ],
   ["a respiratory condition", "呼吸系统疾病", /asthma|copd|bronchitis|pneumonia|emphysema|apno?ea|哮喘|肺|气管/i],
-  ["a digestive condition", "消化系统疾病", /crohn|colitis|co?eliac|\bibs\b|ulcer|gastritis|cirrhosis|liver|胃|肠|肝/i],
+  [
+    "a digestive condition",
+    "消化系统疾病",
+    /crohn|colitis|co?eliac|\bibs\b|ulcer|gastritis|cirrhosis|\bliver|胃|肠|肝/i,
+  ],
   [
     "a musculoskeletal condition",
     "骨骼肌肉疾病",
@@ -46,7 +50,7 @@ export function conditionClass(value: string): { english: string; chinese: strin
 }
 
 /** Stems that need their second word: "Ana has heart" and "Rust has stroke" are about something else. */
-const EVERYDAY_WORD = /^(?:heart\w*|stroke\w*|liver\w*|aids|depressed|coronary|\w+s? (?:research|screening))$/i;
+const EVERYDAY_WORD = /^(?:heart\w*|stroke\w*|liver\w*|aids|depressed|coronary)$/i;
 
 export const isCondition = (value: string): boolean =>
   !EVERYDAY_WORD.test(value) && conditionClass(value) !== undefined;

@@ -8,8 +8,8 @@ function isHostAddress(value: string): boolean {
 
 const PRIVATE_RANGES = /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./;
 const PUBLIC_RESOLVERS = new Set(["8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "114.114.114.114"]);
-/** How versions, section numbers and object identifiers read, and under one address in 1,000. */
-const SMALL_NUMBERS = /^(?:[1-3]?\d\.){3}[1-3]?\d$|^1?\d\.\d\.[1-3]?\d\./;
+/** How versions, section numbers and object identifiers read, and only a few addresses in a thousand. */
+const SMALL_NUMBERS = /^(?:[1-3]?\d\.){3}[1-3]?\d$|^1?\d\.\d\.[1-3]?\d\.|^\d\.\d\./;
 
 export function ipv4Kind(value: string): "private" | "public" | "low" | undefined {
   if (!isHostAddress(value) || PUBLIC_RESOLVERS.has(value)) return undefined;
@@ -33,12 +33,16 @@ export const isMacAddress = (value: string): boolean =>
 
 const PRIVATE_ZONE =
   /\.(?:internal|intranet|corp|local|lan|localdomain|home\.arpa|svc)$|\.(?:internal|intranet|corp)\.[a-z\d.-]{1,80}\.(?:com|net|org|io|co|dev|cloud|cn|uk|de|example)$/;
-const SAME_EVERYWHERE = /(?:docker|containers|google)\.internal$|^(?:localhost|kubernetes\.default)\./;
-const CODE_PATH = /^(?:com|org|java|jdk|sun|this|self|process|env|config|settings)\./;
+/** Names that are the same everywhere, and paths in code. */
+const NOT_A_HOST =
+  /(?:docker|containers|google)\.internal$|^(?:localhost|kubernetes\.default|com|org|java|jdk|sun|this|self|process|env|settings)\./;
 const MACHINE_WORD =
   /[\d-]|\.(?:corp|lan|intranet|svc|arpa|com|net)\b|\b(?:db|mysql|postgres|redis|mongo|kafka|vault|git|gitlab|jenkins|jira|wiki|grafana|ldap|smtp|mail|vpn|nas|prod|staging|api|auth|billing|payments|cache|printer)\./;
 
-export const isPrivateZone = (host: string): boolean => PRIVATE_ZONE.test(host) && !SAME_EVERYWHERE.test(host);
+export function isPrivateZone(written: string): boolean {
+  const host = written.toLowerCase();
+  // Mixed case marks a namespace in code.
+  return (written === host || written === written.toUpperCase()) && PRIVATE_ZONE.test(host) && !NOT_A_HOST.test(host);
+}
 
-export const isInternalHost = (host: string): boolean =>
-  isPrivateZone(host) && !CODE_PATH.test(host) && MACHINE_WORD.test(host);
+export const isInternalHost = (host: string): boolean => isPrivateZone(host) && MACHINE_WORD.test(host.toLowerCase());

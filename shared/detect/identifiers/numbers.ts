@@ -18,7 +18,7 @@ export const isCalendar = (value: string): boolean => DATE_OR_YEARS.test(value);
 export const isWholeNumber = (value: string): boolean => /^\d[\d -]*$/.test(value);
 
 export const isDocumentNumber = (value: string): boolean =>
-  value.length >= 6 && hasDigits(value, 4, 24) && !isCalendar(value) && !/^\d+\.\d+(?:\.\d{1,2})?$/.test(value);
+  value.length >= 6 && hasDigits(value, 4, 24) && !isCalendar(value) && !/^0x|^\d+\.\d+(?:\.\d{1,2})?$/.test(value);
 
 export const isAccountNumber = (value: string): boolean => hasDigits(value, 6, 24) && isDocumentNumber(value);
 
@@ -36,5 +36,6 @@ export function isCoordinatePair(value: string): boolean {
   return sizes.length === 2 && Math.min(...sizes) <= 90 && Math.max(...sizes) <= 180 && Math.max(...sizes) > 1;
 }
 
-/** A small bare number after "I earned" is points or badges. */
-export const isPay = (value: string): boolean => /[^\d.,]/.test(value) || hasDigits(value, 4, 12);
+/** A small number after "I earned" is points, badges or a refund. */
+export const isPay = (value: string): boolean =>
+  /\d ?(?:[km]\b|million|thousand|lakh|lpa)/i.test(value) || hasDigits(value, /[^\d.,]/.test(value) ? 3 : 4, 12);
