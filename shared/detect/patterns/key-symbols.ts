@@ -14,7 +14,10 @@ export const ASCII_COLUMN = Uint8Array.from({ length: 128 }, (_, unit) => {
   return column < 0 ? NAMED.length : column;
 });
 
-export const wideSymbol = (unit: number): number => (FIRST_WIDE_COLUMN << COLUMN_BITS) | ((unit ^ (unit >> 10)) & 1023);
+export function wideSymbol(unit: number): number {
+  const hash = unit ^ (unit >> 8);
+  return ((FIRST_WIDE_COLUMN | ((hash >> 4) & 15)) << COLUMN_BITS) | FIRST_WIDE_COLUMN | (hash & 15);
+}
 
 /** Roughly how often a symbol comes next in text that has followed a key so far. Digits come in runs. */
 function chanceOf(symbol: number): number {

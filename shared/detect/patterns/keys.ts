@@ -1,15 +1,16 @@
-import { type CharSet, union } from "./char-set.ts";
+import { type CharSet, has, union } from "./char-set.ts";
 import { symbolsOf } from "./key-symbols.ts";
 import type { Pattern } from "./parse.ts";
 
 export const MAX_KEY_CHARS = 8;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
-const KEY_COST = 2e-6;
+const KEY_COST = 6e-7;
 /** A pattern whose best keys cost more than this is left to the prefilter. */
-const MAX_COST = 4e-3;
+const MAX_COST = 7e-3;
 /** A key far into a pattern costs more, since checking it means going back. */
 const COST_PER_CHAR_BEFORE = 0.05;
-const TYPICAL_REACH_CHARS = 40;
+const FAR_CHARS = 100;
+const PROSE = Array.from("t .\n", (char) => char.charCodeAt(0));
 const OPTIONAL_ROUNDS = 2;
 
 /** Short strings of which every match holds one, and what can stand between the match's start and that key. */
@@ -89,7 +90,7 @@ function sequence(items: Pattern[], then: Onward): [Onward, Cut] {
   let passed = 0;
   cuts.reverse().forEach((cut, at) => {
     const reach = passed + cut.reach;
-    const score = cut.cost * (1 + COST_PER_CHAR_BEFORE * Math.min(reach, TYPICAL_REACH_CHARS));
+    const score = cut.cost * (1 + COST_PER_CHAR_BEFORE * Math.min(reach, FAR_CHARS));
     if (score < best.score) best = { at, cut, reach, score };
     passed += maxLength(items[at]);
   });
@@ -149,8 +150,10 @@ function setsIn(pattern: Pattern): CharSet[] {
 /** The rarest keys of a pattern, if it has rare ones: `ghp_` for a token, `@` and a letter for an email address. */
 export function keysOf(pattern: Pattern): Keys | undefined {
   const [, { cost, points, before, reach }] = survey(pattern, ANYTHING);
-  if (cost > MAX_COST) return undefined;
+  const passed = union(before.flatMap(setsIn));
+  const goesBackOverAnything = reach > FAR_CHARS && PROSE.every((unit) => has(passed, unit));
+  if (cost > MAX_COST || goesBackOverAnything) return undefined;
   const keys: number[][] = [];
   for (const { onward, length } of points) listKeys(onward, length, [], keys);
-  return { keys, before: union(before.flatMap(setsIn)), reach };
+  return { keys, before: passed, reach };
 }
