@@ -1,6 +1,7 @@
 import { findByField } from "./context/fields.ts";
 import { findByLabels } from "./context/labels.ts";
 import { DATA_TYPES } from "./data-types.ts";
+import { explainsTool } from "./definitions.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
@@ -93,6 +94,7 @@ export class Finder {
 
   /** Whether the tenant wants this finding reported. */
   counts(finding: Finding, text: string, place?: Place): boolean {
+    if (place?.definition && !this.#book.ownIds.has(finding.rule) && explainsTool(finding, text, place)) return false;
     return finding.confidence >= this.#book.threshold(finding.type) && !this.#book.allows(finding, text, place);
   }
 

@@ -11,10 +11,11 @@ const explains = (a: Finding, b: Finding): boolean => !a.generic && a.rule !== "
 
 /**
  * Below zero when `a` gives its name to the overlap: a tenant's exact secret, then a key of a certain format,
- * then any format before a generic rule, then a secret, the longer, the surer and the plainer.
+ * then any format before a generic rule, then a secret, the longer, the surer and the plainer. A public figure comes last.
  */
 function precedence(a: Finding, b: Finding): number {
   return (
+    Number(a.public ?? false) - Number(b.public ?? false) ||
     Number(b.rule === "credential") - Number(a.rule === "credential") ||
     Number(isKey(b)) - Number(isKey(a)) ||
     Number(explains(b, a)) - Number(explains(a, b)) ||
@@ -35,7 +36,6 @@ export const strongest = (findings: Finding[]): Finding =>
 
 /**
  * Puts findings in order and joins those that overlap into one, so every character that was found stays covered.
- * A public figure passes, so it counts only where it touches nothing else.
  */
 export class Overlaps {
   #open: Finding[] = [];
@@ -71,11 +71,6 @@ export class Overlaps {
   }
 
   #join(group: Finding[], settled: Finding[]): void {
-    const hidden = group.filter((finding) => !finding.public);
-    if (hidden.length > 0 && hidden.length < group.length) {
-      for (const finding of settleOverlaps(hidden)) this.#join([finding], settled);
-      return;
-    }
     const start = Math.max(this.#covered, group[0].start);
     const end = group.reduce((furthest, finding) => Math.max(furthest, finding.end), start);
     if (end === start) return;

@@ -30,6 +30,7 @@ export class Rulebook {
   readonly ownRules: CompiledRules | undefined;
   readonly exact: ExactValues[];
   readonly allows: ReturnType<typeof allowList>;
+  readonly ownIds: ReadonlySet<string>;
   readonly disabled: ReadonlySet<string>;
   readonly #thresholds: ReadonlyMap<string, number>;
 
@@ -40,6 +41,7 @@ export class Rulebook {
     this.ownRules = rules.length > 0 ? compileRules(rules, FEW_PATTERNS) : undefined;
     this.exact = [...compileSecrets(secrets), ...compileWordLists(wordLists)];
     this.allows = allowList(allow);
+    this.ownIds = new Set([...rules, ...wordLists].map(({ id }) => id));
     this.disabled = new Set(disable);
     this.#thresholds = new Map(Object.entries(thresholds));
   }

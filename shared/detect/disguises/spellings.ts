@@ -26,10 +26,16 @@ function spokenDigits(text: string): string {
 const isCounting = (digits: string): boolean =>
   "012345678901234567890".includes(digits) || "9876543210".includes(digits);
 
+const PHONE_GROUPS = /^1?(\d{3})(\d{3})(\d{4})$/;
+/** Nine single digits are as often a row of a puzzle, so only spoken ones are read as a social security number. */
+const SPOKEN_GROUPS = /^(?:1(?=\d{10}))?(\d{3})(\d{2,3})(\d{4})$/;
+/** How SNMP and X.509 object identifiers begin. */
+const OBJECT_ID = "1.3.6.1.";
+
 /** Rules know American numbers by their grouping, which a disguise has lost. */
-function groupings(digits: string): string[] {
+function groupings(digits: string, groups = PHONE_GROUPS): string[] {
   if (isCounting(digits) || new Set(digits).size < 3) return [];
-  return [...new Set([digits, digits.replace(/^1?(\d{3})(\d{2,3})(\d{4})$/, "$1-$2-$3")])];
+  return [...new Set([digits, digits.replace(groups, "$1-$2-$3")])];
 }
 
 const bracketed = (word: string): string => ` ?[(\\[{<] ?(?:${word}) ?[)\\]}>] ?`;
@@ -61,7 +67,7 @@ export const SPELLINGS: Disguise[] = [
     name: "separated digits",
     pattern: `(?<![\\w.])(?:\\d(?:[._*·-]\\d){8,}|\\d(?: {1,3}\\d| [./-] \\d){8,}|1\\d\\d(?:[._*·]\\d{4}){2}|\\d{4}(?:[._*·]\\d{4}){3}|\\d{3}(?: [.-] \\d{2,4}){2}|\\d{4}(?: [.-] \\d{4}){3})(?!\\w)`,
     hidesSecrets: false,
-    readings: (text) => groupings(text.replace(/\D/g, "")),
+    readings: (text) => (text.startsWith(OBJECT_ID) ? [] : groupings(text.replace(/\D/g, ""))),
   },
   {
     name: "digits in words",
@@ -70,7 +76,7 @@ export const SPELLINGS: Disguise[] = [
     hidesSecrets: false,
     readings(text) {
       const digits = spokenDigits(text);
-      return digits.length < 7 ? [] : groupings(digits);
+      return digits.length < 7 ? [] : groupings(digits, SPOKEN_GROUPS);
     },
   },
   {

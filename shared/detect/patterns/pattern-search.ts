@@ -72,7 +72,7 @@ export class PatternSearch implements Search, Piece {
     let verifier = this.#verifiers?.get(index);
     const floor = Math.max(0, (verifier?.position ?? 0) - this.#anchor);
     if (floor >= end) return;
-    const start = this.#machines.prefilter.since(index >> 5, 1 << index, end, floor, false);
+    const start = this.#machines.prefilter.since(index, end, floor);
     if (end - start < shortest) return;
     if (!verifier) {
       verifier = this.#machines.verifier(index);
@@ -92,20 +92,10 @@ export class PatternSearch implements Search, Piece {
 
   #closeBlock(length: number, matches: Match[]): void {
     const { prefilter } = this.#machines;
-    let anchor = length;
-    let held = length;
-    for (let word = 0; word < this.#selection.length; word++) {
-      const alive = prefilter.aliveThrough(word, this.#selection[word], length, 0);
-      if (alive === 0) continue;
-      const old = length > REREAD_CHARS ? prefilter.aliveThrough(word, alive, length, REREAD_CHARS) : 0;
-      for (let rest = old; rest !== 0; rest &= rest - 1) {
-        this.#verify(word * 32 + 31 - Math.clz32(rest & -rest), length, 0, matches);
-      }
-      anchor = Math.min(anchor, prefilter.since(word, alive & ~old, length, 0, false));
-      held = Math.min(held, prefilter.since(word, alive & ~old, length, 0, true));
-    }
-    this.held = this.#anchor + held;
-    this.#anchor += anchor;
+    const old = prefilter.survivors(this.#selection, length, REREAD_CHARS);
+    if (old) for (const index of old) this.#verify(index, length, 0, matches);
+    this.held = this.#anchor + prefilter.valueSince;
+    this.#anchor += prefilter.youngSince;
     if (this.#waiting) for (const verifier of this.#waiting) this.held = Math.min(this.held, verifier.held);
   }
 }

@@ -19,6 +19,9 @@ const hits = new Int16Array(BLOCK_CHARS + 2);
  */
 export class Prefilter {
   hitCount = 0;
+  /** Where the oldest of the young survivors began, and where the oldest of their values did. */
+  youngSince = 0;
+  valueSince = 0;
   readonly #walker: Walker;
   readonly #alphabet: Alphabet;
   readonly #maxBytes: number;
@@ -81,21 +84,46 @@ export class Prefilter {
     return this.#cache.states[trace[end + 1]].matched;
   }
 
-  /** Of the 32 patterns in a word of a mask, those with a living thread all through `end - span` to `end`. */
-  aliveThrough(word: number, mask: number, end: number, span: number): number {
-    const { bits, words } = this.#cache;
-    let alive = mask;
-    for (let at = end; alive !== 0 && at >= end - span; at--) alive &= bits[trace[at] * 2 * words + word];
-    return alive;
+  /** Where the oldest thread of a pattern that lives at `end` can have begun, or else `floor`. */
+  since(pattern: number, end: number, floor: number): number {
+    return this.#back(pattern >> 5, 1 << pattern, end, floor);
   }
 
-  /** Where the oldest thread of the masked patterns that lives at `end` can have begun, or begun its value. */
-  since(word: number, mask: number, end: number, floor: number, inValue: boolean): number {
+  /** Sets `youngSince` and `valueSince` for the selected patterns that live at `end`, and returns those older than `age`. */
+  survivors(selection: Int32Array, end: number, age: number): number[] | undefined {
     const { bits, words } = this.#cache;
-    const offset = inValue ? words + word : word;
+    const state = trace[end];
+    const floor = Math.max(0, end - age);
+    let old: number[] | undefined;
+    let youngSince = end;
+    let valueSince = end;
+    for (let word = 0; word < words; word++) {
+      let young = bits[state * 2 * words + word] & selection[word];
+      if (young === 0) continue;
+      let since = this.#back(word, young, end, floor);
+      if (since === floor && floor > 0) {
+        for (let rest = young; rest !== 0; rest &= rest - 1) {
+          const pattern = word * 32 + 31 - Math.clz32(rest & -rest);
+          if (this.since(pattern, end, floor) > floor) continue;
+          old = [...(old ?? []), pattern];
+          young &= ~(1 << pattern);
+        }
+        since = this.#back(word, young, end, floor);
+      }
+      if (since < youngSince) youngSince = since;
+      if (since < valueSince) valueSince = Math.min(valueSince, this.#back(words + word, young, end, since));
+    }
+    this.youngSince = youngSince;
+    this.valueSince = valueSince;
+    return old;
+  }
+
+  /** Goes back from `end` for as long as one of the masked bits has been set all the way. */
+  #back(word: number, mask: number, end: number, floor: number): number {
+    const { bits, words } = this.#cache;
     let at = end;
     for (let alive = mask; at > floor; at--) {
-      alive &= bits[trace[at] * 2 * words + offset];
+      alive &= bits[trace[at] * 2 * words + word];
       if (alive === 0) break;
     }
     return at;

@@ -7,6 +7,7 @@ const SOFT_LIMIT_CHARS = 512;
 const HARD_LIMIT_CHARS = 1024;
 const FULL_STOP = /[a-z]{5}[.!?] $/;
 const FULL_STOP_CHARS = 7;
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
 /** A table's header and the line under it. */
 const HEADER_LINES = 2;
 
@@ -28,7 +29,7 @@ export class SentenceReader {
     let start = 0;
     for (let end = this.#sentence.length + 1; end <= text.length; end++) {
       const char = text[end - 1];
-      const long = end - start >= (char === " " ? SOFT_LIMIT_CHARS : HARD_LIMIT_CHARS);
+      const long = end - start >= (char === " " ? SOFT_LIMIT_CHARS : HARD_LIMIT_CHARS) && !HIGH_SURROGATE.test(char);
       const stops = char === " " && FULL_STOP.test(text.slice(Math.max(start, end - FULL_STOP_CHARS), end));
       if (!(long || stops || "\n。！？".includes(char))) continue;
       this.#read(text.slice(start, end), findings);

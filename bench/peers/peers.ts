@@ -1,0 +1,30 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+
+/** Scans one text and returns how many findings it has. */
+export type Scanner = (text: string) => number | Promise<number>;
+
+const requirePeer = createRequire(new URL("../package.json", import.meta.url));
+
+export const peersInstalled = (): boolean => existsSync(new URL("../node_modules/openredaction", import.meta.url));
+
+/** The PII check of @openai/guardrails, with its default entities. */
+export function guardrails(): Scanner {
+  const { pii, PIIConfig } = requirePeer("@openai/guardrails/dist/checks/pii.js");
+  const config = PIIConfig.parse({ block: true });
+  return async (text) => Object.values((await pii({}, text, config)).info.detected_entities).flat().length;
+}
+
+export function openRedaction(): Scanner {
+  const { OpenRedaction } = requirePeer("openredaction");
+  const redactor = new OpenRedaction({ enableCache: false });
+  return async (text) => (await redactor.detect(text)).detections.length;
+}
+
+/** Runs in Python, which times itself, so that starting it and loading the model are not counted. */
+export function timePresidio(python: string, texts: string[]): { seconds: number; findings: number } {
+  const script = fileURLToPath(new URL("presidio.py", import.meta.url));
+  return JSON.parse(execFileSync(python, [script], { input: JSON.stringify(texts), encoding: "utf8" }));
+}
