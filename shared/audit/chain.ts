@@ -22,7 +22,7 @@ export interface ChainEnds {
   /** The last record that retention removed. */
   start: Link;
   head: Link;
-  /** The shard once found its ends forged or gone. Signed with the rest, it cannot be cleared. */
+  /** The shard once found its ends forged, or damage in what retention removed. It cannot be cleared. */
   forged: boolean;
   signature: string;
 }
@@ -73,7 +73,7 @@ export class ChainWalk {
 
   finish({ head, forged }: ChainEnds): void {
     const { seq, hash } = this.last;
-    if (forged) this.report("forged", head.seq, "The signed ends of the chain were changed or removed.");
+    if (forged) this.report("forged", head.seq, "The chain's signed ends, or records now expired, were changed.");
     if (seq < head.seq) this.report("cut", seq + 1, missing(seq + 1, head.seq));
     else if (seq > head.seq) this.report("edited", head.seq + 1, `Records were added after record ${head.seq}.`);
     else if (hash !== head.hash) this.report("edited", seq, `The chain up to record ${seq} was rewritten.`);

@@ -90,7 +90,7 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
       port,
       cf: false,
       defaultPersistRoot: stateDir,
-      handleStructuredLogs: ({ message }: { message: string }) => logs.push(message),
+      handleStructuredLogs: ({ message }: { message: string }) => void logs.push(message),
     } as MiniflareOptions);
 
   const miniflare = start(0);

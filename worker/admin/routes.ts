@@ -1,8 +1,10 @@
+import { auditRoutes } from "./audit.ts";
 import { credentialRoutes } from "./credentials.ts";
 import { keyRoutes } from "./keys.ts";
 import { policyRoutes } from "./policies.ts";
 import type { AdminRoute } from "./route.ts";
 import { tenantRoutes } from "./tenants.ts";
+import { usageRoutes } from "./usage.ts";
 
 export const ROUTES: readonly AdminRoute[] = [
   // The router, the OpenAPI document and the test of tenant isolation all come from this list.
@@ -10,4 +12,6 @@ export const ROUTES: readonly AdminRoute[] = [
   ...credentialRoutes,
   ...keyRoutes,
   ...policyRoutes,
+  ...auditRoutes,
+  ...usageRoutes,
 ];

@@ -7,8 +7,7 @@ import {
   ORIGIN,
   signEnds,
 } from "../../shared/audit/chain.ts";
-import { SHARD_COUNT } from "../../shared/audit/entry.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
+import { type AuditRecord, isChange, SHARD_COUNT } from "../../shared/audit/entry.ts";
 import type { TenantKeys } from "../../shared/crypto/keyring.ts";
 import { type ShardName, spread } from "./shards.ts";
 
@@ -35,19 +34,10 @@ export type Row = {
   replaces: number | null;
 };
 
-/** Takes rows until they hold `maxChars`, so that no reader's memory depends on the size of records. */
-export function take<T extends { json: string }>(rows: Iterable<T>, maxChars: number): T[] {
-  const taken: T[] = [];
-  let chars = 0;
-  for (const row of rows) {
-    taken.push(row);
-    chars += row.json.length;
-    if (chars >= maxChars) break;
-  }
-  return taken;
-}
-
+/** Pages are bounded in characters, so that no reader's memory depends on the size of records. */
 const PAGE_CHARS = 1_000_000;
+/** A cursor left half read would hold the database open, so a page is read in small whole queries. */
+const ROWS_PER_QUERY = 16;
 
 /** One shard's chain of records. */
 export class Log {
@@ -70,18 +60,18 @@ export class Log {
     const stored = this.#store.get<ChainEnds>("ends");
     const { tenant, shard } = this.#name;
     if (stored?.tenant === tenant && stored.shard === shard && isSigned(this.#keys, stored)) return stored;
-    const [head] = this.#sql.exec<Row>("SELECT seq, hash FROM records_v1 ORDER BY seq DESC LIMIT 1");
+    const [head] = this.#sql.exec<Row>("SELECT seq, hash FROM records_v1 ORDER BY seq DESC LIMIT 1").toArray();
     const start = head ? (stored?.start ?? ORIGIN) : ORIGIN;
     const forged = Boolean(stored ?? head);
     return signEnds(this.#keys, { format: CHAIN_FORMAT, tenant, shard, start, head: head ?? ORIGIN, forged });
   }
 
-  append(records: readonly NewRecord[], hasRequest: (requestId: string) => boolean): Link {
+  append(records: readonly NewRecord[]): Link {
     const ends = this.ends();
     let { head } = ends;
     for (const record of records) {
       const place = this.#placeFor(record);
-      if (!place || (record.isCopy && hasRequest(record.requestId))) continue;
+      if (!place) continue;
       head = nextLink(head, record.json);
       // Only a row that Weir did not write can be in the way.
       const insert = "INSERT OR REPLACE INTO records_v1 VALUES (?, ?, ?, ?, ?)";
@@ -91,47 +81,66 @@ export class Log {
     return head;
   }
 
+  hasAtItsTime(record: NewRecord): boolean {
+    return !this.#placeFor(record);
+  }
+
   /** A record always tries the same positions, so it meets its own earlier delivery, if there was one. */
   #placeFor({ requestId, at, isCopy }: NewRecord): Pick<Row, "position" | "replaces"> | undefined {
     const slot = ((spread(requestId) >>> 8) * SHARD_COUNT + this.#name.shard) % POSITIONS_PER_MS;
     let replaces: number | null = null;
     for (let position = Math.floor(at) * POSITIONS_PER_MS + slot; ; position += SHARD_COUNT) {
-      const [row] = this.#sql.exec<Row>("SELECT seq, json FROM records_v1 WHERE position = ?", position).toArray();
+      const row = this.at(position);
       if (!row) return { position, replaces };
-      const other = recordIn<CallRecord>(row);
+      const other = recordIn(row);
       if (other?.requestId !== requestId) continue;
-      if (isCopy || other.outcome !== "unknown") return undefined;
+      if (isCopy || isChange(other) || other.outcome !== "unknown") return undefined;
       replaces = row.seq;
     }
   }
 
-  get(seq: number): Row | undefined {
-    return this.#sql.exec<Row>("SELECT * FROM records_v1 WHERE seq = ?", seq).toArray()[0];
+  /** When the first record in the chain was made. */
+  oldestAt(): number | undefined {
+    const [row] = this.#sql.exec<Row>("SELECT position FROM records_v1 ORDER BY seq LIMIT 1").toArray();
+    return row && Math.floor(row.position / POSITIONS_PER_MS);
   }
 
   /** The next rows of the chain; none at its end. */
   after(seq: number, upTo = Number.MAX_SAFE_INTEGER): Row[] {
-    const query = "SELECT * FROM records_v1 WHERE seq > ? AND seq <= ? ORDER BY seq";
-    return take(this.#sql.exec<Row>(query, seq, upTo), PAGE_CHARS);
+    const query = "SELECT * FROM records_v1 WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ?";
+    const page: Row[] = [];
+    for (let chars = 0; chars < PAGE_CHARS; ) {
+      const rows = this.#sql.exec<Row>(query, page.at(-1)?.seq ?? seq, upTo, ROWS_PER_QUERY).toArray();
+      page.push(...rows);
+      if (rows.length < ROWS_PER_QUERY) break;
+      for (const { json } of rows) chars += json.length;
+    }
+    return page;
+  }
+
+  at(position: number): Row | undefined {
+    return this.#sql.exec<Row>("SELECT * FROM records_v1 WHERE position = ?", position).toArray()[0];
   }
 
   /** Whether the chain still runs through a link that was seen earlier. */
   holds({ seq, hash }: Link): boolean {
     const { start } = this.ends();
-    return seq < start.seq || (seq === start.seq ? start : this.get(seq))?.hash === hash;
+    return seq < start.seq || (seq === start.seq ? start : this.after(seq - 1, seq)[0])?.hash === hash;
   }
 
-  /** Removes everything up to a link, which becomes the signed start. */
-  trim({ seq, hash }: Link): void {
-    this.#store.put("ends", signEnds(this.#keys, { ...this.ends(), start: { seq, hash } }));
+  /** Removes everything up to a link, which becomes the signed start. Damage among it stays on record. */
+  trim({ seq, hash }: Link, wasDamaged: boolean): void {
+    const ends = this.ends();
+    this.#store.put("ends", signEnds(this.#keys, { ...ends, start: { seq, hash }, forged: ends.forged || wasDamaged }));
     this.#sql.exec("DELETE FROM records_v1 WHERE seq <= ?", seq);
   }
 }
 
 /** A damaged row is for verification to report. It must not stop the log. */
-export function recordIn<T>({ json }: Pick<Row, "json">): T | undefined {
+export function recordIn({ json }: Pick<Row, "json">): AuditRecord | undefined {
   try {
-    return JSON.parse(json) ?? undefined;
+    const record: AuditRecord = JSON.parse(json);
+    return Number.isFinite(record.at) && (isChange(record) || Array.isArray(record.findings)) ? record : undefined;
   } catch {
     return undefined;
   }

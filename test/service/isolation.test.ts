@@ -1,0 +1,94 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { startService } from "./service.ts";
+
+let service, routes, ours, theirs;
+
+async function tenantWithPeople(type) {
+  const tenant = await service.tenant({ rules: [{ id: "code", type, pattern: "C_\\d{8}", weight: 1 }] });
+  const [admin, reviewer] = [await tenant.issue({ role: "admin" }), await tenant.issue({ role: "reviewer" })];
+  await tenant.admin("PUT", "/credentials/CRM", { value: `credential of ${tenant.id}` });
+  await tenant.probe("append", { records: [{ session: "same", subject: "same", upstream: type }] });
+  return { ...tenant, tokens: { agent: tenant.token, admin: admin.secret, reviewer: reviewer.secret } };
+}
+
+beforeAll(async () => {
+  service = await startService();
+  ours = await tenantWithPeople("order_id");
+  theirs = await tenantWithPeople("ticket_id");
+  // The router and this document are made from one list, so a route added later is tried here too.
+  const { paths } = (await service.admin("GET", "/openapi.json", undefined, null)).body;
+  routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, { "x-least-role": role }]) => ({ method: method.toUpperCase(), path, role })),
+  );
+});
+afterAll(() => service.dispose());
+
+function attempt({ method, path }, token, values = {}) {
+  const known = { tenant: ours.id, id: ours.keyId, name: "CRM", ...values };
+  const filled = path.replace(/\{(\w+)\}/g, (_, name) => known[name] ?? "1");
+  return service.admin(method, filled, method === "GET" ? undefined : {}, token);
+}
+
+async function expectAll(chosen, token, status, values = {}) {
+  expect(chosen.length).toBeGreaterThan(0);
+  for (const route of chosen) expect({ route, ...(await attempt(route, token, values)) }).toMatchObject({ status });
+}
+
+it("refuses every route with no key, a wrong key or an agent's key", async () => {
+  for (const token of [null, "wrong", ours.tokens.agent, theirs.tokens.agent]) await expectAll(routes, token, 401);
+});
+
+it("refuses every route of a tenant to another tenant's people, whether or not it exists", async () => {
+  const scoped = routes.filter(({ path }) => path.includes("{tenant}"));
+  for (const token of [theirs.tokens.admin, theirs.tokens.reviewer]) {
+    await expectAll(scoped, token, 403);
+    await expectAll(scoped, token, 403, { tenant: "nobody" });
+  }
+});
+
+it("shows nothing of another tenant on the routes that name none", async () => {
+  for (const route of routes.filter(({ path }) => !path.includes("{tenant}"))) {
+    expect(JSON.stringify((await attempt(route, theirs.tokens.admin)).body)).not.toContain(ours.id);
+  }
+  const { body } = await service.admin("GET", "/whoami", undefined, theirs.tokens.reviewer);
+  expect(body).toMatchObject({ role: "reviewer", tenant: theirs.id });
+});
+
+it("holds each role to its routes", async () => {
+  const needing = (...roles) => routes.filter(({ role }) => roles.includes(role));
+  await expectAll(needing("operator"), ours.tokens.admin, 403);
+  await expectAll(needing("operator", "admin"), ours.tokens.reviewer, 403);
+  for (const route of needing("reviewer")) {
+    expect([401, 403, 500]).not.toContain((await attempt(route, ours.tokens.reviewer)).status);
+  }
+});
+
+it("does not reach another tenant's key by its id", async () => {
+  const rotated = await theirs.admin("POST", `/keys/${ours.keyId}/rotate`, {}, theirs.tokens.admin);
+  const revoked = await theirs.admin("DELETE", `/keys/${ours.keyId}`, undefined, theirs.tokens.admin);
+  expect([rotated.status, revoked.status]).toEqual([404, 404]);
+  expect((await service.call(theirs.token.replace(theirs.id, ours.id))).status).toBe(401);
+});
+
+it("gives each tenant its own rules, credentials, records and hashes", async () => {
+  const refs = new Set();
+  for (const [tenant, type] of [
+    [ours, "order_id"],
+    [theirs, "ticket_id"],
+  ]) {
+    const { body } = await service.call(tenant.token, { text: "C_12345678" });
+    expect(body).toMatchObject({ types: [type], credentials: { CRM: `credential of ${tenant.id}` } });
+    const { entries } = (await tenant.admin("POST", "/audit/query", { subject: "same" })).body;
+    expect(entries.map(({ record }) => record.upstream)).toEqual([type]);
+    refs.add(entries[0].record.subject);
+  }
+  expect(refs.size).toBe(2);
+});
+
+it("lists tenants to the operator a page at a time", async () => {
+  const first = (await service.admin("GET", "/tenants?limit=1")).body;
+  const second = (await service.admin("GET", `/tenants?limit=1&cursor=${encodeURIComponent(first.cursor)}`)).body;
+  expect([...first.tenants, ...second.tenants]).toEqual([{ id: ours.id }, { id: theirs.id }]);
+  expect((await service.admin("GET", "/tenants/nobody/keys")).status).toBe(404);
+  expect((await service.admin("PUT", "/tenants/a%3Ab", {})).status).toBe(400);
+});
