@@ -118,7 +118,7 @@ I changed the password to PW yesterday.
 });
 
 it.each(
-  lines(String.raw`
+  lines(`
 password: "«correct horse battery staple»"
 password = "«SuperSecretPassword»"
 JWT_SECRET=«supersecret»
@@ -138,6 +138,16 @@ Here is my token: «{{A-Za-z0-9:24}}»
 Pay, then open postgres://«ana:tide-4471@db.corvid.example»/app.
 DATABASE_URL=mysql://«root:Xk#9?z@10.0.0.5:3306»/shop
 amqps://«svc:p%40ss1@mq.example»
+password: «correct horse battery staple»⏎port: 1
+password: «sunflower» # production
+password=«Pässwört9»
+The password is «swordfish».
+API_KEY_OPENAI=«{{A-Za-z0-9:32}}»
+aesKey := []byte("«{{A-Za-z0-9:32}}»")
+SECRET_KEY = '«my-super-secret-key»'
+htpasswd -b users ana «tide4471»
+| password | «Tide4471» |
+postgres://«admin:secret@db.corvid.example»/app
 the password is «capital A, lowercase b c, then 123»
 My password is «sunflower followed by 42 and an exclamation mark».
 the password is «h-u-n-t-e-r-2»
@@ -145,8 +155,14 @@ the password is «h-u-n-t-e-r-2»
 )("finds %s", (template) => expectMarks(template));
 
 it.each(
-  lines(String.raw`
+  lines(`
 const password = form.get("pw"); interface Opts { apiKey: string }
+function derive(password: Uint8Array, salt: Uint8Array) {
+PrivateKey: testRSA2048PrivateKey,
+#define CKA_TOKEN 0x00000001UL
+this._password=null,this._host=""
+password: name of the account owner
+The password is important. The password is mandatory.
 password = os.environ["DB_PASSWORD"]
 password = os.getenv('PW', '')
 self.password = password
@@ -157,7 +173,7 @@ password: Optional[str] = None
 def login(password: str, token: bytes):
 token = base64.b64encode(raw.encode())
 secret = secrets.token_hex(32)
-password: ${"$"}{{ secrets.DB_PASSWORD }}
+password: \${{ secrets.DB_PASSWORD }}
 password: "{{ vault_db_password }}"
 password: !Ref DbPassword
 PASSWORD=$(cat /run/secrets/db)

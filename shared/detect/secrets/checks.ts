@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { isStandIn } from "./stand-ins.ts";
+import { isLabel, isStandIn } from "./stand-ins.ts";
 import {
   isBareKey,
   isBarePassword,
@@ -8,6 +8,7 @@ import {
   isOptionPassword,
   isPassword,
   isStatedPassword,
+  isStatedWordPassword,
   isToken,
   isWordPassword,
 } from "./values.ts";
@@ -15,6 +16,8 @@ import { countDigits, isScrambled, splitWords, wordSet } from "./words.ts";
 
 const MIN_LONG_TOKEN_CHARS = 16;
 const MIN_STRETCH_CHARS = 12;
+/** How elliptic-curve, RSA and SSH public keys begin in base64. */
+const PUBLIC_KEY = /^(?:MFkwEw|MCowBQ|MIIBIjAN|MIGfMA0|AAAA[BCE])/;
 const MIN_SPELLED_CHARS = 3;
 
 const isMixedCaseToken = (value: string): boolean => {
@@ -30,12 +33,18 @@ const isLongToken = (value: string): boolean =>
 
 const isSet = (password: string | undefined): boolean => !!password && !isStandIn(password) && !/^x+$/i.test(password);
 
-/** `user:password@host` */
-const hasUrlPassword = (value: string): boolean => isSet(value.slice(value.indexOf(":") + 1, value.lastIndexOf("@")));
+const SAMPLE_HOST = /^(?:[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)?example\.(?:com|org|net))(?::|$)/;
+
+/** `user:password@host`. In front of a real host, even the word "secret" is taken at its word. */
+function hasUrlPassword(value: string): boolean {
+  const at = value.lastIndexOf("@");
+  const password = value.slice(value.indexOf(":") + 1, at);
+  return isSet(password) || (/^[a-z]+$/.test(password) && isLabel(password) && !SAMPLE_HOST.test(value.slice(at + 1)));
+}
 
 /** `…;Password=…;…`, or Oracle's `user/password@host`. */
 const hasPasswordPair = (value: string): boolean =>
-  isSet((/(?:password|pwd)=([^;& ]+)/i.exec(value) ?? /\/([^@]+)@/.exec(value))?.[1]);
+  isSet((/(?:password|pwd)=([^;& ]+)/i.exec(value) ?? /^[^/]*\/([^@]+)@/.exec(value))?.[1]);
 
 /** `user:password`, or a key as the user with no password. `1000:1000` and `app:app` are a user and a group. */
 function isUserPassword(value: string): boolean {
@@ -48,7 +57,9 @@ function isUserPassword(value: string): boolean {
 const isBasicCredentials = (value: string): boolean =>
   /^[A-Za-z\d+/]{8,}=*$/.test(value) && /^[\w.@-]+:[ -~]+$/.test(Buffer.from(value, "base64").toString("latin1"));
 
-const holdsSessionCookie = (cookies: string): boolean =>
+export const isHeaderCredentials = (value: string): boolean => isBareKey(value) || isBasicCredentials(value);
+
+export const holdsSessionCookie = (cookies: string): boolean =>
   cookies.split(/; ?/).some((cookie) => {
     const value = cookie.slice(cookie.indexOf("=") + 1);
     return /^[^=]*(?:sess|sid|auth|token|jwt)/i.test(cookie) ? isKey(value) : isLongToken(value);
@@ -85,12 +96,14 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
+  "stated-word-password": isStatedWordPassword,
+  scrambled: (value) => isScrambled(value) && isToken(value) && !PUBLIC_KEY.test(value),
   "stated-password": isStatedPassword,
   "user-password": isUserPassword,
   "url-token": (value) => isLongToken(value.slice(0, value.search(/[:@]/))),
   "url-credentials": hasUrlPassword,
   "connection-pairs": hasPasswordPair,
-  "header-credentials": (value) => isBareKey(value) || isBasicCredentials(value),
+  "header-credentials": isHeaderCredentials,
   cookies: holdsSessionCookie,
   webhook: (url) => isToken(url.split(/[/=]/).findLast((part) => part.length > 6) ?? ""),
   "seed-phrase": (value) => !splitWords(value).some((word) => GRAMMAR.has(word)),

@@ -1,4 +1,5 @@
 import type { Finding, Place } from "../types.ts";
+import { holdsSessionCookie, isHeaderCredentials } from "./checks.ts";
 import { isKey, isPassword } from "./values.ts";
 import { splitWords } from "./words.ts";
 
@@ -30,21 +31,27 @@ export function credentialName(key: string): "token" | "password" | undefined {
 }
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth|SSWS) +/i;
+const COOKIE_NAME = /^(?:set[-_]?)?cookies?$/i;
+const PIN_NAME = /^(?:(?:card|atm|user|new|old)[-_]?)?pin(?:[-_]?(?:code|number))?$/i;
 
-/** The whole string as a secret, because of the name that it stands under. A scheme such as `Bearer` stays. */
+/** Where the secret begins in a field's text, if there is one. A scheme such as `Bearer` stays readable. */
+function locate(text: string, field: string): { rule: string; start: number } | undefined {
+  const whole = (rule: string, holds: boolean): ReturnType<typeof locate> => (holds ? { rule, start: 0 } : undefined);
+  const kind = credentialName(field);
+  if (kind === "password") return whole("password", isPassword(text));
+  if (kind === "token") {
+    const start = SCHEME.exec(text)?.[0].length ?? 0;
+    const holds = start > 0 ? isHeaderCredentials(text.slice(start)) : isKey(text);
+    return holds ? { rule: "secret", start } : undefined;
+  }
+  if (COOKIE_NAME.test(field)) return whole("cookie-header", holdsSessionCookie(text));
+  return whole("pin", PIN_NAME.test(field) && /^\d{4,8}$/.test(text));
+}
+
+/** The whole string as a secret, because of the name that it stands under. */
 export function secretInField(text: string, place: Place): Finding | undefined {
-  const kind = place.field === undefined ? undefined : credentialName(place.field);
-  if (kind === undefined || place.definition) return undefined;
-  const start = kind === "token" ? (SCHEME.exec(text)?.[0].length ?? 0) : 0;
-  const value = text.slice(start);
-  if (!(kind === "password" ? isPassword(value) : isKey(value) || (start > 0 && isPassword(value)))) return undefined;
-  return {
-    start,
-    end: text.length,
-    type: "secret",
-    rule: kind === "password" ? "password" : "secret",
-    confidence: FIELD_CONFIDENCE,
-    generic: true,
-    cues: [`field: ${kind}`],
-  };
+  const found = place.field === undefined || place.definition ? undefined : locate(text, place.field);
+  if (found === undefined) return undefined;
+  const cues = [`field: ${found.rule}`];
+  return { ...found, end: text.length, type: "secret", confidence: FIELD_CONFIDENCE, generic: true, cues };
 }

@@ -22,7 +22,7 @@ const LABEL_WORDS = wordSet(`
   database name field input text value data type file path prompt label env var param arg args config option options
   string str int integer number bool boolean bytes char object any unknown void undefined null none nil true false yes
   on off empty blank optional required default hidden unset missing invalid valid error ok n na varchar foo bar baz
-  mypassword mypass mysecret self this`);
+  passed failed mypassword mypass mysecret self this`);
 
 const HEADER_NAME = /^(?:[A-Z][A-Za-z]*-){2,}(?:Secret|Token|Key|Password)$/;
 
@@ -37,9 +37,9 @@ export function isDummy(value: string): boolean {
   return splitWords(value).some((word) => DUMMY_WORDS.has(word)) && readsAsWords(value.replace(/^\w{2,4}[-_]/, ""));
 }
 
-function isLabel(value: string): boolean {
+export function isLabel(value: string): boolean {
   if (HEADER_NAME.test(value)) return true;
-  if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && readsAsWords(value)) return true;
+  if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && !/[A-Z]{16}/.test(value)) return true;
   return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }
 

@@ -57,6 +57,7 @@ const SCRAMBLED_PIECE_CHARS = 3;
 /** Changes between capitals, small letters and digits as often as a generated password, whatever its punctuation. */
 export function isScrambled(text: string): boolean {
   if (text.length < MIN_SCRAMBLED_CHARS || !/[a-z]/.test(text) || !/[A-Z].*[A-Z]/.test(text)) return false;
+  if (text.split("_").length > 2 + text.length / 10) return false;
   const pieces = splitWords(text);
   const spoken = pieces.filter((piece) => piece.length > SCRAMBLED_PIECE_CHARS && isWord(piece));
   return spoken.join("").length * 2 < pieces.join("").length;
