@@ -11,7 +11,7 @@ import type { Random } from "./random.ts";
 
 const EPOCHS = Number(process.env.EP ?? 4);
 const RATE = Number(process.env.LR ?? 0.02);
-const DECAY = Number(process.env.WD ?? 0.002);
+const DECAY = Number(process.env.WD ?? 0.02);
 const ROW_DROPOUT = Number(process.env.RD ?? 0.1);
 const KEY_DROPOUT = Number(process.env.KD ?? 0.25);
 const LARGEST_WEIGHT = (WEIGHT_OFFSET - 1) / WEIGHT_SCALE;

@@ -6,6 +6,8 @@ import { type Row, readJsonLines, readLines } from "../labelled.ts";
 import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Random } from "./random.ts";
 
+const PRONOUN = /(?<![其自])(?:[他她我你您]们?|用户)/;
+
 const traitsOf = (word: string): number => HAN_WORDS.get(hashLetters(simplify(word)));
 
 /** Clauses of real chat. They have no labels, so any that may hold a name is left out. */
@@ -43,6 +45,7 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
   const plain = dictionary
     .filter(([word, , tag]) => !tag.startsWith("nr") || (word.length === 2 && personOf(traitsOf(word)) < 4))
     .map(([word]) => word);
+  const actions = tagged(/^(?:v|d|p|c)$/);
   const sites = tagged(/^ns$/).filter((word) => word.length > 1 && placeOf(traitsOf(word)) >= 4);
   const divisions = table("zh-divisions.tsv").map(([, , name]) => name);
   const figures = readFillers("figures.txt").famous.filter((name) => !/^[A-ZÉ]/.test(name));
@@ -79,6 +82,7 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
       person(random.chance(0.4) ? `${spelled()}·${random.chance(0.1) ? `${spelled()}·` : ""}${spelled()}` : spelled()),
     figure: () => person(random.pick(figures)),
     exotic: spliced,
+    action: () => random.pickCommon(actions, 8),
     site: () => random.pick(sites),
     division: () => random.pickCommon(divisions, 100),
     clause: () => (random.chance(0.35) ? random.pick(clauses) : salad()),
@@ -93,7 +97,11 @@ export function hanText(data: string, clauses: string[], templates: string[], co
     grammar.write(`{||{clause}，|{clause}。}${random.pick(templates)}`),
   );
   const filler = Array.from({ length: count }, () => grammar.write("{clause}{，|。|、|}{clause}"));
-  return [...written, ...filler, ...clauses.map((text) => ({ text, spans: [] }))];
+  const personal = clauses.filter((clause) => PRONOUN.test(clause));
+  const named = Array.from({ length: count / 5 }, () =>
+    grammar.write(random.pick(personal).replace(PRONOUN, "{native|native|western}")),
+  );
+  return [...written, ...named, ...filler, ...clauses.map((text) => ({ text, spans: [] }))];
 }
 
 export const HAN_TEMPLATES = readText("sentences-zh.txt");

@@ -2,11 +2,12 @@ import { type Row, readJsonLines, readLines } from "../labelled.ts";
 import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Random } from "./random.ts";
 
-const WRITTEN_ROWS = Number(process.env.WR ?? 50_000);
+const WRITTEN_ROWS = Number(process.env.WR ?? 25_000);
 const VARIANTS = Number(process.env.VA ?? 4);
 const SYLLABLES =
   `ka ri mo ta len vor shi an el dra bu ne zo qui lo ma tes gar fin ol ya ru sen di bel kov ix tra py lib
   ny ash wen jo ha ku ze pra mi tho ber ul io ex gen ver son na`.split(/\s+/);
+const PRONOUN = /(?<=^| )(?:he|she|him|his|them|they|someone|me|I(?= (?:was|had|will|can|just|said)))(?=[ .,!?]|$)/gi;
 const HONORIFIC = /^(?:(?:mrs?|ms|miss|dr|prof)\.? )+/i;
 
 const capitalise = (word: string): string => word[0].toUpperCase() + word.slice(1).toLowerCase();
@@ -114,6 +115,26 @@ function swapNames({ text, spans }: Row, grammar: Grammar, random: Random): Row 
   return swapped;
 }
 
+/** The sentence with a name in place of one pronoun, which gives names many more natural surroundings. */
+function namePronoun({ text, spans }: Row, grammar: Grammar, random: Random): Row[] {
+  const pronouns = [...text.matchAll(PRONOUN)].filter(
+    ({ index }) => !spans.some(({ start, end }) => start <= index && index < end),
+  );
+  if (pronouns.length === 0) return [];
+  const { 0: pronoun, index } = random.pick(pronouns);
+  const written = grammar.write("{first|first|last|full|figure}").text;
+  const name = random.chance(0.2) ? written.toLowerCase() : written;
+  const replacement = /^his$/i.test(pronoun) ? `${name}'s` : name;
+  const move = (at: number): number => (at > index ? at + replacement.length - pronoun.length : at);
+  const moved = spans.map(({ start, end, type }) => ({ start: move(start), end: move(end), type }));
+  return [
+    {
+      text: text.slice(0, index) + replacement + text.slice(index + pronoun.length),
+      spans: [...moved, { start: index, end: index + name.length, type: "person" }],
+    },
+  ];
+}
+
 /** Labelled text, variants of it, and text written from the templates. */
 export function latinText(data: string, labelled: Row[], random: Random): Row[] {
   const fillers = readFillers("fillers-en.txt");
@@ -131,5 +152,8 @@ export function latinText(data: string, labelled: Row[], random: Random): Row[] 
     const separator = /[.?]\}?$/.test(sentences[0]) ? " " : "\n";
     return vary(grammar.write(sentences.join(separator)), 0.15);
   });
-  return [...labelled, ...labelled, ...variants.flat(), ...written];
+  const named = Array.from({ length: Number(process.env.PN ?? 2) }, () =>
+    labelled.flatMap((row) => namePronoun(row, grammar, random)),
+  );
+  return [...labelled, ...labelled, ...named.flat(), ...variants.flat(), ...written];
 }

@@ -18,10 +18,11 @@ import { Random } from "./random.ts";
 const SEED = 1;
 const LATIN_KEYS = 14_000;
 const HAN_KEYS = 8_000;
+const NEAR_MISS_SHARE = 0.35;
 const HAN_ROWS = 60_000;
 /** A miss is a leak, so the threshold is the one with the best recall at this precision on held-out text. */
 const LEAST_PRECISION = 0.85;
-const SHIFTS = Array.from({ length: 17 }, (_, step) => step / 4 - 1);
+const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8 - 0.5);
 
 const words = new Words();
 const characters = new Characters();
@@ -39,17 +40,16 @@ function latinExamples({ text, spans }: Row): Example[] {
   return examples;
 }
 
-function hanExamples({ text, spans }: Row): Example[] {
+function hanExamples({ text, spans }: Row, random: Random): Example[] {
   const examples: Example[] = [];
   characters.read(text);
   visitCandidates(characters, (start, end, kind) => {
+    const name = spans.find((span) => span.start < end - MARGIN && start - MARGIN < span.end);
+    const isName = name?.start === start - MARGIN && name.end === end - MARGIN;
+    // Near misses teach where a name ends. All of them would also teach that a name of doubtful length is none.
+    if (name && !isName && !random.chance(NEAR_MISS_SHARE)) return;
     describeSpan(characters, start, end, kind, features);
-    examples.push(
-      exampleOf(
-        features,
-        spans.some((span) => span.start + MARGIN === start && span.end + MARGIN === end),
-      ),
-    );
+    examples.push(exampleOf(features, isName));
   });
   return examples;
 }
@@ -75,7 +75,18 @@ function chooseShift(
     return { shift, ...rates(tally(heldOut, counted, ["person"]).values()) };
   });
   if (process.env.V)
-    console.log(results.map((r) => `${r.shift}:${r.recall.toFixed(3)}/${r.precision.toFixed(3)}`).join(" "));
+    console.log(
+      [0.9, 0.85, 0.8, 0.75]
+        .map((p) => {
+          const i = results.findLastIndex((r) => r.precision >= p);
+          const a = results[i],
+            b = results[i + 1];
+          return !a || !b
+            ? "-"
+            : `${p}: ${(a.recall + ((b.recall - a.recall) * (a.precision - p)) / (a.precision - b.precision)).toFixed(3)} @${a.shift}`;
+        })
+        .join("  "),
+    );
   const chosen = results.findLast(({ precision }) => precision >= leastPrecision) ?? results[0];
   console.log(
     `  held out: recall ${chosen.recall.toFixed(3)}, precision ${chosen.precision.toFixed(3)}, shift ${chosen.shift}`,
@@ -107,14 +118,19 @@ function trainHan(data: string): PackedNetwork {
   const clauses = readClauses(data);
   const isHeldOut = (_: string, at: number): boolean => at % 6 === 0;
   const isShown = (item: string, at: number): boolean => !isHeldOut(item, at);
-  const train = (rows: Row[]): PackedNetwork => fit(rows.flatMap(hanExamples), HAN_KEYS, random);
+  const train = (rows: Row[]): PackedNetwork =>
+    fit(
+      rows.flatMap((row) => hanExamples(row, random)),
+      HAN_KEYS,
+      random,
+    );
   const find = (text: string, network: Network): Name[] => {
     characters.read(text);
     return findHanNames(characters, network);
   };
   const first = train(hanText(data, clauses.filter(isShown), HAN_TEMPLATES.filter(isShown), HAN_ROWS, random));
   const heldOut = hanText(data, clauses.filter(isHeldOut), HAN_TEMPLATES.filter(isHeldOut), 3000, random);
-  const shift = chooseShift(first, heldOut, find, 0.9);
+  const shift = chooseShift(first, heldOut, find, LEAST_PRECISION);
   return shifted(train(hanText(data, clauses, HAN_TEMPLATES, HAN_ROWS, random)), shift);
 }
 
@@ -123,5 +139,6 @@ if (data === undefined) throw new Error("Name the data folder: npm run train -- 
 for (const [script, train] of Object.entries({ latin: trainLatin, han: trainHan })) {
   if ((only ?? script) !== script) continue;
   console.log(`Training the ${script} network`);
-  writeModel(`${script}-network`, train(data));
+  const network = train(data);
+  if (!process.env.DRY) writeModel(`${script}-network`, network);
 }

@@ -7,10 +7,11 @@ from pathlib import Path
 import msgpack
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 SEED = 1
-FOLDS = 4
+FOLDS = 6
 TEXT = Path(__file__).parent.parent / "text"
 
 
@@ -61,8 +62,13 @@ def cross_scores(words: list[str], inputs: np.ndarray, examples: list[tuple[int,
     scores = np.zeros((len(words), labels.max() + 1))
     for held in range(FOLDS):
         shown = fold[rows] != held
-        model = MLPClassifier((96,), alpha=0.03, max_iter=14, batch_size=128, random_state=SEED)
-        scores[fold == held] = model.fit(inputs[rows[shown]], labels[shown]).predict_proba(inputs[fold == held])
+        models = [
+            LogisticRegression(C=0.3, max_iter=60),
+            *(MLPClassifier((64,), alpha=0.1, max_iter=12, batch_size=128, random_state=SEED + run) for run in range(3)),
+        ]
+        for model in models:
+            model.fit(inputs[rows[shown]], labels[shown])
+            scores[fold == held] += model.predict_proba(inputs[fold == held]) / len(models)
     return scores
 
 

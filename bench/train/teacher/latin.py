@@ -52,10 +52,11 @@ def main(data: Path, model: Path) -> None:
     given = name_ranks(column("en-first-ssa-1940-2020.tsv", 0), column("world-forenames.csv", -1, ","), (15000, 1500))
     family = name_ranks(column("en-surnames-census1990.tsv", 0), column("world-surnames.csv", 5, ","), (15000, 1500))
 
-    lower, title, forms = defaultdict(lambda: FLOOR), defaultdict(lambda: FLOOR), defaultdict(dict)
+    lower, title, upper = (defaultdict(lambda: FLOOR) for _ in range(3))
+    forms = defaultdict(dict)
     for word, chance in counts.items():
-        if WORD.fullmatch(word) and not (word.isupper() and len(word) > 1):
-            table = lower if word.islower() else title
+        if WORD.fullmatch(word):
+            table = lower if word.islower() else upper if word.isupper() and len(word) > 1 else title
             table[fold(word)] = max(table[fold(word)], chance)
     for word, row in rows.items():
         if WORD.fullmatch(word):
@@ -64,7 +65,7 @@ def main(data: Path, model: Path) -> None:
     def worth(word: str) -> float:
         listed = max(given.get(word, 0), family.get(word, 0))
         named = title[word] > lower[word]
-        return max(lower[word], title[word]) + 1.2 * listed + named + 1.2 * (word in forms)
+        return max(lower[word], title[word], upper[word] - 1) + 1.2 * listed + named + 1.2 * (word in forms)
 
     words = sorted(sorted(w for w in {*forms, *given, *family} if WORD.fullmatch(w)), key=worth, reverse=True)[:WORDS]
     words.sort(key=lambda word: -max(lower[word], title[word]))
@@ -78,6 +79,7 @@ def main(data: Path, model: Path) -> None:
     facts = np.array(
         [
             [(title[w] - lower[w]) / 3, (title[w] + 15) / 4, (lower[w] + 15) / 4, "title" in forms[w], "lower" in forms[w]]
+            + [min(2, upper[w] - max(title[w], lower[w])) / 3]
             + [given.get(w, 0) == rank for rank in (1, 2, 3)]
             + [family.get(w, 0) == rank for rank in (1, 2, 3)]
             for w in words

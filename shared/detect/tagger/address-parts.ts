@@ -1,7 +1,4 @@
-import { WordSet } from "./letters.ts";
-
-const UNITS = "apartment apt suite ste unit flat floor fl flr room rm building bldg lot level space spc trlr dept pmb";
-export const UNIT_WORDS = new WordSet(UNITS);
+import { UNITS } from "./address-words.ts";
 
 const STATE_CODES = `AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR PA PR
   RI SC SD TN TX UT VT VA WA WV WI WY AE AP AB BC MB NB NL NS ON QC SK NSW VIC QLD TAS ACT`;
@@ -16,13 +13,14 @@ const BREAK = String.raw`(?:\.?,? ?\r?\n[ \t]{0,12}|\.? ?, {0,2}|\.? {1,2}| - )`
 const EDGE = String.raw`(?![\p{Script=Latin}\d])`;
 const UNIT_NUMBER = String.raw`(?:[a-z]{0,2}-?\d{1,5}(?:-?[a-z\d]{1,4})?|[a-hj-z])${EDGE}`;
 const UNIT = String.raw`(?:${anyOf(UNITS)}(?:\.? ?# ?|\.? |\.|(?=\d))${UNIT_NUMBER}|# ?${UNIT_NUMBER}|(?:\d{1,3}(?:st|nd|rd|th)|ground|first|second|third|top|lower) (?:floor|flr?|level)${EDGE}|p\.? ?o\.? box \d{1,6})`;
-const STATE = `(?:${anyOf(STATE_CODES)}|${anyOf(STATE_NAMES)}|New (?:York|Jersey|Mexico|Hampshire)|(?:North|South) (?:Carolina|Dakota)|Rhode Island)`;
+const STATE = `(?:${anyOf(STATE_CODES)}|${anyOf(STATE_NAMES)}|New (?:York|Jersey|Mexico|Hampshire)|(?:North|South) (?:Carolina|Dakota)|Rhode Island|British Columbia|New South Wales|Queensland|Victoria)`;
 const TOWN_WORD = String.raw`\p{Lu}[\p{Script=Latin}'’-]{1,24}`;
 const TOWN = String.raw`(?:(?:St|Ft|Mt)\. )?${TOWN_WORD}(?: (?:upon |am |de |on )?${TOWN_WORD}){0,2}`;
 const ANY_TOWN = String.raw`[a-zà-ÿ][a-zà-ÿ'.-]{0,24}(?: [a-zà-ÿ][a-zà-ÿ'.-]{0,24}){0,3}?`;
 const POSTCODE = String.raw`(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)`;
 const ZIP = String.raw`\d{5}(?:-\d{4})?`;
-const COUNTRY = String.raw`(?:USA?|United States|UK|United Kingdom|Canada|Australia)`;
+const COUNTRY =
+  "(?:USA?|United States(?: of America)?|UK|United Kingdom|Canada|Australia|France|Germany|Spain|Italy|India)";
 
 const sticky = (source: string, flags = ""): RegExp => new RegExp(source, `uy${flags}`);
 
@@ -30,6 +28,7 @@ const DIRECTION = sticky(
   String.raw`\.?,? (?:[NS]\.?[EW]|[NSEW]|(?:North|South)(?:east|west)?|East|West|NORTH|SOUTH|EAST|WEST)${EDGE}(?!['’])(?! \p{Lu}\p{Ll})`,
 );
 const NEXT_UNIT = sticky(`${BREAK}?${UNIT}`, "i");
+const LAST_COUNTRY = sticky(`,? ${COUNTRY}${EDGE}`);
 const UNIT_BEFORE = new RegExp(String.raw`(?<![a-z])(?:${UNIT},?\s){1,2}$`, "iu");
 const POSTAL_TOWNS = [
   sticky(`${BREAK}(?:${ANY_TOWN}${BREAK})?${STATE}${BREAK}(?:${COUNTRY}${BREAK})?(?:${ZIP}|${POSTCODE})${EDGE}`, "i"),
@@ -58,17 +57,29 @@ function firstEnd(patterns: RegExp[], text: string, at: number): number {
   return 0;
 }
 
-/** Reads on from a street through its flat, town and postcode. A flat or a postcode makes it certain to be an address. */
-export function addressEnd(text: string, streetEnd: number): { end: number; isCertain: boolean } {
+export interface Tail {
+  end: number;
+  hasPostcode: boolean;
+  /** It has a postcode or a flat, and so belongs to an address whatever the street is called. */
+  isCertain: boolean;
+}
+
+/** Reads on from a street through its flat, town, postcode and country. */
+export function readTail(text: string, streetEnd: number): Tail {
   const directed = endOf(DIRECTION, text, streetEnd) || streetEnd;
-  let end = directed;
-  for (let units = 0; units < 3; units++) end = endOf(NEXT_UNIT, text, end) || end;
-  const postal = firstEnd(POSTAL_TOWNS, text, end);
-  if (postal !== 0) return { end: postal, isCertain: true };
-  return { end: firstEnd(TOWNS, text, end) || end, isCertain: /ap|suite|ste|flat/i.test(text.slice(directed, end)) };
+  let unitEnd = directed;
+  for (let units = 0; units < 3; units++) unitEnd = endOf(NEXT_UNIT, text, unitEnd) || unitEnd;
+  const postalEnd = firstEnd(POSTAL_TOWNS, text, unitEnd);
+  const end = postalEnd || firstEnd(TOWNS, text, unitEnd) || unitEnd;
+  const hasPostcode = postalEnd !== 0;
+  return {
+    end: endOf(LAST_COUNTRY, text, end) || end,
+    hasPostcode,
+    isCertain: hasPostcode || /ap|suite|ste|flat/i.test(text.slice(directed, unitEnd)),
+  };
 }
 
 /** Takes in a flat that is written first: "Flat 2, 14 Mill Lane". */
-export function addressStart(text: string, start: number): number {
+export function startWithUnit(text: string, start: number): number {
   return start - (UNIT_BEFORE.exec(text.slice(Math.max(0, start - 32), start))?.[0].length ?? 0);
 }

@@ -1,6 +1,6 @@
 import { hashLetters, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
-import { APOSTROPHE, CAPITALS, FULL_STOP, HYPHEN, MIXED, SMALL, SPACE, TITLE, type Words } from "./words.ts";
+import { APOSTROPHE, CAPITALS, DOT, FULL_STOP, HYPHEN, MIXED, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
 const LONGEST_NAME_UNITS = 24;
 
@@ -102,7 +102,7 @@ export function isJoined(words: Words, word: number): boolean {
       (words.isCapitalised(word) && words.lengthOf(word) > 1 && words.lengthOf(word - 1) === 1)
     );
   const isInitial = words.lengthOf(word - 1) === 1 && words.isCapitalised(word - 1);
-  return isInitial && (gap === FULL_STOP || words.text.slice(words.ends[word - 1], words.starts[word]) === ".");
+  return isInitial && (gap === FULL_STOP || gap === DOT);
 }
 
 /** The cheap test that most words fail, so that the network sees few. */

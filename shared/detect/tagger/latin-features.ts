@@ -25,6 +25,22 @@ const isFigure = (words: Words, first: number): boolean =>
   personOf(words.traits[first]) + personOf(words.traits[first + 1]) >= 10 &&
   FIGURES.get(hashLetters(words.text, words.starts[first], words.ends[first + 1])) !== 0;
 
+const CODE_MARKS = new Uint8Array(0x80);
+for (const mark of "_=;{}[]<>`$\\(") CODE_MARKS[mark.charCodeAt(0)] = 1;
+
+/** How many of the nearest words end or begin as they do in code, from 0 to 4. */
+function codeLikeness(words: Words, word: number): number {
+  const { text, starts, ends } = words;
+  let count = 0;
+  for (let near = Math.max(PADDING, word - 5); near < Math.min(words.end - 1, word + 5); near++) {
+    const mark = text.charCodeAt(ends[near]);
+    const gap = starts[near + 1] - ends[near];
+    const next = mark === 0x20 && gap > 2 ? text.charCodeAt(ends[near] + 1) : mark;
+    if (gap > 5 || (next < 0x80 && CODE_MARKS[next] === 1)) count++;
+  }
+  return Math.min(count, 4);
+}
+
 function describeNeighbour(words: Words, word: number, isJoinedOn: boolean, features: Features): void {
   const traits = words.traits[word];
   const form = isJoinedOn ? (words.isCapitalised(word) ? 2 : 1) : 0;
@@ -73,6 +89,7 @@ export function describeWord(words: Words, word: number, features: Features): vo
   features.choice((word - first) * 4 + last - word, 16);
   features.choice((Math.min(capitals, 3) * 4 + Math.min(smalls, 3)) * 6 + shape, 96);
   features.choice(isFigure(words, word - 1) || isFigure(words, word) ? 1 : 0, 2);
+  features.choice((codeLikeness(words, word) * 2 + isAlone) * 6 + shape, 60);
   describeNeighbour(words, word - 1, isJoined(words, word), features);
   describeNeighbour(words, word + 1, isJoined(words, word + 1), features);
   features.choice(clusterOf(traits[first - 1]), 512);

@@ -1,9 +1,10 @@
 import type { Span } from "../types.ts";
-import { isCandidate, isJoined } from "./latin-candidates.ts";
+import { holdsName } from "./hashtags.ts";
+import { HONORIFICS, isCandidate, isJoined } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
-import { HYPHEN, INITIAL, PADDING, SMALL, SPACE, type Words } from "./words.ts";
+import { DOT, FULL_STOP, HYPHEN, INITIAL, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
 
 export interface Name extends Span {
   /** Log odds, times SCORE_SCALE. */
@@ -12,6 +13,7 @@ export interface Name extends Span {
 
 /** Half a name is a leak, so a word beside a name joins it on weaker evidence. */
 const JOINING_SCORE = -1.25 * SCORE_SCALE;
+const HASHTAG_SCORE = SCORE_SCALE / 2;
 const NOT_SCORED = -(2 ** 30);
 const LONGEST_NAME_WORDS = 8;
 
@@ -24,6 +26,7 @@ const SUFFIXES = new WordSet("jr sr ii iii iv");
 const features = new Features();
 
 function scoreOf(words: Words, word: number, network: Network): number {
+  if (holdsName(words, word)) return HASHTAG_SCORE;
   if (!isCandidate(words, word)) return NOT_SCORED;
   describeWord(words, word, features);
   return network.score(features);
@@ -70,6 +73,17 @@ function withLeadingLinks(words: Words, first: number, floor: number): number {
     : word;
 }
 
+/** A title is hidden with the name, since it tells sex, marriage or profession. */
+function withHonorifics(words: Words, first: number, floor: number): number {
+  const gap = words.gapBefore(first);
+  const isTitled =
+    first > floor && HONORIFICS.has(words.hashes[first - 1]) && (gap === SPACE || gap === FULL_STOP || gap === DOT);
+  // "I miss Ana", "20 ms. Ana said"
+  const isOtherWord =
+    words.shapes[first - 1] === SMALL && (words.lengthOf(first - 1) > 3 || words.shapes[first - 2] >= NUMBER);
+  return isTitled && !isOtherWord ? first - 1 : first;
+}
+
 /** Finds names in scripts that put spaces between words. */
 export function findLatinNames(words: Words, network: Network): Name[] {
   const names: Name[] = [];
@@ -89,7 +103,11 @@ export function findLatinNames(words: Words, network: Network): Name[] {
       last = next;
     }
     if (score >= LOWEST_SCORE) {
-      names.push({ start: words.starts[withLeadingLinks(words, word, floor)], end: words.ends[last], score });
+      names.push({
+        start: words.starts[withHonorifics(words, withLeadingLinks(words, word, floor), floor)],
+        end: words.ends[last],
+        score,
+      });
     }
     word = last;
     floor = last + 1;

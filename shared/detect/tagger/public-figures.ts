@@ -35,7 +35,7 @@ export function markPublicFigures(text: string, findings: Finding[], place: Plac
   let verdicts: Map<number, boolean> | undefined;
   for (const finding of findings) {
     if (finding.type !== "person") continue;
-    const name = simplify(text.slice(finding.start, finding.end)).replace(/ (?:Jr|Sr)$/, "");
+    const name = simplify(text.slice(finding.start, finding.end)).replace(/^(?:Dr|Prof)\.? | [JS]r$/g, "");
     const hash = hashLetters(name);
     const fame = FIGURES.get(hash);
     const earlier = verdicts?.get(hash);

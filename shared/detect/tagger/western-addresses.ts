@@ -1,47 +1,38 @@
 import type { Span } from "../types.ts";
-import { addressEnd, addressStart, UNIT_WORDS } from "./address-parts.ts";
-import { hashLetters, unitAt, WordSet } from "./letters.ts";
-import { capitalOf, frequencyOf, placeOf } from "./traits.ts";
-import { APOSTROPHE, CODE, COMMA, FULL_STOP, HYPHEN, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
+import { readTail, startWithUnit } from "./address-parts.ts";
+import {
+  ADDRESS_LEADS,
+  ADDRESS_NOUNS,
+  BOXES,
+  CLEAR_KINDS,
+  DIRECTIONS,
+  LEADING_KINDS,
+  PLAIN_WORDS,
+  PREPOSITIONS,
+  UNIT_WORDS,
+  USUAL_KINDS,
+  VAGUE_KINDS,
+} from "./address-words.ts";
+import { capitalOf, frequencyOf } from "./traits.ts";
+import { APOSTROPHE, CODE, COMMA, DOT, FULL_STOP, HYPHEN, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
 
-const LONGEST_STREET_WORDS = 6;
+const LONGEST_STREET_WORDS = 7;
+const LONGEST_ADDRESS_WORDS = 14;
 
-/** Kinds of street that mean little else, and kinds that are also everyday words. */
-const STREETS =
-  new WordSet(`street st avenue ave av road rd boulevard blvd lane ln parkway pkwy pky highway hwy freeway fwy
-  expressway expy turnpike tpke terrace crescent cres plaza plz broadway mews wharf quay esplanade promenade causeway marg nagar`);
-const WEAK_STREETS =
-  new WordSet(`drive dr way wy court ct place pl circle cir square sq trail trl ter loop row walk close grove gardens
-  alley pike path run pass crossing xing cove point ridge hill hills heights park green parade rise view vale gate circus center centre
-  mall landing commons bend creek glen manor meadows estates route rte bypass trace`);
-/** Kinds that come before the street's name: 12 rue Oberkampf, Calle Mayor 5. */
-const LEADING_STREETS =
-  new WordSet(`rue avenue boulevard bd chemin allee impasse quai calle avenida avda paseo carrera carrer camino plaza
-  via viale corso piazza rua travessa praca alameda ul ulica aleja jalan jl highway hwy route`);
-const DIRECTIONS = new WordSet("n s e w ne nw se sw north south east west northeast northwest southeast southwest");
-const PLAIN_WORDS =
-  new WordSet(`a an the of to in on at for from by with and or is are was it its this that my your our their per as if
-  not no down up off more other minutes minute mins min hours hour hr miles mile km blocks block days day years year am pm gb tb mb
-  people lanes way star`);
-const ADDRESS_CUES = new WordSet("at to is address on from");
-const BOX = hashLetters("box");
-
+const HOUSE_NUMBER =
+  /(?:\d{1,6}(?:[-/]\d{1,4})?(?:-?[a-z])?(?: 1\/2| bis)?|[nsew]\d{2,5}(?:[nsew]\d{2,5})?)(?![\w%])/iy;
+const POST_BOX =
+  /\b(?:(?:p\.? ?o\.?|post office|gpo|lock|(?:rr|hc|psc|unit|rural route) ?\d{1,5},?) ?bo?x|postfach|postbus|pob)\.? ?#? ?$/i;
 /** Hauptstraße 5, Keizersgracht 12, Storgatan 3. */
 const COMPOUND_STREET =
   /(?:stra(?:ß|ss)e|str\.|gasse|platz|allee|weg|damm|ufer|straat|laan|gracht|plein|kade|gatan|vägen|gade|vej|veien|katu) $/i;
-const COMPOUND_ENDINGS = "e.zgmrtnju";
-const POST_BOX = /\b(?:(?:p\.? ?o\.?|post office|gpo|(?:rr|hc|psc|unit) ?\d{1,5},?) ?box|postfach|postbus|pob) ?#? ?$/i;
-const BOX_WORDS = new WordSet("pobox postfach postbus pob");
-const HOUSE_NUMBER =
-  /(?:\d{1,6}(?:[-/]\d{1,4})?(?:-?[a-z])?(?: 1\/2| bis)?|[nsew]\d{2,5}(?:[nsew]\d{2,5})?)(?![\w%])/iy;
 
 /** Where the house number that begins at the word ends, or 0 if it is a price, a time or part of something longer. */
 function houseNumberEnd(words: Words, word: number): number {
   const start = words.starts[word];
-  const isGlued =
-    words.ends[word - 1] === start - 1 && words.shapes[word - 1] >= NUMBER && words.text[start - 1] !== " ";
-  const mark = words.text[start - 1];
-  if ((isGlued && ".:-/".includes(mark)) || mark === "$" || mark === "_") return 0;
+  const mark = words.text.charAt(start - 1);
+  const followsDigits = words.ends[word - 1] === start - 1 && words.shapes[word - 1] >= NUMBER;
+  if (/[$€£_]/.test(mark) || (followsDigits && /[.:/-]/.test(mark))) return 0;
   HOUSE_NUMBER.lastIndex = start;
   return HOUSE_NUMBER.test(words.text) ? HOUSE_NUMBER.lastIndex : 0;
 }
@@ -49,124 +40,141 @@ function houseNumberEnd(words: Words, word: number): number {
 function continuesStreet(words: Words, word: number): boolean {
   const gap = words.gapBefore(word);
   if (gap === SPACE || gap === HYPHEN || gap === APOSTROPHE) return true;
-  return (
-    words.lengthOf(word - 1) <= 3 &&
-    words.shapes[word - 1] !== NUMBER &&
-    (gap === FULL_STOP || words.text.slice(words.ends[word - 1], words.starts[word]) === ".")
-  );
+  return (gap === FULL_STOP || gap === DOT) && words.lengthOf(word - 1) <= 3 && words.shapes[word - 1] !== NUMBER;
 }
 
+const isPlain = (words: Words, word: number): boolean =>
+  PLAIN_WORDS.has(words.hashes[word]) && (words.shapes[word] === SMALL || words.lengthOf(word) > 3);
+
 const isProper = (words: Words, word: number): boolean =>
-  words.isCapitalised(word) || words.shapes[word] === CODE || capitalOf(words.traits[word]) >= 10;
+  words.isCapitalised(word) ||
+  words.shapes[word] >= NUMBER ||
+  capitalOf(words.traits[word]) >= 10 ||
+  DIRECTIONS.has(words.hashes[word]);
+
+/** The last of the words from `first` that could together name a street. */
+function reachOfStreet(words: Words, first: number): number {
+  const allowsPlain = LEADING_KINDS.has(words.hashes[first]);
+  let word = first;
+  while (word < words.end && word < first + LONGEST_STREET_WORDS && (word === first || continuesStreet(words, word))) {
+    if (UNIT_WORDS.has(words.hashes[word]) || (isPlain(words, word) && !allowsPlain)) break;
+    word++;
+  }
+  return word - 1;
+}
+
+/** "Baker Street": the word for the kind of street, or 0. The vaguer that word, the more else must point to a street. */
+function trailingKind(words: Words, number: number, first: number, reach: number): number {
+  const { hashes } = words;
+  const isLedInto = PREPOSITIONS.has(hashes[number - 1]) || ADDRESS_NOUNS.has(hashes[number - 1]);
+  let kind = 0;
+  let isAllProper = true;
+  for (let word = first; word <= reach; word++) {
+    // After "St" or "Dr" a new name may follow, as in "St Johns Road". Otherwise the town has begun.
+    if (kind !== 0 && word > kind + 1 && kind > first + 1) break;
+    if (kind !== 0 && CLEAR_KINDS.has(hashes[kind]) && words.lengthOf(kind) > 2 && word > kind + 1) break;
+    const isCapital = isAllProper && words.isCapitalised(word);
+    if (CLEAR_KINDS.has(hashes[word])) {
+      if ((word > first && (isAllProper || word <= first + 3)) || words.lengthOf(word) === "broadway".length)
+        kind = word;
+    } else if (word > first && USUAL_KINDS.has(hashes[word])) {
+      if (isCapital || (isLedInto && (isAllProper || frequencyOf(words.traits[word - 1]) < 6))) kind = word;
+    } else if (word > first && kind === 0 && VAGUE_KINDS.has(hashes[word])) {
+      if (isCapital && (isLedInto || (words.lengthOf(number) > 2 && number === PADDING))) kind = word;
+    }
+    isAllProper &&= isProper(words, word);
+  }
+  // "US Highway 90"
+  const isNumbered = kind !== 0 && kind < reach && words.shapes[kind + 1] === NUMBER && words.lengthOf(kind + 1) <= 3;
+  return isNumbered && words.gapBefore(kind + 1) === SPACE && LEADING_KINDS.has(hashes[kind]) ? kind + 1 : kind;
+}
+
+/** "rue de la Paix", "W. Monroe", or any name after "lives at": the last word of the name, or 0. */
+function nameWithoutKind(words: Words, number: number, first: number, reach: number): number {
+  const { hashes } = words;
+  const isLeading =
+    LEADING_KINDS.has(hashes[first]) && (words.isCapitalised(first) || frequencyOf(words.traits[first]) < 5);
+  const isDirected =
+    DIRECTIONS.has(hashes[first]) &&
+    words.isCapitalised(first) &&
+    words.lengthOf(number) > 2 &&
+    PREPOSITIONS.has(hashes[number - 1]);
+  const isIntroduced =
+    ADDRESS_NOUNS.has(hashes[number - 1]) ||
+    (PREPOSITIONS.has(hashes[number - 1]) && ADDRESS_LEADS.has(hashes[number - 2]));
+  if (!isLeading && !isDirected && !isIntroduced) return 0;
+  let last = 0;
+  for (let word = isLeading || isDirected ? first + 1 : first; word <= reach; word++) {
+    if (words.isCapitalised(word) && words.lengthOf(word) > 2) last = word;
+    else if (isLeading && word === first + 1 && isProper(words, word)) last = word;
+    else if (words.lengthOf(word) > 3 || !isLeading) break;
+  }
+  return last;
+}
+
+/** Whether a postcode or a flat might follow soon. It spares most numbers the patterns of a tail. */
+function mayHaveTail(words: Words, first: number): boolean {
+  for (let word = first + 1; word < words.end && word < first + LONGEST_ADDRESS_WORDS; word++) {
+    const shape = words.shapes[word];
+    if (shape === NUMBER ? words.lengthOf(word) === 5 : shape === CODE && words.lengthOf(word) === 3) return true;
+    if (shape >= NUMBER && UNIT_WORDS.has(words.hashes[word - 1])) return true;
+  }
+  return false;
+}
 
 /** "221B Baker Street": the end of the address whose house number is this word, or 0. */
 function endAfterNumber(words: Words, number: number): number {
-  const { hashes, text } = words;
   let first = number + 1;
-  if (
-    words.shapes[first] === NUMBER &&
-    words.starts[first] - words.ends[number] === 1 &&
-    text[words.ends[number]] !== " "
-  )
-    first++;
+  // The rest of "105-25" or "830 1/2".
+  if (words.shapes[first] === NUMBER) {
+    const numberEnd = words.starts[first] - words.ends[number] === 1 ? houseNumberEnd(words, number) : 0;
+    while (first < words.end && words.starts[first] < numberEnd) first++;
+  }
   const gap = words.gapBefore(first);
-  if (first >= words.end || (gap !== SPACE && gap !== COMMA)) return 0;
-  const isLeading = LEADING_STREETS.has(hashes[first]);
-  const isCued = ADDRESS_CUES.has(hashes[number - 1]);
-  const isDirected = DIRECTIONS.has(hashes[first]);
-  let street = 0;
-  let named = 0;
-  let isAllProper = true;
-  for (let word = first; word < words.end && word < first + LONGEST_STREET_WORDS; word++) {
-    if (word > first && !continuesStreet(words, word)) break;
-    if (PLAIN_WORDS.has(hashes[word]) && (words.shapes[word] === SMALL || words.lengthOf(word) > 3) && !isLeading)
-      break;
-    if (street !== 0 && (UNIT_WORDS.has(hashes[word]) || (STREETS.has(hashes[street]) && word > street + 1))) break;
-    if (STREETS.has(hashes[word])) {
-      if ((word > first || words.lengthOf(word) === 8) && (gap === SPACE || isAllProper)) street = word;
-    } else if (WEAK_STREETS.has(hashes[word]) && word > first && gap === SPACE && !STREETS.has(hashes[street])) {
-      if (
-        isAllProper &&
-        (words.isCapitalised(word)
-          ? isCued || isDirected || isUsualStreet(words, word)
-          : isCued && words.shapes[first] === SMALL)
-      )
-        street = word;
-      else if (
-        isCued &&
-        isUsualStreet(words, word) &&
-        frequencyOf(words.traits[word - 1]) < 6 &&
-        words.lengthOf(number) > 1
-      )
-        street = word;
-    }
-    if (words.shapes[word] === NUMBER && word > first + 1 && !isLeading) break;
-    isAllProper &&=
-      isProper(words, word) ||
-      (isLeading && (word === first || words.lengthOf(word) <= 3)) ||
-      (isDirected && word <= first + 1);
-    if (
-      isAllProper &&
-      (words.isCapitalised(word) || (word === first + 1 && (isLeading || isDirected) && isProper(words, word)))
-    )
-      named = word;
-    if (isLeading && word === first + 1 && words.shapes[word] === NUMBER) named = word;
+  if ((gap !== SPACE && gap !== COMMA) || words.shapes[first] === NUMBER) return 0;
+  const reach = reachOfStreet(words, first);
+  if (reach < first || (gap === COMMA && !words.isCapitalised(first) && !LEADING_KINDS.has(words.hashes[first])))
+    return 0;
+  const last = trailingKind(words, number, first, reach) || nameWithoutKind(words, number, first, reach);
+  const isTailed = mayHaveTail(words, first);
+  if ((last === 0 && !isTailed) || houseNumberEnd(words, number) === 0) return 0;
+  for (let word = last || first; isTailed && word <= reach; word++) {
+    const tail = readTail(words.text, words.ends[word]);
+    if (tail.isCertain && (last !== 0 || tail.hasPostcode || words.isCapitalised(word))) return tail.end;
   }
-  const isBareStreet =
-    named > first &&
-    ((isLeading && (words.isCapitalised(first) || words.lengthOf(first) !== 3 || text[words.starts[first]] === "r")) ||
-      (isDirected && gap === SPACE && words.lengthOf(number) > 1 && placeOf(words.traits[named]) < 7 && isCued));
-  const last = street || (isBareStreet ? named : 0);
-  if (last === 0 && (named === 0 || gap !== SPACE)) return 0;
-  if (houseNumberEnd(words, number) === 0) return 0;
-  if (last !== 0) return addressEnd(text, words.ends[last]).end;
-  // With no kind of street, only a postcode or a flat makes it an address.
-  for (let word = first; word <= named; word++) {
-    const { end, isCertain } = addressEnd(text, words.ends[word]);
-    if (isCertain) return end;
-  }
-  return 0;
+  return last === 0 ? 0 : readTail(words.text, words.ends[last]).end;
 }
-
-const USUAL_STREETS = new WordSet(
-  "drive dr way court ct place pl circle cir square sq trail trl ter close grove gardens alley pike row parade loop cove heights",
-);
-const isUsualStreet = (words: Words, word: number): boolean => USUAL_STREETS.has(words.hashes[word]);
 
 /** "Calle Mayor 5", "PO Box 12": the start of the address whose number is this word, or -1. */
 function startBeforeNumber(words: Words, number: number): number {
   const { text, starts, hashes } = words;
   const before = number - 1;
   if (before < PADDING || starts[number] - words.ends[before] > 3) return -1;
-  if (hashes[before] === BOX || BOX_WORDS.has(hashes[before])) {
+  if (BOXES.has(hashes[before])) {
     const lead = POST_BOX.exec(text.slice(Math.max(0, starts[number] - 24), starts[number]));
     if (lead) return starts[number] - lead[0].length;
-    return addressEnd(text, words.ends[number]).isCertain ? starts[before] : -1;
-  }
-  if (!words.isCapitalised(before) || words.lengthOf(number) > 4) return -1;
-  if (COMPOUND_ENDINGS.includes(text[starts[number] - 2])) {
-    const ending = COMPOUND_STREET.exec(text.slice(starts[before], starts[number]));
-    if (ending) {
-      const isSplit = ending.index === 0 || words.gapBefore(before) === HYPHEN;
-      let first = isSplit && words.isCapitalised(before - 1) ? before - 1 : before;
-      while (first > before - 3 && words.gapBefore(first) === HYPHEN) first--;
-      return first < before || ending.index > 0 ? starts[first] : -1;
-    }
+    return readTail(text, words.ends[number]).hasPostcode ? starts[before] : -1;
   }
   const gap = words.gapBefore(number);
-  if (gap !== SPACE && gap !== COMMA) return -1;
-  for (
-    let word = before - 1;
-    word >= PADDING && word > before - LONGEST_STREET_WORDS && continuesStreet(words, word + 1);
-    word--
-  ) {
-    if (
-      LEADING_STREETS.has(hashes[word]) &&
-      !WEAK_STREETS.has(hashes[word]) &&
-      (words.isCapitalised(word) || text[starts[word]] !== "v")
-    )
-      return starts[word];
-    if (!words.isCapitalised(word) && (words.lengthOf(word) > 5 || PLAIN_WORDS.has(hashes[word]))) break;
+  if (
+    !words.isCapitalised(before) ||
+    words.lengthOf(number) > 4 ||
+    (gap !== SPACE && gap !== COMMA && gap !== FULL_STOP)
+  )
+    return -1;
+  const ending =
+    frequencyOf(words.traits[before]) < 4 ? COMPOUND_STREET.exec(text.slice(starts[before], starts[number])) : null;
+  if (ending) {
+    let first = ending.index === 0 && words.isCapitalised(before - 1) ? before - 1 : before;
+    while (first > before - 3 && words.gapBefore(first) === HYPHEN) first--;
+    return first < before || ending.index > 0 ? starts[first] : -1;
+  }
+  for (let word = before - 1; word >= PADDING && word > before - 5 && continuesStreet(words, word + 1); word--) {
+    const isForeign = words.isCapitalised(word)
+      ? !CLEAR_KINDS.has(hashes[word]) || words.lengthOf(word) === 2
+      : frequencyOf(words.traits[word]) < 5;
+    if (LEADING_KINDS.has(hashes[word]) && isForeign && !VAGUE_KINDS.has(hashes[word])) return starts[word];
+    if (!words.isCapitalised(word) && (words.lengthOf(word) > 5 || isPlain(words, word))) break;
   }
   return -1;
 }
@@ -177,15 +185,12 @@ export function findWesternAddresses(words: Words): Span[] {
   let floor = 0;
   for (let word = PADDING; word < words.end; word++) {
     if (words.shapes[word] < NUMBER || words.starts[word] < floor || words.lengthOf(word) > 10) continue;
-    let start = words.starts[word];
-    let end = unitAt(words.text, words.ends[word]) === 0x3a ? 0 : endAfterNumber(words, word);
-    if (end === 0) {
-      start = startBeforeNumber(words, word);
-      const numberEnd = start < 0 ? 0 : houseNumberEnd(words, word);
-      if (numberEnd === 0) continue;
-      end = addressEnd(words.text, numberEnd).end;
-    }
-    addresses.push({ start: Math.max(floor, addressStart(words.text, start)), end });
+    let start = startBeforeNumber(words, word);
+    const numberEnd = start < 0 ? 0 : houseNumberEnd(words, word);
+    const end = numberEnd === 0 ? endAfterNumber(words, word) : readTail(words.text, numberEnd).end;
+    if (end === 0) continue;
+    if (numberEnd === 0) start = words.starts[word];
+    addresses.push({ start: Math.max(floor, startWithUnit(words.text, start)), end });
     floor = end;
   }
   return addresses;

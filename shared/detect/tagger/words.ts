@@ -23,6 +23,8 @@ export const HYPHEN = 1;
 export const APOSTROPHE = 2;
 export const FULL_STOP = 3;
 export const COMMA = 4;
+/** A full stop with no space after it. */
+export const DOT = 5;
 
 const BACKSLASH = 0x5c;
 const isEscapeLetter = (unit: number): boolean => unit === 0x6e || unit === 0x74 || unit === 0x72;
@@ -109,6 +111,7 @@ export class Words {
       if (end - start === 1) {
         if (mark === 0x20 || mark === 0xa0) return SPACE;
         if (mark === 0x2d) return HYPHEN;
+        if (mark === 0x2e) return DOT;
         if (mark === 0x27 || mark === 0x2019) return APOSTROPHE;
       } else if (this.text.charCodeAt(start + 1) === 0x20) {
         if (mark === 0x2e) return FULL_STOP;
@@ -133,5 +136,5 @@ export function markOf(unit: number): number {
   if (unit === 0x2018 || unit === 0x2019) return 0x27;
   if (unit > 0xff00 && unit < 0xff5f) return unit - 0xfee0;
   if (isHan(unit)) return HAN_FIRST;
-  return unit >= 0xd800 ? 0xd800 : unit;
+  return Math.min(unit, 0xd800);
 }
