@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
 import { createDetector } from "../shared/detect/detector.ts";
 import { BUILT_IN } from "../shared/detect/rulebook.ts";
 import { guardrails, openRedaction, peersInstalled, type Scanner, timePresidio } from "./peers/peers.ts";
@@ -113,13 +114,25 @@ async function measureStreams({ texts }: Corpus, types: ReadonlySet<string>): Pr
 
 function measureIsolate(dataDir: string | undefined): void {
   const script = fileURLToPath(new URL("scan-isolate.ts", import.meta.url));
-  const args = ["--expose-gc", "--import", "tsx", script, ...(dataDir === undefined ? [] : [dataDir])];
-  const { warmUpMs, coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(
-    execFileSync(process.execPath, args, { encoding: "utf8" }),
+  const banner = {
+    js: 'import { createRequire } from "node:module"; const require = createRequire(process.execPath);',
+  };
+  const bundle = buildSync({
+    entryPoints: [script],
+    bundle: true,
+    write: false,
+    platform: "node",
+    format: "esm",
+    banner,
+  });
+  const args = ["--expose-gc", "--input-type=module", "-", ...(dataDir === undefined ? [] : [dataDir])];
+  const output = execFileSync(process.execPath, args, { input: bundle.outputFiles[0].text, encoding: "utf8" });
+  const { loadMs, warmUpMs, coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(output);
+  console.log(
+    `A new process loads rules and model in ${loadMs.toFixed(0)} ms and warms up for ${warmUpMs.toFixed(0)} ms`,
   );
-  console.log(`A new process warms up for ${warmUpMs.toFixed(0)} ms, as the Worker does when it starts`);
   console.log(`  first 100 KB: ${coldMs.toFixed(1)} ms, ${(coldMs / warmMs).toFixed(1)}x the same text when warm`);
-  console.log(`  heap and buffers after 100 MB: ${(heapBytes / 2 ** 20).toFixed(1)} MB, with rules, model and code`);
+  console.log(`  heap and buffers after 100 MB: ${(heapBytes / 2 ** 20).toFixed(1)} MB`);
 }
 
 /** Detection speed beside its peers, on the traffic in `dataDir` or on generated text. */

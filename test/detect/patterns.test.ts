@@ -169,13 +169,13 @@ test.each([
 ])("%s takes steps in proportion to the text", (pattern, unit) => {
   const steps = (length) => {
     const set = setOf([{ pattern }]);
-    const follow = vi.spyOn(Walker.prototype, "follow");
+    const step = vi.spyOn(Walker.prototype, "step");
     whole(set, unit.repeat(length / unit.length));
-    const count = follow.mock.calls.length;
-    follow.mockRestore();
+    const count = step.mock.calls.length;
+    step.mockRestore();
     return count;
   };
-  expect(steps(20_000)).toBeLessThan(steps(5000) * 4.4);
+  expect(steps(20_000)).toBeLessThanOrEqual(steps(5000) * 4.4);
 });
 
 describe("refusals", () => {

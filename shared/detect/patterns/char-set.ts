@@ -15,7 +15,8 @@ export function union(sets: readonly CharSet[]): CharSet {
     if (last > 0 && from <= merged[last]) merged[last] = Math.max(merged[last], to);
     else merged.push(from, to);
   }
-  return merged;
+  // A copy has no spare capacity, and there are thousands of sets.
+  return merged.slice();
 }
 
 export function complement(set: CharSet): CharSet {

@@ -10,6 +10,7 @@ export class KeyTable {
   #moves = new Uint16Array(COLUMNS * 64);
   /** By state, the patterns that have a key ending there. */
   readonly #owners: (readonly number[])[] = [NONE];
+  #state = 0;
 
   /** False if the table has no room for these keys. */
   add(keys: readonly number[][], owner: number): boolean {
@@ -50,23 +51,31 @@ export class KeyTable {
     this.#moves = moves;
   }
 
-  /** Calls `found` with the end of each key and the patterns that it belongs to. */
-  read(text: string, found: (end: number, owners: readonly number[]) => void): void {
+  /** Reads on from `from`, and returns where the next key ends, or -1. `owners` then tells whose it is. */
+  next(text: string, from: number): number {
     const moves = this.#moves;
     const columns = ASCII_COLUMN;
-    let move = 0;
-    for (let at = 0; at < text.length; at++) {
+    const halfRowBits = COLUMN_BITS - 1;
+    const { length } = text;
+    let move = from === 0 ? 0 : this.#state << 1;
+    for (let at = from; at < length; at++) {
       const unit = text.charCodeAt(at);
-      if (unit < 128) move = moves[(move << 5) + columns[unit]];
+      if (unit < 128) move = moves[(move << halfRowBits) | columns[unit]];
       else {
         const symbol = wideSymbol(unit);
-        move = moves[((moves[(move << 5) + (symbol >> 6)] & ~1) << 5) + (symbol & 63)];
+        move = moves[(move << halfRowBits) | (symbol >> COLUMN_BITS)] & ~1;
+        move = moves[(move << halfRowBits) | (symbol & (COLUMNS - 1))];
       }
       if ((move & 1) !== 0) {
-        move--;
-        found(at + 1, this.#owners[move >> 1]);
+        this.#state = move >> 1;
+        return at + 1;
       }
     }
+    return -1;
+  }
+
+  get owners(): readonly number[] {
+    return this.#owners[this.#state];
   }
 
   #child(state: number, column: number): number {

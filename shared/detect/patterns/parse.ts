@@ -20,6 +20,12 @@ const parser = new RegExpParser({ ecmaVersion: 2018 });
 const look = (set: CharSet, behind: boolean, negate: boolean): Pattern => ({ kind: "look", set, behind, negate });
 const sequence = (items: Pattern[]): Pattern => (items.length === 1 ? items[0] : { kind: "sequence", items });
 
+// Most of any rule is plain letters, so all rules share their nodes.
+const asciiChars = (widen: (set: CharSet) => CharSet): Pattern[] =>
+  Array.from({ length: 128 }, (_, unit) => ({ kind: "char", set: widen(range(unit, unit)) }));
+const ASCII = asciiChars((set) => set);
+const ASCII_ANY_CASE = asciiChars(withBothCases);
+
 export function minLength(pattern: Pattern): number {
   switch (pattern.kind) {
     case "char":
@@ -87,7 +93,9 @@ class Reducer {
         return { kind: "value", item };
       }
       default:
-        return { kind: "char", set: this.#set(node) };
+        if (node.type !== "Character" || node.value >= 128 || node.raw[0] === "\\")
+          return { kind: "char", set: this.#set(node) };
+        return (this.#ignoreCase ? ASCII_ANY_CASE : ASCII)[node.value];
     }
   }
 

@@ -76,8 +76,8 @@ export class PatternSet {
   #findByKeys(table: KeyTable, text: string, selection: Int32Array, matches: Match[]): void {
     const piece: Piece = { text, base: 0, last: true, streaming: false };
     let verifiers: Map<number, Verifier> | undefined;
-    table.read(text, (end, owners) => {
-      for (const index of owners) {
+    for (let end = table.next(text, 0); end >= 0; end = table.next(text, end)) {
+      for (const index of table.owners) {
         const lead = this.#leads[index];
         if (!lead || (selection[index >> 5] & (1 << index)) === 0) continue;
         verifiers ??= new Map();
@@ -91,7 +91,7 @@ export class PatternSet {
         verifier.position = start;
         verifier.run(piece, end - 1, matches);
       }
-    });
+    }
   }
 
   #machines(patterns: readonly Pattern[]): Machines {

@@ -3,7 +3,7 @@ import type { Pattern } from "./parse.ts";
 import { compile, NO_UNIT } from "./program.ts";
 import { relax } from "./relax.ts";
 import { ROW_BITS, StateCache } from "./state-cache.ts";
-import { THREAD, UNSET, Walker } from "./walker.ts";
+import { THREAD, Walker } from "./walker.ts";
 
 const BLOCK_CHARS = 4096;
 /** A block that fills the cache ends early, but not before it has made this much progress. */
@@ -12,6 +12,22 @@ const MIN_BLOCK_CHARS = 128;
 // One block is read at a time, so all prefilters share these.
 const trace = new Int16Array(BLOCK_CHARS + 2);
 const hits = new Int16Array(BLOCK_CHARS + 2);
+
+/** The hot loop: goes on through ASCII text for as long as the moves are known and nothing matches. */
+function skim(moves: Int16Array, text: string, offset: number, from: number, to: number): number {
+  const states = trace;
+  const rowBits = ROW_BITS;
+  let state = states[from];
+  let at = from;
+  while (at < to) {
+    const unit = text.charCodeAt(offset + at);
+    if (unit >= 128) break;
+    state = moves[(state << rowBits) | unit];
+    if (state <= 0) break;
+    states[++at] = state;
+  }
+  return at;
+}
 
 /**
  * Reads a block of text once for all patterns, at one table look-up a character, and says where each may match.
@@ -45,29 +61,26 @@ export class Prefilter {
     const cache = this.#cache;
     const { standIn } = this.#alphabet;
     let length = Math.min(text.length - from, BLOCK_CHARS);
-    let state = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
-    let { ascii } = cache;
+    trace[0] = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
     let hitCount = 0;
-    trace[0] = state;
-    for (let at = 0; at < length; at++) {
-      const unit = text.charCodeAt(from + at);
-      let move = unit < 128 ? ascii[(state << ROW_BITS) | unit] : cache.wideMove(state, standIn[unit]);
-      if (move <= 0) {
+    for (
+      let at = skim(cache.ascii, text, from, 0, length);
+      at < length;
+      at = skim(cache.ascii, text, from, at, length)
+    ) {
+      do {
+        const unit = standIn[text.charCodeAt(from + at)];
+        let move = cache.move(trace[at], unit);
         if (move === 0) {
-          move = this.#learn(state, standIn[unit]);
-          ascii = cache.ascii;
+          move = this.#learn(trace[at], unit);
           if (cache.full && at >= MIN_BLOCK_CHARS) length = at + 1;
         }
-        if (move < 0) {
-          hits[hitCount++] = at;
-          move = -move;
-        }
-      }
-      state = move;
-      trace[at + 1] = move;
+        if (move < 0) hits[hitCount++] = at;
+        trace[++at] = Math.abs(move);
+      } while (at < length && text.charCodeAt(from + at) >= 128);
     }
     if (last && from + length === text.length) {
-      const move = cache.states[state].atEnd || this.#learn(state, NO_UNIT);
+      const move = cache.states[trace[length]].atEnd || this.#learn(trace[length], NO_UNIT);
       if (move < 0) hits[hitCount++] = length;
       trace[length + 1] = Math.abs(move);
     }
@@ -168,9 +181,11 @@ export class Prefilter {
 
   #step(nodes: number[], context: number, unit: number, into: number[]): number[] {
     const walker = this.#walker;
-    walker.begin(0, context, unit);
-    for (let i = 0; i < nodes.length; i++) walker.follow(nodes[i], 0, UNSET, UNSET, false);
-    for (let i = 0; i < walker.size; i += THREAD) into.push(walker.taken[i]);
+    walker.size = 0;
+    for (let i = 0; i < nodes.length; i++) walker.add(nodes[i], 0);
+    walker.step(0, context, unit, false);
+    const { threads, size } = walker;
+    for (let i = 0; i < size; i += THREAD) into.push(threads[i]);
     return into;
   }
 }

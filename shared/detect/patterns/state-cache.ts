@@ -15,8 +15,10 @@ export interface State {
 }
 
 export const ROW_BITS = 7;
-/** State ids are 16-bit and signed. The rest is room for the steps that are taken after the cache is full. */
-const MAX_STATES = 32_000;
+/** Room for the steps that are still taken after the cache is full. */
+const SPARE_STATES = 200;
+/** State ids are 16-bit and signed. */
+const MAX_STATES = 2 ** 15 - SPARE_STATES;
 const STATE_OVERHEAD_BYTES = 160;
 const NONE: readonly number[] = [];
 
@@ -31,6 +33,7 @@ export class StateCache {
   /** For each state, `words` words with a bit for each living pattern, then as many for those inside their value. */
   bits: Int32Array;
   readonly words: number;
+  /** What it holds besides its two main tables. */
   bytes = 0;
   /** Other moves, as an open hash table of key and move: rows for thousands of Chinese characters would be mostly empty. */
   #wide = new Int32Array(128);
@@ -50,11 +53,13 @@ export class StateCache {
   }
 
   get full(): boolean {
-    return this.bytes > this.#maxBytes || this.states.length > MAX_STATES;
+    const tableBytes = this.ascii.byteLength + this.bits.byteLength;
+    const mustGrow = (this.states.length + SPARE_STATES) << ROW_BITS > this.ascii.length;
+    return this.bytes + tableBytes * (mustGrow ? 2 : 1) > this.#maxBytes || this.states.length > MAX_STATES;
   }
 
-  wideMove(state: number, unit: number): number {
-    return this.#wide[this.#slot((state << 16) | unit) + 1];
+  move(state: number, unit: number): number {
+    return unit < 128 ? this.ascii[(state << ROW_BITS) | unit] : this.#wide[this.#slot((state << 16) | unit) + 1];
   }
 
   setMove(state: number, unit: number, move: number): void {
@@ -120,7 +125,7 @@ export class StateCache {
         if (inValue[node]) bits[at + words] |= 1 << pattern;
       }
     }
-    this.bytes += STATE_OVERHEAD_BYTES + (2 << ROW_BITS) + 8 * (words + nodes.length);
+    this.bytes += STATE_OVERHEAD_BYTES + 8 * nodes.length;
     return id;
   }
 

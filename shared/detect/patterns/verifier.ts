@@ -62,29 +62,24 @@ export class Verifier {
     const { entry } = walker.program;
     const end = base + text.length;
     const stop = last ? end + 1 : end;
-    if (this.waiting) walker.taken.set(this.#threads);
+    if (this.waiting) walker.threads.set(this.#threads);
     walker.size = this.#threads.length;
     let at = this.position;
     let before = at > base ? text.charCodeAt(at - base - 1) : NO_UNIT;
     for (; at < stop && (at <= until || walker.size > 0); at++) {
       if (streaming && at % CHECKPOINT_CHARS === 0) this.#limitHeld(at, matches);
       const unit = at < end ? text.charCodeAt(at - base) : NO_UNIT;
-      const { size } = walker;
-      const threads = walker.begin(at, before, unit);
-      for (let i = 0; i < size; i += THREAD) {
-        if (!walker.follow(threads[i], threads[i + 1], threads[i + 2], threads[i + 3], true)) continue;
-        if (this.#overlongFrom === UNSET) this.#propose(threads[i + 1], at);
-        break;
-      }
-      walker.follow(entry, at, UNSET, UNSET, true);
+      if (walker.canBegin(unit)) walker.add(entry, at);
+      const matchStart = walker.size > 0 ? walker.step(at, before, unit, true) : UNSET;
+      if (matchStart !== UNSET && this.#overlongFrom === UNSET) this.#propose(matchStart, at);
       before = unit;
-      if (this.#overlongFrom !== UNSET && this.#oldestValue(walker.taken, walker.size) > at) {
+      if (this.#overlongFrom !== UNSET && this.#oldestValue(walker.threads, walker.size) > at) {
         this.#giveUp(at, matches);
         this.#overlongFrom = UNSET;
       }
     }
     this.position = at;
-    this.#threads = walker.size > 0 ? walker.taken.slice(0, walker.size) : NO_THREADS;
+    this.#threads = walker.size > 0 ? walker.threads.slice(0, walker.size) : NO_THREADS;
     this.#confirm(matches);
   }
 
@@ -105,7 +100,7 @@ export class Verifier {
   /** Hands over the tentative matches that end before the oldest living thread began. */
   #confirm(matches: Match[]): void {
     const tentative = this.#tentative;
-    const oldest = this.#walker.size > 0 ? this.#walker.taken[1] : Number.POSITIVE_INFINITY;
+    const oldest = this.#walker.size > 0 ? this.#walker.threads[1] : Number.POSITIVE_INFINITY;
     let done = 0;
     for (; done < this.#tentativeSize && tentative[done] <= oldest; done += TENTATIVE) {
       matches.push({ index: this.index, start: tentative[done + 1], end: tentative[done + 2] });
@@ -123,7 +118,7 @@ export class Verifier {
   #limitHeld(at: number, matches: Match[]): void {
     this.#confirm(matches);
     const from =
-      this.#overlongFrom === UNSET ? this.#oldestValue(this.#walker.taken, this.#walker.size) : this.#overlongFrom;
+      this.#overlongFrom === UNSET ? this.#oldestValue(this.#walker.threads, this.#walker.size) : this.#overlongFrom;
     if (at - from <= MAX_HELD_CHARS) return;
     this.#overlongFrom = from;
     this.#tentativeSize = 0;

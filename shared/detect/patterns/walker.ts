@@ -1,100 +1,120 @@
 import { has } from "./char-set.ts";
-import { BEHIND, CHAR, CLOSE, FIRST_WORDS, firstWord, MATCH, OPEN, type Program, SPLIT } from "./program.ts";
+import * as programs from "./program.ts";
+
+// Local constants are folded into the hot loop; imported ones would be loaded at every use.
+const { AHEAD, CHAR, CLOSE, FIRST_WORDS, firstWord, MATCH, OPEN, SPLIT } = programs;
 
 /** A thread is four numbers: its node, and where its match, its value and the end of its value were. */
 export const THREAD = 4;
 export const UNSET = -1;
 
+/** Working memory. One walk runs at a time, so all programs share it. */
+const scratch = {
+  threads: new Int32Array(0),
+  spare: new Int32Array(0),
+  stack: new Int32Array(0),
+  seen: new Float64Array(0),
+  round: 0,
+};
+
 /** Moves a program's threads over one character. Both the prefilter and the verifier are made of this step. */
 export class Walker {
-  /** The threads that took the character, in order of priority. */
-  taken: Int32Array;
+  readonly program: programs.Program;
+  /** How much of `threads` is in use. */
   size = 0;
-  /** The value of the match that `follow` last reached. */
+  /** The value of the match that `step` last reached. */
   valueStart = 0;
   valueEnd = 0;
-  readonly program: Program;
-  #spare: Int32Array;
-  readonly #stack: Int32Array;
-  readonly #seen: Float64Array;
-  #round = 0;
-  #position = 0;
-  #before = 0;
-  #unit = 0;
 
-  constructor(program: Program) {
-    const nodes = program.op.length;
+  constructor(program: programs.Program) {
+    const nodes = program.op.length + 1;
     this.program = program;
-    this.taken = new Int32Array(nodes * THREAD);
-    this.#spare = new Int32Array(nodes * THREAD);
-    this.#stack = new Int32Array(nodes * 3);
-    this.#seen = new Float64Array(nodes);
+    if (nodes <= scratch.seen.length) return;
+    scratch.threads = new Int32Array(nodes * THREAD);
+    scratch.spare = new Int32Array(nodes * THREAD);
+    scratch.stack = new Int32Array(nodes * 3);
+    scratch.seen = new Float64Array(nodes);
   }
 
-  /** Starts the step over `unit`, and returns the threads that the step before left. */
-  begin(position: number, before: number, unit: number): Int32Array {
-    const threads = this.taken;
-    this.taken = this.#spare;
-    this.#spare = threads;
-    this.size = 0;
-    this.#round++;
-    this.#position = position;
-    this.#before = before;
-    this.#unit = unit;
-    return threads;
+  /** The living threads, best first. They last until another walker is used. */
+  get threads(): Int32Array {
+    return scratch.threads;
+  }
+
+  canBegin(unit: number): boolean {
+    const { first, entry } = this.program;
+    return (first[entry * FIRST_WORDS + firstWord(unit)] & (1 << unit)) !== 0;
+  }
+
+  /** Adds a thread that is worse than all the others. */
+  add(node: number, start: number): void {
+    const { threads } = scratch;
+    threads[this.size] = node;
+    threads[this.size + 1] = start;
+    threads[this.size + 2] = UNSET;
+    threads[this.size + 3] = UNSET;
+    this.size += THREAD;
   }
 
   /**
-   * Walks one thread's paths, best first, skipping nodes that a better thread has reached in this step.
-   * With `stopAtMatch` it returns true at a match; without, the node after the match joins `taken`.
+   * Walks each thread's paths, best first, skipping nodes that a better one has reached.
+   * With `exact`, a match ends all worse threads but one that starts here, and its start is returned.
+   * Without, it leaves a thread on the node after it.
    */
-  follow(from: number, start: number, opened: number, closed: number, stopAtMatch: boolean): boolean {
+  step(position: number, before: number, unit: number, exact: boolean): number {
     const { op, next, other, sets, first } = this.program;
-    const { taken } = this;
-    const stack = this.#stack;
-    const seen = this.#seen;
-    const round = this.#round;
-    const unit = this.#unit;
+    const { threads, spare: taken, stack, seen } = scratch;
+    const round = ++scratch.round;
+    const count = this.size;
     const word = firstWord(unit);
     const bit = 1 << unit;
-    let node = from;
-    let valueStart = opened;
-    let valueEnd = closed;
-    for (let depth = 0; ; ) {
-      if ((first[node * FIRST_WORDS + word] & bit) !== 0 && seen[node] !== round) {
-        seen[node] = round;
-        const kind = op[node];
-        let goesOn = true;
-        if (kind === CHAR || kind === MATCH) {
-          if (kind === MATCH && stopAtMatch) {
+    let size = 0;
+    let matchStart = -1;
+    for (let thread = 0; thread < count; thread += THREAD) {
+      const start = threads[thread + 1];
+      if (matchStart >= 0 && start < position) continue;
+      let node = threads[thread];
+      let valueStart = threads[thread + 2];
+      let valueEnd = threads[thread + 3];
+      for (let depth = 0; ; ) {
+        if ((first[node * FIRST_WORDS + word] & bit) !== 0 && seen[node] !== round) {
+          seen[node] = round;
+          const kind = op[node];
+          let goesOn = true;
+          if (kind === SPLIT) {
+            stack[depth++] = other[node];
+            stack[depth++] = valueStart;
+            stack[depth++] = valueEnd;
+          } else if (kind === MATCH && exact) {
+            matchStart = start;
             this.valueStart = valueStart;
             this.valueEnd = valueEnd;
-            return true;
+            break;
+          } else if (kind === CHAR || kind === MATCH) {
+            if (word < 4 || kind === MATCH || has(sets[node], unit)) {
+              taken[size++] = next[node];
+              taken[size++] = start;
+              taken[size++] = valueStart;
+              taken[size++] = valueEnd;
+            }
+            goesOn = false;
+          } else if (kind === OPEN) valueStart = position;
+          else if (kind === CLOSE) valueEnd = position;
+          else goesOn = has(sets[node], kind === AHEAD ? unit : before) !== (other[node] === 1);
+          if (goesOn) {
+            node = next[node];
+            continue;
           }
-          if (word < 4 || kind === MATCH || has(sets[node], unit)) {
-            taken[this.size] = next[node];
-            taken[this.size + 1] = start;
-            taken[this.size + 2] = valueStart;
-            taken[this.size + 3] = valueEnd;
-            this.size += THREAD;
-          }
-          goesOn = false;
-        } else if (kind === SPLIT) {
-          stack[depth++] = other[node];
-          stack[depth++] = valueStart;
-          stack[depth++] = valueEnd;
-        } else if (kind === OPEN) valueStart = this.#position;
-        else if (kind === CLOSE) valueEnd = this.#position;
-        else goesOn = has(sets[node], kind === BEHIND ? this.#before : unit) !== (other[node] === 1);
-        if (goesOn) {
-          node = next[node];
-          continue;
         }
+        if (depth === 0) break;
+        valueEnd = stack[--depth];
+        valueStart = stack[--depth];
+        node = stack[--depth];
       }
-      if (depth === 0) return false;
-      valueEnd = stack[--depth];
-      valueStart = stack[--depth];
-      node = stack[--depth];
     }
+    scratch.threads = taken;
+    scratch.spare = threads;
+    this.size = size;
+    return matchStart;
   }
 }
