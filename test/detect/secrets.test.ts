@@ -141,6 +141,8 @@ amqps://«svc:p%40ss1@mq.example»
 password: «correct horse battery staple»⏎port: 1
 password: «sunflower» # production
 password=«Pässwört9»
+password: "«My Password 2031»"
+password: «Md123456»
 The password is «swordfish».
 API_KEY_OPENAI=«{{A-Za-z0-9:32}}»
 aesKey := []byte("«{{A-Za-z0-9:32}}»")
@@ -163,6 +165,7 @@ PrivateKey: testRSA2048PrivateKey,
 this._password=null,this._host=""
 password: name of the account owner
 The password is important. The password is mandatory.
+USER_PASSWD = "%s:%s" % (user, pw)
 password = os.environ["DB_PASSWORD"]
 password = os.getenv('PW', '')
 self.password = password

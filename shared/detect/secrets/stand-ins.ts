@@ -1,8 +1,14 @@
 import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 /** Variables, templates and format strings of shells, languages and configuration tools. */
-const REFERENCE =
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])|\$[{(]|\{\{|[#%]\{|<%|^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}|^%(?:\(\w+\))?[sdvrq]$|^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$|^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/;
+const REFERENCES = [
+  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])/,
+  /\$[{(]|\{\{|[#%]\{|<%/,
+  /^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}/,
+  /^(?:%(?:\(\w+\))?[sdvrq][:/@ ]?)+$/,
+  /^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$/,
+  /^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/,
+];
 /** `<token>`, `[your key]`, and Weir's own placeholders, masks and redactions, whole or less their last bracket. */
 const BRACKETED = /^<[^<>]*>?$|^\\?\[[A-Za-z][\w \\-]*\]?$|\[[A-Z][A-Z\d_]*_(?:[a-z\d]{8}|REDACTED)\b|^\([a-z ]+\)?$/;
 const ELIDED = /\.\.\.|…|\*{3}|•{3}/;
@@ -45,4 +51,4 @@ export function isLabel(value: string): boolean {
 
 /** Stands where a secret would, but only refers to one, names one or shows where one goes. */
 export const isStandIn = (value: string): boolean =>
-  REFERENCE.test(value) || BRACKETED.test(value) || isLabel(value) || isDummy(value);
+  REFERENCES.some((reference) => reference.test(value)) || BRACKETED.test(value) || isLabel(value) || isDummy(value);

@@ -1,0 +1,47 @@
+import { countDigits, isScrambled, readsAsWords } from "./words.ts";
+
+/** Code between the end of one string and the start of the next, or a call in backticks. */
+const QUOTED_CODE = /^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(|^[A-Za-z_.]+\(\)$/;
+/** A variable followed by a member, call, index, type argument or operator. */
+const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
+/** Minified code looks as scrambled as a password, but for its short names and commas. */
+const MINIFIED_CALL = /^[\w$]{1,3}(?:[(,]|\),)[\w$]{1,2}[.,)]|,this\b/;
+const CALL = /^(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
+/** `testP256PrivateKey` */
+const CREDENTIAL_VARIABLE = /^[a-z]{3}\w*[a-z\d](?:Key|Token|Secret|Password)$/;
+/** Operators, statements and qualified types. */
+const CODE =
+  /^[\w$]+(?:&&|\|\||[,.][\w$.,]*[a-z]\()|;(?:var|let|const|return)$|^\w{1,2},\w{1,2}\b|^[A-Z][a-z]+[A-Z]*\.[A-Z]\D+$/;
+const NAME = /^[!&*@([{]*([A-Za-z_$][\w$-]*)$/;
+const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
+
+/** Algorithms, sizes, constants and types: they have digits, and often follow the word "password". */
+const TECHNICAL_TERMS = [
+  /^(?:sha|aes|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x\.?)[-#]?\d{1,3}(?:id|array)?(?:[-_][a-z]{3,})?$/i,
+  /^(?:rsa|rfc|iso)-?\d{4}$/i,
+  /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,
+  /^0x[\da-f_]{1,14}u?l{0,2}$|^v?\d+(?:\.\d+)+$/i,
+  /^(?:\*|\[\d*\])(?:byte|char|u?int\d*)\b/,
+];
+
+export const isTechnicalTerm = (value: string): boolean => TECHNICAL_TERMS.some((term) => term.test(value));
+
+export const isQuotedCode = (value: string): boolean => QUOTED_CODE.test(value);
+
+export function isExpression(value: string): boolean {
+  if (MINIFIED_CALL.test(value) || CALL.test(value) || CREDENTIAL_VARIABLE.test(value)) return true;
+  if (isScrambled(value)) return false;
+  if (CODE.test(value)) return true;
+  const head = EXPRESSION.exec(value)?.[1];
+  if (head === undefined) return /^[([{/^\\]/.test(value) && countDigits(value) < 2;
+  if (/^[\w.+/-]{16,}=*$/.test(value) && countDigits(value) > 3) return readsAsWords(value);
+  return countDigits(head) === 0 ? head.length <= 3 || readsAsWords(head) : /^[a-z_]+\d{1,3}[.(]\D*$/i.test(value);
+}
+
+/** A variable, or plain words: `hashedPassword`, `password2`, `*pw`, but not `hunter2`. */
+export function isName(value: string): boolean {
+  const name = NAME.exec(value)?.[1];
+  if (name === undefined || isScrambled(name)) return false;
+  if (countDigits(name) === 0) return name.length < 8 || CREDENTIAL_WORD.test(name) || readsAsWords(name);
+  return /^\D+\d$/.test(name) && (CREDENTIAL_WORD.test(name) || /^(?:arg|param|var|val|value|str|_\w+)\d$/.test(name));
+}
