@@ -1,0 +1,97 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import type { AuditPage, AuditQuery, Verification } from "../../shared/admin/audit.ts";
+import { type AuditRecord, isChange } from "../../shared/audit/entry.ts";
+import { asFailure, Failure } from "../failure.ts";
+import { readLines } from "../input.ts";
+import { counted, failUnless, note, progress, report, table, timeOf } from "../output.ts";
+import { connectTenant, type Target } from "./connect.ts";
+
+const PAGE_SIZE = 1000;
+
+function rowOf(record: AuditRecord): Record<string, string | number | undefined> {
+  const time = timeOf(record.at);
+  if (isChange(record))
+    return { time, by: record.keyId, change: record.change, details: JSON.stringify(record.details) };
+  const counts = new Map<string, number>();
+  for (const { type, count } of record.findings) counts.set(type, (counts.get(type) ?? 0) + count);
+  const { requestId: request, upstream, operation, verdict, status, cost } = record;
+  const findings = [...counts].map(([type, count]) => `${type}=${count}`).join(" ") || undefined;
+  return { time, request, upstream, operation, verdict, status, cost, findings };
+}
+
+type QueryOptions = Target & Omit<AuditQuery, "limit"> & { limit: number; changes?: boolean; json?: boolean };
+
+export async function queryAudit(options: QueryOptions): Promise<void> {
+  const { url: _url, state: _state, tenant: _tenant, json: _json, changes, limit, ...filters } = options;
+  const tenant = await connectTenant(options);
+  const entries: AuditPage<AuditRecord>["entries"] = [];
+  let cursor: string | undefined;
+  do {
+    const query = {
+      ...filters,
+      kind: changes ? "change" : "call",
+      cursor,
+      limit: Math.min(limit - entries.length, PAGE_SIZE),
+    };
+    const page: AuditPage<AuditRecord> = await tenant.call("POST", "/audit/query", query);
+    entries.push(...page.entries);
+    cursor = page.cursor;
+    progress(counted(entries.length, "record"));
+  } while (cursor && entries.length < limit);
+  const rows = entries.map(({ record }) => rowOf(record));
+  report({ entries, more: cursor !== undefined }, table(rows, "No record matches."));
+  if (cursor && !options.json) note("There are more: raise --limit, or narrow the query.");
+}
+
+export async function exportAudit({ output, ...target }: Target & { output?: string }): Promise<void> {
+  const response = await (await connectTenant(target)).request("GET", "/audit/export");
+  let bytes = 0;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of response.body ?? []) {
+      bytes += chunk.length;
+      if (output) progress(`Exported ${(bytes / 1e6).toFixed(1)} MB`);
+      yield chunk;
+    }
+  }
+  // An export that was cut short must not take the place of a whole one.
+  const draft = `${output}.partial`;
+  try {
+    await pipeline(chunks, output ? createWriteStream(draft, { mode: 0o600 }) : process.stdout);
+  } catch (error) {
+    if (output) await rm(draft, { force: true });
+    throw asFailure(error) ?? new Failure("unreachable", "The export was cut short. Run it again.");
+  }
+  if (!output) return;
+  await rename(draft, output);
+  report({ file: output, bytes }, `Wrote ${output}.`);
+}
+
+export async function verifyAudit(
+  path: string | undefined,
+  { offline, ...target }: Target & { offline?: boolean },
+): Promise<void> {
+  if (offline && !path) throw new Failure("usage", "--offline checks an export. Name its file.");
+  progress("Following the chains…");
+  const file = path ? await (await import("../../shared/audit/export.ts")).checkExport(readLines(path)) : undefined;
+  const stored = offline
+    ? undefined
+    : await (await connectTenant(target)).call<Verification>("POST", "/audit/verify", { ends: file?.ends });
+
+  const problems: { where: string; shard?: number; kind: string; message: string }[] = [
+    ...(file?.unreadableLines ?? []).map((line) => ({
+      where: "export",
+      kind: "edited",
+      message: `Line ${line} is not a record.`,
+    })),
+    ...(file?.problems ?? []).map((problem) => ({ where: "export", ...problem })),
+    ...(stored?.problems ?? []).map((problem) => ({ where: "gateway", ...problem })),
+  ];
+  const ok = problems.length === 0;
+  const records = (file ?? stored)?.records ?? 0;
+  const rows = problems.map(({ where, shard, kind, message }) => ({ where, shard, kind, message }));
+  const unsigned = offline ? " Its signatures were not checked: only the gateway has their key." : "";
+  report({ ok, records, problems }, table(rows, `${counted(records, "record")}, with no edit and no gap.${unsigned}`));
+  failUnless(ok);
+}

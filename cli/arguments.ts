@@ -1,0 +1,24 @@
+import { InvalidArgumentError } from "commander";
+
+export const wholeNumber =
+  (least: number, most = Number.MAX_SAFE_INTEGER) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Use a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : ""}.`,
+    );
+  };
+
+/** An option that may be repeated, or given as `a,b`. */
+export const list = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").flatMap((item) => item.trim() || []),
+];
+
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Turns `24h` into the moment that long ago. The gateway reads any other form. */
+export function moment(text: string): string {
+  const [, count, unit] = /^(\d+)([mhd])$/.exec(text) ?? [];
+  return unit ? `${Math.max(0, Date.now() - Number(count) * UNIT_MS[unit])}` : text;
+}

@@ -1,0 +1,57 @@
+import { type Command, Option } from "commander";
+import type { Usage } from "../../shared/admin/usage.ts";
+import { queryOf } from "../admin/admin.ts";
+import { exportAudit, queryAudit, verifyAudit } from "../admin/audit.ts";
+import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
+import { moment, wholeNumber } from "../arguments.ts";
+import { counted, report, table, timeOf } from "../output.ts";
+
+export const withPeriod = (command: Command): Command =>
+  command
+    .option("--from <time>", "like 2027-01-31, 2027-01-31T12:00:00Z, or 30m, 24h or 7d ago", moment)
+    .option("--to <time>", "likewise; not included", moment);
+
+async function showUsage({ from, to, interval, ...target }: Target & Record<string, string>): Promise<void> {
+  const usage = await (await connectTenant(target)).call<Usage>("GET", `/usage${queryOf({ from, to, interval })}`);
+  const rows = usage.series.map(({ at, calls, cost, verdicts }) => {
+    const tallies = Object.entries(verdicts).map(([verdict, count]) => `${verdict}=${count}`);
+    return { from: timeOf(at), calls, cost, verdicts: tallies.join(" ") || undefined };
+  });
+  report(usage, [table(rows), `${counted(usage.calls, "call")}, costing ${usage.cost}.`]);
+}
+
+export function addAuditCommands(program: Command): void {
+  const audit = program.command("audit").description("query, export and verify the audit log");
+  const query = audit
+    .command("query", { isDefault: true })
+    .description("find records that match every filter given")
+    .option("--session <id>", "as the agent sent it")
+    .option("--subject <id>", "the end user, as the agent sent it")
+    .option("--value <text>", "calls that held this value; it is looked up by its keyed hash")
+    .option("--session-ref <ref>", "as records show it")
+    .option("--subject-ref <ref>", "likewise")
+    .option("--value-ref <ref>", "likewise")
+    .option("--request <id>", "the x-weir-request-id of a reply")
+    .option("--verdict <verdict>", "like allowed, degraded or blocked")
+    .option("--key <id>", "a key's id")
+    .option("--upstream <name>", "where the call went")
+    .option("--purpose <name>", "the purpose that it claimed")
+    .option("--trace <id>", "a W3C trace id")
+    .option("--changes", "changes made through the admin API, in place of calls")
+    .addOption(new Option("--order <order>", "which come first").choices(["newest", "oldest"]).default("newest"))
+    .option("--limit <number>", "the most records to show", wholeNumber(1), 50);
+  withTenant(withPeriod(query)).action(queryAudit);
+
+  withTenant(audit.command("export").option("-o, --output <file>", "where to write (default: standard output)"))
+    .description("write the whole log as JSON Lines")
+    .action(exportAudit);
+
+  withTenant(audit.command("verify [export]").option("--offline", "check an export's links without the gateway"))
+    .description("find an edit or a gap in the stored log, and in an export of it")
+    .action(verifyAudit);
+
+  const interval = new Option("--interval <interval>", "of each row").choices(["hour", "day"]).default("day");
+  withTenant(withPeriod(program.command("usage").addOption(interval)))
+    .description("sum calls, verdicts and privacy cost over a period")
+    .action(showUsage);
+}

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { wholeNumber } from "../arguments.ts";
+import { DEFAULT_STATES } from "../local/state-folder.ts";
+import { DEFAULT_POLICY_FILE } from "../policy/starter.ts";
+
+const DEFAULT_PORT = 8787;
+
+const SERVE_HELP = `
+Variables:
+  WEIR_KEY            the agent key; generated and kept in the state folder if unset
+  WEIR_ADMIN_TOKEN    the admin token; likewise
+  WEIR_MASTER_SECRET  what stored data is encrypted under; likewise
+  Each credential that the policy names is read from the variable of that name.`;
+
+export function addRunCommands(program: Command): void {
+  const local = (name: "serve" | "dev"): Command =>
+    program
+      .command(name)
+      .option("--port <number>", "the port on 127.0.0.1", wholeNumber(0, 65_535), DEFAULT_PORT)
+      .option("--state <dir>", "where state and generated secrets are kept", DEFAULT_STATES[name]);
+
+  local("serve")
+    .description("run the gateway on this machine")
+    .option("--policy <file>", "the policy (default: the stored one; at first OpenAI, Anthropic and Gemini)")
+    .addHelpText("after", SERVE_HELP)
+    .action(async (options) => (await import("../local/serve.ts")).serve(options));
+
+  local("dev")
+    .description("try rules under wrangler dev, with an echo in place of a provider")
+    .option("--policy <file>", `the policy, applied whenever it is saved (default: ${DEFAULT_POLICY_FILE})`)
+    .action(async (options) => (await import("../local/dev.ts")).dev(options));
+}

@@ -1,0 +1,63 @@
+import { Admin } from "../admin/admin.ts";
+import { type Provisioned, provision, warnOfMissing } from "../admin/provision.ts";
+import { Failure } from "../failure.ts";
+import { colors, report } from "../output.ts";
+import { loadPolicy, openPolicy } from "../policy/load.ts";
+import { requireFreePort, requireUnused, startRuntime, stopRequested, withPrivateRuntime } from "./runtime.ts";
+import { DEFAULT_TENANT, type Secrets, StateFolder } from "./state-folder.ts";
+
+export interface ServeOptions {
+  port: number;
+  state: string;
+  policy?: string;
+}
+
+/** A generated secret is shown on a terminal, but kept out of a log. */
+export function describeSecret(name: keyof Secrets, folder: StateFolder): string {
+  const generated = folder.storedSecrets()[name];
+  if (!generated) return `from the variable ${name}`;
+  return process.stdout.isTTY ? generated : `${name} in ${folder.secretsPath}`;
+}
+
+export function describeGateway(url: string, folder: StateFolder, tenant: string, done: Provisioned): string[] {
+  return [
+    `  Tenant       ${tenant}, policy version ${done.policyVersion}`,
+    `  Upstreams    ${done.upstreams.map((name) => `${url}/${name}`).join(`\n${" ".repeat(15)}`) || "none"}`,
+    `  Agent key    ${describeSecret("WEIR_KEY", folder)}`,
+    `  Admin token  ${describeSecret("WEIR_ADMIN_TOKEN", folder)}`,
+  ];
+}
+
+export async function serve({ port, state, policy: path }: ServeOptions): Promise<void> {
+  const folder = new StateFolder(state);
+  const file = path === undefined ? undefined : await openPolicy(path);
+  await requireUnused(folder);
+  await requireFreePort(port);
+  const secrets = folder.secrets(process.env);
+
+  const provisioned = await withPrivateRuntime(folder, secrets, (url) =>
+    provision(new Admin(url, secrets.WEIR_ADMIN_TOKEN), DEFAULT_TENANT, { folder, secrets, policy: file?.source }),
+  ).catch(async (error) => {
+    // The Worker checks the policy. Only if it objects is the detector loaded here too, to give the lines.
+    if (path && error.details?.problems) await loadPolicy(path);
+    throw error;
+  });
+
+  const runtime = await startRuntime(folder, secrets, port);
+  const stopping = stopRequested();
+  const { url } = runtime;
+  folder.announce({ url, tenant: DEFAULT_TENANT, pid: process.pid });
+  warnOfMissing(provisioned.missingCredentials);
+  report({ url, tenant: DEFAULT_TENANT, ...provisioned, secretsFile: folder.secretsPath }, [
+    `Weir is listening on ${colors.bold(url)}`,
+    ...describeGateway(url, folder, DEFAULT_TENANT, provisioned),
+  ]);
+
+  const cause = await Promise.race([stopping, runtime.ended]);
+  await runtime.drain();
+  await runtime.stop();
+  // A terminal or a service manager signals workerd as well, which may hear it first.
+  if (cause !== "stop" && cause !== "SIGINT" && cause !== "SIGTERM" && cause !== null) {
+    throw new Failure("failed", `The runtime was ended by ${cause}. Its state is safe: start weir serve again.`);
+  }
+}

@@ -1,0 +1,31 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** What the command reads of the Worker's configuration. */
+export interface WorkerConfig {
+  name: string;
+  main: string;
+  compatibility_date: string;
+  compatibility_flags: string[];
+  kv_namespaces: { binding: string; id?: string }[];
+  durable_objects: { bindings: { name: string; class_name: string }[] };
+}
+
+// A package can name itself, which holds whichever chunk this module is bundled into.
+const ROOT = fileURLToPath(new URL(".", import.meta.resolve("weir-gateway/package.json")));
+
+export const packagePath = (path: string): string => join(ROOT, path);
+
+const BUILT_CONFIG = packagePath("dist/wrangler.json");
+
+export function builtWorkerConfig(): WorkerConfig {
+  const config: WorkerConfig = JSON.parse(readFileSync(BUILT_CONFIG, "utf8"));
+  return { ...config, main: packagePath(`dist/${config.main}`) };
+}
+
+/** In a checkout it is the source, so that saving a rule pack or a module reloads the Worker. */
+export function developmentConfigPath(): string {
+  const source = packagePath("wrangler.toml");
+  return existsSync(source) ? source : BUILT_CONFIG;
+}

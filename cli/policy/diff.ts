@@ -1,0 +1,37 @@
+import type { StoredPolicy } from "../../shared/admin/policies.ts";
+import type { TenantView } from "../../shared/admin/tenants.ts";
+import { parsePolicy } from "../../shared/policy/parse.ts";
+import { connectTenant, type Target } from "../admin/connect.ts";
+import { colors, failUnless, printable, report } from "../output.ts";
+import { type Difference, differences } from "./differences.ts";
+import { loadPolicy } from "./load.ts";
+
+export interface DiffOptions extends Target {
+  calls?: string;
+  upstream: string;
+  fail?: boolean;
+}
+
+const show = ({ path, before, after }: Difference): string[] => [
+  `  ${printable(path)}`,
+  ...(before === undefined ? [] : [colors.red(`    - ${printable(JSON.stringify(before))}`)]),
+  ...(after === undefined ? [] : [colors.green(`    + ${printable(JSON.stringify(after))}`)]),
+];
+
+export async function diffRules(path: string, options: DiffOptions): Promise<void> {
+  const draft = await loadPolicy(path);
+  const tenant = await connectTenant(options);
+  const { policyVersion: version } = await tenant.call<TenantView>("GET", "");
+  const written = version > 0 ? (await tenant.call<StoredPolicy>("GET", "/policy")).policy : {};
+  // With presets and defaults filled in, a change of preset shows as what it does.
+  const live = parsePolicy(written);
+  const [before, after] = live.ok ? [live.policy, draft.settings] : [written, draft.source];
+  const settings = differences({ ...before, $schema: undefined }, { ...after, $schema: undefined });
+  report({ version, settings }, [
+    settings.length > 0
+      ? `Settings, from version ${version} to ${path}:`
+      : `${path} has the settings of version ${version}.`,
+    ...settings.flatMap(show),
+  ]);
+  if (options.fail) failUnless(settings.length === 0);
+}

@@ -1,0 +1,38 @@
+import type { Deployment, StoredPolicy, VersionList } from "../../shared/admin/policies.ts";
+import { queryOf } from "../admin/admin.ts";
+import { connectTenant, type Target } from "../admin/connect.ts";
+import { report, table, timeOf, warn } from "../output.ts";
+
+export interface ReleaseOptions extends Target {
+  base?: number;
+}
+
+function showRelease(release: Deployment): void {
+  for (const warning of release.warnings) warn(`${warning} Store it with weir credentials set.`);
+  report(release, `Version ${release.version} ${release.changed ? "is live." : "was live already."}`);
+}
+
+export async function deployPolicy(path: string, { base, ...target }: ReleaseOptions): Promise<void> {
+  const { source } = await (await import("./load.ts")).loadPolicy(path);
+  showRelease(await (await connectTenant(target)).call("POST", "/policy", { policy: source, baseVersion: base }));
+}
+
+export async function rollBack(version: number | undefined, { base, ...target }: ReleaseOptions): Promise<void> {
+  showRelease(await (await connectTenant(target)).call("POST", "/policy/rollback", { version, baseVersion: base }));
+}
+
+export async function listVersions({ limit, ...target }: Target & { limit: number }): Promise<void> {
+  const list = await (await connectTenant(target)).call<VersionList>("GET", `/policy/versions${queryOf({ limit })}`);
+  const rows = list.versions.map(({ version, createdAt, author }) => ({
+    version: version === list.live ? `${version} (live)` : version,
+    deployed: timeOf(createdAt),
+    by: author,
+  }));
+  report(list, table(rows, "No policy has been deployed yet. Deploy one: weir rules deploy"));
+}
+
+export async function showPolicy(version: number | undefined, target: Target): Promise<void> {
+  const path = version ? `/policy/versions/${version}` : "/policy";
+  const stored = await (await connectTenant(target)).call<StoredPolicy>("GET", path);
+  report(stored, JSON.stringify(stored.policy, null, 2));
+}

@@ -1,0 +1,86 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { scanText } from "../../shared/detect/scan-text.ts";
+import type { Detector, Finding } from "../../shared/detect/types.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import { asFailure, Failure } from "../failure.ts";
+import { nameOf, readText, STDIN } from "../input.ts";
+import { colors, counted, printable, progress, report, warn } from "../output.ts";
+
+const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+const MAX_SHOWN_CHARS = 80;
+
+export interface Showing {
+  explain?: boolean;
+  showSecrets?: boolean;
+}
+
+interface Located extends Finding {
+  file: string;
+  line: number;
+  column: number;
+  value?: string;
+}
+
+function* filesUnder(folder: string): Generator<string> {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isFile()) yield join(folder, entry.name);
+    else if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name)) yield* filesUnder(join(folder, entry.name));
+  }
+}
+
+function locate(file: string, text: string, findings: Finding[], { showSecrets }: Showing): Located[] {
+  // All that is found in one piece of base64 has the same span, so an email's text may hold a key.
+  const secretStarts = new Set(findings.filter(({ type }) => type === "secret").map(({ start }) => start));
+  const lineEnds = text.matchAll(/\r\n?|\n/g);
+  let next = lineEnds.next().value;
+  let [line, lineStart] = [1, 0];
+  return findings.map((finding) => {
+    for (; next && next.index < finding.start; next = lineEnds.next().value) {
+      [line, lineStart] = [line + 1, next.index + next[0].length];
+    }
+    const isShown =
+      showSecrets || !(secretStarts.has(finding.start) || finding.cues?.some((cue) => cue.startsWith("encoding")));
+    const value = isShown ? text.slice(finding.start, finding.end) : undefined;
+    return { file, line, column: finding.start - lineStart + 1, ...finding, value };
+  });
+}
+
+function describe(finding: Located, { explain }: Showing): string {
+  const { file, line, column, type, rule, value, confidence, checksum, cues = [] } = finding;
+  const place = `${file === STDIN ? "" : `${printable(file)}:`}${line}:${column}`;
+  const cut = value && value.length > MAX_SHOWN_CHARS ? `${value.slice(0, MAX_SHOWN_CHARS)}…` : value;
+  const shown = cut === undefined ? colors.dim(`(${rule}, not shown)`) : printable(cut);
+  const head = `${colors.dim(place)}  ${colors.bold(type)}  ${shown}${finding.public ? colors.dim("  (public figure)") : ""}`;
+  const reasons = [`rule ${rule}`, `confidence ${confidence.toFixed(2)}`, checksum ? `checksum ${checksum}` : [], cues];
+  return explain ? `${head}\n    ${printable(reasons.flat().join(", "))}` : head;
+}
+
+/** A file that was named must be readable. One that is only met in a folder is skipped with a warning. */
+export async function scanFiles(detector: Detector, paths: string[], showing: Showing): Promise<number> {
+  const files = paths.flatMap((path) =>
+    path !== STDIN && statSync(path).isDirectory() ? [...filesUnder(path)] : path,
+  );
+  const found: Located[][] = [];
+  const skipped: string[] = [];
+  for (const [index, file] of files.entries()) {
+    if (file !== STDIN) progress(`Scanning ${index + 1} of ${files.length}: ${file}`);
+    try {
+      const text = await readText(file);
+      found.push(locate(file, text, scanText(detector, text), showing));
+    } catch (error) {
+      const failure =
+        error instanceof Refusal ? new Failure("usage", `${nameOf(file)}: ${error.message}`) : asFailure(error);
+      if (!failure || paths.includes(file)) throw failure ?? error;
+      warn(`Skipped: ${failure.message}`);
+      skipped.push(file);
+    }
+  }
+  const findings = found.flat();
+  const count = findings.filter((finding) => !finding.public).length;
+  report({ files: found.length, skipped, findings }, [
+    ...findings.map((finding) => describe(finding, showing)),
+    `${counted(count, "finding")} in ${files[0] === STDIN ? nameOf(STDIN) : counted(found.length, "file")}.`,
+  ]);
+  return count;
+}

@@ -1,0 +1,16 @@
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+/** No telemetry, no check for updates, and no download of sample request data. */
+const OFFLINE = {
+  WRANGLER_SEND_METRICS: "false",
+  WRANGLER_SEND_ERROR_REPORTS: "false",
+  WRANGLER_HIDE_BANNER: "true",
+  CLOUDFLARE_CF_FETCH_ENABLED: "false",
+};
+
+/** Runs the wrangler that Weir was tested with. */
+export function spawnWrangler(args: string[], options: SpawnOptions): ChildProcess {
+  const bin = fileURLToPath(new URL("bin/wrangler.js", import.meta.resolve("wrangler/package.json")));
+  return spawn(process.execPath, [bin, ...args], { ...options, env: { ...process.env, ...OFFLINE, ...options.env } });
+}

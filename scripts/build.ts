@@ -1,0 +1,57 @@
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { parse } from "smol-toml";
+
+const CHUNKS = resolve("dist/chunks");
+
+/** Replaces a file in one step, so that a running command never reads half of it. */
+async function emit(path: string, contents: string | Uint8Array): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}`;
+  await writeFile(draft, contents, { mode: path.endsWith("weir.js") ? 0o755 : 0o644 });
+  await rename(draft, path);
+}
+
+/** Returns the paths that it wrote. */
+async function bundle(options: BuildOptions): Promise<string[]> {
+  const common = { bundle: true, format: "esm", target: "es2024", outdir: "dist", logLevel: "warning" } as const;
+  const { outputFiles } = await build({ ...common, ...options, write: false });
+  await Promise.all(outputFiles.map(({ path, contents }) => emit(path, contents)));
+  return outputFiles.map(({ path }) => path);
+}
+
+/** Split at each `import()`, so that a command loads only what it uses. */
+async function buildCommand(): Promise<void> {
+  const written = await bundle({
+    entryPoints: { weir: "cli/main.ts" },
+    platform: "node",
+    mainFields: ["module", "main"],
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    external: ["miniflare"],
+    // Bundled CommonJS packages require Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+  });
+  const stale = (await readdir(CHUNKS))
+    .map((name) => join(CHUNKS, name))
+    .filter((path) => path.endsWith(".js") && !written.includes(path));
+  await Promise.all(stale.map((path) => rm(path, { force: true })));
+}
+
+/** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */
+async function buildWorker(): Promise<void> {
+  const { build: _, ...config } = parse(await readFile("wrangler.toml", "utf8"));
+  await bundle({
+    entryPoints: { worker: config.main as string },
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:*", "node:*"],
+    minifySyntax: true,
+    minifyWhitespace: true,
+  });
+  await emit("dist/wrangler.json", JSON.stringify({ ...config, main: "worker.js" }, null, 2));
+}
+
+await Promise.all([buildCommand(), buildWorker()]);
