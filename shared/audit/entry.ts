@@ -29,7 +29,10 @@ export interface AuditEntry<Kind extends AuditRecord = AuditRecord> {
 /** Each tenant's log is this many chains, each in its own object. It is part of the stored format. */
 export const SHARD_COUNT = 8;
 
-/** The keys that a record can be found by. To index a new field, add it here and to the query's schema. */
+/**
+ * The keys that a record can be found by. To index a new field, add it here and to the query's schema. A stored record
+ * must always give the same keys, since retention takes it out of the index by them.
+ */
 export function indexKeysOf(record: AuditRecord): Record<string, string | readonly string[] | undefined> {
   const common = { request: record.requestId, key: record.keyId };
   if (isChange(record)) return { ...common, kind: "change" };

@@ -34,6 +34,14 @@ async function expectAll(chosen, token, status, values = {}) {
   for (const route of chosen) expect({ route, ...(await attempt(route, token, values)) }).toMatchObject({ status });
 }
 
+it("describes each route once, with the schema of its body", async () => {
+  const { paths } = (await service.admin("GET", "/openapi.json")).body;
+  const ids = Object.values(paths).flatMap((methods) => Object.values(methods).map(({ operationId }) => operationId));
+  expect(new Set(ids).size).toBe(routes.length);
+  const { schema } = paths["/tenants/{tenant}/keys"].post.requestBody.content["application/json"];
+  expect(schema).toMatchObject({ required: ["name"], additionalProperties: false });
+});
+
 it("refuses every route with no key, a wrong key or an agent's key", async () => {
   for (const token of [null, "wrong", ours.tokens.agent, theirs.tokens.agent]) await expectAll(routes, token, 401);
 });

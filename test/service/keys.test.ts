@@ -10,7 +10,7 @@ afterAll(() => service.dispose());
 
 const statusOf = async (token) => (await service.call(token)).status;
 const digestOf = (secret) => createHash("sha256").update(secret).digest("base64url");
-const soon = { timeout: 15_000, interval: 200 };
+const soon = { timeout: 30_000, interval: 200 };
 
 describe("keys", () => {
   it("carry their rights, which can be replaced", async () => {
@@ -131,6 +131,13 @@ describe("a rate limit", () => {
     expect((await tenant.probe("counts")).tenant).toBeLessThan(30);
     expect(Number((await service.call(secret)).headers.get("retry-after"))).toBeGreaterThan(0);
     expect(await statusOf(tenant.token)).toBe(200);
+  });
+
+  it("leaves calls for other isolates after a burst", async () => {
+    const tenant = await service.tenant();
+    const { id, secret } = await tenant.issue({ callsPerMinute: 1000 });
+    expect(await tenant.probe("bursts", { token: secret, sizes: [100, 100, 100] })).toBe(300);
+    expect((await tenant.probe("lease", { id, limit: 1000 })).calls).toBeGreaterThan(600);
   });
 
   it("holds for calls made at once, and on a new isolate", async () => {

@@ -71,6 +71,12 @@ describe("a deploy", () => {
   });
 });
 
+it("gives a new tenant the default policy, as version 0", async () => {
+  await service.admin("PUT", "/tenants/new", {});
+  expect((await service.probe("load", { tenant: "new" })).body).toBe(0);
+  expect((await service.admin("GET", "/tenants/new/policy")).status).toBe(404);
+});
+
 it("rolls back along the versions that were live, or to any version", async () => {
   const tenant = await service.tenant();
   const rollBack = async (body) => (await tenant.admin("POST", "/policy/rollback", body)).body;

@@ -113,6 +113,14 @@ const probes = {
     for (let turn = 0; turn < times; turn++) if (await authenticate(env, tokens[turn % tokens.length])) accepted++;
     return accepted;
   },
+  async bursts(env, _ctx, { token, sizes }) {
+    const caller = await authenticate(env, token);
+    let admitted = 0;
+    for (const length of sizes)
+      await Promise.all(Array.from({ length }, () => checkRate(env, caller).then(() => admitted++)));
+    return admitted;
+  },
+  lease: (env, _ctx, { tenant, id, limit }) => tenantObject(env, tenant).lease(id, limit, limit),
   load: async (env, _ctx, { tenant }) => (await loadTenant(env, tenant)).policyVersion,
   async append(env, _ctx, { tenant, records }) {
     const { keys, retentionDays } = await loadAccount(env, tenant);

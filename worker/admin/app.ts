@@ -32,7 +32,11 @@ admin.use(async (c, next) => {
   c.header("x-content-type-options", "nosniff");
 });
 
-admin.get("/openapi.json", (c) => c.json(openApiDocument(ROUTES)));
+let description: object | undefined;
+admin.get("/openapi.json", (c) => {
+  description ??= openApiDocument(ROUTES);
+  return c.json(description);
+});
 
 for (const route of ROUTES) {
   admin.on(

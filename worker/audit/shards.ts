@@ -16,9 +16,9 @@ export function spread(id: string): number {
 
 export const shardFor = (id: string): number => spread(id) % SHARD_COUNT;
 
-/** A session's records share a shard, which can then total its cost. */
+/** A session's records share a shard, which can then total its cost. Changes share one, and so have one order. */
 export const shardOf = (record: AuditRecord): number =>
-  shardFor((isChange(record) ? undefined : record.session) ?? record.requestId);
+  isChange(record) ? 0 : shardFor(record.session ?? record.requestId);
 
 export const shardsOf = (tenant: string): ShardName[] =>
   Array.from({ length: SHARD_COUNT }, (_, shard) => ({ tenant, shard }));

@@ -50,13 +50,18 @@ export function writeRecord(
 
 async function deliver(env: Env, batch: Batch): Promise<void> {
   if (open.get(batch.tenant) === batch) open.delete(batch.tenant);
-  for (const delay of [0, ...RETRY_DELAYS_MS]) {
-    if (delay) await scheduler.wait(delay);
-    if (!undelivered.has(batch)) return;
-    await send(env, batch).catch(() => console.warn("weir: the audit log did not take a batch"));
-  }
-  if (undelivered.delete(batch)) {
-    console.error(`weir: up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`);
+  for (let failures = 0; undelivered.has(batch); failures++) {
+    try {
+      await send(env, batch);
+    } catch {
+      if (failures === RETRY_DELAYS_MS.length) {
+        undelivered.delete(batch);
+        console.error(`weir: up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`);
+        return;
+      }
+      console.warn("weir: the audit log did not take a batch");
+      await scheduler.wait(RETRY_DELAYS_MS[failures]);
+    }
   }
 }
 

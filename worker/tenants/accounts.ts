@@ -6,9 +6,9 @@ import type { Change } from "./changes.ts";
 import { readKv, tenantObject, unwrap } from "./storage.ts";
 
 /** From this age a copy is refreshed behind the call that uses it. */
-const REFRESH_AGE_MS = 2000;
+const REFRESH_AGE_MS = 5000;
 /** From this age a call waits for KV. It is all that Weir adds to KV's own lag. */
-const MAX_AGE_MS = 5000;
+const MAX_AGE_MS = 10_000;
 /** However many unknown keys name a tenant, an isolate asks its object no more often than this. */
 const RECHECK_INTERVAL_MS = 1000;
 const CACHE_BYTES = 12_000_000;

@@ -12,6 +12,8 @@ interface Allowance {
   limit: number;
   left: number;
   used: number;
+  /** Leases on their way. */
+  waiting: number;
   /** The tenant's object has no more to give. */
   spent: boolean;
   until: number;
@@ -22,9 +24,19 @@ const allowances = new LRUCache<string, Allowance>({ max: 10_000 });
 function allowanceOf(keyId: string, limit: number): Allowance {
   const known = allowances.get(keyId);
   if (known?.limit === limit && Date.now() < known.until) return known;
-  const fresh = { limit, left: 0, used: 0, spent: false, until: Number.POSITIVE_INFINITY };
+  const fresh = { limit, left: 0, used: 0, waiting: 0, spent: false, until: Number.POSITIVE_INFINITY };
   allowances.set(keyId, fresh);
   return fresh;
+}
+
+async function topUp(env: Env, tenant: string, keyId: string, allowance: Allowance): Promise<void> {
+  // If each call of a burst took a full lot, this isolate would starve the others.
+  const wanted = allowance.waiting++ > 0 ? 1 : Math.max(1, Math.floor(allowance.used * LEASE_GROWTH));
+  const lease = fromStorage(tenantObject(env, tenant).lease(keyId, allowance.limit, wanted));
+  const { calls, lastsMs } = await lease.finally(() => allowance.waiting--);
+  allowance.left += calls;
+  allowance.spent ||= calls < wanted;
+  allowance.until = Math.min(allowance.until, Date.now() + lastsMs);
 }
 
 /**
@@ -35,13 +47,7 @@ export async function checkRate(env: Env, { tenant, key }: Caller): Promise<void
   const limit = key.callsPerMinute;
   if (limit === undefined) return;
   const allowance = allowanceOf(key.id, limit);
-  if (allowance.left === 0 && !allowance.spent) {
-    const wanted = Math.max(1, Math.floor(allowance.used * LEASE_GROWTH));
-    const { calls, lastsMs } = await fromStorage(tenantObject(env, tenant.id).lease(key.id, limit, wanted));
-    allowance.left += calls;
-    allowance.spent = calls < wanted;
-    allowance.until = Math.min(allowance.until, Date.now() + lastsMs);
-  }
+  if (allowance.left === 0 && !allowance.spent) await topUp(env, tenant.id, key.id, allowance);
   if (allowance.left === 0) {
     const seconds = Math.max(1, Math.ceil((allowance.until - Date.now()) / 1000));
     const message = `This key may make ${limit} calls a minute. Try again in ${seconds} seconds.`;
