@@ -42,6 +42,7 @@ function matchesOf(search, pieces) {
 }
 
 const atoms = [
+  "(?:ab|t|A|ba|abt|[ab]1|a)",
   "@",
   "@q",
   "q中",
@@ -192,6 +193,10 @@ describe("refusals", () => {
     [`${"(".repeat(1900)}a${")".repeat(1900)}`, /nest/],
   ])("%#", (pattern, reason) => {
     expect(patternProblem(pattern)).toMatch(reason);
+  });
+
+  test("words with a long common start are accepted", () => {
+    expect(patternProblem(`${"a".repeat(1990)}b|${"a".repeat(1990)}c`)).toBeUndefined();
   });
 
   test("any string is refused with a reason, or matches as JavaScript does", () => {

@@ -19,14 +19,14 @@ export function wideSymbol(unit: number): number {
   return ((FIRST_WIDE_COLUMN | ((hash >> 4) & 15)) << COLUMN_BITS) | FIRST_WIDE_COLUMN | (hash & 15);
 }
 
-/** Roughly how often a symbol comes next in text that has followed a key so far. Digits come in runs. */
+/** Roughly how often a symbol comes next in text that has followed a key so far. Digits are counted apart. */
 function chanceOf(symbol: number): number {
   if (symbol >= COLUMNS) return 0.01;
   const char = NAMED[symbol] ?? "";
-  if (char === "0") return 0.7;
+  if (char === "0") return 0;
   if (char === " ") return 0.3;
   if (char === "@") return 0.002;
-  if (/[etaoinsr]/.test(char)) return 0.25;
+  if (/[etaoinsrhmuy]/.test(char)) return 0.25;
   return /[jqxz$+\\<>]/.test(char) ? 0.02 : 0.1;
 }
 
@@ -37,7 +37,9 @@ const MAX_WIDE_UNITS = 64;
 export interface Symbols {
   /** Missing if there are too many to list. */
   list?: number[];
+  /** Of all but the digits. */
   chance: number;
+  hasDigit: boolean;
 }
 
 const known = new WeakMap<CharSet, Symbols>();
@@ -48,14 +50,14 @@ function listSymbols(set: CharSet): Symbols {
   let wideUnits = 0;
   for (let i = 0; i < set.length; i += 2) {
     for (let unit = set[i]; unit < set[i + 1]; unit++) {
-      if (unit >= 128 && ++wideUnits > MAX_WIDE_UNITS) return { chance: 1 };
+      if (unit >= 128 && ++wideUnits > MAX_WIDE_UNITS) return { chance: 1, hasDigit: true };
       const symbol = unit < 128 ? ASCII_COLUMN[unit] : wideSymbol(unit);
       if (list.includes(symbol)) continue;
       list.push(symbol);
       chance += CHANCES[Math.min(symbol, COLUMNS)];
     }
   }
-  return { list, chance: Math.min(chance, 1) };
+  return { list, chance: Math.min(chance, 1), hasDigit: list.includes(NAMED.indexOf("0")) };
 }
 
 export function symbolsOf(set: CharSet): Symbols {

@@ -2,30 +2,35 @@ import { type CharSet, has, union } from "./char-set.ts";
 import { symbolsOf } from "./key-symbols.ts";
 import type { Pattern } from "./parse.ts";
 
-export const MAX_KEY_CHARS = 8;
+const MAX_KEY_CHARS = 10;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
 const KEY_COST = 6e-7;
 /** A pattern whose best keys cost more than this is left to the prefilter. */
-const MAX_COST = 7e-3;
+const MAX_COST = 2.5e-2;
 /** A key far into a pattern costs more, since checking it means going back. */
-const COST_PER_CHAR_BEFORE = 0.05;
+const COST_PER_CHAR_BEFORE = 0.02;
 const FAR_CHARS = 100;
 const PROSE = Array.from("t .\n", (char) => char.charCodeAt(0));
 const OPTIONAL_ROUNDS = 2;
+/** Digits come in runs, so they alone make no key. */
+const DIGIT_AFTER_DIGIT = 0.9;
+const DIGIT_AFTER_OTHER = 0.2;
 
 /** Short strings of which every match holds one, and what can stand between the match's start and that key. */
 export interface Keys {
   keys: number[][];
   before: CharSet;
   reach: number;
+  longest: number;
 }
 
 /** The ways in which a match can go on from some point: one of `symbols` and then `next[0]`, or else any of `next`. */
 interface Onward {
-  symbols?: number[];
+  symbols: number[] | undefined;
   next: Onward[];
-  /** By length: the chance that text fits the keys that start here, and how many they are. */
-  chance: number[];
+  /** By length: the chance that text fits the keys that start here, after a digit or not, and how many they are. */
+  afterDigit: number[];
+  afterOther: number[];
   count: number[];
 }
 
@@ -38,35 +43,49 @@ interface Cut {
 }
 
 const ONES: number[] = new Array(MAX_KEY_CHARS + 1).fill(1);
-const ANYTHING: Onward = { next: [], chance: ONES, count: ONES };
+const ANYTHING: Onward = { symbols: undefined, next: [], afterDigit: ONES, afterOther: ONES, count: ONES };
 const NO_CUT: Cut = { cost: Number.POSITIVE_INFINITY, points: [], before: [], reach: 0 };
 
+const blank = (symbols: number[] | undefined, next: Onward[]): Onward => ({
+  symbols,
+  next,
+  afterDigit: ONES.slice(),
+  afterOther: ONES.slice(),
+  count: ONES.slice(),
+});
+
 function either(next: Onward[]): Onward {
-  const chance = ONES.slice();
-  const count = ONES.slice();
+  if (next.includes(ANYTHING)) return ANYTHING;
+  const onward = blank(undefined, next);
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
-    let chances = 0;
-    let counts = 0;
+    let afterDigit = 0;
+    let afterOther = 0;
+    let count = 0;
     for (const each of next) {
-      chances += each.chance[length];
-      counts += each.count[length];
+      afterDigit += each.afterDigit[length];
+      afterOther += each.afterOther[length];
+      count += each.count[length];
     }
-    chance[length] = Math.min(chances, 1);
-    count[length] = counts;
+    onward.afterDigit[length] = Math.min(afterDigit, 1);
+    onward.afterOther[length] = Math.min(afterOther, 1);
+    onward.count[length] = count;
   }
-  return next.includes(ANYTHING) ? ANYTHING : { next, chance, count };
+  return onward;
 }
 
 function character(set: CharSet, then: Onward): [Onward, Cut] {
   const symbols = symbolsOf(set);
   if (!symbols.list) return [ANYTHING, NO_CUT];
-  const onward = { symbols: symbols.list, next: [then], chance: ONES.slice(), count: ONES.slice() };
+  const onward = blank(symbols.list, [then]);
   let cost = Number.POSITIVE_INFINITY;
   let best = 0;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
-    onward.chance[length] = symbols.chance * then.chance[length - 1];
+    const viaOther = symbols.chance * then.afterOther[length - 1];
+    const viaDigit = symbols.hasDigit ? then.afterDigit[length - 1] : 0;
+    onward.afterDigit[length] = Math.min(viaOther + DIGIT_AFTER_DIGIT * viaDigit, 1);
+    onward.afterOther[length] = Math.min(viaOther + DIGIT_AFTER_OTHER * viaDigit, 1);
     onward.count[length] = symbols.list.length * then.count[length - 1];
-    const costHere = onward.chance[length] + KEY_COST * onward.count[length] * length;
+    const costHere = onward.afterDigit[length] + KEY_COST * onward.count[length] * length;
     if (costHere < cost) {
       cost = costHere;
       best = length;
@@ -155,5 +174,5 @@ export function keysOf(pattern: Pattern): Keys | undefined {
   if (cost > MAX_COST || goesBackOverAnything) return undefined;
   const keys: number[][] = [];
   for (const { onward, length } of points) listKeys(onward, length, [], keys);
-  return { keys, before: passed, reach };
+  return { keys, before: passed, reach, longest: keys.reduce((most, key) => Math.max(most, key.length), 0) };
 }

@@ -3,7 +3,7 @@ import { type CharSet, complement, DIGIT, NOT_LINE_END, range, SPACE, union, WOR
 
 /** A pattern reduced to what an automaton needs. `^`, `$` and `\b` have become looks at one character. */
 export type Pattern =
-  | { kind: "char"; set: CharSet }
+  | { kind: "char"; set: CharSet /** On a fixed ASCII character: the lowest unit that it matches. */; letter?: number }
   | { kind: "look"; set: CharSet; behind: boolean; negate: boolean }
   | { kind: "sequence"; items: Pattern[] }
   | { kind: "choice"; items: Pattern[] }
@@ -22,7 +22,11 @@ const sequence = (items: Pattern[]): Pattern => (items.length === 1 ? items[0] :
 
 // Most of any rule is plain letters, so all rules share their nodes.
 const asciiChars = (widen: (set: CharSet) => CharSet): Pattern[] =>
-  Array.from({ length: 128 }, (_, unit) => ({ kind: "char", set: widen(range(unit, unit)) }));
+  Array.from({ length: 128 }, (_, unit) => widen(range(unit, unit))).map((set) => ({
+    kind: "char",
+    set,
+    letter: set[0],
+  }));
 const ASCII = asciiChars((set) => set);
 const ASCII_ANY_CASE = asciiChars(withBothCases);
 

@@ -1,6 +1,6 @@
 import { has } from "./char-set.ts";
 import { KeyTable } from "./key-table.ts";
-import { type Keys, keysOf, MAX_KEY_CHARS } from "./keys.ts";
+import { type Keys, keysOf } from "./keys.ts";
 import { minLength, type Pattern } from "./parse.ts";
 import { type Machines, PatternSearch } from "./pattern-search.ts";
 import { Prefilter } from "./prefilter.ts";
@@ -43,7 +43,9 @@ export class PatternSet {
     this.#walkers = patterns.map(() => undefined);
     this.#leads = patterns.map((pattern, index) => {
       const found = table && keysOf(pattern);
-      return found && table.add(found.keys, index) ? { before: found.before, reach: found.reach } : undefined;
+      return found && table.add(found.keys, index)
+        ? { before: found.before, reach: found.reach, longest: found.longest }
+        : undefined;
     });
     table?.seal();
     this.#table = table;
@@ -85,7 +87,7 @@ export class PatternSet {
         if (verifier.position >= end) continue;
         verifiers.set(index, verifier);
         // Go back over all that any match which has not yet shown its key can have read.
-        let start = Math.max(verifier.position, end - MAX_KEY_CHARS);
+        let start = Math.max(verifier.position, end - lead.longest);
         const floor = Math.max(verifier.position, start - lead.reach);
         while (start > floor && has(lead.before, text.charCodeAt(start - 1))) start--;
         verifier.position = start;

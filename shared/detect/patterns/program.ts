@@ -1,5 +1,6 @@
 import type { CharSet } from "./char-set.ts";
 import { doubled } from "./doubled.ts";
+import { factor } from "./factor.ts";
 import { minLength, type Pattern, PatternError } from "./parse.ts";
 
 export const CHAR = 0;
@@ -105,7 +106,7 @@ class Builder {
       case "sequence":
         return pattern.items.reduceRight((rest, item) => this.#build(item, rest), next);
       case "choice":
-        return this.either(pattern.items.map((item) => this.#build(item, next)));
+        return this.either(factor(pattern.items).map((item) => this.#build(item, next)));
       case "repeat":
         return this.#repeat(pattern, next);
       case "value":
