@@ -9,11 +9,11 @@ import {
 import { pack, packTable } from "./pack.ts";
 import type { Random } from "./random.ts";
 
-const EPOCHS = Number(process.env.EP ?? 4);
-const RATE = Number(process.env.LR ?? 0.02);
-const DECAY = Number(process.env.WD ?? 0.02);
-const ROW_DROPOUT = Number(process.env.RD ?? 0.1);
-const KEY_DROPOUT = Number(process.env.KD ?? 0.25);
+const EPOCHS = 6;
+const RATE = 0.02;
+const DECAY = 0.04;
+const ROW_DROPOUT = 0.1;
+const KEY_DROPOUT = 0.25;
 const LARGEST_WEIGHT = (WEIGHT_OFFSET - 1) / WEIGHT_SCALE;
 
 export interface Example {

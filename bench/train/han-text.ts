@@ -10,6 +10,8 @@ const PRONOUN = /(?<![其自])(?:[他她我你您]们?|用户)/;
 
 const traitsOf = (word: string): number => HAN_WORDS.get(hashLetters(simplify(word)));
 
+const isOrdinary = (word: string): boolean => traitsOf(word) !== 0 && personOf(traitsOf(word)) < 6;
+
 /** Clauses of real chat. They have no labels, so any that may hold a name is left out. */
 export function readClauses(data: string): string[] {
   const { foreign, named } = readFillers("fillers-zh.txt");
@@ -46,6 +48,9 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
     .filter(([word, , tag]) => !tag.startsWith("nr") || (word.length === 2 && personOf(traitsOf(word)) < 4))
     .map(([word]) => word);
   const actions = tagged(/^(?:v|d|p|c)$/);
+  const lookalikes = dictionary
+    .map(([word]) => word)
+    .filter((word) => word.length > 1 && isOrdinary(word) && [..."小老阿", ...surnames].includes(word[0]));
   const sites = tagged(/^ns$/).filter((word) => word.length > 1 && placeOf(traitsOf(word)) >= 4);
   const divisions = table("zh-divisions.tsv").map(([, , name]) => name);
   const figures = readFillers("figures.txt").famous.filter((name) => !/^[A-ZÉ]/.test(name));
@@ -64,13 +69,18 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
     random.pick(sounds).slice(0, 1 + random.below(3)) + random.pick(sounds).slice(-1 - random.below(3));
   const spelled = (): string =>
     random.pick([() => random.pick(fillers.foreign), () => random.pick(foreigners), spliced])();
+  // 安静 and 余数 could be names, but hardly ever are.
+  const unlikeAWord = (make: () => string): string => {
+    const name = make();
+    return isOrdinary(name) && random.chance(0.9) ? unlikeAWord(make) : person(name);
+  };
   const salad = (): string => Array.from({ length: 2 + random.below(6) }, () => random.pickCommon(plain, 8)).join("");
   return {
-    native: () => person(surname() + given()),
+    native: () => unlikeAWord(() => surname() + given()),
     last: () => person(surname()),
-    first: () => person(longGiven()),
+    first: () => unlikeAWord(longGiven),
     nick: () =>
-      person(
+      unlikeAWord(() =>
         random.pick([
           `小${surname()[0]}`,
           `老${surname()[0]}`,
@@ -82,6 +92,7 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
       person(random.chance(0.4) ? `${spelled()}·${random.chance(0.1) ? `${spelled()}·` : ""}${spelled()}` : spelled()),
     figure: () => person(random.pick(figures)),
     exotic: spliced,
+    word: () => random.pick(lookalikes),
     action: () => random.pickCommon(actions, 8),
     site: () => random.pick(sites),
     division: () => random.pickCommon(divisions, 100),

@@ -1,9 +1,13 @@
+import { hashLetters } from "../../shared/detect/tagger/letters.ts";
+import { LATIN_WORDS } from "../../shared/detect/tagger/lexicon.ts";
+import { personOf } from "../../shared/detect/tagger/traits.ts";
 import { type Row, readJsonLines, readLines } from "../labelled.ts";
 import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Random } from "./random.ts";
 
-const WRITTEN_ROWS = Number(process.env.WR ?? 25_000);
-const VARIANTS = Number(process.env.VA ?? 4);
+const WRITTEN_ROWS = 32_000;
+const VARIANTS = 3;
+const PRONOUN_VARIANTS = 4;
 const SYLLABLES =
   `ka ri mo ta len vor shi an el dra bu ne zo qui lo ma tes gar fin ol ya ru sen di bel kov ix tra py lib
   ny ash wen jo ha ku ze pra mi tho ber ul io ex gen ver son na`.split(/\s+/);
@@ -49,6 +53,20 @@ function slotsFrom(data: string, labelled: Row[], fillers: Record<string, string
     values("other"),
     column("us-addresses-rrad.tsv", 2),
   ];
+  const unlabelled = labelled.flatMap(({ text, spans }) =>
+    spans.length === 0 ? (text.match(/(?<= )[a-z]{4,}(?= )/g) ?? []) : [],
+  );
+  const technical = readJsonLines(`${data}/train/ncbi-disease-train.jsonl`).flatMap(
+    ({ text }) => text.match(/(?<= )[a-z]{4,}(?= )/g) ?? [],
+  );
+  const vocabulary = [...new Set([...unlabelled, ...technical])].filter(
+    (word) => personOf(LATIN_WORDS.get(hashLetters(word))) < 9,
+  );
+  const word = (): string => random.pick(vocabulary);
+  const derived = (): string =>
+    random.chance(0.5)
+      ? word() + random.pick(["s", "er", "able", "izer", "ed", "ify"])
+      : random.pick(["un", "sub", "re", "pre", word()]) + word();
   const figures = readFillers("figures.txt").famous.filter((name) => /^[A-Z]/.test(name));
 
   const coined = (): string =>
@@ -69,6 +87,11 @@ function slotsFrom(data: string, labelled: Row[], fillers: Record<string, string
   const fullName = (): string => `${forename()} ${random.chance(0.12) ? middle() : ""}${surname()}`;
   return {
     coined,
+    word,
+    term: () => capitalise(random.chance(0.15) ? derived() : word()),
+    derived,
+    camel: () => random.pick([word(), capitalise(word())]) + capitalise(word()),
+    acronym: () => (random.chance(0.5) ? coined() : forename()).slice(0, 3).toUpperCase(),
     forename,
     surname,
     first: () => person(forename()),
@@ -142,6 +165,7 @@ export function latinText(data: string, labelled: Row[], random: Random): Row[] 
   const templates = readText("sentences-en.txt");
   const vary = (row: Row, lowerChance: number): Row => {
     if (random.chance(lowerChance)) return recase(row, (text) => text.toLowerCase());
+    if (random.chance(0.03)) return recase(row, (text) => text.replace(/(?<= )[a-z]{4,}/g, capitalise));
     return random.chance(0.015) ? recase(row, (text) => text.toUpperCase()) : row;
   };
   const variants = Array.from({ length: VARIANTS }, () =>
@@ -152,7 +176,7 @@ export function latinText(data: string, labelled: Row[], random: Random): Row[] 
     const separator = /[.?]\}?$/.test(sentences[0]) ? " " : "\n";
     return vary(grammar.write(sentences.join(separator)), 0.15);
   });
-  const named = Array.from({ length: Number(process.env.PN ?? 2) }, () =>
+  const named = Array.from({ length: PRONOUN_VARIANTS }, () =>
     labelled.flatMap((row) => namePronoun(row, grammar, random)),
   );
   return [...labelled, ...labelled, ...named.flat(), ...variants.flat(), ...written];

@@ -21,7 +21,9 @@ const HAN_KEYS = 8_000;
 const NEAR_MISS_SHARE = 0.35;
 const HAN_ROWS = 60_000;
 /** A miss is a leak, so the threshold is the one with the best recall at this precision on held-out text. */
-const LEAST_PRECISION = 0.85;
+const LATIN_PRECISION = 0.82;
+/** Higher, because the held-out Chinese is written from templates and easier than real text. */
+const HAN_PRECISION = 0.9;
 const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8 - 0.5);
 
 const words = new Words();
@@ -109,7 +111,7 @@ function trainLatin(data: string): PackedNetwork {
     return findLatinNames(words, network);
   };
   const first = train(labelled);
-  const shift = chooseShift(first, heldOut, find, LEAST_PRECISION);
+  const shift = chooseShift(first, heldOut, find, LATIN_PRECISION);
   return shifted(process.env.QUICK ? first : train([...labelled, ...heldOut, ...heldOut]), shift);
 }
 
@@ -130,7 +132,7 @@ function trainHan(data: string): PackedNetwork {
   };
   const first = train(hanText(data, clauses.filter(isShown), HAN_TEMPLATES.filter(isShown), HAN_ROWS, random));
   const heldOut = hanText(data, clauses.filter(isHeldOut), HAN_TEMPLATES.filter(isHeldOut), 3000, random);
-  const shift = chooseShift(first, heldOut, find, LEAST_PRECISION);
+  const shift = chooseShift(first, heldOut, find, HAN_PRECISION);
   return shifted(train(hanText(data, clauses, HAN_TEMPLATES, HAN_ROWS, random)), shift);
 }
 

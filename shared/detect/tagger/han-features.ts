@@ -76,6 +76,8 @@ export function describeSpan(text: Characters, start: number, end: number, kind:
   features.choice(frequencyOf(head) * 4 + (personOf(head) >> 2), 32);
   features.choice(frequencyOf(tail) * 4 + (personOf(tail) >> 2), 32);
   features.choice(length > 3 ? placeOf(text.word(start, end - 1)) : placeOf(head), 8);
+  features.choice(placeOf(tail), 8);
+  features.choice((personOf(whole) >> 1) * 8 + frequencyOf(whole), 64);
   features.key(mix(text.unit(start), kind));
   features.key(mix(text.unit(end - 1), kind));
   features.key(mix(text.unit(start - 1), text.unit(end)));

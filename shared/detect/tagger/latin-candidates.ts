@@ -1,68 +1,11 @@
-import { hashLetters, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
+import { isInCode } from "./code-signs.ts";
+import { letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { APOSTROPHE, CAPITALS, DOT, FULL_STOP, HYPHEN, MIXED, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
 const LONGEST_NAME_UNITS = 24;
 
 export const HONORIFICS = new WordSet("mr mrs ms mx miss dr prof herr frau mme mlle sra srta");
-/** The end of "don't". */
-const NOT_HASH = hashLetters("t");
-
-/** Whether the word is a piece of an identifier, path, URL, email address or call. */
-function isInCode(words: Words, word: number): boolean {
-  const { text, shapes } = words;
-  const start = words.starts[word];
-  const end = words.ends[word];
-  const before = unitAt(text, start - 1);
-  const after = unitAt(text, end);
-  if (before === 0x20 && after === 0x20) return false;
-  const isSmall = shapes[word] === SMALL;
-  const touchesLeft = words.ends[word - 1] === start - 1 && start > 1;
-  const touchesRight = words.starts[word + 1] === end + 1 && end + 1 < text.length;
-  switch (String.fromCharCode(before)) {
-    case "$":
-    case "\\":
-    case "%":
-    case "`":
-      return true;
-    case "_":
-    case "@":
-      if (touchesLeft || isSmall) return true;
-      break;
-    case ".":
-      if (
-        touchesLeft ? words.lengthOf(word - 1) > 3 || !words.isCapitalised(word - 1) : unitAt(text, start - 2) !== 0x2e
-      )
-        return true;
-      break;
-    case "/":
-      if (isSmall || !(shapes[word - 1] === TITLE || words.lengthOf(word - 1) === 1)) return true;
-      break;
-    case "-":
-    case "<":
-    case "{":
-    case "&":
-      if (isSmall && !(touchesLeft && ranksOf(words.traits[word - 1]) !== 0)) return true;
-  }
-  switch (String.fromCharCode(after)) {
-    case "=":
-    case "@":
-      return true;
-    case "_":
-      return touchesRight || isSmall;
-    case ".":
-      return touchesRight && shapes[word + 1] === SMALL;
-    case "(":
-    case "[":
-    case "/":
-      return isSmall || (touchesRight && shapes[word + 1] === SMALL);
-    case "'":
-    case "’":
-      return touchesRight && words.hashes[word + 1] === NOT_HASH;
-    default:
-      return false;
-  }
-}
 
 /** Whether the word's own traits leave a fair chance that it is a name. */
 function mayBeName(words: Words, word: number): boolean {
@@ -77,13 +20,9 @@ function mayBeName(words: Words, word: number): boolean {
     case CAPITALS:
       return traits === 0 ? length > 3 : personOf(traits) >= 5;
     case MIXED:
-      if (traits !== 0) return personOf(traits) >= 4;
+      if (!isUpper(words, word, 0)) return false;
       // McAllister, DeShawn: a short prefix, then a capital.
-      return (
-        words.text.charCodeAt(words.starts[word]) < 0x61 &&
-        (isUpper(words, word, 2) || isUpper(words, word, 3)) &&
-        length < 14
-      );
+      return traits === 0 ? (isUpper(words, word, 2) || isUpper(words, word, 3)) && length < 14 : personOf(traits) >= 6;
     default:
       return false;
   }

@@ -1,7 +1,8 @@
+import { codeLikeness } from "./code-signs.ts";
 import { mix } from "./hash.ts";
 import { isJoined } from "./latin-candidates.ts";
 import { hashLetters } from "./letters.ts";
-import { FIGURES } from "./lexicon.ts";
+import { FIGURES, LATIN_WORDS } from "./lexicon.ts";
 import type { Features } from "./network.ts";
 import { capitalOf, clusterOf, frequencyOf, orgOf, personOf, placeOf, ranksOf } from "./traits.ts";
 import { NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
@@ -25,20 +26,21 @@ const isFigure = (words: Words, first: number): boolean =>
   personOf(words.traits[first]) + personOf(words.traits[first + 1]) >= 10 &&
   FIGURES.get(hashLetters(words.text, words.starts[first], words.ends[first + 1])) !== 0;
 
-const CODE_MARKS = new Uint8Array(0x80);
-for (const mark of "_=;{}[]<>`$\\(") CODE_MARKS[mark.charCodeAt(0)] = 1;
-
-/** How many of the nearest words end or begin as they do in code, from 0 to 4. */
-function codeLikeness(words: Words, word: number): number {
-  const { text, starts, ends } = words;
-  let count = 0;
-  for (let near = Math.max(PADDING, word - 5); near < Math.min(words.end - 1, word + 5); near++) {
-    const mark = text.charCodeAt(ends[near]);
-    const gap = starts[near + 1] - ends[near];
-    const next = mark === 0x20 && gap > 2 ? text.charCodeAt(ends[near] + 1) : mark;
-    if (gap > 5 || (next < 0x80 && CODE_MARKS[next] === 1)) count++;
-  }
-  return Math.min(count, 4);
+/** For a rare word, how much of it is an everyday word, as in "Appender" or "subsampled": 0 (none) to 5. */
+function stemOf(words: Words, word: number): number {
+  if (frequencyOf(words.traits[word]) > 2) return 0;
+  const { text } = words;
+  const start = words.starts[word];
+  const end = words.ends[word];
+  const isEveryday = (from: number, to: number): boolean => {
+    const traits = to - from < 4 ? 0 : LATIN_WORDS.get(hashLetters(text, from, to));
+    return frequencyOf(traits) >= 3 && personOf(traits) <= 4 && capitalOf(traits) <= 8;
+  };
+  if (isEveryday(start, end - 1)) return 1;
+  if (isEveryday(start, end - 2)) return 2;
+  if (isEveryday(start, end - 3) || isEveryday(start, end - 4)) return 3;
+  if (isEveryday(start + 2, end) || isEveryday(start + 3, end)) return 4;
+  return isEveryday(start + 4, end) || isEveryday(end - 4, end) ? 5 : 0;
 }
 
 function describeNeighbour(words: Words, word: number, isJoinedOn: boolean, features: Features): void {
@@ -81,6 +83,7 @@ export function describeWord(words: Words, word: number, features: Features): vo
   features.choice(isAlone * 17 + (own === 0 ? 16 : personOf(own)), 2 * 17);
   features.choice(shape * 16 + capitalOf(own), 6 * 16);
   features.choice(shape * 8 + frequencyOf(own), 6 * 8);
+  features.choice(stemOf(words, word) * 2 + (ranksOf(own) === 0 ? 0 : 1), 12);
   features.choice(placeOf(own), 8);
   features.choice(orgOf(own), 8);
   features.choice(ranksOf(own) * 2 + (shape === SMALL ? 1 : 0), 32);

@@ -6,6 +6,7 @@ import { findHanAddresses } from "./han-addresses.ts";
 import { findHanNames } from "./han-names.ts";
 import { findLatinNames, type Name } from "./latin-names.ts";
 import { confidenceOf, Network } from "./network.ts";
+import { suitsPlace } from "./places.ts";
 import { markPublicFigures } from "./public-figures.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
@@ -13,13 +14,6 @@ import { WINDOW_UNITS, Words } from "./words.ts";
 /** Windows overlap by this much on each side, which is more than any finding and its context. */
 const OVERLAP_UNITS = 384;
 const ADDRESS_CONFIDENCE = 0.9;
-/** In a tool's definition a lone word is more likely a product or an enum value than someone's name. */
-const DEFINITION_CONFIDENCE = 0.8;
-
-/** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
-const THING_FIELD =
-  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone)(?:_?[Nn]ame)?$/;
-const THING_VALUE_UNITS = 24;
 
 const LATIN_NETWORK = new Network(latinNetwork);
 const HAN_NETWORK = new Network(hanNetwork);
@@ -80,18 +74,6 @@ function tagWindows(text: string): Finding[] {
     }
   }
   return findings;
-}
-
-function suitsPlace(text: string, finding: Finding, place: Place): boolean {
-  if (finding.type !== "person") return true;
-  if (
-    text.length <= THING_VALUE_UNITS &&
-    THING_FIELD.test(place.field ?? "") &&
-    finding.end - finding.start === text.length
-  )
-    return false;
-  if (!place.definition) return true;
-  return finding.confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(text.slice(finding.start, finding.end));
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
