@@ -33,6 +33,17 @@ describe("verification", () => {
     expect(await (await logged()).verify()).toEqual({ ok: true, records: 13, problems: [] });
   });
 
+  it("follows a chain that takes several turns, as does an export", async () => {
+    const { tenant, run, last, verify, problems, lines } = await logged();
+    await tenant.probe("append", { records: Array(200).fill({ session: "s", code: "x".repeat(64_000) }) });
+    expect(await verify()).toEqual({ ok: true, records: 213, problems: [] });
+    await run("sql", edit(last + 199));
+    expect(await problems()).toEqual([["edited", last + 199]]);
+    expect(await checkExport(await lines())).toMatchObject({ records: 213, problems: [{ seq: last + 199 }] });
+    const { entries, cursor } = (await tenant.admin("POST", "/audit/query", { limit: 1000 })).body;
+    expect([entries.length < 100, typeof cursor]).toEqual([true, "string"]);
+  });
+
   it("finds an edit, a gap, a damaged row and a cut tail, and logging goes on", async () => {
     const { run, last, problems, add, find } = await logged();
     await run("sql", edit(last - 8));
