@@ -9,7 +9,7 @@ import { FEW_PATTERNS, PatternSet, type Tuning } from "./patterns/pattern-set.ts
 import type { Rule } from "./rule-schema.ts";
 import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
 
-export const MANY_PATTERNS: Tuning = { cacheBytes: 6 * 2 ** 20, byKeys: true };
+const MANY_PATTERNS: Tuning = { cacheBytes: 6 * 2 ** 20, streamCacheBytes: 4 * 2 ** 20 };
 
 export interface CompiledRules {
   /** By the index that a match reports. */

@@ -10,10 +10,10 @@ import { expandSample } from "../../shared/detect/samples.ts";
 import { cut, cuttings, naiveMatches } from "./naive-matcher.ts";
 
 const runs = (count) => ({ seed: 7, numRuns: count * Number(process.env.WEIR_FUZZ ?? 1) });
-const setOf = (rules, cacheBytes = 1 << 23, byKeys = true) =>
+const setOf = (rules, cacheBytes = 1 << 23) =>
   new PatternSet(
     rules.map((rule) => parsePattern(rule.pattern, rule.ignoreCase)),
-    { cacheBytes, byKeys },
+    { cacheBytes, streamCacheBytes: cacheBytes },
   );
 const inOrder = (matches) => matches.sort((a, b) => a.index - b.index || a.start - b.start || a.end - b.end);
 const whole = (set, text) =>

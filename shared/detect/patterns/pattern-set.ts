@@ -10,21 +10,24 @@ import { type Piece, Verifier } from "./verifier.ts";
 import { Walker } from "./walker.ts";
 
 export interface Tuning {
-  /** The most that each of a set's two prefilters may remember. */
+  /** The most that the prefilter may remember. */
   cacheBytes: number;
-  /** Whether whole texts are searched by rare keys first. It pays for hundreds of patterns, whose prefilter never stops growing. */
-  byKeys: boolean;
+  /**
+   * Given for hundreds of patterns, whose prefilter would never stop growing. Whole texts are then searched by
+   * rare keys first, and streams get a prefilter of their own.
+   */
+  streamCacheBytes?: number;
 }
 
 /** For a tenant's own patterns. */
-export const FEW_PATTERNS: Tuning = { cacheBytes: 2 ** 20, byKeys: false };
+export const FEW_PATTERNS: Tuning = { cacheBytes: 2 ** 20 };
 
 const NOTHING: Pattern = { kind: "char", set: [] };
 
 /** Patterns that are searched for together, in time linear in the text. */
 export class PatternSet {
   readonly #patterns: readonly Pattern[];
-  readonly #cacheBytes: number;
+  readonly #streamCacheBytes: number;
   readonly #minLengths: number[];
   readonly #walkers: (Walker | undefined)[];
   readonly #table: KeyTable | undefined;
@@ -35,10 +38,10 @@ export class PatternSet {
   /** Over all patterns: a stream must know of a match from its first character, long before a key shows. */
   #forStreams: Machines | undefined;
 
-  constructor(patterns: readonly Pattern[], { cacheBytes, byKeys }: Tuning) {
-    const table = byKeys ? new KeyTable() : undefined;
+  constructor(patterns: readonly Pattern[], { cacheBytes, streamCacheBytes = 0 }: Tuning) {
+    const table = streamCacheBytes > 0 ? new KeyTable() : undefined;
     this.#patterns = patterns;
-    this.#cacheBytes = cacheBytes;
+    this.#streamCacheBytes = streamCacheBytes;
     this.#minLengths = patterns.map(minLength);
     this.#walkers = patterns.map(() => undefined);
     this.#leads = patterns.map((pattern, index) => {
@@ -49,9 +52,12 @@ export class PatternSet {
     });
     table?.seal();
     this.#table = table;
-    this.#forTexts = this.#machines(patterns.map((pattern, index) => (this.#leads[index] ? NOTHING : pattern)));
+    this.#forTexts = this.#machines(
+      patterns.map((pattern, index) => (this.#leads[index] ? NOTHING : pattern)),
+      cacheBytes,
+    );
     this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#leads[index]));
-    if (!byKeys) this.#forStreams = this.#forTexts;
+    if (!table) this.#forStreams = this.#forTexts;
   }
 
   /** Chooses the patterns that a search reports. */
@@ -71,7 +77,7 @@ export class PatternSet {
   }
 
   stream(selection: Int32Array): Search {
-    this.#forStreams ??= this.#machines(this.#patterns);
+    this.#forStreams ??= this.#machines(this.#patterns, this.#streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
   }
 
@@ -96,8 +102,8 @@ export class PatternSet {
     }
   }
 
-  #machines(patterns: readonly Pattern[]): Machines {
-    const prefilter = new Prefilter(patterns, this.#cacheBytes);
+  #machines(patterns: readonly Pattern[], cacheBytes: number): Machines {
+    const prefilter = new Prefilter(patterns, cacheBytes);
     return { prefilter, minLengths: this.#minLengths, verifier: (index) => this.#verifier(index) };
   }
 

@@ -25,7 +25,7 @@ export interface Piece {
 export class Verifier {
   /** Everything before this offset has been read. */
   position = 0;
-  readonly index: number;
+  readonly #index: number;
   readonly #walker: Walker;
   #threads = NO_THREADS;
   #tentative: number[] = [];
@@ -33,7 +33,7 @@ export class Verifier {
   #overlongFrom = UNSET;
 
   constructor(index: number, walker: Walker) {
-    this.index = index;
+    this.#index = index;
     this.#walker = walker;
   }
 
@@ -47,7 +47,7 @@ export class Verifier {
   }
 
   fork(): Verifier {
-    const copy = new Verifier(this.index, this.#walker);
+    const copy = new Verifier(this.#index, this.#walker);
     copy.position = this.position;
     copy.#threads = this.#threads;
     copy.#tentative = [...this.#tentative];
@@ -103,7 +103,7 @@ export class Verifier {
     const oldest = this.#walker.size > 0 ? this.#walker.threads[1] : Number.POSITIVE_INFINITY;
     let done = 0;
     for (; done < this.#tentativeSize && tentative[done] <= oldest; done += TENTATIVE) {
-      matches.push({ index: this.index, start: tentative[done + 1], end: tentative[done + 2] });
+      matches.push({ index: this.#index, start: tentative[done + 1], end: tentative[done + 2] });
     }
     if (done > 0 && done < this.#tentativeSize) tentative.copyWithin(0, done, this.#tentativeSize);
     this.#tentativeSize -= done;
@@ -127,7 +127,7 @@ export class Verifier {
 
   #giveUp(at: number, matches: Match[]): void {
     if (at > this.#overlongFrom)
-      matches.push({ index: this.index, start: this.#overlongFrom, end: at, overlong: true });
+      matches.push({ index: this.#index, start: this.#overlongFrom, end: at, overlong: true });
     this.#overlongFrom = at;
   }
 }
