@@ -22,13 +22,16 @@ export interface Example {
   /** The rows set aside for features with few values. */
   width: number;
   isName: boolean;
+  /** Log odds added while learning, which pushes the example that much further from the threshold. */
+  margin: number;
 }
 
-export const exampleOf = (features: Features, isName: boolean): Example => ({
+export const exampleOf = (features: Features, isName: boolean, margin = 0): Example => ({
   rows: features.rows.slice(0, features.rowCount),
   keys: features.keys.slice(0, features.keyCount),
   width: features.width,
   isName,
+  margin,
 });
 
 /** Gives the commonest keys a row each. Keys of names count more, since names are the few. */
@@ -53,13 +56,13 @@ class Learner {
   }
 
   /** One step of gradient descent on the log loss. */
-  learn(rows: number[], isName: boolean, rate: number): void {
+  learn(rows: number[], { isName, margin }: Example, rate: number): void {
     const { weights, output } = this;
     const hidden = this.#hidden.fill(0);
     for (const row of rows) {
       for (let unit = 0; unit < HIDDEN_UNITS; unit++) hidden[unit] += weights[row * HIDDEN_UNITS + unit];
     }
-    let score = this.bias;
+    let score = this.bias + margin;
     for (let unit = 0; unit < HIDDEN_UNITS; unit++) score += output[unit] * Math.max(0, hidden[unit]);
     const step = rate * (Number(isName) - 1 / (1 + Math.exp(-score)));
     if (Math.abs(step) < rate * 1e-3) return;
@@ -81,19 +84,15 @@ class Learner {
 export function fit(examples: Example[], keyLimit: number, random: Random): PackedNetwork {
   const keyRows = chooseKeys(examples, keyLimit);
   const learner = new Learner(examples[0].width + keyRows.size, random);
-  const prepared = examples.map(({ rows, keys, isName }) => ({
-    rows,
-    keyed: keys.map((key) => keyRows.get(key) ?? 0),
-    isName,
-  }));
+  const prepared = examples.map((example) => ({ example, keyed: example.keys.map((key) => keyRows.get(key) ?? 0) }));
   let stepsLeft = EPOCHS * examples.length;
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const { rows, keyed, isName } of random.shuffle(prepared)) {
+    for (const { example, keyed } of random.shuffle(prepared)) {
       const isLate = epoch === EPOCHS - 1;
       const kept: number[] = [];
-      for (const row of rows) if (isLate || !random.chance(ROW_DROPOUT)) kept.push(row);
+      for (const row of example.rows) if (isLate || !random.chance(ROW_DROPOUT)) kept.push(row);
       for (const row of keyed) if (row !== 0 && !random.chance(KEY_DROPOUT)) kept.push(row);
-      learner.learn(kept, isName, (RATE * stepsLeft--) / (EPOCHS * examples.length));
+      learner.learn(kept, example, (RATE * stepsLeft--) / (EPOCHS * examples.length));
     }
   }
   return {

@@ -5,7 +5,7 @@ import { type Row, readJsonLines, readLines } from "../labelled.ts";
 import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Random } from "./random.ts";
 
-const WRITTEN_ROWS = 32_000;
+const WRITTEN_ROWS = 36_000;
 const VARIANTS = 3;
 const PRONOUN_VARIANTS = 4;
 const SYLLABLES =
@@ -98,6 +98,7 @@ function slotsFrom(data: string, labelled: Row[], fillers: Record<string, string
     last: () => person(surname()),
     full: () => person(random.chance(0.02) ? fullName().toUpperCase() : fullName()),
     figure: () => person(random.pick(figures)),
+    slavic: () => person(random.pick(fillers.russian)),
     org: () => random.pick(orgs),
     location: () => random.pick(locations),
     work: () => random.pick(works),
@@ -159,7 +160,7 @@ function namePronoun({ text, spans }: Row, grammar: Grammar, random: Random): Ro
 }
 
 /** Labelled text, variants of it, and text written from the templates. */
-export function latinText(data: string, labelled: Row[], random: Random): Row[] {
+export function latinText(data: string, labelled: Row[], random: Random): { natural: Row[]; written: Row[] } {
   const fillers = readFillers("fillers-en.txt");
   const grammar = new Grammar(fillers, slotsFrom(data, labelled, fillers, random), random);
   const templates = readText("sentences-en.txt");
@@ -179,5 +180,5 @@ export function latinText(data: string, labelled: Row[], random: Random): Row[] 
   const named = Array.from({ length: PRONOUN_VARIANTS }, () =>
     labelled.flatMap((row) => namePronoun(row, grammar, random)),
   );
-  return [...labelled, ...labelled, ...named.flat(), ...variants.flat(), ...written];
+  return { natural: [...labelled, ...labelled, ...named.flat(), ...variants.flat()], written };
 }

@@ -24,20 +24,22 @@ const HAN_ROWS = 60_000;
 const LATIN_PRECISION = 0.82;
 /** Higher, because the held-out Chinese is written from templates and easier than real text. */
 const HAN_PRECISION = 0.9;
+/** The threshold is low to suit noisy chat. Code, products and UI words are kept this far below it, in log odds. */
+const QUIET_MARGIN = Number(process.env.M ?? 2);
 const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8 - 0.5);
 
 const words = new Words();
 const characters = new Characters();
 const features = new Features();
 
-function latinExamples({ text, spans }: Row): Example[] {
+function latinExamples({ text, spans }: Row, margin: number): Example[] {
   const examples: Example[] = [];
   words.read(text.slice(0, WINDOW_UNITS));
   for (let word = PADDING; word < words.end; word++) {
     const type = spans.find(({ start, end }) => start <= words.starts[word] && words.starts[word] < end)?.type;
     if (type === "unsure" || !isCandidate(words, word)) continue;
     describeWord(words, word, features);
-    examples.push(exampleOf(features, type === "person"));
+    examples.push(exampleOf(features, type === "person", type === "person" ? 0 : margin));
   }
   return examples;
 }
@@ -104,7 +106,12 @@ function trainLatin(data: string): PackedNetwork {
   const documents = [...read("tab144-train"), ...readJsonLines(`${data}/train/ncbi-disease-train.jsonl`).slice(0, 150)];
   const train = (rows: Row[]): PackedNetwork => {
     const random = new Random(SEED);
-    return fit([...latinText(data, rows, random), ...documents].flatMap(latinExamples), LATIN_KEYS, random);
+    const { natural, written } = latinText(data, rows, random);
+    const examples = [
+      ...natural.flatMap((row) => latinExamples(row, 0)),
+      ...[...written, ...documents].flatMap((row) => latinExamples(row, QUIET_MARGIN)),
+    ];
+    return fit(examples, LATIN_KEYS, random);
   };
   const find = (text: string, network: Network): Name[] => {
     words.read(text);

@@ -38,3 +38,8 @@ export const PREPOSITIONS = new WordSet("at to is on from");
 export const ADDRESS_LEADS = new WordSet(
   "address located live lives living lived resides residing reside ship shipped deliver delivered",
 );
+
+/** Words after a street that end in "s" and are not things being counted. */
+export const VERBS = new WordSet(
+  "works looks sounds seems needs costs sells rents belongs remains comes opens closes offers thanks always perhaps towards upstairs downstairs",
+);

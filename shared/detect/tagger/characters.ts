@@ -42,6 +42,14 @@ export class Characters {
     return hash;
   }
 
+  /** The traits of the two-character word that begins here, or 0. */
+  pair(at: number): number {
+    const first = this.traits[at];
+    const second = this.traits[at + 1];
+    if (!isHan(simpleOf(first)) || !isHan(simpleOf(second))) return 0;
+    return HAN_WORDS.get(hashStep(hashStep(HASH_SEED, simpleOf(first)), simpleOf(second)));
+  }
+
   /** The traits of the word that these characters spell, or 0. */
   word(start: number, end: number): number {
     return this.isHan(start) && this.isHan(end - 1) ? HAN_WORDS.get(this.hash(start, end)) : 0;

@@ -1,17 +1,26 @@
 import type { Span } from "../types.ts";
 import { type Characters, MARGIN, simplify } from "./characters.ts";
-import { HAN_COUNT, HAN_FIRST } from "./letters.ts";
 import { frequencyOf, isDivision, placeOf } from "./traits.ts";
 
 const REACH_UNITS = 48;
 
 /** An address is looked for only around one of these characters. */
-const ANCHORS = new Uint8Array(HAN_COUNT);
-for (const character of "路街道巷弄号址村镇栋幢室厦区县") ANCHORS[character.charCodeAt(0) - HAN_FIRST] = 1;
+const ANCHORS = new Uint8Array(0x10000);
+const LABELLING = 1;
+const NUMBERING = 2;
+const NAMING = 3;
+for (const [characters, anchor] of [
+  ["址", LABELLING],
+  ["号弄栋幢室座楼层单", NUMBERING],
+  ["路街道巷村镇乡胡", NAMING],
+] as const) {
+  for (const character of characters) ANCHORS[character.charCodeAt(0)] = anchor;
+}
 
 const NUMBER = "(?:[0-9０-９]{1,5}(?:[-－之][0-9]{1,4})?|[一二三四五六七八九十百零〇]{1,5})";
 const PART = "[\\u4e00-\\u9fffA-Za-z0-9０-９#－—·-]";
-const ROAD = "(?:路|街|大道|[^知味报频渠轨通赛难]道|巷|弄|胡同|条|里|村|屯|庄|营|园|苑|区|段|桥|门外?|城|湾)";
+const ROAD =
+  "(?:(?<![条线思走铁])路|街|大道|[^知味报频渠轨通赛难]道|巷|弄|胡同|条|里|村|屯|庄|营|园|苑|区|段|桥|门外?|城|湾)";
 const INDOORS = `(?:[A-Za-z]?${NUMBER}|[A-Za-z])(?:号楼|号院|栋|幢|座|单元|楼|层|室)`;
 
 const NUMBERED = new RegExp(
@@ -25,7 +34,7 @@ const LABEL = /(?:地址|住址)(?:就|也|都)?(?:是在|是|在|为|位于|改
 const LEAD_IN = /^.*(?:[是在于到至往的了给从去住离和与跟寄送为]|地址)/;
 const PLACE_WORD = /[路街巷村镇乡区县号楼层门桥园厦侧]|大道|胡同|广场|中心/;
 const TAIL = new RegExp(
-  `^${PART}{0,40}(?:[路街巷弄村镇乡号楼层室座栋幢院园苑厦内口侧旁角端段桥门馆店米处]|大道|胡同|单元|广场|中心|小区|公寓|对面|附近|隔壁|[路街口米角][东西南北]{1,2}|[楼层元座栋幢号][A-Za-z]?[0-9][0-9A-Za-z-]{0,5}(?![0-9]))`,
+  `^${PART}{0,40}(?:[路街巷弄村镇乡号楼层室座栋幢院园苑厦内口侧旁角端段桥门馆店米处]|大道|胡同|单元|广场|中心|小区|公寓|对面|隔壁|[路街口米角][东西南北]{1,2}|[楼层元座栋幢号][A-Za-z]?[0-9][0-9A-Za-z-]{0,5}(?![0-9]))`,
 );
 const STOP =
   /[的是了吗呢吧啊哦呀请我你您他她们这那很还也就要]|电话|手机|联系|邮编|收件|评分|营业|开会|见面|签收|举行|办理|可以|有[一个]/;
@@ -36,15 +45,16 @@ const DIRECTIONS = new RegExp(
 const RUN_BEFORE = new RegExp(`(?:${PART}| (?=[0-9号])){0,${REACH_UNITS}}$`);
 const RUN_AFTER = new RegExp(`^(?:${PART}| (?=[0-9号])){0,${REACH_UNITS}}`);
 
+const NUMERALS = "一二三四五六七八九十";
+
 /** A cheap test of an anchor's surroundings, which most uses of these common characters fail. */
-function isPromising(text: Characters, at: number): boolean {
-  const anchor = String.fromCharCode(text.unit(at));
-  if (anchor === "址") return true;
-  if ("号弄栋幢室".includes(anchor))
-    return text.unit(at - 1) <= 0x61 || "一二三四五六七八九十".includes(String.fromCharCode(text.unit(at - 1)));
-  if (frequencyOf(text.word(at - 1, at + 1)) >= 5 && placeOf(text.word(at - 1, at + 1)) < 3 && !"街厦".includes(anchor))
-    return isDivision(text.word(at - 2, at + 1));
-  return true;
+function isPromising(text: Characters, at: number, anchor: number): boolean {
+  if (anchor === LABELLING) return true;
+  const before = text.unit(at - 1);
+  if (anchor === NUMBERING)
+    return before === 0x30 || before === 0x61 || before === 0x20 || NUMERALS.includes(String.fromCharCode(before));
+  const isInWord = (word: number): boolean => frequencyOf(word) >= 4 && placeOf(word) < 3;
+  return !isInWord(text.pair(at - 1)) && !isInWord(text.pair(at));
 }
 
 /** Where an address begins within a clause: at its first province, city or county, or else after the verb. */
@@ -52,7 +62,9 @@ function startWithin(text: Characters, clause: string, offset: number, coreAt: n
   const head = clause.slice(0, coreAt);
   for (let at = 0; at < coreAt; at++) {
     for (let length = 2; length <= 4; length++) {
-      const isRegion = isDivision(text.word(offset + at + MARGIN, offset + at + length + MARGIN));
+      const isRegion =
+        isDivision(text.word(offset + at + MARGIN, offset + at + length + MARGIN)) ||
+        (length === 2 && /[省市县]/.test(head.charAt(at + 2)) && placeOf(text.pair(offset + at + MARGIN)) >= 5);
       if (isRegion && !/[是在到的了]/.test(head.slice(at + length))) return at;
     }
   }
@@ -107,16 +119,12 @@ export function findHanAddresses(text: Characters, source: string): Span[] {
   const addresses: Span[] = [];
   let floor = 0;
   for (let at = 0; at < source.length; at++) {
-    if (
-      !text.isHan(at + MARGIN) ||
-      ANCHORS[text.unit(at + MARGIN) - HAN_FIRST] === 0 ||
-      !isPromising(text, at + MARGIN)
-    )
-      continue;
+    const anchor = ANCHORS[text.unit(at + MARGIN)];
+    if (anchor === 0 || !isPromising(text, at + MARGIN, anchor)) continue;
     const offset = Math.max(floor, at - REACH_UNITS);
     const found = addressAround(text, simplify(source.slice(offset, at + 2 * REACH_UNITS)), offset, at - offset);
     if (typeof found === "number") {
-      if (source[at] !== "址") at = Math.max(at, offset + found - 1);
+      if (anchor !== LABELLING) at = Math.max(at, offset + found - 1);
     } else {
       floor = offset + found.end;
       addresses.push({ start: offset + found.start, end: floor });

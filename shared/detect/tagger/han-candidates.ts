@@ -13,36 +13,52 @@ export type Visitor = (start: number, end: number, kind: number) => void;
 
 const LONGEST_FOREIGN_UNITS = 24;
 
+/** A few words, with a table of their first characters that settles most tests without a hash. */
+class Openings {
+  readonly #firsts = new Uint8Array(0x10000);
+  readonly #words: WordSet;
+
+  constructor(spaced: string) {
+    this.#words = new WordSet(spaced);
+    for (const word of spaced.split(/\s+/)) this.#firsts[word.charCodeAt(0)] |= word.length;
+  }
+
+  /** Whether one of the words, of one or two characters, begins here. */
+  beginsAt(text: Characters, at: number): boolean {
+    const lengths = this.#firsts[text.unit(at)];
+    return lengths !== 0 && ((lengths & 1) === 1 || this.#words.has(text.hash(at, at + 2)));
+  }
+}
+
 const COMPOUND_FAMILIES =
-  new WordSet(`欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 司徒 令狐 夏侯 长孙 宇文 端木 南宫 西门 轩辕 独孤
+  new Openings(`欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 司徒 令狐 夏侯 长孙 宇文 端木 南宫 西门 轩辕 独孤
   呼延 澹台 闻人 申屠 司空 佐藤 铃木 高桥 田中 渡边 伊藤 山本 中村 小林 加藤 吉田 山田 松本 井上 木村 山口 小泉 安倍 村上 宫崎 川端
   夏目 织田 德川 丰臣 斋藤 清水 山崎 池田 桥本 石川 前田 藤田 冈田 岸田 福田`);
 const TITLES =
-  new WordSet(`先生 女士 小姐 老师 医生 经理 总 教授 律师 主任 师傅 阿姨 同学 博士 工 姐 哥 老板 太太 院长 校长 警官 大夫
+  new Openings(`先生 女士 小姐 老师 医生 经理 总 教授 律师 主任 师傅 阿姨 同学 博士 工 姐 哥 老板 太太 院长 校长 警官 大夫
   叔 某 总监 局长 处长 科长 书记 护士 奶奶 爷爷 大爷 大妈 夫人 会计 教练 主管 部长 队长`);
-const PREFIXES = new WordSet("小 老 阿");
+const PREFIXES = new Openings("小 老 阿");
+
 const SURNAMED = "姓".charCodeAt(0);
 
 /** A word so common, and so unlike a name, that no name begins with it or inside it. */
-const isEveryday = (word: number): boolean => frequencyOf(word) >= 5 && personOf(word) < 6;
+const isEveryday = (word: number): boolean => frequencyOf(word) >= 4 && personOf(word) < 5;
 
 function visitNative(text: Characters, at: number, visit: Visitor): void {
   const { traits } = text;
   const family = familyOf(traits[at]);
-  const isSurnamed = text.unit(at - 1) === SURNAMED;
-  if (isSurnamed || TITLES.has(text.hash(at + 1, at + 2)) || TITLES.has(text.hash(at + 1, at + 3)))
-    visit(at, at + 1, FAMILY);
-  if (family >= 3 && PREFIXES.has(text.hash(at - 1, at))) visit(at - 1, at + 1, FAMILIAR);
-  if (!text.isHan(at + 1)) return;
+  if (text.unit(at - 1) === SURNAMED || (family >= 2 && TITLES.beginsAt(text, at + 1))) visit(at, at + 1, FAMILY);
+  if (family >= 3 && PREFIXES.beginsAt(text, at - 1)) visit(at - 1, at + 1, FAMILIAR);
   const second = givenOf(traits[at + 1]);
   const third = givenOf(traits[at + 2]);
-  const mayBePair = family + second >= 7;
-  const mayBeTriple = text.isHan(at + 2) && third >= 1 && 2 * family + second + third >= 13;
+  const mayBePair = second >= 1 && family + second >= 8;
+  const mayBeTriple = second >= 1 && third >= 1 && 2 * family + second + third >= 14;
   if (!mayBePair && !mayBeTriple) return;
-  const isPairAWord = isEveryday(text.word(at, at + 2));
-  if (family < 5 && isEveryday(text.word(at - 1, at + 1))) return;
+  const isPairAWord = isEveryday(text.pair(at));
+  if (isPairAWord && !(mayBeTriple && family >= 3 && third >= 5)) return;
+  if (family < 5 && isEveryday(text.pair(at - 1))) return;
   if (mayBePair && !isPairAWord) visit(at, at + 2, FULL);
-  if (mayBeTriple && (!isPairAWord || (family >= 3 && third >= 5))) visit(at, at + 3, FULL);
+  if (mayBeTriple && (third >= 5 || !isEveryday(text.pair(at + 2)))) visit(at, at + 3, FULL);
 }
 
 /** The end of the run of characters that spell foreign sounds. One unlikely character may sit between likely ones. */
@@ -70,6 +86,7 @@ function visitForeign(text: Characters, runStart: number, runEnd: number, visit:
       let sound = 0;
       for (let at = start; at < end; at++) sound += text.unit(at) === MIDDLE_DOT ? 7 : soundOf(traits[at]);
       const length = end - start;
+      if (length === 2 && isEveryday(text.pair(start))) continue;
       if (sound >= 3 * length + 3 || (sound >= 2 * length + 2 && personOf(text.word(start, end)) >= 8))
         visit(start, end, FOREIGN);
     }
@@ -89,10 +106,10 @@ export function visitCandidates(text: Characters, visit: Visitor): void {
       soundsSeen = soundsEnd(text, at);
       visitForeign(text, at, soundsSeen, visit);
     }
-    if (givenOf(next) >= 4 && (givenOf(own) + givenOf(next) >= 11 || PREFIXES.has(text.hash(at, at + 1)))) {
-      if (!isEveryday(text.word(at, at + 2))) visit(at, at + 2, FAMILIAR);
+    if (givenOf(next) >= 4 && (givenOf(own) + givenOf(next) >= 11 || PREFIXES.beginsAt(text, at))) {
+      if (!isEveryday(text.pair(at))) visit(at, at + 2, FAMILIAR);
     }
-    if (COMPOUND_FAMILIES.has(text.hash(at, at + 2))) {
+    if (COMPOUND_FAMILIES.beginsAt(text, at)) {
       for (let end = at + 2; end <= at + 4 && text.isHan(end - 1); end++) visit(at, end, COMPOUND);
     }
   }

@@ -11,11 +11,11 @@ function describeEdge(text: Characters, edge: number, direction: 1 | -1, feature
   const isRight = direction === 1;
   const near = isRight ? edge : edge - 1;
   const three = isRight ? text.word(edge, edge + 3) : text.word(edge - 3, edge);
-  const two = isRight ? text.word(edge, edge + 2) : text.word(edge - 2, edge);
+  const two = text.pair(isRight ? edge : edge - 2);
   const beside = three || two || text.word(near, near + 1);
   const length = three ? 3 : two ? 2 : 1;
   const longer = commoner(text.word(edge - 2, edge + 1), text.word(edge - 1, edge + 2));
-  const across = frequencyOf(text.word(edge - 1, edge + 1));
+  const across = frequencyOf(text.pair(edge - 1));
   const traits = text.traits[near];
   const isInWord = length > 1 ? 1 : 0;
   features.choice(across * 8 + frequencyOf(two || three), 64);
@@ -51,8 +51,8 @@ export function describeSpan(text: Characters, start: number, end: number, kind:
     }
   }
   const whole = text.word(start, firstDot) || (lastDot > start ? text.word(lastDot + 1, end) : 0);
-  const head = length > 2 ? text.word(start, start + 2) : 0;
-  const tail = length > 2 ? text.word(end - 2, end) : 0;
+  const head = length > 2 ? text.pair(start) : 0;
+  const tail = length > 2 ? text.pair(end - 2) : 0;
   const form = kind * 2 + (length > 2 ? 1 : 0);
 
   features.clear();

@@ -7,6 +7,14 @@ const LONGEST_NAME_UNITS = 24;
 
 export const HONORIFICS = new WordSet("mr mrs ms mx miss dr prof herr frau mme mlle sra srta");
 
+/** Whether a known word may be a name even in lower case. */
+const isNameInSmall = (traits: number): boolean =>
+  personOf(traits) + capitalOf(traits) >= 14 || ((ranksOf(traits) & 3) === 3 && personOf(traits) >= 3);
+
+/** Rules out most lower-case words by their traits alone. A surname such as "brown" needs a given name before it. */
+export const isNeverName = (traits: number, before: number): boolean =>
+  traits !== 0 && !isNameInSmall(traits) && (ranksOf(traits) < 8 || personOf(before) < 5);
+
 /** Whether the word's own traits leave a fair chance that it is a name. */
 function mayBeName(words: Words, word: number): boolean {
   const traits = words.traits[word];
@@ -14,9 +22,9 @@ function mayBeName(words: Words, word: number): boolean {
   switch (words.shapes[word]) {
     case SMALL:
       if (traits === 0) return length > 3;
-      return length > 1 && (personOf(traits) + capitalOf(traits) >= 14 || (ranksOf(traits) & 3) === 3);
+      return length > 1 && isNameInSmall(traits);
     case TITLE:
-      return personOf(traits) >= 3 || frequencyOf(traits) <= 3 || ranksOf(traits) !== 0;
+      return personOf(traits) >= 3 || frequencyOf(traits) <= 2 || (ranksOf(traits) & 3) >= 2;
     case CAPITALS:
       return traits === 0 ? length > 3 : personOf(traits) >= 5;
     case MIXED:

@@ -1,7 +1,7 @@
 import type { Span } from "../types.ts";
 import { codeLikeness } from "./code-signs.ts";
 import { holdsName } from "./hashtags.ts";
-import { HONORIFICS, isCandidate, isJoined } from "./latin-candidates.ts";
+import { HONORIFICS, isCandidate, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
@@ -110,8 +110,10 @@ function withHonorifics(words: Words, first: number, floor: number): number {
 /** Finds names in scripts that put spaces between words. */
 export function findLatinNames(words: Words, network: Network): Name[] {
   const names: Name[] = [];
+  const { shapes, traits } = words;
   let floor = PADDING;
   for (let word = PADDING; word < words.end; word++) {
+    if (shapes[word] >= NUMBER || (shapes[word] === SMALL && isNeverName(traits[word], traits[word - 1]))) continue;
     let score = scoreOf(words, word, network);
     if (score < JOINING_SCORE) continue;
     let last = word;

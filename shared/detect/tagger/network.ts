@@ -2,6 +2,8 @@ import { mix } from "./hash.ts";
 import { unpack } from "./packing.ts";
 import { type PackedTable, Table } from "./table.ts";
 
+const EVEN_BYTES = 0x00ff00ff;
+
 export const HIDDEN_UNITS = 16;
 /** A stored weight is a byte: the real weight times the scale, plus the offset. */
 export const WEIGHT_SCALE = 64;
@@ -62,25 +64,45 @@ export class Network {
       if (row !== 0) rows[count++] = row;
     }
     const weights = this.#weights;
-    const output = this.#output;
-    const offset = count * WEIGHT_OFFSET;
-    let score = this.#bias;
-    // Four units at a time, as two pairs of 16-bit sums.
-    for (let unit = 0; unit < HIDDEN_UNITS; unit += 4) {
-      let even = 0;
-      let odd = 0;
-      for (let at = 0; at < count; at++) {
-        const four = weights[(rows[at] * HIDDEN_UNITS + unit) >> 2];
-        even = (even + (four & 0x00ff00ff)) | 0;
-        odd = (odd + ((four >> 8) & 0x00ff00ff)) | 0;
-      }
-      score +=
-        output[unit] * positive((even & 0xffff) - offset) +
-        output[unit + 1] * positive((odd & 0xffff) - offset) +
-        output[unit + 2] * positive((even >>> 16) - offset) +
-        output[unit + 3] * positive((odd >>> 16) - offset);
+    // A row is four 32-bit words. Each variable sums two of its bytes, one in each half.
+    let even0 = 0;
+    let odd0 = 0;
+    let even1 = 0;
+    let odd1 = 0;
+    let even2 = 0;
+    let odd2 = 0;
+    let even3 = 0;
+    let odd3 = 0;
+    for (let at = 0; at < count; at++) {
+      const row = rows[at] << 2;
+      even0 = (even0 + (weights[row] & EVEN_BYTES)) | 0;
+      odd0 = (odd0 + ((weights[row] >> 8) & EVEN_BYTES)) | 0;
+      even1 = (even1 + (weights[row + 1] & EVEN_BYTES)) | 0;
+      odd1 = (odd1 + ((weights[row + 1] >> 8) & EVEN_BYTES)) | 0;
+      even2 = (even2 + (weights[row + 2] & EVEN_BYTES)) | 0;
+      odd2 = (odd2 + ((weights[row + 2] >> 8) & EVEN_BYTES)) | 0;
+      even3 = (even3 + (weights[row + 3] & EVEN_BYTES)) | 0;
+      odd3 = (odd3 + ((weights[row + 3] >> 8) & EVEN_BYTES)) | 0;
     }
-    return score;
+    const offset = count * WEIGHT_OFFSET;
+    return (
+      this.#bias +
+      this.#weigh(0, even0, odd0, offset) +
+      this.#weigh(4, even1, odd1, offset) +
+      this.#weigh(8, even2, odd2, offset) +
+      this.#weigh(12, even3, odd3, offset)
+    );
+  }
+
+  /** What four hidden units add to the score. */
+  #weigh(unit: number, even: number, odd: number, offset: number): number {
+    const output = this.#output;
+    return (
+      output[unit] * positive((even & 0xffff) - offset) +
+      output[unit + 1] * positive((odd & 0xffff) - offset) +
+      output[unit + 2] * positive((even >> 16) - offset) +
+      output[unit + 3] * positive((odd >> 16) - offset)
+    );
   }
 }
 

@@ -12,6 +12,7 @@ import {
   UNIT_WORDS,
   USUAL_KINDS,
   VAGUE_KINDS,
+  VERBS,
 } from "./address-words.ts";
 import { capitalOf, frequencyOf } from "./traits.ts";
 import { APOSTROPHE, CODE, COMMA, DOT, FULL_STOP, HYPHEN, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
@@ -52,6 +53,13 @@ const isProper = (words: Words, word: number): boolean =>
   capitalOf(words.traits[word]) >= 10 ||
   DIRECTIONS.has(words.hashes[word]);
 
+const isPluralNoun = (words: Words, word: number): boolean =>
+  words.shapes[word] === SMALL &&
+  words.shapes[word - 1] !== SMALL &&
+  words.gapBefore(word) === SPACE &&
+  /^[a-z]{3,}[^s]s$/.test(words.text.slice(words.starts[word], words.ends[word])) &&
+  !VERBS.has(words.hashes[word]);
+
 /** The last of the words from `first` that could together name a street. */
 function reachOfStreet(words: Words, first: number): number {
   const allowsPlain = LEADING_KINDS.has(words.hashes[first]);
@@ -84,6 +92,8 @@ function trailingKind(words: Words, number: number, first: number, reach: number
     }
     isAllProper &&= isProper(words, word);
   }
+  // "3 Google Drive folders"
+  if (kind !== 0 && !isLedInto && isPluralNoun(words, kind + 1)) return 0;
   // "US Highway 90"
   const isNumbered = kind !== 0 && kind < reach && words.shapes[kind + 1] === NUMBER && words.lengthOf(kind + 1) <= 3;
   return isNumbered && words.gapBefore(kind + 1) === SPACE && LEADING_KINDS.has(hashes[kind]) ? kind + 1 : kind;

@@ -58,7 +58,7 @@ export class Words {
     for (let at = 0; at < length; at++) {
       let unit = text.charCodeAt(at);
       if (unit >= LETTERS_END) {
-        if (unit >= HAN_FIRST) hasHan = true;
+        hasHan ||= isHan(unit);
         continue;
       }
       let letter = LETTERS[unit];
