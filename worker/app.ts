@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { admin } from "./admin/app.ts";
 import { errorResponse, noSuchRoute } from "./admin/errors.ts";
 import type { Env } from "./env.ts";
+import { gateway } from "./gateway/gateway.ts";
 import { requireSecrets } from "./tenants/secrets.ts";
 
 /** Weir's own routes have a router to themselves, so their number and middleware cost a gateway call nothing. */
@@ -15,3 +16,4 @@ own.route("/admin", admin);
 
 export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);
 app.all("/_weir/*", (c) => own.fetch(c.req.raw, c.env, c.executionCtx));
+app.all("*", (c) => gateway(c.req.raw, c.env, c.executionCtx));

@@ -1,12 +1,27 @@
 import * as z from "zod";
 import { typeName } from "../detect/rule-schema.ts";
 
-const strategy = z.enum(["replace"]);
+const strategy = z.enum(["replace", "truncate", "regenerate", "review"]);
+export type Strategy = z.infer<typeof strategy>;
 
 export const repliesSchema = z.strictObject({
-  types: z.record(typeName, strategy).default({}).describe("Types to keep out of replies, beside secrets."),
+  types: z
+    .record(typeName, strategy)
+    .default({})
+    .describe("How a reply that holds a type is mended. Secrets are replaced if left out; other types pass."),
+  rules: z.record(z.string(), strategy).default({}).describe("The same by rule id, which comes before the type."),
+  truncate: z.enum(["sentence", "reply"]).default("sentence").describe("Drop the sentence, or end the reply there."),
+  regenerations: z.int().min(1).max(5).default(2).describe("How often the model is asked again."),
+  doubtfulBelow: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.85)
+    .describe("A less confident finding goes to review or the judge."),
   reveal: z
     .array(typeName)
     .default([])
-    .describe("Types that tools found and that the session's subject may read in a reply, charged."),
+    .describe("Types that tools found in this session and that its end user may read in a reply, charged."),
 });
+
+export type ReplySettings = z.infer<typeof repliesSchema>;

@@ -46,7 +46,7 @@ const credential = z.strictObject({
   username: z.string().optional().describe("For basic. If left out, the credential is user:password."),
 });
 
-const isBaseUrl = (url: string): boolean => /^https?:\/\/[^@/?#]+(\/[^?#]*)?$/i.test(url) && URL.canParse(url);
+const isBaseUrl = (url: string): boolean => /^https?:\/\/[^@/?#]+(\/[^?#]*)?$/i.test(url) && z.url().safeParse(url).success;
 
 export const upstreamSchema = z.strictObject({
   protocol: z.enum(PROTOCOLS),

@@ -3,11 +3,13 @@ import type { Origin, Rewrite } from "../decide/call.ts";
 import type { JsonNode } from "../json/node.ts";
 import { parseJson } from "../json/parse.ts";
 import { applyEdits, byStart, type Edit } from "../text/edits.ts";
+import { plain } from "./codecs.ts";
 import { ReadPassage } from "./passage.ts";
 import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
 
 /** Something that is read, decided and written back: a body, a URL, a header. */
 export interface Document {
+  readonly source: string;
   readonly passages: readonly ReadPassage[];
   /** Takes the rewrite of each of its passages. */
   write(rewrites: readonly Rewrite[]): string;
@@ -48,9 +50,17 @@ export function cachedPassage(kind: string, source: string, read: (source: strin
 }
 
 export const documentOf = (passage: ReadPassage): Document => ({
+  source: passage.source,
   passages: [passage],
   write: ([rewrite]) => passage.rewritten(rewrite),
 });
+
+/** A text that is one passage. If it is JSON, it is read field by field. */
+export function textDocument(text: string, origin: Origin, rules: ReadingRules): Document {
+  const read = (reader: Reader): void =>
+    reader.encoded({ start: 0, end: text.length }, plain, text, {}, reader.payloadScope());
+  return documentOf(ReadPassage.read(text, origin, rules, read));
+}
 
 /** Walks a body, and hands each passage in it to a reader of its own. */
 class Splitter extends Reader {
@@ -104,6 +114,7 @@ export function readJson(
   });
   const { found } = splitter as Splitter;
   return {
+    source: root.source,
     passages: [...found.map(({ passage }) => passage), rest],
     write(rewrites) {
       const edits: Edit[] = rest.edits(rewrites[found.length]);

@@ -10,6 +10,10 @@ export type PayloadRules =
   | { of: "arguments"; clearances?: Record<string, Actions>; allowArguments?: string[]; policyPath: string }
   | ({ of: "result" } & Omit<ResultRules, "actions">);
 
+export function resultRulesOf(results: ResultRules | undefined): PayloadRules | undefined {
+  return results && { of: "result", fields: results.fields, keep: results.keep, maxLength: results.maxLength };
+}
+
 export interface Declared {
   action: Action;
   type?: string;

@@ -65,6 +65,11 @@ export class Reader implements Walker {
     this.data(member);
   }
 
+  /** Text whose key, like `content`, says nothing about it. */
+  prose(node: JsonNode): void {
+    this.#value(node, NOWHERE, undefined);
+  }
+
   /** A tool's definition or a schema. */
   definition(node: JsonNode): void {
     this.#value(node, { field: node.key, definition: true }, undefined);

@@ -1,5 +1,6 @@
 import type { AdminError, Problem } from "../../shared/admin/common.ts";
 import { Refusal } from "../../shared/refusal.ts";
+import { asRefusal } from "../unexpected.ts";
 
 const MAX_PROBLEMS = 100;
 const PROBLEMS_IN_MESSAGE = 3;
@@ -15,13 +16,8 @@ export class InvalidInput extends Refusal {
   }
 }
 
-export function errorResponse(error: Error): Response {
-  if (!(error instanceof Refusal)) {
-    // A message may quote input, so only the kind of error and its place are logged.
-    const frames = error.stack?.slice(`${error}`.length).match(/^ {4}at .*/gm) ?? [];
-    console.error([`weir: unexpected ${error.name}`, ...frames].join("\n"));
-    return errorResponse(new Refusal("internal_error", "Weir failed unexpectedly. Its log says where."));
-  }
+export function errorResponse(thrown: Error): Response {
+  const error = asRefusal(thrown);
   const problems = error instanceof InvalidInput ? error.problems : undefined;
   const body: AdminError = { error: { code: error.code, message: error.message, problems } };
   return Response.json(body, { status: error.status, headers: error.headers });

@@ -3,6 +3,7 @@ import { credentialRoutes } from "./credentials.ts";
 import { keyRoutes } from "./keys.ts";
 import { policyRoutes } from "./policies.ts";
 import type { AdminRoute } from "./route.ts";
+import { sessionRoutes } from "./sessions.ts";
 import { tenantRoutes } from "./tenants.ts";
 import { usageRoutes } from "./usage.ts";
 
@@ -14,4 +15,5 @@ export const ROUTES: readonly AdminRoute[] = [
   ...policyRoutes,
   ...auditRoutes,
   ...usageRoutes,
+  ...sessionRoutes,
 ];

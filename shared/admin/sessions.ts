@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { seconds } from "../policy/common-schema.ts";
+
+export const sessionViewSchema = z.object({
+  ref: z.string(),
+  subject: z.string().optional(),
+  status: z.enum(["open", "frozen", "closed"]),
+  createdAt: z.number(),
+  lastCallAt: z.number(),
+  expiresAt: z.number(),
+  budget: z.object({ limit: z.number(), spent: z.number(), granted: z.number(), remaining: z.number() }),
+  values: z.record(z.string(), z.number()).describe("How many values the vault holds, by type."),
+});
+
+export const sessionChangeSchema = z.strictObject({
+  status: z.enum(["open", "frozen", "closed"]).optional().describe("Closing erases the vault and cannot be undone."),
+  lifetimeSeconds: seconds.optional().describe("The session is erased this long from now."),
+});
+
+export const subjectViewSchema = z.object({
+  ref: z.string(),
+  sessions: z.array(z.string()),
+  keptValues: z.number().describe("How many values its memory's vault holds."),
+  budget: z.object({ limit: z.number(), spent: z.number(), periodSeconds: z.number() }).optional(),
+});
+
+export const refParamsSchema = z.object({
+  ref: z.string().regex(/^[\w-]{22}$/, "use a ref, which POST …/refs gives for an id"),
+});
+
+export const refsInputSchema = z.strictObject({ session: z.string().optional(), subject: z.string().optional() });
+
+export type SessionView = z.infer<typeof sessionViewSchema>;
+export type SubjectView = z.infer<typeof subjectViewSchema>;

@@ -1,0 +1,59 @@
+import { removeChildren, setMember } from "../../json/edit.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, list, object, opaque, structural } from "../../json/shape.ts";
+import type { Channel } from "../../reply/channel.ts";
+import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { toolOf, useOf, walkMessage } from "./chat-message.ts";
+import { tokensMayPass } from "./logprobs.ts";
+
+export const ENVELOPE = all<Reply>(structural, "id object created model system_fingerprint service_tier obfuscation");
+
+function annotationsOf(content: Channel | undefined): ReplyShape {
+  const moved =
+    (edge: "start" | "end"): ReplyShape =>
+    (node, reply) => {
+      if (content && node.number !== undefined) reply.replace(node, `${content.shift(node.number, edge)}`);
+    };
+  return list(
+    object({ type: structural, url_citation: object({ start_index: moved("start"), end_index: moved("end") }) }),
+  );
+}
+
+const isCall = ({ key }: JsonNode): boolean => key === "tool_calls" || key === "function_call";
+
+function rewriteMessage(message: JsonNode, reply: Reply): void {
+  let content: Channel | undefined;
+  const annotations = message.get("annotations");
+  const walk = (members: JsonNode[]): void =>
+    walkMessage(members, reply, (text) => {
+      const use = useOf(text, toolOf(text));
+      const isContent = text.trail.length === 1 && text.node.key === "content";
+      const channel = reply.text(text.node, isContent && annotations ? { ...use, offsets: "codePoints" } : use);
+      if (isContent) content = channel;
+    });
+  walk(message.children.filter((member) => !isCall(member)));
+  const calls = message.children.filter(isCall);
+  if (!reply.context.stopped) walk(calls);
+  else for (const edit of removeChildren(message, new Set(calls))) reply.edit(edit);
+  if (annotations) annotationsOf(content)(annotations, reply);
+}
+
+const aroundMessage = object<Reply>({
+  ...all(opaque, "message logprobs token_ids"),
+  ...all(structural, "index finish_reason"),
+});
+
+const choice: ReplyShape = (node, reply) => {
+  for (const member of node.children) {
+    if (member.key === "message" && member.kind === "object") rewriteMessage(member, reply);
+    else if (member.key === "message") reply.data(member);
+  }
+  aroundMessage(node, reply);
+  if (reply.context.stopped && node.kind === "object") reply.edit(setMember(node, "finish_reason", '"content_filter"'));
+  for (const copy of node.children.filter(({ key }) => key === "logprobs" || key === "token_ids")) {
+    const tokens = copy.children.flatMap((field) => field.children);
+    if (copy.children.length > 0 && !tokensMayPass(tokens, reply)) reply.replace(copy, "null");
+  }
+};
+
+export const chatReply = object<Reply>({ ...ENVELOPE, choices: list(choice) });

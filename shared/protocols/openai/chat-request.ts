@@ -1,0 +1,127 @@
+import type { Origin } from "../../decide/call.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import { unreadableMedia } from "../../read/media.ts";
+import type { Reader, RequestShape } from "../../read/reader.ts";
+import { definition, itemsOf, media, passage, prose, toolResult } from "../shapes.ts";
+
+const MARKERS = { type: structural, cache_control: data, prompt_cache_breakpoint: data };
+const note = (text: string): object => ({ type: "text", text });
+const unread = (key: string, payload: string): RequestShape =>
+  media(note, object({ ...MARKERS, [key]: object({ ...all(structural, payload), filename: data }) }));
+
+const imagePart = media(
+  note,
+  object<Reader>({ ...MARKERS, image_url: (node, reader) => node.string ?? image(node, reader) }),
+);
+const image = object<Reader>(all(structural, "url detail"));
+const fileAround = object<Reader>({ ...MARKERS, file: object(all(structural, "file_data file_id")) });
+const binaryFile = media(note, fileAround);
+
+const filePart: RequestShape = (node, reader) => {
+  if (reader.attachment(node.get("file")?.get("file_data"))) fileAround(node, reader);
+  else binaryFile(node, reader);
+};
+
+function contentOf(text: RequestShape): RequestShape {
+  const parts = {
+    image_url: imagePart,
+    input_audio: unread("input_audio", "data format"),
+    video_url: unread("video_url", "url"),
+    audio_url: unread("audio_url", "url"),
+    file: filePart,
+  };
+  return list(variants("type", parts, object({ ...MARKERS, text })), text);
+}
+
+const call = object<Reader>({ name: structural, arguments: prose, input: prose });
+const toolCall = object<Reader>({
+  ...all(structural, "id type index"),
+  function: call,
+  custom: call,
+  extra_content: object({ google: object({ thought_signature: structural }) }),
+});
+
+const unsignedDetail = object<Reader>(all(structural, "type id format index signature"));
+/** OpenRouter hands on other providers' signed and encrypted reasoning, which must return as it was. */
+const reasoningDetail: RequestShape = (node, reader) => {
+  if (node.get("type")?.string === "reasoning.encrypted") encryptedDetail(node, reader);
+  else if (node.get("signature")?.string) signedDetail(node, reader);
+  else unsignedDetail(node, reader);
+};
+const encryptedDetail = object<Reader>(all(structural, "type id format index data"));
+const signedDetail = object<Reader>(all(structural, "type id format index signature text"));
+
+const common = {
+  ...all(structural, "role tool_call_id"),
+  tool_calls: list(toolCall),
+  function_call: call,
+  audio: object<Reader>({ id: structural }),
+  reasoning_details: list(reasoningDetail),
+};
+const message = object<Reader>({ ...common, content: contentOf(prose), name: data });
+const toolMessage = object<Reader>({ ...common, content: contentOf(toolResult), name: structural });
+
+const ORIGINS = new Map<string | undefined, Origin>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["assistant", "assistant"],
+  ["tool", "tool"],
+  ["function", "tool"],
+]);
+
+const nameOf = (toolCall: JsonNode): string | undefined =>
+  (toolCall.get("function") ?? toolCall.get("custom"))?.get("name")?.string;
+
+const messages: RequestShape = (node, reader) => {
+  if (node.kind !== "array") return reader.data(node);
+  const tools = new Map<string | undefined, string | undefined>();
+  for (const item of node.children) {
+    const origin = ORIGINS.get(item.get("role")?.string) ?? "user";
+    for (const toolCall of itemsOf(item.get("tool_calls"))) tools.set(toolCall.get("id")?.string, nameOf(toolCall));
+    if (origin !== "tool") reader.passage(item, origin, message);
+    else
+      reader.passage(
+        item,
+        origin,
+        toolMessage,
+        tools.get(item.get("tool_call_id")?.string) ?? item.get("name")?.string,
+      );
+  }
+};
+
+const described = object<Reader>({
+  name: structural,
+  ...all(definition, "description parameters schema format strict"),
+});
+const tool = object<Reader>({ ...MARKERS, function: described, custom: described });
+const named = object<Reader>({ name: structural });
+
+/** Spoken replies cannot be redacted. */
+const modalities: RequestShape = (node, reader) => {
+  if (itemsOf(node).some((item) => item.string === "audio") && !reader.admitsMedia()) throw unreadableMedia();
+  reader.data(node);
+};
+
+export const chatRequest = ordered<Reader>(
+  {
+    tools: passage("system", list(tool)),
+    functions: passage("system", list(described)),
+    response_format: passage("system", object({ type: structural, json_schema: described })),
+    messages,
+  },
+  {
+    ...all(structural, "model stream n seed temperature top_p max_tokens max_completion_tokens store"),
+    ...all(structural, "frequency_penalty presence_penalty logprobs top_logprobs parallel_tool_calls"),
+    ...all(structural, "reasoning_effort service_tier verbosity"),
+    stream_options: object(all(structural, "include_usage include_obfuscation")),
+    tool_choice: object({ type: structural, function: named, custom: named }),
+    function_call: named,
+    logit_bias: (node, reader) =>
+      (node.children.every((bias) => /^\d{1,7}$/.test(`${bias.key}`) && bias.kind === "number") ? opaque : data)(
+        node,
+        reader,
+      ),
+    modalities,
+  },
+);

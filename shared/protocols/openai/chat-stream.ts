@@ -1,0 +1,207 @@
+import { setMember } from "../../json/edit.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { parseJson } from "../../json/parse.ts";
+import { all, list, object, opaque, structural } from "../../json/shape.ts";
+import type { Refusal } from "../../refusal.ts";
+import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
+import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { SEALED, type Use } from "../../reply/use.ts";
+import { type MessageText, toolOf, useOf, walkMessage } from "./chat-message.ts";
+import { ENVELOPE } from "./chat-reply.ts";
+import { openAiError } from "./errors.ts";
+import { tokensMayPass } from "./logprobs.ts";
+
+const DONE: ServerEvent = { data: "[DONE]" };
+
+interface OpenText {
+  use: Use;
+  /** The id of the tool call that it belongs to. */
+  call: string | undefined;
+  trail: JsonNode[];
+}
+
+interface Choice {
+  index: number;
+  texts: Map<string, OpenText>;
+  /** Each tool call's name, by its index: it may come before its first arguments do. */
+  tools: Map<string, string>;
+  /** Held until the choice ends, when it is known whether they spell anything that was redacted. */
+  logprobs: Map<string, JsonNode[]>;
+  finished: boolean;
+}
+
+const stepOf = (node: JsonNode): string => node.key ?? `${node.get("index")?.raw ?? node.get("type")?.raw}`;
+
+/** A delta that carries `text` to the place that `trail` leads to. */
+function deltaAlong(trail: readonly JsonNode[], text: string): unknown {
+  return trail.reduceRight((inner: unknown, node): unknown => {
+    if (node.key !== undefined) return { [node.key]: inner };
+    const identity = { index: node.get("index")?.number, type: node.get("type")?.string };
+    return [typeof inner === "string" ? inner : { ...identity, ...(inner as object) }];
+  }, text);
+}
+
+const aroundDelta = object<Reply>({
+  ...all(opaque, "delta logprobs token_ids"),
+  ...all(structural, "index finish_reason"),
+});
+
+export class ChatStream implements EventRewriter {
+  finished = false;
+  readonly #reply: Reply;
+  readonly #choices = new Map<number, Choice>();
+  readonly #chunk: ReplyShape;
+  #lastChunk: JsonNode | undefined;
+  /** Chunks of Weir's own, with held-back text, that go out before the current one. */
+  #added: ServerEvent[] = [];
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+    this.#chunk = object<Reply>({ ...ENVELOPE, choices: list((node) => this.#choice(node)) });
+  }
+
+  event(event: ServerEvent): ServerEvent[] {
+    if (event.data.startsWith(DONE.data)) return [...this.#close(), DONE];
+    const root = parseJson(event.data);
+    if (root.get("error")?.children.length || root.get("error")?.string) {
+      this.finished = true;
+      this.#choices.clear();
+      return [{ ...event, data: this.#reply.rewrite(root, (node, reply) => reply.value(node, SEALED)) }];
+    }
+    if (root.get("choices")) this.#lastChunk = root;
+    const rewritten = { ...event, data: this.#reply.rewrite(root, this.#chunk) };
+    if (this.#reply.context.stopped) return [...this.#takeAdded(), rewritten, ...this.#filtered(), DONE];
+    return this.#added.length === 0 ? [rewritten] : [...this.#takeAdded(), rewritten];
+  }
+
+  /** Some servers send no [DONE]. The reply is whole if each of its choices has finished. */
+  end(): ServerEvent[] {
+    const choices = [...this.#choices.values()];
+    return choices.length > 0 && choices.every((choice) => choice.finished) ? this.#close() : [];
+  }
+
+  fail(refusal: Refusal): ServerEvent[] {
+    return [{ data: JSON.stringify(openAiError(refusal)) }];
+  }
+
+  #choice(node: JsonNode): void {
+    const reply = this.#reply;
+    const index = node.get("index")?.number ?? 0;
+    const choice = this.#choices.get(index) ?? {
+      index,
+      texts: new Map(),
+      tools: new Map(),
+      logprobs: new Map(),
+      finished: false,
+    };
+    this.#choices.set(index, choice);
+    const finishing = Boolean(node.get("finish_reason")?.string);
+
+    for (const member of node.children) {
+      if (member.key === "delta") this.#delta(choice, member, finishing);
+      else if (member.key === "logprobs" || member.key === "token_ids") this.#holdTokens(choice, member);
+    }
+    aroundDelta(node, reply);
+    if (!finishing) return;
+    this.#flush(choice);
+    choice.finished = true;
+    if (reply.context.stopped) reply.edit(setMember(node, "finish_reason", '"content_filter"'));
+  }
+
+  #delta(choice: Choice, delta: JsonNode, final: boolean): void {
+    if (delta.kind !== "object") {
+      this.#reply.data(delta);
+      return;
+    }
+    for (const call of [...(delta.get("tool_calls")?.children ?? []), delta]) {
+      const name = (call.get("function") ?? call.get("custom") ?? call.get("function_call"))?.get("name")?.string;
+      if (name) choice.tools.set(call === delta ? "" : stepOf(call), name);
+    }
+    walkMessage(delta.children, this.#reply, (text) => this.#text(choice, text, final));
+    const annotations = delta.get("annotations");
+    if (annotations) this.#reply.data(annotations);
+  }
+
+  #text(choice: Choice, text: MessageText, final: boolean): void {
+    const { node, trail } = text;
+    const name = `${choice.index}.${trail.length === 1 ? node.key : trail.map(stepOf).join(".")}`;
+    const toolCall = trail[0].key === "tool_calls" ? trail[1] : undefined;
+    const call = toolCall?.get("id")?.string || undefined;
+    let open = choice.texts.get(name);
+    // Some servers give every call the same index, and only a new id shows that the last one is over.
+    if (open && call !== undefined && open.call !== undefined && call !== open.call) {
+      this.#flushText(choice, name, open);
+      open = undefined;
+    }
+    if (!open) {
+      open = { use: useOf(text, toolOf(text) || choice.tools.get(toolCall ? stepOf(toolCall) : "")), call, trail };
+      choice.texts.set(name, open);
+    }
+    this.#reply.delta(node, name, open.use, final);
+  }
+
+  #holdTokens(choice: Choice, copy: JsonNode): void {
+    if (copy.kind === "literal") return;
+    this.#reply.replace(copy, "null");
+    for (const field of copy.children.filter(({ key }) => key === "content" || key === "refusal")) {
+      const held = choice.logprobs.get(field.key as string) ?? [];
+      choice.logprobs.set(field.key as string, held);
+      for (const entry of field.children) held.push(entry);
+    }
+  }
+
+  #flushText(choice: Choice, name: string, { trail }: OpenText): void {
+    const rest = this.#reply.flush(name);
+    choice.texts.delete(name);
+    if (rest !== "") this.#add({ index: choice.index, delta: deltaAlong(trail, rest), finish_reason: null });
+  }
+
+  #flush(choice: Choice): void {
+    for (const [name, open] of choice.texts) this.#flushText(choice, name, open);
+    const held = [...choice.logprobs].filter(([, entries]) => entries.length > 0);
+    choice.logprobs.clear();
+    if (
+      held.length === 0 ||
+      !tokensMayPass(
+        held.flatMap(([, entries]) => entries),
+        this.#reply,
+      )
+    )
+      return;
+    const logprobs = Object.fromEntries(
+      held.map(([field, entries]) => [field, entries.map(({ raw }) => JSON.parse(raw))]),
+    );
+    this.#add({
+      index: choice.index,
+      delta: {},
+      logprobs: { content: null, refusal: null, ...logprobs },
+      finish_reason: null,
+    });
+  }
+
+  #close(): ServerEvent[] {
+    for (const choice of this.#choices.values()) this.#flush(choice);
+    this.finished = true;
+    return this.#reply.context.stopped ? this.#filtered() : this.#takeAdded();
+  }
+
+  #filtered(): ServerEvent[] {
+    for (const { index, finished } of this.#choices.values()) {
+      if (!finished) this.#add({ index, delta: {}, finish_reason: "content_filter" });
+    }
+    this.finished = true;
+    return this.#takeAdded();
+  }
+
+  #add(choice: object): void {
+    const [id, model] = ["id", "model"].map((key) => this.#lastChunk?.get(key)?.string);
+    const created = this.#lastChunk?.get("created")?.number;
+    this.#added.push({
+      data: JSON.stringify({ id, object: "chat.completion.chunk", created, model, choices: [choice] }),
+    });
+  }
+
+  #takeAdded(): ServerEvent[] {
+    return this.#added.splice(0);
+  }
+}

@@ -1,0 +1,5 @@
+import type { ProtocolName } from "../policy/upstream-schema.ts";
+import { openai } from "./openai/openai.ts";
+import type { ModelProtocol } from "./protocol.ts";
+
+export const MODEL_PROTOCOLS: Partial<Record<ProtocolName, ModelProtocol>> = { openai };

@@ -1,0 +1,82 @@
+import { applyEdits } from "../text/edits.ts";
+import type { ReplyContext } from "./context.ts";
+import { Editor, type Release } from "./editor.ts";
+import { JsonLayer } from "./json-layer.ts";
+import { OffsetMap } from "./offsets.ts";
+import { SentenceDropper } from "./sentences.ts";
+import type { Use } from "./use.ts";
+
+const AFTER_BRACKETS = /[^\s[{]/;
+
+/** One text of a reply, whole or in pieces: the same pieces of code serve both, so cuts cannot matter. */
+export class Channel {
+  readonly #context: ReplyContext;
+  readonly #use: Use;
+  readonly #editor: Editor;
+  readonly #offsets: OffsetMap | undefined;
+  #sentences: SentenceDropper | undefined;
+  #json: JsonLayer | undefined;
+  /** The brackets and space that the text has opened with, while it could still turn out to be JSON. */
+  #opening: { length: number; bracket: boolean } | undefined;
+
+  constructor(context: ReplyContext, use: Use) {
+    this.#context = context;
+    this.#use = use;
+    this.#editor = new Editor(context, use);
+    if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
+    if (use.json) this.#json = new JsonLayer(0);
+    else if (use.kind === "text") this.#opening = { length: 0, bracket: false };
+    if (use.kind !== "arguments" && !use.json && this.#truncates("sentence")) this.#sentences = new SentenceDropper();
+  }
+
+  #truncates(what: "sentence" | "reply"): boolean {
+    const { strategies, settings } = this.#context.rules;
+    return settings.truncate === what && strategies.has("truncate");
+  }
+
+  /** Takes the next piece and returns what can be let out. */
+  push(piece: string, final = false): string {
+    if (this.#context.stopped && !this.#context.repeating) return "";
+    if (this.#opening) this.#noticeJson(piece, this.#opening);
+    let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
+    if (this.#json) release = this.#json.encode(this.#drain(release), this.#use.json === true);
+    else if (this.#sentences) release = this.#sentences.push(release, final);
+    else if (release.edits.length > 0 && this.#use.kind !== "arguments" && this.#truncates("reply"))
+      release = this.#stop(release);
+    this.#offsets?.add(release);
+    return release.edits.length === 0 ? release.text : applyEdits(release.text, release.edits, release.offset);
+  }
+
+  /** Where an offset of the model's text lies now, in the unit that the use asked for. */
+  shift(offset: number, edge: "start" | "end"): number {
+    return this.#offsets?.shift(offset, edge) ?? offset;
+  }
+
+  /** Structured output is JSON in a text field, and a restored quote or line break must not break it. */
+  #noticeJson(piece: string, opening: { length: number; bracket: boolean }): void {
+    const first = piece.search(AFTER_BRACKETS);
+    opening.bracket ||= (first < 0 ? piece : piece.slice(0, first)).trim() !== "";
+    if (first >= 0 && opening.bracket && piece[first] === '"') this.#json = new JsonLayer(opening.length);
+    if (first >= 0) this.#opening = undefined;
+    opening.length += piece.length;
+  }
+
+  /** JSON has no sentences to drop, so the brackets that were held as the start of one go out with it. */
+  #drain(release: Release): Release {
+    const held = this.#sentences?.push({ offset: release.offset, text: "", edits: [] }, true);
+    this.#sentences = undefined;
+    return held ? { offset: held.offset, text: held.text + release.text, edits: release.edits } : release;
+  }
+
+  #stop(release: Release): Release {
+    const { offset, text, edits } = release;
+    const index = edits.findIndex((edit) => edit.strategy === "truncate");
+    if (index < 0) return release;
+    this.#context.stopped = true;
+    return {
+      offset,
+      text,
+      edits: [...edits.slice(0, index), { start: edits[index].start, end: offset + text.length, text: "" }],
+    };
+  }
+}

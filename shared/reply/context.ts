@@ -1,0 +1,134 @@
+import type { Units } from "../budget/price.ts";
+import type { ReplyValue } from "../decide/call.ts";
+import { Tally } from "../decide/tally.ts";
+import type { Finding } from "../detect/types.ts";
+import { Trie } from "../known/trie.ts";
+import type { Marker } from "../placeholders/markers.ts";
+import type { Strategy } from "../policy/reply-schema.ts";
+import type { ReplyRules } from "./rules.ts";
+import type { Use } from "./use.ts";
+
+/** What has to be durable before the client gets the text that was just rewritten. */
+export type Duty =
+  | { kind: "reveal"; placeholder: string }
+  /** Keeps a text for a later call, which finds it with `Reader.recalled`. */
+  | { kind: "keep"; name: string; value: string }
+  /** The provider stored this reply under `id`, and a later call may continue from it. */
+  | { kind: "link"; id: string };
+
+/** Something that the model should not have said. It holds the value, so it never leaves memory. */
+export interface Incident {
+  finding: Finding;
+  value: string;
+  strategy: Strategy;
+}
+
+/** One text of a reply as the model wrote it. */
+export interface Transcript {
+  use: Use;
+  text: string;
+  incidents: Incident[];
+}
+
+export interface ReplyOptions {
+  values?: readonly ReplyValue[];
+  /** What the session can still spend on showing tool-found values. */
+  budget?: Units;
+  /** Count everything, but redact only the tenant's own credentials. */
+  observe?: boolean;
+  /** Values that a reviewer or the judge has cleared. */
+  pardoned?: ReadonlySet<string>;
+  keepTranscripts?: boolean;
+  /** Media may pass unscanned. */
+  media?: boolean;
+}
+
+/** The model never saw these values, so it can only have hit on a short or plain one by chance. */
+const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;
+
+/** What the channels of one reply share: the caller's values, and the account of what was done. */
+export class ReplyContext {
+  readonly rules: ReplyRules;
+  readonly options: ReplyOptions;
+  readonly tally = new Tally();
+  readonly duties: Duty[] = [];
+  readonly transcripts: Transcript[] = [];
+  redactions = 0;
+  unrestored = 0;
+  /** A finding has ended the reply. Nothing more is let out, and the protocol closes it as filtered. */
+  stopped = false;
+  /** Set while a text is rewritten that the reply has already held once. */
+  repeating = false;
+  readonly #values: readonly ReplyValue[];
+  readonly #revealed = new Set<string>();
+  #budget: Units;
+  #byPlaceholder: Map<string, ReplyValue> | undefined;
+  #given: Set<string> | undefined;
+  #literals: Trie<ReplyValue> | undefined | null = null;
+
+  constructor(rules: ReplyRules, options: ReplyOptions) {
+    this.rules = rules;
+    this.options = options;
+    this.#values = options.values ?? [];
+    this.#budget = options.budget ?? 0;
+  }
+
+  get hasValues(): boolean {
+    return this.#values.length > 0;
+  }
+
+  /** The session's secrets and internal hosts, which no pattern might know. */
+  get literals(): Trie<ReplyValue> | undefined {
+    if (this.#literals !== null) return this.#literals;
+    this.#literals = undefined;
+    for (const known of this.#values) {
+      const hidden = known.type === "secret" || (known.type === "internal_host" && known.returns !== "everywhere");
+      if (!hidden || COULD_BE_CHANCE.test(known.value)) continue;
+      this.#literals ??= new Trie();
+      this.#literals.add(known.value, known);
+    }
+    return this.#literals;
+  }
+
+  /** The value that a marker stands for, if it may come back in this use. */
+  restore(marker: Marker, use: Use): string | undefined {
+    this.#byPlaceholder ??= new Map(this.#values.map((known) => [known.placeholder, known]));
+    const known = this.#byPlaceholder.get(marker.canonical);
+    if (known && this.#mayReturn(known, use)) return known.value;
+    if (marker.certain && marker.kind !== "redaction" && !this.repeating) this.unrestored++;
+    return undefined;
+  }
+
+  #mayReturn(known: ReplyValue, use: Use): boolean {
+    if (known.returns === "everywhere") return true;
+    if (use.kind !== "arguments") return known.returns === "forPrice" && !use.reasoning && this.#pay(known);
+    return known.returns === "arguments" || (known.returns === "namedTools" && this.rules.restoresSecrets(use.tool));
+  }
+
+  #pay({ placeholder, price }: ReplyValue): boolean {
+    if (this.#revealed.has(placeholder)) return true;
+    if (price > this.#budget) return false;
+    this.#budget -= price;
+    this.#revealed.add(placeholder);
+    this.duties.push({ kind: "reveal", placeholder });
+    return true;
+  }
+
+  /** How a finding is to be mended, or nothing if it passes. */
+  judge(finding: Finding, value: string, use: Use): Strategy | undefined {
+    const { type, rule } = finding;
+    const hiddenHost = type === "internal_host" && finding.confidence === 1 && use.kind !== "arguments";
+    const strategy = this.rules.strategyFor(finding) ?? (hiddenHost ? "replace" : undefined);
+    if (!strategy || finding.public || (finding.generic && use.kind === "arguments")) return undefined;
+    if (this.options.pardoned?.has(value) || (type !== "secret" && this.#wasGiven(value))) return undefined;
+    if (!this.repeating) this.tally.add({ direction: "reply", type, rule, action: strategy, field: "" }, 1, 0);
+    if (this.options.observe && rule !== "credential") return undefined;
+    this.redactions++;
+    return strategy;
+  }
+
+  #wasGiven(value: string): boolean {
+    this.#given ??= new Set(this.#values.filter((known) => known.returns === "everywhere").map((known) => known.value));
+    return this.#given.has(value);
+  }
+}

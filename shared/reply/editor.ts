@@ -1,0 +1,135 @@
+import type { Finding, FindingStream, Span } from "../detect/types.ts";
+import type { Marker } from "../placeholders/markers.ts";
+import { redactionOf } from "../placeholders/placeholder.ts";
+import type { Strategy } from "../policy/reply-schema.ts";
+import { byStart, type Edit, isHighSurrogate } from "../text/edits.ts";
+import type { ReplyContext, Transcript } from "./context.ts";
+import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
+import type { Use } from "./use.ts";
+
+export interface ReplyEdit extends Edit {
+  /** Missing on an edit that restores a value. */
+  strategy?: Strategy;
+}
+
+/** Text that can no longer change, as the model wrote it, with its edits. Offsets count from the channel's start. */
+export interface Release {
+  offset: number;
+  text: string;
+  edits: ReplyEdit[];
+}
+
+const isMarker = (span: Finding | Marker): span is Marker => "canonical" in span;
+
+/**
+ * Works out the edits of one text as it arrives. Redactions and restorations are both found in the model's own words,
+ * so a restored value is never scanned, and it holds back only what could still become one of them.
+ */
+export class Editor {
+  readonly #context: ReplyContext;
+  readonly #use: Use;
+  readonly #finders: FindingStream[] = [];
+  readonly #markers: MarkerSpotter | undefined;
+  readonly #transcript: Transcript | undefined;
+  #spotted: (Finding | Marker)[] = [];
+  #held = "";
+  #offset = 0;
+
+  constructor(context: ReplyContext, use: Use) {
+    const { rules, options } = context;
+    this.#context = context;
+    this.#use = use;
+    if (use.kind !== "arguments" || !rules.restoresSecrets(use.tool)) {
+      this.#finders.push(rules.detector.stream(rules.types));
+      if (context.literals) this.#finders.push(new LiteralSpotter(context.literals));
+    }
+    if (use.kind !== "sealed" && context.hasValues && !options.observe) this.#markers = new MarkerSpotter(rules.labels);
+    if (options.keepTranscripts && !context.repeating) {
+      this.#transcript = { use, text: "", incidents: [] };
+      context.transcripts.push(this.#transcript);
+    }
+  }
+
+  push(text: string, final: boolean): Release {
+    this.#held += text;
+    if (this.#transcript) this.#transcript.text += text;
+    const offset = this.#offset;
+    let settled = offset + this.#held.length;
+    for (const finder of this.#finders) {
+      let progress = finder.push(text);
+      for (const finding of progress.findings) this.#spotted.push(finding);
+      if (final) {
+        progress = finder.end();
+        for (const finding of progress.findings) this.#spotted.push(finding);
+      }
+      settled = Math.min(settled, progress.settled);
+    }
+    if (this.#markers) {
+      const progress = this.#markers.push(text, final);
+      for (const marker of progress.markers) this.#spotted.push(marker);
+      settled = Math.min(settled, progress.settled);
+    }
+    if (settled === offset) return { offset, text: "", edits: [] };
+    // Half a character would not survive in a client that decodes each event by itself.
+    if (!final && isHighSurrogate(this.#held.charCodeAt(settled - offset - 1))) settled--;
+
+    const edits: ReplyEdit[] = [];
+    if (this.#spotted.length > 0) settled = this.#editUpTo(settled, edits);
+    const released = this.#held.slice(0, settled - offset);
+    this.#held = this.#held.slice(settled - offset);
+    this.#offset = settled;
+    return { offset, text: released, edits };
+  }
+
+  /** Takes each run of overlapping spans that ends by `settled`. Returns where the text is settled for good. */
+  #editUpTo(settled: number, edits: ReplyEdit[]): number {
+    const spotted = this.#spotted.sort(byStart);
+    let first = 0;
+    while (first < spotted.length) {
+      let [next, end] = [first + 1, spotted[first].end];
+      while (next < spotted.length && spotted[next].start < end) end = Math.max(end, spotted[next++].end);
+      if (end > settled) break;
+      this.#editRun(spotted.slice(first, next), edits);
+      first = next;
+    }
+    this.#spotted = spotted.slice(first);
+    return Math.min(settled, this.#spotted[0]?.start ?? settled);
+  }
+
+  /** Redaction comes first: a placeholder that a secret overlaps goes with it. */
+  #editRun(run: (Finding | Marker)[], edits: ReplyEdit[]): void {
+    const markers = run.filter(isMarker);
+    const own: ReplyEdit[] = [];
+    let next = 0;
+    for (const finding of run) {
+      if (isMarker(finding)) continue;
+      while (next < markers.length && markers[next].end < finding.end) next++;
+      if (markers[next]?.kind === "placeholder" && markers[next].start <= finding.start) continue;
+      const edit = this.#redact(finding);
+      const last = own.at(-1);
+      if (edit && last && edit.start < last.end) last.end = Math.max(last.end, edit.end);
+      else if (edit) own.push(edit);
+    }
+    const redacted = own.slice();
+    next = 0;
+    for (const marker of markers) {
+      while (next < redacted.length && redacted[next].end <= marker.start) next++;
+      const value = redacted[next]?.start < marker.end ? undefined : this.#context.restore(marker, this.#use);
+      if (value !== undefined) own.push({ start: marker.start, end: marker.end, text: value });
+    }
+    for (const edit of own.sort(byStart)) edits.push(edit);
+  }
+
+  #redact(finding: Finding): ReplyEdit | undefined {
+    const value = this.#textOf(finding);
+    const strategy = this.#context.judge(finding, value, this.#use);
+    if (!strategy) return undefined;
+    this.#transcript?.incidents.push({ finding, value, strategy });
+    const name = finding.type === "secret" && finding.rule !== "declared" ? finding.rule : finding.type;
+    return { start: finding.start, end: finding.end, text: redactionOf(name), strategy };
+  }
+
+  #textOf({ start, end }: Span): string {
+    return this.#held.slice(start - this.#offset, end - this.#offset);
+  }
+}

@@ -1,0 +1,44 @@
+import { entryOf } from "../decide/terms.ts";
+import { BUILT_IN_RULES } from "../detect/catalog.ts";
+import type { Detector, Finding } from "../detect/types.ts";
+import { labelOf } from "../placeholders/placeholder.ts";
+import type { CompiledPolicy } from "../policy/compile.ts";
+import type { ReplySettings, Strategy } from "../policy/reply-schema.ts";
+
+/** What a policy says about replies, worked out once. */
+export interface ReplyRules {
+  settings: ReplySettings;
+  detector: Detector;
+  /** The types that replies are scanned for. */
+  types: ReadonlySet<string>;
+  labels: ReadonlySet<string>;
+  /** Every strategy that some finding could meet. */
+  strategies: ReadonlySet<Strategy>;
+  strategyFor(finding: Pick<Finding, "type" | "rule">): Strategy | undefined;
+  restoresSecrets(tool: string | undefined): boolean;
+}
+
+const compiled = new WeakMap<CompiledPolicy, ReplyRules>();
+
+function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRules {
+  const settings = policy.replies;
+  const byType: Record<string, Strategy> = { secret: "replace", ...settings.types };
+  const named = [...BUILT_IN_RULES, ...policy.rules, ...policy.wordLists].filter(({ id }) =>
+    entryOf(settings.rules, id),
+  );
+  return {
+    settings,
+    detector,
+    types: new Set([...Object.keys(byType), ...named.map((rule) => rule.type)]),
+    labels: new Set([...types].map(labelOf)),
+    strategies: new Set([...Object.values(byType), ...Object.values(settings.rules)]),
+    strategyFor: ({ type, rule }) => entryOf(settings.rules, rule) ?? entryOf(byType, type),
+    restoresSecrets: (tool) => entryOf(policy.localTools, tool)?.restoreSecrets === true,
+  };
+}
+
+export function replyRulesOf(policy: CompiledPolicy): ReplyRules {
+  const rules = compiled.get(policy) ?? compile(policy);
+  compiled.set(policy, rules);
+  return rules;
+}

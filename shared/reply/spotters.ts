@@ -1,0 +1,76 @@
+import type { ReplyValue } from "../decide/call.ts";
+import type { Finding, FindingStream, Progress } from "../detect/types.ts";
+import type { Trie } from "../known/trie.ts";
+import { findMarkers, type Marker } from "../placeholders/markers.ts";
+
+/** Finds placeholders in a stream. It keeps only the tail that could still become one. */
+export class MarkerSpotter {
+  readonly #labels: ReadonlySet<string>;
+  /** Starts one character early, which tells whether a word begins. */
+  #tail = " ";
+  #offset = -1;
+
+  constructor(labels: ReadonlySet<string>) {
+    this.#labels = labels;
+  }
+
+  push(text: string, final: boolean): { markers: Marker[]; settled: number } {
+    const [buffer, offset] = [this.#tail + text, this.#offset];
+    const { markers, settled } = findMarkers(buffer, this.#labels, 1, final);
+    for (const marker of markers) {
+      marker.start += offset;
+      marker.end += offset;
+    }
+    this.#tail = buffer.slice(settled - 1);
+    this.#offset += settled - 1;
+    return { markers, settled: offset + settled };
+  }
+}
+
+/** Finds the session's own secrets in a stream, whatever stands around them. */
+export class LiteralSpotter implements FindingStream {
+  readonly #literals: Trie<ReplyValue>;
+  #tail = "";
+  #offset = 0;
+
+  constructor(literals: Trie<ReplyValue>) {
+    this.#literals = literals;
+  }
+
+  push(text: string): Progress {
+    return this.#advance(this.#tail + text, false);
+  }
+
+  end(): Progress {
+    return this.#advance(this.#tail, true);
+  }
+
+  #advance(buffer: string, final: boolean): Progress {
+    const findings: Finding[] = [];
+    const candidates: ReplyValue[] = [];
+    let at = 0;
+    for (; at < buffer.length; at++) {
+      let unfinished = this.#literals.collect(buffer, at, candidates);
+      let longest: ReplyValue | undefined;
+      for (let literal = candidates.pop(); literal; literal = candidates.pop()) {
+        const { value } = literal;
+        if (at + value.length > buffer.length) unfinished ||= value.startsWith(buffer.slice(at));
+        else if (value.length > (longest?.value.length ?? 0) && buffer.startsWith(value, at)) longest = literal;
+      }
+      if (unfinished && !final) break;
+      if (!longest) continue;
+      const start = this.#offset + at;
+      findings.push({
+        start,
+        end: start + longest.value.length,
+        type: longest.type,
+        rule: longest.rule,
+        confidence: 1,
+      });
+      at += longest.value.length - 1;
+    }
+    this.#tail = buffer.slice(at);
+    this.#offset += at;
+    return { findings, settled: this.#offset };
+  }
+}

@@ -1,0 +1,9 @@
+import { chat } from "./chat.ts";
+import type { Driver } from "./driver.ts";
+
+export const DRIVERS: Driver[] = [chat];
+
+/** Every protocol, streamed and not. */
+export const MODES = DRIVERS.flatMap((driver) =>
+  [false, true].map((stream) => ({ driver, stream, name: `${driver.name}, ${stream ? "streamed" : "whole"}` })),
+);

@@ -1,0 +1,92 @@
+import { LRUCache } from "lru-cache";
+import { refOf } from "../../shared/crypto/keyring.ts";
+import type { Call, Passage, Verdict } from "../../shared/decide/call.ts";
+import { type SubjectStore, settle } from "../../shared/decide/settle.ts";
+import { SessionState } from "../../shared/decide/state.ts";
+import type { ReadPassage } from "../../shared/read/passage.ts";
+import { ownerOf, sessionObject, subjectStore } from "../sessions/objects.ts";
+import { unwrap } from "../tenants/storage.ts";
+import type { Exchange } from "./exchange.ts";
+import type { PreparedTerms } from "./terms.ts";
+
+export type Decided = Exclude<Verdict, { kind: "incomplete" }>;
+
+const NO_SESSION = new SessionState();
+
+/** The passages that each session is known to remember, which need be neither scanned nor sent to it again. */
+const remembered = new LRUCache<string, Set<string>>({ maxSize: 60_000, sizeCalculation: (ids) => ids.size + 2 });
+
+/** The first thing that a conversation says, which is the same on each of its turns. */
+export const openingOf = (passages: readonly ReadPassage[]): string =>
+  passages.find(({ origin }) => origin !== "system")?.digest ?? "";
+
+/** The second "yes" of a conversation is another passage than the first: more may be known by then. */
+function idsOf(passages: readonly ReadPassage[]): string[] {
+  const times = new Map<string, number>();
+  return passages.map(({ digest }) => {
+    const before = times.get(digest) ?? 0;
+    times.set(digest, before + 1);
+    return before === 0 ? digest : `${digest}${before}`;
+  });
+}
+
+/** Where every occurrence is charged, a retry has to be told from a second call that says the same. */
+function attemptOf({ request: { headers }, tenant }: Exchange, passages: readonly ReadPassage[]): Call["attempt"] {
+  const key = headers.get("idempotency-key");
+  const content = passages.filter(({ origin }) => origin !== "envelope").map(({ digest }) => digest);
+  const retry = key !== null || Number(headers.get("x-stainless-retry-count")) > 0;
+  return { id: refOf(tenant.keys, "attempt", `${content.join()} ${key}`), retry };
+}
+
+/** Has a call decided: by its session's object if it has a session, and right here if not. */
+export async function consult(
+  exchange: Exchange,
+  { terms, json }: PreparedTerms,
+  passages: readonly ReadPassage[],
+  grant?: Call["grant"],
+): Promise<Decided> {
+  const { env, tenant, key, record, dryRun } = exchange;
+  const { session, subject } = record;
+  const owner = ownerOf(tenant);
+  const whole = (passage: ReadPassage, id: string): Passage => {
+    return { id, origin: passage.origin, rules: passage.rules, slots: passage.scan(tenant.policy.detector) };
+  };
+
+  if (session === undefined) {
+    const scope = `${subject ?? ""}:${openingOf(passages)}`;
+    const read = passages.map((passage) => whole(passage, ""));
+    const call: Call = { keyId: key.id, terms, passages: read, scope, subject, inSession: false, grant };
+    const storeOf = (ref: string): SubjectStore => subjectStore(env, owner, ref, dryRun);
+    const { verdict, changes } = await settle(NO_SESSION, call, tenant.keys, storeOf);
+    exchange.unsaved ??= { limit: terms.limit, changes };
+    return verdict as Decided;
+  }
+
+  const ids = terms.history === undefined ? [] : idsOf(passages);
+  const attempt = terms.chargeOccurrences && terms.kind !== "display" ? attemptOf(exchange, passages) : undefined;
+  const memory = `${tenant.id}/${session}/${terms.history}`;
+  const ask = (known: ReadonlySet<string> | undefined): Promise<Verdict> => {
+    const sent = passages.map((passage, index): Passage => {
+      const id = ids[index] ?? "";
+      return known?.has(id) ? { id, origin: passage.origin, rules: "" } : whole(passage, id);
+    });
+    const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant };
+    const object = sessionObject(env, tenant.id, session);
+    return unwrap(
+      object.decide({ owner, ref: session, terms: json, call, record: dryRun ? undefined : record }),
+    ) as Promise<Verdict>;
+  };
+
+  let known = remembered.get(memory);
+  let verdict = await ask(known);
+  // The session has expired or been erased since.
+  if (verdict.kind === "incomplete") [known, verdict] = [undefined, await ask(undefined)];
+  if (verdict.kind === "passed" && ids.length > 0 && !dryRun) {
+    known ??= new Set();
+    for (const id of ids) known.add(id);
+    // Deleted first, because the cache takes the size of a value only when it is new.
+    remembered.delete(memory);
+    remembered.set(memory, known);
+  }
+  return verdict as Decided;
+}

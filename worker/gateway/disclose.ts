@@ -1,0 +1,106 @@
+import { addDecision, verdictOf } from "../../shared/audit/summarize.ts";
+import { toPoints, type Units } from "../../shared/budget/price.ts";
+import type { ReplyValue } from "../../shared/decide/call.ts";
+import type { Destination } from "../../shared/decide/terms.ts";
+import type { Document } from "../../shared/read/document.ts";
+import type { ReadPassage } from "../../shared/read/passage.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import { consult, type Decided, openingOf } from "./consult.ts";
+import type { Exchange } from "./exchange.ts";
+import { refFor } from "./naming.ts";
+import { prepareTerms } from "./terms.ts";
+
+export interface Disclosed {
+  /** Each document as its recipient may have it. */
+  texts: string[];
+  replyValues: ReplyValue[];
+  remaining: Units;
+}
+
+/** Thrown in the place of going on, with the report that a dry run answers with. */
+export class DryRun extends Error {
+  readonly report: object;
+
+  constructor(report: object) {
+    super("Dry run");
+    this.report = report;
+  }
+}
+
+const PLAIN_NAME = /^[A-Za-z_-]{1,40}$/;
+
+function noteReading({ record, dropped }: Exchange, passages: readonly ReadPassage[]): void {
+  for (const { reader } of passages) {
+    if (reader.unscanned > 0) record.unscanned = (record.unscanned ?? 0) + reader.unscanned;
+    const withheld = reader.withheld + reader.dropped.length;
+    if (withheld > 0) record.withheld = (record.withheld ?? 0) + withheld;
+    for (const name of reader.dropped) if (dropped.size < 20) dropped.add(PLAIN_NAME.test(name) ? name : "other");
+  }
+}
+
+function requireSession(exchange: Exchange, { history }: Destination, passages: readonly ReadPassage[]): void {
+  const { record, tenant, key } = exchange;
+  const { sessions, budget } = tenant.policy.settings;
+  if (record.session !== undefined) return;
+  if (sessions.require)
+    throw new Refusal("blocked", "The policy requires every call to name its session. Send x-weir-session.");
+  // A subject's budget moves between turns. Only a session can keep a history from being charged and rewritten anew.
+  if (budget.subject && history)
+    record.session = refFor(tenant, "session", `\n${key.id} ${record.subject} ${openingOf(passages)}`);
+}
+
+function writeAll(documents: readonly Document[], rewrites: readonly string[]): string[] {
+  let next = 0;
+  return documents.map((document) => {
+    const first = next;
+    next += document.passages.length;
+    return document.write(rewrites.slice(first, next));
+  });
+}
+
+function reportOf(
+  { record }: Exchange,
+  { kind }: Destination,
+  decided: Decided,
+  documents: readonly Document[],
+): object {
+  const { cost, remaining, findings } = decided.summary;
+  const report = { verdict: record.verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings };
+  if (decided.kind === "refused") return { ...report, message: decided.refusal.message };
+  // What a tool or a display would get holds restored values, which a dry run has not paid for.
+  if (kind !== "model" && kind !== "store") return report;
+  return { ...report, body: record.observed ? documents[0].source : writeAll(documents, decided.rewrites)[0] };
+}
+
+/**
+ * Finds, decides and rewrites what is about to go to a destination, body first. When this returns the charge is durable.
+ * It throws a `Refusal` if the documents may not go, and `DryRun` if the caller only asked what would happen.
+ */
+export async function disclose(
+  exchange: Exchange,
+  destination: Destination,
+  documents: readonly Document[],
+): Promise<Disclosed> {
+  const { tenant, record, counts } = exchange;
+  const passages = documents.flatMap((document) => document.passages);
+  requireSession(exchange, destination, passages);
+  noteReading(exchange, passages);
+  record.sink ??= destination.sink;
+  const history = destination.history && record.session !== undefined;
+  const terms = prepareTerms(tenant.policy, { ...destination, history }, exchange.standing);
+
+  const decided = await consult(exchange, terms, passages);
+  addDecision(record, decided);
+  for (const [type, count] of Object.entries(decided.summary.counts)) counts.set(type, (counts.get(type) ?? 0) + count);
+  if (exchange.dryRun) {
+    const report = reportOf(exchange, destination, decided, documents);
+    record.cost = 0;
+    throw new DryRun(report);
+  }
+
+  const { remaining } = decided.summary;
+  const byPolicy = decided.kind === "passed" || verdictOf(decided.refusal.code) !== "refused";
+  if (record.observed && byPolicy) return { texts: documents.map(({ source }) => source), replyValues: [], remaining };
+  if (decided.kind === "refused") throw Refusal.from(decided.refusal);
+  return { texts: writeAll(documents, decided.rewrites), replyValues: decided.replyValues, remaining };
+}

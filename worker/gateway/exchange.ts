@@ -1,0 +1,105 @@
+import type { CallRecord, Outcome } from "../../shared/audit/record.ts";
+import { verdictOf } from "../../shared/audit/summarize.ts";
+import type { Units } from "../../shared/budget/price.ts";
+import type { Change } from "../../shared/decide/state.ts";
+import type { Standing } from "../../shared/decide/terms.ts";
+import type { Refusal, RefusalCode } from "../../shared/refusal.ts";
+import { writeRecord } from "../audit/writer.ts";
+import type { Env } from "../env.ts";
+import type { AgentKey, Caller, Tenant } from "../tenants/caller.ts";
+
+export type Background = Pick<ExecutionContext, "waitUntil">;
+
+const TRACE_ID = /^00-([\da-f]{32})-/;
+
+const isUpstreams = (code: RefusalCode): boolean => code === "upstream_failed" || code === "upstream_timeout";
+
+/** One call by an agent, from its key to its audit record. */
+export class Exchange {
+  readonly env: Env;
+  readonly ctx: Background;
+  readonly request: Request;
+  readonly tenant: Tenant;
+  readonly key: AgentKey;
+  /** Also the place where the call's session, subject and purpose are kept, as refs. */
+  readonly record: CallRecord;
+  standing: Standing = {};
+  dryRun = false;
+  /** Findings by type, and the names of arguments that were dropped, for the reply's headers. */
+  readonly counts = new Map<string, number>();
+  readonly dropped = new Set<string>();
+  /** What a call without a session decided, in case its reply turns out to need one. */
+  unsaved: { limit: Units; changes: Change[] } | undefined;
+  #finished = false;
+
+  constructor(env: Env, ctx: Background, request: Request, { tenant, key }: Caller, requestId: string) {
+    this.env = env;
+    this.ctx = ctx;
+    this.request = request;
+    this.tenant = tenant;
+    this.key = key;
+    this.record = {
+      requestId,
+      at: Date.now(),
+      keyId: key.id,
+      policyVersion: tenant.policyVersion,
+      upstream: "",
+      operation: "",
+      traceId: TRACE_ID.exec(request.headers.get("traceparent") ?? "")?.[1],
+      observed: tenant.policy.settings.mode === "observe" || undefined,
+      verdict: "allowed",
+      outcome: "unknown",
+      status: 0,
+      cost: 0,
+      findings: [],
+      values: [],
+    };
+  }
+
+  /** Adds Weir's own headers to those of a reply. */
+  stamp(headers: Headers): Headers {
+    const { requestId, cost, budgetRemaining, observed, verdict } = this.record;
+    headers.set("x-weir-request-id", requestId);
+    headers.set("x-weir-findings", [...this.counts].map(([type, count]) => `${type}=${count}`).join(",") || "none");
+    headers.set("x-weir-cost", `${cost}`);
+    if (budgetRemaining !== undefined) headers.set("x-weir-budget-remaining", `${budgetRemaining}`);
+    if (this.dropped.size > 0) headers.set("x-weir-dropped", [...this.dropped].map(encodeURIComponent).join(","));
+    if (observed) headers.set("x-weir-mode", "observe");
+    if (observed || verdict !== "allowed") headers.set("x-weir-verdict", verdict);
+    return headers;
+  }
+
+  /** A whole reply, which ends the call. */
+  respond(body: BodyInit | null, status: number, headers: Headers): Response {
+    this.finish(status < 400 ? "completed" : "upstream_error", status);
+    return new Response(body, { status, headers: this.stamp(headers) });
+  }
+
+  /** Ends the call with an answer of Weir's own. */
+  json(body: unknown): Response {
+    return this.respond(JSON.stringify(body), 200, new Headers({ "content-type": "application/json" }));
+  }
+
+  /** Notes why the call could not go on. */
+  note({ code }: Refusal): void {
+    if (!isUpstreams(code)) this.record.verdict = verdictOf(code);
+    this.record.code = code;
+  }
+
+  /** Ends the call with a refusal in the place of a reply. */
+  fail(refusal: Refusal): void {
+    const { code, status } = refusal;
+    this.note(refusal);
+    const outcome = isUpstreams(code) ? "upstream_error" : status < 500 ? "refused" : "failed";
+    this.finish(this.request.signal.aborted ? "abandoned" : outcome, status);
+  }
+
+  finish(outcome: Outcome, status: number): void {
+    if (this.#finished) return;
+    this.#finished = true;
+    const record = { ...this.record, outcome, status };
+    // A dry run discloses nothing, so usage must not count its price.
+    if (this.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [] });
+    writeRecord(this.env, this.ctx, this.tenant, record);
+  }
+}

@@ -1,0 +1,43 @@
+import { entryOf } from "../../shared/decide/terms.ts";
+import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import type { Env } from "../env.ts";
+import type { Background } from "./exchange.ts";
+import { callModel } from "./model-call.ts";
+import { admit, type Served, serveAgent } from "./serve.ts";
+import { credentialFor, type Route } from "./upstream.ts";
+
+async function forward({ exchange, identified, speak }: Served): Promise<Response> {
+  const { tenant, key, record } = exchange;
+  const { upstreams } = tenant.policy.settings;
+  const [name] = identified.target.slice(1).split(/[/?]/, 1);
+  const upstream = entryOf(upstreams, name);
+  if (!upstream) {
+    const known = (key.upstreams ?? Object.keys(upstreams)).join(", ") || "none yet";
+    throw new Refusal("not_found", `The path must start with the name of an upstream in the policy (${known}).`);
+  }
+  record.upstream = name;
+  const protocol = MODEL_PROTOCOLS[upstream.protocol];
+  if (!protocol) throw new Refusal("misconfigured", "This protocol is not served.");
+  speak(protocol);
+  await admit(exchange);
+  if (key.upstreams?.includes(name) === false)
+    throw new Refusal("forbidden", `This key may not call the upstream "${name}".`);
+  if (upstream.allow === false) throw new Refusal("blocked", `The policy allows no calls to the upstream "${name}".`);
+
+  const { ownHeaders, ownParameter } = identified;
+  const route: Route = {
+    name,
+    upstream,
+    wire: protocol,
+    target: identified.target.slice(name.length + 1),
+    ownHeaders,
+    ownParameter,
+  };
+  if (!exchange.dryRun) credentialFor(exchange, route);
+  return callModel(exchange, route, protocol);
+}
+
+/** `/{upstream}/{path}`. */
+export const gateway = (request: Request, env: Env, ctx: Background): Promise<Response> =>
+  serveAgent(request, env, ctx, forward);

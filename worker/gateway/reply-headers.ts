@@ -1,0 +1,32 @@
+import type { Detector } from "../../shared/detect/types.ts";
+import { redactionOf } from "../../shared/placeholders/placeholder.ts";
+import { applyEdits } from "../../shared/text/edits.ts";
+
+/** The connection's, those that describe bytes which Weir may have changed, and those that would speak for Weir. */
+const NOT_RETURNED =
+  /^(?:connection|keep-alive|transfer-encoding|trailer|upgrade|date|content-(?:length|encoding|md5|digest|range)|(?:repr-)?digest|etag|accept-ranges|set-cookie|alt-svc|authorization|(?:x-weir|cf|access-control|proxy)-.*)$/;
+/** Ids that must return as they are. Even so, they may not be one of the tenant's credentials. */
+const OPAQUE = /^(?:x-codex-turn-state|mcp-session-id|(?:x-)?request-id)$/;
+const USUAL_VALUE = /^(?:.{0,5}|application\/json|text\/event-stream|no-cache)(?:; ?charset=utf-8)?$/i;
+
+/** An upstream's headers as the client gets them. `hides` says which findings are redacted beside secrets. */
+export function replyHeaders(from: Headers, detector: Detector, hides: "secrets" | "everything"): Headers {
+  const headers = new Headers();
+  for (const [name, value] of from) {
+    if (NOT_RETURNED.test(name)) continue;
+    const findings = USUAL_VALUE.test(value) ? [] : detector.scan(value, { field: name });
+    const hidden = findings.filter(({ type, rule }) =>
+      OPAQUE.test(name) ? rule === "credential" : type === "secret" || hides === "everything",
+    );
+    const edits = hidden.map(({ start, end, type, rule }) => ({
+      start,
+      end,
+      text: redactionOf(type === "secret" ? rule : type),
+    }));
+    headers.set(name, applyEdits(value, edits));
+  }
+  // Whatever an upstream sends is served from the console's origin.
+  headers.set("x-content-type-options", "nosniff");
+  headers.set("content-security-policy", "sandbox");
+  return headers;
+}

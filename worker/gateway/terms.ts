@@ -1,0 +1,35 @@
+import { LRUCache } from "lru-cache";
+import { type Destination, type Standing, type Terms, termsFor } from "../../shared/decide/terms.ts";
+import type { CompiledPolicy } from "../../shared/policy/compile.ts";
+
+export interface PreparedTerms {
+  terms: Terms;
+  json: string;
+}
+
+const ids = new WeakMap<CompiledPolicy, number>();
+let lastId = 0;
+
+/** Tells compiled policies apart in cache keys, and with them tenants, versions and sets of credentials. */
+export function idOf(policy: CompiledPolicy): number {
+  if (!ids.has(policy)) ids.set(policy, ++lastId);
+  return ids.get(policy) as number;
+}
+
+const prepared = new LRUCache<string, PreparedTerms>({
+  maxSize: 1_000_000,
+  sizeCalculation: ({ json }) => json.length,
+});
+
+export function prepareTerms(policy: CompiledPolicy, destination: Destination, standing: Standing): PreparedTerms {
+  const { kind, recipient, sink, policyPath, history } = destination;
+  const { profile, stricterProfile, budget } = standing;
+  const key = [idOf(policy), kind, recipient, sink, policyPath, history, profile, stricterProfile, budget].join("\n");
+  let found = prepared.get(key);
+  if (!found) {
+    const terms = termsFor(policy, destination, standing);
+    found = { terms, json: JSON.stringify(terms) };
+    prepared.set(key, found);
+  }
+  return found;
+}
