@@ -26,6 +26,7 @@ export const DISGUISED = [
     "secret",
     `«${base64(`${"some words, ".repeat(4)}${KEY} end`).replace(/.{76}/g, "$&\n")}»\nThen run it.`,
   ],
+  ["base64 in a path", "email", `/unsubscribe/«${base64("mia.li@acme.io")}»/confirm`],
   ["base64 of base64", "secret", `«${base64(base64(KEY))}»`],
   ["hex", "secret", `0x«${hex(KEY)}»`],
   ["spaced hex", "email", `«${hex("mia@acme.io").replace(/..(?!$)/g, "$& ")}» and so on`],

@@ -129,6 +129,12 @@ describe("holding back", () => {
     expect(read([lead + value]).findings).toEqual(findings);
   });
 
+  test.each(["base64", "base64url"])("a long image in %s passes", (encoding) => {
+    const bytes = Buffer.from(expandSample("{{\0-\xff:9000}}", 3).text.repeat(4), "latin1");
+    const text = `![chart](data:image/png;base64,iVBORw0K${bytes.toString(encoding)})`;
+    expect(read(cut(text, [50])).findings.filter(({ rule }) => rule === "encoded-text")).toEqual([]);
+  });
+
   test("an endless chain of overlaps is covered in parts", () => {
     const text = "哈".repeat(40_000);
     const { values, mostHeld } = read(cut(text, [501]), new Set(["project"]));

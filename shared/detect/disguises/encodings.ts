@@ -18,14 +18,21 @@ const ASCII_GROUP = `[CDI-Za-f][A-HQ-Xg-nw-z0-3][ABEFIJMNQRUVYZcdghklopstwx01458
 const CHINESE_GROUP =
   "[56][I-Za-z0-9+/_-][CGKOSWaeimquy26+-]|[I-Za-f][Oeu+-][SWaeim]|[I-Za-f][A-HQ-Xg-nw-z0-3][DHLPTXbfjnrvz37/_][k-p][g-v]";
 const TEXT_HEAD = `(?:${ASCII_GROUP}){3}${ANY}{2}|(?:${ASCII_GROUP}){0,2}(?:${CHINESE_GROUP})${ANY}{5}`;
-const WRAPPED_LINES = `${ANY}{46,}(?:\\r?\\n${ANY}+={0,2}$)+`;
+// Long binary data looks like text here and there by chance. Such a match must end soon, or a stream would redact it
+// as too long to check: so lines are counted, and one that starts after a sign of base64 stops at that alphabet's next sign.
+const WRAPPED_LINES = `${ANY}{46,}(?:\\r?\\n${ANY}+={0,2}$){1,150}`;
+const BASE64 = [
+  `(?<![\\w+/-])(?:${TEXT_HEAD})(?:${WRAPPED_LINES}|${ANY}*={0,2})`,
+  `(?<=/)(?:${TEXT_HEAD})[\\w-]*={0,2}`,
+  `(?<=[_-])(?:${TEXT_HEAD})[A-Za-z0-9+/]*={0,2}`,
+];
 
 const BYTE = "[2-7][0-9a-f]";
 
 export const ENCODINGS: Disguise[] = [
   {
     name: "base64",
-    pattern: `(?<![A-Za-z0-9+])(?:${TEXT_HEAD})(?:${WRAPPED_LINES}|${ANY}*={0,2})`,
+    pattern: BASE64.join("|"),
     hidesSecrets: true,
     readings: (text) => asText(Buffer.from(text, "base64")),
   },
