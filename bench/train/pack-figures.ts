@@ -1,11 +1,22 @@
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
-import { FAMOUS, SHARED } from "../../shared/detect/tagger/traits.ts";
+import { ASSISTANT, BRAND, FAMOUS, SHARED } from "../../shared/detect/tagger/traits.ts";
 import { readFillers } from "./grammar.ts";
 import { packTable, writeModel } from "./pack.ts";
 
 /** Nearly all buckets stay empty, so that about 1 private name in a million is taken for a figure's. */
 const BUCKETS = 32_768;
 
-const { famous, shared } = readFillers("figures.txt");
+const { famous, shared, brand, assistant } = readFillers("figures.txt");
 const entries = (names: string[], fame: number): [number, number][] => names.map((name) => [hashLetters(name), fame]);
-writeModel("figures", packTable([...entries(shared, SHARED), ...entries(famous, FAMOUS)], BUCKETS));
+writeModel(
+  "figures",
+  packTable(
+    [
+      ...entries(shared, SHARED),
+      ...entries(famous, FAMOUS),
+      ...entries(brand, BRAND),
+      ...entries(assistant, ASSISTANT),
+    ],
+    BUCKETS,
+  ),
+);

@@ -23,10 +23,10 @@ const HAN_ROWS = 60_000;
 /** A miss is a leak, so the threshold is the one with the best recall at this precision on held-out text. */
 const LATIN_PRECISION = 0.82;
 /** Higher, because the held-out Chinese is written from templates and easier than real text. */
-const HAN_PRECISION = 0.9;
+const HAN_PRECISION = 0.88;
 /** The threshold is low to suit noisy chat. Code, products and UI words are kept this far below it, in log odds. */
 const QUIET_MARGIN = Number(process.env.M ?? 2);
-const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8 - 0.5);
+const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8);
 
 const words = new Words();
 const characters = new Characters();

@@ -1,6 +1,6 @@
 import { type Characters, MARGIN, MIDDLE_DOT } from "./characters.ts";
 import { WordSet } from "./letters.ts";
-import { familyOf, frequencyOf, givenOf, personOf, soundOf } from "./traits.ts";
+import { aloneOf, familyOf, frequencyOf, givenOf, personOf, soundOf } from "./traits.ts";
 
 /** How a candidate came about: 王小明, 欧阳娜娜, the 王 of 王先生, 老王 or 志强, 约翰·史密斯. */
 export const FULL = 0;
@@ -44,6 +44,15 @@ const SURNAMED = "姓".charCodeAt(0);
 /** A word so common, and so unlike a name, that no name begins with it or inside it. */
 const isEveryday = (word: number): boolean => frequencyOf(word) >= 4 && personOf(word) < 5;
 
+/** Whether the character belongs to the word before it, as 程 does in 过程中, though not in 经过程伟. */
+function endsAWord(text: Characters, at: number): boolean {
+  const frequency = frequencyOf(text.pair(at - 1));
+  return frequency >= 3 && frequency > frequencyOf(text.pair(at - 2)) + (familyOf(text.traits[at]) >= 5 ? 1 : 0);
+}
+
+/** Whether the character spells foreign sounds and little else, so that no name begins or ends next to it. */
+const isOnlySound = (traits: number): boolean => soundOf(traits) >= 6 && aloneOf(traits) < 4;
+
 function visitNative(text: Characters, at: number, visit: Visitor): void {
   const { traits } = text;
   const family = familyOf(traits[at]);
@@ -56,9 +65,10 @@ function visitNative(text: Characters, at: number, visit: Visitor): void {
   if (!mayBePair && !mayBeTriple) return;
   const isPairAWord = isEveryday(text.pair(at));
   if (isPairAWord && !(mayBeTriple && family >= 3 && third >= 5)) return;
-  if (family < 5 && isEveryday(text.pair(at - 1))) return;
+  if (family < 7 && endsAWord(text, at)) return;
   if (mayBePair && !isPairAWord) visit(at, at + 2, FULL);
-  if (mayBeTriple && (third >= 5 || !isEveryday(text.pair(at + 2)))) visit(at, at + 3, FULL);
+  if (mayBeTriple && (third >= 6 || !isEveryday(text.pair(at + 2))) && (family >= 5 || !isEveryday(text.pair(at + 1))))
+    visit(at, at + 3, FULL);
 }
 
 /** The end of the run of characters that spell foreign sounds. One unlikely character may sit between likely ones. */
@@ -78,11 +88,13 @@ function soundsEnd(text: Characters, start: number): number {
 /** Offers the run, and the run less a few characters at either end, which may belong to the words around it. */
 function visitForeign(text: Characters, runStart: number, runEnd: number, visit: Visitor): void {
   const { traits } = text;
+  const whole = text.word(runStart, runEnd);
+  if (frequencyOf(whole) >= 3 && personOf(whole) < 4) return;
   for (let start = runStart; start <= runStart + 3; start++) {
     for (let end = runEnd; end >= runEnd - 3 && end - start >= 2; end--) {
       if (!text.isHan(start) || !text.isHan(end - 1)) continue;
-      if (text.unit(start - 1) === MIDDLE_DOT && start > runStart) continue;
-      if (text.unit(end) === MIDDLE_DOT && end < runEnd) continue;
+      if (start > runStart && (text.unit(start - 1) === MIDDLE_DOT || isOnlySound(traits[start - 1]))) continue;
+      if (end < runEnd && (text.unit(end) === MIDDLE_DOT || isOnlySound(traits[end]))) continue;
       let sound = 0;
       for (let at = start; at < end; at++) sound += text.unit(at) === MIDDLE_DOT ? 7 : soundOf(traits[at]);
       const length = end - start;
@@ -101,12 +113,13 @@ export function visitCandidates(text: Characters, visit: Visitor): void {
     const own = traits[at];
     if (own <= 0xffff) continue;
     const next = traits[at + 1];
-    if (familyOf(own) !== 0) visitNative(text, at, visit);
+    const isInSounds = soundOf(own) >= 5 && isOnlySound(traits[at - 1]);
+    if (familyOf(own) !== 0 && !isInSounds) visitNative(text, at, visit);
     if (at >= soundsSeen && soundOf(own) >= 2 && (soundOf(next) >= 2 || text.unit(at + 1) === MIDDLE_DOT)) {
       soundsSeen = soundsEnd(text, at);
       visitForeign(text, at, soundsSeen, visit);
     }
-    if (givenOf(next) >= 4 && (givenOf(own) + givenOf(next) >= 11 || PREFIXES.beginsAt(text, at))) {
+    if (givenOf(next) >= 4 && !isInSounds && (givenOf(own) + givenOf(next) >= 11 || PREFIXES.beginsAt(text, at))) {
       if (!isEveryday(text.pair(at))) visit(at, at + 2, FAMILIAR);
     }
     if (COMPOUND_FAMILIES.beginsAt(text, at)) {

@@ -58,7 +58,7 @@ export function describeSpan(text: Characters, start: number, end: number, kind:
   features.clear();
   features.choice(kind * 8 + Math.min(length, 7), 40);
   features.choice(firstDot < end ? 1 : 0, 2);
-  features.choice(FIGURES.get(letters), 3);
+  features.choice(FIGURES.get(letters), 5);
   features.choice(form * 8 + familyOf(traits[start]), 80);
   features.choice(form * 8 + givenOf(traits[end - 1]), 80);
   features.choice(form * 8 + (length > 1 ? givenOf(traits[end - 2]) : 0), 80);

@@ -1,6 +1,6 @@
 import { hashLetters, letterOf, UPPER, unitAt } from "./letters.ts";
 import { FIGURES, LATIN_WORDS } from "./lexicon.ts";
-import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
+import { capitalOf, frequencyOf, isPerson, personOf, ranksOf } from "./traits.ts";
 import { MIXED, SMALL, TITLE, type Words } from "./words.ts";
 
 const HASH_MARK = 0x23;
@@ -20,7 +20,7 @@ export function holdsName(words: Words, word: number): boolean {
   const end = words.ends[word];
   if (unitAt(text, start - 1) !== HASH_MARK || end - start < SHORTEST_UNITS || end - start > LONGEST_UNITS)
     return false;
-  if (FIGURES.get(words.hashes[word]) !== 0) return true;
+  if (isPerson(FIGURES.get(words.hashes[word]))) return true;
   const traitsOf = (from: number, to: number): number =>
     to - from < 3 ? 0 : LATIN_WORDS.get(hashLetters(text, from, to));
   const shape = words.shapes[word];

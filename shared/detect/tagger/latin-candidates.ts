@@ -1,5 +1,5 @@
 import { isInCode } from "./code-signs.ts";
-import { letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
+import { isGreekOrCyrillic, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { APOSTROPHE, CAPITALS, DOT, FULL_STOP, HYPHEN, MIXED, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
@@ -21,7 +21,7 @@ function mayBeName(words: Words, word: number): boolean {
   const length = words.lengthOf(word);
   switch (words.shapes[word]) {
     case SMALL:
-      if (traits === 0) return length > 3;
+      if (traits === 0) return length > 3 && !isGreekOrCyrillic(words.text.charCodeAt(words.starts[word]));
       return length > 1 && isNameInSmall(traits);
     case TITLE:
       return personOf(traits) >= 3 || frequencyOf(traits) <= 2 || (ranksOf(traits) & 3) >= 2;

@@ -1,10 +1,10 @@
 import { codeLikeness } from "./code-signs.ts";
 import { mix } from "./hash.ts";
 import { isJoined } from "./latin-candidates.ts";
-import { hashLetters } from "./letters.ts";
+import { hashLetters, isGreekOrCyrillic } from "./letters.ts";
 import { FIGURES, LATIN_WORDS } from "./lexicon.ts";
 import type { Features } from "./network.ts";
-import { capitalOf, clusterOf, frequencyOf, orgOf, personOf, placeOf, ranksOf } from "./traits.ts";
+import { capitalOf, clusterOf, frequencyOf, isPerson, orgOf, personOf, placeOf, ranksOf } from "./traits.ts";
 import { NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
 
 const RUN_REACH_WORDS = 3;
@@ -24,7 +24,7 @@ const identityOf = (words: Words, word: number): number => (words.shapes[word] >
 const isFigure = (words: Words, first: number): boolean =>
   first >= PADDING &&
   personOf(words.traits[first]) + personOf(words.traits[first + 1]) >= 10 &&
-  FIGURES.get(hashLetters(words.text, words.starts[first], words.ends[first + 1])) !== 0;
+  isPerson(FIGURES.get(hashLetters(words.text, words.starts[first], words.ends[first + 1])));
 
 /** For a rare word, how much of it is an everyday word, as in "Appender" or "subsampled": 0 (none) to 5. */
 function stemOf(words: Words, word: number): number {
@@ -84,6 +84,7 @@ export function describeWord(words: Words, word: number, features: Features): vo
   features.choice(shape * 16 + capitalOf(own), 6 * 16);
   features.choice(shape * 8 + frequencyOf(own), 6 * 8);
   features.choice(stemOf(words, word) * 2 + (ranksOf(own) === 0 ? 0 : 1), 12);
+  features.choice(isGreekOrCyrillic(text.charCodeAt(start)) ? 1 + isAlone : 0, 3);
   features.choice(placeOf(own), 8);
   features.choice(orgOf(own), 8);
   features.choice(ranksOf(own) * 2 + (shape === SMALL ? 1 : 0), 32);

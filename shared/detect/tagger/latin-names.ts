@@ -1,11 +1,11 @@
 import type { Span } from "../types.ts";
-import { codeLikeness } from "./code-signs.ts";
+import { doubtOf } from "./doubts.ts";
 import { holdsName } from "./hashtags.ts";
 import { HONORIFICS, isCandidate, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
-import { capitalOf, personOf } from "./traits.ts";
+import { frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { DOT, FULL_STOP, HYPHEN, INITIAL, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
 
 export interface Name extends Span {
@@ -13,10 +13,6 @@ export interface Name extends Span {
   score: number;
 }
 
-/** Half a name is a leak, so a word beside a name joins it on weaker evidence. */
-const JOINING_SCORE = -1.25 * SCORE_SCALE;
-const DOUBT_SCORE = 1.5 * SCORE_SCALE;
-const ECHO_REACH_WORDS = 200;
 const HASHTAG_SCORE = SCORE_SCALE / 2;
 const NOT_SCORED = -(2 ** 30);
 const LONGEST_NAME_WORDS = 8;
@@ -34,6 +30,13 @@ function scoreOf(words: Words, word: number, network: Network): number {
   if (!isCandidate(words, word)) return NOT_SCORED;
   describeWord(words, word, features);
   return network.score(features);
+}
+
+/** Half a name is a leak, so a word joins a name on weak evidence, unless it is an everyday word. */
+function leastScoreOf(traits: number): number {
+  const isEveryday =
+    frequencyOf(traits) >= 4 && personOf(traits) < 6 && ranksOf(traits) < 8 && (ranksOf(traits) & 3) < 3;
+  return isEveryday ? SCORE_SCALE : LOWEST_SCORE;
 }
 
 /** "I" and "A" are initials only before a full stop. */
@@ -77,25 +80,6 @@ function withLeadingLinks(words: Words, first: number, floor: number): number {
     : word;
 }
 
-/** Whether the same word is nearby in lower case, as a term is and a name is not. */
-function hasSmallEcho(words: Words, word: number): boolean {
-  const end = Math.min(words.end, word + ECHO_REACH_WORDS);
-  for (let near = Math.max(PADDING, word - ECHO_REACH_WORDS); near < end; near++) {
-    if (words.hashes[near] === words.hashes[word] && words.shapes[near] === SMALL) return true;
-  }
-  return false;
-}
-
-/** A word once taken for a name is hidden everywhere, so a lone word that may be a technical term needs more. */
-function isDoubtful(words: Words, word: number): boolean {
-  const traits = words.traits[word];
-  const isSmall = words.shapes[word] === SMALL;
-  if (!isSmall && personOf(traits) >= 8) return false;
-  return (
-    codeLikeness(words, word) > (isSmall ? 0 : 1) || (!isSmall && capitalOf(traits) < 9 && hasSmallEcho(words, word))
-  );
-}
-
 /** A title is hidden with the name, since it tells sex, marriage or profession. */
 function withHonorifics(words: Words, first: number, floor: number): number {
   const gap = words.gapBefore(first);
@@ -115,7 +99,7 @@ export function findLatinNames(words: Words, network: Network): Name[] {
   for (let word = PADDING; word < words.end; word++) {
     if (shapes[word] >= NUMBER || (shapes[word] === SMALL && isNeverName(traits[word], traits[word - 1]))) continue;
     let score = scoreOf(words, word, network);
-    if (score < JOINING_SCORE) continue;
+    if (score < leastScoreOf(traits[word])) continue;
     let last = word;
     for (
       let next = following(words, last);
@@ -123,11 +107,11 @@ export function findLatinNames(words: Words, network: Network): Name[] {
       next = following(words, last)
     ) {
       const nextScore = scoreOf(words, next, network);
-      if (nextScore < JOINING_SCORE && !isTail(words, next, last)) break;
+      if (nextScore < leastScoreOf(traits[next]) && !isTail(words, next, last)) break;
       score = Math.max(score, nextScore);
       last = next;
     }
-    if (last === word && isDoubtful(words, word)) score -= DOUBT_SCORE;
+    if (score >= LOWEST_SCORE && !holdsName(words, word)) score -= doubtOf(words, word, last);
     if (score >= LOWEST_SCORE) {
       names.push({
         start: words.starts[withHonorifics(words, withLeadingLinks(words, word, floor), floor)],

@@ -30,6 +30,7 @@ export const ACCENT = 7;
 LETTERS.fill(ACCENT, 0x300, 0x370);
 
 export const letterOf = (unit: number): number => (unit < LETTERS_END ? LETTERS[unit] : 0);
+export const isGreekOrCyrillic = (unit: number): boolean => unit >= 0x386 && unit <= 0x4ff;
 export const isHan = (unit: number): boolean => unit >= HAN_FIRST && unit < HAN_FIRST + HAN_COUNT;
 
 /** The unit at an offset, with a line break beyond either end. */

@@ -9,5 +9,5 @@ export const HAN_WORDS = new Table(han.words);
 /** The traits of each character from U+4E00. */
 export const HAN_CHARACTERS = new Int32Array(unpack(han.characters));
 
-/** FAMOUS or SHARED, by the hash of a name's letters. */
+/** FAMOUS, SHARED, BRAND or ASSISTANT, by the hash of a name's letters. */
 export const FIGURES = new Table(figures);

@@ -2,7 +2,7 @@ import type { Finding, Place } from "../types.ts";
 import { simplify } from "./characters.ts";
 import { hashLetters } from "./letters.ts";
 import { FIGURES } from "./lexicon.ts";
-import { FAMOUS } from "./traits.ts";
+import { ASSISTANT, BRAND, FAMOUS } from "./traits.ts";
 
 const CONTEXT_UNITS = 40;
 
@@ -28,28 +28,30 @@ const isPrivatePlace = (place: Place | undefined): boolean =>
   (!/^(?:content|text|message|query|prompt)$/.test(place?.field ?? "") && PRIVATE_FIELD.test(place?.parent ?? ""));
 
 /**
- * Marks the names that are public figures, named as such. A figure's surname alone passes after the
- * full name has. Once a name is used privately it stays private for the rest of the text.
+ * Marks the names that are public figures, named as such, and leaves out those of brands and AI assistants. A figure's
+ * surname alone passes after the full name has. A name once used privately stays private for the rest of the text.
  */
-export function markPublicFigures(text: string, findings: Finding[], place: Place | undefined): void {
-  let verdicts: Map<number, boolean> | undefined;
-  for (const finding of findings) {
-    if (finding.type !== "person") continue;
-    const name = simplify(text.slice(finding.start, finding.end)).replace(/^(?:Dr|Prof)\.? | [JS]r$/g, "");
-    const hash = hashLetters(name);
+export function weighFame(text: string, findings: Finding[], place: Place | undefined): Finding[] {
+  const isPublicByName = new Map<number, boolean>();
+  return findings.filter((finding) => {
+    if (finding.type !== "person") return true;
+    const name = simplify(text.slice(finding.start, finding.end));
+    const bare = name.replace(/^(?:Dr|Prof)\.? (?=\S+ )| [JS]r$/g, "");
+    const hash = hashLetters(bare);
     const fame = FIGURES.get(hash);
-    const earlier = verdicts?.get(hash);
-    if (earlier === false || (fame === 0 && earlier === undefined)) continue;
-    if (isPrivatePlace(place)) return;
+    const earlier = isPublicByName.get(hash);
+    if (earlier === false || (fame === 0 && earlier === undefined) || isPrivatePlace(place)) return true;
+    if (fame === ASSISTANT) return false;
     const before = simplify(text.slice(Math.max(0, finding.start - CONTEXT_UNITS), finding.start));
     const after = simplify(text.slice(finding.end, finding.end + CONTEXT_UNITS));
-    verdicts ??= new Map();
-    if (PRIVATE_BEFORE.test(before) || PRIVATE_AFTER.test(after)) verdicts.set(hash, false);
+    if (PRIVATE_BEFORE.test(before) || PRIVATE_AFTER.test(after)) isPublicByName.set(hash, false);
+    else if (fame === BRAND) return false;
     else if (earlier || fame === FAMOUS || FIGURE_BEFORE.test(before) || FIGURE_AFTER.test(after)) {
       finding.public = true;
-      verdicts.set(hash, true);
-      const surname = hashLetters(name, Math.max(name.lastIndexOf(" "), name.lastIndexOf("·")) + 1);
-      if (!verdicts.has(surname)) verdicts.set(surname, true);
+      isPublicByName.set(hash, true);
+      const surname = hashLetters(bare, Math.max(bare.lastIndexOf(" "), bare.lastIndexOf("·")) + 1);
+      if (!isPublicByName.has(surname)) isPublicByName.set(surname, true);
     }
-  }
+    return true;
+  });
 }

@@ -7,7 +7,7 @@ import { findHanNames } from "./han-names.ts";
 import { findLatinNames, type Name } from "./latin-names.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
-import { markPublicFigures } from "./public-figures.ts";
+import { weighFame } from "./public-figures.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
 
@@ -81,6 +81,5 @@ export function tag(text: string, place?: Place): Finding[] {
   const found = text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
-  markPublicFigures(text, findings, place);
-  return findings;
+  return weighFame(text, findings, place);
 }

@@ -43,3 +43,7 @@ export const aloneOf = (traits: number): number => (traits >> 25) & 7;
 /** A public figure's name that hardly anyone else has, and one that many do. */
 export const FAMOUS = 1;
 export const SHARED = 2;
+/** A business that sounds like a person, and an AI assistant. */
+export const BRAND = 3;
+export const ASSISTANT = 4;
+export const isPerson = (fame: number): boolean => fame === FAMOUS || fame === SHARED;
