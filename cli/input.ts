@@ -9,10 +9,12 @@ export const nameOf = (path: string): string => (path === STDIN ? "standard inpu
 async function* readPieces(path: string): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const notText = new Failure("usage", `${nameOf(path)} is not text in UTF-8. Save it as UTF-8.`);
+  let isFirst = true;
   try {
     for await (const bytes of path === STDIN ? process.stdin : createReadStream(path)) {
       // UTF-16 can pass for UTF-8 with a NUL after each letter, and nothing would be found in it.
-      if (bytes.includes(0)) throw notText;
+      if (isFirst && bytes.subarray(0, 2).includes(0)) throw notText;
+      isFirst = false;
       yield decoder.decode(bytes, { stream: true });
     }
     yield decoder.decode();

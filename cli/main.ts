@@ -9,6 +9,7 @@ import { addKeyCommands } from "./commands/keys.ts";
 import { addRuleCommands } from "./commands/rules.ts";
 import { addRunCommands } from "./commands/run.ts";
 import { addScanCommand } from "./commands/scan.ts";
+import { addSessionCommands } from "./commands/sessions.ts";
 import { addTenantCommands } from "./commands/tenants.ts";
 import { asFailure, EXIT } from "./failure.ts";
 import { showFailure, useJson } from "./output.ts";
@@ -25,6 +26,7 @@ function addJsonOption(command: Command): void {
 const program = new Command("weir")
   .description(description)
   .version(version)
+  .helpCommand(false)
   .enablePositionalOptions()
   .showHelpAfterError("Add --help to see how it is used.")
   .addHelpText("after", EXIT_HELP)
@@ -40,6 +42,7 @@ addTenantCommands(program.commandsGroup("Operate:"));
 addKeyCommands(program);
 addCredentialCommands(program);
 addAuditCommands(program);
+addSessionCommands(program);
 addMasterSecretCommands(program);
 addJsonOption(program);
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 
 /** What the command reads of the Worker's configuration. */
 export interface WorkerConfig {
@@ -12,8 +12,11 @@ export interface WorkerConfig {
   durable_objects: { bindings: { name: string; class_name: string }[] };
 }
 
+export const folderOf = (name: string): string =>
+  dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+
 // A package can name itself, which holds whichever chunk this module is bundled into.
-const ROOT = fileURLToPath(new URL(".", import.meta.resolve("weir-gateway/package.json")));
+const ROOT = folderOf("weir-gateway");
 
 export const packagePath = (path: string): string => join(ROOT, path);
 

@@ -1,5 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { folderOf } from "./package.ts";
 
 /** No telemetry, no check for updates, and no download of sample request data. */
 const OFFLINE = {
@@ -11,6 +12,6 @@ const OFFLINE = {
 
 /** Runs the wrangler that Weir was tested with. */
 export function spawnWrangler(args: string[], options: SpawnOptions): ChildProcess {
-  const bin = fileURLToPath(new URL("bin/wrangler.js", import.meta.resolve("wrangler/package.json")));
+  const bin = join(folderOf("wrangler"), "bin/wrangler.js");
   return spawn(process.execPath, [bin, ...args], { ...options, env: { ...process.env, ...OFFLINE, ...options.env } });
 }

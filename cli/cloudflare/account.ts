@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../failure.ts";
-import { parseObject, readRows } from "../input.ts";
+import { readRows } from "../input.ts";
 import type { StateFolder } from "../local/state-folder.ts";
 import { builtWorkerConfig, type WorkerConfig } from "../package.ts";
 import { spawnWrangler } from "../wrangler.ts";
@@ -46,7 +47,7 @@ export function wranglerAccount(folder: StateFolder): Account {
     const child = spawnWrangler([...args, config], { stdio: ["ignore", "pipe", "pipe"] });
     const streams = [child.stdout, child.stderr].map((stream) => text(stream as NodeJS.ReadableStream));
     const [[code], output, errors] = await Promise.all([once(child, "exit"), streams[0], streams[1]]);
-    return { ok: code === 0, output, errors };
+    return { ok: code === 0, output, errors: stripVTControlCharacters(errors) };
   }
 
   async function show(args: string[], env?: NodeJS.ProcessEnv): Promise<void> {
@@ -56,7 +57,11 @@ export function wranglerAccount(folder: StateFolder): Account {
 
   return {
     async logIn() {
-      if (parseObject((await ask("whoami", "--json")).output)?.loggedIn) return;
+      const { ok, output, errors } = await ask("whoami", "--json");
+      if (ok) return;
+      if (!/"loggedIn": *false/.test(output + errors)) {
+        throw new Failure("failed", `wrangler could not check your Cloudflare login.\n${errors.trim()}`);
+      }
       if (process.stdin.isTTY) return show(["login"]);
       throw new Failure(
         "usage",

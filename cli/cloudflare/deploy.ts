@@ -17,7 +17,7 @@ const UPLOADED_FILE = "uploaded.json";
 const START_TIMEOUT_MS = 180_000;
 const RETRY_MS = 2000;
 /** Longer than a new version of a Worker, or a value in KV, usually takes to reach every location. */
-const SPREAD_MS = 90_000;
+const SPREAD_MS = 120_000;
 
 export interface DeployOptions {
   state: string;
@@ -56,7 +56,7 @@ async function requireOwnWorker(account: Account, folder: StateFolder, name: str
   );
 }
 
-export async function deploy(options: DeployOptions, accountOf = wranglerAccount): Promise<void> {
+export async function deploy(options: DeployOptions): Promise<void> {
   const { tenant, dryRun } = options;
   const folder = new StateFolder(options.state);
   if (existsSync(storageOf(folder)))
@@ -65,7 +65,7 @@ export async function deploy(options: DeployOptions, accountOf = wranglerAccount
   const path = options.policy ?? (existsSync(DEFAULT_POLICY_FILE) ? DEFAULT_POLICY_FILE : undefined);
   const policy = path && (await (await import("../policy/load.ts")).loadPolicy(path)).source;
   const { name } = writeConfig(folder, options.name);
-  const account = accountOf(folder);
+  const account = wranglerAccount(folder);
   if (dryRun) {
     await account.upload({}, { dryRun });
     return report(
@@ -97,17 +97,12 @@ export async function deploy(options: DeployOptions, accountOf = wranglerAccount
   ]);
 }
 
-async function waitForSpread(what: string): Promise<void> {
-  note(`Waiting ${SPREAD_MS / 1000} seconds for ${what} to reach every location.`);
-  await sleep(SPREAD_MS);
-}
-
-export async function rotateOnCloudflare(
-  folder: StateFolder,
-  url: string,
-  account = wranglerAccount(folder),
-  wait = waitForSpread,
-): Promise<number> {
+export async function rotateOnCloudflare(folder: StateFolder, url: string, spreadMs = SPREAD_MS): Promise<number> {
+  async function wait(what: string): Promise<void> {
+    note(`Waiting ${spreadMs / 1000} seconds for ${what} to reach every location.`);
+    await sleep(spreadMs);
+  }
+  const account = wranglerAccount(folder);
   writeConfig(folder, undefined);
   await account.logIn();
   const secrets = beginRotation(folder);

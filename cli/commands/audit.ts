@@ -3,13 +3,8 @@ import type { Usage } from "../../shared/admin/usage.ts";
 import { queryOf } from "../admin/admin.ts";
 import { exportAudit, queryAudit, verifyAudit } from "../admin/audit.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
-import { moment, wholeNumber } from "../arguments.ts";
+import { wholeNumber, withPeriod } from "../arguments.ts";
 import { counted, report, table, timeOf } from "../output.ts";
-
-export const withPeriod = (command: Command): Command =>
-  command
-    .option("--from <time>", "like 2027-01-31, 2027-01-31T12:00:00Z, or 30m, 24h or 7d ago", moment)
-    .option("--to <time>", "likewise; not included", moment);
 
 async function showUsage({ from, to, interval, ...target }: Target & Record<string, string>): Promise<void> {
   const usage = await (await connectTenant(target)).call<Usage>("GET", `/usage${queryOf({ from, to, interval })}`);

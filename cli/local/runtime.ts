@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure.ts";
@@ -16,6 +16,9 @@ export const HOST = "127.0.0.1";
 
 /** How long calls under way get to finish when the gateway is stopped. */
 const DRAIN_MS = 3000;
+const HOLDER_READ_MS = 50;
+/** Twice the time for which the Worker gathers audit records. */
+const AUDIT_FLUSH_MS = 800;
 const PROBE_MS = 1000;
 
 export interface Runtime {
@@ -108,7 +111,13 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
     url: url.origin,
     ended,
     async drain() {
+      // workerd exits with its last request and drops what waitUntil still holds, so half a request keeps it going.
+      const holder = connect(Number(url.port), HOST).on("error", () => {});
+      holder.write("GET /_weir/health HTTP/1.1\r\n");
+      await sleep(HOLDER_READ_MS);
       workerd.kill("SIGTERM");
+      await Promise.race([ended, sleep(AUDIT_FLUSH_MS)]);
+      holder.destroy();
       await Promise.race([ended, sleep(DRAIN_MS, undefined, { ref: false })]);
     },
     stop: () => miniflare.dispose(),

@@ -18,11 +18,12 @@ const TYPE_OF_KEY: [RegExp, string][] = [
   [/(^| )(e ?mails?( address(es)?)?|b?cc|reply to)$|邮箱$/, "email"],
   [/(^| )ip( address(es)?)?$/, "ip"],
 ];
+const SINGLE_VALUES = ["string", "number", "integer"];
 const HONEST_TOKEN = /\b(pagina|cursor|continuation|next page)/i;
 
 interface Schema {
   $ref?: string;
-  type?: string;
+  type?: string | string[];
   format?: string;
   description?: string;
   enum?: unknown;
@@ -68,7 +69,8 @@ function fieldsOf(root: Schema): Field[] {
 }
 
 function typesOf({ place, schema }: Field): string[] {
-  if (schema.type === "boolean" || schema.enum) return [];
+  // To clear an object would clear all that is in it.
+  if (schema.enum || ![schema.type].flat().some((type) => SINGLE_VALUES.includes(`${type}`))) return [];
   const key = wordsOf(place.field ?? "").join(" ");
   const byForm = TYPE_OF_FORMAT[`${schema.format}`] ?? TYPE_OF_KEY.find(([pattern]) => pattern.test(key))?.[1];
   const kind = kindAt(place);

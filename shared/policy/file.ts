@@ -53,7 +53,16 @@ function repeatedNames(node: Node, steps: Steps): { offset: number; steps: Steps
 
 /** Reads a policy as editors save it: a byte-order mark, any line ends, comments and trailing commas are fine. */
 export function readPolicyFile(saved: string): PolicyFile {
-  const text = saved.replace(/^\uFEFF/, "");
+  try {
+    return read(saved.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    // The parser is recursive, and has no limit of its own.
+    if (!(error instanceof RangeError)) throw error;
+    return { ...read("{}"), problems: [{ line: 1, column: 1, message: "This is nested too deeply to be a policy" }] };
+  }
+}
+
+function read(text: string): PolicyFile {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
 

@@ -1,0 +1,97 @@
+import { type Command, Option } from "commander";
+import type { SessionView, SubjectView } from "../../shared/admin/sessions.ts";
+import type { SessionList } from "../../shared/admin/usage.ts";
+import { type Admin, queryOf, route } from "../admin/admin.ts";
+import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
+import { wholeNumber, withPeriod } from "../arguments.ts";
+import { Failure } from "../failure.ts";
+import { counted, progress, report, table, timeOf } from "../output.ts";
+
+type Kind = "session" | "subject";
+type Work = (tenant: Admin, path: string) => Promise<void>;
+
+/** Adds a command about one session or subject. Its id may be personal data, so URLs hold only its ref. */
+function addAbout(parent: Command, kind: Kind, name: string, description: string, work: Work): void {
+  const command = parent.command(name).description(description).argument("[id]", "as the agent sent it");
+  withTenant(command.option("--ref <ref>", "as lists and records show it, in place of the id")).action(
+    async (id: string | undefined, { ref, ...target }: Target & { ref?: string }) => {
+      if (!id === !ref) throw new Failure("usage", `Give the ${kind}'s id, or else its --ref.`);
+      const tenant = await connectTenant(target);
+      const found = ref ?? (await tenant.call<Record<Kind, string>>("POST", "/refs", { [kind]: id }))[kind];
+      await work(tenant, route`/${kind}s/${found}`);
+    },
+  );
+}
+
+function showSession(session: SessionView): void {
+  const { ref, status, budget, lastCallAt, expiresAt } = session;
+  const values = Object.entries(session.values).map(([type, count]) => `${type}=${count}`);
+  const times = { "last call": timeOf(lastCallAt), expires: timeOf(expiresAt) };
+  report(
+    session,
+    table([{ ref, status, spent: budget.spent, left: budget.remaining, ...times, values: values.join(" ") }]),
+  );
+}
+
+async function listSessions({ from, to, order, limit, ...target }: Target & Record<string, string>): Promise<void> {
+  const tenant = await connectTenant(target);
+  const list = await tenant.call<SessionList>("GET", `/usage/sessions${queryOf({ from, to, order, limit })}`);
+  const rows = list.sessions.map(({ session: ref, subject, lastAt, calls, refused, cost, budgetRemaining: left }) => {
+    return { ref, subject, "last call": timeOf(lastAt), calls, refused, cost, left };
+  });
+  report(list, table(rows, "No session had a call in this period."));
+}
+
+const setStatus =
+  (status: SessionView["status"]): Work =>
+  async (tenant, path) =>
+    showSession(await tenant.call("PUT", path, { status }));
+
+async function eraseSession(tenant: Admin, path: string): Promise<void> {
+  // Erasing answers the same for a mistyped id, which would pass for success.
+  await tenant.call("GET", path);
+  await tenant.call("DELETE", path);
+  report({ erased: true }, "Erased the session.");
+}
+
+async function showSubject(tenant: Admin, path: string): Promise<void> {
+  const subject = await tenant.call<SubjectView>("GET", path);
+  const { ref, sessions, keptValues, budget } = subject;
+  report(
+    subject,
+    table([{ ref, sessions: sessions.length, "kept values": keptValues, spent: budget?.spent, limit: budget?.limit }]),
+  );
+}
+
+async function eraseSubject(tenant: Admin, path: string): Promise<void> {
+  let erasedSessions = 0;
+  for (let done = false; !done; ) {
+    const step = await tenant.call<{ erasedSessions: number; done: boolean }>("DELETE", path);
+    erasedSessions += step.erasedSessions;
+    done = step.done;
+    progress(`Erased ${counted(erasedSessions, "session")}`);
+  }
+  const hint = erasedSessions === 0 ? " If you expected some, check the id and the tenant." : "";
+  report({ erasedSessions }, `Erased the subject and ${counted(erasedSessions, "session")}.${hint}`);
+}
+
+export function addSessionCommands(program: Command): void {
+  const sessions = program.command("sessions").description("list, freeze, close and erase sessions");
+  const list = sessions
+    .command("list")
+    .description("list the latest or costliest sessions")
+    .addOption(new Option("--order <order>", "which come first").choices(["recent", "cost"]).default("recent"))
+    .option("--limit <number>", "the most to list", wholeNumber(1, 200), 20);
+  withTenant(withPeriod(list)).action(listSessions);
+  addAbout(sessions, "session", "show", "show its budget and state", async (tenant, path) =>
+    showSession(await tenant.call("GET", path)),
+  );
+  addAbout(sessions, "session", "freeze", "refuse its calls for now", setStatus("frozen"));
+  addAbout(sessions, "session", "thaw", "take its calls again", setStatus("open"));
+  addAbout(sessions, "session", "close", "erase its vault and refuse its calls for good", setStatus("closed"));
+  addAbout(sessions, "session", "erase", "erase its vault, ledger and evidence", eraseSession);
+
+  const subjects = program.command("subjects").description("show and erase what is kept about an end user");
+  addAbout(subjects, "subject", "show", "show their budget and sessions", showSubject);
+  addAbout(subjects, "subject", "erase", "erase them and all of their sessions", eraseSubject);
+}

@@ -1,0 +1,64 @@
+import type { RequestListener } from "node:http";
+import { buffer } from "node:stream/consumers";
+
+export interface MockAccount {
+  /** The Worker's secrets. Like Cloudflare, an upload adds to them. */
+  secrets: Record<string, string>;
+  /** The metadata of each upload. */
+  uploads: any[];
+  namespaces: { id: string; title: string }[];
+  onUpload(): Promise<void>;
+}
+
+/** As much of Cloudflare's API as wrangler asks for in a deploy. */
+export function cloudflareApi(account: MockAccount): RequestListener {
+  async function resultOf(route: string, body: Response): Promise<unknown> {
+    const last = account.uploads.at(-1);
+    if (route === "PUT /workers/scripts/weir" || route === "POST /workers/scripts/weir/versions") {
+      const metadata = JSON.parse((await body.formData()).get("metadata") as string);
+      const inherit = (binding: any) =>
+        binding.type === "inherit" ? last.bindings.find(({ name }: any) => name === binding.name) : binding;
+      account.uploads.push({ ...metadata, bindings: metadata.bindings.map(inherit) });
+      for (const { type, name, text } of metadata.bindings) if (type === "secret_text") account.secrets[name] = text;
+      await account.onUpload();
+      return { id: "weir", resources: { script: {} } };
+    }
+    if (route === "POST /storage/kv/namespaces") {
+      account.namespaces.push({ id: `namespace-${account.namespaces.length}`, ...((await body.json()) as any) });
+      return account.namespaces.at(-1);
+    }
+    const results: Record<string, unknown> = {
+      "GET /user/tokens/verify": { status: "active" },
+      "GET /user": { email: "owner@example.com" },
+      "GET /accounts": [{ id: "one", name: "Team" }],
+      "GET /memberships": [{ account: { id: "one", name: "Team" } }],
+      "GET /storage/kv/namespaces": account.namespaces,
+      "GET /workers/subdomain": { subdomain: "team" },
+      "GET /workers/scripts": last ? [{ id: "weir", migration_tag: "v1" }] : [],
+      ...(last && {
+        "GET /workers/services/weir": {
+          default_environment: { environment: "production", script: { last_deployed_from: "wrangler" } },
+        },
+        "GET /workers/scripts/weir/secrets": Object.keys(account.secrets).map((name) => ({ name })),
+        "GET /workers/scripts/weir/settings": { bindings: last.bindings },
+        "POST /workers/scripts/weir/deployments": { id: "deployment" },
+        "PATCH /workers/scripts/weir/script-settings": {},
+        "GET /workers/scripts/weir/deployments": { deployments: [] },
+        "GET /workers/scripts/weir/subdomain": { enabled: true, previews_enabled: false },
+        "POST /workers/scripts/weir/subdomain": { enabled: true, previews_enabled: false },
+      }),
+    };
+    return results[route];
+  }
+
+  return async (request, response) => {
+    const path = request.url!.split("?")[0].replace("/accounts/one", "");
+    const body = new Response(await buffer(request), {
+      headers: { "content-type": `${request.headers["content-type"]}` },
+    });
+    const result = await resultOf(`${request.method} ${path}`, body);
+    const errors = result ? [] : [{ code: path.includes("/services/") ? 10090 : 10007, message: `Not found: ${path}` }];
+    response.writeHead(result ? 200 : 404, { "content-type": "application/json" });
+    response.end(JSON.stringify({ success: Boolean(result), errors, messages: [], result }));
+  };
+}
