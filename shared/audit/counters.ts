@@ -12,7 +12,7 @@ export const spreadCounter = (of: "sessions" | "loneCalls", cost: number): Count
   cost,
 ];
 
-const EVENTS = ["observed", "unscanned", "withheld", "unrestored"] as const;
+const EVENTS = ["observed", "unscanned", "withheld", "unrestored", "retries"] as const;
 const MAX_LABEL_LENGTH = 100;
 
 /** What a call adds to the usage figures. A counter added here appears in the usage route under its dimension. */

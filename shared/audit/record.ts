@@ -44,6 +44,8 @@ export interface CallRecord {
   findings: FindingTally[];
   /** `refOf(keys, "value", value)` of each value found. */
   values: string[];
+  /** How often the model was asked again. */
+  retries?: number;
   /** Media that passed unscanned. */
   unscanned?: number;
   /** Media and credential-named arguments that were taken out. */

@@ -3,6 +3,7 @@ import type { Units } from "../budget/price.ts";
 import type { Finding } from "../detect/types.ts";
 import type { Action, Actions } from "../policy/common-schema.ts";
 import type { RefusalData } from "../refusal.ts";
+import type { Excerpt } from "./excerpt.ts";
 import type { Terms } from "./terms.ts";
 
 /** Who wrote a passage. `document` is input for embeddings; `envelope` is the URL, headers and settings. */
@@ -79,11 +80,12 @@ export interface Summary {
 /** What a reviewer is asked to grant. */
 export interface Overrun {
   disclosure: string;
-  excerpt: string;
+  excerpts: Excerpt[];
 }
 
 export type Verdict =
-  | { kind: "passed"; summary: Summary; rewrites: Rewrite[]; replyValues: ReplyValue[] }
+  /** `costly` is there when this call has made its session a costly one. */
+  | { kind: "passed"; summary: Summary; rewrites: Rewrite[]; replyValues: ReplyValue[]; costly?: Excerpt[] }
   | { kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun }
   /** The session does not remember a passage that came without its slots. */
   | { kind: "incomplete" };

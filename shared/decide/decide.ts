@@ -4,7 +4,7 @@ import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../limits.ts";
 import { labelOf } from "../placeholders/placeholder.ts";
 import { Refusal, type RefusalData } from "../refusal.ts";
 import type { Call, Origin, Overrun, Passage, Rewrite, Slot, Summary, Verdict } from "./call.ts";
-import { maskedExcerpt } from "./excerpt.ts";
+import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { findOccurrences, type Occurrence } from "./occurrences.ts";
 import { type Disclosure, planPassage } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
@@ -26,6 +26,8 @@ export interface Decision {
 const TENANT_SCOPE = "tenant";
 /** The most value hashes that one audit record lists. */
 const MAX_RECORDED_VALUES = 1000;
+
+const MAX_EXCERPTS = 3;
 
 const labelSets = new WeakMap<Terms, ReadonlySet<string>>();
 
@@ -64,7 +66,8 @@ class Walk {
   #degraded = false;
   #opened = false;
   #refusal: RefusalData | undefined;
-  #excerpt: (() => string) | undefined;
+  /** Of the last values that were charged. They are made only if someone is to look. */
+  #excerpts: (() => Excerpt)[] = [];
 
   constructor(state: SessionState, call: Call, keys: TenantKeys) {
     this.#state = state;
@@ -100,14 +103,17 @@ class Walk {
     if (this.#refusal) return this.#refuse(this.#refusal);
     if (this.#demand > this.#left && !this.#useGrant()) {
       const budget = this.#left < this.#sessionLeft ? "subject" : "session";
-      const overrun = { disclosure: this.#disclosure(), excerpt: this.#excerpt?.() ?? "" };
+      const overrun = { disclosure: this.#disclosure(), excerpts: this.#excerpts.map((make) => make()) };
       return this.#refuse(overBudget(call.terms, this.#demand, this.#left, budget), overrun);
     }
 
     if (this.#cost > 0) state.apply(["spent", this.#cost]);
     if (this.#cost > 0 && call.attempt) state.apply(["used", call.attempt.id]);
     const replyValues = call.terms.kind === "model" ? replyValuesOf(state, call) : [];
-    return { kind: "passed", summary: this.#summary(this.#cost), rewrites, replyValues };
+    const { costlyAbove } = call.terms;
+    const becameCostly = call.inSession && state.spent > costlyAbove && state.spent - this.#cost <= costlyAbove;
+    const costly = becameCostly ? this.#excerpts.map((make) => make()) : undefined;
+    return { kind: "passed", summary: this.#summary(this.#cost), rewrites, replyValues, costly };
   }
 
   #useGrant(): boolean {
@@ -209,12 +215,13 @@ class Walk {
     if (option.price > this.#state.paid(recipient, placeholder)) {
       this.#state.apply(["paid", recipient, placeholder, option.price]);
     }
-    this.#excerpt = () => {
-      const [{ slot, start }] = occurrences;
+    const excerpt = (): Excerpt => {
+      const [{ slot, start, end }] = occurrences;
       const inSlot = all.filter((other) => other.slot === slot);
       const spans = inSlot.map((other) => ({ ...other, type: other.entry?.type ?? "secret" }));
-      return maskedExcerpt(slots[slot].text, spans, start);
+      return excerptOf(slots[slot].text, spans, { start, end, type });
     };
+    this.#excerpts = [...this.#excerpts.slice(1 - MAX_EXCERPTS), excerpt];
   }
 
   #disclosure(): string {

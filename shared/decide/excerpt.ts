@@ -1,18 +1,38 @@
+import type { Span } from "../detect/types.ts";
 import { maskOf } from "../placeholders/placeholder.ts";
-import { applyEdits, type Edit } from "../text/edits.ts";
+import { applyEdits } from "../text/edits.ts";
+
+/** A value and the text on either side of it, in which every other value is masked. */
+export interface Excerpt {
+  before: string;
+  type: string;
+  /** Never shown to a reviewer or the judge. It only returns in a sample, once it is marked as a false alarm. */
+  value: string;
+  after: string;
+}
+
+type Typed = Span & { type: string };
 
 const CONTEXT_CHARS = 160;
 
-/** The text around the span at `focus`, with every span masked by its type. For reviewers and the judge. */
-export function maskedExcerpt(
-  text: string,
-  spans: readonly (Omit<Edit, "text"> & { type: string })[],
-  focus: number,
-): string {
-  const edits = spans.map(({ start, end, type }) => ({ start, end, text: maskOf(type) }));
-  const before = edits.filter((edit) => edit.end <= focus);
-  const centre = applyEdits(text.slice(0, focus), before).length;
-  const masked = applyEdits(text, edits);
-  const [start, end] = [Math.max(0, centre - CONTEXT_CHARS), centre + CONTEXT_CHARS];
-  return `${start > 0 ? "…" : ""}${masked.slice(start, end)}${end < masked.length ? "…" : ""}`;
+/** `spans` are in order, and do not overlap each other. */
+export function excerptOf(text: string, spans: readonly Typed[], focus: Typed): Excerpt {
+  const masked = (from: number, to: number): string => {
+    const inside = spans.filter(({ start, end }) => end > from && start < to);
+    const edits = inside.map(({ start, end, type }) => ({
+      start: Math.max(start, from),
+      end: Math.min(end, to),
+      text: maskOf(type),
+    }));
+    return applyEdits(text.slice(from, to), edits, from).toWellFormed();
+  };
+  const [from, to] = [Math.max(0, focus.start - CONTEXT_CHARS), focus.end + CONTEXT_CHARS];
+  return {
+    before: (from > 0 ? "…" : "") + masked(from, focus.start),
+    type: focus.type,
+    value: text.slice(focus.start, focus.end),
+    after: masked(focus.end, to) + (to < text.length ? "…" : ""),
+  };
 }
+
+export const shown = ({ before, type, after }: Excerpt): string => `${before}${maskOf(type)}${after}`;

@@ -47,6 +47,7 @@ export interface Terms {
   ruleWeights: Record<string, number>;
   limit: Units;
   conservativeBelow: Units;
+  costlyAbove: Units;
   onExceed: OnExceed;
   chargeOccurrences: boolean;
   neverRestored: string[];
@@ -122,6 +123,7 @@ export function termsFor(policy: CompiledPolicy, destination: Destination, stand
     ruleWeights: Object.fromEntries(weighted.map((rule) => [rule.id, rule.weight as number])),
     limit,
     conservativeBelow: Math.round(limit * settings.budget.conservativeBelow),
+    costlyAbove: Math.round(limit * settings.approvals.sample.spentAbove),
     onExceed: stricter.budget?.onExceed === "block" ? "block" : (own.budget?.onExceed ?? settings.budget.onExceed),
     chargeOccurrences: settings.budget.charge === "occurrence",
     neverRestored: types.filter((type) => entryOf(settings.types, type)?.restore === "never"),

@@ -3,7 +3,7 @@ import { DATA_TYPES } from "../detect/data-types.ts";
 import { patternProblem } from "../detect/patterns/validate.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
-import type { Credential, ToolRules } from "./upstream-schema.ts";
+import { type Credential, isToolProtocol, type ToolRules } from "./upstream-schema.ts";
 
 /** Every tool's rules with their place in the policy. */
 function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {
@@ -75,6 +75,10 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   }
   const builtIn = BUILT_IN_RULES.map((rule) => rule.id);
   for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "rule", builtIn);
+  const ruleIds = [...builtIn, ...ids, ...policy.wordLists.map((list) => list.id)];
+  for (const id of Object.keys(policy.replies.rules)) expect(["replies", "rules", id], id, "rule", ruleIds);
+  const models = Object.keys(policy.upstreams).filter((name) => !isToolProtocol(policy.upstreams[name].protocol));
+  expect(["judge", "upstream"], policy.judge?.upstream, "model upstream", models);
   for (const [name, { credential }] of Object.entries(policy.upstreams)) {
     report(["upstreams", name, "credential"], credentialProblem(credential));
   }

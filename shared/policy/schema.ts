@@ -2,6 +2,7 @@ import * as z from "zod";
 import { allowEntrySchema, ruleSchema, typeName, wordListSchema } from "../detect/rule-schema.ts";
 import { budgetSchema, profileSchema, sessionsSchema, sinkSchema, typeSchema } from "./budget-schema.ts";
 import { actions, name } from "./common-schema.ts";
+import { alertsSchema, approvalsSchema, judgeSchema, webhookSchema } from "./oversight-schema.ts";
 import { PRESET_NAMES } from "./presets.ts";
 import { repliesSchema } from "./reply-schema.ts";
 import { localToolSchema, media, upstreamSchema } from "./upstream-schema.ts";
@@ -31,6 +32,10 @@ export const policySchema = z.strictObject({
   profiles: z.record(name, profileSchema).default({}),
   sessions: sessionsSchema.prefault({}),
   replies: repliesSchema.prefault({}),
+  approvals: approvalsSchema.prefault({}),
+  webhook: webhookSchema.optional(),
+  alerts: alertsSchema.prefault({}),
+  judge: judgeSchema.optional(),
   rules: z.array(ruleSchema).max(MAX_RULES).default([]),
   wordLists: z.array(wordListSchema).max(100).default([]),
   secrets: z.array(name).default([]).describe("Names in the encrypted store whose values are hidden wherever found."),

@@ -6,6 +6,8 @@ import { action, actions, headerName, name } from "./common-schema.ts";
 export const PROTOCOLS = ["openai", "anthropic", "gemini", "mcp", "http"] as const;
 export type ProtocolName = (typeof PROTOCOLS)[number];
 
+export const isToolProtocol = (protocol: ProtocolName): boolean => protocol === "mcp" || protocol === "http";
+
 export const media = z
   .enum(["withhold", "allow"])
   .describe("Images, audio and PDFs cannot be read: withhold them, or let them pass unscanned.");
@@ -46,11 +48,16 @@ const credential = z.strictObject({
   username: z.string().optional().describe("For basic. If left out, the credential is user:password."),
 });
 
-const isBaseUrl = (url: string): boolean => /^https?:\/\/[^@/?#]+(\/[^?#]*)?$/i.test(url) && z.url().safeParse(url).success;
+const isBaseUrl = (url: string): boolean =>
+  /^https?:\/\/[^@/?#]+(\/[^?#]*)?$/i.test(url) && z.url().safeParse(url).success;
+
+export const baseUrl = z
+  .string()
+  .refine(isBaseUrl, "use an http or https address with no user, password, query or fragment");
 
 export const upstreamSchema = z.strictObject({
   protocol: z.enum(PROTOCOLS),
-  url: z.string().refine(isBaseUrl, "use an http or https address with no user, password, query or fragment"),
+  url: baseUrl,
   credential: credential.optional(),
   media: media.optional(),
   timeoutSeconds: z.number().positive().max(3600).default(600).describe("The longest silence before Weir gives up."),

@@ -1,7 +1,9 @@
 import { auditRoutes } from "./audit.ts";
 import { credentialRoutes } from "./credentials.ts";
 import { keyRoutes } from "./keys.ts";
+import { playgroundRoutes } from "./playground.ts";
 import { policyRoutes } from "./policies.ts";
+import { reviewRoutes } from "./reviews.ts";
 import type { AdminRoute } from "./route.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { tenantRoutes } from "./tenants.ts";
@@ -16,4 +18,6 @@ export const ROUTES: readonly AdminRoute[] = [
   ...auditRoutes,
   ...usageRoutes,
   ...sessionRoutes,
+  ...reviewRoutes,
+  ...playgroundRoutes,
 ];

@@ -11,6 +11,7 @@ import { toPoints } from "../../shared/budget/price.ts";
 import { refOf } from "../../shared/crypto/keyring.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
+import { reviewObject } from "../oversight/approvals.ts";
 import { ownerOf, sessionObject, subjectObject } from "../sessions/objects.ts";
 import { loadTenant } from "../tenants/authenticate.ts";
 import { fromStorage, unwrap } from "../tenants/storage.ts";
@@ -79,6 +80,7 @@ export const sessionRoutes = [
     async handle({ env, account, params: { ref }, note }) {
       note({ session: ref });
       await unwrap(sessionObject(env, account.id, ref).erase());
+      await fromStorage(reviewObject(env, account.id).forget("session", [ref]));
     },
   }),
   tenantRoute({
@@ -111,6 +113,8 @@ export const sessionRoutes = [
       const sessions = await fromStorage(subject.sessions());
       const batch = sessions.slice(0, SESSIONS_ERASED_AT_ONCE);
       await Promise.all(batch.map((session) => unwrap(sessionObject(env, account.id, session).erase())));
+      const reviews = reviewObject(env, account.id);
+      await fromStorage(Promise.all([reviews.forget("session", batch), reviews.forget("subject", [ref])]));
       const done = batch.length === sessions.length;
       if (done) await fromStorage(subject.erase());
       note({ subject: ref, erasedSessions: batch.length });

@@ -5,6 +5,7 @@ import type { Destination } from "../../shared/decide/terms.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { Refusal } from "../../shared/refusal.ts";
+import { sampleSession, seekGrant } from "../oversight/overruns.ts";
 import { consult, type Decided, openingOf } from "./consult.ts";
 import type { Exchange } from "./exchange.ts";
 import { refFor } from "./naming.ts";
@@ -89,7 +90,10 @@ export async function disclose(
   const history = destination.history && record.session !== undefined;
   const terms = prepareTerms(tenant.policy, { ...destination, history }, exchange.standing);
 
-  const decided = await consult(exchange, terms, passages);
+  let decided = await consult(exchange, terms, passages);
+  if (!exchange.dryRun && !record.observed) {
+    decided = await seekGrant(exchange, decided, (grant) => consult(exchange, terms, passages, grant));
+  }
   addDecision(record, decided);
   for (const [type, count] of Object.entries(decided.summary.counts)) counts.set(type, (counts.get(type) ?? 0) + count);
   if (exchange.dryRun) {
@@ -98,6 +102,7 @@ export async function disclose(
     throw new DryRun(report);
   }
 
+  if (decided.kind === "passed" && decided.costly) sampleSession(exchange, decided.summary, decided.costly);
   const { remaining } = decided.summary;
   const byPolicy = decided.kind === "passed" || verdictOf(decided.refusal.code) !== "refused";
   if (record.observed && byPolicy) return { texts: documents.map(({ source }) => source), replyValues: [], remaining };

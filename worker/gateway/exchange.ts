@@ -6,7 +6,9 @@ import type { Standing } from "../../shared/decide/terms.ts";
 import type { Refusal, RefusalCode } from "../../shared/refusal.ts";
 import { writeRecord } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
+import { watchRates } from "../oversight/alerts.ts";
 import type { AgentKey, Caller, Tenant } from "../tenants/caller.ts";
+import { asRefusal } from "../unexpected.ts";
 
 export type Background = Pick<ExecutionContext, "waitUntil">;
 
@@ -101,5 +103,11 @@ export class Exchange {
     // A dry run discloses nothing, so usage must not count its price.
     if (this.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [] });
     writeRecord(this.env, this.ctx, this.tenant, record);
+    if (!this.dryRun) watchRates(this);
+  }
+
+  /** Lets work go on after the reply. Its failure is logged, and is not the caller's. */
+  later(work: Promise<unknown>): void {
+    this.ctx.waitUntil(work.catch(asRefusal));
   }
 }

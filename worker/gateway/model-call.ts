@@ -1,18 +1,19 @@
-import { type Destination, entryOf } from "../../shared/decide/terms.ts";
 import type { JsonNode } from "../../shared/json/node.ts";
 import { parseJson } from "../../shared/json/parse.ts";
+import { allowsMedia, modelDestination, modelReadingRules } from "../../shared/protocols/model-request.ts";
 import type { ModelProtocol, Operation } from "../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../shared/read/document.ts";
-import { resultRulesOf } from "../../shared/read/field-rules.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { serialize } from "../../shared/reply/event-stream.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
+import { mendersOf } from "../oversight/mending.ts";
 import { requireText, withBody } from "./body.ts";
 import { disclose } from "./disclose.ts";
 import { recall, sessionBehind } from "./duties.ts";
 import { forwardedHeaders, readEnvelope } from "./envelope.ts";
 import type { Exchange } from "./exchange.ts";
+import { holdReply } from "./held-reply.ts";
 import { relayReply } from "./model-reply.ts";
 import { idOf } from "./terms.ts";
 import { type Outgoing, type Route, UpstreamCall } from "./upstream.ts";
@@ -24,19 +25,6 @@ export interface Prepared {
 }
 
 const NOT_JSON = /^(?:multipart|image|audio|video)\/|^application\/(?:pdf|zip|octet-stream)/i;
-
-function destinationOf({ name, upstream }: Route, { history }: Operation): Destination {
-  const { sink = "external_llm", actions } = upstream;
-  return {
-    kind: "model",
-    recipient: name,
-    upstream: name,
-    sink,
-    actions: [actions],
-    policyPath: `upstreams.${name}`,
-    history,
-  };
-}
 
 function parseBody({ headers }: Request, bytes: Uint8Array): JsonNode | undefined {
   if (bytes.length === 0) return undefined;
@@ -58,10 +46,9 @@ export async function prepare(
   const continued = record.session === undefined ? operation.continues?.(body) : undefined;
   if (continued) record.session = await sessionBehind(exchange, continued);
   const names = (body && operation.recalls?.(body)) ?? [];
-  const media = (route.upstream.media ?? settings.media) === "allow" || record.observed ? "allow" : undefined;
   const context: ReadingContext = {
     cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
-    rulesFor: (tool) => ({ media, payload: resultRulesOf(entryOf(settings.localTools, tool)?.results) }),
+    rulesFor: modelReadingRules(settings, route.name),
     recalled: names.length > 0 ? await recall(exchange, names) : undefined,
   };
 
@@ -69,11 +56,20 @@ export async function prepare(
   if (body) sent.push(["content-type", "application/json"]);
   const envelope = readEnvelope(route.target, sent, context);
   const documents = [...(body ? [readJson(body, operation.request, context)] : []), ...envelope.documents];
-  const { texts, replyValues, remaining } = await disclose(exchange, destinationOf(route, operation), documents);
+  const { texts, replyValues, remaining } = await disclose(
+    exchange,
+    modelDestination(settings, route.name, operation),
+    documents,
+  );
   const [target, headers] = texts.slice(-2);
   return {
     outgoing: { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] },
-    options: { values: replyValues, budget: remaining, observe: record.observed, media: media === "allow" },
+    options: {
+      values: replyValues,
+      budget: remaining,
+      observe: record.observed,
+      media: allowsMedia(settings, route.name),
+    },
   };
 }
 
@@ -99,11 +95,21 @@ export async function callModel(exchange: Exchange, route: Route, protocol: Mode
     const body = parseBody(request, bytes);
     try {
       const { outgoing, options } = await prepare(exchange, route, operation, body);
-      return { call: new UpstreamCall(exchange, route, outgoing), options };
+      const inspectors = record.observed || !operation.stream ? [] : mendersOf(exchange);
+      const held = inspectors.length > 0 ? { inspectors, outgoing } : undefined;
+      return { call: new UpstreamCall(exchange, route, outgoing), options, held };
     } catch (error) {
       return fixedReply(exchange, operation, body, error);
     }
   });
   if (started instanceof Response) return started;
-  return relayReply(exchange, started.call, operation, new ReplyContext(replyRulesOf(tenant.policy), started.options));
+  const { call, options, held } = started;
+  if (held) return holdReply({ exchange, route, operation, outgoing: held.outgoing, options }, call, held.inspectors);
+  const keepTranscripts = tenant.policy.settings.judge?.when === "after";
+  return relayReply(
+    exchange,
+    call,
+    operation,
+    new ReplyContext(replyRulesOf(tenant.policy), { ...options, keepTranscripts }),
+  );
 }

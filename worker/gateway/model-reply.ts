@@ -5,6 +5,7 @@ import type { ReplyContext } from "../../shared/reply/context.ts";
 import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { Reply } from "../../shared/reply/reply.ts";
 import { SEALED, TEXT } from "../../shared/reply/use.ts";
+import { judgeAfterwards } from "../oversight/judge.ts";
 import { textOf } from "./body.ts";
 import { discharge } from "./duties.ts";
 import type { Exchange } from "./exchange.ts";
@@ -15,7 +16,9 @@ import type { UpstreamCall } from "./upstream.ts";
 const utf8 = new TextDecoder();
 
 /** Adds what was done to a reply to the call's record. */
-export function noteReply({ record }: Exchange, context: ReplyContext): void {
+export function noteReply(exchange: Exchange, context: ReplyContext): void {
+  const { record, tenant } = exchange;
+  if (tenant.policy.settings.judge?.when === "after") exchange.later(judgeAfterwards(exchange, context));
   record.findings = record.findings.concat(context.tally.rows());
   if (context.unrestored > 0) record.unrestored = context.unrestored;
 }

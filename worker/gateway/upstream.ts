@@ -26,13 +26,15 @@ export interface Outgoing {
   body?: string | Uint8Array;
 }
 
+type Sender = Pick<Exchange, "tenant" | "request">;
+
 const READABLE_ENCODING = /^(?:identity|gzip|br)$/;
 
 const bringsOwnCredential = ({ ownHeaders, ownParameter }: Route): boolean =>
   ownHeaders.length > 0 || ownParameter !== undefined;
 
 /** The upstream's credential. Ask before deciding, so that a call that cannot leave is not charged. */
-export function credentialFor({ tenant }: Exchange, route: Route): string | undefined {
+export function credentialFor({ tenant }: Sender, route: Route): string | undefined {
   const name = route.upstream.credential?.name;
   if (name === undefined || bringsOwnCredential(route)) return undefined;
   const value = tenant.credentials.get(name);
@@ -43,7 +45,7 @@ export function credentialFor({ tenant }: Exchange, route: Route): string | unde
   );
 }
 
-function authorize(exchange: Exchange, route: Route, url: URL, headers: Headers): void {
+function authorize(exchange: Sender, route: Route, url: URL, headers: Headers): void {
   const addParameter = (name: string, value: string): void => {
     if (url.searchParams.has(name)) url.searchParams.delete(name);
     url.search += `${url.search ? "&" : ""}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
@@ -85,7 +87,7 @@ export class UpstreamCall {
   #heardAt = Date.now();
   #timedOut = false;
 
-  constructor(exchange: Exchange, route: Route, { method, target, headers: list, body }: Outgoing) {
+  constructor(exchange: Sender, route: Route, { method, target, headers: list, body }: Outgoing) {
     const url = urlOf(route, target);
     const headers = new Headers(list);
     authorize(exchange, route, url, headers);

@@ -11,8 +11,8 @@ import type { Terms } from "../../shared/decide/terms.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import { appendRecords } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
+import { type Answer, answer } from "../tenants/answer.ts";
 import { fromStorage } from "../tenants/storage.ts";
-import type { Answer } from "../tenants/tenant-object.ts";
 import { Journal } from "./journal.ts";
 import { type Owner, subjectObject, subjectStore } from "./objects.ts";
 
@@ -137,15 +137,9 @@ export class SessionObject extends DurableObject<Env> {
 
   /** A decision may wait for the subject's object, and nothing else may change the session meanwhile. */
   #inTurn<T>(work: () => Promise<T>): Promise<Answer<T>> {
-    const answer = this.#turn.then(work).then(
-      (value): Answer<T> => ({ value }),
-      (error): Answer<T> => {
-        if (!(error instanceof Refusal)) throw error;
-        return { refusal: { code: error.code, message: error.message, headers: error.headers } };
-      },
-    );
-    this.#turn = answer.catch(() => undefined);
-    return answer;
+    const result = this.#turn.then(() => answer(work));
+    this.#turn = result.catch(() => undefined);
+    return result;
   }
 
   #openJournal(): Journal {

@@ -9,7 +9,10 @@ export interface Destination {
 
 /** Every address that a policy makes Weir call. A new setting that holds a URL belongs here. */
 export function destinationsOf(policy: Policy): Destination[] {
-  return Object.entries(policy.upstreams).map(([name, { url }]) => destination(`$.upstreams.${name}.url`, url));
+  const upstreams = Object.entries(policy.upstreams).map(([name, { url }]) =>
+    destination(`$.upstreams.${name}.url`, url),
+  );
+  return policy.webhook ? [...upstreams, destination("$.webhook.url", policy.webhook.url)] : upstreams;
 }
 
 function destination(path: string, url: string): Destination {

@@ -1,6 +1,7 @@
 import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
-import type { Answer, TenantObject } from "./tenant-object.ts";
+import type { Answer } from "./answer.ts";
+import type { TenantObject } from "./tenant-object.ts";
 
 /** The shortest that KV allows. */
 const KV_CACHE_SECONDS = 30;

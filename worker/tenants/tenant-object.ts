@@ -1,9 +1,10 @@
 import { DurableObject } from "cloudflare:workers";
 import type { VersionView } from "../../shared/admin/policies.ts";
 import type { Link } from "../../shared/audit/chain.ts";
-import { Refusal, type RefusalData } from "../../shared/refusal.ts";
+import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
+import { type Answer, answer } from "./answer.ts";
 import { type Change, effectOf, newAccount, type Release } from "./changes.ts";
 import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
 
@@ -12,9 +13,6 @@ const MAX_ACCOUNT_BYTES = 1_900_000;
 /** KV takes one write a second to a key. */
 const PUBLISH_RETRY_MS = 1100;
 const RATE_WINDOW_MS = 60_000;
-
-/** An error loses its class on the way through RPC, so a refusal travels as data. */
-export type Answer<T> = { value: T } | { refusal: RefusalData };
 
 export interface Released {
   account: Account;
@@ -133,14 +131,5 @@ export class TenantObject extends DurableObject<Env> {
       .catch(() => this.ctx.storage.setAlarm(Date.now() + PUBLISH_RETRY_MS));
     this.#publishing = turn;
     return turn;
-  }
-}
-
-async function answer<T>(work: () => T | Promise<T>): Promise<Answer<T>> {
-  try {
-    return { value: await work() };
-  } catch (error) {
-    if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
-    throw error;
   }
 }

@@ -1,0 +1,26 @@
+import { type Destination, entryOf } from "../decide/terms.ts";
+import type { Policy } from "../policy/schema.ts";
+import type { ReadingContext } from "../read/document.ts";
+import { resultRulesOf } from "../read/field-rules.ts";
+import type { Operation } from "./protocol.ts";
+
+export function modelDestination({ upstreams }: Policy, name: string, { history }: Operation): Destination {
+  const { sink = "external_llm", actions } = upstreams[name];
+  return {
+    kind: "model",
+    recipient: name,
+    upstream: name,
+    sink,
+    actions: [actions],
+    policyPath: `upstreams.${name}`,
+    history,
+  };
+}
+
+export const allowsMedia = ({ upstreams, media, mode }: Policy, name: string): boolean =>
+  (upstreams[name].media ?? media) === "allow" || mode === "observe";
+
+export function modelReadingRules(policy: Policy, name: string): ReadingContext["rulesFor"] {
+  const media = allowsMedia(policy, name) ? "allow" : undefined;
+  return (tool) => ({ media, payload: resultRulesOf(entryOf(policy.localTools, tool)?.results) });
+}
