@@ -16,7 +16,7 @@ const UNIT = String.raw`(?:${anyOf(UNITS)}(?:\.? ?# ?|\.? |\.|(?=\d))${UNIT_NUMB
 const STATE = `(?:${anyOf(STATE_CODES)}|${anyOf(STATE_NAMES)}|New (?:York|Jersey|Mexico|Hampshire)|(?:North|South) (?:Carolina|Dakota)|Rhode Island|British Columbia|New South Wales|Queensland|Victoria)`;
 const TOWN_WORD = String.raw`\p{Lu}[\p{Script=Latin}'’-]{1,24}`;
 const TOWN = String.raw`(?:(?:St|Ft|Mt)\. )?${TOWN_WORD}(?: (?:upon |am |de |on )?${TOWN_WORD}){0,2}`;
-const ANY_TOWN = String.raw`[a-zà-ÿ][a-zà-ÿ'.-]{0,24}(?: [a-zà-ÿ][a-zà-ÿ'.-]{0,24}){0,3}?`;
+const ANY_TOWN = "[a-zà-ÿ][a-zà-ÿ'.-]{0,24}(?: [a-zà-ÿ][a-zà-ÿ'.-]{0,24}){0,3}?";
 const POSTCODE = String.raw`(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)`;
 const ZIP = String.raw`\d{5}(?:-\d{4})?`;
 const COUNTRY =

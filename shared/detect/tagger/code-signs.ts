@@ -38,6 +38,8 @@ function isGluedRight(words: Words, word: number): boolean {
   const end = words.ends[word];
   const isSmall = words.shapes[word] === SMALL;
   const touches = word + 1 < words.end && words.starts[word + 1] === end + 1;
+  if (words.hashes[word + 1] === NOT_HASH && /^ ?['’] ?$/.test(words.text.slice(end, words.starts[word + 1])))
+    return true;
   const touchesSmall = touches && words.shapes[word + 1] === SMALL;
   switch (String.fromCharCode(unitAt(words.text, end))) {
     case "=":
@@ -51,9 +53,6 @@ function isGluedRight(words: Words, word: number): boolean {
     case "[":
     case "/":
       return isSmall || touchesSmall;
-    case "'":
-    case "’":
-      return touches && words.hashes[word + 1] === NOT_HASH;
     default:
       return false;
   }

@@ -1,10 +1,11 @@
 import { codeLikeness, isAmidCode } from "./code-signs.ts";
 import { WordSet } from "./letters.ts";
 import { SCORE_SCALE } from "./network.ts";
-import { capitalOf, personOf, ranksOf } from "./traits.ts";
+import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { APOSTROPHE, FULL_STOP, HYPHEN, MIXED, PADDING, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
 const SLIGHT = 0.75 * SCORE_SCALE;
+const MODERATE = 1.5 * SCORE_SCALE;
 const STRONG = 3 * SCORE_SCALE;
 const ECHO_REACH_WORDS = 200;
 
@@ -47,17 +48,26 @@ function isPlainName(words: Words, word: number, isAlone: boolean): boolean {
   return personOf(traits) >= 9 && capitalOf(traits) >= 8 && (ranksOf(traits) & 3) >= (isAlone ? 3 : 2);
 }
 
+/** For a word that is mostly no name: "Price", "mark", "Hope". */
+function everydayDoubt(words: Words, word: number): number {
+  const isGivenName = (ranksOf(words.traits[word]) & 3) >= 2;
+  if (words.shapes[word] === TITLE && isGivenName) return isAmidCode(words, word) ? MODERATE : 0;
+  return isAmidCode(words, word) ? STRONG : MODERATE;
+}
+
 /**
  * What to take off a name's score for signs that the network's window is too short to see. A word once taken for a
  * name is hidden everywhere afterwards, so one mistaken term in a coding session becomes many.
  */
 export function doubtOf(words: Words, first: number, last: number): number {
+  if (words.text[words.starts[first] - 1] === "#") return 0;
   if (namesAThing(words, first, last)) return STRONG;
   const isAlone = first === last;
+  const traits = words.traits[first];
+  if (isAlone && frequencyOf(traits) >= 4 && capitalOf(traits) <= 7) return everydayDoubt(words, first);
   for (let word = first; word <= last; word++) if (isPlainName(words, word, isAlone)) return 0;
   if (isAmidCode(words, first)) return isAlone || words.shapes[last] !== TITLE ? STRONG : SLIGHT;
   if (!isAlone) return 0;
-  const traits = words.traits[first];
   const isTerm =
     words.shapes[first] === SMALL
       ? codeLikeness(words, first) > 1 || words.end === PADDING + 1 || words.gapBefore(first + 1) === HYPHEN

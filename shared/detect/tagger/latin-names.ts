@@ -1,19 +1,21 @@
 import type { Span } from "../types.ts";
 import { doubtOf } from "./doubts.ts";
-import { holdsName } from "./hashtags.ts";
 import { HONORIFICS, isCandidate, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
+import { holdsName, isHashtag } from "./run-together.ts";
 import { frequencyOf, personOf, ranksOf } from "./traits.ts";
-import { DOT, FULL_STOP, HYPHEN, INITIAL, NUMBER, PADDING, SMALL, SPACE, type Words } from "./words.ts";
+import { DOT, FULL_STOP, HYPHEN, INITIAL, NUMBER, PADDING, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
 export interface Name extends Span {
   /** Log odds, times SCORE_SCALE. */
   score: number;
 }
 
-const HASHTAG_SCORE = SCORE_SCALE / 2;
+const RUN_TOGETHER_SCORE = SCORE_SCALE;
+/** The capitalised word after a lone given name is its surname, on very little evidence. */
+const SURNAME_SCORE = -1.5 * SCORE_SCALE;
 const NOT_SCORED = -(2 ** 30);
 const LONGEST_NAME_WORDS = 8;
 
@@ -26,10 +28,12 @@ const SUFFIXES = new WordSet("jr sr ii iii iv");
 const features = new Features();
 
 function scoreOf(words: Words, word: number, network: Network): number {
-  if (holdsName(words, word)) return HASHTAG_SCORE;
-  if (!isCandidate(words, word)) return NOT_SCORED;
+  if (!isCandidate(words, word))
+    return isHashtag(words, word) && holdsName(words, word) ? RUN_TOGETHER_SCORE : NOT_SCORED;
   describeWord(words, word, features);
-  return network.score(features);
+  const score = network.score(features);
+  const mayHoldName = isHashtag(words, word) || (words.shapes[word] === SMALL && score > -4 * SCORE_SCALE);
+  return score < RUN_TOGETHER_SCORE && mayHoldName && holdsName(words, word) ? RUN_TOGETHER_SCORE : score;
 }
 
 /** Half a name is a leak, so a word joins a name on weak evidence, unless it is an everyday word. */
@@ -107,11 +111,15 @@ export function findLatinNames(words: Words, network: Network): Name[] {
       next = following(words, last)
     ) {
       const nextScore = scoreOf(words, next, network);
-      if (nextScore < leastScoreOf(traits[next]) && !isTail(words, next, last)) break;
+      if (
+        nextScore < (shapes[next] === TITLE && last === word ? SURNAME_SCORE : leastScoreOf(traits[next])) &&
+        !isTail(words, next, last)
+      )
+        break;
       score = Math.max(score, nextScore);
       last = next;
     }
-    if (score >= LOWEST_SCORE && !holdsName(words, word)) score -= doubtOf(words, word, last);
+    if (score >= LOWEST_SCORE) score -= doubtOf(words, word, last);
     if (score >= LOWEST_SCORE) {
       names.push({
         start: words.starts[withHonorifics(words, withLeadingLinks(words, word, floor), floor)],

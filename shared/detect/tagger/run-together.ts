@@ -12,14 +12,16 @@ const isSurname = (traits: number): boolean => personOf(traits) >= 8 && capitalO
 const isPlainlyName = (traits: number): boolean =>
   personOf(traits) >= 11 && capitalOf(traits) >= 11 && frequencyOf(traits) >= 3;
 
-/** Whether the word is a hashtag with a name run into it: #TeamMaria, #mariaortiz. */
+export const isHashtag = (words: Words, word: number): boolean =>
+  unitAt(words.text, words.starts[word] - 1) === HASH_MARK;
+
+/** Whether an unknown word has a name run into it: TeamMaria, mariaortiz. */
 export function holdsName(words: Words, word: number): boolean {
   if (words.traits[word] !== 0) return false;
   const { text } = words;
   const start = words.starts[word];
   const end = words.ends[word];
-  if (unitAt(text, start - 1) !== HASH_MARK || end - start < SHORTEST_UNITS || end - start > LONGEST_UNITS)
-    return false;
+  if (end - start < SHORTEST_UNITS || end - start > LONGEST_UNITS) return false;
   if (isPerson(FIGURES.get(words.hashes[word]))) return true;
   const traitsOf = (from: number, to: number): number =>
     to - from < 3 ? 0 : LATIN_WORDS.get(hashLetters(text, from, to));
