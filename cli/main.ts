@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { description, version } from "../package.json";
+import { addApprovalCommands } from "./commands/approvals.ts";
 import { addAuditCommands } from "./commands/audit.ts";
 import { addCheckCommands } from "./commands/checks.ts";
 import { addCredentialCommands } from "./commands/credentials.ts";
@@ -41,6 +42,7 @@ addScanCommand(program);
 addTenantCommands(program.commandsGroup("Operate:"));
 addKeyCommands(program);
 addCredentialCommands(program);
+addApprovalCommands(program);
 addAuditCommands(program);
 addSessionCommands(program);
 addMasterSecretCommands(program);

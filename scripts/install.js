@@ -14,7 +14,7 @@ function isInstalled(name) {
 
 // Installing runs `prepare`, which builds.
 const isComplete = Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled);
-const command = isComplete ? "npm run --silent build" : "npm install --include=dev --no-audit --no-fund";
+const command = isComplete ? "npm run --silent build" : "npm install --include=dev --no-save --no-audit --no-fund";
 try {
   execSync(command, { stdio: "inherit" });
 } catch (error) {

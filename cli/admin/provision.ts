@@ -15,18 +15,12 @@ interface Applied {
   key?: { digest: string; id: string };
 }
 
-/** Not `credentialNames`, which needs the policy parsed, and so the whole detector loaded. */
-function credentialsNamedBy(source: unknown): string[] {
-  const { upstreams = {}, secrets = [] } = source as {
-    upstreams?: Record<string, { credential?: { name: string } }>;
-    secrets?: string[];
-  };
-  return [...new Set([...Object.values(upstreams).flatMap(({ credential }) => credential?.name ?? []), ...secrets])];
-}
+/** It brings the whole detector with it. */
+const loadNeeds = (): Promise<typeof import("../policy/needs.ts")> => import("../policy/needs.ts");
 
 /** Stores each credential that a policy names from the variable of that name. Returns those still missing. */
 export async function storeCredentials(tenant: Admin, source: unknown): Promise<string[]> {
-  const names = credentialsNamedBy(source);
+  const names = (await loadNeeds()).credentialsNamedBy(source);
   for (const name of names) {
     const value = process.env[name]?.trim();
     if (value) await tenant.call("PUT", route`/credentials/${name}`, { value });
@@ -67,7 +61,8 @@ export async function provision(
   { folder, secrets, policy }: { folder: StateFolder; secrets: Secrets; policy?: unknown },
 ): Promise<Provisioned> {
   const tenant = admin.tenant(id);
-  const view = await tenant.call<TenantView>("PUT", "", {});
+  // Loading goes on while the Worker answers its first call.
+  const [view] = await Promise.all([tenant.call<TenantView>("PUT", "", {}), loadNeeds()]);
   // Keyed by the tenant's birth, so that nothing counts as applied to a tenant that was made anew.
   const digestOf = (value: unknown): string =>
     createHmac("sha256", `${id} ${view.createdAt}`).update(JSON.stringify(value)).digest("base64url");

@@ -31,8 +31,8 @@ export function addRuleCommands(program: Command): void {
   withTenant(
     withFile(rules.command("diff"))
       .option("--calls <file>", "sample calls as JSON Lines, to run under both; nothing goes upstream")
-      .option("--upstream <name>", "for calls that name none", "openai")
-      .option("--fail", "exit with 1 if anything would change"),
+      .option("--upstream <name>", "for calls that name none (default: openai)")
+      .option("--fail", "exit with 1 if a call would change, or with no calls, a setting"),
   )
     .description("show what deploying a policy would change")
     .action(async (path, options) => (await import("../policy/diff.ts")).diffRules(path, options));

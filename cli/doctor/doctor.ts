@@ -1,3 +1,4 @@
+import type { FindingTally } from "../../shared/audit/record.ts";
 import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
 import { findGateway } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";
@@ -13,6 +14,12 @@ export interface DoctorOptions {
   upstream?: string;
   protocol?: ProtocolName;
   state?: string;
+}
+
+interface DryRun {
+  verdict: string;
+  findings: FindingTally[];
+  body: string;
 }
 
 type Fate = "hidden" | "refused" | "gets through";
@@ -48,10 +55,12 @@ async function fateOf(canary: Canary, base: string, protocol: ProtocolName, key:
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const text = await response.text();
-  const answer = parseObject(text);
-  if (response.ok && answer?.verdict && answer.body)
-    return JSON.stringify(answer.body).includes(canary.value) ? "gets through" : "hidden";
-  if ([200, 403].includes(response.status) && REFUSED_BY_POLICY.test(text)) return "refused";
+  const answer = parseObject(text) as Partial<DryRun> | undefined;
+  if (answer?.body) return answer.body.includes(canary.value) ? "gets through" : "hidden";
+  if (REFUSED_BY_POLICY.test(answer?.verdict ?? (response.ok ? "" : text))) return "refused";
+  // For a tool the answer has no body, since that would hold restored values.
+  const actions = answer?.findings?.map(({ action }) => action);
+  if (actions) return actions.length === 0 || actions.includes("allow") ? "gets through" : "hidden";
   throw new Failure("failed", `${base} did not take the dry run. ${causeIn(text, response.status)}`);
 }
 

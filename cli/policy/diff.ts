@@ -2,13 +2,14 @@ import type { StoredPolicy } from "../../shared/admin/policies.ts";
 import type { TenantView } from "../../shared/admin/tenants.ts";
 import { parsePolicy } from "../../shared/policy/parse.ts";
 import { connectTenant, type Target } from "../admin/connect.ts";
-import { colors, failUnless, printable, report } from "../output.ts";
+import { colors, counted, failUnless, printable, report } from "../output.ts";
+import { type Comparison, compareCalls, type Outcome, type Side } from "./compare-calls.ts";
 import { type Difference, differences } from "./differences.ts";
 import { loadPolicy } from "./load.ts";
 
 export interface DiffOptions extends Target {
   calls?: string;
-  upstream: string;
+  upstream?: string;
   fail?: boolean;
 }
 
@@ -16,6 +17,18 @@ const show = ({ path, before, after }: Difference): string[] => [
   `  ${printable(path)}`,
   ...(before === undefined ? [] : [colors.red(`    - ${printable(JSON.stringify(before))}`)]),
   ...(after === undefined ? [] : [colors.green(`    + ${printable(JSON.stringify(after))}`)]),
+];
+
+const describe = ({ verdict, cost, findings }: Outcome): string =>
+  printable(`${verdict}, cost ${cost}: ${findings.join(", ") || "nothing found"}`);
+
+const showCalls = ({ total, changed }: Comparison): string[] => [
+  `\n${changed.length} of ${counted(total, "call")} would change${changed.length > 0 ? ":" : "."}`,
+  ...changed.flatMap(({ line, before, after }) => [
+    `  line ${line}`,
+    colors.red(`    - ${describe(before)}`),
+    colors.green(`    + ${describe(after)}`),
+  ]),
 ];
 
 export async function diffRules(path: string, options: DiffOptions): Promise<void> {
@@ -27,11 +40,19 @@ export async function diffRules(path: string, options: DiffOptions): Promise<voi
   const live = parsePolicy(written);
   const [before, after] = live.ok ? [live.policy, draft.settings] : [written, draft.source];
   const settings = differences({ ...before, $schema: undefined }, { ...after, $schema: undefined });
-  report({ version, settings }, [
+  const sideOf = (source: { upstreams?: unknown }): Side => ({
+    source,
+    upstreams: Object.keys(source.upstreams ?? {}),
+  });
+  const calls = options.calls
+    ? await compareCalls(tenant, options.calls, [sideOf(written), sideOf(draft.source)], options.upstream)
+    : undefined;
+  report({ version, settings, calls }, [
     settings.length > 0
       ? `Settings, from version ${version} to ${path}:`
       : `${path} has the settings of version ${version}.`,
     ...settings.flatMap(show),
+    ...(calls ? showCalls(calls) : []),
   ]);
-  if (options.fail) failUnless(settings.length === 0);
+  if (options.fail) failUnless((calls?.changed ?? settings).length === 0);
 }

@@ -116,8 +116,24 @@ test("a session is frozen and thawed by its id, and goes when its subject is era
   });
 });
 
+test("a call that waits for approval passes once it is granted", async () => {
+  await json("tenants create strict");
+  write("strict.json", { ...policy, actions: { email: "allow" }, budget: { session: 1, onExceed: "approve" } });
+  await json("rules deploy strict.json -t strict");
+  await json("credentials set AI_KEY -t strict", { input: "strict-credential" });
+  const { secret } = await json("keys create bot -t strict");
+  const call = () => chat(`${url}/openai`, secret, `Write to ${EMAIL}`, { "x-weir-session": "s" });
+  expect((await call()).status).toBe(403);
+  const [{ id }] = (await json("approvals -t strict")).approvals;
+  expect((await weir(`approvals mark ${id} -t strict`)).stdout).toContain("Write to [EMAIL]");
+  expect((await json("approvals samples -t strict")).samples).toHaveLength(1);
+  expect(await json(`approvals grant ${id} -t strict`)).toMatchObject({ status: "granted" });
+  expect((await call()).status).toBe(200);
+});
+
 test("demo fills a tenant of its own with calls of several verdicts", async () => {
-  const { calls, refused } = await json("demo --sessions 6");
+  const { calls, refused, error } = await json("demo --sessions 6");
+  expect(error).toBeUndefined();
   const usage = await until(async () => {
     const answer = await json("usage -t examples");
     expect(answer.calls).toBe(calls);
