@@ -98,6 +98,7 @@ function slotsFrom(data: string, labelled: Row[], fillers: Record<string, string
     last: () => person(surname()),
     full: () => person(random.chance(0.02) ? fullName().toUpperCase() : fullName()),
     figure: () => person(random.pick(figures)),
+    everyday: () => person(random.pick(fillers.wordname)),
     slavic: () => person(random.pick(fillers.russian)),
     org: () => random.pick(orgs),
     location: () => random.pick(locations),

@@ -25,8 +25,8 @@ const LATIN_PRECISION = 0.82;
 /** Higher, because the held-out Chinese is written from templates and easier than real text. */
 const HAN_PRECISION = 0.88;
 /** The threshold is low to suit noisy chat. Code, products and UI words are kept this far below it, in log odds. */
-const QUIET_MARGIN = Number(process.env.M ?? 2);
-const SHIFTS = Array.from({ length: 25 }, (_, step) => step / 8);
+const QUIET_MARGIN = 2;
+const SHIFTS = Array.from({ length: 29 }, (_, step) => step / 8);
 
 const words = new Words();
 const characters = new Characters();
@@ -78,19 +78,6 @@ function chooseShift(
         .map((name) => ({ ...name, type: "person" }));
     return { shift, ...rates(tally(heldOut, counted, ["person"]).values()) };
   });
-  if (process.env.V)
-    console.log(
-      [0.9, 0.85, 0.8, 0.75]
-        .map((p) => {
-          const i = results.findLastIndex((r) => r.precision >= p);
-          const a = results[i],
-            b = results[i + 1];
-          return !a || !b
-            ? "-"
-            : `${p}: ${(a.recall + ((b.recall - a.recall) * (a.precision - p)) / (a.precision - b.precision)).toFixed(3)} @${a.shift}`;
-        })
-        .join("  "),
-    );
   const chosen = results.findLast(({ precision }) => precision >= leastPrecision) ?? results[0];
   console.log(
     `  held out: recall ${chosen.recall.toFixed(3)}, precision ${chosen.precision.toFixed(3)}, shift ${chosen.shift}`,
@@ -119,7 +106,8 @@ function trainLatin(data: string): PackedNetwork {
   };
   const first = train(labelled);
   const shift = chooseShift(first, heldOut, find, LATIN_PRECISION);
-  return shifted(process.env.QUICK ? first : train([...labelled, ...heldOut, ...heldOut]), shift);
+  // With the threshold fixed, the held-out text is learned too: twice, as it is the most like chat.
+  return shifted(train([...labelled, ...heldOut, ...heldOut]), shift);
 }
 
 function trainHan(data: string): PackedNetwork {
@@ -148,6 +136,5 @@ if (data === undefined) throw new Error("Name the data folder: npm run train -- 
 for (const [script, train] of Object.entries({ latin: trainLatin, han: trainHan })) {
   if ((only ?? script) !== script) continue;
   console.log(`Training the ${script} network`);
-  const network = train(data);
-  if (!process.env.DRY) writeModel(`${script}-network`, network);
+  writeModel(`${script}-network`, train(data));
 }

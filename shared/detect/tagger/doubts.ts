@@ -1,4 +1,5 @@
 import { codeLikeness, isAmidCode } from "./code-signs.ts";
+import { isIntroduced } from "./latin-candidates.ts";
 import { WordSet } from "./letters.ts";
 import { SCORE_SCALE } from "./network.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
@@ -60,7 +61,7 @@ function everydayDoubt(words: Words, word: number): number {
  * name is hidden everywhere afterwards, so one mistaken term in a coding session becomes many.
  */
 export function doubtOf(words: Words, first: number, last: number): number {
-  if (words.text[words.starts[first] - 1] === "#") return 0;
+  if (words.text[words.starts[first] - 1] === "#" || isIntroduced(words, first)) return 0;
   if (namesAThing(words, first, last)) return STRONG;
   const isAlone = first === last;
   const traits = words.traits[first];

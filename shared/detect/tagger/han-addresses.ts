@@ -1,8 +1,23 @@
 import type { Span } from "../types.ts";
 import { type Characters, MARGIN, simplify } from "./characters.ts";
+import {
+  DIRECTIONS,
+  INTRODUCED,
+  LABEL,
+  LEAD_IN,
+  NESTED,
+  NOTE,
+  NUMBERED,
+  OTHER_ADDRESS,
+  PLACE_WORD,
+  QUESTION,
+  REACH_UNITS,
+  RUN_AFTER,
+  RUN_BEFORE,
+  STOP,
+  TAIL,
+} from "./han-address-parts.ts";
 import { frequencyOf, isDivision, placeOf } from "./traits.ts";
-
-const REACH_UNITS = 48;
 
 /** An address is looked for only around one of these characters. */
 const ANCHORS = new Uint8Array(0x10000);
@@ -17,40 +32,12 @@ for (const [characters, anchor] of [
   for (const character of characters) ANCHORS[character.charCodeAt(0)] = anchor;
 }
 
-const NUMBER = "(?:[0-9０-９]{1,5}(?:[-－之][0-9]{1,4})?|[一二三四五六七八九十百零〇]{1,5})";
-const PART = "[\\u4e00-\\u9fffA-Za-z0-9０-９#－—·-]";
-const ROAD =
-  "(?:(?<![条线思走铁])路|街|大道|[^知味报频渠轨通赛难]道|巷|弄|胡同|条|里|村|屯|庄|营|园|苑|区|段|桥|门外?|城|湾)";
-const INDOORS = `(?:[A-Za-z]?${NUMBER}|[A-Za-z])(?:号楼|号院|栋|幢|座|单元|楼|层|室)`;
-
-const NUMBERED = new RegExp(
-  `${ROAD}[东西南北中甲乙丙丁副]{0,2} ?${NUMBER} ?(?:号(?![线门机出])|弄|巷)|(?:小区|花园|大厦|公寓|广场|中心|苑|园|城|村|里|庭|府|湾|期|区)${INDOORS}`,
-);
-const NESTED =
-  /[^小社景地市学校园](?:区|县|市).{0,12}?[^高铁道线公走马思网电出套一的条逛上](?:路|街|大道|胡同|巷|村)(?![线由径程上])|[区县].{1,6}[镇乡]/;
-const INTRODUCED =
-  /(?:地址|住址|地点)(?:就|也|都)?(?:是在|是|在|为|位于|改为|改成|改到|[:：])[:：，, ]{0,2}$|(?:住在|家住|现住|寄到|寄往|寄至|送到|送至|搬到|位于)$/;
-const LABEL = /(?:地址|住址)(?:就|也|都)?(?:是在|是|在|为|位于|改为|改成|改到|[:：])[:：，, ]{0,2}/g;
-const LEAD_IN = /^.*(?:[是在于到至往的了给从去住离和与跟寄送为]|地址)/;
-const PLACE_WORD = /[路街巷村镇乡区县号楼层门桥园厦侧]|大道|胡同|广场|中心/;
-const TAIL = new RegExp(
-  `^${PART}{0,40}(?:[路街巷弄村镇乡号楼层室座栋幢院园苑厦内口侧旁角端段桥门馆店米处]|大道|胡同|单元|广场|中心|小区|公寓|对面|隔壁|[路街口米角][东西南北]{1,2}|[楼层元座栋幢号][A-Za-z]?[0-9][0-9A-Za-z-]{0,5}(?![0-9]))`,
-);
-const STOP =
-  /[的是了吗呢吧啊哦呀请我你您他她们这那很还也就要]|电话|手机|联系|邮编|收件|评分|营业|开会|见面|签收|举行|办理|可以|有[一个]/;
-const NOTE = /^ ?[(（][^()（）\n]{1,40}[)）]/;
-const DIRECTIONS = new RegExp(
-  `^[，,、 ](?:近${PART}{2,16}|${PART}{0,20}(?:对面|[东西南北][侧角]|路[东西南北]|[0-9]米|交叉口|${INDOORS}|[园院场厦]内))(?!${PART})`,
-);
-const RUN_BEFORE = new RegExp(`(?:${PART}| (?=[0-9号])){0,${REACH_UNITS}}$`);
-const RUN_AFTER = new RegExp(`^(?:${PART}| (?=[0-9号])){0,${REACH_UNITS}}`);
-
 const NUMERALS = "一二三四五六七八九十";
 
 /** A cheap test of an anchor's surroundings, which most uses of these common characters fail. */
 function isPromising(text: Characters, at: number, anchor: number): boolean {
-  if (anchor === LABELLING) return true;
   const before = text.unit(at - 1);
+  if (anchor === LABELLING) return "地住".includes(String.fromCharCode(before));
   if (anchor === NUMBERING)
     return before === 0x30 || before === 0x61 || before === 0x20 || NUMERALS.includes(String.fromCharCode(before));
   const isInWord = (word: number): boolean => frequencyOf(word) >= 4 && placeOf(word) < 3;
@@ -84,52 +71,73 @@ function withDirections(plain: string, addressEnd: number): number {
   return end;
 }
 
-/** The address in the clause around an anchor, as offsets in `plain`, which begins at `offset` in the window. */
-function addressAround(text: Characters, plain: string, offset: number, anchor: number): Span | number {
-  LABEL.lastIndex = Math.max(0, anchor - 1);
-  const label = plain[anchor] === "址" ? LABEL.exec(plain) : null;
-  const isLabelled = label?.index === anchor - 1;
-  const from = isLabelled ? LABEL.lastIndex : anchor - (RUN_BEFORE.exec(plain.slice(0, anchor))?.[0].length ?? 0);
-  const middle = Math.max(from, anchor);
-  const clause = plain.slice(from, middle + (RUN_AFTER.exec(plain.slice(middle))?.[0].length ?? 0));
-  const core = NUMBERED.exec(clause) ?? NESTED.exec(clause);
-  const coreAt = core?.index ?? 0;
-  const coreEnd = coreAt + (core?.[0].length ?? 0);
-  const start = isLabelled ? 0 : startWithin(text, clause, offset + from, coreAt + 1);
-  const stop = STOP.exec(clause.slice(coreEnd));
-  const rest = clause.slice(coreEnd, stop ? coreEnd + stop.index : undefined);
-  const isWhole = isLabelled && stop === null;
-  const end = coreEnd + (isWhole ? rest.length : (TAIL.exec(rest)?.[0].length ?? 0));
-  const address = clause.slice(start, end);
-  const isAddress = isLabelled
-    ? address.length >= 4 && PLACE_WORD.test(address) && !/什么|哪|多少/.test(address)
-    : core !== null &&
-      !/[的是了吗]/.test(address) &&
-      (NUMBERED.test(address) ||
-        hasRegion(text, offset + from + start) ||
-        INTRODUCED.test(plain.slice(0, from + start)));
-  return isAddress ? { start: from + start, end: withDirections(plain, from + end) } : from + clause.length;
-}
-
 const hasRegion = (text: Characters, at: number): boolean =>
   [2, 3, 4].some((length) => isDivision(text.word(at + MARGIN, at + MARGIN + length)));
+
+const runAfter = (plain: string, at: number): number => at + (RUN_AFTER.exec(plain.slice(at))?.[0].length ?? 0);
+
+/** What a label such as "地址：" introduces, if it has a word for some kind of place in it. */
+function labelledAddress(plain: string, anchor: number): Span | undefined {
+  const label = LABEL.exec(plain.slice(anchor));
+  if (label === null || OTHER_ADDRESS.test(plain.slice(0, anchor))) return undefined;
+  const start = anchor + label[0].length;
+  const clause = plain.slice(start, runAfter(plain, start));
+  const core = NUMBERED.exec(clause) ?? NESTED.exec(clause);
+  const coreEnd = core === null ? 0 : core.index + core[0].length;
+  const address = STOP.test(clause.slice(coreEnd)) ? clause.slice(0, tailEnd(clause, coreEnd)) : clause;
+  const isAddress = address.length >= 4 && PLACE_WORD.test(address) && !QUESTION.test(address);
+  return isAddress ? { start, end: start + address.length } : undefined;
+}
+
+/** Where the building, floor and room that follow a road end. */
+function tailEnd(clause: string, coreEnd: number): number {
+  const [rest] = clause.slice(coreEnd).split(STOP, 1);
+  return coreEnd + (TAIL.exec(rest)?.[0].length ?? 0);
+}
+
+/** The address in one clause of `plain`, which begins at `offset` in the window. */
+function addressInClause(
+  text: Characters,
+  plain: string,
+  offset: number,
+  { start: from, end: to }: Span,
+): Span | undefined {
+  const clause = plain.slice(from, to);
+  const numbered = NUMBERED.exec(clause);
+  const core = numbered ?? NESTED.exec(clause);
+  if (core === null) return undefined;
+  const start = from + startWithin(text, clause, offset + from, core.index + 1);
+  const end = from + tailEnd(clause, core.index + core[0].length);
+  if (/[的是了吗]/.test(plain.slice(start, end))) return undefined;
+  return numbered || hasRegion(text, offset + start) || INTRODUCED.test(plain.slice(0, start))
+    ? { start, end }
+    : undefined;
+}
 
 /** Finds Chinese street addresses: a road with a number, a road within a district, or what a label calls an address. */
 export function findHanAddresses(text: Characters, source: string): Span[] {
   const addresses: Span[] = [];
-  let floor = 0;
+  let clausesSeen = 0;
   for (let at = 0; at < source.length; at++) {
     const anchor = ANCHORS[text.unit(at + MARGIN)];
-    if (anchor === 0 || !isPromising(text, at + MARGIN, anchor)) continue;
-    const offset = Math.max(floor, at - REACH_UNITS);
-    const found = addressAround(text, simplify(source.slice(offset, at + 2 * REACH_UNITS)), offset, at - offset);
-    if (typeof found === "number") {
-      if (anchor !== LABELLING) at = Math.max(at, offset + found - 1);
-    } else {
-      floor = offset + found.end;
-      addresses.push({ start: offset + found.start, end: floor });
-      at = Math.max(at, floor - 1);
+    if (anchor === 0 || (at < clausesSeen && anchor !== LABELLING) || !isPromising(text, at + MARGIN, anchor)) continue;
+    const offset = Math.max(addresses.at(-1)?.end ?? 0, at - REACH_UNITS);
+    const plain = simplify(source.slice(offset, at + 2 * REACH_UNITS));
+    const middle = at - offset;
+    let found: Span | undefined;
+    if (anchor === LABELLING) found = labelledAddress(plain, middle);
+    else {
+      const clause = {
+        start: middle - (RUN_BEFORE.exec(plain.slice(0, middle))?.[0].length ?? 0),
+        end: runAfter(plain, middle),
+      };
+      found = addressInClause(text, plain, offset, clause);
+      clausesSeen = offset + (found ?? clause).end;
     }
+    if (found === undefined) continue;
+    const end = offset + withDirections(plain, found.end);
+    addresses.push({ start: offset + found.start, end });
+    at = Math.max(at, end - 1);
   }
   return addresses;
 }

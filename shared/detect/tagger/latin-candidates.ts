@@ -1,15 +1,30 @@
 import { isInCode } from "./code-signs.ts";
-import { isGreekOrCyrillic, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
+import { hashLetters, isGreekOrCyrillic, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
-import { APOSTROPHE, CAPITALS, DOT, FULL_STOP, HYPHEN, MIXED, SMALL, SPACE, TITLE, type Words } from "./words.ts";
+import {
+  APOSTROPHE,
+  CAPITALS,
+  DOT,
+  FULL_STOP,
+  HYPHEN,
+  MIXED,
+  NUMBER,
+  SMALL,
+  SPACE,
+  TITLE,
+  type Words,
+} from "./words.ts";
 
 const LONGEST_NAME_UNITS = 24;
+
+const NAME_HASH = hashLetters("name");
+const IS_HASH = hashLetters("is");
 
 export const HONORIFICS = new WordSet("mr mrs ms mx miss dr prof herr frau mme mlle sra srta");
 
 /** Whether a known word may be a name even in lower case. */
 const isNameInSmall = (traits: number): boolean =>
-  personOf(traits) + capitalOf(traits) >= 14 || ((ranksOf(traits) & 3) === 3 && personOf(traits) >= 3);
+  personOf(traits) >= 3 && (personOf(traits) + capitalOf(traits) >= 14 || (ranksOf(traits) & 3) === 3);
 
 /** Rules out most lower-case words by their traits alone. A surname such as "brown" needs a given name before it. */
 export const isNeverName = (traits: number, before: number): boolean =>
@@ -30,7 +45,9 @@ function mayBeName(words: Words, word: number): boolean {
     case MIXED:
       if (!isUpper(words, word, 0)) return false;
       // McAllister, DeShawn: a short prefix, then a capital.
-      return traits === 0 ? (isUpper(words, word, 2) || isUpper(words, word, 3)) && length < 14 : personOf(traits) >= 6;
+      return traits === 0
+        ? (isUpper(words, word, 2) || isUpper(words, word, 3)) && length < 14
+        : personOf(traits) >= (ranksOf(traits) === 0 ? 9 : 5);
     default:
       return false;
   }
@@ -52,9 +69,13 @@ export function isJoined(words: Words, word: number): boolean {
   return isInitial && (gap === FULL_STOP || gap === DOT);
 }
 
+/** Whether the word follows "name is", where even "hope" is likely a name. */
+export const isIntroduced = (words: Words, word: number): boolean =>
+  words.hashes[word - 2] === NAME_HASH && words.hashes[word - 1] === IS_HASH;
+
 /** The cheap test that most words fail, so that the network sees few. */
 export function isCandidate(words: Words, word: number): boolean {
-  if (!mayBeName(words, word)) {
+  if (!mayBeName(words, word) && !(isIntroduced(words, word) && words.shapes[word] < NUMBER)) {
     const isSurnameLike =
       words.shapes[word] === SMALL
         ? ranksOf(words.traits[word]) >= 8

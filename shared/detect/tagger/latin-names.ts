@@ -1,6 +1,6 @@
 import type { Span } from "../types.ts";
 import { doubtOf } from "./doubts.ts";
-import { HONORIFICS, isCandidate, isJoined, isNeverName } from "./latin-candidates.ts";
+import { HONORIFICS, isCandidate, isIntroduced, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
@@ -101,7 +101,8 @@ export function findLatinNames(words: Words, network: Network): Name[] {
   const { shapes, traits } = words;
   let floor = PADDING;
   for (let word = PADDING; word < words.end; word++) {
-    if (shapes[word] >= NUMBER || (shapes[word] === SMALL && isNeverName(traits[word], traits[word - 1]))) continue;
+    if (shapes[word] >= NUMBER) continue;
+    if (shapes[word] === SMALL && isNeverName(traits[word], traits[word - 1]) && !isIntroduced(words, word)) continue;
     let score = scoreOf(words, word, network);
     if (score < leastScoreOf(traits[word])) continue;
     let last = word;

@@ -32,7 +32,8 @@ export class Features {
   }
 
   key(hash: number): void {
-    this.keys[this.keyCount] = mix(hash, ++this.keyCount);
+    const slot = this.keyCount++;
+    this.keys[slot] = mix(hash, slot + 1);
   }
 }
 

@@ -37,6 +37,19 @@ function shapeOf(first: number, rest: number): number {
   return first === UPPER && rest === LOWER ? TITLE : MIXED;
 }
 
+const RECENT_BITS = 12;
+/** Pairs of a hash and its traits. Text repeats its words, and this is small enough to stay in the nearest cache. */
+const recent = new Int32Array(2 << RECENT_BITS);
+
+function traitsOf(hash: number): number {
+  const slot = (Math.imul(hash, 0x9e3779b1) >>> (32 - RECENT_BITS)) << 1;
+  if (recent[slot] !== hash) {
+    recent[slot] = hash;
+    recent[slot + 1] = LATIN_WORDS.get(hash);
+  }
+  return recent[slot + 1];
+}
+
 const perWord = (): Int32Array => new Int32Array(WINDOW_UNITS / 2 + 2 * PADDING + 1);
 
 /** The words of one window, in arrays that are reused from text to text. Words are numbered from PADDING to `end`. */
@@ -82,7 +95,7 @@ export class Words {
       ends[word] = at--;
       hashes[word] = hash;
       shapes[word] = shape;
-      traits[word++] = shape < NUMBER ? LATIN_WORDS.get(hash) : 0;
+      traits[word++] = shape < NUMBER ? traitsOf(hash) : 0;
     }
     for (let blank = word; blank < word + PADDING; blank++) {
       starts[blank] = ends[blank] = length;
