@@ -26,12 +26,12 @@ export const opaque: Shape<Walker> = () => {};
 export const all = <W extends Walker>(shape: Shape<W>, keys: string): Members<W> =>
   Object.fromEntries(keys.split(/\s+/).map((key) => [key, shape]));
 
-export function object<W extends Walker>(members: Members<W>): Shape<W> {
+export function object<W extends Walker>(members: Members<W>, unlisted?: Shape<W>): Shape<W> {
   const shapes = new Map(Object.entries(members));
   return (node, walker) => {
     if (node.kind !== "object") return walker.data(node);
     for (const member of node.children) {
-      const shape = shapes.get(member.key as string);
+      const shape = shapes.get(member.key as string) ?? unlisted;
       if (shape) shape(member, walker);
       else walker.unlisted(member);
     }

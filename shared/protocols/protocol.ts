@@ -1,6 +1,7 @@
 import type { JsonNode } from "../json/node.ts";
 import type { RequestShape } from "../read/reader.ts";
 import type { Refusal } from "../refusal.ts";
+import type { Asked } from "../reply/context.ts";
 import type { ServerEvent, StreamRewriter } from "../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
 import type { Edit } from "../text/edits.ts";
@@ -23,6 +24,8 @@ export interface Operation {
   canned?(text: string, body: JsonNode): string | ServerEvent[];
   /** The names of what earlier replies had Weir keep and this call needs, through `Reader.recalled`. */
   recalls?(body: JsonNode): string[];
+  /** What its reply has to know of the request. It arrives as `reply.context.options.asked`. */
+  asked?(body: JsonNode): Asked;
   /** The id of the stored reply or conversation that this call carries on from, or reads. */
   continues?(body: JsonNode | undefined): string | undefined;
 }

@@ -1,5 +1,6 @@
 import type { ProtocolName } from "../policy/upstream-schema.ts";
+import { anthropic } from "./anthropic/anthropic.ts";
 import { openai } from "./openai/openai.ts";
 import type { ModelProtocol } from "./protocol.ts";
 
-export const MODEL_PROTOCOLS: Partial<Record<ProtocolName, ModelProtocol>> = { openai };
+export const MODEL_PROTOCOLS: Partial<Record<ProtocolName, ModelProtocol>> = { openai, anthropic };

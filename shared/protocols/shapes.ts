@@ -1,7 +1,11 @@
 import type { Origin } from "../decide/call.ts";
+import { appendChild } from "../json/edit.ts";
 import type { JsonNode } from "../json/node.ts";
+import { all, list, object, type Shape, structural, type Walker } from "../json/shape.ts";
 import { WITHHELD_NOTE } from "../read/media.ts";
-import type { RequestShape } from "../read/reader.ts";
+import type { Reader, RequestShape } from "../read/reader.ts";
+import type { ServerEvent } from "../reply/event-stream.ts";
+import type { Edit } from "../text/edits.ts";
 
 /** Makes the value a passage of its own. */
 export const passage =
@@ -26,3 +30,26 @@ export const media =
 
 export const itemsOf = (node: JsonNode | undefined): readonly JsonNode[] =>
   node?.kind === "array" ? node.children : [];
+
+/** Clients move these from turn to turn, so they must add no text to a passage. */
+const cacheMarker = object<Reader>(all(structural, "type ttl scope mode"));
+
+/** What any part or block may carry beside its content. */
+export const MARKERS = { type: structural, cache_control: cacheMarker, prompt_cache_breakpoint: cacheMarker };
+
+/** The same shape for one value or a list of them. */
+export const oneOrMany = <W extends Walker>(shape: Shape<W>): Shape<W> => list(shape, shape);
+
+export const asksForStream = (body: JsonNode): boolean => body.get("stream")?.raw === "true";
+
+/** Adds a user's message to the end of `messages`. */
+export function withUserMessage(body: JsonNode, content: string): Edit[] {
+  const messages = body.get("messages");
+  return messages?.kind === "array" ? [appendChild(messages, JSON.stringify({ role: "user", content }))] : [];
+}
+
+/** An event that is named after its `type`. */
+export const typedEvent = (payload: { type: string; [key: string]: unknown }): ServerEvent => ({
+  event: payload.type,
+  data: JSON.stringify(payload),
+});

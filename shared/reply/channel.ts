@@ -26,7 +26,9 @@ export class Channel {
     if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
     if (use.json) this.#json = new JsonLayer(0);
     else if (use.kind === "text") this.#opening = { length: 0, bracket: false };
-    if (use.kind !== "arguments" && !use.json && this.#truncates("sentence")) this.#sentences = new SentenceDropper();
+    // Signed reasoning keeps its redaction markers: they show, when it returns, that the original must be swapped back.
+    const isProse = use.kind !== "arguments" && !use.json && !(use.kind === "sealed" && use.reasoning);
+    if (isProse && this.#truncates("sentence")) this.#sentences = new SentenceDropper();
   }
 
   #truncates(what: "sentence" | "reply"): boolean {

@@ -30,7 +30,16 @@ export interface Transcript {
   incidents: Incident[];
 }
 
+/** What rewriting a reply needs to know of its request. */
+export interface Asked {
+  /** The provider keeps the reply, and a later call may continue from it. */
+  stored?: boolean;
+  /** The texts that the reply may cite by offset, as the client wrote them. */
+  documents?: string[];
+}
+
 export interface ReplyOptions {
+  asked?: Asked;
   values?: readonly ReplyValue[];
   /** What the session can still spend on showing tool-found values. */
   budget?: Units;

@@ -4,7 +4,7 @@ import type { Use } from "./use.ts";
 
 type Unit = NonNullable<Use["offsets"]>;
 
-const MEASURES: Record<Unit, (text: string) => number> = {
+export const MEASURES: Record<Unit, (text: string) => number> = {
   utf16: (text) => text.length,
   codePoints: (text) => text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0),
   bytes: (text) => Buffer.byteLength(text),

@@ -14,6 +14,9 @@ export type ReplyShape = Shape<Reply>;
 const MIN_DATA_LENGTH = 6;
 const PLAIN_KEY = /^[a-z_]{0,32}$/;
 
+export const tooManyTexts = (): Refusal =>
+  new Refusal("upstream_failed", `The reply has more than ${MAX_OPEN_CHANNELS} texts under way at once.`);
+
 /** What a protocol rewrites a reply with: its shapes point at texts, and this splices the results into the source. */
 export class Reply implements Walker {
   readonly context: ReplyContext;
@@ -71,20 +74,18 @@ export class Reply implements Walker {
     if (node.end - node.start >= MIN_DATA_LENGTH + 2) this.value(node, use);
   }
 
-  unlisted(member: JsonNode): void {
+  unlisted(member: JsonNode, use: Use = TEXT): void {
     const key = member.key as string;
     const safe = PLAIN_KEY.test(key) ? key : this.filter(key, SEALED);
     if (safe !== key) this.edit({ start: member.keyStart, end: member.keyEnd, text: JSON.stringify(safe) });
-    this.data(member);
+    this.data(member, use);
   }
 
   /** The open channel of this name, opened for `use` if need be. */
   channel(name: string, use: Use): Channel {
     let channel = this.#open.get(name);
     if (!channel) {
-      if (this.#open.size >= MAX_OPEN_CHANNELS) {
-        throw new Refusal("upstream_failed", `The reply has more than ${MAX_OPEN_CHANNELS} texts under way at once.`);
-      }
+      if (this.#open.size >= MAX_OPEN_CHANNELS) throw tooManyTexts();
       channel = new Channel(this.context, use);
       this.#open.set(name, channel);
     }

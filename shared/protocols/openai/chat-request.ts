@@ -3,9 +3,8 @@ import type { JsonNode } from "../../json/node.ts";
 import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
-import { definition, itemsOf, media, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 
-const MARKERS = { type: structural, cache_control: data, prompt_cache_breakpoint: data };
 const note = (text: string): object => ({ type: "text", text });
 const unread = (key: string, payload: string): RequestShape =>
   media(note, object({ ...MARKERS, [key]: object({ ...all(structural, payload), filename: data }) }));

@@ -1,6 +1,6 @@
-import { appendChild } from "../../json/edit.ts";
 import { EventStream } from "../../reply/event-stream.ts";
 import type { Operation } from "../protocol.ts";
+import { asksForStream, withUserMessage } from "../shapes.ts";
 import { chatReply } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
 import { ChatStream } from "./chat-stream.ts";
@@ -11,16 +11,12 @@ export const chat: Operation = {
   request: chatRequest,
   reply: chatReply,
   stream: (reply) => new EventStream(new ChatStream(reply), () => reply.context.stopped),
-
-  withNote(body, note) {
-    const messages = body.get("messages");
-    return messages?.kind === "array" ? [appendChild(messages, JSON.stringify({ role: "user", content: note }))] : [];
-  },
+  withNote: withUserMessage,
 
   canned(content, body) {
     const envelope = { id: "chatcmpl-weir", created: 0, model: body.get("model")?.string };
     const message = { role: "assistant", content };
-    if (body.get("stream")?.raw !== "true") {
+    if (!asksForStream(body)) {
       const usage = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
       const choices = [{ index: 0, message, finish_reason: "stop" }];
       return JSON.stringify({ ...envelope, object: "chat.completion", choices, usage });

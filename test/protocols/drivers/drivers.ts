@@ -1,7 +1,8 @@
+import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import type { Driver } from "./driver.ts";
 
-export const DRIVERS: Driver[] = [chat];
+export const DRIVERS: Driver[] = [chat, anthropic];
 
 /** Every protocol, streamed and not. */
 export const MODES = DRIVERS.flatMap((driver) =>

@@ -1,0 +1,61 @@
+import type { JsonNode } from "../../json/node.ts";
+import { data } from "../../json/shape.ts";
+import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
+import type { ModelProtocol, Operation } from "../protocol.ts";
+import { models, routesOf } from "../routes.ts";
+import { asksForStream, typedEvent, withUserMessage } from "../shapes.ts";
+import { citableDocuments } from "./citations.ts";
+import { anthropicError } from "./errors.ts";
+import { messagesReply } from "./reply.ts";
+import { messagesRequest, signaturesToRecall } from "./request.ts";
+import { ending, MessageStream } from "./stream.ts";
+
+function canned(text: string, body: JsonNode): string | ServerEvent[] {
+  const message = {
+    id: "msg_weir",
+    type: "message",
+    role: "assistant",
+    model: body.get("model")?.string,
+    content: [{ type: "text", text }],
+    stop_reason: "end_turn",
+    stop_sequence: null,
+    usage: { input_tokens: 0, output_tokens: 0 },
+  };
+  if (!asksForStream(body)) return JSON.stringify(message);
+  return [
+    typedEvent({ type: "message_start", message: { ...message, content: [], stop_reason: null } }),
+    typedEvent({ type: "content_block_start", index: 0, content_block: { type: "text", text: "" } }),
+    typedEvent({ type: "content_block_delta", index: 0, delta: { type: "text_delta", text } }),
+    typedEvent({ type: "content_block_stop", index: 0 }),
+    ...ending("end_turn"),
+  ];
+}
+
+const countTokens: Operation = {
+  name: "count_tokens",
+  history: true,
+  request: messagesRequest,
+  reply: data,
+  recalls: signaturesToRecall,
+  continues: (body) => body?.get("thread")?.get("previous_message_id")?.string,
+};
+
+export const messages: Operation = {
+  ...countTokens,
+  name: "messages",
+  reply: messagesReply,
+  stream: (reply) => new EventStream(new MessageStream(reply), () => reply.context.stopped),
+  asked: (body) => ({ stored: body.get("thread")?.kind === "object", documents: citableDocuments(body) }),
+  withNote: withUserMessage,
+  canned,
+};
+
+export const anthropic: ModelProtocol = {
+  credentialHeader: () => "x-api-key",
+  error: anthropicError,
+  operationFor: routesOf([
+    [/^POST .*\/messages$/, messages],
+    [/^POST .*\/messages\/count_tokens$/, countTokens],
+    [/^GET .*\/models(?:\/[^/]+)?$/, models],
+  ]),
+};

@@ -1,0 +1,93 @@
+import { setMember } from "../../json/edit.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, list, object, structural, variants } from "../../json/shape.ts";
+import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { jsonArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
+import { generatedMedia, rewriteBlocks, sealed, sealedObject, storedId, textFor } from "../reply-shapes.ts";
+import { oneOrMany } from "../shapes.ts";
+import { type Handed, handedMembers, holdsRedaction, keepSigned } from "../signed.ts";
+import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
+import { citation } from "./citations.ts";
+
+export const NAMES = all<Reply>(structural, `type signature encrypted_content ${IDS}`);
+
+const isCall = (block: JsonNode): boolean => block.get("type")?.string === "tool_use";
+
+/** Only the client's own tools get values back. The provider's have already run on the placeholders. */
+export const inputUse = (block: JsonNode): Use =>
+  isCall(block) ? jsonArguments(block.get("name")?.string) : { ...SEALED, json: true };
+
+const hostedContent: ReplyShape = oneOrMany((node, reply) => (node.kind === "object" ? hosted : sealed)(node, reply));
+const hosted = sealedObject({
+  ...NAMES,
+  ...all(structural, "encrypted_stdout file_id"),
+  content: hostedContent,
+  source: (node, reply) => (node.get("type")?.string === "base64" ? file : sealed)(node, reply),
+});
+const file = sealedObject({ data: generatedMedia });
+
+export const block = variants<Reply>(
+  "type",
+  {
+    text: object({ ...NAMES, text: textFor(TEXT), citations: list(citation) }),
+    thinking: object({ ...NAMES, thinking: textFor(SIGNED_REASONING) }),
+    redacted_thinking: object(all(structural, "type data")),
+    tool_use: (node, reply) =>
+      object<Reply>({ ...NAMES, input: (input) => reply.value(input, inputUse(node)) })(node, reply),
+  },
+  hosted,
+);
+
+/** A signature covers its own block and the blocks before it, so those must return as the model wrote them. */
+export class SignedRun {
+  readonly #reply: Reply;
+  #before: (() => Handed[])[] = [];
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+  }
+
+  /** Takes each block in turn. Most are never followed by a signature, so their values are worked out on demand. */
+  add(signature: string | undefined, handed: () => Handed[]): void {
+    if (signature === undefined) {
+      this.#before.push(handed);
+      return;
+    }
+    const [before, own] = [this.#before.splice(0), handed()];
+    if (before.length === 0 && !own.some(([original, given]) => original !== given && holdsRedaction(given))) return;
+    keepSigned(this.#reply, signature, [...before.flatMap((values) => values()), ...own]);
+  }
+}
+
+const content: ReplyShape = (node, reply) => {
+  if (node.kind !== "array") return reply.data(node);
+  const run = new SignedRun(reply);
+  const rewrite = (item: JsonNode): string => {
+    const given = reply.rewrite(item, block);
+    run.add(signatureOf(item), () => handedMembers(item, given, CONTENT_KEYS));
+    return given;
+  };
+  rewriteBlocks(node, reply, rewrite, isCall);
+};
+
+const token = sealedObject(all(structural, "type token"));
+
+/** What a message and its last delta both say. */
+export const ENDING = {
+  stop_reason: structural,
+  stop_details: sealedObject({ ...all(structural, "type fallback_credit_token"), resumption: token }),
+  container: sealedObject({ id: structural }),
+};
+
+export const message = object<Reply>({
+  ...all(structural, "type role model"),
+  ...ENDING,
+  id: storedId,
+  content,
+  incomplete_content: sealed,
+});
+
+export const messagesReply: ReplyShape = (node, reply) => {
+  message(node, reply);
+  if (reply.context.stopped) reply.edit(setMember(node, "stop_reason", '"refusal"'));
+};

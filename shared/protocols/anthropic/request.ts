@@ -1,0 +1,150 @@
+import type { Origin } from "../../decide/call.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import type { Reader, RequestShape } from "../../read/reader.ts";
+import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
+import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
+
+const COMMON = { ...MARKERS, ...all<Reader>(structural, IDS), caller: object<Reader>(all(structural, "type tool_id")) };
+
+const citation = object<Reader>({
+  ...all(structural, "type encrypted_index file_id document_index start_char_index end_char_index"),
+  cited_text: prose,
+});
+
+const unreadSource = object<Reader>({ ...COMMON, source: object(all(structural, "type media_type data url file_id")) });
+const image = media((text) => ({ type: "text", text }), unreadSource);
+/** The note is a document too, so that the documents after it keep their numbers in citations. */
+const binaryDocument = media(
+  (text) => ({ type: "document", source: { type: "text", media_type: "text/plain", data: text } }),
+  unreadSource,
+);
+
+function blockOf(text: RequestShape): RequestShape {
+  const content = oneOrMany<Reader>((node, reader) => (node.kind === "object" ? block : text)(node, reader));
+  const source = object<Reader>({ ...all(structural, "type media_type"), data: text, content });
+  const textDocument = object<Reader>({ ...COMMON, source });
+  const document: RequestShape = (node, reader) => {
+    const from = node.get("source");
+    const type = from?.get("type")?.string;
+    const mediaType = from?.get("media_type")?.string ?? "application/pdf";
+    if (type === "text" || type === "content") textDocument(node, reader);
+    else if (type === "base64" && reader.attachment(from?.get("data"), mediaType)) unreadSource(node, reader);
+    else binaryDocument(node, reader);
+  };
+  const other = object<Reader>({
+    ...COMMON,
+    ...all(structural, "encrypted_content encrypted_stdout file_id tool_name"),
+    ...all(prose, "thinking input"),
+    text,
+    content,
+    citations: list(citation),
+  });
+  const block: RequestShape = variants("type", { image, document }, other);
+  return block;
+}
+
+const block = blockOf(prose);
+const resultBlock = blockOf(toolResult);
+const signedBlock = object<Reader>({
+  ...COMMON,
+  ...all(structural, "signature encrypted_content data thinking content"),
+});
+const swappedBlock = object<Reader>({ ...COMMON, ...all(opaque, [...CONTENT_KEYS].join(" ")) });
+
+const ORIGINS = new Map<string | undefined, Origin>([
+  ["system", "system"],
+  ["assistant", "assistant"],
+]);
+
+/** For each block, the way back to what the next signature in its message covers. */
+function swapsOf(blocks: readonly JsonNode[], reader: Reader): (SwapBack | undefined)[] {
+  const swaps: (SwapBack | undefined)[] = new Array(blocks.length);
+  for (let index = blocks.length - 1; index >= 0; index--) {
+    const signature = signatureOf(blocks[index]);
+    swaps[index] = signature === undefined ? swaps[index + 1] : swapBackFor(reader, signature);
+  }
+  return swaps;
+}
+
+function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+  const swaps = origin === "assistant" ? swapsOf(blocks, reader) : [];
+  for (const [index, node] of blocks.entries()) {
+    const type = node.get("type")?.string;
+    if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
+    const swapped = swaps[index]?.(filledMembers(node, CONTENT_KEYS));
+    if (origin === "assistant" && signatureOf(node) !== undefined) signedBlock(node, reader);
+    else if (swapped) swappedBlock(node, reader);
+    else if (type === "tool_result")
+      reader.passage(node, "tool", resultBlock, tools.get(node.get("tool_use_id")?.string));
+    else reader.passage(node, origin, block);
+  }
+}
+
+const aroundContent = object<Reader>({ role: structural, content: opaque, cache_control: MARKERS.cache_control });
+
+/** A passage for each block: clients append blocks to a message, and turn a string into a block to mark it. */
+const messages: RequestShape = (node, reader) => {
+  if (node.kind !== "array") return reader.data(node);
+  const tools = new Map<unknown, string>();
+  for (const message of node.children) {
+    const origin = ORIGINS.get(message.get("role")?.string) ?? "user";
+    for (const content of message.children) {
+      if (content.key !== "content") continue;
+      if (content.kind === "array") readBlocks(content.children, origin, reader, tools);
+      else reader.passage(content, origin, prose);
+    }
+    aroundContent(message, reader);
+  }
+};
+
+/** The signatures that Weir may have kept something under: those after other content, and those over a redaction. */
+export const signaturesToRecall = (body: JsonNode): string[] =>
+  itemsOf(body.get("messages")).flatMap((message) =>
+    itemsOf(message.get("content")).flatMap((node, index, blocks) => {
+      const signature = signatureOf(node);
+      if (signature === undefined) return [];
+      return (index > 0 && signatureOf(blocks[index - 1]) === undefined) || holdsRedaction(node.raw) ? [signature] : [];
+    }),
+  );
+
+/** Claude Code's first block. The provider takes it out again, but only if it is as it was sent. */
+const ATTRIBUTION = /^x-anthropic-billing-header:(?: ?(?:cch|cc_[a-z_]{1,24})=[\w.-]{1,32};){1,8} ?$/;
+const attribution = object<Reader>({ ...MARKERS, text: structural });
+
+const systemBlock: RequestShape = (node, reader) => {
+  if (ATTRIBUTION.test(node.get("text")?.string ?? "")) attribution(node, reader);
+  else reader.passage(node, "system", block);
+};
+
+/** Claude Code's own id, in its old and its new form: a hash and UUIDs. */
+const CLAUDE_CODE_ID =
+  /^(?:user_[\da-f]{64}_account_(?:[\da-f-]{36})?_session_[\da-f-]{36}|\{(?:"(?:device_id|account_uuid|session_id)":"(?:[\da-f]{64}|[\da-f-]{36})?",?){1,3}\})$/;
+const userId: RequestShape = (node, reader) => (CLAUDE_CODE_ID.test(node.string ?? "") ? opaque : data)(node, reader);
+
+const tool = object<Reader>({ ...MARKERS, name: structural, ...all(definition, "description input_schema") });
+const format = object<Reader>({ type: structural, schema: definition });
+const token = object<Reader>(all(structural, "type token mode"));
+
+export const messagesRequest = ordered<Reader>(
+  {
+    tools: passage("system", list(tool)),
+    system: list(systemBlock, passage("system", prose)),
+    messages,
+  },
+  {
+    ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
+    ...all(structural, "anthropic_version container"),
+    cache_control: MARKERS.cache_control,
+    thinking: object(all(structural, "type budget_tokens display")),
+    tool_choice: object(all(structural, "type name")),
+    output_config: object({ effort: structural, format }),
+    output_format: format,
+    metadata: object({ user_id: userId }),
+    mcp_servers: list(object(all(structural, "type name authorization_token"))),
+    ...all(object(all(structural, "type previous_message_id")), "thread diagnostics"),
+    resumption: token,
+    fallback_credit_token: (node, reader) => (node.kind === "object" ? token : structural)(node, reader),
+  },
+);

@@ -1,0 +1,56 @@
+import { removeChildren } from "../json/edit.ts";
+import type { JsonNode } from "../json/node.ts";
+import { type Members, object } from "../json/shape.ts";
+import type { Channel } from "../reply/channel.ts";
+import type { Reply, ReplyShape } from "../reply/reply.ts";
+import { SEALED, type Use } from "../reply/use.ts";
+
+export const sealed: ReplyShape = (node, reply) => reply.data(node, SEALED);
+
+export const textFor =
+  (use: Use): ReplyShape =>
+  (node, reply) => {
+    reply.text(node, use);
+  };
+
+/** An object of the provider's own, in whose unlisted members nothing is restored. */
+export const sealedObject = (members: Members<Reply>): ReplyShape =>
+  object(members, (member, reply) => reply.unlisted(member, SEALED));
+
+/** Base64 that the model made. Where media may pass, a pattern must not match in it by chance. */
+export const generatedMedia: ReplyShape = (node, reply) => {
+  if (!reply.context.options.media || node.kind !== "string") sealed(node, reply);
+};
+
+/** An offset into the text that went through `channel`. */
+export const movedIn =
+  (channel: Channel | undefined, edge: "start" | "end"): ReplyShape =>
+  (node, reply) => {
+    if (node.number === undefined) reply.data(node);
+    else if (channel) reply.replace(node, `${channel.shift(node.number, edge)}`);
+  };
+
+/** Rewrites the blocks of a whole reply in order. After a stop, what follows is left out, and so is every tool call. */
+export function rewriteBlocks(
+  list: JsonNode,
+  reply: Reply,
+  rewrite: (block: JsonNode, index: number) => string,
+  isCall: (block: JsonNode) => boolean,
+): void {
+  const { context } = reply;
+  const given = list.children.map((block, index) => (context.stopped ? undefined : rewrite(block, index)));
+  const removed = new Set<JsonNode>();
+  for (const [index, block] of list.children.entries()) {
+    const json = given[index];
+    if (json === undefined || (context.stopped && isCall(block))) removed.add(block);
+    else if (json !== block.raw) reply.replace(block, json);
+  }
+  for (const edit of removeChildren(list, removed)) reply.edit(edit);
+}
+
+/** Notes that the provider keeps this reply, if the call asked it to. */
+export const storedId: ReplyShape = (node, reply) => {
+  const { options, duties } = reply.context;
+  if (node.string === undefined) reply.data(node);
+  else if (options.asked?.stored) duties.push({ kind: "link", id: node.string });
+};
