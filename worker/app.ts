@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { admin } from "./admin/app.ts";
 import { errorResponse, noSuchRoute } from "./admin/errors.ts";
+import { agent } from "./agent/app.ts";
 import type { Env } from "./env.ts";
 import { gateway } from "./gateway/gateway.ts";
 import { requireSecrets } from "./tenants/secrets.ts";
@@ -13,6 +14,7 @@ own.use((c, next) => {
 });
 own.get("/health", (c) => c.json({ status: "ok" }));
 own.route("/admin", admin);
+own.route("/v1", agent);
 
 export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);
 app.all("/_weir/*", (c) => own.fetch(c.req.raw, c.env, c.executionCtx));

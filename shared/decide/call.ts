@@ -20,7 +20,8 @@ export interface Slot {
   declared?: Action;
   /** What a tool is cleared for in this field alone. */
   clearances?: Actions;
-  maxLength?: number;
+  /** Its text may be cut short, so even a value that stays as it is gets an edit, to mark its place. */
+  capped?: true;
 }
 
 /** A piece of a call that is decided at once and remembered as a whole: a message, a block, the tool definitions. */

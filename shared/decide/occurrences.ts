@@ -60,12 +60,15 @@ function markersIn(text: string, { state, terms, labels }: Surroundings): Marker
 export function findOccurrences(slots: readonly Slot[], around: Surroundings): Occurrence[] {
   const { state, terms } = around;
   const isEcho = (finding: Finding): boolean => terms.kind === "agent" && finding.rule === "credential";
+  // What a text for display already spells out, its caller has: only a secret is still taken out.
+  const counts = (finding: Finding): boolean =>
+    !finding.public && (terms.kind !== "display" || finding.type === "secret");
   const markers = slots.map((slot) => markersIn(slot.text, around));
   // Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction.
   const holes = markers.map((found) => found.filter((marker) => marker.kind !== "redaction"));
 
   const detected = slots.map(({ text, findings }, slot) => {
-    const personal = subtractSpans(text, findings, holes[slot]).filter((finding) => !finding.public);
+    const personal = subtractSpans(text, findings, holes[slot]).filter(counts);
     for (const finding of personal) if (!isEcho(finding)) learn(finding, text, around);
     return personal;
   });

@@ -3,9 +3,7 @@ import type { Units } from "../budget/price.ts";
 import type { TenantKeys } from "../crypto/keyring.ts";
 import { redactionOf } from "../placeholders/placeholder.ts";
 import type { RefusalData } from "../refusal.ts";
-import type { Edit } from "../text/edits.ts";
 import type { Call, Slot, SlotEdit } from "./call.ts";
-import { capLength } from "./cap-length.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { type Option, optionsFor } from "./options.ts";
 import { blocked, notCleared, notRestorable } from "./refusals.ts";
@@ -54,20 +52,11 @@ function editsOf(
   occurrences: readonly Occurrence[],
   forms: Map<Occurrence, string>,
 ): SlotEdit[] {
-  const bySlot = new Map<number, Edit[]>();
-  for (const [index, slot] of slots.entries()) if (slot.maxLength !== undefined) bySlot.set(index, []);
-  for (const occurrence of occurrences) {
+  return occurrences.flatMap((occurrence): SlotEdit[] => {
     const { slot, start, end, credential } = occurrence;
-    const text = credential ? redactionOf("credential") : (forms.get(occurrence) ?? slots[slot].text.slice(start, end));
-    const edits = bySlot.get(slot) ?? [];
-    edits.push({ start, end, text });
-    bySlot.set(slot, edits);
-  }
-  return [...bySlot].flatMap(([index, edits]) => {
-    const { text, maxLength } = slots[index];
-    return (maxLength === undefined ? edits : capLength(text, edits, maxLength))
-      .filter((edit) => edit.text !== text.slice(edit.start, edit.end))
-      .map((edit): SlotEdit => [index, edit.start, edit.end, edit.text]);
+    const found = slots[slot].text.slice(start, end);
+    const text = credential ? redactionOf("credential") : (forms.get(occurrence) ?? found);
+    return text !== found || slots[slot].capped ? [[slot, start, end, text]] : [];
   });
 }
 

@@ -70,7 +70,7 @@ const strictness = (forms: Action | Action[]): number => ACTIONS.indexOf(asLadde
 
 function defaultAction({ kind }: Destination, type: string): Action | undefined {
   if (kind === "tool") return undefined;
-  if (kind === "display") return type === "secret" ? "pseudonymize" : "allow";
+  if (kind === "display") return "allow";
   return kind === "model" && dataType(type).kind === "attribute" ? "allow" : "pseudonymize";
 }
 
@@ -79,7 +79,8 @@ function ladderFor(policy: CompiledPolicy, destination: Destination, profiles: P
   const { kind } = destination;
   const [own, stricter] = profiles.map((profile) => entryOf(profile.actions, type));
   const general = kind === "model" || kind === "store";
-  if (kind === "display" && entryOf(settings.types, type)?.restore === "never") return ["pseudonymize"];
+  if (kind === "display" && (type === "secret" || entryOf(settings.types, type)?.restore === "never"))
+    return ["pseudonymize"];
   if (kind === "tool" && (own === "block" || stricter === "block")) return ["block"];
 
   const tables = [general ? settings.actions : undefined, entryOf(settings.sinks, destination.sink)?.actions];

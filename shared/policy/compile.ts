@@ -19,11 +19,21 @@ export function credentialNames(policy: Policy): string[] {
 /** A shorter credential would be found inside ordinary words. */
 const MIN_CREDENTIAL_LENGTH = 6;
 
+/** The stored values, and for basic authentication also the pair that is sent and the password in it. */
+export function credentialValues(policy: Policy, credentials: ReadonlyMap<string, string>): string[] {
+  const basic = Object.values(policy.upstreams).flatMap(({ credential }) => {
+    const value = credential && credentials.get(credential.name);
+    if (!value) return [];
+    if (credential.username !== undefined) return [`${credential.username}:${value}`];
+    return credential.as === "basic" ? [value.slice(value.indexOf(":") + 1) || value.slice(0, -1)] : [];
+  });
+  const stored = credentialNames(policy).map((name) => credentials.get(name) ?? "");
+  return [...stored, ...basic].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
+}
+
 export function compilePolicy(settings: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
   const { rules, wordLists, allow, thresholds, disable } = settings;
-  const secrets = credentialNames(settings)
-    .map((name) => credentials.get(name) ?? "")
-    .filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
+  const secrets = credentialValues(settings, credentials);
   return {
     settings,
     detector: createDetector({ rules, wordLists, allow, thresholds, disable, secrets }),

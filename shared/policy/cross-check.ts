@@ -1,6 +1,7 @@
 import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
 import { patternProblem } from "../detect/patterns/validate.ts";
+import { isRoute } from "../tools/match.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
 import { type Credential, isToolProtocol, type ToolRules } from "./upstream-schema.ts";
@@ -79,7 +80,10 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   for (const id of Object.keys(policy.replies.rules)) expect(["replies", "rules", id], id, "rule", ruleIds);
   const models = Object.keys(policy.upstreams).filter((name) => !isToolProtocol(policy.upstreams[name].protocol));
   expect(["judge", "upstream"], policy.judge?.upstream, "model upstream", models);
-  for (const [name, { credential }] of Object.entries(policy.upstreams)) {
+  for (const [name, { credential, protocol, tools = {} }] of Object.entries(policy.upstreams)) {
+    for (const key of Object.keys(tools).filter((tool) => protocol === "http" && !isRoute(tool))) {
+      report(["upstreams", name, "tools", key], 'would match no call: use a method and a path, like "GET /users/*"');
+    }
     report(["upstreams", name, "credential"], credentialProblem(credential));
   }
   return problems;

@@ -21,7 +21,7 @@ const results = z.strictObject({
     .optional()
     .describe("What happens to a field, whatever its value looks like."),
   keep: z.array(path).optional().describe("If given, every other field is dropped."),
-  maxLength: z.int().min(64).optional().describe("The most characters that any one text of a result may have."),
+  maxLength: z.int().min(64).optional().describe("The most characters that a result may have. The rest is cut off."),
 });
 
 const toolRules = {

@@ -57,10 +57,13 @@ export const documentOf = (passage: ReadPassage): Document => ({
 
 /** A text that is one passage. If it is JSON, it is read field by field. */
 export function textDocument(text: string, origin: Origin, rules: ReadingRules): Document {
-  const read = (reader: Reader): void =>
-    reader.encoded({ start: 0, end: text.length }, plain, text, {}, reader.payloadScope());
+  const read = (reader: Reader): void => reader.payloadSource(text, plain);
   return documentOf(ReadPassage.read(text, origin, rules, read));
 }
+
+/** A JSON value that is one passage. */
+export const jsonDocument = (root: JsonNode, origin: Origin, rules: ReadingRules, shape: RequestShape): Document =>
+  documentOf(ReadPassage.read(root.source, origin, rules, (reader) => shape(root, reader)));
 
 /** Walks a body, and hands each passage in it to a reader of its own. */
 class Splitter extends Reader {

@@ -2,10 +2,11 @@ import type { Origin } from "../decide/call.ts";
 import type { Place, Span } from "../detect/types.ts";
 import { removeChildren, replaceNode } from "../json/edit.ts";
 import type { JsonNode } from "../json/node.ts";
-import { embeddedJson } from "../json/parse.ts";
+import { embeddedJson, parseJson } from "../json/parse.ts";
 import type { Shape, Walker } from "../json/shape.ts";
 import { MAX_ENCODING_LAYERS } from "../limits.ts";
 import type { Edit } from "../text/edits.ts";
+import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { FieldScope, type PayloadRules } from "./field-rules.ts";
 import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
@@ -41,6 +42,7 @@ export class Reader implements Walker {
   readonly dropped: string[] = [];
   readonly #rules: ReadingRules;
   #layers = 0;
+  #cap: LengthCap | undefined;
 
   constructor(rules: ReadingRules) {
     this.#rules = rules;
@@ -77,7 +79,37 @@ export class Reader implements Walker {
 
   /** A tool's arguments or result, where the rules for its fields apply. `$` is this value, or the JSON that it holds. */
   payload(node: JsonNode): void {
-    this.#value(node, NOWHERE, this.payloadScope());
+    const scope = this.payloadScope();
+    if (node.kind === "string") this.payloadText(node, jsonString, node.string as string);
+    else if (scope?.maxLength === undefined || node.children.length === 0) this.#value(node, NOWHERE, scope);
+    else
+      this.#capped(node, node.raw, scope.maxLength, () => this.#value(parseJson(node.raw), NOWHERE, scope), parseJson);
+  }
+
+  /** The same for a text in any encoding. */
+  payloadText(span: Span, codec: Codec, text: string): void {
+    const scope = this.payloadScope();
+    if (scope?.maxLength === undefined) this.encoded(span, codec, text, NOWHERE, scope);
+    else this.#nest(span, codec, text, () => this.payloadSource(text, plain));
+  }
+
+  /** The same for a text that is the whole source. */
+  payloadSource(text: string, codec: Codec): void {
+    const scope = this.payloadScope();
+    const whole = { start: 0, end: text.length };
+    const read = (): void => this.encoded(whole, codec, text, NOWHERE, scope);
+    if (scope?.maxLength === undefined) read();
+    else this.#capped(whole, text, scope.maxLength, read);
+  }
+
+  /** Whether a result in many parts is over its `maxLength` after this many characters, so that the rest is left out. */
+  isFull(length: number): boolean {
+    return this.#cap !== undefined && length > this.#cap.maxLength;
+  }
+
+  /** The payloads of a passage share one `maxLength`. What is read from here on is another copy, with its own. */
+  anotherCopy(): void {
+    this.#cap = undefined;
   }
 
   payloadScope(): FieldScope | undefined {
@@ -163,6 +195,15 @@ export class Reader implements Walker {
     this.regions = outer;
   }
 
+  #capped(span: Span, text: string, maxLength: number, read: () => void, json?: typeof parseJson): void {
+    this.#cap ??= new LengthCap(maxLength);
+    this.#nest(span, this.#cap.codec(json), text, () => {
+      read();
+      // A codec runs only where there is an edit.
+      this.edit({ start: text.length, end: text.length, text: "" });
+    });
+  }
+
   #key(member: JsonNode, { definition }: Place): void {
     this.encodedName({ start: member.keyStart, end: member.keyEnd }, jsonString, member.key as string, definition);
   }
@@ -184,10 +225,11 @@ export class Reader implements Walker {
     let removed: Set<JsonNode> | undefined;
     for (const [index, child] of node.children.entries()) {
       const inner = scope?.enter(child.key ?? index);
-      if (this.drops(inner, child.key, child)) {
+      if ((scope && this.#cap?.exhausted) || this.drops(inner, child.key, child)) {
         removed = (removed ?? new Set<JsonNode>()).add(child);
         continue;
       }
+      if (scope && this.#cap) this.#cap.read++;
       if (siblings) this.#key(child, place);
       this.#value(child, siblings ? { field: child.key, parent, siblings, definition } : place, inner);
     }

@@ -28,7 +28,7 @@ export function scanSlot(read: ReadSlot, detector: Detector): Slot {
   if (!scope) return slot;
 
   const { declared, clearances, maxLength } = scope;
-  Object.assign(slot, { declared: declared?.action, clearances, maxLength });
+  Object.assign(slot, { declared: declared?.action, clearances, capped: maxLength === undefined ? undefined : true });
   const echoesCredential = slot.findings.some((finding) => finding.rule === "credential");
   if (declared && (declared.action !== "allow" || declared.type) && !echoesCredential) {
     const whole = slot.findings.find((finding) => finding.start === 0 && finding.end === text.length);

@@ -2,6 +2,7 @@ import { entryOf } from "../../shared/decide/terms.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
+import { TOOL_PROTOCOLS } from "../tools/protocols.ts";
 import type { Background } from "./exchange.ts";
 import { callModel } from "./model-call.ts";
 import { admit, type Served, serveAgent } from "./serve.ts";
@@ -17,13 +18,15 @@ async function forward({ exchange, identified, speak }: Served): Promise<Respons
     throw new Refusal("not_found", `The path must start with the name of an upstream in the policy (${known}).`);
   }
   record.upstream = name;
-  const protocol = MODEL_PROTOCOLS[upstream.protocol];
+  const model = MODEL_PROTOCOLS[upstream.protocol];
+  const protocol = model ?? TOOL_PROTOCOLS[upstream.protocol];
   if (!protocol) throw new Refusal("misconfigured", "This protocol is not served.");
   speak(protocol);
   await admit(exchange);
   if (key.upstreams?.includes(name) === false)
     throw new Refusal("forbidden", `This key may not call the upstream "${name}".`);
-  if (upstream.allow === false) throw new Refusal("blocked", `The policy allows no calls to the upstream "${name}".`);
+  if (model && upstream.allow === false)
+    throw new Refusal("blocked", `The policy allows no calls to the upstream "${name}".`);
 
   const { ownHeaders, ownParameter } = identified;
   const route: Route = {
@@ -35,7 +38,7 @@ async function forward({ exchange, identified, speak }: Served): Promise<Respons
     ownParameter,
   };
   if (!exchange.dryRun) credentialFor(exchange, route);
-  return callModel(exchange, route, protocol);
+  return "call" in protocol ? protocol.call(exchange, route, speak) : callModel(exchange, route, protocol);
 }
 
 /** `/{upstream}/{path}`. */

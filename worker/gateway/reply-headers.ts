@@ -9,11 +9,20 @@ const NOT_RETURNED =
 const OPAQUE = /^(?:x-codex-turn-state|mcp-session-id|(?:x-)?request-id)$/;
 const USUAL_VALUE = /^(?:.{0,5}|application\/json|text\/event-stream|no-cache)(?:; ?charset=utf-8)?$/i;
 
+export const returnedHeaders = (from: Headers): [string, string][] =>
+  [...from].filter(([name]) => !NOT_RETURNED.test(name));
+
+/** Whatever an upstream sends is served from the console's origin. */
+export function sandboxed(headers: Headers): Headers {
+  headers.set("x-content-type-options", "nosniff");
+  headers.set("content-security-policy", "sandbox");
+  return headers;
+}
+
 /** An upstream's headers as the client gets them. `hides` says which findings are redacted beside secrets. */
 export function replyHeaders(from: Headers, detector: Detector, hides: "secrets" | "everything"): Headers {
   const headers = new Headers();
-  for (const [name, value] of from) {
-    if (NOT_RETURNED.test(name)) continue;
+  for (const [name, value] of returnedHeaders(from)) {
     const findings = USUAL_VALUE.test(value) ? [] : detector.scan(value, { field: name });
     const hidden = findings.filter(({ type, rule }) =>
       OPAQUE.test(name) ? rule === "credential" : type === "secret" || hides === "everything",
@@ -25,8 +34,5 @@ export function replyHeaders(from: Headers, detector: Detector, hides: "secrets"
     }));
     headers.set(name, applyEdits(value, edits));
   }
-  // Whatever an upstream sends is served from the console's origin.
-  headers.set("x-content-type-options", "nosniff");
-  headers.set("content-security-policy", "sandbox");
-  return headers;
+  return sandboxed(headers);
 }

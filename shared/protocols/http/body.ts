@@ -1,0 +1,61 @@
+import type { Origin } from "../../decide/call.ts";
+import { embeddedJson, parseJson } from "../../json/parse.ts";
+import { CUT_MEMBER } from "../../read/cap-length.ts";
+import { type Codec, plain } from "../../read/codecs.ts";
+import { type Document, documentOf } from "../../read/document.ts";
+import { isTextType } from "../../read/media.ts";
+import { ReadPassage } from "../../read/passage.ts";
+import type { Reader, ReadingRules } from "../../read/reader.ts";
+import { readForm } from "../../read/url.ts";
+import { csvText, markupText } from "./codecs.ts";
+
+export type BodyForm = "json" | "lines" | "form" | "markup" | "csv" | "text" | "multipart" | "binary";
+
+const FORMS: [RegExp, BodyForm][] = [
+  [/[/+](?:x-)?(?:ndjson|jsonl|jsonlines)$/, "lines"],
+  [/[/+](?:x-amz-)?json(?:-[\d.]+)?$/, "json"],
+  [/^application\/x-www-form-urlencoded$/, "form"],
+  [/[/+](?:xml|html)$/, "markup"],
+  [/^text\/csv$/, "csv"],
+  [/^multipart\//, "multipart"],
+  [/^(?:image|audio|video|font)\/|[/+](?:pdf|g?zip|(?:x-)?protobuf|grpc|(?:x-)?msgpack|cbor)$/, "binary"],
+];
+
+/** How a body is read, going by its content type. One of an unknown type is text, if it decodes as that. */
+export function formOf(contentType: string): BodyForm {
+  const type = contentType.split(";", 1)[0].trim().toLowerCase();
+  return FORMS.find(([pattern]) => pattern.test(type))?.[1] ?? "text";
+}
+
+/** Whether it claims to be text, and so may never pass as media. */
+export const claimsText = (contentType: string): boolean =>
+  isTextType(contentType) || !["text", "binary", "multipart"].includes(formOf(contentType));
+
+/** Whether the rules for fields can apply to it. */
+export const hasFields = (form: BodyForm, text: string): boolean =>
+  form === "json" || form === "lines" || form === "form" || embeddedJson(text) !== undefined;
+
+const CODECS: Partial<Record<BodyForm, Codec>> = { markup: markupText, csv: csvText };
+
+function readLines(text: string, reader: Reader): void {
+  for (const { 0: line, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    if (reader.isFull(index)) {
+      reader.edit({ start: index, end: text.length, text: CUT_MEMBER });
+      break;
+    }
+    reader.payloadText({ start: index, end: index + line.length }, plain, line);
+  }
+}
+
+function readBody(form: BodyForm, text: string, reader: Reader): void {
+  // curl labels JSON as a form, and fetch labels it as plain text.
+  const json = form === "json" ? parseJson(text) : embeddedJson(text);
+  if (json) reader.payload(json);
+  else if (form === "form") readForm(text, 0, reader, reader.payloadScope());
+  else if (form === "lines") readLines(text, reader);
+  else reader.payloadSource(text, CODECS[form] ?? plain);
+}
+
+/** A tool's arguments or result as an HTTP body. */
+export const bodyDocument = (form: BodyForm, text: string, origin: Origin, rules: ReadingRules): Document =>
+  documentOf(ReadPassage.read(text, origin, rules, (reader) => text === "" || readBody(form, text, reader)));
