@@ -21,6 +21,11 @@ const ORDINARY_WORDS = words(`will may mark bill grace hope joy faith rose rich 
   tab terry val ben eve ian can long young sun song white black brown green ping hang ban man pan fan dan ram dev
   ada ali ann ana sam tim tom min bin lin len test user admin`);
 
+/** Default passwords. Elsewhere in a text they are the product or the word. */
+const STOCK_PASSWORDS =
+  words(`postgres postgresql mysql mariadb redis mongo mongodb rabbitmq elastic minio oracle docker
+  admin root guest user test testing demo default example password secret changeme localhost`);
+
 const MIN_LENGTH = 3;
 const MIN_DIGITS = 5;
 const MIN_HANDLE_LENGTH = 5;
@@ -28,6 +33,7 @@ const HAN = /^\p{Script=Han}+$/u;
 
 /** A shorter value, like a level or a house number, would be found all over ordinary text. */
 function isDistinct(value: string, type: string): boolean {
+  if (type === "secret" && STOCK_PASSWORDS.has(value.toLowerCase())) return false;
   if (!/\p{L}/u.test(value)) return value.replace(/\D/g, "").length >= MIN_DIGITS;
   return value.length >= (type === "person" || HAN.test(value) ? 2 : MIN_LENGTH);
 }

@@ -76,7 +76,9 @@ function readMarker(text: string, start: number, labels: ReadonlySet<string>, fi
   }
   const end = bracketed ? readPunctuation(text, at, CLOSINGS, final) : at;
   if (end === UNFINISHED) return unfinished(name);
-  const marker = end === NONE ? undefined : classify(name, bracketed, labels);
+  // A backslash before only the opening bracket is the text's own, as in C:\Users\[PERSON_k3f9x2ab].
+  const unpaired = text[start] === "\\" && text[at] !== "\\";
+  const marker = end === NONE || unpaired ? undefined : classify(name, bracketed, labels);
   return marker ? { start, end, ...marker } : NONE;
 }
 

@@ -9,6 +9,8 @@ const MAX_WAIT_MS = 30_000;
 /** The runtime may end a request without running its `finally`, so its share lapses by itself. */
 const LEASE_MS = 60_000;
 
+const DISCARD_MS = 2000;
+
 const inFlight = new Set<{ bytes: number; until: number }>();
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
 
@@ -44,7 +46,7 @@ export async function readBytes(message: Request | Response): Promise<Uint8Array
   if (declared !== null) return Number(declared) > MAX_BODY_BYTES ? undefined : message.bytes();
   const chunks: Uint8Array[] = [];
   let length = 0;
-  for await (const chunk of message.body ?? []) {
+  for await (const chunk of message.body?.values({ preventCancel: true }) ?? []) {
     length += chunk.length;
     if (length > MAX_BODY_BYTES) return undefined;
     chunks.push(chunk);
@@ -66,6 +68,13 @@ export function requireText(bytes: Uint8Array): string {
   const text = textOf(bytes);
   if (text === undefined) throw new Refusal("unsupported_media", "The body is not text in UTF-8. Send it as UTF-8.");
   return text;
+}
+
+/** Reads past a body that was refused. A client that is still sending would otherwise get a reset, and not the cause. */
+export async function discardBody({ body }: Request): Promise<void> {
+  if (!body || body.locked) return;
+  const discarded = body.pipeTo(new WritableStream()).catch(() => undefined);
+  await Promise.race([discarded, scheduler.wait(DISCARD_MS)]);
 }
 
 const tooLarge = (): Refusal =>

@@ -32,6 +32,8 @@ export class Exchange {
   readonly dropped = new Set<string>();
   /** What a call without a session decided, in case its reply turns out to need one. */
   unsaved: { limit: Units; changes: Change[] } | undefined;
+  clientLeft = false;
+  readonly #onLeaving: (() => void)[] = [];
   #finished = false;
 
   constructor(env: Env, ctx: Background, request: Request, { tenant, key }: Caller, requestId: string) {
@@ -40,6 +42,7 @@ export class Exchange {
     this.request = request;
     this.tenant = tenant;
     this.key = key;
+    request.signal.addEventListener("abort", () => this.noteClientLeft());
     this.record = {
       requestId,
       at: Date.now(),
@@ -56,6 +59,16 @@ export class Exchange {
       findings: [],
       values: [],
     };
+  }
+
+  whenClientLeaves(react: () => void): void {
+    if (this.clientLeft) react();
+    else this.#onLeaving.push(react);
+  }
+
+  noteClientLeft(): void {
+    this.clientLeft = true;
+    for (const react of this.#onLeaving.splice(0)) react();
   }
 
   /** Adds Weir's own headers to those of a reply. */
@@ -93,7 +106,7 @@ export class Exchange {
     const { code, status } = refusal;
     this.note(refusal);
     const outcome = isUpstreams(code) ? "upstream_error" : status < 500 ? "refused" : "failed";
-    this.finish(this.request.signal.aborted ? "abandoned" : outcome, status);
+    this.finish(this.clientLeft ? "abandoned" : outcome, status);
   }
 
   finish(outcome: Outcome, status: number): void {

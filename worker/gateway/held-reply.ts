@@ -7,7 +7,7 @@ import { applyEdits, byStart } from "../../shared/text/edits.ts";
 import { discharge } from "./duties.ts";
 import type { Exchange } from "./exchange.ts";
 import { noteReply, relayReply, rewriteWhole, streamOf } from "./model-reply.ts";
-import { KEEP_ALIVE_MS, type Send, streamResponse } from "./relay.ts";
+import { type Send, streamResponse } from "./relay.ts";
 import { replyHeaders } from "./reply-headers.ts";
 import { type Outgoing, type Route, UpstreamCall } from "./upstream.ts";
 
@@ -102,14 +102,9 @@ export async function holdReply(turn: Turn, call: UpstreamCall, inspectors: read
   if (!stream) return exchange.respond((await settleOn(turn, call, inspectors)).body, response.status, headers);
 
   const produce = async (send: Send): Promise<Outcome> => {
-    const keepAlive = (): Promise<void> => send(stream.keepAlive).catch(() => call.cancel());
-    // The first also sends the headers on their way.
-    const first = keepAlive();
-    const timer = setInterval(keepAlive, KEEP_ALIVE_MS);
-    const { body, broken } = await settleOn(turn, call, inspectors).finally(() => clearInterval(timer));
-    await first;
+    const { body, broken } = await settleOn(turn, call, inspectors);
     await send(body as string);
     return broken ? "cut_off" : "completed";
   };
-  return streamResponse(exchange, { status: response.status, headers }, produce, (refusal) => stream.fail(refusal));
+  return streamResponse(exchange, { status: response.status, headers }, produce, stream);
 }

@@ -99,7 +99,7 @@ export async function relayReply(
         exchange,
         { status, headers },
         (send) => pump(call, relay, send),
-        relay.fail,
+        relay,
         () => noteReply(exchange, context),
       );
     }

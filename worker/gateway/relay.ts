@@ -1,5 +1,4 @@
 import type { Outcome } from "../../shared/audit/record.ts";
-import type { Refusal } from "../../shared/refusal.ts";
 import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { asRefusal } from "../unexpected.ts";
 import type { Exchange } from "./exchange.ts";
@@ -13,39 +12,49 @@ export interface Relay extends Omit<StreamRewriter, "push" | "end"> {
 
 export type Send = (text: string) => Promise<void>;
 
-/** Clients give up on a silent stream, the strictest after a minute. */
-export const KEEP_ALIVE_MS = 10_000;
+/** Clients give up on a silent stream, and only a write is sure to show that one has left. */
+const KEEP_ALIVE_MS = 1000;
 
 const encoder = new TextEncoder();
 
-class ClientLeft extends Error {}
-
 /**
  * Answers with a stream that `produce` writes, through a `TransformStream` that holds nothing: each write waits for the
- * client, so a slow one slows the upstream. `produce` says how the stream ended; `last` words an error that it throws.
+ * client, so a slow one slows the upstream. `produce` says how the stream ended; `wording` reports an error that it throws.
  */
 export function streamResponse(
   exchange: Exchange,
   { status, headers }: { status: number; headers: Headers },
   produce: (send: Send) => Promise<Outcome>,
-  last: (refusal: Refusal) => string,
+  wording: Pick<StreamRewriter, "fail" | "keepAlive">,
   beforeRecord?: () => void,
 ): Response {
   const { readable, writable } = new IdentityTransformStream();
   const writer = writable.getWriter();
-  const send: Send = (text) => writer.write(encoder.encode(text)).catch(() => Promise.reject(new ClientLeft()));
+  let sent = false;
+  const send: Send = (text) => {
+    sent = true;
+    return writer.write(encoder.encode(text)).catch((error) => {
+      exchange.noteClientLeft();
+      throw error;
+    });
+  };
+  const keepAlive = setInterval(() => {
+    if (!sent && wording.keepAlive) send(wording.keepAlive).catch(() => undefined);
+    sent = false;
+  }, KEEP_ALIVE_MS);
   const run = async (): Promise<void> => {
     let outcome: Outcome = "abandoned";
     try {
       outcome = await produce(send);
     } catch (error) {
-      if (!(error instanceof ClientLeft || exchange.request.signal.aborted)) {
+      if (!exchange.clientLeft) {
         const refusal = asRefusal(error);
         outcome = "cut_off";
         exchange.note(refusal);
-        await send(last(refusal)).catch(() => undefined);
+        await send(wording.fail(refusal)).catch(() => undefined);
       }
     }
+    clearInterval(keepAlive);
     beforeRecord?.();
     exchange.finish(outcome, status);
     await writer.close().catch(() => undefined);
@@ -58,7 +67,6 @@ export function streamResponse(
 export async function pump(call: UpstreamCall, relay: Relay, send: Send): Promise<Outcome> {
   const reader = ((await call.response).body ?? new Blob().stream()).getReader();
   const decoder = new TextDecoder();
-  let sentAt = Date.now();
   let drained = false;
   try {
     while (!drained && !relay.closed) {
@@ -66,9 +74,7 @@ export async function pump(call: UpstreamCall, relay: Relay, send: Send): Promis
       drained = done;
       call.heard();
       const text = await (done ? relay.end() : relay.push(decoder.decode(value, { stream: true })));
-      if (text === "" && Date.now() - sentAt < KEEP_ALIVE_MS) continue;
-      await send(text || relay.keepAlive);
-      sentAt = Date.now();
+      if (text !== "") await send(text);
     }
   } finally {
     if (drained) call.done();

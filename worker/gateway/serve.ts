@@ -5,6 +5,7 @@ import type { Env } from "../env.ts";
 import { checkRate } from "../tenants/authenticate.ts";
 import { asRefusal } from "../unexpected.ts";
 import { type Identified, identify } from "./agent-key.ts";
+import { discardBody } from "./body.ts";
 import { DryRun } from "./disclose.ts";
 import { type Background, Exchange } from "./exchange.ts";
 import { readNames } from "./naming.ts";
@@ -49,6 +50,7 @@ export async function serveAgent(
     if (exchange && error instanceof DryRun) return exchange.json(error.report);
     const refusal = asRefusal(error);
     exchange?.fail(refusal);
+    await discardBody(request);
     return refusalResponse(refusal, wire, requestId, exchange?.stamp(new Headers()) ?? new Headers());
   }
 }

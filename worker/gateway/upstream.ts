@@ -26,7 +26,7 @@ export interface Outgoing {
   body?: string | Uint8Array;
 }
 
-type Sender = Pick<Exchange, "tenant" | "request">;
+type Sender = Pick<Exchange, "tenant" | "request" | "whenClientLeaves">;
 
 const READABLE_ENCODING = /^(?:identity|gzip|br)$/;
 
@@ -94,9 +94,7 @@ export class UpstreamCall {
     this.#name = route.name;
     this.#silenceMs = route.upstream.timeoutSeconds * 1000;
     this.#timer = setTimeout(() => this.#checkSilence(), this.#silenceMs);
-    const client = exchange.request.signal;
-    if (client.aborted) this.cancel();
-    client.addEventListener("abort", () => this.cancel());
+    exchange.whenClientLeaves(() => this.cancel());
     this.response = this.#accept(
       fetch(url, { method, headers, body, redirect: "manual", signal: this.#controller.signal }),
     );

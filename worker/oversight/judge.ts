@@ -21,7 +21,7 @@ export async function askJudge(
   const request = judgeRequest(upstream.protocol, judge, task, questions);
   const route = { name: judge.upstream, upstream, wire: protocol, target: request.target, ownHeaders: [] };
   // The judge is Weir's own call: it does not end with the client's, nor take after its headers.
-  const own = { tenant: exchange.tenant, request: new Request(upstream.url) };
+  const own = { tenant: exchange.tenant, request: new Request(upstream.url), whenClientLeaves: (): void => {} };
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     const call = new UpstreamCall(own, route, { method: "POST", ...request });

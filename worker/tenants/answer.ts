@@ -7,7 +7,8 @@ export async function answer<T>(work: () => T | Promise<T>): Promise<Answer<T>> 
   try {
     return { value: await work() };
   } catch (error) {
-    if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
+    if (error instanceof Refusal)
+      return { refusal: { code: error.code, message: error.message, headers: error.headers } };
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { detach } from "../../text/edits.ts";
 import type { Place } from "../types.ts";
 import { KEY_PHRASES, NOT_PERSONAL, OWN_QUALIFIERS, PERSON_KEYS, ROLES, THING_KEYS, wordsOf } from "./key-words.ts";
 import type { ValueKind } from "./values.ts";
@@ -102,7 +103,8 @@ const PERSONAL: ReadonlySet<KeyKind> = new Set([
 ]);
 const NOTHING: Reading = { isRole: false };
 
-const read = (key: string): Reading => (key.length > KEY_LIMIT_CHARS ? NOTHING : readings.memo(key));
+const read = (key: string): Reading =>
+  key.length > KEY_LIMIT_CHARS ? NOTHING : (readings.get(key) ?? readings.memo(detach(key)));
 
 export const keyKind = (key: string): KeyKind | undefined => read(key).kind;
 
@@ -122,7 +124,11 @@ export function subjectOf({ parent = "", siblings = [] }: Place): "person" | "th
 export function kindAt(place: Place): ValueKind | undefined {
   const field = place.field ?? "";
   const kind = keyKind(field);
-  if (kind === "name") return subjectOf(place) === "person" ? "person" : undefined;
+  if (kind === "name") {
+    const subject = subjectOf(place);
+    if (subject === "person") return "person";
+    return subject === undefined && /^full[ _-]?name$/i.test(field) ? "role" : undefined;
+  }
   if (kind || place.parent === undefined) return kind;
   // Some keys are only whole with their parent: {"name": {"first": …}}, {"passport": {"number": …}}.
   if (/^(?:first|middle|last|given|family)$/.test(field)) return /name$/i.test(place.parent) ? "person" : undefined;

@@ -1,3 +1,4 @@
+import { credentialName } from "../secrets/fields.ts";
 import type { Finding, Span } from "../types.ts";
 import { canEndKey, keyKind, kindAt } from "./keys.ts";
 import { findValue, type ValueKind } from "./values.ts";
@@ -8,6 +9,7 @@ const LAST_WORD_OF_CELL =
   /([A-Z]?[a-z\u00df-\u00ff]{2,24}|[A-Z]{2,24}|[\u4e00-\u9fff])[\d "*.#]{0,40}(?:[,;|\t(（]|$)/g;
 /** What `cat -n` and editors' file tools put before each line. */
 const LINE_NUMBER = / {0,8}\d{1,7}[\t→:]/y;
+const CREDENTIAL_WORD = /^(?:password|passwd|pwd|secret|码)$/i;
 const DELIMITERS = ["|", "\t", ";", ","];
 const HEADER_CELL_LIMIT_CHARS = 60;
 /** A sentence has commas too, but its parts are longer than headers, and the next line has another number of them. */
@@ -52,7 +54,7 @@ function readRow(text: string, from: number, { delimiter, isNumbered }: Layout):
 function mayHoldKey(line: string): boolean {
   LAST_WORD_OF_CELL.lastIndex = 0;
   for (let match = LAST_WORD_OF_CELL.exec(line); match; match = LAST_WORD_OF_CELL.exec(line)) {
-    if (canEndKey(match[1].toLowerCase())) return true;
+    if (canEndKey(match[1].toLowerCase()) || CREDENTIAL_WORD.test(match[1])) return true;
   }
   return false;
 }
@@ -82,7 +84,10 @@ function columnsOf(text: string, { cells }: Row, { isDoubtful }: Layout): (Value
   siblings[0] = siblings[0].slice(siblings[0].lastIndexOf(":") + 1);
   if (siblings.some((cell) => cell.length > HEADER_CELL_LIMIT_CHARS || /[:@]|\d{5}/.test(cell))) return undefined;
   if (isDoubtful && siblings.some((cell) => cell === "" || CLAUSE.test(cell))) return undefined;
-  const columns = siblings.map((field) => kindAt({ field, siblings }));
+  const columns = siblings.map(
+    (field) =>
+      kindAt({ field, siblings }) ?? (!isDoubtful && credentialName(field) === "password" ? "secret" : undefined),
+  );
   return columns.some(Boolean) ? columns : undefined;
 }
 

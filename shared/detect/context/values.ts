@@ -8,6 +8,7 @@ import {
   isPlate,
 } from "../identifiers/numbers.ts";
 import { isLabelledPhone } from "../identifiers/phones.ts";
+import { isPassword } from "../secrets/values.ts";
 import type { Finding, Span } from "../types.ts";
 import { isFullName, isName, isPlainWording } from "./names.ts";
 
@@ -65,6 +66,7 @@ const KINDS = {
   income: ["income", (value) => /^\D{0,4}[1-9][\d,. ]*\D{0,12}$/.test(value) && !/[(){}]/.test(value)],
   religion: ["religion", isWording],
   politics: ["politics", isWording],
+  secret: ["secret", isPassword],
   sexuality: ["sexuality", isWording],
 } satisfies Record<string, [type: string, accepts: (value: string) => boolean]>;
 
