@@ -6,6 +6,7 @@ import { type Row, readJsonLines, readLines } from "../labelled.ts";
 import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Random } from "./random.ts";
 
+const ODD_ENDINGS = "生密盛汀雷文孙明";
 const PRONOUN = /(?<![其自])(?:[他她我你您]们?|用户)/;
 
 const traitsOf = (word: string): number => HAN_WORDS.get(hashLetters(simplify(word)));
@@ -91,6 +92,8 @@ function slotsFrom(data: string, clauses: string[], fillers: Record<string, stri
     western: () =>
       person(random.chance(0.4) ? `${spelled()}·${random.chance(0.1) ? `${spelled()}·` : ""}${spelled()}` : spelled()),
     figure: () => person(random.pick(figures)),
+    unusual: () => person(random.pick(surnames) + given()[0] + random.pick(["", random.pick(plain)[0]])),
+    dotted: () => person(`${spelled()}·${spelled()}${random.pick(["", "", ...ODD_ENDINGS])}`),
     exotic: spliced,
     word: () => random.pick(lookalikes),
     action: () => random.pickCommon(actions, 8),

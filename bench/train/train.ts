@@ -21,9 +21,9 @@ const HAN_KEYS = 8_000;
 const NEAR_MISS_SHARE = 0.35;
 const HAN_ROWS = 60_000;
 /** A miss is a leak, so the threshold is the one with the best recall at this precision on held-out text. */
-const LATIN_PRECISION = 0.82;
+const LATIN_PRECISION = 0.81;
 /** Higher, because the held-out Chinese is written from templates and easier than real text. */
-const HAN_PRECISION = 0.88;
+const HAN_PRECISION = 0.87;
 /** The threshold is low to suit noisy chat. Code, products and UI words are kept this far below it, in log odds. */
 const QUIET_MARGIN = 2;
 const SHIFTS = Array.from({ length: 29 }, (_, step) => step / 8);

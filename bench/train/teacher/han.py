@@ -66,12 +66,14 @@ def main(data: Path, model: Path, wanted: str) -> None:
         names += [w[1:] for w, (_, tag) in jieba.items() if tag == "nr" and len(w) == 3 and surnames.get(w[0], 0) > 300]
         given = log_odds(Counter("".join(names + slot("given") * 25)), background)
         family = log_odds(Counter({name: count * 50 for name, count in surnames.items() if len(name) == 1}), background)
+        # Parents choose rare characters, so only common ones can be ruled out.
+        floor_of = lambda char: -0.5 if background[char] < 300 else -2 if background[char] < 6000 else -9
         print("word\tsimple\tfamily\tgiven\tsound\tfrequency")
         for character in map(chr, range(0x4E00, 0xA000)):
             simple = fold(character)
             traits = [
                 1 + level(family[simple], -4, 5, 7) if simple in family else 0,
-                level(given.get(simple, -9 if background[simple] > 300 else -0.5), -4.5, 3.5, 8),
+                level(max(given.get(simple, -9), floor_of(simple)), -4.5, 3.5, 8),
                 level(sound.get(simple, -9), -3, 4, 8),
                 level(math.log(jieba.get(simple, (1,))[0]), 5, 13, 8),
             ]

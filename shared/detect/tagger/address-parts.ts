@@ -9,12 +9,13 @@ const STATE_NAMES = `Alabama Alaska Arizona Arkansas California Colorado Connect
 const anyOf = (spaced: string): string => `(?:${spaced.split(/\s+/).join("|")})`;
 
 // Every repeat is bounded, so that each test costs a constant however the text goes on.
+// Letters are listed by range: Unicode properties make these patterns slow to compile.
 const BREAK = String.raw`(?:\.?,? ?\r?\n[ \t]{0,12}|\.? ?, {0,2}|\.? {1,2}| - )`;
-const EDGE = String.raw`(?![\p{Script=Latin}\d])`;
+const EDGE = "(?![A-Za-zÀ-ž0-9])";
 const UNIT_NUMBER = String.raw`(?:[a-z]{0,2}-?\d{1,5}(?:-?[a-z\d]{1,4})?|[a-hj-z])${EDGE}`;
 const UNIT = String.raw`(?:${anyOf(UNITS)}(?:\.? ?# ?|\.? |\.|(?=\d))${UNIT_NUMBER}|# ?${UNIT_NUMBER}|(?:\d{1,3}(?:st|nd|rd|th)|ground|first|second|third|top|lower) (?:floor|flr?|level)${EDGE}|p\.? ?o\.? box \d{1,6})`;
 const STATE = `(?:${anyOf(STATE_CODES)}|${anyOf(STATE_NAMES)}|New (?:York|Jersey|Mexico|Hampshire)|(?:North|South) (?:Carolina|Dakota)|Rhode Island|British Columbia|New South Wales|Queensland|Victoria)`;
-const TOWN_WORD = String.raw`\p{Lu}[\p{Script=Latin}'’-]{1,24}`;
+const TOWN_WORD = "[A-ZÀ-ÞČŁŠŽ][A-Za-zÀ-ž'’-]{1,24}";
 const TOWN = String.raw`(?:(?:St|Ft|Mt)\. )?${TOWN_WORD}(?: (?:upon |am |de |on )?${TOWN_WORD}){0,2}`;
 const ANY_TOWN = "[a-zà-ÿ][a-zà-ÿ'.-]{0,24}(?: [a-zà-ÿ][a-zà-ÿ'.-]{0,24}){0,3}?";
 const POSTCODE = String.raw`(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)`;
@@ -22,14 +23,14 @@ const ZIP = String.raw`\d{5}(?:-\d{4})?`;
 const COUNTRY =
   "(?:USA?|United States(?: of America)?|UK|United Kingdom|Canada|Australia|France|Germany|Spain|Italy|India)";
 
-const sticky = (source: string, flags = ""): RegExp => new RegExp(source, `uy${flags}`);
+const sticky = (source: string, flags = ""): RegExp => new RegExp(source, `y${flags}`);
 
 const DIRECTION = sticky(
-  String.raw`\.?,? (?:[NS]\.?[EW]|[NSEW]|(?:North|South)(?:east|west)?|East|West|NORTH|SOUTH|EAST|WEST)${EDGE}(?!['’])(?! \p{Lu}\p{Ll})`,
+  String.raw`\.?,? (?:[NS]\.?[EW]|[NSEW]|(?:North|South)(?:east|west)?|East|West|NORTH|SOUTH|EAST|WEST)${EDGE}(?!['’])(?! [A-Z][a-z])`,
 );
 const NEXT_UNIT = sticky(`${BREAK}?${UNIT}`, "i");
 const LAST_COUNTRY = sticky(`,? ${COUNTRY}${EDGE}`);
-const UNIT_BEFORE = new RegExp(String.raw`(?<![a-z])(?:${UNIT},?\s){1,2}$`, "iu");
+const UNIT_BEFORE = new RegExp(String.raw`(?<![a-z])(?:${UNIT},?\s){1,2}$`, "i");
 const POSTAL_TOWNS = [
   sticky(`${BREAK}(?:${ANY_TOWN}${BREAK})?${STATE}${BREAK}(?:${COUNTRY}${BREAK})?(?:${ZIP}|${POSTCODE})${EDGE}`, "i"),
   sticky(`${BREAK}(?:${TOWN}${BREAK}){0,3}${POSTCODE}${EDGE}`),

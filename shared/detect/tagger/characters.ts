@@ -10,6 +10,13 @@ export const MIDDLE_DOT = 0xb7;
 
 const isMiddleDot = (unit: number): boolean => unit === 0x2022 || unit === 0x2027 || unit === 0x30fb;
 
+function standInFor(unit: number): number {
+  if (letterOf(unit) !== 0) return unit <= 0x39 ? 0x30 : 0x61;
+  return isMiddleDot(unit) ? MIDDLE_DOT : markOf(unit);
+}
+
+const ASCII_STAND_INS = Uint8Array.from({ length: 0x80 }, (_, unit) => standInFor(unit));
+
 /** One window of Chinese text in simplified form. The character at offset `n` is numbered `n + MARGIN`. */
 export class Characters {
   end = MARGIN;
@@ -18,11 +25,10 @@ export class Characters {
 
   read(text: string): void {
     const { traits } = this;
-    for (let at = 0; at < text.length; at++) {
+    for (let at = 0, { length } = text; at < length; at++) {
       const unit = text.charCodeAt(at);
-      if (isHan(unit)) traits[at + MARGIN] = HAN_CHARACTERS[unit - HAN_FIRST];
-      else if (letterOf(unit) !== 0) traits[at + MARGIN] = unit <= 0x39 ? 0x30 : 0x61;
-      else traits[at + MARGIN] = isMiddleDot(unit) ? MIDDLE_DOT : markOf(unit);
+      if (unit < 0x80) traits[at + MARGIN] = ASCII_STAND_INS[unit];
+      else traits[at + MARGIN] = isHan(unit) ? HAN_CHARACTERS[unit - HAN_FIRST] : standInFor(unit);
     }
     this.end = text.length + MARGIN;
     for (let at = this.end; at < this.end + MARGIN; at++) traits[at] = 10;
@@ -34,6 +40,11 @@ export class Characters {
 
   isHan(at: number): boolean {
     return isHan(this.unit(at));
+  }
+
+  includes(unit: number, start: number, end: number): boolean {
+    for (let at = start; at < end; at++) if (this.unit(at) === unit) return true;
+    return false;
   }
 
   hash(start: number, end: number): number {
@@ -58,6 +69,7 @@ export class Characters {
 
 /** The text with each traditional character replaced by its simplified form. */
 export function simplify(text: string): string {
+  if (!/[\u4e00-\u9fff]/.test(text)) return text;
   const units: number[] = [];
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);

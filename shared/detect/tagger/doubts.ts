@@ -1,5 +1,5 @@
 import { codeLikeness, isAmidCode } from "./code-signs.ts";
-import { isIntroduced } from "./latin-candidates.ts";
+import { HONORIFICS, isIntroduced } from "./latin-candidates.ts";
 import { WordSet } from "./letters.ts";
 import { SCORE_SCALE } from "./network.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
@@ -52,8 +52,9 @@ function isPlainName(words: Words, word: number, isAlone: boolean): boolean {
 /** For a word that is mostly no name: "Price", "mark", "Hope". */
 function everydayDoubt(words: Words, word: number): number {
   const isGivenName = (ranksOf(words.traits[word]) & 3) >= 2;
-  if (words.shapes[word] === TITLE && isGivenName) return isAmidCode(words, word) ? MODERATE : 0;
-  return isAmidCode(words, word) ? STRONG : MODERATE;
+  if (!isGivenName) return words.text[words.ends[word]] === ":" ? 2 * STRONG : STRONG;
+  const doubt = words.shapes[word] === TITLE ? 0 : MODERATE;
+  return isAmidCode(words, word) ? doubt + MODERATE : doubt;
 }
 
 /**
@@ -63,9 +64,11 @@ function everydayDoubt(words: Words, word: number): number {
 export function doubtOf(words: Words, first: number, last: number): number {
   if (words.text[words.starts[first] - 1] === "#" || isIntroduced(words, first)) return 0;
   if (namesAThing(words, first, last)) return STRONG;
+  if (HONORIFICS.has(words.hashes[first - 1]) && words.shapes[first - 1] === TITLE) return 0;
   const isAlone = first === last;
   const traits = words.traits[first];
-  if (isAlone && frequencyOf(traits) >= 4 && capitalOf(traits) <= 7) return everydayDoubt(words, first);
+  if (isAlone && frequencyOf(traits) >= 4 && (capitalOf(traits) <= 7 || personOf(traits) < 5))
+    return everydayDoubt(words, first);
   for (let word = first; word <= last; word++) if (isPlainName(words, word, isAlone)) return 0;
   if (isAmidCode(words, first)) return isAlone || words.shapes[last] !== TITLE ? STRONG : SLIGHT;
   if (!isAlone) return 0;

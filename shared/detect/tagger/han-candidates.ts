@@ -8,6 +8,8 @@ export const COMPOUND = 1;
 export const FAMILY = 2;
 export const FAMILIAR = 3;
 export const FOREIGN = 4;
+/** Whatever stands between "我叫" and the next mark. */
+export const INTRODUCED = 5;
 
 export type Visitor = (start: number, end: number, kind: number) => void;
 
@@ -39,6 +41,8 @@ const TITLES =
   叔 某 总监 局长 处长 科长 书记 护士 奶奶 爷爷 大爷 大妈 夫人 会计 教练 主管 部长 队长`);
 const PREFIXES = new Openings("小 老 阿");
 
+const CALLED = "叫".charCodeAt(0);
+const LONGEST_INTRODUCED_UNITS = 8;
 const SURNAMED = "姓".charCodeAt(0);
 
 /** A word so common, and so unlike a name, that no name begins with it or inside it. */
@@ -78,7 +82,7 @@ function soundsEnd(text: Characters, start: number): number {
   while (end - start < LONGEST_FOREIGN_UNITS) {
     if (soundOf(traits[end]) >= 2) end++;
     else if (text.unit(end) === MIDDLE_DOT && end + 2 < text.end) end += 2;
-    else if (text.isHan(end) && givenOf(traits[end]) >= 3 && soundOf(traits[end - 1]) + soundOf(traits[end + 1]) >= 11)
+    else if (text.isHan(end) && aloneOf(traits[end]) < 5 && soundOf(traits[end - 1]) + soundOf(traits[end + 1]) >= 10)
       end += 2;
     else break;
   }
@@ -90,11 +94,14 @@ function visitForeign(text: Characters, runStart: number, runEnd: number, visit:
   const { traits } = text;
   const whole = text.word(runStart, runEnd);
   if (frequencyOf(whole) >= 3 && personOf(whole) < 4) return;
+  const isDotted = text.includes(MIDDLE_DOT, runStart, runEnd);
   for (let start = runStart; start <= runStart + 3; start++) {
-    for (let end = runEnd; end >= runEnd - 3 && end - start >= 2; end--) {
+    for (let end = runEnd + 1; end >= runEnd - 3 && end - start >= 2; end--) {
       if (!text.isHan(start) || !text.isHan(end - 1)) continue;
       if (start > runStart && (text.unit(start - 1) === MIDDLE_DOT || isOnlySound(traits[start - 1]))) continue;
       if (end < runEnd && (text.unit(end) === MIDDLE_DOT || isOnlySound(traits[end]))) continue;
+      // A last character that spells no usual sound, as in 爱迪生, needs a known word or a dot to vouch for it.
+      if (end > runEnd && !isDotted && personOf(text.word(start, end)) < 8) continue;
       let sound = 0;
       for (let at = start; at < end; at++) sound += text.unit(at) === MIDDLE_DOT ? 7 : soundOf(traits[at]);
       const length = end - start;
@@ -105,6 +112,12 @@ function visitForeign(text: Characters, runStart: number, runEnd: number, visit:
   }
 }
 
+function visitIntroduced(text: Characters, start: number, visit: Visitor): void {
+  let end = start;
+  while (end - start <= LONGEST_INTRODUCED_UNITS && (text.isHan(end) || text.unit(end) === MIDDLE_DOT)) end++;
+  if (end - start >= 2 && end - start <= LONGEST_INTRODUCED_UNITS) visit(start, end, INTRODUCED);
+}
+
 /** Offers every span that might be a name, roughly from left to right. */
 export function visitCandidates(text: Characters, visit: Visitor): void {
   const { traits } = text;
@@ -112,6 +125,7 @@ export function visitCandidates(text: Characters, visit: Visitor): void {
   for (let at = MARGIN; at < text.end; at++) {
     const own = traits[at];
     if (own <= 0xffff) continue;
+    if (text.unit(at) === CALLED) visitIntroduced(text, at + 1, visit);
     const next = traits[at + 1];
     const isInSounds = soundOf(own) >= 5 && isOnlySound(traits[at - 1]);
     if (familyOf(own) !== 0 && !isInSounds) visitNative(text, at, visit);

@@ -17,6 +17,9 @@ import {
 
 const LONGEST_NAME_UNITS = 24;
 
+const OFFICES =
+  new WordSet(`president senator minister secretary governor mayor chancellor general captain judge officer
+  professor doctor nurse coach chairman director ambassador mister`);
 const NAME_HASH = hashLetters("name");
 const IS_HASH = hashLetters("is");
 
@@ -86,5 +89,6 @@ export function isCandidate(words: Words, word: number): boolean {
       personOf(before) >= 9 && words.shapes[word - 1] === words.shapes[word] && capitalOf(before) >= 7;
     if (!followsName && !HONORIFICS.has(words.hashes[word - 1])) return false;
   }
+  if (OFFICES.has(words.hashes[word]) && words.isCapitalised(word + 1) && isJoined(words, word + 1)) return false;
   return words.lengthOf(word) <= LONGEST_NAME_UNITS && !HONORIFICS.has(words.hashes[word]) && !isInCode(words, word);
 }

@@ -1,5 +1,6 @@
 import type { Finding, Place } from "../types.ts";
 import { simplify } from "./characters.ts";
+import { famousNameAround } from "./figure-spans.ts";
 import { hashLetters } from "./letters.ts";
 import { FIGURES } from "./lexicon.ts";
 import { ASSISTANT, BRAND, FAMOUS } from "./traits.ts";
@@ -33,7 +34,15 @@ const isPrivatePlace = (place: Place | undefined): boolean =>
  */
 export function weighFame(text: string, findings: Finding[], place: Place | undefined): Finding[] {
   const isPublicByName = new Map<number, boolean>();
-  return findings.filter((finding) => {
+  let floor = 0;
+  return findings.filter((finding, at) => {
+    if (finding.end <= floor) return false;
+    const whole = finding.type === "person" ? famousNameAround(text, finding, floor) : undefined;
+    const next = findings[at + 1];
+    // Widened only if that leaves the next finding wholly inside or outside.
+    if (whole && (next === undefined || whole.end <= next.start || whole.end === next.end))
+      Object.assign(finding, whole);
+    floor = finding.end;
     if (finding.type !== "person") return true;
     const name = simplify(text.slice(finding.start, finding.end));
     const bare = name.replace(/^(?:Dr|Prof)\.? (?=\S+ )| [JS]r$/g, "");

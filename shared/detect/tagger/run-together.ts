@@ -10,7 +10,7 @@ const LONGEST_UNITS = 32;
 const isGivenName = (traits: number): boolean => (ranksOf(traits) & 3) >= 2 && personOf(traits) >= 9;
 const isSurname = (traits: number): boolean => personOf(traits) >= 8 && capitalOf(traits) >= 8;
 const isPlainlyName = (traits: number): boolean =>
-  personOf(traits) >= 11 && capitalOf(traits) >= 11 && frequencyOf(traits) >= 3;
+  personOf(traits) >= 11 && capitalOf(traits) >= 11 && (frequencyOf(traits) >= 3 || isGivenName(traits));
 
 export const isHashtag = (words: Words, word: number): boolean =>
   unitAt(words.text, words.starts[word] - 1) === HASH_MARK;
