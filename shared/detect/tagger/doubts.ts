@@ -49,9 +49,13 @@ function isPlainName(words: Words, word: number, isAlone: boolean): boolean {
   return personOf(traits) >= 9 && capitalOf(traits) >= 8 && (ranksOf(traits) & 3) >= (isAlone ? 3 : 2);
 }
 
+const isEveryday = (traits: number): boolean =>
+  frequencyOf(traits) >= 4 && (capitalOf(traits) <= 7 || personOf(traits) < (frequencyOf(traits) === 7 ? 8 : 5));
+
 /** For a word that is mostly no name: "Price", "mark", "Hope". */
 function everydayDoubt(words: Words, word: number): number {
-  const isGivenName = (ranksOf(words.traits[word]) & 3) >= 2;
+  const ranks = ranksOf(words.traits[word]);
+  const isGivenName = (ranks & 3) >= Math.max(2, ranks >> 2);
   if (!isGivenName) return words.text[words.ends[word]] === ":" ? 2 * STRONG : STRONG;
   const doubt = words.shapes[word] === TITLE ? 0 : MODERATE;
   return isAmidCode(words, word) ? doubt + MODERATE : doubt;
@@ -67,8 +71,7 @@ export function doubtOf(words: Words, first: number, last: number): number {
   if (HONORIFICS.has(words.hashes[first - 1]) && words.shapes[first - 1] === TITLE) return 0;
   const isAlone = first === last;
   const traits = words.traits[first];
-  if (isAlone && frequencyOf(traits) >= 4 && (capitalOf(traits) <= 7 || personOf(traits) < 5))
-    return everydayDoubt(words, first);
+  if (isAlone && isEveryday(traits)) return everydayDoubt(words, first);
   for (let word = first; word <= last; word++) if (isPlainName(words, word, isAlone)) return 0;
   if (isAmidCode(words, first)) return isAlone || words.shapes[last] !== TITLE ? STRONG : SLIGHT;
   if (!isAlone) return 0;
