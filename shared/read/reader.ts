@@ -67,6 +67,12 @@ export class Reader implements Walker {
     this.data(member);
   }
 
+  /** A member whose key is a name of the sender's choosing, and whose value has a known shape. */
+  named(member: JsonNode, shape: RequestShape, definition?: boolean): void {
+    this.#key(member, { definition });
+    shape(member, this);
+  }
+
   /** Text whose key, like `content`, says nothing about it. */
   prose(node: JsonNode): void {
     this.#value(node, NOWHERE, undefined);
@@ -104,7 +110,7 @@ export class Reader implements Walker {
 
   /** Whether a result in many parts is over its `maxLength` after this many characters, so that the rest is left out. */
   isFull(length: number): boolean {
-    return this.#cap !== undefined && length > this.#cap.maxLength;
+    return length > (this.payloadScope()?.maxLength ?? Number.POSITIVE_INFINITY);
   }
 
   /** The payloads of a passage share one `maxLength`. What is read from here on is another copy, with its own. */

@@ -3,6 +3,7 @@ import { formatPath } from "../policy/problem.ts";
 import type { Policy } from "../policy/schema.ts";
 import type { ToolRules, Upstream } from "../policy/upstream-schema.ts";
 import type { PayloadRules } from "../read/field-rules.ts";
+import { matchName } from "./match.ts";
 
 /** One set of the policy's rules for tools: an upstream's, a listed tool's over those, or a local tool's. */
 export interface Tool {
@@ -63,6 +64,10 @@ export function upstreamTool(name: string, upstream: Upstream, listedAs?: string
   if (!own || listedAs === undefined) return toolOf(name, ["upstreams", name], [upstream]);
   return toolOf(name, ["upstreams", name, "tools", listedAs], [upstream, own], listedAs);
 }
+
+/** The rules for the MCP tool of this name. */
+export const namedTool = (name: string, upstream: Upstream, called: string): Tool =>
+  upstreamTool(name, upstream, matchName(Object.keys(upstream.tools ?? {}), called));
 
 /** A tool that the agent runs itself. All that the policy does not list share one set of rules, which clears nothing. */
 export function localTool({ localTools }: Policy, name: string): Tool {
