@@ -65,6 +65,7 @@ export async function prepare(
   return {
     outgoing: { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] },
     options: {
+      asked: body && operation.asked?.(body),
       values: replyValues,
       budget: remaining,
       observe: record.observed,

@@ -1,6 +1,6 @@
 import type { Origin } from "../../decide/call.ts";
 import type { JsonNode } from "../../json/node.ts";
-import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import { all, data, list, type Members, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
@@ -102,6 +102,15 @@ const modalities: RequestShape = (node, reader) => {
   reader.data(node);
 };
 
+const isBias = ({ key, kind }: JsonNode): boolean => /^\d{1,7}$/.test(`${key}`) && kind === "number";
+
+/** The settings that Chat has kept from Completions. */
+export const SAMPLING: Members<Reader> = {
+  ...all(structural, "model stream n seed temperature top_p max_tokens frequency_penalty presence_penalty logprobs"),
+  stream_options: object(all(structural, "include_usage include_obfuscation")),
+  logit_bias: (node, reader) => (node.kind === "object" && node.children.every(isBias) ? opaque : data)(node, reader),
+};
+
 export const chatRequest = ordered<Reader>(
   {
     tools: passage("system", list(tool)),
@@ -110,17 +119,11 @@ export const chatRequest = ordered<Reader>(
     messages,
   },
   {
-    ...all(structural, "model stream n seed temperature top_p max_tokens max_completion_tokens store"),
-    ...all(structural, "frequency_penalty presence_penalty logprobs top_logprobs parallel_tool_calls"),
+    ...SAMPLING,
+    ...all(structural, "max_completion_tokens store top_logprobs parallel_tool_calls"),
     ...all(structural, "reasoning_effort service_tier verbosity"),
-    stream_options: object(all(structural, "include_usage include_obfuscation")),
     tool_choice: object({ type: structural, function: named, custom: named }),
     function_call: named,
-    logit_bias: (node, reader) =>
-      (node.children.every((bias) => /^\d{1,7}$/.test(`${bias.key}`) && bias.kind === "number") ? opaque : data)(
-        node,
-        reader,
-      ),
     modalities,
   },
 );

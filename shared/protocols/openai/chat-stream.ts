@@ -13,6 +13,10 @@ import { tokensMayPass } from "./logprobs.ts";
 
 const DONE: ServerEvent = { data: "[DONE]" };
 
+const CHAT_CHUNKS = "chat.completion.chunk";
+/** Completions stream as Chat does, but a choice holds its text itself, with no `delta` around it. */
+export const COMPLETION_CHUNKS = "text_completion";
+
 interface OpenText {
   use: Use;
   /** The id of the tool call that it belongs to. */
@@ -42,20 +46,22 @@ function deltaAlong(trail: readonly JsonNode[], text: string): unknown {
 }
 
 const aroundDelta = object<Reply>({
-  ...all(opaque, "delta logprobs token_ids"),
+  ...all(opaque, "delta text logprobs token_ids"),
   ...all(structural, "index finish_reason"),
 });
 
 export class ChatStream implements EventRewriter {
   finished = false;
   readonly #reply: Reply;
+  readonly #chunkType: string;
   readonly #choices = new Map<number, Choice>();
   readonly #chunk: ReplyShape;
   #lastChunk: JsonNode | undefined;
   /** Chunks of Weir's own, with held-back text, that go out before the current one. */
   #added: ServerEvent[] = [];
 
-  constructor(reply: Reply) {
+  constructor(reply: Reply, chunkType = CHAT_CHUNKS) {
+    this.#chunkType = chunkType;
     this.#reply = reply;
     this.#chunk = object<Reply>({ ...ENVELOPE, choices: list((node) => this.#choice(node)) });
   }
@@ -99,6 +105,7 @@ export class ChatStream implements EventRewriter {
 
     for (const member of node.children) {
       if (member.key === "delta") this.#delta(choice, member, finishing);
+      else if (member.key === "text") this.#text(choice, { node: member, trail: [member] }, finishing);
       else if (member.key === "logprobs" || member.key === "token_ids") this.#holdTokens(choice, member);
     }
     aroundDelta(node, reply);
@@ -143,7 +150,7 @@ export class ChatStream implements EventRewriter {
   #holdTokens(choice: Choice, copy: JsonNode): void {
     if (copy.kind === "literal") return;
     this.#reply.replace(copy, "null");
-    for (const field of copy.children.filter(({ key }) => key === "content" || key === "refusal")) {
+    for (const field of copy.children.filter(({ key, kind }) => key !== undefined && kind === "array")) {
       const held = choice.logprobs.get(field.key as string) ?? [];
       choice.logprobs.set(field.key as string, held);
       for (const entry of field.children) held.push(entry);
@@ -193,11 +200,12 @@ export class ChatStream implements EventRewriter {
     return this.#takeAdded();
   }
 
-  #add(choice: object): void {
+  #add({ delta, ...rest }: { delta: unknown; [key: string]: unknown }): void {
+    const choice = this.#chunkType === CHAT_CHUNKS ? { ...rest, delta } : { ...rest, text: "", ...(delta as object) };
     const [id, model] = ["id", "model"].map((key) => this.#lastChunk?.get(key)?.string);
     const created = this.#lastChunk?.get("created")?.number;
     this.#added.push({
-      data: JSON.stringify({ id, object: "chat.completion.chunk", created, model, choices: [choice] }),
+      data: JSON.stringify({ id, object: this.#chunkType, created, model, choices: [choice] }),
     });
   }
 

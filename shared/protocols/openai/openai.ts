@@ -1,11 +1,25 @@
-import { unknownOperation } from "../generic.ts";
 import type { ModelProtocol } from "../protocol.ts";
+import { bypass, models, routesOf } from "../routes.ts";
 import { chat } from "./chat.ts";
+import { completions } from "./completions.ts";
+import { embeddings } from "./embeddings.ts";
 import { openAiError } from "./errors.ts";
+import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
 
 export const openai: ModelProtocol = {
   credentialHeader: (url, sent) =>
     sent.has("api-key") || /\.azure\.(com|us|cn)(?:[:/]|$)/.test(url) ? "api-key" : "authorization",
   error: openAiError,
-  operationFor: (method, path) => (method === "POST" && /\/chat\/completions\/?$/.test(path) ? chat : unknownOperation),
+  operationFor: routesOf([
+    [/^POST .*\/chat\/completions$/, chat],
+    [/^POST .*\/responses$/, responses],
+    [/^POST .*\/responses\/input_tokens$/, inputTokens],
+    [/^POST .*\/responses\/compact$/, compact],
+    [/^POST .*\/conversations$/, newConversation],
+    [/\/(?:responses|conversations)\/([^/]+)(?:\/cancel|\/input_items|\/items(?:\/[^/]+)?)?$/, stored],
+    [/^POST .*\/embeddings$/, embeddings],
+    [/^POST .*\/completions$/, completions],
+    [/^GET .*\/models(?:\/[^/]+)?$/, models],
+    [/\/realtime(?:\/|$)/, bypass("Use Chat Completions or Responses.")],
+  ]),
 };

@@ -1,8 +1,9 @@
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import type { Driver } from "./driver.ts";
+import { responses } from "./responses.ts";
 
-export const DRIVERS: Driver[] = [chat, anthropic];
+export const DRIVERS: Driver[] = [chat, responses, anthropic];
 
 /** Every protocol, streamed and not. */
 export const MODES = DRIVERS.flatMap((driver) =>

@@ -1,0 +1,25 @@
+import type { Origin } from "../../decide/call.ts";
+import { all, ordered, structural } from "../../json/shape.ts";
+import type { Reader, RequestShape } from "../../read/reader.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Operation } from "../protocol.ts";
+import { oneOrMany, prose } from "../shapes.ts";
+import { VECTOR_REPLY } from "../vectors.ts";
+
+/** One text or a list of them, each a passage. The API also takes token ids here, which cannot be read. */
+export const textsOf = (origin: Origin, advice: string): RequestShape =>
+  oneOrMany((node, reader) => {
+    if (node.kind === "number" || node.kind === "array") {
+      throw new Refusal("invalid_request", `Weir cannot read token ids. ${advice}`);
+    }
+    reader.passage(node, origin, prose);
+  });
+
+export const embeddings: Operation = {
+  name: "embeddings",
+  request: ordered<Reader>(
+    { input: textsOf("document", "Send text: in LangChain's OpenAIEmbeddings, set check_embedding_ctx_length=False.") },
+    all(structural, "model dimensions encoding_format"),
+  ),
+  ...VECTOR_REPLY,
+};

@@ -1,0 +1,96 @@
+import { appendChild, setMember } from "../../json/edit.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { data } from "../../json/shape.ts";
+import { Refusal } from "../../refusal.ts";
+import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
+import type { ReplyShape } from "../../reply/reply.ts";
+import type { Edit } from "../../text/edits.ts";
+import type { Operation } from "../protocol.ts";
+import { asksForStream, typedEvent } from "../shapes.ts";
+import { endFiltered, Output } from "./responses-output.ts";
+import { reasoningToRecall, responsesRequest } from "./responses-request.ts";
+import { ResponseStream } from "./responses-stream.ts";
+import { Texts } from "./responses-texts.ts";
+
+const reply: ReplyShape = (node, writer) => {
+  const output = new Output(writer, new Texts(writer));
+  // A conversation's item is also served by itself.
+  if (node.get("type")) writer.replace(node, output.item(node, 0, "whole"));
+  else output.response(node, writer);
+  if (writer.context.stopped && node.get("output")) endFiltered(node, writer);
+};
+
+function continues(body: JsonNode | undefined): string | undefined {
+  const conversation = body?.get("conversation");
+  return body?.get("previous_response_id")?.string || (conversation?.get("id") ?? conversation)?.string || undefined;
+}
+
+function withNote(body: JsonNode, content: string): Edit[] {
+  const input = body.get("input");
+  const note = JSON.stringify({ role: "user", content });
+  if (input?.kind === "array") return [appendChild(input, note)];
+  const before = input?.kind === "string" ? `{"role":"user","content":${input.raw}},` : "";
+  return [setMember(body, "input", `[${before}${note}]`)];
+}
+
+function canned(text: string, body: JsonNode): string | ServerEvent[] {
+  const part = { type: "output_text", text, annotations: [] };
+  const item = { type: "message", id: "msg_weir", role: "assistant", status: "completed", content: [part] };
+  const response = {
+    id: "resp_weir",
+    object: "response",
+    created_at: 0,
+    model: body.get("model")?.string,
+    status: "completed",
+    output: [item],
+    usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 },
+  };
+  if (!asksForStream(body)) return JSON.stringify(response);
+  const at = { item_id: item.id, output_index: 0, content_index: 0 };
+  return [
+    { type: "response.created", response: { ...response, status: "in_progress", output: [] } },
+    { type: "response.output_item.added", output_index: 0, item: { ...item, status: "in_progress", content: [] } },
+    { type: "response.content_part.added", ...at, part: { ...part, text: "" } },
+    { type: "response.output_text.delta", ...at, delta: text, logprobs: [] },
+    { type: "response.output_text.done", ...at, text, logprobs: [] },
+    { type: "response.content_part.done", ...at, part },
+    { type: "response.output_item.done", output_index: 0, item },
+    { type: "response.completed", response },
+  ].map((payload, sequence_number) => typedEvent({ ...payload, sequence_number }));
+}
+
+const stream: Operation["stream"] = (writer) =>
+  new EventStream(new ResponseStream(writer), () => writer.context.stopped);
+
+export const inputTokens: Operation = {
+  name: "input_tokens",
+  history: true,
+  request: responsesRequest,
+  reply: data,
+  recalls: reasoningToRecall,
+  continues,
+};
+
+export const compact: Operation = { ...inputTokens, name: "compact", reply };
+
+export const responses: Operation = {
+  ...compact,
+  name: "responses",
+  stream,
+  asked: (body) => ({ stored: body.get("store")?.raw !== "false" }),
+  withNote,
+  canned,
+};
+
+export const newConversation: Operation = { ...compact, name: "conversations", asked: () => ({ stored: true }) };
+
+/** Reads, adds to or ends a stored response or conversation, in the session that it belongs to. */
+export function stored(id: string, query: URLSearchParams): Operation {
+  if (query.has("starting_after")) {
+    throw new Refusal(
+      "invalid_request",
+      "A stream that starts in the middle could show the second half of a secret. Leave out starting_after and skip the events that you have, as the SDK's responses.stream() does.",
+    );
+  }
+  return { ...compact, name: "stored", stream, continues: () => id };
+}
