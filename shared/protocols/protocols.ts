@@ -1,6 +1,7 @@
 import type { ProtocolName } from "../policy/upstream-schema.ts";
 import { anthropic } from "./anthropic/anthropic.ts";
+import { gemini } from "./gemini/gemini.ts";
 import { openai } from "./openai/openai.ts";
 import type { ModelProtocol } from "./protocol.ts";
 
-export const MODEL_PROTOCOLS: Partial<Record<ProtocolName, ModelProtocol>> = { openai, anthropic };
+export const MODEL_PROTOCOLS: Partial<Record<ProtocolName, ModelProtocol>> = { openai, anthropic, gemini };

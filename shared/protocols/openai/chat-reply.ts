@@ -3,8 +3,8 @@ import type { JsonNode } from "../../json/node.ts";
 import { all, list, object, opaque, structural } from "../../json/shape.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { tokensMayPass } from "../logprobs.ts";
 import { toolOf, useOf, walkMessage } from "./chat-message.ts";
-import { tokensMayPass } from "./logprobs.ts";
 
 export const ENVELOPE = all<Reply>(structural, "id object created model system_fingerprint service_tier obfuscation");
 

@@ -6,10 +6,10 @@ import type { Refusal } from "../../refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { SEALED, type Use } from "../../reply/use.ts";
+import { tokensMayPass } from "../logprobs.ts";
 import { type MessageText, toolOf, useOf, walkMessage } from "./chat-message.ts";
 import { ENVELOPE } from "./chat-reply.ts";
 import { openAiError } from "./errors.ts";
-import { tokensMayPass } from "./logprobs.ts";
 
 const DONE: ServerEvent = { data: "[DONE]" };
 

@@ -5,6 +5,7 @@ import type { Reader } from "../../read/reader.ts";
 import { EventStream } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { TEXT } from "../../reply/use.ts";
+import { tokensMayPass } from "../logprobs.ts";
 import type { Operation } from "../protocol.ts";
 import { textFor } from "../reply-shapes.ts";
 import { asksForStream, itemsOf, passage, prose } from "../shapes.ts";
@@ -12,7 +13,6 @@ import { ENVELOPE } from "./chat-reply.ts";
 import { SAMPLING } from "./chat-request.ts";
 import { ChatStream, COMPLETION_CHUNKS } from "./chat-stream.ts";
 import { textsOf } from "./embeddings.ts";
-import { tokensMayPass } from "./logprobs.ts";
 
 const around = object<Reply>({
   ...all(structural, "index finish_reason"),

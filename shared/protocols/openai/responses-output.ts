@@ -3,9 +3,9 @@ import type { JsonNode } from "../../json/node.ts";
 import { all, data, list, type Members, object, opaque, structural } from "../../json/shape.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { tokensMayPass } from "../logprobs.ts";
 import { generatedMedia, movedIn, rewriteBlocks, sealed, sealedObject, storedId } from "../reply-shapes.ts";
 import { handedMembers, holdsRedaction, keepSigned } from "../signed.ts";
-import { tokensMayPass } from "./logprobs.ts";
 import { ITEM_NAMES, inputUse, isClientCall, REASONING_KEYS, TEXT_KINDS } from "./responses-items.ts";
 import type { Spot, Texts } from "./responses-texts.ts";
 

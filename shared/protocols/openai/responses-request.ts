@@ -41,7 +41,9 @@ const defined = {
 };
 const tool: RequestShape = variants<Reader>(
   "type",
-  { mcp: object<Reader>({ ...defined, ...all(structural, "authorization server_label connector_id"), headers: opaque }) },
+  {
+    mcp: object<Reader>({ ...defined, ...all(structural, "authorization server_label connector_id"), headers: opaque }),
+  },
   object({
     ...defined,
     ...all(environment, "environment container"),

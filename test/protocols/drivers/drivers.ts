@@ -1,9 +1,10 @@
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import type { Driver } from "./driver.ts";
+import { gemini } from "./gemini.ts";
 import { responses } from "./responses.ts";
 
-export const DRIVERS: Driver[] = [chat, responses, anthropic];
+export const DRIVERS: Driver[] = [chat, responses, anthropic, gemini];
 
 /** Every protocol, streamed and not. */
 export const MODES = DRIVERS.flatMap((driver) =>

@@ -1,6 +1,6 @@
-import type { JsonNode } from "../../json/node.ts";
-import type { Reply } from "../../reply/reply.ts";
-import { SEALED } from "../../reply/use.ts";
+import type { JsonNode } from "../json/node.ts";
+import type { Reply } from "../reply/reply.ts";
+import { SEALED } from "../reply/use.ts";
 
 /** Token probabilities are a second copy of the text. They pass only with a reply that had nothing to redact. */
 export function tokensMayPass(tokens: readonly JsonNode[], reply: Reply): boolean {

@@ -1,0 +1,185 @@
+import { setMember } from "../../json/edit.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, list, object, opaque, structural } from "../../json/shape.ts";
+import { Channel } from "../../reply/channel.ts";
+import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { jsonArguments, rawArguments, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
+import { tokensMayPass } from "../logprobs.ts";
+import { generatedMedia, movedIn, sealed, sealedObject } from "../reply-shapes.ts";
+import { itemsOf } from "../shapes.ts";
+import { holdsRedaction, keepSigned } from "../signed.ts";
+import { Strangers } from "../strangers.ts";
+import { isThought, signatureOf } from "./keys.ts";
+
+const ANSWER: Use = { ...TEXT, offsets: "bytes" };
+const MARKS = all<Reply>(structural, "thought thoughtSignature");
+/** Parts that come whole. Any other kind may be a piece of something. */
+const WHOLE_PART =
+  /^(?:thought|thoughtSignature|functionCall|inlineData|fileData|executableCode|codeExecutionResult|tool(?:Call|Response))$/;
+
+const aroundText = object<Reply>({ ...MARKS, text: opaque });
+const aroundParts = object<Reply>({ role: structural, parts: list(opaque) });
+const HEAD = {
+  ...all<Reply>(structural, "index finishReason continuationToken"),
+  content: aroundParts,
+};
+
+const isCall = (part: string): boolean => part.includes('"functionCall"');
+const textOf = (part: JsonNode): string | undefined => part.get("text")?.string;
+const useOf = (part: JsonNode): Use => (isThought(part) ? SIGNED_REASONING : ANSWER);
+
+/** One candidate, whole or chunk by chunk. Clients join its text parts, so those of one kind are one text. */
+export class Candidate {
+  finished = false;
+  /** The last chunk let nothing out. */
+  silent = false;
+  readonly #reply: Reply;
+  readonly #streamed: boolean;
+  readonly #open = new Map<Use, Channel>();
+  readonly #strangers: Strangers;
+  readonly #logprobs: JsonNode[] = [];
+  /** What citations count in: in a stream the whole answer, otherwise each part. */
+  readonly #cited: (Channel | undefined)[] = [];
+  readonly #wholePart: ReplyShape;
+  readonly #around: ReplyShape;
+  #tool: string | undefined;
+
+  constructor(reply: Reply, streamed: boolean, name: string) {
+    this.#reply = reply;
+    this.#streamed = streamed;
+    this.#strangers = new Strangers(reply);
+    const partialArgument: ReplyShape = (node) => {
+      const channel = `${name} ${node.get("jsonPath")?.string}`;
+      const final = node.get("willContinue")?.raw !== "true";
+      const stringValue: ReplyShape = (piece) => void reply.delta(piece, channel, rawArguments(this.#tool), final);
+      object({ stringValue })(node, reply);
+    };
+    this.#wholePart = sealedObject({
+      ...MARKS,
+      inlineData: sealedObject({ data: generatedMedia }),
+      functionCall: object({
+        ...all(structural, "id name"),
+        args: (node) => reply.value(node, jsonArguments(this.#tool)),
+        partialArgs: list(partialArgument),
+      }),
+    });
+    const range: ReplyShape = (node) => {
+      const channel = this.#cited[streamed ? 0 : (node.get("partIndex")?.number ?? 0)] ?? this.#cited.find(Boolean);
+      object({ startIndex: movedIn(channel, "start"), endIndex: movedIn(channel, "end") })(node, reply);
+    };
+    const repeated: ReplyShape = (node) => reply.repeat(() => range(node, reply));
+    this.#around = object<Reply>({
+      ...HEAD,
+      logprobsResult: (node) => this.#tokens(node),
+      citationMetadata: object(all(list(range), "citations citationSources")),
+      groundingMetadata: sealedObject({ groundingSupports: list(object({ segment: repeated })) }),
+      urlContextMetadata: sealed,
+    });
+  }
+
+  rewrite(node: JsonNode): void {
+    const reply = this.#reply;
+    const content = node.get("content");
+    const parts = content?.get("parts");
+    this.finished = !this.#streamed || Boolean(node.get("finishReason")?.string);
+    let given = this.#parts(itemsOf(parts));
+    if (reply.context.stopped) {
+      given = given.filter((part) => !isCall(part));
+      this.finished = true;
+      reply.edit(setMember(node, "finishReason", '"SPII"'));
+    }
+    this.silent = !this.finished && parts?.children.length === 1 && given.length === 0;
+    // The SDK's chat helper throws away a whole reply if one chunk has no parts.
+    const json = `[${given.length === 0 && parts?.children.length ? '{"text":""}' : given}]`;
+    const same = given.length === itemsOf(parts).length && given.every((part, at) => part === parts?.children[at].raw);
+    if (!same && content?.kind === "object") reply.edit(setMember(content, "parts", json));
+    else if (!same) reply.edit(setMember(node, "content", `{"role":"model","parts":${json}}`));
+    this.#around(node, reply);
+    if (this.finished && this.#logprobs.length > 0) this.#releaseTokens(node);
+  }
+
+  #parts(parts: readonly JsonNode[]): string[] {
+    const { context } = this.#reply;
+    const given: string[] = [];
+    const apart = !this.#streamed && this.#readAlike(parts);
+    const last = this.finished ? new Map(parts.filter(textOf).map((part) => [useOf(part), part])) : undefined;
+    for (const [index, part] of parts.entries()) {
+      if (context.stopped) break;
+      const text = textOf(part);
+      if (text) given.push(...this.#text(part, text, index, apart || last?.get(useOf(part)) === part));
+      else if (text === "")
+        given.push(...(this.finished ? this.#flush(last) : []), this.#reply.rewrite(part, aroundText));
+      else if (this.#streamed && !part.children.every(({ key }) => WHOLE_PART.test(key ?? "")))
+        this.#strangers.hold(0, part);
+      else {
+        // A function's result has to follow its call, so no text may be left to come between them.
+        if (part.get("functionCall") || this.finished) given.push(...this.#flush());
+        this.#tool = part.get("functionCall")?.get("name")?.string ?? this.#tool;
+        if (!context.stopped) given.push(this.#reply.rewrite(part, this.#wholePart));
+      }
+    }
+    if (!this.finished) return given;
+    return [...this.#flush(), ...given, ...this.#strangers.release(0).map(({ json }) => json)];
+  }
+
+  /** Whether the text parts of a whole reply can keep their bounds, because nothing to be changed lies across one. */
+  #readAlike(parts: readonly JsonNode[]): boolean {
+    const reply = this.#reply;
+    return [ANSWER, SIGNED_REASONING].every((use) => {
+      const texts = parts.flatMap((part) => (useOf(part) === use && textOf(part)) || []);
+      if (texts.length < 2) return true;
+      const { stopped } = reply.context;
+      const filter = (text: string): string => reply.repeat(() => reply.filter(text, use));
+      const alike = filter(texts.join("")) === texts.map(filter).join("");
+      reply.context.stopped = stopped;
+      return alike;
+    });
+  }
+
+  /** Returns nothing for a part that is all held back and says nothing else. */
+  #text(part: JsonNode, text: string, index: number, final: boolean): string[] {
+    const use = useOf(part);
+    const channel = this.#open.get(use) ?? new Channel(this.#reply.context, use);
+    if (final) this.#open.delete(use);
+    else this.#open.set(use, channel);
+    if (use === ANSWER) this.#cited[this.#streamed ? 0 : index] = channel;
+    const given = channel.push(text, final);
+    if (given === "" && part.children.length === (use === ANSWER ? 1 : 2)) return [];
+    const node = part.get("text") as JsonNode;
+    const signature = use === ANSWER || given === text ? undefined : signatureOf(part);
+    if (signature && holdsRedaction(given)) keepSigned(this.#reply, signature, [[node.raw, JSON.stringify(given)]]);
+    const shape: ReplyShape = (_, reply) => {
+      if (given !== text) reply.replace(node, JSON.stringify(given));
+      aroundText(part, reply);
+    };
+    return [this.#reply.rewrite(part, shape)];
+  }
+
+  /** Parts of Weir's own with what was held back, so that a signed part is never added to. */
+  #flush(except?: ReadonlyMap<Use, unknown>): string[] {
+    const open = [...this.#open].filter(([use]) => !except?.has(use));
+    return open.flatMap(([use, channel]) => {
+      this.#open.delete(use);
+      const text = channel.push("", true);
+      return text === "" ? [] : [JSON.stringify({ text, thought: use.reasoning })];
+    });
+  }
+
+  /** They wait for the last chunk, when it is known whether they spell anything that was redacted. */
+  #tokens(node: JsonNode): void {
+    this.#logprobs.push(node);
+    if (!this.finished) this.#reply.replace(node, "{}");
+  }
+
+  #releaseTokens(candidate: JsonNode): void {
+    const held = this.#logprobs.splice(0);
+    const [chosen, top] = ["chosenCandidates", "topCandidates"].map((key) =>
+      held.flatMap((result) => itemsOf(result.get(key))),
+    );
+    const passes = tokensMayPass([...chosen, ...held], this.#reply);
+    if (passes && held.length === 1 && held[0] === candidate.get("logprobsResult")) return;
+    const [first, second] = [chosen, top].map((entries) => entries.map(({ raw }) => raw));
+    const json = passes ? `{"chosenCandidates":[${first}],"topCandidates":[${second}]}` : "{}";
+    this.#reply.edit(setMember(candidate, "logprobsResult", json));
+  }
+}

@@ -1,0 +1,33 @@
+import type { JsonNode } from "../../json/node.ts";
+import { type Members, object, type Shape, type Walker } from "../../json/shape.ts";
+
+const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** The API takes every key in camelCase or snake_case. */
+export const bothCases = <W extends Walker>(members: Members<W>): Members<W> =>
+  Object.fromEntries(
+    Object.entries(members).flatMap(([key, shape]) => [
+      [key, shape],
+      [snakeCase(key), shape],
+    ]),
+  );
+
+export const message = <W extends Walker>(members: Members<W>): Shape<W> => object(bothCases(members));
+
+/** Reads a member under either spelling. */
+export function field(key: string): (node: JsonNode | undefined) => JsonNode | undefined {
+  const snake = snakeCase(key);
+  return (node) => node?.get(key) ?? node?.get(snake);
+}
+
+const thoughtSignature = field("thoughtSignature");
+
+export const signatureOf = (part: JsonNode): string | undefined => thoughtSignature(part)?.string || undefined;
+
+export const isThought = (part: JsonNode): boolean => part.get("thought")?.raw === "true";
+
+export const TEXT_KEYS: ReadonlySet<string | undefined> = new Set(["text"]);
+
+/** A list with one item may be written as that item. */
+export const listed = (node: JsonNode | undefined): readonly JsonNode[] =>
+  node?.kind === "array" ? node.children : node ? [node] : [];

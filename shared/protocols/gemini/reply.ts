@@ -1,0 +1,74 @@
+import type { JsonNode } from "../../json/node.ts";
+import { parseJson } from "../../json/parse.ts";
+import { all, list, object, structural } from "../../json/shape.ts";
+import { MAX_OPEN_CHANNELS } from "../../limits.ts";
+import type { Refusal } from "../../refusal.ts";
+import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
+import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
+import { sealed } from "../reply-shapes.ts";
+import { itemsOf } from "../shapes.ts";
+import { Candidate } from "./candidate.ts";
+import { geminiError } from "./errors.ts";
+
+/** Every chunk repeats these, and they hold only counts and words like TEXT. */
+const tallies: ReplyShape = (node, reply) => {
+  if (/:\s*"(?![A-Z_]{1,40}")|[^"]{48}"\s*:/.test(node.raw)) reply.data(node);
+};
+
+const responseOf = (candidate: ReplyShape): ReplyShape =>
+  object<Reply>({
+    ...all(structural, "responseId modelVersion createTime"),
+    usageMetadata: tallies,
+    candidates: list((node, reply) => (node.kind === "object" ? candidate(node, reply) : reply.data(node))),
+    error: sealed,
+  });
+
+export const generateReply = responseOf((node, reply) => new Candidate(reply, false, "").rewrite(node));
+
+const SAYS_NOTHING_MORE = /^(?:content|index|safetyRatings)$/;
+
+export class GenerateStream implements EventRewriter {
+  finished = false;
+  readonly #reply: Reply;
+  readonly #candidates = new Map<number, Candidate>();
+  readonly #chunk: ReplyShape;
+  #blocked = false;
+  #silent = false;
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+    this.#chunk = responseOf((node) => this.#candidate(node));
+  }
+
+  event(event: ServerEvent): ServerEvent[] {
+    const root = parseJson(event.data);
+    this.#silent = itemsOf(root.get("candidates")).length > 0;
+    this.#blocked ||= root.get("promptFeedback")?.get("blockReason") !== undefined;
+    const events = [{ ...event, data: this.#reply.rewrite(root, this.#chunk) }];
+    this.finished ||= root.get("error") !== undefined || this.#reply.context.stopped;
+    // The chat helper would send a chunk with no text back as a turn of its own.
+    if (!this.#reply.context.stopped) return this.#silent ? [] : events;
+    const others = [...this.#candidates].filter(([, candidate]) => !candidate.finished);
+    const candidates = others.map(([index]) => ({ index, finishReason: "SPII" }));
+    return others.length === 0 ? events : [...events, { data: JSON.stringify({ candidates }) }];
+  }
+
+  /** No event ends the stream. It is whole if each candidate has finished. */
+  end(): ServerEvent[] {
+    const candidates = [...this.#candidates.values()];
+    this.finished ||= candidates.length === 0 ? this.#blocked : candidates.every(({ finished }) => finished);
+    return [];
+  }
+
+  fail(refusal: Refusal): ServerEvent[] {
+    return [{ data: JSON.stringify(geminiError(refusal)) }];
+  }
+
+  #candidate(node: JsonNode): void {
+    const index = node.get("index")?.number ?? 0;
+    const candidate = this.#candidates.get(index) ?? new Candidate(this.#reply, true, `${index}`);
+    if (this.#candidates.set(index, candidate).size > MAX_OPEN_CHANNELS) throw tooManyTexts();
+    candidate.rewrite(node);
+    this.#silent &&= candidate.silent && node.children.every(({ key }) => SAYS_NOTHING_MORE.test(key as string));
+  }
+}

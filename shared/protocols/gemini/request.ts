@@ -1,0 +1,144 @@
+import { Buffer } from "node:buffer";
+import type { Origin } from "../../decide/call.ts";
+import type { JsonNode } from "../../json/node.ts";
+import { all, data, list, opaque, ordered, structural } from "../../json/shape.ts";
+import { unreadableMedia } from "../../read/media.ts";
+import type { Reader, RequestShape } from "../../read/reader.ts";
+import { definition, itemsOf, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
+import { bothCases, field, isThought, listed, message, signatureOf, TEXT_KEYS } from "./keys.ts";
+
+const [inlineData, fileData, mimeType, functionResponse] = [
+  "inlineData",
+  "fileData",
+  "mimeType",
+  "functionResponse",
+].map(field);
+
+const MARKS = all<Reader>(structural, "thought thoughtSignature");
+const NAMES = all<Reader>(structural, "id name");
+
+const unread = message<Reader>({
+  ...MARKS,
+  ...all(message<Reader>(all(structural, "mimeType data fileUri")), "inlineData fileData"),
+  text: prose,
+});
+
+function partOf(note: (text: string) => object, readable: RequestShape): RequestShape {
+  const binary = media(note, unread);
+  return (node, reader) => {
+    const blob = inlineData(node);
+    if (!blob && !fileData(node)) readable(node, reader);
+    else if (!fileData(node) && reader.attachment(blob?.get("data"), mimeType(blob)?.string ?? ""))
+      unread(node, reader);
+    else binary(node, reader);
+  };
+}
+
+/** A function's result may hold files but no text part, so the note is a file. */
+const resultPart = partOf(
+  (text) => ({ inlineData: { mimeType: "text/plain", data: Buffer.from(text).toString("base64") } }),
+  data,
+);
+
+const part = partOf(
+  (text) => ({ text }),
+  message<Reader>({
+    ...MARKS,
+    text: prose,
+    functionCall: message({ ...NAMES, args: prose }),
+    functionResponse: message({ ...NAMES, response: toolResult, parts: list(resultPart) }),
+    ...all(message<Reader>(all(structural, "id toolType")), "toolCall toolResponse"),
+    executableCode: message({ ...all(structural, "id language"), code: prose }),
+    codeExecutionResult: message({ ...all(structural, "id outcome"), output: prose }),
+  }),
+);
+
+const signedThought = message<Reader>({ ...MARKS, text: structural });
+const thoughtSignatureOf = (node: JsonNode): string | undefined => (isThought(node) ? signatureOf(node) : undefined);
+
+function readPart(node: JsonNode, origin: Origin, reader: Reader): void {
+  const signature = origin === "assistant" ? thoughtSignatureOf(node) : undefined;
+  const result = functionResponse(node);
+  if (signature !== undefined) {
+    swapBackFor(reader, signature)(filledMembers(node, TEXT_KEYS));
+    signedThought(node, reader);
+  } else if (result) reader.passage(node, "tool", part, result.get("name")?.string);
+  else reader.passage(node, origin, part);
+}
+
+const contentOf = (originOf: (content: JsonNode) => Origin): RequestShape => {
+  const around = message<Reader>({ role: structural, parts: opaque });
+  return (node, reader) => {
+    for (const member of node.children) {
+      if (member.key === "parts") for (const child of listed(member)) readPart(child, originOf(node), reader);
+    }
+    around(node, reader);
+  };
+};
+
+const turn = contentOf((content) => (content.get("role")?.string === "model" ? "assistant" : "user"));
+
+export const thoughtsToRecall = (body: JsonNode): string[] =>
+  listed(body.get("contents"))
+    .flatMap((content) => listed(content.get("parts")))
+    .flatMap((node) => {
+      const signature = thoughtSignatureOf(node);
+      return signature !== undefined && holdsRedaction(node.raw) ? [signature] : [];
+    });
+
+const declaration = message<Reader>({
+  ...all(structural, "name behavior"),
+  ...all(definition, "description parameters parametersJsonSchema response responseJsonSchema"),
+});
+
+/** The headers for an MCP server and the key for a search service are sent on purpose. */
+const tool = message<Reader>({
+  functionDeclarations: oneOrMany(declaration),
+  mcpServers: list(message({ name: structural, streamableHttpTransport: message({ headers: opaque }) })),
+  ...all(message<Reader>({ apiKey: structural }), "exaAiSearch parallelAiSearch"),
+});
+
+/** Spoken replies cannot be redacted. */
+const modalities: RequestShape = (node, reader) => {
+  if (itemsOf(node).some((item) => /^audio$/i.test(item.string ?? "")) && !reader.admitsMedia())
+    throw unreadableMedia();
+  reader.data(node);
+};
+
+export const generateRequest: RequestShape = ordered<Reader>(
+  bothCases({
+    tools: passage("system", oneOrMany(tool)),
+    systemInstruction: contentOf(() => "system"),
+    contents: oneOrMany(turn),
+  }),
+  bothCases({
+    ...all(structural, "model cachedContent continuationToken serviceTier"),
+    generationConfig: message({
+      ...all(structural, "seed temperature topP topK maxOutputTokens candidateCount responseMimeType"),
+      ...all(definition, "responseSchema responseJsonSchema"),
+      responseModalities: modalities,
+    }),
+    toolConfig: message({
+      functionCallingConfig: message({ mode: structural, allowedFunctionNames: list(structural) }),
+    }),
+    generateContentRequest: (node, reader) => generateRequest(node, reader),
+  }),
+);
+
+const document = passage("document", prose);
+const embedded = message<Reader>({
+  role: structural,
+  parts: oneOrMany(part),
+});
+
+/** One request of Gemini's, a batch of them, or Vertex's `instances`. */
+export const embedRequest: RequestShape = message<Reader>({
+  ...all(structural, "model taskType outputDimensionality"),
+  content: passage("document", embedded),
+  title: document,
+  ...all(
+    oneOrMany<Reader>((node, reader) => embedRequest(node, reader)),
+    "requests instances",
+  ),
+});
