@@ -4,6 +4,23 @@ export interface Scope {
   /** The end user. */
   subject?: string;
   purpose?: string;
+  /** The ids of the evidence that the calls rely on. */
+  cites?: string[];
+}
+
+/** Data that may be used only for the purposes that it was collected for. */
+export interface Evidence {
+  id: string;
+  /** A text, or a JSON object or list. Weir keeps only its fingerprints. */
+  content: string | object;
+  /** Whom it is about. */
+  subject: string;
+  purpose: string;
+  secondaryPurposes?: string[];
+  tags?: ("no_sharing" | "no_retention" | "no_linking" | "pseudonymized" | (string & {}))[];
+  /** A number is seconds or milliseconds since 1970. */
+  expiresAt?: Date | string | number;
+  source?: string;
 }
 
 export interface WeirOptions extends Scope {
@@ -30,7 +47,8 @@ export interface Session {
 }
 
 /** One of the policy's sinks. */
-export type Sink = "memory" | "log" | "external_llm" | "internal_llm" | "sensitive_tool" | "public_tool" | (string & {});
+export type Sink =
+  "memory" | "log" | "external_llm" | "internal_llm" | "sensitive_tool" | "public_tool" | (string & {});
 
 /** A text stays a text. In any other value a number may become a placeholder, and fields may be dropped. */
 export type Filtered<T> = T extends string ? string : unknown;
@@ -81,12 +99,13 @@ export class Weir {
 
   /** A `fetch` for SDKs. It sends every call to Weir with the key and scope, and throws for one that has no route there. */
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
-    const { key, session, subject, purpose, ownCredentials, fetch: send = fetch } = this.#options;
+    const { key, session, subject, purpose, cites, ownCredentials, fetch: send = fetch } = this.#options;
     const request = input instanceof Request ? new Request(input, init) : undefined;
     const url = this.#routed(new URL(request?.url ?? `${input}`));
     const headers = new Headers(request?.headers ?? init?.headers);
+    const claim = { purpose: purpose && encodeURIComponent(purpose), evidence: cites?.map(encodeURIComponent).join() };
     if (!ownCredentials) for (const name of KEY_HEADERS) headers.delete(name);
-    for (const [name, value] of Object.entries({ key, session, subject, purpose })) {
+    for (const [name, value] of Object.entries({ key, session, subject, ...claim })) {
       if (value !== undefined) headers.set(`x-weir-${name}`, value);
     }
     const rest = request
@@ -116,6 +135,11 @@ export class Weir {
     return this.#value("reveal", { value });
   }
 
+  /** Registers evidence in the session. Content that is not `matchable` has no telling word, and can only be cited. */
+  register(...evidence: Evidence[]): Promise<{ id: string; matchable: boolean }[]> {
+    return this.#session("POST", "/evidence", JSON.stringify(evidence));
+  }
+
   /** The session's state and budget. */
   session(): Promise<Session> {
     return this.#session("GET");
@@ -136,10 +160,10 @@ export class Weir {
     throw new TypeError(`Weir has no route for this address at ${origin}. Add it to \`upstreams\`, or use urlOf().`);
   }
 
-  async #session(method: string): Promise<Session> {
+  async #session<T>(method: string, path = "", body?: string): Promise<T> {
     const { session } = this.#options;
     if (session === undefined) throw new TypeError("This client has no session. Give it one: weir.with({ session }).");
-    return this.#call(`sessions/${encodeURIComponent(session)}`, { method });
+    return this.#call(`sessions/${encodeURIComponent(session)}${path}`, { method, body });
   }
 
   async #value<T>(path: string, body: object): Promise<T> {

@@ -1,3 +1,4 @@
+import { evidenceCounters } from "../evidence/report.ts";
 import type { CallRecord } from "./record.ts";
 
 export type Counter = [dimension: string, labels: Record<string, string>, count: number, cost: number];
@@ -35,6 +36,7 @@ export function countersOf(record: CallRecord): Counter[] {
     if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_LENGTH) }, count, cost]);
   }
   for (const event of EVENTS) if (record[event]) counters.push(["event", { event }, Number(record[event]), 0]);
+  if (record.evidence) counters.push(...evidenceCounters(record.evidence, record.observed === true));
   if (!record.session) counters.push(spreadCounter("loneCalls", cost));
   return counters;
 }

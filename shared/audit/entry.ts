@@ -37,5 +37,8 @@ export function indexKeysOf(record: AuditRecord): Record<string, string | readon
   const common = { request: record.requestId, key: record.keyId };
   if (isChange(record)) return { ...common, kind: "change" };
   const { session, subject, values, verdict, upstream, purpose, traceId } = record;
-  return { ...common, kind: "call", session, subject, value: values, verdict, upstream, purpose, trace: traceId };
+  const keys = { ...common, kind: "call", session, subject, value: values, verdict, upstream, purpose, trace: traceId };
+  if (!record.evidence) return keys;
+  const subjects = new Set([...(subject ? [subject] : []), ...record.evidence.map((use) => use.subject)]);
+  return { ...keys, subject: [...subjects], evidence: [...new Set(record.evidence.map(({ ref }) => ref))] };
 }

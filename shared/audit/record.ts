@@ -1,3 +1,5 @@
+import type { EvidenceUse } from "../evidence/use.ts";
+
 export type Verdict =
   "allowed" | "degraded" | "blocked" | "budget_exceeded" | "approval_required" | "evidence_discordance" | "refused";
 
@@ -44,6 +46,7 @@ export interface CallRecord {
   findings: FindingTally[];
   /** `refOf(keys, "value", value)` of each value found. */
   values: string[];
+  evidence?: EvidenceUse[];
   /** How often the model was asked again. */
   retries?: number;
   /** Media that passed unscanned. */

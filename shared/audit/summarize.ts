@@ -1,5 +1,6 @@
 import { toPoints } from "../budget/price.ts";
 import type { Verdict as Decided } from "../decide/call.ts";
+import { addUses } from "../evidence/use.ts";
 import type { RefusalCode } from "../refusal.ts";
 import type { CallRecord, Verdict } from "./record.ts";
 
@@ -15,6 +16,8 @@ export function addDecision(record: CallRecord, decided: Exclude<Decided, { kind
   const { cost, remaining, degraded, findings, values } = decided.summary;
   if (record.session) record.budgetRemaining = toPoints(remaining);
   record.values = record.values.concat(values);
+  addUses(record, [...(decided.registered ?? []), ...(decided.evidence?.uses ?? [])]);
+  const withheld = decided.evidence?.uses.some(({ action }) => action === "withheld");
   if (decided.kind === "passed" || record.observed) {
     record.cost = addPoints(record.cost, toPoints(cost));
     record.findings = record.findings.concat(findings);
@@ -23,5 +26,5 @@ export function addDecision(record: CallRecord, decided: Exclude<Decided, { kind
   if (decided.kind === "refused") {
     record.verdict = verdictOf(decided.refusal.code);
     record.code = decided.refusal.code;
-  } else if (degraded && record.verdict === "allowed") record.verdict = "degraded";
+  } else if ((degraded || withheld) && record.verdict === "allowed") record.verdict = "degraded";
 }

@@ -1,6 +1,9 @@
 import type { FindingTally } from "../audit/record.ts";
 import type { Units } from "../budget/price.ts";
 import type { Finding } from "../detect/types.ts";
+import type { Claim } from "../evidence/check-request.ts";
+import type { Screening } from "../evidence/outcome.ts";
+import type { EvidenceUse } from "../evidence/use.ts";
 import type { Action, Actions } from "../policy/common-schema.ts";
 import type { RefusalData } from "../refusal.ts";
 import type { Excerpt } from "./excerpt.ts";
@@ -49,6 +52,8 @@ export interface Call {
   grant?: { id: string; disclosure: string };
   /** What the subject's budget has left, once that is known to be too little. */
   subjectLeft?: Units;
+  /** For the check of evidence, which comes before the decision. */
+  claim?: Claim;
 }
 
 /** A slot's index, the span in it, and the text that takes its place. */
@@ -84,9 +89,21 @@ export interface Overrun {
   excerpts: Excerpt[];
 }
 
+/** What the check of evidence adds to a verdict. */
+interface Screened {
+  evidence?: Screening;
+  registered?: EvidenceUse[];
+}
+
 export type Verdict =
   /** `costly` is there when this call has made its session a costly one. */
-  | { kind: "passed"; summary: Summary; rewrites: Rewrite[]; replyValues: ReplyValue[]; costly?: Excerpt[] }
-  | { kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun }
+  | ({
+      kind: "passed";
+      summary: Summary;
+      rewrites: Rewrite[];
+      replyValues: ReplyValue[];
+      costly?: Excerpt[];
+    } & Screened)
+  | ({ kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun } & Screened)
   /** The session does not remember a passage that came without its slots. */
   | { kind: "incomplete" };

@@ -31,7 +31,7 @@ const MAX_EXCERPTS = 3;
 
 const labelSets = new WeakMap<Terms, ReadonlySet<string>>();
 
-function labelsOf(terms: Terms): ReadonlySet<string> {
+export function labelsOf(terms: Terms): ReadonlySet<string> {
   const labels = labelSets.get(terms) ?? new Set(Object.keys(terms.ladders).map(labelOf));
   labelSets.set(terms, labels);
   return labels;

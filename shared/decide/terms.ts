@@ -3,6 +3,7 @@ import { dataType } from "../detect/data-types.ts";
 import type { OnExceed, Profile } from "../policy/budget-schema.ts";
 import { ACTIONS, type Action, type Actions } from "../policy/common-schema.ts";
 import type { CompiledPolicy } from "../policy/compile.ts";
+import type { EvidenceSettings } from "../policy/purpose-schema.ts";
 
 /** A `store` is memory or a log; the `agent` receives a tool's result; a `display` shows values to the end user. */
 export type DestinationKind = "model" | "store" | "tool" | "agent" | "display";
@@ -54,6 +55,7 @@ export interface Terms {
   /** Tool-found types that the end user may read in a reply, and what the display's coefficient is. */
   revealed: string[];
   displayCoefficient: number;
+  evidence: EvidenceSettings;
 }
 
 export const DISPLAY_SINK = "user";
@@ -130,5 +132,6 @@ export function termsFor(policy: CompiledPolicy, destination: Destination, stand
     neverRestored: types.filter((type) => entryOf(settings.types, type)?.restore === "never"),
     revealed: settings.replies.reveal,
     displayCoefficient: coefficientOf(DISPLAY_SINK),
+    evidence: settings.evidence,
   };
 }

@@ -40,13 +40,13 @@ export const useSchema = z.object({
 
 export type EvidenceUse = z.infer<typeof useSchema>;
 
-export type Resolution = "corrected" | "person" | "stopped" | "recorded";
+/** Keeps a record within its row. */
+const MAX_RECORDED_USES = 1500;
 
-/** How a call's conflicts ended, if it had any. */
-export function resolutionOf(uses: readonly EvidenceUse[]): Resolution | undefined {
-  const actions = new Set(uses.filter(({ rule }) => rule).map(({ action }) => action));
-  if (actions.size === 0) return undefined;
-  if (uses.some(({ reviewed }) => reviewed)) return "person";
-  if (actions.has("refused")) return "stopped";
-  return actions.has("withheld") || actions.has("corrected") ? "corrected" : "recorded";
+/** Adds uses to a call's record. Where there are too many, conflicts are kept first. */
+export function addUses(record: { evidence?: EvidenceUse[] }, uses: readonly EvidenceUse[]): void {
+  if (uses.length === 0) return;
+  const all = [...(record.evidence ?? []), ...uses];
+  if (all.length > MAX_RECORDED_USES) all.sort((a, b) => Number(!a.rule) - Number(!b.rule));
+  record.evidence = all.slice(0, MAX_RECORDED_USES);
 }

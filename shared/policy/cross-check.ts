@@ -80,6 +80,17 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   for (const id of Object.keys(policy.replies.rules)) expect(["replies", "rules", id], id, "rule", ruleIds);
   const models = Object.keys(policy.upstreams).filter((name) => !isToolProtocol(policy.upstreams[name].protocol));
   expect(["judge", "upstream"], policy.judge?.upstream, "model upstream", models);
+  if (policy.evidence.judge && !policy.judge) report(["evidence", "judge"], 'needs a judge: add "judge" to the policy');
+  const owners = [...Object.keys(policy.upstreams), ...Object.keys(policy.localTools)];
+  const listed = Object.entries(policy.upstreams).flatMap(([name, { tools = {} }]) =>
+    Object.keys(tools).map((tool) => `${name}/${tool}`),
+  );
+  for (const source of Object.keys(policy.evidence.sources))
+    expect(["evidence", "sources", source], source, "tool", [...owners, ...listed]);
+  for (const [tag, { neverTo = [] }] of Object.entries(policy.evidence.tags)) {
+    for (const [index, name] of neverTo.entries())
+      expect(["evidence", "tags", tag, "neverTo", index], name, "recipient", [...owners, ...Object.keys(policy.sinks)]);
+  }
   for (const [name, { credential, protocol, tools = {} }] of Object.entries(policy.upstreams)) {
     for (const key of Object.keys(tools).filter((tool) => protocol === "http" && !isRoute(tool))) {
       report(["upstreams", name, "tools", key], 'would match no call: use a method and a path, like "GET /users/*"');

@@ -4,6 +4,7 @@ import { budgetSchema, profileSchema, sessionsSchema, sinkSchema, typeSchema } f
 import { actions, name } from "./common-schema.ts";
 import { alertsSchema, approvalsSchema, judgeSchema, webhookSchema } from "./oversight-schema.ts";
 import { PRESET_NAMES } from "./presets.ts";
+import { evidenceSettingsSchema } from "./purpose-schema.ts";
 import { repliesSchema } from "./reply-schema.ts";
 import { localToolSchema, media, upstreamSchema } from "./upstream-schema.ts";
 
@@ -32,6 +33,7 @@ export const policySchema = z.strictObject({
   profiles: z.record(name, profileSchema).default({}),
   sessions: sessionsSchema.prefault({}),
   replies: repliesSchema.prefault({}),
+  evidence: evidenceSettingsSchema.prefault({}),
   approvals: approvalsSchema.prefault({}),
   webhook: webhookSchema.optional(),
   alerts: alertsSchema.prefault({}),

@@ -83,6 +83,7 @@ class Splitter extends Reader {
     const passage = cachedPassage(`${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`, node.raw, (source) =>
       readPassage(source, origin, rulesFor(tool), shape, node.key),
     );
+    passage.tool = tool;
     this.found.push({ node, passage });
   }
 

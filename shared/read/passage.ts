@@ -15,6 +15,8 @@ export class ReadPassage {
   readonly reader: Reader;
   /** The rules that made a difference to reading it, as JSON. */
   readonly rules: string;
+  /** The tool whose result it holds, in a conversation. */
+  tool: string | undefined;
   readonly #readWith: (rules: ReadingRules) => Reader;
   #digest: string | undefined;
   #slots: Slot[] | undefined;

@@ -21,7 +21,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 /** An empty body counts as `{}`. */
-export async function readJson(request: Request): Promise<unknown> {
+export async function readJson(request: Request | Response): Promise<unknown> {
   const bytes = await request.arrayBuffer();
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes) || "{}");

@@ -1,5 +1,6 @@
 import { auditRoutes } from "./audit.ts";
 import { credentialRoutes } from "./credentials.ts";
+import { evidenceRoutes } from "./evidence.ts";
 import { keyRoutes } from "./keys.ts";
 import { playgroundRoutes } from "./playground.ts";
 import { policyRoutes } from "./policies.ts";
@@ -18,6 +19,7 @@ export const ROUTES: readonly AdminRoute[] = [
   ...auditRoutes,
   ...usageRoutes,
   ...sessionRoutes,
+  ...evidenceRoutes,
   ...reviewRoutes,
   ...playgroundRoutes,
 ];

@@ -11,6 +11,7 @@ import { toPoints } from "../../shared/budget/price.ts";
 import { refOf } from "../../shared/crypto/keyring.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
+import { forgetSubject } from "../evidence/subjects.ts";
 import { reviewObject } from "../oversight/approvals.ts";
 import { ownerOf, sessionObject, subjectObject } from "../sessions/objects.ts";
 import { loadTenant } from "../tenants/authenticate.ts";
@@ -104,7 +105,7 @@ export const sessionRoutes = [
     id: "eraseSubject",
     method: "DELETE",
     path: "/subjects/{ref}",
-    summary: "Erase a subject and all of their sessions; call again until `done`",
+    summary: "Erase a subject, their sessions and all evidence about them; call again until `done`",
     role: "admin",
     params: refParamsSchema,
     response: z.object({ erasedSessions: z.number(), done: z.boolean() }),
@@ -115,7 +116,13 @@ export const sessionRoutes = [
       await Promise.all(batch.map((session) => unwrap(sessionObject(env, account.id, session).erase())));
       const reviews = reviewObject(env, account.id);
       await fromStorage(Promise.all([reviews.forget("session", batch), reviews.forget("subject", [ref])]));
-      const done = batch.length === sessions.length;
+      const forgotten = await forgetSubject(
+        env,
+        await loadTenant(env, account.id),
+        ref,
+        SESSIONS_ERASED_AT_ONCE - batch.length,
+      );
+      const done = forgotten && batch.length === sessions.length;
       if (done) await fromStorage(subject.erase());
       note({ subject: ref, erasedSessions: batch.length });
       return { erasedSessions: batch.length, done };

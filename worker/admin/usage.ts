@@ -2,12 +2,14 @@ import {
   type SessionTotal,
   sessionListQuerySchema,
   sessionListSchema,
+  type Usage,
   usageQuerySchema,
   usageSchema,
 } from "../../shared/admin/usage.ts";
 import { INTERVAL_MS, type Interval, type PeriodRollup, usageOf } from "../../shared/audit/rollup.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import { askShards } from "../audit/reader.ts";
+import type { Env } from "../env.ts";
 import { tenantRoute } from "./route.ts";
 
 const USUAL_PERIOD_MS = 7 * INTERVAL_MS.day;
@@ -22,6 +24,19 @@ function periodOf(asked: { from?: number; to?: number }, interval: Interval): { 
   return { from, to };
 }
 
+export async function readUsage(
+  env: Env,
+  tenant: string,
+  asked: { from?: number; to?: number },
+  interval: Interval,
+): Promise<Usage> {
+  const period = periodOf(asked, interval);
+  const step = INTERVAL_MS[interval];
+  const [from, to] = [Math.floor(period.from / step) * step, Math.ceil(period.to / step) * step];
+  const shards = await askShards(env, tenant, (object, name) => object.usage(name, interval, from, to));
+  return usageOf(shards as unknown as PeriodRollup[], from, to, interval);
+}
+
 export const usageRoutes = [
   tenantRoute({
     id: "getUsage",
@@ -31,13 +46,7 @@ export const usageRoutes = [
     role: "reviewer",
     query: usageQuerySchema,
     response: usageSchema,
-    async handle({ env, account, query: { interval, ...asked } }) {
-      const period = periodOf(asked, interval);
-      const step = INTERVAL_MS[interval];
-      const [from, to] = [Math.floor(period.from / step) * step, Math.ceil(period.to / step) * step];
-      const shards = await askShards(env, account.id, (object, name) => object.usage(name, interval, from, to));
-      return usageOf(shards as unknown as PeriodRollup[], from, to, interval);
-    },
+    handle: ({ env, account, query: { interval, ...asked } }) => readUsage(env, account.id, asked, interval),
   }),
   tenantRoute({
     id: "listSessionTotals",

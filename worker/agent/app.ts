@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import type { Env } from "../env.ts";
+import { registerEvidence } from "../evidence/register.ts";
 import { filter, reveal } from "./filter.ts";
 import { agentRoute } from "./route.ts";
 import { closeSession, readSession } from "./sessions.ts";
@@ -16,4 +17,8 @@ agent.get(
 agent.delete(
   "/sessions/:id",
   agentRoute("close", (exchange, { req }) => closeSession(exchange, req.param("id") as string)),
+);
+agent.post(
+  "/sessions/:id/evidence",
+  agentRoute("evidence", (exchange, { req }) => registerEvidence(exchange, req.param("id") as string)),
 );

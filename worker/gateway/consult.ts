@@ -4,6 +4,7 @@ import type { Call, Passage, Verdict } from "../../shared/decide/call.ts";
 import { type SubjectStore, settle } from "../../shared/decide/settle.ts";
 import { SessionState } from "../../shared/decide/state.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
+import { claimOf } from "../evidence/collect.ts";
 import { ownerOf, sessionObject, subjectStore } from "../sessions/objects.ts";
 import { unwrap } from "../tenants/storage.ts";
 import type { Exchange } from "./exchange.ts";
@@ -54,8 +55,9 @@ export async function consult(
 
   if (session === undefined) {
     const scope = `${subject ?? ""}:${openingOf(passages)}`;
+    const claim = claimOf(exchange, terms, passages, () => true);
     const read = passages.map((passage) => whole(passage, ""));
-    const call: Call = { keyId: key.id, terms, passages: read, scope, subject, inSession: false, grant };
+    const call: Call = { keyId: key.id, terms, passages: read, scope, subject, inSession: false, grant, claim };
     const storeOf = (ref: string): SubjectStore => subjectStore(env, owner, ref, dryRun);
     const { verdict, changes } = await settle(NO_SESSION, call, tenant.keys, storeOf);
     exchange.unsaved ??= { limit: terms.limit, changes };
@@ -70,7 +72,8 @@ export async function consult(
       const id = ids[index] ?? "";
       return known?.has(id) ? { id, origin: passage.origin, rules: "" } : whole(passage, id);
     });
-    const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant };
+    const claim = claimOf(exchange, terms, passages, (index) => sent[index].slots !== undefined);
+    const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant, claim };
     const object = sessionObject(env, tenant.id, session);
     return unwrap(
       object.decide({ owner, ref: session, terms: json, call, record: dryRun ? undefined : record }),
@@ -79,7 +82,7 @@ export async function consult(
 
   let known = remembered.get(memory);
   let verdict = await ask(known);
-  // The session has expired or been erased since.
+  // The session has expired or been erased since, or has to match its history against evidence.
   if (verdict.kind === "incomplete") [known, verdict] = [undefined, await ask(undefined)];
   if (verdict.kind === "passed" && ids.length > 0 && !dryRun) {
     known ??= new Set();

@@ -5,6 +5,7 @@ import type { Destination } from "../../shared/decide/terms.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { Refusal } from "../../shared/refusal.ts";
+import { withRulings } from "../evidence/rulings.ts";
 import { sampleSession, seekGrant } from "../oversight/overruns.ts";
 import { consult, type Decided, openingOf } from "./consult.ts";
 import type { Exchange } from "./exchange.ts";
@@ -66,7 +67,13 @@ function reportOf(
   documents: readonly Document[],
 ): object {
   const { cost, remaining, findings } = decided.summary;
-  const report = { verdict: record.verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings };
+  const report = {
+    verdict: record.verdict,
+    cost: toPoints(cost),
+    remaining: toPoints(remaining),
+    findings,
+    evidence: record.evidence,
+  };
   if (decided.kind === "refused") return { ...report, message: decided.refusal.message };
   // What a tool or a display would get holds restored values, which a dry run has not paid for.
   if (kind !== "model" && kind !== "store") return report;
@@ -92,6 +99,7 @@ export async function disclose(
 
   let decided = await consult(exchange, terms, passages);
   if (!exchange.dryRun && !record.observed) {
+    decided = await withRulings(exchange, decided, () => consult(exchange, terms, passages));
     decided = await seekGrant(exchange, decided, (grant) => consult(exchange, terms, passages, grant));
   }
   addDecision(record, decided);

@@ -3,6 +3,7 @@ import { verdictOf } from "../../shared/audit/summarize.ts";
 import type { Units } from "../../shared/budget/price.ts";
 import type { Change } from "../../shared/decide/state.ts";
 import type { Standing } from "../../shared/decide/terms.ts";
+import type { Claim } from "../../shared/evidence/check-request.ts";
 import type { Refusal, RefusalCode } from "../../shared/refusal.ts";
 import { writeRecord } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
@@ -26,6 +27,7 @@ export class Exchange {
   /** Also the place where the call's session, subject and purpose are kept, as refs. */
   readonly record: CallRecord;
   standing: Standing = {};
+  readonly claim: Claim = {};
   dryRun = false;
   /** Findings by type, and the names of arguments that were dropped, for the reply's headers. */
   readonly counts = new Map<string, number>();
@@ -114,7 +116,7 @@ export class Exchange {
     this.#finished = true;
     const record = { ...this.record, outcome, status };
     // A dry run discloses nothing, so usage must not count its price.
-    if (this.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [] });
+    if (this.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [], evidence: undefined });
     writeRecord(this.env, this.ctx, this.tenant, record);
     if (!this.dryRun) watchRates(this);
   }

@@ -7,6 +7,7 @@ import { Refusal } from "../../shared/refusal.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { serialize } from "../../shared/reply/event-stream.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
+import { evidenceInspectors } from "../evidence/inspector.ts";
 import { mendersOf } from "../oversight/mending.ts";
 import { requireText, withBody } from "./body.ts";
 import { disclose } from "./disclose.ts";
@@ -43,8 +44,9 @@ export async function prepare(
 ): Promise<Prepared> {
   const { request, tenant, record } = exchange;
   const { settings } = tenant.policy;
-  const continued = record.session === undefined ? operation.continues?.(body) : undefined;
-  if (continued) record.session = await sessionBehind(exchange, continued);
+  const continued = operation.continues?.(body);
+  if (continued && operation.history) exchange.claim.continues = true;
+  if (continued) record.session ??= await sessionBehind(exchange, continued);
   const names = (body && operation.recalls?.(body)) ?? [];
   const context: ReadingContext = {
     cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
@@ -96,7 +98,10 @@ export async function callModel(exchange: Exchange, route: Route, protocol: Mode
     const body = parseBody(request, bytes);
     try {
       const { outgoing, options } = await prepare(exchange, route, operation, body);
-      const inspectors = record.observed || !operation.stream ? [] : mendersOf(exchange);
+      const inspectors =
+        record.observed || !(operation.stream || operation.withNote)
+          ? []
+          : [...evidenceInspectors(exchange), ...mendersOf(exchange)];
       const held = inspectors.length > 0 ? { inspectors, outgoing } : undefined;
       return { call: new UpstreamCall(exchange, route, outgoing), options, held };
     } catch (error) {

@@ -2,6 +2,7 @@ import { openai } from "../../shared/protocols/openai/openai.ts";
 import type { Wire } from "../../shared/protocols/protocol.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
+import { readClaim } from "../evidence/claim.ts";
 import { checkRate } from "../tenants/authenticate.ts";
 import { asRefusal } from "../unexpected.ts";
 import { type Identified, identify } from "./agent-key.ts";
@@ -61,5 +62,6 @@ export async function admit(exchange: Exchange): Promise<void> {
     throw new Refusal("invalid_request", "Weir cannot read WebSockets. Have the client use HTTP.");
   }
   readNames(exchange);
+  readClaim(exchange);
   await checkRate(exchange.env, exchange);
 }

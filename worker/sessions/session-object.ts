@@ -11,6 +11,7 @@ import type { Terms } from "../../shared/decide/terms.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import { appendRecords } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
+import { EvidenceKeeper, type Task } from "../evidence/keeper.ts";
 import { type Answer, answer } from "../tenants/answer.ts";
 import { fromStorage } from "../tenants/storage.ts";
 import { Journal } from "./journal.ts";
@@ -61,6 +62,7 @@ export class SessionObject extends DurableObject<Env> {
   #meta = this.ctx.storage.kv.get<Meta>("meta");
   #journal = this.#openJournal();
   #state: SessionState | undefined;
+  readonly #evidence = new EvidenceKeeper(this.ctx, this.env);
   #alarmAt: number | null | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -69,12 +71,21 @@ export class SessionObject extends DurableObject<Env> {
       const terms = parsedTerms.memo(json);
       const state = await this.#open(owner);
       const storeOf = (subject: string): SubjectStore => subjectStore(this.env, owner, subject, !record);
-      const { verdict, changes } = await settle(state, { ...call, terms }, owner.keys, storeOf);
+      const { verdict, changes } = await this.#evidence.screen(
+        { owner, ref, dryRun: !record },
+        state,
+        { ...call, terms },
+        (screened) => settle(state, screened, owner.keys, storeOf),
+      );
       if (!record || verdict.kind === "incomplete") return verdict;
       addDecision(record, verdict);
       await this.#commit(owner, ref, terms.limit, changes, record);
       return verdict;
     });
+  }
+
+  evidence(owner: Owner, task: Task): Promise<Answer<unknown>> {
+    return this.#inTurn(async () => this.#evidence.perform(owner, await this.#load(owner), task));
   }
 
   /** Starts the session from what a call without one has already decided. */
@@ -224,7 +235,7 @@ export class SessionObject extends DurableObject<Env> {
   async #erase(meta: Meta | undefined): Promise<void> {
     if (!meta) return;
     await this.#forwardRecords(meta, Number.POSITIVE_INFINITY);
-    await this.ctx.storage.deleteAll();
+    await this.#evidence.close(meta.tenant, meta.ref, () => this.ctx.storage.deleteAll());
     this.#meta = this.#state = undefined;
     this.#alarmAt = null;
     this.#journal = this.#openJournal();

@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import type { Units } from "../../shared/budget/price.ts";
 import { seal, type TenantKeys, unseal } from "../../shared/crypto/keyring.ts";
 import type { KeptValue } from "../../shared/decide/settle.ts";
+import { type Consent, type Consents, withConsent } from "../../shared/evidence/book.ts";
 import type { Env } from "../env.ts";
 
 export interface Reservation {
@@ -21,6 +22,8 @@ const SCHEMA = `
   INSERT OR IGNORE INTO format VALUES (${SCHEMA_VERSION});
   CREATE TABLE IF NOT EXISTS charges (id TEXT PRIMARY KEY, at INTEGER NOT NULL, cost INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS vault (placeholder TEXT PRIMARY KEY, sealed BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS watchers (ref TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS consents (id INTEGER PRIMARY KEY, sealed BLOB NOT NULL);
   CREATE TABLE IF NOT EXISTS sessions (ref TEXT PRIMARY KEY) WITHOUT ROWID;`;
 
 /** One end user across sessions: their rolling budget, the values in their memory, and which sessions are theirs. */
@@ -90,6 +93,34 @@ export class SubjectObject extends DurableObject<Env> {
 
   sessions(): string[] {
     return this.#query<{ ref: string }>("SELECT ref FROM sessions").map(({ ref }) => ref);
+  }
+
+  /** Notes a session that has evidence about this subject, whoever's session it is. */
+  watch(keys: TenantKeys, session: string): Consents {
+    this.#write("INSERT OR IGNORE INTO watchers VALUES (?)", session);
+    return this.consents(keys);
+  }
+
+  unwatch(sessions: string[]): void {
+    this.#query("DELETE FROM watchers WHERE ref IN (SELECT value FROM json_each(?))", JSON.stringify(sessions));
+  }
+
+  watchers(): string[] {
+    return this.#query<{ ref: string }>("SELECT ref FROM watchers").map(({ ref }) => ref);
+  }
+
+  consents(keys: TenantKeys): Consents {
+    const [row] = this.#query<{ sealed: ArrayBuffer }>("SELECT sealed FROM consents");
+    return row
+      ? JSON.parse(unseal(keys.sealing, this.#labelOf("consents"), new Uint8Array(row.sealed)))
+      : { consents: [], version: 0 };
+  }
+
+  consent(keys: TenantKeys, consent: Consent): Consents {
+    const all = withConsent(this.consents(keys), consent);
+    const sealed = seal(keys.sealing, this.#labelOf("consents"), JSON.stringify(all));
+    this.#write("INSERT OR REPLACE INTO consents VALUES (1, ?)", new Uint8Array(sealed).buffer);
+    return all;
   }
 
   keptValues(): number {
