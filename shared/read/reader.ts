@@ -101,11 +101,14 @@ export class Reader implements Walker {
 
   /** The same for a text that is the whole source. */
   payloadSource(text: string, codec: Codec): void {
+    this.payloadWith(text, (scope) => this.encoded({ start: 0, end: text.length }, codec, text, NOWHERE, scope));
+  }
+
+  /** The same where `read` knows the source's form. */
+  payloadWith(text: string, read: (scope: FieldScope | undefined) => void): void {
     const scope = this.payloadScope();
-    const whole = { start: 0, end: text.length };
-    const read = (): void => this.encoded(whole, codec, text, NOWHERE, scope);
-    if (scope?.maxLength === undefined) read();
-    else this.#capped(whole, text, scope.maxLength, read);
+    if (scope?.maxLength === undefined) read(scope);
+    else this.#capped({ start: 0, end: text.length }, text, scope.maxLength, () => read(scope));
   }
 
   /** Whether a result in many parts is over its `maxLength` after this many characters, so that the rest is left out. */

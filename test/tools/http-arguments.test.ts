@@ -139,6 +139,26 @@ describe("forms of a request", () => {
     expect(gateway.upstream.received).toEqual([]);
   });
 
+  test("the headers of ordinary clients are not taken for personal data", async () => {
+    const { send } = await withTool(gateway);
+    const agents = [
+      "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36",
+      "python-httpx/0.27.0",
+      "claude-code/2.1.0 (cli)",
+    ];
+    for (const agent of agents) {
+      const headers = {
+        "user-agent": agent,
+        "accept-language": "en-GB,en;q=0.9",
+        "idempotency-key": "order-7731-retry",
+      };
+      expect(
+        (await send("GET", "/crm/v2/orders/7731?since=2026-01-05&limit=50", undefined, headers)).status,
+        agent,
+      ).toBe(200);
+    }
+  });
+
   test("what cannot be read is refused, and media passes only where allowed", async () => {
     const { tenant, send, post } = await withTool(
       gateway,

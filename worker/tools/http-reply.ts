@@ -47,7 +47,8 @@ export async function wholeReply(
   const type = response.headers.get("content-type") ?? "";
   const text = decode(bytes, type);
   // Proxies and frameworks label their plain error pages as JSON.
-  const form: BodyForm = !ok && formOf(type) === "json" && !embeddedJson(text ?? "") ? "text" : formOf(type);
+  const lenient = !ok || record.observed;
+  const form: BodyForm = lenient && formOf(type) === "json" && !embeddedJson(text ?? "") ? "text" : formOf(type);
   const lacksFields = ok && tool.result.keep && text && !record.observed && !hasFields(form, text);
 
   if (text !== undefined && !lacksFields) {

@@ -51,7 +51,7 @@ function readBody(form: BodyForm, text: string, reader: Reader): void {
   // curl labels JSON as a form, and fetch labels it as plain text.
   const json = form === "json" ? parseJson(text) : embeddedJson(text);
   if (json) reader.payload(json);
-  else if (form === "form") readForm(text, 0, reader, reader.payloadScope());
+  else if (form === "form") reader.payloadWith(text, (scope) => readForm(text, 0, reader, scope));
   else if (form === "lines") readLines(text, reader);
   else reader.payloadSource(text, CODECS[form] ?? plain);
 }
