@@ -1,5 +1,7 @@
+import { exec } from "node:child_process";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
 
@@ -54,4 +56,10 @@ async function buildWorker(): Promise<void> {
   await emit("dist/wrangler.json", JSON.stringify({ ...config, main: "worker.js" }, null, 2));
 }
 
-await Promise.all([buildCommand(), buildWorker()]);
+/** The package's export, for any runtime that has fetch, with its declarations. */
+async function buildClient(): Promise<void> {
+  await bundle({ entryPoints: { client: "client/index.ts" } });
+  await promisify(exec)("tsc -p scripts/tsconfig.declarations.json");
+}
+
+await Promise.all([buildCommand(), buildClient(), buildWorker()]);

@@ -7,6 +7,8 @@ import { parseObject } from "../input.ts";
 import { colors, counted, failUnless, progress, report, table } from "../output.ts";
 import { type Canary, callWith, canariesFor } from "./canaries.ts";
 
+/** A policy may require a session and a subject. A dry run teaches its session nothing, so canaries can share one. */
+const RUN_ID = `doctor-${crypto.randomUUID()}`;
 const TIMEOUT_MS = 30_000;
 const REFUSED_BY_POLICY = /blocked|budget_exceeded|approval_required|evidence_discordance/;
 
@@ -40,15 +42,13 @@ async function requireHealthy(origin: string): Promise<void> {
 
 async function fateOf(canary: Canary, base: string, protocol: ProtocolName, key: string): Promise<Fate> {
   const { path, body } = callWith(canary, protocol);
-  // Each in a session of its own, which a policy may require, so that none is hidden only because it was seen before.
-  const id = `doctor-${crypto.randomUUID()}`;
   const response = await send(base + path, {
     method: "POST",
     headers: {
       "x-weir-key": key,
       "x-weir-dry-run": "true",
-      "x-weir-session": id,
-      "x-weir-subject": id,
+      "x-weir-session": RUN_ID,
+      "x-weir-subject": RUN_ID,
       "content-type": "application/json",
     },
     body: JSON.stringify(body),

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
@@ -41,4 +41,19 @@ test("from the packed package, weir serve hides a value and restores it", async 
 
 test("from the packed package, the Worker builds for Cloudflare", async () => {
   expect(await json("deploy --dry-run", { bin })).toMatchObject({ dryRun: true, name: "weir" });
+});
+
+test("from the packed package, the client imports and has its types", async () => {
+  const names = Object.keys(await import("../../client/index.ts"));
+  const print = 'import("weir-gateway").then((client) => console.log(JSON.stringify(Object.keys(client))))';
+  expect(JSON.parse(`${execFileSync(process.execPath, ["-e", print], { cwd: dir })}`)).toEqual(names.sort());
+  write(
+    "use.mts",
+    `import { ${names} } from "weir-gateway";\n// @ts-expect-error\nexport const typed: number = ${names[0]};\n`,
+  );
+  const flags = ["use.mts", "--noEmit", "--strict", "--module", "nodenext"];
+  expect(spawnSync(join(ROOT, "node_modules/.bin/tsc"), flags, { cwd: dir, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
 });
