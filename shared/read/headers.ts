@@ -25,7 +25,9 @@ export const splitHeaders = (text: string): HeaderList =>
 export function readHeaders(text: string, reader: Reader): void {
   for (const { 0: line, 1: name, 2: value, index } of text.matchAll(/([^:\n]+):([^\n]*)/g)) {
     const end = index + line.length;
+    // It names software: claude-code is no person.
+    const place = { field: name, definition: name === "user-agent" };
     if (reader.drops(reader.payloadScope(), name)) reader.edit({ start: index, end, text: "" });
-    else reader.encoded({ start: end - value.length, end }, headerValue, value, { field: name });
+    else reader.encoded({ start: end - value.length, end }, headerValue, value, place);
   }
 }

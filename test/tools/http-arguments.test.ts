@@ -263,6 +263,16 @@ test("observe mode refuses nothing and changes nothing, but records its verdict"
   }
 });
 
+test("observe mode lets through a call that lacks a required session or subject", async () => {
+  const { tenant } = await withTool(
+    gateway,
+    {},
+    { mode: "observe", sessions: { require: true, requireSubject: true } },
+  );
+  const reply = await tenant.post("/crm/a", {});
+  expect([reply.status, reply.headers.get("x-weir-verdict")]).toEqual([200, "blocked"]);
+});
+
 test("a refused call leaves no value in a log, record, header or error", async () => {
   const { tenant, post } = await withTool(gateway);
   for (const body of [{ to: EMAIL }, `{"to":"${EMAIL}`]) {

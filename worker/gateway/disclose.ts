@@ -45,7 +45,7 @@ function requireSession(exchange: Exchange, { history }: Destination, passages: 
   const { sessions, budget } = tenant.policy.settings;
   if (record.session !== undefined) return;
   if (sessions.require)
-    throw new Refusal("blocked", "The policy requires every call to name its session. Send x-weir-session.");
+    exchange.refuse(new Refusal("blocked", "The policy requires every call to name its session. Send x-weir-session."));
   // A subject's budget moves between turns. Only a session can keep a history from being charged and rewritten anew.
   if (budget.subject && history)
     record.session = refFor(tenant, "session", `\n${key.id} ${record.subject} ${openingOf(passages)}`);

@@ -103,6 +103,12 @@ export class Exchange {
     this.record.code = code;
   }
 
+  /** Refuses by policy. In observe mode that is only recorded. */
+  refuse(refusal: Refusal): void {
+    if (!this.record.observed) throw refusal;
+    this.note(refusal);
+  }
+
   /** Ends the call with a refusal in the place of a reply. */
   fail(refusal: Refusal): void {
     const { code, status } = refusal;

@@ -97,7 +97,7 @@ export async function holdReply(turn: Turn, call: UpstreamCall, inspectors: read
   const response = await call.response;
   const context = contextFor(turn);
   if (!response.ok) return relayReply(exchange, call, operation, context);
-  const headers = replyHeaders(response.headers, context.rules.detector, "secrets");
+  const headers = replyHeaders(response.headers, context.rules.detector);
   const stream = streamOf(response, operation, context);
   if (!stream) return exchange.respond((await settleOn(turn, call, inspectors)).body, response.status, headers);
 

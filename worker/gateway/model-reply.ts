@@ -91,7 +91,7 @@ export async function relayReply(
   const response = await call.response;
   try {
     const { status } = response;
-    const headers = replyHeaders(response.headers, context.rules.detector, "secrets");
+    const headers = replyHeaders(response.headers, context.rules.detector);
     const stream = streamOf(response, operation, context);
     if (stream) {
       const relay = withDuties(exchange, stream, context);

@@ -35,7 +35,9 @@ export function readNames(exchange: Exchange): void {
   const subject = headers.get("x-weir-subject");
   if (subject) record.subject = refFor(tenant, "subject", subject);
   if (!subject && (sessions.requireSubject || budget.subject)) {
-    throw new Refusal("blocked", "The policy requires every call to name its end user. Send x-weir-subject.");
+    exchange.refuse(
+      new Refusal("blocked", "The policy requires every call to name its end user. Send x-weir-subject."),
+    );
   }
 
   if (key.profile !== undefined && !entryOf(profiles, key.profile)) {

@@ -19,18 +19,16 @@ export function sandboxed(headers: Headers): Headers {
   return headers;
 }
 
-/** An upstream's headers as the client gets them. `hides` says which findings are redacted beside secrets. */
-export function replyHeaders(from: Headers, detector: Detector, hides: "secrets" | "everything"): Headers {
+/** A model's headers as the client gets them, with secrets redacted. */
+export function replyHeaders(from: Headers, detector: Detector): Headers {
   const headers = new Headers();
   for (const [name, value] of returnedHeaders(from)) {
     const findings = USUAL_VALUE.test(value) ? [] : detector.scan(value, { field: name });
-    const hidden = findings.filter(({ type, rule }) =>
-      OPAQUE.test(name) ? rule === "credential" : type === "secret" || hides === "everything",
-    );
-    const edits = hidden.map(({ start, end, type, rule }) => ({
+    const hidden = findings.filter(({ type, rule }) => (OPAQUE.test(name) ? rule === "credential" : type === "secret"));
+    const edits = hidden.map(({ start, end, rule }) => ({
       start,
       end,
-      text: redactionOf(type === "secret" ? rule : type),
+      text: redactionOf(rule),
     }));
     headers.set(name, applyEdits(value, edits));
   }

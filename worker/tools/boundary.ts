@@ -15,16 +15,10 @@ export function allowsMedia({ tenant, record }: Exchange, route?: Route): boolea
   return (route?.upstream.media ?? tenant.policy.settings.media) === "allow" || record.observed === true;
 }
 
-/** Refuses by policy. In observe mode that is only recorded. */
-export function refuse(exchange: Exchange, refusal: Refusal): void {
-  if (!exchange.record.observed) throw refusal;
-  exchange.note(refusal);
-}
-
 export function requireAllowed(exchange: Exchange, { allowed, destination }: Tool): void {
   if (allowed) return;
   const remedy = `Use another, or set ${destination.policyPath}.allow to true in the policy.`;
-  refuse(exchange, new Refusal("blocked", `The policy does not allow calls to this tool. ${remedy}`));
+  exchange.refuse(new Refusal("blocked", `The policy does not allow calls to this tool. ${remedy}`));
 }
 
 /** Reads by a tool's rules for arguments. Reading alone may refuse them, for a password among them. */
@@ -39,7 +33,7 @@ export function readArguments<T>(
     return read({ media, payload: tool.arguments });
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "blocked")) throw error;
-    refuse(exchange, error);
+    exchange.refuse(error);
     return read({ media });
   }
 }

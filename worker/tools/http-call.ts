@@ -7,7 +7,7 @@ import { requireText, textOf, withBody } from "../gateway/body.ts";
 import { forwardedHeaders } from "../gateway/envelope.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { type Outgoing, type Route, UpstreamCall } from "../gateway/upstream.ts";
-import { allowsMedia, clearRequest, refuse, requireAllowed, requireSameTool } from "./boundary.ts";
+import { allowsMedia, clearRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { relayHttp } from "./http-reply.ts";
 
 /** Rails, Laravel and others take the method from this parameter. */
@@ -26,7 +26,7 @@ function textToRead(exchange: Exchange, route: Route, type: string, bytes: Uint8
   const form = formOf(type);
   if (form === "multipart") {
     const remedy = "Send the fields as JSON or as a URL-encoded form, and a file as a body of its own.";
-    refuse(exchange, new Refusal("unsupported_media", `Weir does not read multipart bodies. ${remedy}`));
+    exchange.refuse(new Refusal("unsupported_media", `Weir does not read multipart bodies. ${remedy}`));
   } else if (claimsText(type)) return requireText(bytes);
   const text = form === "text" ? textOf(bytes) : undefined;
   if (text !== undefined) return text;
@@ -44,8 +44,7 @@ async function prepare(exchange: Exchange, route: Route, tool: Tool, bytes: Uint
     route.upstream.tools &&
     [route.target, form === "form" ? text : ""].some((part) => METHOD_OVERRIDE.test(part ?? ""))
   ) {
-    refuse(
-      exchange,
+    exchange.refuse(
       new Refusal("blocked", "A _method parameter would get around the policy's rules. Use the method itself."),
     );
   }
