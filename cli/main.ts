@@ -6,6 +6,7 @@ import { addAuditCommands } from "./commands/audit.ts";
 import { addCheckCommands } from "./commands/checks.ts";
 import { addCredentialCommands } from "./commands/credentials.ts";
 import { addDeployCommand, addMasterSecretCommands } from "./commands/deploy.ts";
+import { addEvidenceCommands } from "./commands/evidence.ts";
 import { addKeyCommands } from "./commands/keys.ts";
 import { addRuleCommands } from "./commands/rules.ts";
 import { addRunCommands } from "./commands/run.ts";
@@ -45,6 +46,7 @@ addCredentialCommands(program);
 addApprovalCommands(program);
 addAuditCommands(program);
 addSessionCommands(program);
+addEvidenceCommands(program);
 addMasterSecretCommands(program);
 addJsonOption(program);
 

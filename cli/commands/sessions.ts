@@ -1,27 +1,11 @@
 import { type Command, Option } from "commander";
 import type { SessionView, SubjectView } from "../../shared/admin/sessions.ts";
 import type { SessionList } from "../../shared/admin/usage.ts";
-import { type Admin, queryOf, route } from "../admin/admin.ts";
+import { type Admin, queryOf } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";
-import { Failure } from "../failure.ts";
 import { counted, progress, report, table, timeOf } from "../output.ts";
-
-type Kind = "session" | "subject";
-type Work = (tenant: Admin, path: string) => Promise<void>;
-
-/** Adds a command about one session or subject. Its id may be personal data, so URLs hold only its ref. */
-function addAbout(parent: Command, kind: Kind, name: string, description: string, work: Work): void {
-  const command = parent.command(name).description(description).argument("[id]", "as the agent sent it");
-  withTenant(command.option("--ref <ref>", "as lists and records show it, in place of the id")).action(
-    async (id: string | undefined, { ref, ...target }: Target & { ref?: string }) => {
-      if (!id === !ref) throw new Failure("usage", `Give the ${kind}'s id, or else its --ref.`);
-      const tenant = await connectTenant(target);
-      const found = ref ?? (await tenant.call<Record<Kind, string>>("POST", "/refs", { [kind]: id }))[kind];
-      await work(tenant, route`/${kind}s/${found}`);
-    },
-  );
-}
+import { addAbout, type Work } from "./about.ts";
 
 function showSession(session: SessionView): void {
   const { ref, status, budget, lastCallAt, expiresAt } = session;

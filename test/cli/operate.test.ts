@@ -131,6 +131,16 @@ test("a call that waits for approval passes once it is granted", async () => {
   expect((await call()).status).toBe(200);
 });
 
+test("consent is granted and withdrawn, and a subject's calls can be traced", async () => {
+  await json("consent grant omar --purpose marketing");
+  await json("consent withdraw omar --purpose marketing");
+  expect((await json("consent list omar")).consents).toMatchObject([{ status: "withdrawn" }]);
+  await chat(`${url}/openai`, agentKey(), EMAIL, { "x-weir-session": "s2", "x-weir-subject": "omar" });
+  await until(async () => expect((await weir("evidence trail --subject omar")).stdout).toMatch(/openai +chat/));
+  expect(await json("evidence list s2")).toEqual({ evidence: [] });
+  expect((await weir("evidence report")).stdout).toContain("0 calls");
+});
+
 test("demo fills a tenant of its own with calls of several verdicts", async () => {
   const { calls, refused, error } = await json("demo --sessions 6");
   expect(error).toBeUndefined();
