@@ -137,7 +137,7 @@ function measureIsolate(dataDir: string | undefined): void {
 
 /** Detection speed beside its peers, on the traffic in `dataDir` or on generated text. */
 export async function run(dataDir: string | undefined): Promise<void> {
-  if (!peersInstalled()) console.log("Peers are left out. Install them with: npm ci --prefix bench");
+  if (!peersInstalled()) console.log("Peers are left out. Install them with: npm ci --prefix bench/peers");
   for (const corpus of corpora(dataDir)) {
     console.log(`${corpus.name}: ${corpus.texts.length} texts, ${charsIn(corpus.texts)} characters`);
     await compareScanners(corpus);

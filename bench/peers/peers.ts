@@ -6,9 +6,9 @@ import { fileURLToPath } from "node:url";
 /** Scans one text and returns how many findings it has. */
 export type Scanner = (text: string) => number | Promise<number>;
 
-const requirePeer = createRequire(new URL("../package.json", import.meta.url));
+const requirePeer = createRequire(import.meta.url);
 
-export const peersInstalled = (): boolean => existsSync(new URL("../node_modules/openredaction", import.meta.url));
+export const peersInstalled = (): boolean => existsSync(new URL("node_modules/openredaction", import.meta.url));
 
 /** The PII check of @openai/guardrails, with its default entities. */
 export function guardrails(): Scanner {

@@ -87,6 +87,10 @@ export class KnownValues {
   }
 }
 
+const isInIdentifier = (text: string, start: number, end: number): boolean =>
+  /^[A-Za-z]/.test(text[start]) &&
+  (/(?<!\\)[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 2), start)) || /[A-Za-z]/.test(text[end] ?? ""));
+
 function match(alias: Alias, text: string, start: number): Finding | undefined {
   const end = start + alias.text.length;
   const exact = text.startsWith(alias.text, start);
@@ -99,6 +103,8 @@ function match(alias: Alias, text: string, start: number): Finding | undefined {
   if (alias.startsHandle && closes && (spelledRight || text[end] === "_") && HANDLE_TAIL.test(text)) {
     return { start, end: HANDLE_TAIL.lastIndex, type: "username", rule: "name-handle", confidence: 1 };
   }
+  // A name that may be an ordinary word is not one inside an identifier: Arrow in ArrowArray.
+  if (alias.exactCase && alias.type === "person" && isInIdentifier(text, start, end)) return undefined;
   if (!spelledRight || !(closes || (last !== DIGIT && alias.text.length >= UNMISTAKABLE_LENGTH))) return undefined;
   return { start, end, type: alias.type, rule: alias.rule, confidence: 1 };
 }

@@ -14,6 +14,8 @@ export interface RuntimeOptions {
   stateDir?: string;
   /** Added to the Worker's variables; `undefined` takes one away. */
   vars?: Record<string, string | undefined>;
+  /** Opens the inspector, for profiles and heap sizes. */
+  inspect?: boolean;
   /** Another entry point, from the project's root. */
   main?: string;
   /** Receives the Worker's outgoing calls in place of the network. */
@@ -87,14 +89,18 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
       bindings: JSON.parse(JSON.stringify({ ...config.vars, ...vars })),
       outboundService: options.outboundService,
       host: "127.0.0.1",
-      port,
+      port: 0,
+      // As in `weir serve`: Miniflare's own Workers stay off a call's path.
+      unsafeDirectSockets: [{ host: "127.0.0.1", port }],
+      stripCfConnectingIp: false,
+      inspectorPort: options.inspect ? 0 : undefined,
       cf: false,
       defaultPersistRoot: stateDir,
       handleStructuredLogs: ({ message }: { message: string }) => void logs.push(message),
     } as MiniflareOptions);
 
   const miniflare = start(0);
-  const { origin, port } = await miniflare.ready;
+  const { origin, port } = await miniflare.unsafeGetDirectURL();
   const runtime: Runtime = {
     url: origin,
     adminToken: vars.WEIR_ADMIN_TOKEN,

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { chunks } from "../../test/protocols/drivers/chat.ts";
+import { openStream } from "../../test/support/upstream.ts";
+import { ms, race, report } from "../figures.ts";
+import type { Timed } from "./client.ts";
+import { type Answer, answerChat, type Rig } from "./rig.ts";
+import { CANARY, chatBody, KB } from "./texts.ts";
+
+export const TOKEN_CHARS = 4;
+const TOKEN_MS = 10;
+const STREAM_BODY = chatBody([`Reply to ${CANARY}`], true);
+
+/** The events of a reply that says `text` and then the placeholder, which is made once for each placeholder. */
+export function eventsSaying(text: string): (placeholder: string) => string[] {
+  const body = chunks({ text }, { cut: TOKEN_CHARS, unfinished: true });
+  return (placeholder) => [...body, ...chunks({ text: ` ${placeholder}` }, { cut: 100 }).slice(1)];
+}
+
+export function answerAtOnce(events: (placeholder: string) => string[]): Answer {
+  const made = new Map<string, Buffer>();
+  return (response, placeholder) => {
+    if (!made.has(placeholder)) made.set(placeholder, Buffer.from(events(placeholder).join("")));
+    openStream(response).end(made.get(placeholder));
+  };
+}
+
+/** Which of the upstream's tokens had been sent when the first text arrived. */
+function firstToken({ arrivals }: Timed): number {
+  const events = Buffer.concat(arrivals.map(([, bytes]) => bytes))
+    .toString()
+    .split("\n\n");
+  return events.findIndex((event) => /"content":"[^"]/.test(event));
+}
+
+export async function streams(rig: Rig): Promise<void> {
+  const text = rig.texts
+    .take(80 * KB)
+    .slice(0, -1)
+    .join("\n");
+  const count = text.length / TOKEN_CHARS;
+  rig.answer = answerAtOnce(eventsSaying(text));
+  const { floor, weir } = await race(
+    7,
+    {
+      floor: async () => (await rig.viaFloor(STREAM_BODY, "stream")).ms,
+      weir: async () => (await rig.viaWeir(STREAM_BODY)).ms,
+    },
+    3,
+  );
+  const rate = (time: number): string => `${(count / time).toFixed(0)},000`;
+  report(
+    "Stream events a second, to parse and re-emit",
+    floor / weir,
+    "x",
+    `Weir ${rate(weir)}, the floor ${rate(floor)}`,
+    { atLeast: 0.5 },
+  );
+
+  const paced = eventsSaying("The harbour opens at nine, and the ferry leaves when it is full. ".repeat(18));
+  rig.answer = async (response, placeholder) => {
+    const started = performance.now();
+    openStream(response);
+    for (const [index, event] of paced(placeholder).entries()) {
+      await sleep(started + index * TOKEN_MS - performance.now());
+      response.write(event);
+    }
+    response.end();
+  };
+  const [direct, through] = [await rig.direct(STREAM_BODY), await rig.viaWeir(STREAM_BODY)];
+  report(
+    "At 100 tokens a second, ends later by",
+    (through.ms / direct.ms - 1) * 100,
+    "%",
+    `${ms(through.ms)} against ${ms(direct.ms)}`,
+    { atMost: 1 },
+  );
+  report("At 100 tokens a second, first token later by", firstToken(through) - firstToken(direct), " events", "", {
+    atMost: 1,
+  });
+  rig.answer = answerChat;
+}

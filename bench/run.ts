@@ -1,0 +1,45 @@
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { features } from "./gateway/features.ts";
+import { coldStart, latency, throughput } from "./gateway/latency.ts";
+import { memory } from "./gateway/memory.ts";
+import { protocols } from "./gateway/protocols.ts";
+import { Rig } from "./gateway/rig.ts";
+import { scaling } from "./gateway/scaling.ts";
+import { streams } from "./gateway/streams.ts";
+
+type Part = (dataDir: string | undefined) => Promise<void>;
+
+const onRig =
+  (measure: (rig: Rig) => Promise<void>, inspect = false): Part =>
+  async (dataDir) => {
+    const rig = await new Rig(dataDir).start(inspect);
+    await measure(rig).finally(() => rig.stop());
+  };
+
+const PARTS: Record<string, Part> = {
+  scan: async (dataDir) => (await import("./scan.ts")).run(dataDir),
+  latency: onRig(latency),
+  throughput: onRig(throughput),
+  streams: onRig(streams),
+  protocols: onRig(protocols),
+  features: onRig(features),
+  cold: onRig(coldStart),
+  scaling: onRig(scaling),
+  memory: onRig(memory, true),
+  evidence: async (dataDir) => (await import("./evidence.ts")).run(dataDir),
+  service: async () => (await import("./service.ts")).run(),
+  replay: async (dataDir) => (await import("./replay.ts")).run(dataDir),
+};
+
+const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
+const chosen = values.only?.split(",") ?? Object.keys(PARTS);
+if (!chosen.every((name) => Object.hasOwn(PARTS, name))) {
+  console.error(`Usage: npm run bench -- [DATA_DIR] [--only ${Object.keys(PARTS).join(",")}]`);
+  process.exit(2);
+}
+console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
+for (const name of chosen) {
+  console.log(`\n${name}`);
+  await PARTS[name](positionals[0]);
+}
