@@ -37,6 +37,12 @@ export function keepSigned(reply: Reply, signature: string, values: readonly Han
   if (value.length <= MAX_KEPT_CHARS) reply.context.duties.push({ kind: "keep", name: signature, value });
 }
 
+/** The same for one signed text, which needs keeping only if something in it was redacted. */
+export function keepRedacted(reply: Reply, signature: string | undefined, original: string, given: string): void {
+  if (!signature || given === original || !holdsRedaction(given)) return;
+  keepSigned(reply, signature, [[JSON.stringify(original), JSON.stringify(given)]]);
+}
+
 /** Swaps values back to what the model wrote. It does so, and returns true, only if each is exactly what was given. */
 export type SwapBack = (values: readonly JsonNode[]) => boolean;
 
@@ -51,6 +57,8 @@ export function swapBackFor(reader: Reader, signature: string): SwapBack {
     return true;
   };
 }
+
+export const TEXT_KEYS: ReadonlySet<string | undefined> = new Set(["text"]);
 
 /** The members with these keys that hold something. */
 export const filledMembers = (node: JsonNode, keys: ReadonlySet<string | undefined>): JsonNode[] =>

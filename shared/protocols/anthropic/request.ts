@@ -74,7 +74,9 @@ function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader,
     const type = node.get("type")?.string;
     if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
     const swapped = swaps[index]?.(filledMembers(node, CONTENT_KEYS));
-    if (origin === "assistant" && signatureOf(node) !== undefined) signedBlock(node, reader);
+    const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
+    if (isSigned || swapped) reader.signed(filledMembers(node, CONTENT_KEYS));
+    if (isSigned) signedBlock(node, reader);
     else if (swapped) swappedBlock(node, reader);
     else if (type === "tool_result")
       reader.passage(node, "tool", resultBlock, tools.get(node.get("tool_use_id")?.string));

@@ -7,7 +7,7 @@ import { jsonArguments, rawArguments, SIGNED_REASONING, TEXT, type Use } from ".
 import { tokensMayPass } from "../logprobs.ts";
 import { generatedMedia, movedIn, sealed, sealedObject } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
-import { holdsRedaction, keepSigned } from "../signed.ts";
+import { keepRedacted } from "../signed.ts";
 import { Strangers } from "../strangers.ts";
 import { isThought, signatureOf } from "./keys.ts";
 
@@ -146,8 +146,7 @@ export class Candidate {
     const given = channel.push(text, final);
     if (given === "" && part.children.length === (use === ANSWER ? 1 : 2)) return [];
     const node = part.get("text") as JsonNode;
-    const signature = use === ANSWER || given === text ? undefined : signatureOf(part);
-    if (signature && holdsRedaction(given)) keepSigned(this.#reply, signature, [[node.raw, JSON.stringify(given)]]);
+    if (use !== ANSWER) keepRedacted(this.#reply, signatureOf(part), text, given);
     const shape: ReplyShape = (_, reply) => {
       if (given !== text) reply.replace(node, JSON.stringify(given));
       aroundText(part, reply);

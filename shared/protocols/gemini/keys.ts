@@ -26,8 +26,6 @@ export const signatureOf = (part: JsonNode): string | undefined => thoughtSignat
 
 export const isThought = (part: JsonNode): boolean => part.get("thought")?.raw === "true";
 
-export const TEXT_KEYS: ReadonlySet<string | undefined> = new Set(["text"]);
-
 /** A list with one item may be written as that item. */
 export const listed = (node: JsonNode | undefined): readonly JsonNode[] =>
   node?.kind === "array" ? node.children : node ? [node] : [];

@@ -5,8 +5,8 @@ import { all, data, list, opaque, ordered, structural } from "../../json/shape.t
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { definition, itemsOf, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
-import { bothCases, field, isThought, listed, message, signatureOf, TEXT_KEYS } from "./keys.ts";
+import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
+import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";
 
 const [inlineData, fileData, mimeType, functionResponse] = [
   "inlineData",
@@ -62,6 +62,7 @@ function readPart(node: JsonNode, origin: Origin, reader: Reader): void {
   const result = functionResponse(node);
   if (signature !== undefined) {
     swapBackFor(reader, signature)(filledMembers(node, TEXT_KEYS));
+    reader.signed(filledMembers(node, TEXT_KEYS));
     signedThought(node, reader);
   } else if (result) reader.passage(node, "tool", part, result.get("name")?.string);
   else reader.passage(node, origin, part);

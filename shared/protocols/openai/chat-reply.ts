@@ -3,21 +3,21 @@ import type { JsonNode } from "../../json/node.ts";
 import { all, list, object, opaque, structural } from "../../json/shape.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { SIGNED_REASONING } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
+import { movedIn } from "../reply-shapes.ts";
+import { keepRedacted } from "../signed.ts";
 import { toolOf, useOf, walkMessage } from "./chat-message.ts";
 
 export const ENVELOPE = all<Reply>(structural, "id object created model system_fingerprint service_tier obfuscation");
 
-function annotationsOf(content: Channel | undefined): ReplyShape {
-  const moved =
-    (edge: "start" | "end"): ReplyShape =>
-    (node, reply) => {
-      if (content && node.number !== undefined) reply.replace(node, `${content.shift(node.number, edge)}`);
-    };
-  return list(
-    object({ type: structural, url_citation: object({ start_index: moved("start"), end_index: moved("end") }) }),
+export const annotationsOf = (content: Channel | undefined): ReplyShape =>
+  list(
+    object({
+      type: structural,
+      url_citation: object({ start_index: movedIn(content, "start"), end_index: movedIn(content, "end") }),
+    }),
   );
-}
 
 const isCall = ({ key }: JsonNode): boolean => key === "tool_calls" || key === "function_call";
 
@@ -27,6 +27,11 @@ function rewriteMessage(message: JsonNode, reply: Reply): void {
   const walk = (members: JsonNode[]): void =>
     walkMessage(members, reply, (text) => {
       const use = useOf(text, toolOf(text));
+      const signature = use === SIGNED_REASONING ? text.trail.at(-2)?.get("signature")?.string : undefined;
+      if (signature && text.node.string) {
+        keepRedacted(reply, signature, text.node.string, reply.delta(text.node, signature, use, true));
+        return;
+      }
       const isContent = text.trail.length === 1 && text.node.key === "content";
       const channel = reply.text(text.node, isContent && annotations ? { ...use, offsets: "codePoints" } : use);
       if (isContent) content = channel;

@@ -4,6 +4,7 @@ import { all, data, list, type Members, object, opaque, ordered, structural, var
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
+import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 
 const note = (text: string): object => ({ type: "text", text });
 const unread = (key: string, payload: string): RequestShape =>
@@ -69,6 +70,27 @@ const ORIGINS = new Map<string | undefined, Origin>([
   ["function", "tool"],
 ]);
 
+const redactedSignatures = (item: JsonNode): string[] =>
+  itemsOf(item.get("reasoning_details")).flatMap((detail) => {
+    const signature = detail.get("signature")?.string;
+    return signature && holdsRedaction(detail.raw) ? [signature] : [];
+  });
+
+export const detailsToRecall = (body: JsonNode): string[] => itemsOf(body.get("messages")).flatMap(redactedSignatures);
+
+/** What is swapped back cannot lie in a passage, so this message is several passages around its signed reasoning. */
+const messageWithOriginals = object<Reader>({
+  ...common,
+  ...all(passage("assistant", contentOf(prose)), "content reasoning reasoning_content"),
+  tool_calls: passage("assistant", common.tool_calls),
+  reasoning_details: list((node, reader) => {
+    const signature = node.get("signature")?.string;
+    if (!signature) return reader.passage(node, "assistant", reasoningDetail);
+    swapBackFor(reader, signature)(filledMembers(node, TEXT_KEYS));
+    signedDetail(node, reader);
+  }),
+});
+
 const nameOf = (toolCall: JsonNode): string | undefined =>
   (toolCall.get("function") ?? toolCall.get("custom"))?.get("name")?.string;
 
@@ -78,7 +100,8 @@ const messages: RequestShape = (node, reader) => {
   for (const item of node.children) {
     const origin = ORIGINS.get(item.get("role")?.string) ?? "user";
     for (const toolCall of itemsOf(item.get("tool_calls"))) tools.set(toolCall.get("id")?.string, nameOf(toolCall));
-    if (origin !== "tool") reader.passage(item, origin, message);
+    if (origin === "assistant" && redactedSignatures(item).length > 0) messageWithOriginals(item, reader);
+    else if (origin !== "tool") reader.passage(item, origin, message);
     else
       reader.passage(
         item,

@@ -3,12 +3,15 @@ import type { JsonNode } from "../../json/node.ts";
 import { parseJson } from "../../json/parse.ts";
 import { all, list, object, opaque, structural } from "../../json/shape.ts";
 import type { Refusal } from "../../refusal.ts";
+import type { Channel } from "../../reply/channel.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
-import { SEALED, type Use } from "../../reply/use.ts";
+import { SEALED, SIGNED_REASONING, type Use } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
+import { itemsOf } from "../shapes.ts";
+import { keepRedacted } from "../signed.ts";
 import { type MessageText, toolOf, useOf, walkMessage } from "./chat-message.ts";
-import { ENVELOPE } from "./chat-reply.ts";
+import { annotationsOf, ENVELOPE } from "./chat-reply.ts";
 import { openAiError } from "./errors.ts";
 
 const DONE: ServerEvent = { data: "[DONE]" };
@@ -22,6 +25,8 @@ interface OpenText {
   /** The id of the tool call that it belongs to. */
   call: string | undefined;
   trail: JsonNode[];
+  /** For signed reasoning: what the model wrote, and what the client got. */
+  signed?: { original: string; given: string };
 }
 
 interface Choice {
@@ -31,6 +36,11 @@ interface Choice {
   tools: Map<string, string>;
   /** Held until the choice ends, when it is known whether they spell anything that was redacted. */
   logprobs: Map<string, JsonNode[]>;
+  /** Held likewise, until it is known where their offsets lie in `content`. */
+  annotations: JsonNode[];
+  content?: Channel;
+  /** Of each piece of signed reasoning, by its index. */
+  signatures: Map<string, string>;
   finished: boolean;
 }
 
@@ -98,6 +108,8 @@ export class ChatStream implements EventRewriter {
       texts: new Map(),
       tools: new Map(),
       logprobs: new Map(),
+      annotations: [],
+      signatures: new Map(),
       finished: false,
     };
     this.#choices.set(index, choice);
@@ -124,9 +136,15 @@ export class ChatStream implements EventRewriter {
       const name = (call.get("function") ?? call.get("custom") ?? call.get("function_call"))?.get("name")?.string;
       if (name) choice.tools.set(call === delta ? "" : stepOf(call), name);
     }
+    for (const detail of itemsOf(delta.get("reasoning_details"))) {
+      const signature = detail.get("signature")?.string;
+      if (signature) choice.signatures.set(stepOf(detail), signature);
+    }
     walkMessage(delta.children, this.#reply, (text) => this.#text(choice, text, final));
     const annotations = delta.get("annotations");
-    if (annotations) this.#reply.data(annotations);
+    if (!annotations?.children.length) return;
+    choice.annotations.push(annotations);
+    this.#reply.replace(annotations, "[]");
   }
 
   #text(choice: Choice, text: MessageText, final: boolean): void {
@@ -143,8 +161,14 @@ export class ChatStream implements EventRewriter {
     if (!open) {
       open = { use: useOf(text, toolOf(text) || choice.tools.get(toolCall ? stepOf(toolCall) : "")), call, trail };
       choice.texts.set(name, open);
+      if (open.use === SIGNED_REASONING) open.signed = { original: "", given: "" };
+      if (trail[0].key === "content")
+        choice.content = this.#reply.channel(name, { ...open.use, offsets: "codePoints" });
     }
-    this.#reply.delta(node, name, open.use, final);
+    const given = this.#reply.delta(node, name, open.use, final);
+    if (!open.signed) return;
+    open.signed.original += node.string ?? "";
+    open.signed.given += given;
   }
 
   #holdTokens(choice: Choice, copy: JsonNode): void {
@@ -157,14 +181,24 @@ export class ChatStream implements EventRewriter {
     }
   }
 
-  #flushText(choice: Choice, name: string, { trail }: OpenText): void {
+  #flushText(choice: Choice, name: string, { trail, signed }: OpenText): void {
     const rest = this.#reply.flush(name);
+    if (signed && trail[1])
+      keepRedacted(this.#reply, choice.signatures.get(stepOf(trail[1])), signed.original, signed.given + rest);
     choice.texts.delete(name);
     if (rest !== "") this.#add({ index: choice.index, delta: deltaAlong(trail, rest), finish_reason: null });
   }
 
   #flush(choice: Choice): void {
     for (const [name, open] of choice.texts) this.#flushText(choice, name, open);
+    for (const held of choice.annotations.splice(0)) {
+      const annotations = JSON.parse(this.#reply.rewrite(held, annotationsOf(choice.content)));
+      this.#add({ index: choice.index, delta: { annotations }, finish_reason: null });
+    }
+    this.#releaseTokens(choice);
+  }
+
+  #releaseTokens(choice: Choice): void {
     const held = [...choice.logprobs].filter(([, entries]) => entries.length > 0);
     choice.logprobs.clear();
     if (

@@ -1,8 +1,9 @@
 import { EventStream } from "../../reply/event-stream.ts";
 import type { Operation } from "../protocol.ts";
 import { asksForStream, withUserMessage } from "../shapes.ts";
+import { CallsLast } from "./calls-last.ts";
 import { chatReply } from "./chat-reply.ts";
-import { chatRequest } from "./chat-request.ts";
+import { chatRequest, detailsToRecall } from "./chat-request.ts";
 import { ChatStream } from "./chat-stream.ts";
 
 export const chat: Operation = {
@@ -10,7 +11,15 @@ export const chat: Operation = {
   history: true,
   request: chatRequest,
   reply: chatReply,
-  stream: (reply) => new EventStream(new ChatStream(reply), () => reply.context.stopped),
+  recalls: detailsToRecall,
+
+  stream(reply) {
+    const { context } = reply;
+    const mayStop = context.rules.settings.truncate === "reply" && context.rules.strategies.has("truncate");
+    const chunks = new ChatStream(reply);
+    return new EventStream(mayStop ? new CallsLast(chunks, context) : chunks, () => context.stopped);
+  },
+
   withNote: withUserMessage,
 
   canned(content, body) {

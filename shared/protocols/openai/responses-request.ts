@@ -103,6 +103,7 @@ const items: RequestShape = (node, reader) => {
     const signature = signatureOf(child);
     if (signature !== undefined) {
       swapBackFor(reader, signature)(filledMembers(child, REASONING_KEYS));
+      reader.signed(filledMembers(child, REASONING_KEYS));
       signedItem(child, reader);
     } else if (type.endsWith("_output") && type !== "computer_call_output") {
       reader.passage(child, "tool", resultItem, called.get(call) ?? toolOf(child));
