@@ -1,11 +1,12 @@
 import { exec } from "node:child_process";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
 
 const CHUNKS = resolve("dist/chunks");
+const CONSOLE_FILES = "dist/console.json";
 
 /** Replaces a file in one step, so that a running command never reads half of it. */
 async function emit(path: string, contents: string | Uint8Array): Promise<void> {
@@ -43,6 +44,23 @@ async function buildCommand(): Promise<void> {
   await Promise.all(stale.map((path) => rm(path, { force: true })));
 }
 
+/** The console's files as text by name, for the Worker to import. */
+async function buildConsole(): Promise<void> {
+  const { outputFiles } = await build({
+    entryPoints: ["console/index.html", "console/main.tsx", "console/main.css", "console/icon.svg"],
+    loader: { ".html": "copy", ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2024",
+    outdir: "dist",
+    write: false,
+  });
+  const files = JSON.stringify(Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text])));
+  // A running `wrangler dev` reloads whenever this file is written.
+  if (files !== (await readFile(CONSOLE_FILES, "utf8").catch(() => ""))) await emit(CONSOLE_FILES, files);
+}
+
 /** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */
 async function buildWorker(): Promise<void> {
   const { build: _, ...config } = parse(await readFile("wrangler.toml", "utf8"));
@@ -62,4 +80,4 @@ async function buildClient(): Promise<void> {
   await promisify(exec)("tsc -p scripts/tsconfig.declarations.json");
 }
 
-await Promise.all([buildCommand(), buildClient(), buildWorker()]);
+await Promise.all([buildCommand(), buildClient(), buildConsole().then(buildWorker)]);

@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { admin } from "./admin/app.ts";
 import { errorResponse, noSuchRoute } from "./admin/errors.ts";
 import { agent } from "./agent/app.ts";
+import { consoleFiles } from "./console/app.ts";
 import type { Env } from "./env.ts";
 import { gateway } from "./gateway/gateway.ts";
 import { requireSecrets } from "./tenants/secrets.ts";
@@ -14,6 +15,8 @@ own.use((c, next) => {
 });
 own.get("/health", (c) => c.json({ status: "ok" }));
 own.route("/admin", admin);
+own.route("/console", consoleFiles);
+own.get("/console/", (c) => c.redirect("/_weir/console"));
 own.route("/v1", agent);
 
 export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);

@@ -1,0 +1,29 @@
+import { useEffect, useState } from "preact/hooks";
+import { queryString } from "./api.ts";
+
+/** Where the reader is: `#/tenant/page/item?query`. Only ids and refs go here, never a value that was searched for. */
+export interface Place {
+  tenant?: string;
+  page?: string;
+  item?: string;
+  query: URLSearchParams;
+}
+
+/** A tenant's id has no `~`. */
+export const ALL_TENANTS = "~";
+
+export const linkTo = (steps: (string | number)[], query: Record<string, string> = {}): string =>
+  `#/${steps.join("/")}${queryString(query)}`;
+
+export function usePlace(): Place {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = (): void => setHash(location.hash);
+    follow();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  const [steps, query] = hash.split("?");
+  const [tenant, page, item] = steps.match(/[\w~-]+/g) ?? [];
+  return { tenant, page, item, query: new URLSearchParams(query) };
+}

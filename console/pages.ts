@@ -1,0 +1,24 @@
+import type { ComponentType } from "preact";
+import { Approvals } from "./pages/approvals.tsx";
+import { Audit } from "./pages/audit.tsx";
+import { Costs } from "./pages/costs.tsx";
+import { Credentials } from "./pages/credentials.tsx";
+import { Keys } from "./pages/keys.tsx";
+import { Overview } from "./pages/overview.tsx";
+import { Policy } from "./pages/policy.tsx";
+import { Sessions } from "./pages/sessions.tsx";
+import { Playground } from "./playground/playground.tsx";
+import type { IconName } from "./ui/icon.tsx";
+
+/** In the order of the menu. The first that a role may use is where it lands. */
+export const PAGES: { name: IconName; View: ComponentType; forAdmins?: true }[] = [
+  { name: "playground", View: Playground, forAdmins: true },
+  { name: "overview", View: Overview },
+  { name: "costs", View: Costs },
+  { name: "sessions", View: Sessions },
+  { name: "audit", View: Audit },
+  { name: "approvals", View: Approvals },
+  { name: "policy", View: Policy, forAdmins: true },
+  { name: "keys", View: Keys, forAdmins: true },
+  { name: "credentials", View: Credentials, forAdmins: true },
+];

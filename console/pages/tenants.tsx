@@ -1,0 +1,51 @@
+import type { VNode } from "preact";
+import type { TenantList } from "../../shared/admin/tenants.ts";
+import { type Api, ifMissing } from "../api.ts";
+import { usePages } from "../load.ts";
+import { linkTo } from "../location.ts";
+import { DialogButton } from "../ui/dialog.tsx";
+import { Field, listIn, NAME_HINT, NAME_INPUT, type Values } from "../ui/form.tsx";
+import { PageHead } from "../ui/parts.tsx";
+import { Empty, Paged } from "../ui/states.tsx";
+
+const PAGE_SIZE = 60;
+
+export function Tenants({ api }: { api: Api }): VNode {
+  const pages = usePages(async (cursor) => {
+    const page = await api.get<TenantList>("/tenants", { cursor, limit: PAGE_SIZE });
+    return { items: page.tenants, next: page.cursor };
+  }, []);
+
+  async function create({ id = "", hosts }: Values): Promise<void> {
+    if (await api.tenant(id).get("").catch(ifMissing)) throw new Error(`The tenant ${id} exists already.`);
+    await api.tenant(id).call("PUT", "", { allowedHosts: listIn(hosts) });
+    location.hash = linkTo([id]);
+  }
+
+  const empty = <Empty title="No tenants yet">Create one for each team or customer that needs rules of its own.</Empty>;
+  return (
+    <>
+      <PageHead title="Tenants" about="Each has its own policy, keys, sessions and audit log.">
+        <DialogButton label="New tenant" look="primary" title="New tenant" confirm="Create" run={create}>
+          <Field label="Id" hint={NAME_HINT}>
+            <input name="id" {...NAME_INPUT} />
+          </Field>
+          <Field label="Allowed hosts" hint="Where its own admins may point an upstream, with commas between them.">
+            <input name="hosts" placeholder="api.openai.com, *.example.com" />
+          </Field>
+        </DialogButton>
+      </PageHead>
+      <Paged from={pages} empty={empty}>
+        {(tenants) => (
+          <div class="tenants">
+            {tenants.map(({ id }) => (
+              <a key={id} class="card clip" href={linkTo([id])}>
+                {id}
+              </a>
+            ))}
+          </div>
+        )}
+      </Paged>
+    </>
+  );
+}
