@@ -13,6 +13,14 @@ export const textFor =
     reply.text(node, use);
   };
 
+/** What a text would become, for one that is rewritten elsewhere too. It is not counted, and does not stop the reply. */
+export function preview(reply: Reply, text: string, use: Use): string {
+  const { stopped } = reply.context;
+  const rewritten = reply.repeat(() => reply.filter(text, use));
+  reply.context.stopped = stopped;
+  return rewritten;
+}
+
 /** An object of the provider's own, in whose unlisted members nothing is restored. */
 export const sealedObject = (members: Members<Reply>): ReplyShape =>
   object(members, (member, reply) => reply.unlisted(member, SEALED));

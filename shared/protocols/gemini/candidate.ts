@@ -1,11 +1,12 @@
 import { setMember } from "../../json/edit.ts";
 import type { JsonNode } from "../../json/node.ts";
+import { parseJson } from "../../json/parse.ts";
 import { all, list, object, opaque, structural } from "../../json/shape.ts";
 import { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, rawArguments, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
-import { generatedMedia, movedIn, sealed, sealedObject } from "../reply-shapes.ts";
+import { generatedMedia, movedIn, preview, sealed, sealedObject } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
 import { keepRedacted } from "../signed.ts";
 import { Strangers } from "../strangers.ts";
@@ -24,7 +25,7 @@ const HEAD = {
   content: aroundParts,
 };
 
-const isCall = (part: string): boolean => part.includes('"functionCall"');
+const isCall = (part: string): boolean => parseJson(part).get("functionCall") !== undefined;
 const textOf = (part: JsonNode): string | undefined => part.get("text")?.string;
 const useOf = (part: JsonNode): Use => (isThought(part) ? SIGNED_REASONING : ANSWER);
 
@@ -78,24 +79,28 @@ export class Candidate {
   }
 
   rewrite(node: JsonNode): void {
-    const reply = this.#reply;
-    const content = node.get("content");
-    const parts = content?.get("parts");
+    const parts = itemsOf(node.get("content")?.get("parts"));
     this.finished = !this.#streamed || Boolean(node.get("finishReason")?.string);
-    let given = this.#parts(itemsOf(parts));
-    if (reply.context.stopped) {
-      given = given.filter((part) => !isCall(part));
-      this.finished = true;
-      reply.edit(setMember(node, "finishReason", '"SPII"'));
+    // Nearly every chunk is one piece of text, which is edited where it lies.
+    if (!this.finished && parts.length === 1 && textOf(parts[0])) this.silent = !this.#text(parts[0], 0, false);
+    else this.#rebuild(node, parts);
+    if (this.#reply.context.stopped) {
+      [this.finished, this.silent] = [true, false];
+      this.#reply.edit(setMember(node, "finishReason", '"SPII"'));
     }
-    this.silent = !this.finished && parts?.children.length === 1 && given.length === 0;
-    // The SDK's chat helper throws away a whole reply if one chunk has no parts.
-    const json = `[${given.length === 0 && parts?.children.length ? '{"text":""}' : given}]`;
-    const same = given.length === itemsOf(parts).length && given.every((part, at) => part === parts?.children[at].raw);
-    if (!same && content?.kind === "object") reply.edit(setMember(content, "parts", json));
-    else if (!same) reply.edit(setMember(node, "content", `{"role":"model","parts":${json}}`));
-    this.#around(node, reply);
+    this.#around(node, this.#reply);
     if (this.finished && this.#logprobs.length > 0) this.#releaseTokens(node);
+  }
+
+  #rebuild(node: JsonNode, parts: readonly JsonNode[]): void {
+    const given = this.#parts(parts).filter((part) => !(this.#reply.context.stopped && isCall(part)));
+    this.silent = !this.finished && parts.length > 0 && given.length === 0;
+    if (given.length === parts.length && given.every((part, at) => part === parts[at].raw)) return;
+    // The SDK's chat helper throws away a whole reply if one chunk has no parts.
+    const json = `[${given.length === 0 ? '{"text":""}' : given}]`;
+    const content = node.get("content");
+    if (content?.kind === "object") this.#reply.edit(setMember(content, "parts", json));
+    else this.#reply.edit(setMember(node, "content", `{"role":"model","parts":${json}}`));
   }
 
   #parts(parts: readonly JsonNode[]): string[] {
@@ -106,8 +111,13 @@ export class Candidate {
     for (const [index, part] of parts.entries()) {
       if (context.stopped) break;
       const text = textOf(part);
-      if (text) given.push(...this.#text(part, text, index, apart || last?.get(useOf(part)) === part));
-      else if (text === "")
+      if (text) {
+        let speaks = false;
+        const json = this.#reply.rewrite(part, () => {
+          speaks = this.#text(part, index, apart || last?.get(useOf(part)) === part);
+        });
+        if (speaks) given.push(json);
+      } else if (text === "")
         given.push(...(this.finished ? this.#flush(last) : []), this.#reply.rewrite(part, aroundText));
       else if (this.#streamed && !part.children.every(({ key }) => WHOLE_PART.test(key ?? "")))
         this.#strangers.hold(0, part);
@@ -128,30 +138,25 @@ export class Candidate {
     return [ANSWER, SIGNED_REASONING].every((use) => {
       const texts = parts.flatMap((part) => (useOf(part) === use && textOf(part)) || []);
       if (texts.length < 2) return true;
-      const { stopped } = reply.context;
-      const filter = (text: string): string => reply.repeat(() => reply.filter(text, use));
-      const alike = filter(texts.join("")) === texts.map(filter).join("");
-      reply.context.stopped = stopped;
-      return alike;
+      return preview(reply, texts.join(""), use) === texts.map((text) => preview(reply, text, use)).join("");
     });
   }
 
-  /** Returns nothing for a part that is all held back and says nothing else. */
-  #text(part: JsonNode, text: string, index: number, final: boolean): string[] {
+  /** Returns false for a part that is all held back and says nothing else. */
+  #text(part: JsonNode, index: number, final: boolean): boolean {
+    const reply = this.#reply;
+    const node = part.get("text") as JsonNode;
+    const text = node.string as string;
     const use = useOf(part);
-    const channel = this.#open.get(use) ?? new Channel(this.#reply.context, use);
+    const channel = this.#open.get(use) ?? new Channel(reply.context, use);
     if (final) this.#open.delete(use);
     else this.#open.set(use, channel);
-    if (use === ANSWER) this.#cited[this.#streamed ? 0 : index] = channel;
     const given = channel.push(text, final);
-    if (given === "" && part.children.length === (use === ANSWER ? 1 : 2)) return [];
-    const node = part.get("text") as JsonNode;
-    if (use !== ANSWER) keepRedacted(this.#reply, signatureOf(part), text, given);
-    const shape: ReplyShape = (_, reply) => {
-      if (given !== text) reply.replace(node, JSON.stringify(given));
-      aroundText(part, reply);
-    };
-    return [this.#reply.rewrite(part, shape)];
+    if (use === ANSWER) this.#cited[this.#streamed ? 0 : index] = channel;
+    else keepRedacted(reply, signatureOf(part), text, given);
+    if (given !== text) reply.replace(node, JSON.stringify(given));
+    aroundText(part, reply);
+    return given !== "" || part.children.length > (use === ANSWER ? 1 : 2);
   }
 
   /** Parts of Weir's own with what was held back, so that a signed part is never added to. */

@@ -10,9 +10,10 @@ import { itemsOf } from "../shapes.ts";
 import { Candidate } from "./candidate.ts";
 import { geminiError } from "./errors.ts";
 
-/** Every chunk repeats these, and they hold only counts and words like TEXT. */
+/** Every chunk repeats its usage, which holds only counts and words like TEXT. */
+const COUNTS = /^[\d\s,{}[\]]*(?:(?:"[A-Za-z]{1,32}":|"[A-Z_]{1,16}")[\d\s,{}[\]]*){0,64}$/;
 const tallies: ReplyShape = (node, reply) => {
-  if (/:\s*"(?![A-Z_]{1,40}")|[^"]{48}"\s*:/.test(node.raw)) reply.data(node);
+  if (!COUNTS.test(node.raw)) reply.data(node);
 };
 
 const responseOf = (candidate: ReplyShape): ReplyShape =>

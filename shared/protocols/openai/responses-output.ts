@@ -3,8 +3,9 @@ import type { JsonNode } from "../../json/node.ts";
 import { all, data, list, type Members, object, opaque, structural } from "../../json/shape.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
+import { TEXT } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
-import { generatedMedia, movedIn, rewriteBlocks, sealed, sealedObject, storedId } from "../reply-shapes.ts";
+import { generatedMedia, movedIn, preview, rewriteBlocks, sealed, sealedObject, storedId } from "../reply-shapes.ts";
 import { handedMembers, holdsRedaction, keepSigned } from "../signed.ts";
 import { ITEM_NAMES, inputUse, isClientCall, REASONING_KEYS, TEXT_KINDS } from "./responses-items.ts";
 import type { Spot, Texts } from "./responses-texts.ts";
@@ -54,8 +55,10 @@ export class Output {
     this.response = object<Reply>({
       ...SETTINGS,
       ...all(output, "output data"),
-      ...all(echo, "instructions tools text prompt metadata output_text reasoning usage user prompt_cache_key"),
+      ...all(echo, "instructions tools text prompt metadata reasoning usage user prompt_cache_key"),
       id: (node) => this.#once("id", node, () => reply.rewrite(node, storedId)),
+      output_text: (node) =>
+        reply.replace(node, node.string ? JSON.stringify(preview(reply, node.string, TEXT)) : '""'),
       conversation: object({ id: structural }),
       error: sealed,
     });

@@ -116,8 +116,10 @@ export class ResponseStream implements EventRewriter {
   }
 
   #piece(root: JsonNode, key: string, kind: TextKind): void {
-    const piece = root.get(key);
-    if (piece) this.#texts.piece(piece, this.#spot(root, kind));
+    for (const member of root.children) {
+      if (member.key === key) this.#texts.piece(member, this.#spot(root, kind));
+      else if (member.key === "delta" || member.key === "command") this.#reply.data(member);
+    }
     aroundPiece(root, this.#reply);
   }
 

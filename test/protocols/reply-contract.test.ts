@@ -72,6 +72,28 @@ describe.each(DRIVERS)("$name", (driver) => {
     expect((await driver.ask(gateway, plain, user("Save it."), options)).calls[0].input.content).toBe(key);
   });
 
+  it("passes text on while the upstream is paused", async () => {
+    const said = () => ({ text: "The harbour opens at nine. " });
+    gateway.upstream.handler = driver.mock(said);
+    await driver.ask(gateway, plain, user("When?"), { stream: true });
+    const { url, body } = gateway.upstream.last;
+    gateway.upstream.handler = (received, response) =>
+      driver.mock(said, { cut: 99, unfinished: true })(received, Object.assign(response, { end: () => response }));
+    let heard = "";
+    for await (const bytes of (await plain.post(`/${driver.upstream}${url}`, body)).body as any) {
+      heard += Buffer.from(bytes);
+      if (heard.includes("opens at nine")) break;
+    }
+    expect(heard).toContain("The harbour opens at nine");
+  });
+
+  it("gives each value one placeholder across messages", async () => {
+    gateway.upstream.handler = driver.mock(({ body }) => ({ text: placeholdersIn(body).join() }));
+    const other = "kofi@millrace.example";
+    const { text } = await driver.ask(gateway, plain, [...user(EMAIL), ...user(`${other}, copy ${EMAIL}`)]);
+    expect([text, new Set(placeholdersIn(gateway.upstream.last.body)).size]).toEqual([`${[EMAIL, other, EMAIL]}`, 2]);
+  });
+
   it("gives the unstreamed result however the reply is cut", async () => {
     const key = fakeKey();
     const words = fc.constantFrom("<mail>", key, " ", "\n", "[", '"', "\\", "🎈", "ghp_", "Grüße", ". ", "[EMAIL_");
