@@ -33,6 +33,8 @@ export interface Passage {
   origin: Origin;
   /** The reading rules that shaped its slots, if any did. */
   rules: string;
+  /** It passes as it is, and only the check of evidence looks at it. */
+  signed?: true;
   /** Left out when the session is expected to remember the passage. */
   slots?: Slot[];
 }

@@ -95,7 +95,8 @@ class Walk {
     const rewrites: Rewrite[] = [];
     for (const passage of call.passages) {
       const memo = call.terms.history === undefined ? undefined : state.memo(call.terms.history, passage.id);
-      if (memo) rewrites.push(this.#replay(memo));
+      if (passage.signed) rewrites.push("");
+      else if (memo) rewrites.push(this.#replay(memo));
       else if (passage.slots) rewrites.push(this.#decidePassage(passage, passage.slots));
       else return { kind: "incomplete" };
       this.#opened ||= passage.origin !== "system";

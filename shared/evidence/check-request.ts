@@ -61,9 +61,10 @@ function sightingsIn(readings: readonly Reading[], { terms, claim }: Call, { boo
   // First, because withholding a quotation does not take back what the provider has.
   for (const id of (claim?.continues && book.sent.get(terms.recipient)) || [])
     sight(book.pieces.get(id) as Piece, "stored_reply");
-  for (const { match } of readings) {
+  for (const { match, passage } of readings) {
     for (const [piece, facets] of match.pieces) {
       const sighting = sight(piece, "content");
+      if (passage.signed) sighting.found = "signed_reply";
       for (const facet of facets) sighting.facets.add(facet);
       sighting.hasPlaceholders ||= match.hasPlaceholders;
     }
@@ -114,7 +115,7 @@ export function checkRequest(call: Call, around: Circumstances, vault: Vault): C
   const assessed = assess(sightingsIn(readings, call, around), around);
 
   const stopped = assessed.filter(({ conflict }) => conflict?.measure === "stop");
-  // A tool would take a note for data, and what is only cited or stored cannot be cut out.
+  // A tool would take a note for data, and what is only cited, stored or signed cannot be cut out.
   const refused = stopped.filter(({ found }) => call.terms.kind === "tool" || found !== "content");
   const blocking = refused.length > 0 ? refused : assessed.filter(({ conflict }) => conflict?.measure === "review");
   const carried = assessed.filter(({ conflict }) => conflict?.measure !== "stop").map(({ piece }) => piece);

@@ -28,6 +28,7 @@ const WORDING = {
     conflict: (id: string, rule: string, reason: string) =>
       `Evidence "${id}" may not be used here (${rule}): ${reason}.`,
     others: (ids: string[]) => `use other evidence (${ids.join(", ")})`,
+    afresh: "send the conversation without the stored or signed reply that used it",
     coarser: "give a more general answer without it",
     approval: "ask for approval",
     end: "end this subtask",
@@ -43,6 +44,7 @@ const WORDING = {
   zh: {
     conflict: (id: string, rule: string, reason: string) => `证据“${id}”不能在此使用（${rule}）：${reason}。`,
     others: (ids: string[]) => `改用其他证据（${ids.join("、")}）`,
+    afresh: "去掉用过它的已存储或已签名的回复后重新发送对话",
     coarser: "不依赖它给出更笼统的回答",
     approval: "申请批准",
     end: "结束此子任务",
@@ -77,11 +79,12 @@ export function notesOn(conflicting: readonly Assessed[], around: Circumstances)
   const excluded = new Set(conflicting.map(({ piece }) => piece));
   return conflicting.map((each, index) => {
     const language = languageOf(each.piece, around);
-    const { conflict, others, coarser, approval, end, instead } = WORDING[language];
+    const { conflict, others, afresh, coarser, approval, end, instead } = WORDING[language];
     const rule = each.conflict?.rule as Rule;
     const usable = index < MAX_EXPLAINED ? alternativesTo(each, around, excluded).map(({ noteName }) => noteName) : [];
     const options = [
       usable.length > 0 && others(usable),
+      each.found.endsWith("_reply") && afresh,
       coarser,
       mayBeWaived(rule) && !each.conflict?.reviewed && approval,
       end,

@@ -25,14 +25,18 @@ export interface Reading {
 }
 
 const CACHE_BYTES = 16 * 1024 * 1024;
-const BYTES_PER_SLOT = 160;
+/** A slot, or a piece that is quoted. */
+const BYTES_PER_ENTRY = 200;
 const BYTES_PER_READING = 600;
 
 /** History reaches a session without its text. With this it is matched once, and again only after new evidence. */
 const readings = new LRUCache<string, Reading>({
   maxSize: CACHE_BYTES,
-  sizeCalculation: ({ passage }) =>
-    passage.slots.reduce((sum, { text }) => sum + BYTES_PER_SLOT + 2 * text.length, BYTES_PER_READING),
+  sizeCalculation: ({ passage: { slots }, match: { pieces } }) =>
+    slots.reduce(
+      (sum, { text }) => sum + BYTES_PER_ENTRY + 2 * text.length,
+      BYTES_PER_READING + BYTES_PER_ENTRY * pieces.size,
+    ),
 });
 
 /** Nothing comes back for a passage that came without its text and is not in memory. */

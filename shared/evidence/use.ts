@@ -30,7 +30,7 @@ export const useSchema = z.object({
   place: z.enum(["registration", "request", "reasoning", "answer", "tool_call"]),
   to: z.string().optional().describe("The upstream or local tool."),
   cited: z.boolean().optional(),
-  found: z.enum(["content", "citation", "judge", "stored_reply"]).optional(),
+  found: z.enum(["content", "citation", "judge", "stored_reply", "signed_reply"]).optional(),
   action: z.enum(["registered", "allowed", "recorded", "review", "granted", "withheld", "refused", "corrected"]),
   kind: z.enum(CONFLICT_KINDS).optional(),
   rule: z.enum(Object.keys(RULES) as Rule[]).optional(),

@@ -87,6 +87,12 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   );
   for (const source of Object.keys(policy.evidence.sources))
     expect(["evidence", "sources", source], source, "tool", [...owners, ...listed]);
+  for (const [name, { protocol }] of Object.entries(policy.upstreams)) {
+    // An MCP server also answers with its list of tools, which is no evidence.
+    if (protocol !== "http" && Object.hasOwn(policy.evidence.sources, name)) {
+      report(["evidence", "sources", name], `must name one of the upstream's tools, like "${name}/search"`);
+    }
+  }
   for (const [tag, { neverTo = [] }] of Object.entries(policy.evidence.tags)) {
     for (const [index, name] of neverTo.entries())
       expect(["evidence", "tags", tag, "neverTo", index], name, "recipient", [...owners, ...Object.keys(policy.sinks)]);

@@ -87,6 +87,16 @@ class Splitter extends Reader {
     this.found.push({ node, passage });
   }
 
+  override signed(nodes: readonly JsonNode[]): void {
+    for (const node of this.#split ? nodes : []) {
+      const passage = cachedPassage(`${this.#context.cacheScope} signed`, node.raw, (source) =>
+        ReadPassage.read(source, "assistant", { media: "allow" }, (reader) => reader.prose(parseJson(source))),
+      );
+      passage.signed = true;
+      this.found.push({ node, passage });
+    }
+  }
+
   override recalled(name: string): string | undefined {
     return this.#context.recalled?.get(name);
   }
@@ -123,7 +133,7 @@ export function readJson(
     write(rewrites) {
       const edits: Edit[] = rest.edits(rewrites[found.length]);
       for (const [index, { node, passage }] of found.entries()) {
-        const text = passage.rewritten(rewrites[index]);
+        const text = passage.signed ? passage.source : passage.rewritten(rewrites[index]);
         if (text !== passage.source) edits.push({ start: node.start, end: node.end, text });
       }
       return edits.length === 0 ? root.source : applyEdits(root.source, edits.sort(byStart));

@@ -17,6 +17,8 @@ export class ReadPassage {
   readonly rules: string;
   /** The tool whose result it holds, in a conversation. */
   tool: string | undefined;
+  /** A signature covers it, so it is neither scanned nor changed. */
+  signed: true | undefined;
   readonly #readWith: (rules: ReadingRules) => Reader;
   #digest: string | undefined;
   #slots: Slot[] | undefined;
@@ -50,7 +52,9 @@ export class ReadPassage {
   }
 
   scan(detector: Detector): Slot[] {
-    this.#slots ??= this.reader.slots.map((slot) => scanSlot(slot, detector));
+    this.#slots ??= this.reader.slots.map((slot) =>
+      this.signed ? { text: slot.text, findings: [] } : scanSlot(slot, detector),
+    );
     return this.#slots;
   }
 

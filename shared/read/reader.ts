@@ -53,6 +53,9 @@ export class Reader implements Walker {
     shape(node, this);
   }
 
+  /** Marks values that a signature covers. They pass as they are, and are read only for the evidence in them. */
+  signed(_nodes: readonly JsonNode[]): void {}
+
   /** What Weir kept under this name in an earlier call, if the operation asked for it. */
   recalled(_name: string): string | undefined {
     return undefined;

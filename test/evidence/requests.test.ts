@@ -45,6 +45,19 @@ describe("registering", () => {
     expect(await response.text()).not.toContain("Herniated");
   });
 
+  it("takes a piece as long as the limit, over a restart, and refuses one more than the session holds", async () => {
+    const long = (prefix) =>
+      Array.from({ length: 99_000 }, (_, index) => prefix + index.toString(36))
+        .join(" ")
+        .slice(0, 500_000);
+    const session = await sessionWith(tenant, injury({ content: long("q") }), income({ content: long("z") }));
+    expect((await session.register(injury({ id: "third", content: long("x") }))).status).toBe(413);
+    expect((await session.register(injury({ id: "third", content: `${long("x")}x` }))).status).toBe(400);
+    await gateway.runtime.restart();
+    await say(tenant, `Before: ${long("q").slice(200_000, 400_000)}`, session.as("marketing"));
+    expect(sent()).toMatch(/^Before: \w* ?\[withheld[^\]]*\] ?\w*$/);
+  });
+
   it("takes an expiry as a time, in seconds or in milliseconds", async () => {
     for (const time of [Date.now() - 5000, Date.now() + 60_000]) {
       for (const expiresAt of [new Date(time).toISOString(), time, time / 1000]) {
@@ -134,6 +147,28 @@ describe("a request", () => {
     expect([(await next("exercise_advice")).status, (await next("marketing")).status]).toEqual([200, 403]);
   });
 
+  it.each([
+    [
+      "/anthropic/v1/messages",
+      { messages: [{ role: "assistant", content: [{ type: "thinking", thinking: INJURY, signature: "s" }] }] },
+    ],
+    [
+      "/openai/v1/responses",
+      { input: [{ type: "reasoning", summary: [{ type: "summary_text", text: INJURY }], encrypted_content: "s" }] },
+    ],
+    [
+      "/gemini/v1beta/models/m:generateContent",
+      { contents: [{ role: "model", parts: [{ thought: true, text: INJURY, thoughtSignature: "s" }] }] },
+    ],
+  ])("is refused at %s where signed reasoning quotes evidence for another purpose", async (path, body) => {
+    const session = await sessionWith(tenant, injury());
+    gateway.upstream.handler = () => ({});
+    await tenant.post(path, body, session.as("exercise_advice"));
+    const refused = await tenant.post(path, body, session.as("marketing"));
+    expect([refused.status, await refused.text()]).toEqual([403, expect.stringContaining("signed reply")]);
+    expect(gateway.upstream.received.map(({ json }) => json)).toEqual([body]);
+  });
+
   it("streams at once when it carries no evidence", async () => {
     const session = await sessionWith(tenant, injury());
     gateway.upstream.handler = (_, response) =>
@@ -211,6 +246,24 @@ it("registers the results of the tools that the policy names", async () => {
   expect(gateway.upstream.last.body).not.toContain("withheld");
   const { calls } = (await collecting.admin("POST", "/evidence/trail", { subject: "p-7" })).body;
   expect(calls.map(({ evidence }) => evidence[0].action)).toEqual(["allowed", "withheld", "registered"]);
+});
+
+it("registers one tool of an MCP server, and refuses a policy that names the whole server", async () => {
+  const upstreams = { clinic: { protocol: "mcp", tools: { notes: {} } } };
+  const sourcing = (name) => gateway.tenant({ upstreams, evidence: { sources: { [name]: { purpose: "care" } } } });
+  await expect(sourcing("clinic")).rejects.toThrow("must name one of");
+  const collecting = await sourcing("clinic/notes");
+  const session = await sessionWith(collecting);
+  for (const [name, text] of [
+    ["notes", INJURY],
+    ["other", INCOME],
+  ]) {
+    gateway.upstream.handler = () => ({ jsonrpc: "2.0", id: 1, result: { content: [{ type: "text", text }] } });
+    await collecting.post("/clinic", { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name } }, session.as());
+  }
+  gateway.upstream.handler = saying("Fine.");
+  await say(collecting, `${INJURY}. ${INCOME}`, session.as("marketing"));
+  expect(sent()).toMatch(/^\[withheld: Evidence "clinic\/notes-.*mortgage payments$/);
 });
 
 it("asks for citations from a session's first request on, or never", async () => {

@@ -5,16 +5,27 @@ import { nameOfOwner } from "../../shared/evidence/conflicts.ts";
 import type { Submission } from "../../shared/evidence/piece.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { Refusal } from "../../shared/refusal.ts";
+import { upstreamTool } from "../../shared/tools/tool.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { refFor } from "../gateway/naming.ts";
 
 const ID_HASH_LENGTH = 8;
 
 /** The entry of `evidence.sources` that a passage is a result of. A tool's reply has its body first, then its headers. */
-function sourceOf({ record }: Exchange, terms: Terms, passage: ReadPassage, index: number): string | undefined {
-  const tool = nameOfOwner(terms.recipient);
-  const names = terms.kind !== "agent" ? [passage.tool] : index === 0 ? [`${tool}/${record.operation}`, tool] : [];
-  return names.find((name) => entryOf(terms.evidence.sources, name));
+function sourceOf({ tenant }: Exchange, terms: Terms, passage: ReadPassage, index: number): string | undefined {
+  const { sources } = terms.evidence;
+  const listed = (name: string | undefined): string | undefined => entryOf(sources, name) && name;
+  if (terms.kind !== "agent") return listed(passage.tool);
+  if (index > 0) return undefined;
+  const owner = nameOfOwner(terms.recipient);
+  const upstream = entryOf(tenant.policy.settings.upstreams, terms.recipient);
+  const tool = Object.keys(upstream?.tools ?? {}).find(
+    (name) =>
+      upstream &&
+      listed(`${owner}/${name}`) &&
+      upstreamTool(owner, upstream, name).agent.policyPath === terms.policyPath,
+  );
+  return tool === undefined ? listed(owner) : `${owner}/${tool}`;
 }
 
 function submissionOf({ tenant, record }: Exchange, source: string, passage: ReadPassage): Submission[] {

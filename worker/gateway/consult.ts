@@ -50,7 +50,8 @@ export async function consult(
   const { session, subject } = record;
   const owner = ownerOf(tenant);
   const whole = (passage: ReadPassage, id: string): Passage => {
-    return { id, origin: passage.origin, rules: passage.rules, slots: passage.scan(tenant.policy.detector) };
+    const { origin, rules, signed } = passage;
+    return { id, origin, rules, signed, slots: passage.scan(tenant.policy.detector) };
   };
 
   if (session === undefined) {
@@ -70,7 +71,7 @@ export async function consult(
   const ask = (known: ReadonlySet<string> | undefined): Promise<Verdict> => {
     const sent = passages.map((passage, index): Passage => {
       const id = ids[index] ?? "";
-      return known?.has(id) ? { id, origin: passage.origin, rules: "" } : whole(passage, id);
+      return known?.has(id) ? { id, origin: passage.origin, rules: "", signed: passage.signed } : whole(passage, id);
     });
     const claim = claimOf(exchange, terms, passages, (index) => sent[index].slots !== undefined);
     const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant, claim };
