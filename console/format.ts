@@ -18,4 +18,7 @@ export function words(code: string): string {
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
+/** A call that is no named operation is recorded as `other`, which says nothing. */
+export const named = (operation: string): string => (operation === "other" ? "" : operation);
+
 export const json = (value: unknown): string => JSON.stringify(value, null, 2);

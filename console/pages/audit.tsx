@@ -4,7 +4,7 @@ import type { AuditQuery, Verification } from "../../shared/admin/audit.ts";
 import type { AuditEntry, AuditRecord, ChangeRecord } from "../../shared/audit/entry.ts";
 import type { CallRecord } from "../../shared/audit/record.ts";
 import { download } from "../download.ts";
-import { counted, number, words } from "../format.ts";
+import { counted, named, number, words } from "../format.ts";
 import { useTask } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Choice } from "../ui/form.tsx";
@@ -22,7 +22,7 @@ const CALLS: Column<AuditEntry<CallRecord>>[] = [
     "Destination",
     ({ record }) => (
       <>
-        {record.upstream} <span class="muted">{record.operation}</span>
+        {record.upstream} <span class="muted">{named(record.operation)}</span>
       </>
     ),
   ],

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Usage } from "../../shared/admin/usage.ts";
-import { number } from "../format.ts";
+import { named, number } from "../format.ts";
 import { type Bar, Columns, Ranking, type Series } from "../ui/charts.tsx";
 import { Card, Facts } from "../ui/parts.tsx";
 import { HeatMap } from "./heat-map.tsx";
@@ -44,7 +44,7 @@ const Figures = ({ usage: { by, spread } }: { usage: Usage }): VNode => (
       <Card title="Costliest fields" about="Where a stricter action would save the most.">
         <Ranking
           of={(by.field ?? []).map(({ labels: { upstream, operation, field }, cost }) => [
-            field ? `${field} · ${upstream} ${operation}` : "others",
+            field ? `${field} · ${upstream} ${named(operation)}` : "others",
             cost,
           ])}
         />

@@ -12,7 +12,7 @@ import { Empty, Loaded, Paged } from "../ui/states.tsx";
 import { PolicyDiff } from "./policy-diff.tsx";
 
 const PAGE_SIZE = 10;
-const VIEWS = { parent: "What it changed", live: "Against live", whole: "Whole policy" };
+const VIEWS = { parent: "Changes", live: "Against live", whole: "Whole" };
 
 export const deployed = ({ version, warnings }: Deployment): string =>
   [`Version ${version} is live.`, ...warnings].join(" ");

@@ -3,7 +3,7 @@ import type { SessionView } from "../../shared/admin/sessions.ts";
 import type { AuditEntry } from "../../shared/audit/entry.ts";
 import type { CallRecord } from "../../shared/audit/record.ts";
 import { ifMissing, path } from "../api.ts";
-import { number } from "../format.ts";
+import { named, number } from "../format.ts";
 import { useLoad } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Meter, Ranking } from "../ui/charts.tsx";
@@ -41,12 +41,13 @@ function Standing({ view }: { view: SessionView }): VNode {
 }
 
 function Step({ entry }: { entry: AuditEntry<CallRecord> }): VNode {
-  const { at, upstream, operation, verdict, cost, budgetRemaining, findings } = entry.record;
+  const { at, upstream, operation, verdict, cost, budgetRemaining, findings, evidence = [] } = entry.record;
+  const uses = new Set(evidence.map(({ id, action }) => `${id}: ${action}`));
   return (
     <li>
       <div class="row">
         <b>{upstream}</b>
-        <span class="muted">{operation}</span>
+        <span class="muted">{named(operation)}</span>
         <Badge of={verdict} />
         <span class="muted small push">
           <Time at={at} />
@@ -54,16 +55,14 @@ function Step({ entry }: { entry: AuditEntry<CallRecord> }): VNode {
       </div>
       <div class="row">
         {findings.length > 0 ? <FoundTypes findings={findings} /> : <span class="muted">Nothing new was found</span>}
-        {entry.record.evidence && (
-          <Tags
-            counts={[...new Set(entry.record.evidence.map(({ id, action }) => `${id}: ${action}`))].map((use) => [use])}
-          />
-        )}
-        <span class="push">
-          Cost {number(cost)}
-          {budgetRemaining !== undefined && <span class="muted"> · {number(budgetRemaining)} left</span>}
-        </span>
-        <CallDetails entry={entry} />
+        {uses.size > 0 && <Tags counts={[...uses].map((use) => [use])} />}
+        <div class="row push">
+          <span>
+            Cost {number(cost)}
+            {budgetRemaining !== undefined && <span class="muted"> · {number(budgetRemaining)} left</span>}
+          </span>
+          <CallDetails entry={entry} />
+        </div>
       </div>
     </li>
   );

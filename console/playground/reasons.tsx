@@ -13,7 +13,7 @@ function explain({ confidence, checksum, cues = [], field, public: isPublic }: R
   const clues = [
     `${percent(Math.round(confidence * 100) / 100)} confidence`,
     isPublic && "a public figure",
-    checksum && `${checksum} check passed`,
+    checksum && "passes its check",
     cues.length > 0 && `near “${cues.join("”, “")}”`,
     field && `in ${field}`,
   ];

@@ -61,7 +61,7 @@ export function RoundTrip({ text, reply, result, onText, onReply }: Props): VNod
       <Pane step={2} title="The provider sees" note="After Weir">
         {refusal ? <p class="text muted">Nothing. Weir refuses this call.</p> : shown(result?.sent)}
       </Pane>
-      <Pane step={3} title="The model answers" note="Made up; you can edit it">
+      <Pane step={3} title="The model answers" note="Made up; edit it">
         {refusal ? (
           <p class="text muted">It is never asked.</p>
         ) : (
