@@ -9,9 +9,9 @@ const { dir, write } = workspace();
 const ALLOWED: Record<string, string[]> = {
   shared: ["rules"],
   worker: ["shared"],
-  cli: ["shared", "console", "client"],
-  console: ["shared", "cli", "client"],
-  client: ["shared", "cli", "console"],
+  cli: ["shared"],
+  console: ["shared"],
+  client: ["shared"],
 };
 const FOLDERS = [...Object.keys(ALLOWED), "bench", "test"];
 
@@ -27,6 +27,7 @@ test("the linter's import rules fire at any depth, and only where they should", 
   );
   cases.push(
     { file: "shared/files.ts", source: "node:fs", isAllowed: false },
+    { file: "shared/promised.ts", source: "node:fs/promises", isAllowed: false },
     { file: "shared/bindings.ts", source: "cloudflare:workers", isAllowed: false },
     { file: "shared/hashes.ts", source: "node:crypto", isAllowed: true },
   );
