@@ -40,7 +40,8 @@ const FINDINGS: Column<FindingTally>[] = [
 ];
 
 export function CallDetails({ entry: { record, shard, seq } }: { entry: AuditEntry<CallRecord> }): VNode {
-  const { values, findings } = record;
+  const { findings } = record;
+  const values = [...new Set(record.values)];
   const valueLinks = (
     <span class="tags">
       {values.slice(0, MAX_VALUES_SHOWN).map((ref) => (
