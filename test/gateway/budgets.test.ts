@@ -196,9 +196,7 @@ describe("7. budgets are exact", () => {
     next = 2000;
     await ended;
 
-    const sent = gateway.upstream.received
-      .filter(({ body }) => body !== "")
-      .map(({ json }) => json.messages[0].content);
+    const sent = gateway.upstream.received.map(({ json }) => json.messages[0].content);
     expect((await sessionView(tenant, session)).budget.spent).toBeGreaterThanOrEqual(5 * sent.length);
     const { text } = await say(tenant, sent.flatMap((content) => placeholdersIn(content)).join(" "), session);
     expect(text).toBe(sent.map((content) => phone(Number(/\d+/.exec(content)![0]))).join(" "));

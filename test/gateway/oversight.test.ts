@@ -55,6 +55,9 @@ describe("approvals", () => {
     expect(await say(tenant, "Call +1 415 555 0199")).toMatchObject({ code: "approval_required" });
     expect((await say(tenant, text)).header("cost")).toBe("10");
     expect(await say(tenant, text)).toMatchObject({ code: "approval_required" });
+    await expect
+      .poll(() => gateway.upstream.received.filter(({ url }) => url === "/hook"), { timeout: 10_000 })
+      .toHaveLength(3);
   });
 
   it("waits for the ruling if the caller asks, and gives the session nothing beyond it", async () => {

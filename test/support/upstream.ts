@@ -24,7 +24,9 @@ export class MockUpstream {
   received: Received[] = [];
   handler: Handler = () => ({});
   readonly #server = createServer(async (request, response) => {
-    const body = (await buffer(request).catch(() => "")).toString();
+    const body = (await buffer(request).catch(() => undefined))?.toString();
+    // The gateway was killed in the middle of sending.
+    if (body === undefined) return;
     const { method = "", url = "", headers, rawHeaders } = request;
     const received: Received = {
       method,
