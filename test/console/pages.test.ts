@@ -160,11 +160,11 @@ test("shows markup in every field of every answer as text, within a narrow scree
   const tenant = await gateway.tenant({
     ...DISCLOSING,
     description: "Ours",
-    budget: { session: 6, onExceed: "approve" },
+    budget: { session: 8, onExceed: "approve" },
   });
   const evidence = { id: "e1", content: "Bought a red bicycle in spring", subject: "maria", purpose: "support" };
   await chat(tenant, `Mail ${EMAIL}`);
-  await chat(tenant, "Mail priya.patel@fastmail.com");
+  expect((await chat(tenant, "Mail priya.patel@fastmail.com")).status).toBe(403);
   expect((await tenant.post("/_weir/v1/sessions/chat-1/evidence", evidence)).ok).toBe(true);
   await logged(tenant, 3);
   const { session } = (await tenant.admin("POST", "/refs", { session: "chat-1" })).body;
@@ -193,7 +193,7 @@ test("shows markup in every field of every answer as text, within a narrow scree
   for (const place of places) {
     await page.goto(`${gateway.url}/_weir/console#/${tenant.id}/${place}`);
     await page.getByRole("heading", { level: 1, name: place.includes("/") ? /^Session$/ : place }).waitFor();
-    await page.locator(`main :is(:text("planted"), [title*=planted])`).first().waitFor();
+    await expect.poll(() => page.locator("main").innerHTML(), { timeout: 20_000, message: place }).toContain("planted");
     await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
     if (place === "audit") await press(page, "Details");
     expect(await page.locator("#planted, main img, main script").count(), place).toBe(0);
