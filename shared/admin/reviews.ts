@@ -28,7 +28,7 @@ export const reviewSchema = z.object({
   destination: z.string().optional(),
   types: z.record(z.string(), z.number()).optional(),
   cost: z.number().optional(),
-  excerpts: z.array(z.string()).describe("With every value masked."),
+  excerpts: z.array(z.string()).describe("With every value masked. The one in question stands between ▸ and ◂."),
   ruledBy: z.string().optional(),
   marks: z.array(markSchema),
 });

@@ -15,7 +15,7 @@ export const addPoints = (a: number, b: number): number => Number((a + b).toFixe
 export function addDecision(record: CallRecord, decided: Exclude<Decided, { kind: "incomplete" }>): void {
   const { cost, remaining, degraded, findings, values } = decided.summary;
   if (record.session) record.budgetRemaining = toPoints(remaining);
-  record.values = record.values.concat(values);
+  record.values = record.values.length === 0 ? values : [...new Set([...record.values, ...values])];
   addUses(record, [...(decided.registered ?? []), ...(decided.evidence?.uses ?? [])]);
   const withheld = decided.evidence?.uses.some(({ action }) => action === "withheld");
   if (decided.kind === "passed" || record.observed) {

@@ -35,4 +35,5 @@ export function excerptOf(text: string, spans: readonly Typed[], focus: Typed): 
   };
 }
 
-export const shown = ({ before, type, after }: Excerpt): string => `${before}${maskOf(type)}${after}`;
+/** For a reviewer, with the mask that it is about pointed out. */
+export const shown = ({ before, type, after }: Excerpt): string => `${before}▸${maskOf(type)}◂${after}`;

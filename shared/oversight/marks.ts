@@ -1,5 +1,6 @@
 import type { Mark, Samples } from "../admin/reviews.ts";
-import { type Excerpt, shown } from "../decide/excerpt.ts";
+import type { Excerpt } from "../decide/excerpt.ts";
+import { maskOf } from "../placeholders/placeholder.ts";
 
 /** A reviewer's mark as a sample for the policy, or nothing if it does not fit the excerpt. */
 export function sampleOf(mark: Mark, excerpts: readonly Excerpt[]): Samples["samples"][number] | undefined {
@@ -11,7 +12,7 @@ export function sampleOf(mark: Mark, excerpts: readonly Excerpt[]): Samples["sam
       note: `Marked as a false alarm for ${excerpt.type}.`,
     };
   }
-  const text = shown(excerpt);
+  const text = excerpt.before + maskOf(excerpt.type) + excerpt.after;
   return text.includes(mark.text)
     ? { text: text.replace(mark.text, (missed) => `«${missed}»`), note: "Marked as a miss." }
     : undefined;

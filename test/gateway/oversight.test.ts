@@ -46,7 +46,7 @@ describe("approvals", () => {
       types: { phone: 1 },
       cost: 10,
       destination: "openai chat",
-      excerpts: ["Call [PHONE] or [EMAIL] today"],
+      excerpts: ["Call ▸[PHONE]◂ or [EMAIL] today"],
     });
 
     const path = `/tenants/${tenant.id}/approvals/${id}/ruling`;
@@ -175,7 +175,7 @@ describe("doubtful findings", () => {
     const tenant = await gateway.tenant({ replies: { types: { secret: "review" } } });
     const heard = chat.ask(gateway, tenant, [{ role: "user", text: "Hello" }], { stream: true });
     const { id, excerpts } = await nextPending(tenant);
-    expect(excerpts).toEqual([expect.stringMatching(/^Ask \[EMAIL\]; the password is \[SECRET\]/)]);
+    expect(excerpts).toEqual([expect.stringMatching(/^Ask \[EMAIL\]; the password is ▸\[SECRET\]/)]);
     await rule(tenant, id, ruling);
     expect((await heard).text.includes("hunter2")).toBe(shown);
   });
