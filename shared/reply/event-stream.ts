@@ -40,6 +40,8 @@ export const KEEP_ALIVE = ": keep-alive\n\n";
 
 export const cutOff = (): Refusal =>
   new Refusal("upstream_failed", "The upstream ended the stream before its reply was finished.");
+/** For a 200 with no body where an answer is due, which a client would take for success. */
+export const emptyReply = (): Refusal => new Refusal("upstream_failed", "The upstream's reply is empty.");
 const unreadable = (): Refusal => new Refusal("upstream_failed", "The upstream sent an event that Weir cannot read.");
 
 /** Server-sent events in and out, around a protocol's rewriter. */

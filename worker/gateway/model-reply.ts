@@ -2,7 +2,7 @@ import { parseJson } from "../../shared/json/parse.ts";
 import type { Operation } from "../../shared/protocols/protocol.ts";
 import { Refusal } from "../../shared/refusal.ts";
 import type { ReplyContext } from "../../shared/reply/context.ts";
-import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
+import { emptyReply, type StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { Reply } from "../../shared/reply/reply.ts";
 import { SEALED, TEXT } from "../../shared/reply/use.ts";
 import { judgeAfterwards } from "../oversight/judge.ts";
@@ -42,7 +42,10 @@ export function rewriteWhole(
   operation: Operation,
   context: ReplyContext,
 ): BodyInit | null {
-  if (bytes.length === 0) return null;
+  if (bytes.length === 0) {
+    if (response.status === 200 && operation.name !== "other") throw emptyReply();
+    return null;
+  }
   const reply = new Reply(context);
   const text = response.ok ? textOf(bytes) : utf8.decode(bytes);
   const type = response.headers.get("content-type") ?? "";

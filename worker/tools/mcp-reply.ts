@@ -6,7 +6,7 @@ import { keptPrivate, toClient } from "../../shared/protocols/mcp/to-client.ts";
 import { jsonDocument } from "../../shared/read/document.ts";
 import type { RequestShape } from "../../shared/read/reader.ts";
 import type { Refusal } from "../../shared/refusal.ts";
-import { cutOff, type ServerEvent } from "../../shared/reply/event-stream.ts";
+import { cutOff, emptyReply, type ServerEvent } from "../../shared/reply/event-stream.ts";
 import { namedTool, type Tool, upstreamTool } from "../../shared/tools/tool.ts";
 import { textOf } from "../gateway/body.ts";
 import type { Exchange } from "../gateway/exchange.ts";
@@ -136,6 +136,7 @@ export const relayMcp = (exchange: Exchange, route: Route, call: UpstreamCall, p
       return relayEvents(exchange, call, { status, headers }, results, reply);
     }
     const bytes = await call.bytes();
+    if (status === 200 && bytes.length === 0 && pending.size > 0) throw emptyReply();
     const root = embeddedJson(textOf(bytes) ?? "");
     // An empty 202, or an error from something in front of the server.
     if (!root || !isRpc(root)) return wholeReply(exchange, route, general, response, bytes);
