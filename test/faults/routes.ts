@@ -1,0 +1,125 @@
+import { blocksOf, messageEvents, messageOf } from "../protocols/drivers/anthropic.ts";
+import { chunks, completion } from "../protocols/drivers/chat.ts";
+import { generated, generatedChunks, STOP } from "../protocols/drivers/gemini.ts";
+import { outputOf, responseEvents, responseOf } from "../protocols/drivers/responses.ts";
+import { CHAT, conversation } from "../support/chat.ts";
+import { sse } from "../support/upstream.ts";
+
+/** One way through the gateway, as its client and its upstream speak it. */
+export interface Route {
+  name: string;
+  kind: "model" | "tool" | "filter";
+  path: string;
+  request(texts: string[], call: number): object;
+  /** The upstream's answer: JSON, or the events of a stream. */
+  answer(text: string, call: number): object | string[];
+  /** The text in a whole reply, or in one event. */
+  textOf(json: any): string | undefined;
+  /** What tells a client that the stream is complete. Whole replies have none. */
+  ending?: RegExp;
+}
+
+const cutting = { cut: 11 };
+const streamed = (whole: Route, differences: Partial<Route>): Route[] => [
+  whole,
+  {
+    ...whole,
+    name: `${whole.name} stream`,
+    request: (texts, call) => ({ ...whole.request(texts, call), stream: true }),
+    ...differences,
+  },
+];
+
+const responseFor = (text: string, call: number) => responseOf(outputOf({ text }), { id: `resp_${call}` });
+const contents = (texts: string[]) => ({ contents: texts.map((text) => ({ role: "user", parts: [{ text }] })) });
+const toolCall = ([note]: string[]) => ({
+  jsonrpc: "2.0",
+  id: 1,
+  method: "tools/call",
+  params: { name: "save", arguments: { note } },
+});
+const toolResult = (text: string) => ({ jsonrpc: "2.0", id: 1, result: { content: [{ type: "text", text }] } });
+const filter = (sink: string): Route => ({
+  name: `filter ${sink}`,
+  kind: "filter",
+  path: "/_weir/v1/filter",
+  request: ([value]) => ({ sink, value }),
+  answer: () => ({}),
+  textOf: (json) => json.value,
+});
+
+export const ROUTES: Route[] = [
+  ...streamed(
+    {
+      name: "chat",
+      kind: "model",
+      path: CHAT,
+      request: (texts) => conversation(...texts),
+      answer: (text) => completion({ text }),
+      textOf: (json) => (json.choices?.[0]?.message ?? json.choices?.[0]?.delta)?.content,
+    },
+    { answer: (text) => chunks({ text }, cutting), ending: /\[DONE\]|"finish_reason":"/ },
+  ),
+  ...streamed(
+    {
+      name: "responses",
+      kind: "model",
+      path: "/openai/v1/responses",
+      request: (texts, call) => ({ model: "mock", store: call % 10 === 0, input: conversation(...texts).messages }),
+      answer: responseFor,
+      textOf: (json) => json.output?.[0].content[0].text ?? json.delta,
+    },
+    { answer: (text, call) => responseEvents(responseFor(text, call), cutting), ending: /response\.completed/ },
+  ),
+  ...streamed(
+    {
+      name: "anthropic",
+      kind: "model",
+      path: "/anthropic/v1/messages",
+      request: (texts) => ({ ...conversation(...texts), max_tokens: 100 }),
+      answer: (text) => messageOf(blocksOf({ text })),
+      textOf: (json) => (json.content?.[0] ?? json.delta)?.text,
+    },
+    { answer: (text) => messageEvents(blocksOf({ text }), cutting), ending: /message_stop|"stop_reason":"/ },
+  ),
+  ...streamed(
+    {
+      name: "gemini",
+      kind: "model",
+      path: "/gemini/v1beta/models/mock:generateContent",
+      request: contents,
+      answer: (text) => generated([{ text }], STOP),
+      textOf: (json) => json.candidates?.[0].content?.parts?.map(({ text }: any) => text).join(""),
+    },
+    {
+      path: "/gemini/v1beta/models/mock:streamGenerateContent?alt=sse",
+      request: contents,
+      answer: (text) => generatedChunks({ text }, cutting).map((chunk) => sse(chunk)),
+      ending: /"finishReason":"STOP"/,
+    },
+  ),
+  ...streamed(
+    {
+      name: "http",
+      kind: "tool",
+      path: "/crm/notes",
+      request: ([note]) => ({ note }),
+      answer: (text) => ({ text }),
+      textOf: (json) => json.text,
+    },
+    { answer: (text) => [sse({ text }), sse({ last: true })], ending: /"last":true/ },
+  ),
+  ...streamed(
+    {
+      name: "mcp",
+      kind: "tool",
+      path: "/desk",
+      request: toolCall,
+      answer: toolResult,
+      textOf: (json) => json.result?.content[0].text,
+    },
+    { request: toolCall, answer: (text) => [sse(toolResult(text), "message")], ending: /"result":/ },
+  ),
+  filter("log"),
+  filter("memory"),
+];
