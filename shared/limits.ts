@@ -5,6 +5,8 @@ export const MAX_BYTES_IN_FLIGHT = 16 * 1024 * 1024;
 export const MAX_EVENT_CHARS = 16 * 1024 * 1024;
 export const MAX_JSON_DEPTH = 256;
 export const MAX_JSON_VALUES = 400_000;
+/** Keys and values that are read, with those of JSON inside strings. */
+export const MAX_TEXTS_PER_BODY = 500_000;
 /** JSON inside a string inside JSON. Deeper layers are scanned as text. */
 export const MAX_ENCODING_LAYERS = 8;
 export const MAX_FINDINGS_PER_CALL = 100_000;

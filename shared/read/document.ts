@@ -34,7 +34,7 @@ const passages = new LRUCache<string, ReadPassage>({
   maxSize: CACHE_BYTES,
   maxEntrySize: CACHE_BYTES / 4,
   sizeCalculation: (passage, key) =>
-    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + passage.reader.slots.length * BYTES_PER_SLOT,
+    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + passage.reader.texts * BYTES_PER_SLOT,
 });
 
 /** Reads `source` as one passage, unless the same was read before under the same `kind`. */
@@ -84,6 +84,7 @@ class Splitter extends Reader {
       readPassage(source, origin, rulesFor(tool), shape, node.key),
     );
     passage.tool = tool;
+    this.count(passage.reader.texts);
     this.found.push({ node, passage });
   }
 

@@ -44,8 +44,10 @@ export class ReadPassage {
   /** Depends on its texts alone: not on the policy, nor on spacing or cache markers, which clients move about. */
   get digest(): string {
     if (this.#digest === undefined) {
-      const { slots } = this.rules === "" ? this.reader : this.#readWith({});
-      const texts = slots.map(({ text }) => `${text.length}:${text}`).join("");
+      // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
+      const readsAll = this.rules === "" && this.reader.withheld === 0;
+      const { slots, passedOver } = readsAll ? this.reader : this.#readWith({ media: "allow" });
+      const texts = slots.map(({ text }) => `${text.length}:${text}`).join("") + passedOver;
       this.#digest = createHash("sha256").update(`${this.origin}:${texts}`).digest("base64url").slice(0, DIGEST_LENGTH);
     }
     return this.#digest;

@@ -4,7 +4,8 @@ import { removeChildren, replaceNode } from "../json/edit.ts";
 import type { JsonNode } from "../json/node.ts";
 import { embeddedJson, parseJson } from "../json/parse.ts";
 import type { Shape, Walker } from "../json/shape.ts";
-import { MAX_ENCODING_LAYERS } from "../limits.ts";
+import { MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
 import type { Edit } from "../text/edits.ts";
 import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
@@ -36,6 +37,9 @@ export class Reader implements Walker {
   regions: Region[] = [];
   /** Whether `rules` made any difference. */
   usedRules = false;
+  /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
+  passedOver = "";
+  texts = 0;
   unscanned = 0;
   withheld = 0;
   /** The names of the credential-named fields that were left out. */
@@ -160,7 +164,10 @@ export class Reader implements Walker {
 
   /** A stretch of the source that `codec` has encoded: a string, a query value, a header, a whole text body. */
   encoded(span: Span, codec: Codec, text: string, place: Place = NOWHERE, scope?: FieldScope): void {
-    if (text === "" || (!scope && VOCABULARY.has(text))) return;
+    if (text === "" || (!scope && VOCABULARY.has(text))) {
+      this.#passOver(text);
+      return;
+    }
     const deeper = this.#layers < MAX_ENCODING_LAYERS && !scope?.declared;
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
@@ -177,8 +184,8 @@ export class Reader implements Walker {
 
   /** A name in the source, like a key or a query parameter. */
   encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
-    if (text === "" || VOCABULARY.has(text)) return;
-    this.#slot(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
+    if (VOCABULARY.has(text)) this.#passOver(text);
+    else if (text !== "") this.#slot(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
   }
 
   /** Whether a field is left out, which the caller then does. `scope` has entered the field. */
@@ -188,13 +195,26 @@ export class Reader implements Walker {
     return reason !== undefined;
   }
 
+  /** Each string may hold JSON of its own, so the parser's limit alone does not bound the memory. */
+  protected count(texts: number): void {
+    this.texts += texts;
+    if (this.texts <= MAX_TEXTS_PER_BODY) return;
+    throw new Refusal("too_large", `The body holds more than ${MAX_TEXTS_PER_BODY} keys and values. Send it in parts.`);
+  }
+
   #file(text: string, start: number, content: string, scope: FieldScope | undefined): void {
     this.encoded({ start: 0, end: start }, plain, text.slice(0, start));
     this.encoded({ start, end: text.length }, base64, content, NOWHERE, scope);
   }
 
   #slot({ start, end }: Span, codec: Codec, slot: ReadSlot): void {
+    this.count(1);
     this.regions.push({ start, end, codec, decoded: slot.text, inner: this.slots.push(slot) - 1 });
+  }
+
+  #passOver(text: string): void {
+    this.count(1);
+    this.passedOver += ` ${this.slots.length} ${text}`;
   }
 
   #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
@@ -227,7 +247,7 @@ export class Reader implements Walker {
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"
     ) {
       this.#slot(node, jsonNumber, { text: node.raw, place, form: "number", scope });
-    }
+    } else if (node.raw !== "null") this.#passOver(node.raw);
   }
 
   #children(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
