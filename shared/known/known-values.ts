@@ -1,4 +1,5 @@
 import type { Finding } from "../detect/types.ts";
+import { Refusal } from "../refusal.ts";
 import { type Alias, aliasesOf } from "./aliases.ts";
 import { fold, Trie } from "./trie.ts";
 
@@ -10,6 +11,11 @@ const BACKSLASH = 0x5c;
 const FILTER_SIZE = 4096;
 /** A value this long is itself, whatever letters follow it. */
 const UNMISTAKABLE_LENGTH = 12;
+/** Shorter names make other words with an s: Doe, Thi. */
+const MIN_INFLECTED_LENGTH = 4;
+/** Ordinary text needs a few comparisons a character. Only long values that repeat themselves need more. */
+const STEPS_PER_CHAR = 64;
+const SPARE_STEPS = 20_000_000;
 const HANDLE_TAIL = /(?:[._-]?[A-Za-z]{1,20}){0,1}[._-]?\d{2,8}(?![A-Za-z\d])/y;
 
 /** Scripts without spaces, from U+0E00 on, count as boundaries throughout. */
@@ -34,6 +40,7 @@ export class KnownValues {
   readonly #added = new Set<string>();
   /** Which pairs of characters start a value. Most words of a text fail this and never reach the trie. */
   #starts: Uint8Array | undefined;
+  #stepsLeft = SPARE_STEPS;
 
   constructor(parent?: KnownValues) {
     this.#parent = parent;
@@ -59,6 +66,7 @@ export class KnownValues {
     const findings: Finding[] = [];
     const starts = this.#starts ?? this.#inheritedStarts();
     if (!starts) return findings;
+    this.#stepsLeft += STEPS_PER_CHAR * text.length;
     let before = OTHER;
     for (let at = 0; at < text.length - 1; at++) {
       const current = classOf(text.charCodeAt(at));
@@ -76,20 +84,42 @@ export class KnownValues {
 
   #longestAt(text: string, start: number): Finding | undefined {
     const candidates: Alias[] = [];
-    if (this.#parent) this.#parent.#trie.collect(text, start, candidates);
-    this.#trie.collect(text, start, candidates);
+    if (this.#parent) this.#collect(this.#parent.#trie, text, start, candidates);
+    this.#collect(this.#trie, text, start, candidates);
     let longest: Finding | undefined;
     for (const alias of candidates) {
+      this.#spend(alias.text.length);
       const finding = match(alias, text, start);
       if (finding && finding.end > (longest?.end ?? 0)) longest = finding;
     }
     return longest;
+  }
+
+  #collect(trie: Trie<Alias>, text: string, start: number, candidates: Alias[]): void {
+    const { steps } = trie;
+    trie.collect(text, start, candidates);
+    this.#spend(trie.steps - steps);
+  }
+
+  #spend(steps: number): void {
+    this.#stepsLeft -= steps;
+    if (this.#stepsLeft >= 0) return;
+    throw new Refusal(
+      "too_large",
+      "The call repeats parts of a long hidden value too often to be checked. Shorten it.",
+    );
   }
 }
 
 const isInIdentifier = (text: string, start: number, end: number): boolean =>
   /^[A-Za-z]/.test(text[start]) &&
   (/(?<!\\)[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 2), start)) || /[A-Za-z]/.test(text[end] ?? ""));
+
+const isInflected = (text: string, start: number, end: number): boolean =>
+  end - start >= MIN_INFLECTED_LENGTH &&
+  text[end] === "s" &&
+  !/\w/.test(text[end + 1] ?? "") &&
+  !isInIdentifier(text.slice(0, end), start, end);
 
 function match(alias: Alias, text: string, start: number): Finding | undefined {
   const end = start + alias.text.length;
@@ -102,6 +132,10 @@ function match(alias: Alias, text: string, start: number): Finding | undefined {
   HANDLE_TAIL.lastIndex = end;
   if (alias.startsHandle && closes && (spelledRight || text[end] === "_") && HANDLE_TAIL.test(text)) {
     return { start, end: HANDLE_TAIL.lastIndex, type: "username", rule: "name-handle", confidence: 1 };
+  }
+  // A model writes a genitive or a plural straight after a placeholder, and the restored name returns in that form.
+  if (exact && alias.type === "person" && isInflected(text, start, end)) {
+    return { start, end, type: alias.type, rule: alias.rule, confidence: 1 };
   }
   // A name that may be an ordinary word is not one inside an identifier: Arrow in ArrowArray.
   if (alias.exactCase && alias.type === "person" && isInIdentifier(text, start, end)) return undefined;

@@ -1,6 +1,3 @@
-/** Keys share a node beyond this depth, which bounds the work at each place of a text. */
-const MAX_DEPTH = 64;
-
 /** Lower-cases one UTF-16 unit without ever changing a text's length. */
 export function fold(code: number): number {
   if (code < 0x80) return code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
@@ -19,10 +16,12 @@ const nodeAt = <T>(key: string, depth: number): Node<T> => ({ key, depth, items:
 
 /** A radix trie that ignores letter case and can grow between look-ups, which Aho-Corasick cannot. */
 export class Trie<T> {
+  /** How many characters look-ups have compared. */
+  steps = 0;
   readonly #root = nodeAt<T>("", 0);
 
   add(key: string, item: T): void {
-    const length = Math.min(key.length, MAX_DEPTH);
+    const { length } = key;
     let node = this.#root;
     while (node.depth < length) {
       node.children ??= new Map();
@@ -43,7 +42,7 @@ export class Trie<T> {
   }
 
   /**
-   * Adds to `found` the items whose key may start at `at`, shortest first; the caller compares them in full.
+   * Adds to `found` the items whose key starts at `at` in any letter case, shortest first.
    * Returns whether the text ended while a longer key could still follow.
    */
   collect(text: string, at: number, found: T[]): boolean {
@@ -54,6 +53,7 @@ export class Trie<T> {
       if (!child) return false;
       for (let depth = node.depth + 1; depth < child.depth; depth++) {
         if (at + depth >= text.length) return true;
+        this.steps++;
         if (fold(text.charCodeAt(at + depth)) !== fold(child.key.charCodeAt(depth))) return false;
       }
       if (child.items) for (const item of child.items) found.push(item);

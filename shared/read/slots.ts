@@ -12,12 +12,13 @@ export interface ReadSlot {
 
 /** One number in ten passes a card's checksum, so ids, counts and times need more than that to be personal. */
 const NOT_PERSONAL =
-  /(?:^|[_ -]|[a-z](?=[A-Z]))(?:id|ids|seed|nonce|time|timestamp|ts|at|ms|ns|size|count|bytes|min|max|minimum|maximum|offset|hash|version)$/i;
+  /(?:^|[_ -])(?:id|ids|seed|nonce|time|timestamp|ts|at|ms|ns|size|count|bytes|min|max|minimum|maximum|offset|hash|version)$/i;
 
 function detect({ text, place, form }: ReadSlot, detector: Detector): Finding[] {
   const findings = detector.scan(text, place);
   if (form !== "number" || findings.length === 0) return findings;
-  return findings.filter((finding) => finding.cues?.length || !NOT_PERSONAL.test(place.field ?? ""));
+  const words = (place.field ?? "").replace(/[a-z](?=[A-Z])/g, "$& ");
+  return NOT_PERSONAL.test(words) ? findings.filter((finding) => finding.cues?.length) : findings;
 }
 
 export function scanSlot(read: ReadSlot, detector: Detector): Slot {

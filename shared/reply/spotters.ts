@@ -50,12 +50,11 @@ export class LiteralSpotter implements FindingStream {
     const candidates: ReplyValue[] = [];
     let at = 0;
     for (; at < buffer.length; at++) {
-      let unfinished = this.#literals.collect(buffer, at, candidates);
+      const unfinished = this.#literals.collect(buffer, at, candidates);
       let longest: ReplyValue | undefined;
       for (let literal = candidates.pop(); literal; literal = candidates.pop()) {
         const { value } = literal;
-        if (at + value.length > buffer.length) unfinished ||= value.startsWith(buffer.slice(at));
-        else if (value.length > (longest?.value.length ?? 0) && buffer.startsWith(value, at)) longest = literal;
+        if (value.length > (longest?.value.length ?? 0) && buffer.startsWith(value, at)) longest = literal;
       }
       if (unfinished && !final) break;
       if (!longest) continue;
