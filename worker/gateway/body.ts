@@ -41,12 +41,13 @@ async function admitted<T>(bytes: number, work: () => Promise<T>): Promise<T> {
 }
 
 /** A whole body, or nothing if it is over the limit. */
-export async function readBytes(message: Request | Response): Promise<Uint8Array | undefined> {
+export async function readBytes(message: Request | Response, onChunk?: () => void): Promise<Uint8Array | undefined> {
   const declared = message.headers.has("content-encoding") ? null : message.headers.get("content-length");
   if (declared !== null) return Number(declared) > MAX_BODY_BYTES ? undefined : message.bytes();
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of message.body?.values({ preventCancel: true }) ?? []) {
+    onChunk?.();
     length += chunk.length;
     if (length > MAX_BODY_BYTES) return undefined;
     chunks.push(chunk);

@@ -127,7 +127,7 @@ export class UpstreamCall {
   }
 
   async bytes(): Promise<Uint8Array> {
-    const bytes = await readBytes(await this.response).catch(() => Promise.reject(this.failure()));
+    const bytes = await readBytes(await this.response, () => this.heard()).catch(() => Promise.reject(this.failure()));
     if (!bytes) throw this.failure("sent a reply that is too large to check");
     this.done();
     return bytes;

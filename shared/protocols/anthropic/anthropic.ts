@@ -3,7 +3,8 @@ import { data } from "../../json/shape.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
 import { models, routesOf } from "../routes.ts";
-import { asksForStream, typedEvent, withUserMessage } from "../shapes.ts";
+import { asksForStream, itemsOf, typedEvent, withUserMessage } from "../shapes.ts";
+import { signatureOf } from "./blocks.ts";
 import { citableDocuments } from "./citations.ts";
 import { anthropicError } from "./errors.ts";
 import { messagesReply } from "./reply.ts";
@@ -31,6 +32,10 @@ function canned(text: string, body: JsonNode): string | ServerEvent[] {
   ];
 }
 
+const thinks = (body: JsonNode): boolean =>
+  (body.get("thinking")?.get("type")?.string ?? "disabled") !== "disabled" ||
+  itemsOf(body.get("messages")).some((message) => itemsOf(message.get("content")).some(signatureOf));
+
 const countTokens: Operation = {
   name: "count_tokens",
   history: true,
@@ -46,7 +51,8 @@ export const messages: Operation = {
   reply: messagesReply,
   stream: (reply) => new EventStream(new MessageStream(reply), () => reply.context.stopped),
   asked: (body) => ({ stored: body.get("thread")?.kind === "object", documents: citableDocuments(body) }),
-  withNote: withUserMessage,
+  // New thinking would be signed over the note, which later turns lack, and the provider would reject them.
+  withNote: (body, note) => (thinks(body) ? [] : withUserMessage(body, note)),
   canned,
 };
 

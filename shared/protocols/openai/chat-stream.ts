@@ -44,7 +44,11 @@ interface Choice {
   finished: boolean;
 }
 
-const stepOf = (node: JsonNode): string => node.key ?? `${node.get("index")?.raw ?? node.get("type")?.raw}`;
+/** Only the first piece of a tool call has a type, so that cannot stand in for a missing index. */
+const kindOf = (node: JsonNode): string | undefined =>
+  node.get("function") || node.get("custom") ? "call" : node.get("type")?.raw;
+
+const stepOf = (node: JsonNode): string => node.key ?? `${node.get("index")?.raw ?? kindOf(node)}`;
 
 /** A delta that carries `text` to the place that `trail` leads to. */
 function deltaAlong(trail: readonly JsonNode[], text: string): unknown {
@@ -56,7 +60,7 @@ function deltaAlong(trail: readonly JsonNode[], text: string): unknown {
 }
 
 const aroundDelta = object<Reply>({
-  ...all(opaque, "delta text logprobs token_ids"),
+  ...all(opaque, "delta text message logprobs token_ids"),
   ...all(structural, "index finish_reason"),
 });
 
@@ -118,6 +122,7 @@ export class ChatStream implements EventRewriter {
     for (const member of node.children) {
       if (member.key === "delta") this.#delta(choice, member, finishing);
       else if (member.key === "text") this.#text(choice, { node: member, trail: [member] }, finishing);
+      else if (member.key === "message") this.#soFar(member, finishing || !node.get("delta"));
       else if (member.key === "logprobs" || member.key === "token_ids") this.#holdTokens(choice, member);
     }
     aroundDelta(node, reply);
@@ -169,6 +174,13 @@ export class ChatStream implements EventRewriter {
     if (!open.signed) return;
     open.signed.original += node.string ?? "";
     open.signed.given += given;
+  }
+
+  /** Some servers repeat the whole message so far beside each delta. Until it is whole, it may end in half a secret. */
+  #soFar(message: JsonNode, isWhole: boolean): void {
+    const reply = this.#reply;
+    if (isWhole || message.kind !== "object") reply.data(message);
+    else walkMessage(message.children, reply, ({ node }) => reply.replace(node, '""'));
   }
 
   #holdTokens(choice: Choice, copy: JsonNode): void {
