@@ -248,6 +248,12 @@ describe("profiles and sessions", () => {
     expect(await say(tenant, "Hello", session)).toMatchObject({ status: 403, code: "blocked" });
   });
 
+  it("a dry run in observe mode shows the body that would go, beside what enforcement would say", async () => {
+    const tenant = await gateway.tenant({ mode: "observe", actions: { phone: "block" } });
+    const { json } = await say(tenant, PHONE, { "x-weir-dry-run": "true" });
+    expect(json).toMatchObject({ observed: true, verdict: "blocked", body: expect.stringContaining(PHONE) });
+  });
+
   it("observe says what enforcement would do, and changes nothing", async () => {
     const tenant = await gateway.tenant({ mode: "observe", actions: { phone: "block" } });
     const answer = await say(tenant, `${PHONE} ${email(1)}`, newSession());

@@ -60,6 +60,10 @@ function writeAll(documents: readonly Document[], rewrites: readonly string[]): 
   });
 }
 
+/** Observe mode lets through whatever only the policy would have stopped. */
+const goesAsSent = ({ observed }: Exchange["record"], decided: Decided): boolean =>
+  observed === true && (decided.kind === "passed" || verdictOf(decided.refusal.code) !== "refused");
+
 function reportOf(
   { record }: Exchange,
   { kind }: Destination,
@@ -73,11 +77,13 @@ function reportOf(
     remaining: toPoints(remaining),
     findings,
     evidence: record.evidence,
+    observed: record.observed,
+    message: decided.kind === "refused" ? decided.refusal.message : undefined,
   };
-  if (decided.kind === "refused") return { ...report, message: decided.refusal.message };
   // What a tool or a display would get holds restored values, which a dry run has not paid for.
   if (kind !== "model" && kind !== "store") return report;
-  return { ...report, body: record.observed ? documents[0].source : writeAll(documents, decided.rewrites)[0] };
+  if (goesAsSent(record, decided)) return { ...report, body: documents[0].source };
+  return decided.kind === "passed" ? { ...report, body: writeAll(documents, decided.rewrites)[0] } : report;
 }
 
 /**
@@ -112,8 +118,7 @@ export async function disclose(
 
   if (decided.kind === "passed" && decided.costly) sampleSession(exchange, decided.summary, decided.costly);
   const { remaining } = decided.summary;
-  const byPolicy = decided.kind === "passed" || verdictOf(decided.refusal.code) !== "refused";
-  if (record.observed && byPolicy) return { texts: documents.map(({ source }) => source), replyValues: [], remaining };
+  if (goesAsSent(record, decided)) return { texts: documents.map(({ source }) => source), replyValues: [], remaining };
   if (decided.kind === "refused") throw Refusal.from(decided.refusal);
   return { texts: writeAll(documents, decided.rewrites), replyValues: decided.replyValues, remaining };
 }
