@@ -21,6 +21,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS format (version INTEGER PRIMARY KEY);
   INSERT OR IGNORE INTO format VALUES (${SCHEMA_VERSION});
   CREATE TABLE IF NOT EXISTS charges (id TEXT PRIMARY KEY, at INTEGER NOT NULL, cost INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS charges_by_time ON charges (at);
   CREATE TABLE IF NOT EXISTS vault (placeholder TEXT PRIMARY KEY, sealed BLOB NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS watchers (ref TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS consents (id INTEGER PRIMARY KEY, sealed BLOB NOT NULL);
@@ -29,6 +30,8 @@ const SCHEMA = `
 /** One end user across sessions: their rolling budget, the values in their memory, and which sessions are theirs. */
 export class SubjectObject extends DurableObject<Env> {
   #hasTables: boolean | undefined;
+  /** The sum of the stored charges, so that a call need not read them all. */
+  #charged: Units | undefined;
 
   /** A subject that was never written has no tables, and asking about it leaves no database behind. */
   #query<Row extends Record<string, SqlStorageValue>>(query: string, ...bindings: SqlStorageValue[]): Row[] {
@@ -53,11 +56,20 @@ export class SubjectObject extends DurableObject<Env> {
   /** Charges the budget. If that has too little left, it charges nothing and says how much. */
   reserve({ id, cost, granted, dryRun, limit, periodSeconds }: Reservation): Units | undefined {
     const now = Date.now();
-    this.#query("DELETE FROM charges WHERE at <= ?", now - periodSeconds * 1000);
+    const lapsed = this.#query<{ cost: Units }>(
+      "DELETE FROM charges WHERE at <= ? RETURNING cost",
+      now - periodSeconds * 1000,
+    );
+    this.#charged =
+      this.#charged === undefined
+        ? this.spent(periodSeconds)
+        : lapsed.reduce((sum, row) => sum - row.cost, this.#charged);
     if (this.#query("SELECT 1 FROM charges WHERE id = ?", id).length > 0) return undefined;
-    const left = Math.max(0, limit - this.spent(periodSeconds));
+    const left = Math.max(0, limit - this.#charged);
     if (cost > left && !granted) return left;
-    if (!dryRun) this.#write("INSERT INTO charges VALUES (?, ?, ?)", id, now, cost);
+    if (dryRun) return undefined;
+    this.#write("INSERT INTO charges VALUES (?, ?, ?)", id, now, cost);
+    this.#charged += cost;
     return undefined;
   }
 
@@ -129,6 +141,7 @@ export class SubjectObject extends DurableObject<Env> {
 
   async erase(): Promise<void> {
     this.#hasTables = false;
+    this.#charged = undefined;
     await this.ctx.storage.deleteAll();
   }
 
