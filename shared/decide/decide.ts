@@ -1,7 +1,7 @@
 import type { Units } from "../budget/price.ts";
 import { refOf, type TenantKeys } from "../crypto/keyring.ts";
 import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../limits.ts";
-import { labelOf } from "../placeholders/placeholder.ts";
+import { labelOf, withLabelsOf } from "../placeholders/placeholder.ts";
 import { Refusal, type RefusalData } from "../refusal.ts";
 import type { Call, Origin, Overrun, Passage, Rewrite, Slot, Summary, Verdict } from "./call.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
@@ -51,6 +51,7 @@ class Walk {
   readonly #state: SessionState;
   readonly #call: Call;
   readonly #keys: TenantKeys;
+  readonly #labels: ReadonlySet<string>;
   readonly #tally = new Tally();
   readonly #counts = new Map<string, number>();
   readonly #found = new Set<Entry>();
@@ -73,6 +74,7 @@ class Walk {
     this.#state = state;
     this.#call = call;
     this.#keys = keys;
+    this.#labels = withLabelsOf(labelsOf(call.terms), state.types);
     this.#sessionLeft = Math.max(0, call.terms.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
   }
@@ -136,7 +138,7 @@ class Walk {
   #decidePassage({ id, origin, rules }: Passage, slots: Slot[]): Rewrite {
     const [state, call, keys] = [this.#state, this.#call, this.#keys];
     const { terms } = call;
-    const around = { state, keys, terms, origin, labels: labelsOf(terms), scope: this.#scopeFor(origin) };
+    const around = { state, keys, terms, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
     const occurrences = findOccurrences(slots, around);
     this.#occurrences += occurrences.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {

@@ -56,6 +56,11 @@ function markersIn(text: string, { state, terms, labels }: Surroundings): Marker
   return findMarkers(text, labels).markers.filter((marker) => marker.certain || state.entryBehind(marker.canonical));
 }
 
+function knownIn(text: string, { state: { known }, terms, origin }: Surroundings): readonly Finding[] {
+  const wasRestored = terms.kind === "model" && origin === "assistant";
+  return mergeFindings(text, known.find(text), wasRestored ? known.findShortNumbers(text) : []);
+}
+
 /** Learns what was detected anywhere in the passage, then finds every known value and marker in it. */
 export function findOccurrences(slots: readonly Slot[], around: Surroundings): Occurrence[] {
   const { state, terms } = around;
@@ -74,7 +79,7 @@ export function findOccurrences(slots: readonly Slot[], around: Surroundings): O
   });
 
   return slots.flatMap(({ text }, slot) => {
-    const known = terms.kind === "display" ? [] : subtractSpans(text, state.known.find(text), holes[slot]);
+    const known = terms.kind === "display" ? [] : subtractSpans(text, knownIn(text, around), holes[slot]);
     const values = mergeFindings(text, detected[slot], known).map((finding): Occurrence => {
       const { start, end } = finding;
       return isEcho(finding)

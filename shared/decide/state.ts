@@ -57,6 +57,7 @@ export class SessionState {
   /** A draft's changes, in order. */
   readonly changes: Change[] = [];
   readonly known: KnownValues;
+  readonly types: Set<string>;
   scope: string | undefined;
   subject: string | undefined;
   spent: Units;
@@ -74,6 +75,7 @@ export class SessionState {
   constructor(parent?: SessionState) {
     this.#parent = parent;
     this.known = new KnownValues(parent?.known);
+    this.types = new Set(parent?.types);
     this.scope = parent?.scope;
     this.subject = parent?.subject;
     this.spent = parent?.spent ?? 0;
@@ -145,6 +147,7 @@ export class SessionState {
 
   #learn(entry: Entry): void {
     this.valueCount++;
+    this.types.add(entry.type);
     this.#byPlaceholder.set(entry.placeholder, entry);
     // A value from the subject's vault may already be here under another placeholder, which stays its first.
     if (this.entryFor(entry.value)) return;

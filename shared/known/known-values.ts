@@ -16,6 +16,8 @@ const MIN_INFLECTED_LENGTH = 4;
 /** Ordinary text needs a few comparisons a character. Only long values that repeat themselves need more. */
 const STEPS_PER_CHAR = 64;
 const SPARE_STEPS = 20_000_000;
+const SHORT_NUMBER = /^\d{3,4}$/;
+const LONE_NUMBERS = /(?<!\w|\d[.,:/-])\d{3,4}(?!\w|[.,:/-]\d)/g;
 const HANDLE_TAIL = /(?:[._-]?[A-Za-z]{1,20}){0,1}[._-]?\d{2,8}(?![A-Za-z\d])/y;
 
 /** Scripts without spaces, from U+0E00 on, count as boundaries throughout. */
@@ -41,12 +43,14 @@ export class KnownValues {
   /** Which pairs of characters start a value. Most words of a text fail this and never reach the trie. */
   #starts: Uint8Array | undefined;
   #stepsLeft = SPARE_STEPS;
+  readonly #shortNumbers = new Map<string, Pick<Finding, "type" | "rule">>();
 
   constructor(parent?: KnownValues) {
     this.#parent = parent;
   }
 
   add(value: string, type: string, rule: string): void {
+    if (SHORT_NUMBER.test(value)) this.#shortNumbers.set(value, { type, rule });
     for (const alias of aliasesOf(value, type, rule)) {
       const identity = `${+alias.exactCase}${+alias.startsHandle}${alias.exactCase ? alias.text : alias.text.toLowerCase()}`;
       if (this.#added.has(identity)) continue;
@@ -80,6 +84,16 @@ export class KnownValues {
       before = OTHER;
     }
     return findings;
+  }
+
+  /** Numbers that are too short to look for everywhere, like a card's code, for a text that they were restored into. */
+  findShortNumbers(text: string): Finding[] {
+    const inherited = this.#parent ? this.#parent.#shortNumbers : undefined;
+    if (this.#shortNumbers.size === 0 && !inherited?.size) return [];
+    return [...text.matchAll(LONE_NUMBERS)].flatMap(({ 0: digits, index: start }) => {
+      const kind = inherited?.get(digits) ?? this.#shortNumbers.get(digits);
+      return kind ? [{ start, end: start + digits.length, ...kind, confidence: 1 }] : [];
+    });
   }
 
   #longestAt(text: string, start: number): Finding | undefined {

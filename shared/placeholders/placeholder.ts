@@ -4,6 +4,12 @@ export const ID_LENGTH = 8;
 
 export const labelOf = (name: string): string => name.toUpperCase().replaceAll("-", "_");
 
+/** A session may still hold values of types that the policy has since given up. */
+export function withLabelsOf(labels: ReadonlySet<string>, types: ReadonlySet<string>): ReadonlySet<string> {
+  const missing = [...types].map(labelOf).filter((label) => !labels.has(label));
+  return missing.length === 0 ? labels : new Set([...labels, ...missing]);
+}
+
 export const maskOf = (type: string): string => `[${labelOf(type)}]`;
 
 export const redactionOf = (rule: string): string => `[${labelOf(rule)}_REDACTED]`;

@@ -4,6 +4,7 @@ import { Tally } from "../decide/tally.ts";
 import type { Finding } from "../detect/types.ts";
 import { Trie } from "../known/trie.ts";
 import type { Marker } from "../placeholders/markers.ts";
+import { withLabelsOf } from "../placeholders/placeholder.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import type { ReplyRules } from "./rules.ts";
 import type { Use } from "./use.ts";
@@ -72,6 +73,7 @@ export class ReplyContext {
   readonly #revealed = new Set<string>();
   #budget: Units;
   #byPlaceholder: Map<string, ReplyValue> | undefined;
+  #labels: ReadonlySet<string> | undefined;
   #given: Set<string> | undefined;
   #literals: Trie<ReplyValue> | undefined | null = null;
 
@@ -80,6 +82,11 @@ export class ReplyContext {
     this.options = options;
     this.#values = options.values ?? [];
     this.#budget = options.budget ?? 0;
+  }
+
+  get labels(): ReadonlySet<string> {
+    this.#labels ??= withLabelsOf(this.rules.labels, new Set(this.#values.map(({ type }) => type)));
+    return this.#labels;
   }
 
   get hasValues(): boolean {

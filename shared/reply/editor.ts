@@ -43,7 +43,8 @@ export class Editor {
       this.#finders.push(rules.detector.stream(rules.types));
       if (context.literals) this.#finders.push(new LiteralSpotter(context.literals));
     }
-    if (use.kind !== "sealed" && context.hasValues && !options.observe) this.#markers = new MarkerSpotter(rules.labels);
+    if (use.kind !== "sealed" && context.hasValues && !options.observe)
+      this.#markers = new MarkerSpotter(context.labels);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };
       context.transcripts.push(this.#transcript);

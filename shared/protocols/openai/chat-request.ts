@@ -57,9 +57,10 @@ const common = {
   tool_calls: list(toolCall),
   function_call: call,
   audio: object<Reader>({ id: structural }),
-  reasoning_details: list(reasoningDetail),
 };
-const message = object<Reader>({ ...common, content: contentOf(prose), name: data });
+const spoken = { ...common, content: contentOf(prose), name: data };
+const message = object<Reader>(spoken);
+const assistantMessage = object<Reader>({ ...spoken, reasoning_details: list(reasoningDetail) });
 const toolMessage = object<Reader>({ ...common, content: contentOf(toolResult), name: structural });
 
 const ORIGINS = new Map<string | undefined, Origin>([
@@ -101,7 +102,7 @@ const messages: RequestShape = (node, reader) => {
     const origin = ORIGINS.get(item.get("role")?.string) ?? "user";
     for (const toolCall of itemsOf(item.get("tool_calls"))) tools.set(toolCall.get("id")?.string, nameOf(toolCall));
     if (origin === "assistant" && redactedSignatures(item).length > 0) messageWithOriginals(item, reader);
-    else if (origin !== "tool") reader.passage(item, origin, message);
+    else if (origin !== "tool") reader.passage(item, origin, origin === "assistant" ? assistantMessage : message);
     else
       reader.passage(
         item,
