@@ -7,16 +7,16 @@ import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
 import { CONTEXT_CHARS, judge } from "./judge.ts";
+import { isMachineId } from "./machine-ids.ts";
 import { strongest } from "./overlaps.ts";
 import type { Match, Search } from "./patterns/search.ts";
-import { BUILT_IN, type CompiledRules, type Rulebook } from "./rulebook.ts";
+import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
 import type { Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
 const MAX_DEPTH = 3;
-const SECRET_TYPES = ["secret", "internal_host"];
 /** Built-in types that rules find without help from the tagger or from labels. */
 const RULE_TYPES = [...SECRET_TYPES, "email", "ip", "card", "iban"];
 
@@ -94,7 +94,9 @@ export class Finder {
 
   /** Whether the tenant wants this finding reported. */
   counts(finding: Finding, text: string, place?: Place): boolean {
-    if (place?.definition && !this.#book.ownIds.has(finding.rule) && explainsTool(finding, text, place)) return false;
+    if (place && !this.#book.ownIds.has(finding.rule)) {
+      if (place.definition ? explainsTool(finding, text, place) : isMachineId(finding, text, place)) return false;
+    }
     return finding.confidence >= this.#book.threshold(finding.type) && !this.#book.allows(finding, text, place);
   }
 

@@ -1,4 +1,5 @@
 import { CHECKS } from "./catalog.ts";
+import { CHECKSUMS } from "./identifiers/checksums.ts";
 import type { Rule } from "./rule-schema.ts";
 import type { Finding, Place, Span } from "./types.ts";
 
@@ -58,7 +59,7 @@ export function judge(rule: Rule, text: string, span: Span, threshold: number, p
   if (rule.check && !CHECKS[rule.check](value)) return undefined;
   const finding: Finding = { start, end, type: rule.type, rule: rule.id, confidence };
   if (rule.generic) finding.generic = true;
-  if (rule.check) finding.checksum = rule.check;
+  if (rule.check && Object.hasOwn(CHECKSUMS, rule.check)) finding.checksum = rule.check;
   if (label) finding.cues = [`label: ${label}`];
   return finding;
 }

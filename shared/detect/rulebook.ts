@@ -9,7 +9,18 @@ import { FEW_PATTERNS, PatternSet, type Tuning } from "./patterns/pattern-set.ts
 import type { Rule } from "./rule-schema.ts";
 import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
 
-const MANY_PATTERNS: Tuning = { cacheBytes: 6 * 2 ** 20, streamCacheBytes: 4 * 2 ** 20 };
+/** What replies are checked for unless a policy asks for more. */
+export const SECRET_TYPES = ["secret", "internal_host"];
+
+const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS];
+const MANY_PATTERNS: Tuning = {
+  cacheBytes: 4 * 2 ** 20,
+  streamCacheBytes: 6 * 2 ** 20,
+  usualInStreams(index) {
+    const entry = ENTRIES[index];
+    return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);
+  },
+};
 
 export interface CompiledRules {
   /** By the index that a match reports. */
@@ -23,7 +34,7 @@ function compileRules(entries: readonly (Rule | Disguise)[], tuning: Tuning): Co
 }
 
 /** Compiled once, for all tenants. */
-export const BUILT_IN = compileRules([...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS], MANY_PATTERNS);
+export const BUILT_IN = compileRules(ENTRIES, MANY_PATTERNS);
 
 /** All that one tenant looks for, and lets pass. */
 export class Rulebook {

@@ -38,6 +38,16 @@ function groupings(digits: string, groups = PHONE_GROUPS): string[] {
   return [...new Set([digits, digits.replace(groups, "$1-$2-$3")])];
 }
 
+const ROW_OF_NUMBERS = /^[\d ]+$/;
+const FEWEST_DIFFERENT_DIGITS = 6;
+
+/** Ratings, labels and matrices repeat a few digits. Such a row needs a label or a checksum to count. */
+function separatedDigits(text: string): string[] {
+  const digits = text.replace(/\D/g, "");
+  const readings = groupings(digits);
+  return ROW_OF_NUMBERS.test(text) && new Set(digits).size < FEWEST_DIFFERENT_DIGITS ? readings.slice(0, 1) : readings;
+}
+
 const bracketed = (word: string): string => ` ?[(\\[{<] ?(?:${word}) ?[)\\]}>] ?`;
 const DOT = `(?:${bracketed("dot|\\.|点")}| dot | ?点 ?)`;
 const MARKED_AT = `(?:${bracketed("at|@")}| ?艾特 ?)`;
@@ -60,14 +70,14 @@ export const SPELLINGS: Disguise[] = [
     hidesSecrets: true,
     readings(text) {
       const joined = text.replaceAll(" ", "").replace(/\.$/, "");
-      return /^\d+$/.test(joined) ? groupings(joined) : [joined];
+      return /^\d+$/.test(joined) ? separatedDigits(text) : [joined];
     },
   },
   {
     name: "separated digits",
     pattern: `(?<![\\w.])(?:\\d(?:[._*·-]\\d){8,}|\\d(?: {1,3}\\d| [./-] \\d){8,}|1\\d\\d(?:[._*·]\\d{4}){2}|\\d{4}(?:[._*·]\\d{4}){3}|\\d{3}(?: [.-] \\d{2,4}){2}|\\d{4}(?: [.-] \\d{4}){3})(?!\\w)`,
     hidesSecrets: false,
-    readings: (text) => (text.startsWith(OBJECT_ID) ? [] : groupings(text.replace(/\D/g, ""))),
+    readings: (text) => (text.startsWith(OBJECT_ID) ? [] : separatedDigits(text)),
   },
   {
     name: "digits in words",

@@ -57,6 +57,9 @@ function wideCaseGroups(): number[][] {
   return [...byUpper.values()].filter((group) => group.length > 1);
 }
 
+const startsIn = (set: CharSet, other: CharSet): boolean => set.some((edge, at) => at % 2 === 0 && has(other, edge));
+const overlap = (one: CharSet, other: CharSet): boolean => startsIn(one, other) || startsIn(other, one);
+
 /** Adds the other case of every Latin, Greek and Cyrillic letter. */
 export function withBothCases(set: CharSet): CharSet {
   const added: CharSet[] = [];
@@ -67,7 +70,7 @@ export function withBothCases(set: CharSet): CharSet {
       if (from <= last) added.push(range(from ^ 0x20, last ^ 0x20));
     }
   }
-  if (complement(union([complement(set), complement(CASED)])).length > 0) {
+  if (overlap(set, CASED)) {
     caseGroups ??= wideCaseGroups();
     for (const group of caseGroups) {
       if (group.some((unit) => has(set, unit))) added.push(...group.map((unit) => range(unit, unit)));

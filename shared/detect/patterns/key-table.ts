@@ -6,30 +6,13 @@ const MAX_STATES = 2 ** 15;
 const NONE: readonly number[] = [];
 const HALF_ROW_BITS = COLUMN_BITS - 1;
 
-/** The last move. One text is read at a time. */
-const cursor = { move: 0 };
-
-/** The hot loop: goes on through ASCII text until a key ends. */
-function skim(moves: Uint16Array, text: string, from: number): number {
-  const columns = ASCII_COLUMN;
-  const { length } = text;
-  let { move } = cursor;
-  let at = from;
-  while (at < length && (move & 1) === 0) {
-    const unit = text.charCodeAt(at);
-    if (unit >= 128) break;
-    move = moves[(move << HALF_ROW_BITS) | columns[unit]];
-    at++;
-  }
-  cursor.move = move;
-  return at;
-}
-
 /** Finds the keys of all patterns at one look-up a character (Aho and Corasick). It is built whole, so it is never cold. */
 export class KeyTable {
   #moves = new Uint16Array(COLUMNS * 64);
   /** By state, the patterns that have a key ending there. */
   readonly #owners: (readonly number[])[] = [NONE];
+  /** The last move. One text is read at a time. */
+  #move = 0;
 
   /** False if the table has no room for these keys. */
   add(keys: readonly number[][], owner: number): boolean {
@@ -73,21 +56,25 @@ export class KeyTable {
   /** Reads on from `from`, and returns where the next key ends, or -1. `owners` then tells whose it is. */
   next(text: string, from: number): number {
     const moves = this.#moves;
-    if (from === 0) cursor.move = 0;
-    else cursor.move &= ~1;
-    for (let at = skim(moves, text, from); ; at = skim(moves, text, at)) {
-      for (; (cursor.move & 1) === 0 && at < text.length && text.charCodeAt(at) >= 128; at++) {
-        const symbol = wideSymbol(text.charCodeAt(at));
-        const halfway = moves[(cursor.move << HALF_ROW_BITS) | (symbol >> COLUMN_BITS)] & ~1;
-        cursor.move = moves[(halfway << HALF_ROW_BITS) | (symbol & (COLUMNS - 1))];
+    const columns = ASCII_COLUMN;
+    const { length } = text;
+    let move = from === 0 ? 0 : this.#move & ~1;
+    let at = from;
+    while (at < length && (move & 1) === 0) {
+      const unit = text.charCodeAt(at++);
+      if (unit < 128) move = moves[(move << HALF_ROW_BITS) | columns[unit]];
+      else {
+        const symbol = wideSymbol(unit);
+        const halfway = moves[(move << HALF_ROW_BITS) | (symbol >> COLUMN_BITS)] & ~1;
+        move = moves[(halfway << HALF_ROW_BITS) | (symbol & (COLUMNS - 1))];
       }
-      if (cursor.move & 1) return at;
-      if (at === text.length) return -1;
     }
+    this.#move = move;
+    return move & 1 ? at : -1;
   }
 
   get owners(): readonly number[] {
-    return this.#owners[cursor.move >> 1];
+    return this.#owners[this.#move >> 1];
   }
 
   #child(state: number, column: number): number {

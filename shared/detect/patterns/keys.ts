@@ -1,4 +1,5 @@
 import { type CharSet, has, union } from "./char-set.ts";
+import { doubled } from "./doubled.ts";
 import { symbolsOf } from "./key-symbols.ts";
 import type { Pattern } from "./parse.ts";
 
@@ -28,10 +29,8 @@ export interface Keys {
 interface Onward {
   symbols: number[] | undefined;
   next: Onward[];
-  /** By length: the chance that text fits the keys that start here, after a digit or not, and how many they are. */
-  afterDigit: number[];
-  afterOther: number[];
-  count: number[];
+  /** Where its figures are in `figures`. */
+  at: number;
 }
 
 /** Points of which every path through a part of a pattern passes one. */
@@ -42,56 +41,76 @@ interface Cut {
   reach: number;
 }
 
-const ONES: number[] = new Array(MAX_KEY_CHARS + 1).fill(1);
-const ANYTHING: Onward = { symbols: undefined, next: [], afterDigit: ONES, afterOther: ONES, count: ONES };
-const NO_CUT: Cut = { cost: Number.POSITIVE_INFINITY, points: [], before: [], reach: 0 };
+interface Survey {
+  onward: Onward;
+  cut: Cut;
+}
 
-const blank = (symbols: number[] | undefined, next: Onward[]): Onward => ({
-  symbols,
-  next,
-  afterDigit: ONES.slice(),
-  afterOther: ONES.slice(),
-  count: ONES.slice(),
-});
+/** By length: the chance that text fits the keys that start at a point, after a digit or not, and how many they are. */
+const AFTER_DIGIT = 0;
+const AFTER_OTHER = MAX_KEY_CHARS + 1;
+const COUNT = 2 * AFTER_OTHER;
+const POINT_FIGURES = 3 * AFTER_OTHER;
+/** One table for all the points of a pattern: arrays of their own would make up much of a Worker's start. */
+let figures = new Float64Array(64 * POINT_FIGURES).fill(1);
+let figureCount = POINT_FIGURES;
+
+const NO_PATTERNS: Pattern[] = [];
+const ANYTHING: Onward = { symbols: undefined, next: [], at: 0 };
+const NO_CUT: Cut = { cost: Number.POSITIVE_INFINITY, points: [], before: NO_PATTERNS, reach: 0 };
+
+function blank(symbols: number[] | undefined, next: Onward[]): Onward {
+  if (figureCount === figures.length) figures = doubled(figures);
+  const at = figureCount;
+  figureCount += POINT_FIGURES;
+  figures[at + AFTER_DIGIT] = figures[at + AFTER_OTHER] = figures[at + COUNT] = 1;
+  return { symbols, next, at };
+}
 
 function either(next: Onward[]): Onward {
   if (next.includes(ANYTHING)) return ANYTHING;
   const onward = blank(undefined, next);
+  const table = figures;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
     let afterDigit = 0;
     let afterOther = 0;
     let count = 0;
-    for (const each of next) {
-      afterDigit += each.afterDigit[length];
-      afterOther += each.afterOther[length];
-      count += each.count[length];
+    for (let each = 0; each < next.length; each++) {
+      const from = next[each].at + length;
+      afterDigit += table[from + AFTER_DIGIT];
+      afterOther += table[from + AFTER_OTHER];
+      count += table[from + COUNT];
     }
-    onward.afterDigit[length] = Math.min(afterDigit, 1);
-    onward.afterOther[length] = Math.min(afterOther, 1);
-    onward.count[length] = count;
+    const to = onward.at + length;
+    table[to + AFTER_DIGIT] = Math.min(afterDigit, 1);
+    table[to + AFTER_OTHER] = Math.min(afterOther, 1);
+    table[to + COUNT] = count;
   }
   return onward;
 }
 
-function character(set: CharSet, then: Onward): [Onward, Cut] {
-  const symbols = symbolsOf(set);
-  if (!symbols.list) return [ANYTHING, NO_CUT];
-  const onward = blank(symbols.list, [then]);
+function character(set: CharSet, then: Onward): Survey {
+  const { list, chance, hasDigit } = symbolsOf(set);
+  if (!list) return { onward: ANYTHING, cut: NO_CUT };
+  const onward = blank(list, [then]);
+  const table = figures;
   let cost = Number.POSITIVE_INFINITY;
   let best = 0;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
-    const viaOther = symbols.chance * then.afterOther[length - 1];
-    const viaDigit = symbols.hasDigit ? then.afterDigit[length - 1] : 0;
-    onward.afterDigit[length] = Math.min(viaOther + DIGIT_AFTER_DIGIT * viaDigit, 1);
-    onward.afterOther[length] = Math.min(viaOther + DIGIT_AFTER_OTHER * viaDigit, 1);
-    onward.count[length] = symbols.list.length * then.count[length - 1];
-    const costHere = onward.afterDigit[length] + KEY_COST * onward.count[length] * length;
+    const from = then.at + length - 1;
+    const to = onward.at + length;
+    const viaOther = chance * table[from + AFTER_OTHER];
+    const viaDigit = hasDigit ? table[from + AFTER_DIGIT] : 0;
+    table[to + AFTER_DIGIT] = Math.min(viaOther + DIGIT_AFTER_DIGIT * viaDigit, 1);
+    table[to + AFTER_OTHER] = Math.min(viaOther + DIGIT_AFTER_OTHER * viaDigit, 1);
+    table[to + COUNT] = list.length * table[from + COUNT];
+    const costHere = table[to + AFTER_DIGIT] + KEY_COST * table[to + COUNT] * length;
     if (costHere < cost) {
       cost = costHere;
       best = length;
     }
   }
-  return [onward, { cost, points: [{ onward, length: best }], before: [], reach: 0 }];
+  return { onward, cut: { cost, points: [{ onward, length: best }], before: NO_PATTERNS, reach: 0 } };
 }
 
 function maxLength(pattern: Pattern): number {
@@ -101,64 +120,77 @@ function maxLength(pattern: Pattern): number {
   return maxLength(pattern.item) * (pattern.kind === "repeat" ? pattern.max : 1) || 0;
 }
 
-function sequence(items: Pattern[], then: Onward): [Onward, Cut] {
+function sequence(items: Pattern[], then: Onward): Survey {
   let onward = then;
   const cuts: Cut[] = [];
-  for (let at = items.length - 1; at >= 0; at--) [onward, cuts[items.length - 1 - at]] = survey(items[at], onward);
+  for (let at = items.length - 1; at >= 0; at--) {
+    const found = survey(items[at], onward);
+    onward = found.onward;
+    cuts.push(found.cut);
+  }
   let best = { at: -1, cut: NO_CUT, reach: 0, score: Number.POSITIVE_INFINITY };
-  let passed = 0;
-  cuts.reverse().forEach((cut, at) => {
+  for (let at = 0, passed = 0; at < items.length; passed += maxLength(items[at++])) {
+    const cut = cuts[items.length - 1 - at];
     const reach = passed + cut.reach;
     const score = cut.cost * (1 + COST_PER_CHAR_BEFORE * Math.min(reach, FAR_CHARS));
     if (score < best.score) best = { at, cut, reach, score };
-    passed += maxLength(items[at]);
-  });
-  if (best.at <= 0) return [onward, best.cut];
-  return [onward, { ...best.cut, before: [...items.slice(0, best.at), ...best.cut.before], reach: best.reach }];
+  }
+  const { at, cut, reach } = best;
+  if (at <= 0) return { onward, cut };
+  return { onward, cut: { cost: cut.cost, points: cut.points, before: items.slice(0, at).concat(cut.before), reach } };
 }
 
 /** Unrolls a repeat as far as a key can see. Only its first round can be cut. */
-function repeat({ item, min, max }: Pattern & { kind: "repeat" }, then: Onward): [Onward, Cut] {
+function repeat({ item, min, max }: Pattern & { kind: "repeat" }, then: Onward): Survey {
   const rounds = Math.min(max, min + OPTIONAL_ROUNDS, item.kind === "char" ? MAX_KEY_CHARS : OPTIONAL_ROUNDS);
   let onward = rounds === max ? then : ANYTHING;
   let cut = NO_CUT;
   for (let round = rounds; round > 0; round--) {
-    [onward, cut] = survey(item, onward);
+    ({ onward, cut } = survey(item, onward));
     if (round > min) onward = either([onward, then]);
   }
-  return [onward, min > 0 ? cut : NO_CUT];
+  return { onward, cut: min > 0 ? cut : NO_CUT };
 }
 
-function survey(pattern: Pattern, then: Onward): [Onward, Cut] {
+function choice(items: Pattern[], then: Onward): Survey {
+  const cut: Cut = { cost: 0, points: [], before: [], reach: 0 };
+  const next = items.map((item) => {
+    const { onward, cut: each } = survey(item, then);
+    cut.cost += each.cost;
+    cut.points.push(...each.points);
+    cut.before.push(...each.before);
+    cut.reach = Math.max(cut.reach, each.reach);
+    return onward;
+  });
+  return { onward: either(next), cut };
+}
+
+function survey(pattern: Pattern, then: Onward): Survey {
   switch (pattern.kind) {
     case "char":
       return character(pattern.set, then);
     case "look":
-      return [then, NO_CUT];
+      return { onward: then, cut: NO_CUT };
     case "sequence":
       return sequence(pattern.items, then);
     case "repeat":
       return repeat(pattern, then);
     case "value":
       return survey(pattern.item, then);
-    case "choice": {
-      const surveys = pattern.items.map((item) => survey(item, then));
-      const cut: Cut = { cost: 0, points: [], before: [], reach: 0 };
-      for (const [, each] of surveys) {
-        cut.cost += each.cost;
-        cut.points.push(...each.points);
-        cut.before.push(...each.before);
-        cut.reach = Math.max(cut.reach, each.reach);
-      }
-      return [either(surveys.map(([onward]) => onward)), cut];
-    }
+    case "choice":
+      return choice(pattern.items, then);
   }
 }
 
 function listKeys({ symbols, next }: Onward, length: number, key: number[], keys: number[][]): void {
-  if (key.length === length || next.length === 0) keys.push(key);
-  else if (symbols) for (const symbol of symbols) listKeys(next[0], length, [...key, symbol], keys);
-  else for (const each of next) listKeys(each, length, key, keys);
+  if (key.length === length || next.length === 0) keys.push(key.slice());
+  else if (symbols) {
+    for (const symbol of symbols) {
+      key.push(symbol);
+      listKeys(next[0], length, key, keys);
+      key.pop();
+    }
+  } else for (const each of next) listKeys(each, length, key, keys);
 }
 
 function setsIn(pattern: Pattern): CharSet[] {
@@ -168,8 +200,9 @@ function setsIn(pattern: Pattern): CharSet[] {
 
 /** The rarest keys of a pattern, if it has rare ones: `ghp_` for a token, `@` and a letter for an email address. */
 export function keysOf(pattern: Pattern): Keys | undefined {
-  const [, { cost, points, before, reach }] = survey(pattern, ANYTHING);
-  const passed = union(before.flatMap(setsIn));
+  figureCount = POINT_FIGURES;
+  const { cost, points, before, reach } = survey(pattern, ANYTHING).cut;
+  const passed = union([...new Set(before.flatMap(setsIn))]);
   const goesBackOverAnything = reach > FAR_CHARS && PROSE.every((unit) => has(passed, unit));
   if (cost > MAX_COST || goesBackOverAnything) return undefined;
   const keys: number[][] = [];

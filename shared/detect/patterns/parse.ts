@@ -15,7 +15,17 @@ export class PatternError extends Error {}
 
 const MAX_NESTING = 50;
 const ESCAPES = { digit: DIGIT, word: WORD, space: SPACE };
-const parser = new RegExpParser({ ecmaVersion: 2018 });
+const lenientParser = new RegExpParser({ ecmaVersion: 2018 });
+const strictParser = new RegExpParser({ ecmaVersion: 2023, strict: true });
+
+/** The lenient grammar, which allows a bare `]` or `{`, reads a pattern twice if it has a named group. */
+function syntaxOf(source: string): AST.Pattern {
+  try {
+    return strictParser.parsePattern(source);
+  } catch {
+    return lenientParser.parsePattern(source);
+  }
+}
 
 const look = (set: CharSet, behind: boolean, negate: boolean): Pattern => ({ kind: "look", set, behind, negate });
 const sequence = (items: Pattern[]): Pattern => (items.length === 1 ? items[0] : { kind: "sequence", items });
@@ -143,7 +153,7 @@ class Reducer {
 export function parsePattern(source: string, ignoreCase = false): Pattern {
   try {
     const reducer = new Reducer(ignoreCase);
-    const item = reducer.choice(parser.parsePattern(source).alternatives);
+    const item = reducer.choice(syntaxOf(source).alternatives);
     if (minLength(item) === 0) throw new PatternError("it matches empty text; require a character, as with + for *");
     return reducer.hasValue ? item : { kind: "value", item };
   } catch (error) {

@@ -5,6 +5,9 @@ import type { Piece, Verifier } from "./verifier.ts";
 /** At the end of a block, threads up to this age are found again by reading back; older ones go to a verifier. */
 const REREAD_CHARS = 32;
 
+export const isSelected = (selection: Int32Array, index: number): boolean =>
+  (selection[index >> 5] & (1 << index)) !== 0;
+
 export interface Machines {
   prefilter: Prefilter;
   minLengths: readonly number[];
@@ -47,8 +50,7 @@ export class PatternSearch implements Search, Piece {
       for (let hit = 0; hit < prefilter.hitCount; hit++) {
         const end = prefilter.hit(hit);
         for (const index of prefilter.matchedAt(end)) {
-          if (this.#selection[index >> 5] & (1 << index))
-            this.#verify(index, end, this.#machines.minLengths[index], matches);
+          if (isSelected(this.#selection, index)) this.#verify(index, end, this.#machines.minLengths[index], matches);
         }
       }
       if (done && last) this.held = this.#anchor + length;

@@ -2,7 +2,7 @@ import { has } from "./char-set.ts";
 import { KeyTable } from "./key-table.ts";
 import { type Keys, keysOf } from "./keys.ts";
 import { minLength, type Pattern } from "./parse.ts";
-import { type Machines, PatternSearch } from "./pattern-search.ts";
+import { isSelected, type Machines, PatternSearch } from "./pattern-search.ts";
 import { Prefilter } from "./prefilter.ts";
 import { compile } from "./program.ts";
 import type { Match, Search } from "./search.ts";
@@ -17,6 +17,8 @@ export interface Tuning {
    * rare keys first, and streams get a prefilter of their own.
    */
   streamCacheBytes?: number;
+  /** The patterns that most streams keep to. They get a prefilter without the rest, which would multiply its states. */
+  usualInStreams?(index: number): boolean;
 }
 
 /** For a tenant's own patterns. */
@@ -37,11 +39,14 @@ export class PatternSet {
   readonly #shortestWithoutKeys: number;
   /** Over all patterns: a stream must know of a match from its first character, long before a key shows. */
   #forStreams: Machines | undefined;
+  readonly #usual: Int32Array | undefined;
+  #forUsualStreams: Machines | undefined;
 
-  constructor(patterns: readonly Pattern[], { cacheBytes, streamCacheBytes = 0 }: Tuning) {
+  constructor(patterns: readonly Pattern[], { cacheBytes, streamCacheBytes = 0, usualInStreams }: Tuning) {
     const table = streamCacheBytes > 0 ? new KeyTable() : undefined;
     this.#patterns = patterns;
     this.#streamCacheBytes = streamCacheBytes;
+    this.#usual = usualInStreams && this.select(usualInStreams);
     this.#minLengths = patterns.map(minLength);
     this.#walkers = patterns.map(() => undefined);
     this.#leads = patterns.map((pattern, index) => {
@@ -77,6 +82,14 @@ export class PatternSet {
   }
 
   stream(selection: Int32Array): Search {
+    const usual = this.#usual;
+    if (usual && selection.every((word, at) => (word & ~usual[at]) === 0)) {
+      this.#forUsualStreams ??= this.#machines(
+        this.#patterns.map((pattern, index) => (isSelected(usual, index) ? pattern : NOTHING)),
+        this.#streamCacheBytes,
+      );
+      return new PatternSearch(this.#forUsualStreams, selection, true);
+    }
     this.#forStreams ??= this.#machines(this.#patterns, this.#streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
   }
@@ -87,7 +100,7 @@ export class PatternSet {
     for (let end = table.next(text, 0); end >= 0; end = table.next(text, end)) {
       for (const index of table.owners) {
         const lead = this.#leads[index];
-        if (!lead || (selection[index >> 5] & (1 << index)) === 0) continue;
+        if (!lead || !isSelected(selection, index)) continue;
         verifiers ??= new Map();
         const verifier = verifiers.get(index) ?? this.#verifier(index);
         if (verifier.position >= end) continue;

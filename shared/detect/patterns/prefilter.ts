@@ -77,10 +77,13 @@ export class Prefilter {
         }
         if (move < 0) hits[hitCount++] = at;
         trace[++at] = Math.abs(move);
+        // Most Chinese characters are of one kind, which leaves the state as it is.
+        if (move === trace[at - 1])
+          while (at < length && standIn[text.charCodeAt(from + at)] === unit) trace[++at] = move;
       } while (at < length && text.charCodeAt(from + at) >= 128);
     }
     if (last && from + length === text.length) {
-      const move = cache.states[trace[length]].atEnd || this.#learn(trace[length], NO_UNIT);
+      const move = cache.moveAtEnd(trace[length]) || this.#learn(trace[length], NO_UNIT);
       if (move < 0) hits[hitCount++] = length;
       trace[length + 1] = Math.abs(move);
     }
@@ -94,7 +97,7 @@ export class Prefilter {
   }
 
   matchedAt(end: number): readonly number[] {
-    return this.#cache.states[trace[end + 1]].matched;
+    return this.#cache.matchedIn(trace[end + 1]);
   }
 
   /** Where the oldest thread of a pattern that lives at `end` can have begun, or else `floor`. */
@@ -162,24 +165,23 @@ export class Prefilter {
 
   #learn(id: number, unit: number): number {
     const cache = this.#cache;
-    const state = cache.states[id];
-    const key = (state.context << 16) | (unit & 0xffff);
+    const context = cache.contextOf(id);
+    const key = (context << 16) | (unit & 0xffff);
     let beginnings = unit === NO_UNIT ? [] : this.#beginnings.get(key);
     if (beginnings === undefined) {
-      beginnings = this.#step([this.#walker.program.entry], state.context, unit, []);
+      beginnings = this.#step([this.#walker.program.entry], context, unit, []);
       this.#beginnings.set(key, beginnings);
-      cache.bytes += 64 + 8 * beginnings.length;
+      cache.charge(64 + 8 * beginnings.length);
     }
     const move = cache.intern(
-      this.#step(state.nodes, state.context, unit, beginnings.slice()),
+      this.#step(cache.nodesOf(id), context, unit, beginnings.slice()),
       this.#alphabet.context(unit),
     );
-    if (unit === NO_UNIT) state.atEnd = move;
-    else cache.setMove(id, unit, move);
+    cache.setMove(id, unit, move);
     return move;
   }
 
-  #step(nodes: number[], context: number, unit: number, into: number[]): number[] {
+  #step(nodes: ArrayLike<number>, context: number, unit: number, into: number[]): number[] {
     const walker = this.#walker;
     walker.size = 0;
     for (let i = 0; i < nodes.length; i++) walker.add(nodes[i], 0);

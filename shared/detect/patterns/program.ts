@@ -87,7 +87,10 @@ class Builder {
       const set = this.sets[node];
       for (let i = 0; i < set.length; i += 2) {
         const to = Math.min(set[i + 1], Math.max(set[i], 128) + 32);
-        for (let unit = set[i]; unit < to; unit++) first[at + firstWord(unit)] |= 1 << unit;
+        for (let unit = set[i]; unit < to; unit = (unit | 31) + 1) {
+          const last = Math.min(to - 1, unit | 31);
+          first[at + firstWord(unit)] |= (-1 << unit) & (-1 >>> (31 - (last & 31)));
+        }
       }
     } else if (op !== STOP) {
       const second = op === SPLIT ? other : next;

@@ -20,7 +20,7 @@ function takesProse(pattern: Pattern): boolean {
  */
 export function relax(pattern: Pattern): Pattern {
   if (pattern.kind === "char" || pattern.kind === "look") return pattern;
-  if ("items" in pattern) return { ...pattern, items: pattern.items.map(relax) };
+  if ("items" in pattern) return { kind: pattern.kind, items: pattern.items.map(relax) };
   const item = relax(pattern.item);
   if (pattern.kind === "value") return { ...pattern, item };
   const common = takesProse(item);

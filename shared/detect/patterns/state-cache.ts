@@ -1,25 +1,26 @@
-import { doubled } from "./doubled.ts";
-import { type Program, STOP } from "./program.ts";
+import { resized } from "./doubled.ts";
+import { NO_UNIT, type Program, STOP } from "./program.ts";
 
-/** The threads that live after some text, without their positions. */
-export interface State {
-  nodes: number[];
-  /** Stands for the character just read. */
-  context: number;
-  /** The patterns with a match that ended just before that character. */
-  matched: readonly number[];
-  /** The move at the end of the text. */
-  atEnd: number;
-  /** The next state with the same hash, or 0. */
-  sibling: number;
-}
+/** A state is the threads that live after some text, without their positions. These are the fields of its record. */
+const NODES_END = 0;
+/** Stands for the character just read. */
+const CONTEXT = 1;
+/** The move at the end of the text. */
+const AT_END = 2;
+/** The next state in the same bucket, or 0. */
+const SIBLING = 3;
+const RECORD = 4;
 
 export const ROW_BITS = 7;
 /** Room for the steps that are still taken after the cache is full. */
 const SPARE_STATES = 200;
 /** State ids are 16-bit and signed. */
 const MAX_STATES = 2 ** 15 - SPARE_STATES;
-const STATE_OVERHEAD_BYTES = 160;
+const MATCHED_BYTES = 80;
+const FIRST_CAPACITY = 32;
+const GROWTH = 1.5;
+const LEAST_GROWTH = 1.1;
+const BYTES_PER_BUCKET = 512;
 const NONE: readonly number[] = [];
 
 /**
@@ -27,20 +28,27 @@ const NONE: readonly number[] = [];
  * negated if that state has matches, or 0 while it is unknown.
  */
 export class StateCache {
-  readonly states: State[] = [{ nodes: [], context: 0, matched: NONE, atEnd: 0, sibling: 0 }];
+  /** Whether it should be replaced before the next block. */
+  full = false;
   /** A row of moves for each state, by ASCII character. */
-  ascii = new Int16Array(16 << ROW_BITS);
+  ascii = new Int16Array(FIRST_CAPACITY << ROW_BITS);
   /** For each state, `words` words with a bit for each living pattern, then as many for those inside their value. */
   bits: Int32Array;
   readonly words: number;
-  /** What it holds besides its two main tables. */
-  bytes = 0;
+  #bytes = 0;
+  /** State 0 stands for none. */
+  #count = 1;
+  #records = new Int32Array(FIRST_CAPACITY * RECORD);
+  /** Every state's nodes, one state after another. */
+  #nodes = new Int32Array(FIRST_CAPACITY);
+  /** By state, the patterns with a match that ended just before its character. */
+  readonly #matched = new Map<number, number[]>();
   /** Other moves, as an open hash table of key and move: rows for thousands of Chinese characters would be mostly empty. */
   #wide = new Int32Array(128);
   #wideCount = 0;
   readonly #program: Program;
   readonly #maxBytes: number;
-  readonly #byHash = new Map<number, number>();
+  readonly #buckets: Int16Array;
   readonly #marks: Int32Array;
   #mark = 0;
 
@@ -49,13 +57,30 @@ export class StateCache {
     this.#maxBytes = maxBytes;
     this.#marks = new Int32Array(program.op.length);
     this.words = (program.patternCount + 31) >> 5;
-    this.bits = new Int32Array(16 * 2 * this.words);
+    this.bits = new Int32Array(FIRST_CAPACITY * 2 * this.words);
+    this.#buckets = new Int16Array(Math.ceil(maxBytes / BYTES_PER_BUCKET));
   }
 
-  get full(): boolean {
-    const tableBytes = this.ascii.byteLength + this.bits.byteLength;
-    const mustGrow = (this.states.length + SPARE_STATES) << ROW_BITS > this.ascii.length;
-    return this.bytes + tableBytes * (mustGrow ? 2 : 1) > this.#maxBytes || this.states.length > MAX_STATES;
+  nodesOf(id: number): Int32Array {
+    return this.#nodes.subarray(this.#nodesEnd(id - 1), this.#nodesEnd(id));
+  }
+
+  contextOf(id: number): number {
+    return this.#records[id * RECORD + CONTEXT];
+  }
+
+  matchedIn(id: number): readonly number[] {
+    return this.#matched.get(id) ?? NONE;
+  }
+
+  moveAtEnd(id: number): number {
+    return this.#records[id * RECORD + AT_END];
+  }
+
+  /** Counts memory that is kept for as long as this cache. */
+  charge(bytes: number): void {
+    this.#bytes += bytes;
+    this.full ||= this.#bytes > this.#maxBytes || this.#count > MAX_STATES;
   }
 
   move(state: number, unit: number): number {
@@ -63,6 +88,10 @@ export class StateCache {
   }
 
   setMove(state: number, unit: number, move: number): void {
+    if (unit === NO_UNIT) {
+      this.#records[state * RECORD + AT_END] = move;
+      return;
+    }
     if (unit < 128) {
       this.ascii[(state << ROW_BITS) | unit] = move;
       return;
@@ -70,13 +99,13 @@ export class StateCache {
     if (++this.#wideCount * 4 > this.#wide.length) {
       const old = this.#wide;
       this.#wide = new Int32Array(old.length * 2);
-      this.bytes += old.byteLength;
+      this.charge(old.byteLength);
       for (let i = 0; i < old.length; i += 2) if (old[i] !== 0) this.#setWide(old[i], old[i + 1]);
     }
     this.#setWide((state << 16) | unit, move);
   }
 
-  /** The move to the state with these nodes, which may come in any order and more than once. It keeps the array. */
+  /** The move to the state with these nodes, which may come in any order and more than once. It reorders the array. */
   intern(nodes: number[], context: number): number {
     const marks = this.#marks;
     const mark = ++this.#mark;
@@ -90,43 +119,61 @@ export class StateCache {
       const mixed = Math.imul(node + 1, 0x9e3779b1);
       hash = (hash + (mixed ^ (mixed >>> 15))) & 0x3fffffff;
     }
-    const sibling = this.#byHash.get(hash) ?? 0;
-    let id = sibling;
-    for (; id !== 0; id = this.states[id].sibling) {
-      const known = this.states[id];
-      if (known.context !== context || known.nodes.length !== size) continue;
-      let same = 0;
-      while (same < size && marks[known.nodes[same]] === mark) same++;
-      if (same === size) break;
+    const bucket = (hash & 0x3fffffff) % this.#buckets.length;
+    let id = this.#buckets[bucket];
+    for (; id !== 0; id = this.#records[id * RECORD + SIBLING]) {
+      let at = this.#nodesEnd(id - 1);
+      const end = this.#nodesEnd(id);
+      if (this.contextOf(id) !== context || end - at !== size) continue;
+      while (at < end && marks[this.#nodes[at]] === mark) at++;
+      if (at === end) break;
     }
     if (id === 0) {
-      id = this.#add({ nodes: nodes.slice(0, size), context, matched: NONE, atEnd: 0, sibling });
-      this.#byHash.set(hash, id);
+      id = this.#add(nodes, size, context);
+      this.#records[id * RECORD + SIBLING] = this.#buckets[bucket];
+      this.#buckets[bucket] = id;
     }
-    return this.states[id].matched === NONE ? id : -id;
+    return this.#matched.has(id) ? -id : id;
   }
 
-  #add(state: State): number {
-    const id = this.states.push(state) - 1;
+  #nodesEnd(id: number): number {
+    return this.#records[id * RECORD + NODES_END];
+  }
+
+  #add(nodes: number[], size: number, context: number): number {
+    const id = this.#count++;
+    const from = this.#nodesEnd(id - 1);
     if (id << ROW_BITS === this.ascii.length) {
-      this.ascii = doubled(this.ascii);
-      this.bits = doubled(this.bits);
+      const capacity = this.#grown(id);
+      this.ascii = resized(this.ascii, capacity << ROW_BITS);
+      this.bits = resized(this.bits, capacity * 2 * this.words);
+      this.#records = resized(this.#records, capacity * RECORD);
     }
+    if (from + size > this.#nodes.length) this.#nodes = resized(this.#nodes, this.#grown(from + size));
+    this.#records[id * RECORD + NODES_END] = from + size;
+    this.#records[id * RECORD + CONTEXT] = context;
     const { op, owner, inValue } = this.#program;
     const { bits, words } = this;
-    const { nodes } = state;
-    for (let i = 0; i < nodes.length; i++) {
+    for (let i = 0; i < size; i++) {
       const node = nodes[i];
       const pattern = owner[node];
       const at = id * 2 * words + (pattern >> 5);
-      if (op[node] === STOP) state.matched = [...state.matched, pattern];
-      else {
+      this.#nodes[from + i] = node;
+      if (op[node] === STOP) {
+        this.#matched.set(id, this.matchedIn(id).concat(pattern));
+        this.charge(MATCHED_BYTES);
+      } else {
         bits[at] |= 1 << pattern;
         if (inValue[node]) bits[at + words] |= 1 << pattern;
       }
     }
-    this.bytes += STATE_OVERHEAD_BYTES + 8 * nodes.length;
+    this.charge((2 << ROW_BITS) + 4 * (2 * words + RECORD + size));
     return id;
+  }
+
+  /** A table grows by half, or by what it is likely to need before the cache is full. */
+  #grown(length: number): number {
+    return Math.ceil(length * Math.min(GROWTH, Math.max(LEAST_GROWTH, this.#maxBytes / this.#bytes)));
   }
 
   #setWide(key: number, move: number): void {

@@ -3,6 +3,7 @@ import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
 /** Variables, templates and format strings of shells, languages and configuration tools. */
 const REFERENCES = [
   /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])/,
+  /^(?:process|import\.meta)\.env\.[A-Za-z_]+\d?!?$/,
   /\$[{(]|\{\{|[#%]\{|<%/,
   /^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}/,
   /^(?:%(?:\(\w+\))?[sdvrq][:/@ ]?)+$/,

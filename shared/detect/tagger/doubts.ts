@@ -2,6 +2,7 @@ import { codeLikeness, isAmidCode } from "./code-signs.ts";
 import { HONORIFICS, isIntroduced } from "./latin-candidates.ts";
 import { WordSet } from "./letters.ts";
 import { SCORE_SCALE } from "./network.ts";
+import { isAmidOtherLanguage } from "./other-languages.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { APOSTROPHE, FULL_STOP, HYPHEN, MIXED, PADDING, SMALL, SPACE, TITLE, type Words } from "./words.ts";
 
@@ -15,6 +16,18 @@ const AFTER_A_BUSINESS =
   new WordSet(`inc llc llp ltd gmbh corp corporation company group holdings industries systems technologies
   labs scientific controls motors electric logistics partners associates consulting capital bank insurance foods pharmacy airlines
   hospital medical clinic university college school institute foundation museum library airport international center centre hotel`);
+
+/** What is named after people: "Kalman filter", "Parkinson's disease", "Caesar salad". */
+const AFTER_AN_EPONYM =
+  new WordSet(`algorithm theorem equation equations transform distribution coefficient constant matrix polynomial optimizer
+  syndrome disease palsy lymphoma sarcoma paradox pipeline plugin cluster salad sauce`);
+
+/** After a given name, a possessive still means a person: "Maria's disease". */
+function isEponym(words: Words, word: number): boolean {
+  const next =
+    words.gapBefore(word + 1) === APOSTROPHE && (ranksOf(words.traits[word]) & 3) === 0 ? word + 2 : word + 1;
+  return words.gapBefore(next) === SPACE && AFTER_AN_EPONYM.has(words.hashes[next]);
+}
 
 /** "St. Joseph", "Ortiz Logistics", "Mary's Hospital". */
 function namesAThing(words: Words, first: number, last: number): boolean {
@@ -71,8 +84,10 @@ export function doubtOf(words: Words, first: number, last: number): number {
   if (HONORIFICS.has(words.hashes[first - 1]) && words.shapes[first - 1] === TITLE) return 0;
   const isAlone = first === last;
   const traits = words.traits[first];
+  if (isAlone && isEponym(words, first)) return 2 * STRONG;
   if (isAlone && isEveryday(traits)) return everydayDoubt(words, first);
   for (let word = first; word <= last; word++) if (isPlainName(words, word, isAlone)) return 0;
+  if (words.shapes[last] === SMALL && isAmidOtherLanguage(words, first)) return 2 * STRONG;
   if (isAmidCode(words, first)) return isAlone || words.shapes[last] !== TITLE ? STRONG : SLIGHT;
   if (!isAlone) return 0;
   const isTerm =

@@ -18,13 +18,27 @@ function step(text: string, edge: number, direction: 1 | -1): number {
   return at === edge + direction ? edge : at;
 }
 
+function edges(text: string, first: number, direction: 1 | -1): number[] {
+  const found = [first];
+  for (let edge = first; found.length < REACH_PIECES; ) {
+    const next = step(text, edge, direction);
+    if (next === edge) break;
+    found.push(next);
+    edge = next;
+  }
+  return found;
+}
+
 /** The famous name that a finding is only part of, as "Joan" is of "Joan of Arc". It begins at or after `floor`. */
 export function famousNameAround(source: string, name: Span, floor: number): Span | undefined {
-  const offset = Math.max(floor, name.start - REACH_UNITS);
-  const near = source.slice(offset, name.end + REACH_UNITS);
-  const text = isHan(source.charCodeAt(name.start)) ? simplify(near) : near;
-  for (let start = name.start - offset, left = 0; left < REACH_PIECES; left++, start = step(text, start, -1)) {
-    for (let end = name.end - offset, right = 0; right < REACH_PIECES; right++, end = step(text, end, 1)) {
+  const isChinese = isHan(source.charCodeAt(name.start));
+  const reach = isChinese ? REACH_PIECES : REACH_UNITS;
+  const offset = Math.max(floor, name.start - reach);
+  const near = source.slice(offset, name.end + reach);
+  const text = isChinese ? simplify(near) : near;
+  const ends = edges(text, name.end - offset, 1);
+  for (const start of edges(text, name.start - offset, -1)) {
+    for (const end of ends) {
       if (FIGURES.get(hashLetters(text, start, end)) === FAMOUS) return { start: offset + start, end: offset + end };
     }
   }

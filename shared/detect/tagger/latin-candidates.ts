@@ -1,5 +1,6 @@
 import { isInCode } from "./code-signs.ts";
 import { hashLetters, isGreekOrCyrillic, letterOf, UPPER, unitAt, WordSet } from "./letters.ts";
+import { COURTESIES } from "./other-languages.ts";
 import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
 import {
   APOSTROPHE,
@@ -89,6 +90,8 @@ export function isCandidate(words: Words, word: number): boolean {
       personOf(before) >= 9 && words.shapes[word - 1] === words.shapes[word] && capitalOf(before) >= 7;
     if (!followsName && !HONORIFICS.has(words.hashes[word - 1])) return false;
   }
+  if (COURTESIES.has(words.hashes[word]) && !isIntroduced(words, word) && !HONORIFICS.has(words.hashes[word - 1]))
+    return false;
   if (OFFICES.has(words.hashes[word]) && words.isCapitalised(word + 1) && isJoined(words, word + 1)) return false;
   return words.lengthOf(word) <= LONGEST_NAME_UNITS && !HONORIFICS.has(words.hashes[word]) && !isInCode(words, word);
 }

@@ -1,9 +1,21 @@
 import type { Finding, Place } from "../types.ts";
+import { hashLetters } from "./letters.ts";
+import { LATIN_WORDS } from "./lexicon.ts";
+import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
 const THING_FIELD =
-  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Mm]aterial|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone)(?:_?[Nn]ame)?$/;
+  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Mm]aterial|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone|[Tt]eam|[Vv]oice|[Ll]anguage|[Cc]ategory)(?:_?[Nn]ame)?$/;
 const THING_VALUE_UNITS = 24;
+
+/** Fields that hold words for a machine, or name goods. */
+const TECHNICAL_FIELD =
+  /^(?:command|cmd|args|argv|script|pattern|regex|glob|(?:file_?)?path|file(?:_?name)?|dir(?:ectory)?|cwd|packages?|dependencies|library|branch|repo(?:sitory)?|image|namespace|products?(?:_?name)?|item_?name|dish|ingredients?)$/i;
+const SEARCH_FIELD = /^(?:q|(?:search_?)?(?:query|queries|terms?|keywords?)|search|topic)$/i;
+/** A few words with no sentence's punctuation. */
+const KEYWORDS = /^[\w'’.+#&-]{1,30}(?: [\w'’.+#&-]{1,30}){1,7}$/;
+const ABOUT_A_PERSON =
+  /\b(?:who|from|by|named?|call|customer|client|patient|employee|contact|user|e-?mails?|phone|address|orders?|invoices?|account|tickets?|contract|salary|records?|meeting|notes|resume|cv|linkedin|birthday)\b/i;
 
 const TOOL_KEY = /^(?:input_?[sS]chema|readOnlyHint)$/;
 const SCHEMA_KEY = /^(?:type|description|title|enum|default|items|properties|required|format|(?:min|max)\w*)$/;
@@ -19,13 +31,31 @@ function isDefinition({ definition, field, siblings = [] }: Place): boolean {
   );
 }
 
+const ranksOfWord = (word: string): number => ranksOf(LATIN_WORDS.get(hashLetters(word)));
+const isCommonGivenName = (word: string): boolean => (ranksOfWord(word) & 3) === 3;
+
+/** "Odile Varga", "john smith" or 王芳, as against "Adam" or "serde tokio". */
+function isFullName(name: string): boolean {
+  if (/[\u4e00-\u9fff]/.test(name)) return true;
+  const words = name.split(" ");
+  if (words.length === 1) return false;
+  return (
+    name !== name.toLowerCase() || ((ranksOfWord(words[0]) & 3) !== 0 && ranksOfWord(words[words.length - 1]) >= 4)
+  );
+}
+
+/** One word among a search's keywords is mostly a make or a method: "Dijkstra shortest path". */
+const isKeyword = (name: string, text: string): boolean =>
+  !isFullName(name) && !isCommonGivenName(name) && KEYWORDS.test(text) && !ABOUT_A_PERSON.test(text) && name !== text;
+
 /** Whether a finding stands, given where its string is. */
 export function suitsPlace(text: string, { type, start, end, confidence }: Finding, place: Place): boolean {
   if (type !== "person") return true;
-  if (end - start === text.length && text.length <= THING_VALUE_UNITS && THING_FIELD.test(place.field ?? ""))
-    return false;
+  const { field = "" } = place;
+  const name = text.slice(start, end);
+  if (name === text && text.length <= THING_VALUE_UNITS && THING_FIELD.test(field)) return false;
+  if (TECHNICAL_FIELD.test(field)) return isFullName(name);
+  if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
-  return (
-    !isDefinition(place) || (confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(text.slice(start, end)))
-  );
+  return !isDefinition(place) || (confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(name));
 }
