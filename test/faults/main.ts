@@ -3,7 +3,7 @@ import { MAX_CALLS } from "./planted.ts";
 import { runFaults } from "./run.ts";
 import { sessionsFor, TENANTS } from "./traffic.ts";
 
-const CALLS_PER_KILL = 10_000;
+const CALLS_PER_KILL = 20_000;
 const EXAMPLES = 5;
 
 function wholeNumber(text: string): number {
@@ -11,11 +11,12 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError(`Use a whole number from 1 to ${MAX_CALLS}.`);
 }
 
-const { calls, seed } = program
+const { calls, seed, minutes } = program
   .name("npm run faults --")
   .description("Calls a local gateway while everything around it fails, and checks its promises.")
   .option("--calls <n>", "how many calls to make", wholeNumber, 100_000)
   .option("--seed <n>", "fixes the calls and their faults", wholeNumber, 1)
+  .option("--minutes <n>", "stop early after this long", wholeNumber, 30)
   .parse()
   .opts();
 
@@ -23,6 +24,7 @@ console.log(`${calls} calls, ${sessionsFor(calls)} sessions, ${TENANTS} tenants,
 const { counts, violations } = await runFaults({
   calls,
   seed,
+  limitMs: minutes * 60_000,
   kills: Math.ceil(calls / CALLS_PER_KILL),
   progress: (done) => console.error(`killing the runtime at call ${done}`),
 });
@@ -37,4 +39,8 @@ for (const [check, found] of Object.entries(violations)) {
   row(check, found.length);
   for (const example of found.slice(0, EXAMPLES)) console.log(`    ${JSON.stringify(example)}`);
   if (found.length > 0) process.exitCode = 1;
+}
+if (counts.examined.calls < calls) {
+  console.error(`\nStopped after ${counts.examined.calls} of ${calls} calls. Raise --minutes, or lower --calls.`);
+  process.exitCode = 1;
 }

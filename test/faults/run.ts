@@ -23,6 +23,8 @@ export interface RunOptions {
   calls: number;
   seed: number;
   kills: number;
+  /** No call is started after this long. */
+  limitMs?: number;
   /** A call that has not ended by then has hung. */
   hangMs?: number;
   /** Changes each policy before it is deployed, to show that the checks can fail. */
@@ -82,11 +84,12 @@ class Run {
   readonly #tenants: (TestTenant & { keys: string[] })[] = [];
   readonly #counts: Report["counts"] = {};
   readonly #openAtUpstream = new Set<Call>();
+  readonly #startedAt = performance.now();
   #checks!: Checks;
   #restarting: Promise<void> | undefined;
 
   constructor(gateway: TestGateway, options: RunOptions) {
-    this.#options = { hangMs: 30_000, sabotage: (policy) => policy, progress: () => {}, ...options };
+    this.#options = { limitMs: 60_000, hangMs: 30_000, sabotage: (policy) => policy, progress: () => {}, ...options };
     this.#gateway = gateway;
     this.#traffic = new Traffic(options.seed, options.calls);
   }
@@ -141,10 +144,10 @@ class Run {
   }
 
   async #keepCalling(): Promise<void> {
-    const { calls, kills, progress } = this.#options;
+    const { calls, kills, limitMs, progress } = this.#options;
     const isDue = (number: number, times: number): boolean =>
       number > 0 && number % Math.ceil(calls / (times + 1)) === 0;
-    while (this.#traffic.calls.length < calls) {
+    while (this.#traffic.calls.length < calls && performance.now() - this.#startedAt < limitMs) {
       const { call, body } = this.#traffic.next();
       if (isDue(call.number, kills)) {
         progress(call.number);
@@ -193,6 +196,7 @@ class Run {
 
   async #inspect(): Promise<void> {
     const checks = this.#checks;
+    this.#count("examined", "calls", this.#traffic.calls.length);
     await this.#injectStorageFaults({});
     for (let waited = 0; this.#openAtUpstream.size > 0 && waited < this.#options.hangMs; waited += POLL_MS)
       await sleep(POLL_MS);
@@ -211,11 +215,15 @@ class Run {
 export async function runFaults(options: RunOptions): Promise<Report> {
   const gateway = new TestGateway();
   const stateDir = mkdtempSync(join(tmpdir(), "weir-faults-"));
+  const removeState = (): void => rmSync(stateDir, { recursive: true, force: true, maxRetries: 3 });
+  // On Ctrl-C Miniflare exits the process, and no `finally` runs.
+  process.once("exit", removeState);
   try {
     const run = new Run(await gateway.start({ ...FAULTY_WORKER, stateDir }), options);
     await run.perform().finally(() => gateway.stop());
     return run.report();
   } finally {
-    rmSync(stateDir, { recursive: true, force: true });
+    process.off("exit", removeState);
+    removeState();
   }
 }

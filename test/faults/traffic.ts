@@ -12,6 +12,7 @@ export const UPSTREAM_FAULTS = ["stall", "reset", "garbage", "cut", "error"] as 
 export const LAST_WORDS = "That is all.";
 
 const CALLS_PER_SESSION = 100;
+const ACTIVE_SESSIONS = 40;
 const SESSIONS_PER_SUBJECT = 5;
 const LOOSE_PLACEHOLDERS = 200;
 
@@ -56,7 +57,9 @@ export class Traffic {
   next(): { call: Call; body: string } {
     const number = this.calls.length;
     const random = new Random(this.#seed * 1_000_003 + number);
-    const slot = random.below(this.#sessions);
+    // Conversations come and go, and now and then one that has been idle for long is woken.
+    const active = Math.floor(number / CALLS_PER_SESSION) + random.below(ACTIVE_SESSIONS);
+    const slot = random.chance(0.02) ? random.below(this.#sessions) : active % this.#sessions;
     const [tenant, index] = [slot % TENANTS, Math.floor(slot / TENANTS)];
     const hasSubject = hasSubjectBudget(tenant) || index % 2 === 0;
     const route = random.pick(ROUTES);
