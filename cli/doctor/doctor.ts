@@ -20,6 +20,7 @@ export interface DoctorOptions {
 
 interface DryRun {
   verdict: string;
+  observed: boolean;
   findings: FindingTally[];
   body: string;
 }
@@ -56,6 +57,7 @@ async function fateOf(canary: Canary, base: string, protocol: ProtocolName, key:
   });
   const text = await response.text();
   const answer = parseObject(text) as Partial<DryRun> | undefined;
+  if (answer?.observed) return "gets through";
   if (answer?.body) return answer.body.includes(canary.value) ? "gets through" : "hidden";
   if (REFUSED_BY_POLICY.test(answer?.verdict ?? (response.ok ? "" : text))) return "refused";
   // For a tool the answer has no body, since that would hold restored values.
