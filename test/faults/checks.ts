@@ -46,7 +46,7 @@ const mayHave = (call: Call, owner: Call): boolean =>
   (owner.tenant === call.tenant &&
     owner.key === call.key &&
     ((call.session !== undefined && owner.session === call.session) ||
-      (call.subject !== undefined && owner.subject === call.subject && owner.route.name === "filter memory")));
+      (call.subject !== undefined && owner.subject === call.subject && owner.inMemory === true)));
 
 /** Judges a run by the bytes that upstreams and clients received, and not by what the gateway says of itself. */
 export class Checks {

@@ -31,6 +31,13 @@ export interface Call {
   /** Where in the answer the fault strikes, from 0 (before the headers) to 1. */
   faultAt: number;
   leaves?: "at once" | "midway";
+  /** Its phone was written to its subject's memory: by itself, or as a placeholder by a later call of its session. */
+  inMemory?: boolean;
+}
+
+interface Overheard {
+  placeholder: string;
+  owner: Call;
 }
 
 /** Makes up the calls of a run. The seed fixes who calls what, and which fault each call meets. */
@@ -39,8 +46,8 @@ export class Traffic {
   readonly #seed: number;
   readonly #sessions: number;
   readonly #lastTurns = new Map<string, string>();
-  readonly #sessionPlaceholders = new Map<string | undefined, string>();
-  readonly #placeholders: string[] = [];
+  readonly #sessionPlaceholders = new Map<string | undefined, Overheard>();
+  readonly #placeholders: (Overheard | undefined)[] = [];
 
   constructor(seed: number, calls: number) {
     this.#seed = seed;
@@ -48,10 +55,10 @@ export class Traffic {
   }
 
   /** Keeps a placeholder for other callers to type. */
-  overhear({ number, session }: Call, placeholder: string | undefined): void {
+  overhear(owner: Call, placeholder: string | undefined): void {
     if (!placeholder) return;
-    this.#sessionPlaceholders.set(session, placeholder);
-    this.#placeholders[number % LOOSE_PLACEHOLDERS] = placeholder;
+    this.#sessionPlaceholders.set(owner.session, { placeholder, owner });
+    this.#placeholders[owner.number % LOOSE_PLACEHOLDERS] = { placeholder, owner };
   }
 
   next(): { call: Call; body: string } {
@@ -79,7 +86,10 @@ export class Traffic {
     return { call, body: JSON.stringify(route.request(this.#withHistory(call, text), number)) };
   }
 
-  #textOf({ number, route, session }: Call, random: Random): string {
+  #textOf(call: Call, random: Random): string {
+    const { number, route, tenant, session } = call;
+    const isMemory = route.name === "filter memory";
+    call.inMemory = isMemory;
     const words = [`Errand ${number}.`];
     // A tool is not cleared for a phone or a key, so most of its calls go without.
     const isPrivate = route.kind !== "tool" || random.chance(0.1);
@@ -87,8 +97,12 @@ export class Traffic {
     if (isPrivate && random.chance(0.2)) words.push(`Use ${newSecret()} there.`);
     const emails = random.chance(0.02) ? SESSION_BUDGET / EMAIL_COST + 2 : Number(random.chance(0.25));
     for (let index = 0; index < emails; index++) words.push(`Mail ${emailOf(number, index)} too.`);
-    const typed = [this.#sessionPlaceholders.get(session), this.#placeholders[random.below(LOOSE_PLACEHOLDERS)]];
-    if (isPrivate && random.chance(0.4)) words.push(`Who is ${typed.join(" or ")}?`);
+    const overheard = [this.#sessionPlaceholders.get(session), this.#placeholders[random.below(LOOSE_PLACEHOLDERS)]];
+    const typed = isPrivate && random.chance(0.4) ? overheard.filter((heard) => heard !== undefined) : [];
+    for (const { placeholder, owner } of typed) {
+      words.push(`Who is ${placeholder}?`);
+      if (isMemory && session && owner.session === session && owner.tenant === tenant) owner.inMemory = true;
+    }
     return [...words, LAST_WORDS].join(" ");
   }
 
