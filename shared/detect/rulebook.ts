@@ -14,8 +14,8 @@ export const SECRET_TYPES = ["secret", "internal_host"];
 
 const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS];
 const MANY_PATTERNS: Tuning = {
-  cacheBytes: 4 * 2 ** 20,
-  streamCacheBytes: 6 * 2 ** 20,
+  cacheBytes: 3 * 2 ** 20,
+  streamCacheBytes: 5 * 2 ** 20,
   usualInStreams(index) {
     const entry = ENTRIES[index];
     return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);

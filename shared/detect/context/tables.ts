@@ -4,7 +4,7 @@ import { canEndKey, keyKind, kindAt } from "./keys.ts";
 import { findValue, type ValueKind } from "./values.ts";
 
 /** A line with an early delimiter and no mark of code. The first class excludes delimiters, so it is tried once. */
-const POSSIBLE_HEADER = /^[^\r\n,;|\t={}]{0,60}[,;|\t][^\r\n={}]{1,8000}$/gm;
+const POSSIBLE_HEADER = /[^\r\n,;|\t={}]{0,60}[,;|\t][^\r\n={}]{1,8000}$/my;
 const LAST_WORD_OF_CELL =
   /([A-Z]?[a-z\u00df-\u00ff]{2,24}|[A-Z]{2,24}|[\u4e00-\u9fff])[\d "*.#]{0,40}(?:[,;|\t(（]|$)/g;
 /** What `cat -n` and editors' file tools put before each line. */
@@ -130,14 +130,18 @@ function sidewaysValue(text: string, { cells }: Row): Finding | undefined {
 export function findInTables(text: string): Finding[] {
   const findings: Finding[] = [];
   if (!text.includes("\n")) return findings;
-  POSSIBLE_HEADER.lastIndex = 0;
-  for (let line = POSSIBLE_HEADER.exec(text); line; line = POSSIBLE_HEADER.exec(text)) {
-    if (!mayHoldKey(line[0])) continue;
-    const layout = layoutOf(line[0]);
-    const header = readRow(text, line.index, layout);
+  for (let at = 0; at < text.length; ) {
+    POSSIBLE_HEADER.lastIndex = at;
+    const line = POSSIBLE_HEADER.exec(text)?.[0];
+    if (line === undefined || !mayHoldKey(line)) {
+      at = text.indexOf("\n", at) + 1 || text.length;
+      continue;
+    }
+    const layout = layoutOf(line);
+    const header = readRow(text, at, layout);
     const sideways = layout.delimiter === "|" ? sidewaysValue(text, header) : undefined;
     if (sideways) findings.push(sideways);
-    POSSIBLE_HEADER.lastIndex = sideways ? header.next : readBody(text, header, layout, findings);
+    at = sideways ? header.next : readBody(text, header, layout, findings);
   }
   return findings;
 }

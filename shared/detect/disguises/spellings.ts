@@ -38,14 +38,12 @@ function groupings(digits: string, groups = PHONE_GROUPS): string[] {
   return [...new Set([digits, digits.replace(groups, "$1-$2-$3")])];
 }
 
-const ROW_OF_NUMBERS = /^[\d ]+$/;
-const FEWEST_DIFFERENT_DIGITS = 6;
+const ROW_OF_SMALL_NUMBERS = /^[0-5 ]+$/;
 
-/** Ratings, labels and matrices repeat a few digits. Such a row needs a label or a checksum to count. */
+/** Ratings, labels and matrices keep to low digits, as few phone numbers do. Such a row needs a label or a checksum to count. */
 function separatedDigits(text: string): string[] {
-  const digits = text.replace(/\D/g, "");
-  const readings = groupings(digits);
-  return ROW_OF_NUMBERS.test(text) && new Set(digits).size < FEWEST_DIFFERENT_DIGITS ? readings.slice(0, 1) : readings;
+  const readings = groupings(text.replace(/\D/g, ""));
+  return ROW_OF_SMALL_NUMBERS.test(text) ? readings.slice(0, 1) : readings;
 }
 
 const bracketed = (word: string): string => ` ?[(\\[{<] ?(?:${word}) ?[)\\]}>] ?`;

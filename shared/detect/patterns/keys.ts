@@ -5,9 +5,9 @@ import type { Pattern } from "./parse.ts";
 
 const MAX_KEY_CHARS = 10;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
-const KEY_COST = 4e-7;
+const KEY_COST = 1.5e-6;
 /** A pattern whose best keys cost more than this is left to the prefilter. */
-const MAX_COST = 1.5e-2;
+const MAX_COST = 1.6e-2;
 /** A key far into a pattern costs more, since checking it means going back. */
 const COST_PER_CHAR_BEFORE = 0.02;
 const FAR_CHARS = 100;
@@ -52,7 +52,8 @@ const AFTER_OTHER = MAX_KEY_CHARS + 1;
 const COUNT = 2 * AFTER_OTHER;
 const POINT_FIGURES = 3 * AFTER_OTHER;
 /** One table for all the points of a pattern: arrays of their own would make up much of a Worker's start. */
-let figures = new Float64Array(64 * POINT_FIGURES).fill(1);
+const USUAL_FIGURES = new Float64Array(512 * POINT_FIGURES).fill(1, 0, POINT_FIGURES);
+let figures = USUAL_FIGURES;
 let figureCount = POINT_FIGURES;
 
 const NO_PATTERNS: Pattern[] = [];
@@ -200,8 +201,9 @@ function setsIn(pattern: Pattern): CharSet[] {
 
 /** The rarest keys of a pattern, if it has rare ones: `ghp_` for a token, `@` and a letter for an email address. */
 export function keysOf(pattern: Pattern): Keys | undefined {
-  figureCount = POINT_FIGURES;
   const { cost, points, before, reach } = survey(pattern, ANYTHING).cut;
+  figures = USUAL_FIGURES;
+  figureCount = POINT_FIGURES;
   const passed = union([...new Set(before.flatMap(setsIn))]);
   const goesBackOverAnything = reach > FAR_CHARS && PROSE.every((unit) => has(passed, unit));
   if (cost > MAX_COST || goesBackOverAnything) return undefined;

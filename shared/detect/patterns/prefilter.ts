@@ -29,6 +29,32 @@ function skim(moves: Int16Array, text: string, offset: number, from: number, to:
   return at;
 }
 
+/** The same for text in any script. Most Chinese characters are of one kind, which leaves the state as it is. */
+function skimWide(
+  cache: StateCache,
+  standIn: Uint16Array,
+  text: string,
+  offset: number,
+  from: number,
+  to: number,
+): number {
+  const states = trace;
+  let state = states[from];
+  let idleKind = -1;
+  let at = from;
+  while (at < to) {
+    const kind = standIn[text.charCodeAt(offset + at)];
+    if (kind !== idleKind) {
+      const move = cache.move(state, kind);
+      if (move <= 0) break;
+      idleKind = move === state ? kind : -1;
+      state = move;
+    }
+    states[++at] = state;
+  }
+  return at;
+}
+
 /**
  * Reads a block of text once for all patterns, at one table look-up a character, and says where each may match.
  * It is a deterministic automaton over the relaxed patterns, built as texts need it. Offsets count from the block's start.
@@ -63,24 +89,18 @@ export class Prefilter {
     let length = Math.min(text.length - from, BLOCK_CHARS);
     trace[0] = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
     let hitCount = 0;
-    for (
-      let at = skim(cache.ascii, text, from, 0, length);
-      at < length;
-      at = skim(cache.ascii, text, from, at, length)
-    ) {
-      do {
-        const unit = standIn[text.charCodeAt(from + at)];
-        let move = cache.move(trace[at], unit);
-        if (move === 0) {
-          move = this.#learn(trace[at], unit);
-          if (cache.full && at >= MIN_BLOCK_CHARS) length = at + 1;
-        }
-        if (move < 0) hits[hitCount++] = at;
-        trace[++at] = Math.abs(move);
-        // Most Chinese characters are of one kind, which leaves the state as it is.
-        if (move === trace[at - 1])
-          while (at < length && standIn[text.charCodeAt(from + at)] === unit) trace[++at] = move;
-      } while (at < length && text.charCodeAt(from + at) >= 128);
+    for (let at = 0; ; ) {
+      at = skim(cache.ascii, text, from, at, length);
+      if (at < length && text.charCodeAt(from + at) >= 128) at = skimWide(cache, standIn, text, from, at, length);
+      if (at === length) break;
+      const unit = standIn[text.charCodeAt(from + at)];
+      let move = cache.move(trace[at], unit);
+      if (move === 0) {
+        move = this.#learn(trace[at], unit);
+        if (cache.full && at >= MIN_BLOCK_CHARS) length = at + 1;
+      }
+      if (move < 0) hits[hitCount++] = at;
+      trace[++at] = Math.abs(move);
     }
     if (last && from + length === text.length) {
       const move = cache.moveAtEnd(trace[length]) || this.#learn(trace[length], NO_UNIT);

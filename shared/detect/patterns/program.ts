@@ -185,7 +185,7 @@ export function compile(patterns: readonly Pattern[], maxNodes = Number.POSITIVE
     op: Uint8Array.from(builder.op),
     next: Int32Array.from(builder.next),
     other: Int32Array.from(builder.other),
-    sets: builder.sets,
+    sets: builder.sets.slice(),
     first: builder.first.slice(0, builder.op.length * FIRST_WORDS),
     owner: Int32Array.from(builder.owner),
     inValue: valueNodes(builder),

@@ -25,10 +25,14 @@ export class Characters {
 
   read(text: string): void {
     const { traits } = this;
-    for (let at = 0, { length } = text; at < length; at++) {
+    // In a bundle, a module's constants would be loaded at every use.
+    const ascii = ASCII_STAND_INS;
+    const han = HAN_CHARACTERS;
+    const first = HAN_FIRST;
+    for (let at = 0, to = MARGIN, { length } = text; at < length; at++, to++) {
       const unit = text.charCodeAt(at);
-      if (unit < 0x80) traits[at + MARGIN] = ASCII_STAND_INS[unit];
-      else traits[at + MARGIN] = isHan(unit) ? HAN_CHARACTERS[unit - HAN_FIRST] : standInFor(unit);
+      if (unit < 0x80) traits[to] = ascii[unit];
+      else traits[to] = unit >= first && unit - first < han.length ? han[unit - first] : standInFor(unit);
     }
     this.end = text.length + MARGIN;
     for (let at = this.end; at < this.end + MARGIN; at++) traits[at] = 10;

@@ -1,6 +1,6 @@
 import { type Characters, MARGIN, MIDDLE_DOT } from "./characters.ts";
 import { WordSet } from "./letters.ts";
-import { aloneOf, familyOf, frequencyOf, givenOf, personOf, soundOf } from "./traits.ts";
+import { aloneOf, familyOf, frequencyOf, givenOf, personOf, simpleOf, soundOf } from "./traits.ts";
 
 /** How a candidate came about: 王小明, 欧阳娜娜, the 王 of 王先生, 老王 or 志强, 约翰·史密斯. */
 export const FULL = 0;
@@ -125,7 +125,7 @@ export function visitCandidates(text: Characters, visit: Visitor): void {
   for (let at = MARGIN; at < text.end; at++) {
     const own = traits[at];
     if (own <= 0xffff) continue;
-    if (text.unit(at) === CALLED) visitIntroduced(text, at + 1, visit);
+    if (simpleOf(own) === CALLED) visitIntroduced(text, at + 1, visit);
     const next = traits[at + 1];
     const isInSounds = soundOf(own) >= 5 && isOnlySound(traits[at - 1]);
     if (familyOf(own) !== 0 && !isInSounds) visitNative(text, at, visit);

@@ -60,8 +60,10 @@ function following(words: Words, last: number): number {
   return 0;
 }
 
-/** Whether the word's form alone ties it to the name before it: Ji-ho, Ada K., Sam Ortiz Jr. */
+/** Whether the word's form alone ties it to the name before it: Ji-ho, Ada K., Omar Al-Farsi, Sam Ortiz Jr. */
 function isTail(words: Words, word: number, last: number): boolean {
+  if (words.gapBefore(word) === HYPHEN && PARTICLES.has(words.hashes[word - 1]) && words.shapes[word] === TITLE)
+    return true;
   if (word === last + 1 && words.gapBefore(word) === HYPHEN) {
     return (
       words.shapes[word] === SMALL &&

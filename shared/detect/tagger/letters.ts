@@ -5,7 +5,7 @@ export const UPPER = 2;
 export const DIGIT = 4;
 export const HAN_FIRST = 0x4e00;
 export const HAN_COUNT = 0x5200;
-export const LETTERS_END = 0x1f00;
+const LETTERS_END = 0x1f00;
 
 /** For each unit that can be part of a word: its plain lower-case form, shifted left by 3, and its kind. Otherwise 0. */
 export const LETTERS = new Uint16Array(LETTERS_END);

@@ -2,8 +2,6 @@ import { mix } from "./hash.ts";
 import { unpack } from "./packing.ts";
 import { type PackedTable, Table } from "./table.ts";
 
-const EVEN_BYTES = 0x00ff00ff;
-
 export const HIDDEN_UNITS = 16;
 /** A stored weight is a byte: the real weight times the scale, plus the offset. */
 export const WEIGHT_SCALE = 64;
@@ -60,11 +58,15 @@ export class Network {
 
   score({ rows, rowCount, keys, keyCount }: Features): number {
     let count = rowCount;
+    const keyRows = this.#keyRows;
     for (let at = 0; at < keyCount; at++) {
-      const row = this.#keyRows.get(keys[at]);
-      if (row !== 0) rows[count++] = row;
+      const row = keyRows.get(keys[at]);
+      rows[count] = row;
+      // Counts it unless it is 0, with no branch to mispredict.
+      count += (0 - row) >>> 31;
     }
     const weights = this.#weights;
+    const evenBytes = 0x00ff00ff;
     // A row is four 32-bit words. Each variable sums two of its bytes, one in each half.
     let even0 = 0;
     let odd0 = 0;
@@ -76,14 +78,14 @@ export class Network {
     let odd3 = 0;
     for (let at = 0; at < count; at++) {
       const row = rows[at] << 2;
-      even0 = (even0 + (weights[row] & EVEN_BYTES)) | 0;
-      odd0 = (odd0 + ((weights[row] >> 8) & EVEN_BYTES)) | 0;
-      even1 = (even1 + (weights[row + 1] & EVEN_BYTES)) | 0;
-      odd1 = (odd1 + ((weights[row + 1] >> 8) & EVEN_BYTES)) | 0;
-      even2 = (even2 + (weights[row + 2] & EVEN_BYTES)) | 0;
-      odd2 = (odd2 + ((weights[row + 2] >> 8) & EVEN_BYTES)) | 0;
-      even3 = (even3 + (weights[row + 3] & EVEN_BYTES)) | 0;
-      odd3 = (odd3 + ((weights[row + 3] >> 8) & EVEN_BYTES)) | 0;
+      even0 = (even0 + (weights[row] & evenBytes)) | 0;
+      odd0 = (odd0 + ((weights[row] >> 8) & evenBytes)) | 0;
+      even1 = (even1 + (weights[row + 1] & evenBytes)) | 0;
+      odd1 = (odd1 + ((weights[row + 1] >> 8) & evenBytes)) | 0;
+      even2 = (even2 + (weights[row + 2] & evenBytes)) | 0;
+      odd2 = (odd2 + ((weights[row + 2] >> 8) & evenBytes)) | 0;
+      even3 = (even3 + (weights[row + 3] & evenBytes)) | 0;
+      odd3 = (odd3 + ((weights[row + 3] >> 8) & evenBytes)) | 0;
     }
     const offset = count * WEIGHT_OFFSET;
     return (

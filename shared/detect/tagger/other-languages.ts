@@ -3,7 +3,7 @@ import { PADDING, SMALL, type Words } from "./words.ts";
 
 /** Greetings and thanks stand where names do, and the network has learnt only the English ones. */
 export const COURTESIES =
-  new WordSet(`grüße grüsse gruß gruss viele liebe lieber beste freundliche freundlichen herzliche guten danke vielen bitte hallo
+  new WordSet(`grüße grüßen grüsse grüssen gruß gruss viele liebe lieber beste freundliche freundlichen herzliche guten danke vielen bitte hallo
   geehrte geehrter damen herren entschuldigung tschüss bonjour bonsoir salut cordialement salutations amicalement madame monsieur hola gracias
   muchas saludos buenos buenas atentamente estimado estimada disculpe obrigado obrigada atenciosamente prezado prezada abraços
   buongiorno buonasera ciao grazie saluti cordiali distinti bedankt groeten goedemorgen geachte dzień dobry cześć dziękuję witam

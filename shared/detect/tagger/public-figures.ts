@@ -45,7 +45,7 @@ export function weighFame(text: string, findings: Finding[], place: Place | unde
     floor = finding.end;
     if (finding.type !== "person") return true;
     const name = simplify(text.slice(finding.start, finding.end));
-    const bare = name.replace(/^(?:Dr|Prof)\.? (?=\S+ )| [JS]r$/g, "");
+    const bare = name.replace(/^(?:Dr|Prof|Sir|Dame)\.? (?=\S+ )| [JS]r$/g, "");
     const hash = hashLetters(bare);
     const fame = FIGURES.get(hash);
     const earlier = isPublicByName.get(hash);

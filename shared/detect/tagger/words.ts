@@ -1,5 +1,5 @@
 import { HASH_SEED, hashStep, mix } from "./hash.ts";
-import { ACCENT, DIGIT, HAN_FIRST, isHan, LETTERS, LETTERS_END, LOWER, UPPER } from "./letters.ts";
+import { ACCENT, DIGIT, HAN_FIRST, isHan, LETTERS, LOWER, UPPER } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
 
 /** Longer texts are read a window at a time, so that memory is fixed. */
@@ -37,19 +37,6 @@ function shapeOf(first: number, rest: number): number {
   return first === UPPER && rest === LOWER ? TITLE : MIXED;
 }
 
-const RECENT_BITS = 12;
-/** Pairs of a hash and its traits. Text repeats its words, and this is small enough to stay in the nearest cache. */
-const recent = new Int32Array(2 << RECENT_BITS);
-
-function traitsOf(hash: number): number {
-  const slot = (Math.imul(hash, 0x9e3779b1) >>> (32 - RECENT_BITS)) << 1;
-  if (recent[slot] !== hash) {
-    recent[slot] = hash;
-    recent[slot + 1] = LATIN_WORDS.get(hash);
-  }
-  return recent[slot + 1];
-}
-
 const perWord = (): Int32Array => new Int32Array(WINDOW_UNITS / 2 + 2 * PADDING + 1);
 
 /** The words of one window, in arrays that are reused from text to text. Words are numbered from PADDING to `end`. */
@@ -66,15 +53,17 @@ export class Words {
   read(text: string): void {
     const { starts, ends, hashes, shapes, traits } = this;
     const length = text.length;
+    const letters = LETTERS;
+    const lettersEnd = letters.length;
     let word = PADDING;
     let hasHan = false;
     for (let at = 0; at < length; at++) {
       let unit = text.charCodeAt(at);
-      if (unit >= LETTERS_END) {
+      if (unit >= lettersEnd) {
         hasHan ||= isHan(unit);
         continue;
       }
-      let letter = LETTERS[unit];
+      let letter = letters[unit];
       if (letter <= ACCENT) {
         if (unit === BACKSLASH && at + 1 < length && isEscapeLetter(text.charCodeAt(at + 1))) at++;
         continue;
@@ -85,7 +74,7 @@ export class Words {
       let hash = hashStep(HASH_SEED, letter >> 3);
       while (++at < length) {
         unit = text.charCodeAt(at);
-        letter = unit < LETTERS_END ? LETTERS[unit] : 0;
+        letter = unit < lettersEnd ? letters[unit] : 0;
         if (letter > ACCENT) {
           rest |= letter;
           hash = hashStep(hash, letter >> 3);
@@ -95,7 +84,7 @@ export class Words {
       ends[word] = at--;
       hashes[word] = hash;
       shapes[word] = shape;
-      traits[word++] = shape < NUMBER ? traitsOf(hash) : 0;
+      traits[word++] = shape < NUMBER ? LATIN_WORDS.get(hash) : 0;
     }
     for (let blank = word; blank < word + PADDING; blank++) {
       starts[blank] = ends[blank] = length;
