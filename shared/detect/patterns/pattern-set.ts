@@ -83,13 +83,15 @@ export class PatternSet {
 
   stream(selection: Int32Array): Search {
     const usual = this.#usual;
-    if (usual && selection.every((word, at) => (word & ~usual[at]) === 0)) {
+    if (usual && !this.#forStreams && selection.every((word, at) => (word & ~usual[at]) === 0)) {
       this.#forUsualStreams ??= this.#machines(
         this.#patterns.map((pattern, index) => (isSelected(usual, index) ? pattern : NOTHING)),
         this.#streamCacheBytes,
       );
       return new PatternSearch(this.#forUsualStreams, selection, true);
     }
+    // Two such caches would take too much memory, so from now on one serves all streams.
+    this.#forUsualStreams = undefined;
     this.#forStreams ??= this.#machines(this.#patterns, this.#streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
   }
