@@ -30,6 +30,7 @@ it("reports a policy that leaks, overspends and waits for ever", async () => {
       Object.entries<object>(policy.upstreams).map(([name, upstream]) => [name, { ...upstream, timeoutSeconds: 600 }]),
     ),
   });
-  const { violations } = await runFaults({ calls: 300, seed: 1, kills: 0, hangMs: 3000, sabotage });
+  // Under this seed several of these few calls meet a stall.
+  const { violations } = await runFaults({ calls: 300, seed: 3, kills: 0, hangMs: 3000, sabotage });
   for (const check of ["leak", "overrun", "hang"] as const) expect(violations[check], check).not.toEqual([]);
 });
