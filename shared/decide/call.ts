@@ -54,6 +54,8 @@ export interface Call {
   grant?: { id: string; disclosure: string };
   /** What the subject's budget has left, once that is known to be too little. */
   subjectLeft?: Units;
+  /** The caller has the reply values up to this many `SessionState.touches`, and needs only the later ones. */
+  valuesSince?: number;
   /** For the check of evidence, which comes before the decision. */
   claim?: Claim;
 }

@@ -29,6 +29,9 @@ export interface Surroundings {
   origin: Origin;
 }
 
+/** Most slots hold nothing, and there are thousands. */
+const NONE: readonly never[] = [];
+
 function learn(finding: Finding, text: string, { state, keys, terms, scope, origin }: Surroundings): Entry {
   const found = text.slice(finding.start, finding.end);
   const known = state.entryFor(found);
@@ -51,14 +54,14 @@ function learn(finding: Finding, text: string, { state, keys, terms, scope, orig
   return entry;
 }
 
-function markersIn(text: string, { state, terms, labels }: Surroundings): Marker[] {
-  if (terms.kind !== "tool" && !mayHoldPlaceholder(text)) return [];
+function markersIn(text: string, { state, terms, labels }: Surroundings): readonly Marker[] {
+  if (terms.kind !== "tool" && !mayHoldPlaceholder(text)) return NONE;
   return findMarkers(text, labels).markers.filter((marker) => marker.certain || state.entryBehind(marker.canonical));
 }
 
 function knownIn(text: string, { state: { known }, terms, origin }: Surroundings): readonly Finding[] {
   const wasRestored = terms.kind === "model" && origin === "assistant";
-  return mergeFindings(text, known.find(text), wasRestored ? known.findShortNumbers(text) : []);
+  return mergeFindings(text, known.find(text), wasRestored ? known.findShortNumbers(text) : NONE);
 }
 
 /** Learns what was detected anywhere in the passage, then finds every known value and marker in it. */
@@ -68,29 +71,35 @@ export function findOccurrences(slots: readonly Slot[], around: Surroundings): O
   // What a text for display already spells out, its caller has: only a secret is still taken out.
   const counts = (finding: Finding): boolean =>
     !finding.public && (terms.kind !== "display" || finding.type === "secret");
-  const markers = slots.map((slot) => markersIn(slot.text, around));
-  // Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction.
-  const holes = markers.map((found) => found.filter((marker) => marker.kind !== "redaction"));
-
-  const detected = slots.map(({ text, findings }, slot) => {
-    const personal = subtractSpans(text, findings, holes[slot]).filter(counts);
-    for (const finding of personal) if (!isEcho(finding)) learn(finding, text, around);
-    return personal;
+  const read = slots.map(({ text, findings }) => {
+    const markers = markersIn(text, around);
+    // Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction.
+    const holes = markers === NONE ? NONE : markers.filter((marker) => marker.kind !== "redaction");
+    const detected = findings.length === 0 ? NONE : subtractSpans(text, findings, holes).filter(counts);
+    for (const finding of detected) if (!isEcho(finding)) learn(finding, text, around);
+    return { text, markers, holes, detected };
   });
 
-  return slots.flatMap(({ text }, slot) => {
-    const known = terms.kind === "display" ? [] : subtractSpans(text, knownIn(text, around), holes[slot]);
-    const values = mergeFindings(text, detected[slot], known).map((finding): Occurrence => {
+  const occurrences: Occurrence[] = [];
+  read.forEach(({ text, markers, holes, detected }, slot) => {
+    const known = terms.kind === "display" ? NONE : subtractSpans(text, knownIn(text, around), holes);
+    for (const finding of mergeFindings(text, detected, known)) {
       const { start, end } = finding;
-      return isEcho(finding)
-        ? { slot, start, end, credential: true }
-        : { slot, start, end, entry: learn(finding, text, around) };
-    });
-    const marked = terms.kind === "tool" ? markers[slot] : holes[slot];
-    if (marked.length === 0) return values;
-    const behindMarkers = marked.map((marker): Occurrence => {
-      return { slot, start: marker.start, end: marker.end, marker, entry: state.entryBehind(marker.canonical) };
-    });
-    return [...values, ...behindMarkers].sort(byStart);
+      occurrences.push(
+        isEcho(finding)
+          ? { slot, start, end, credential: true }
+          : { slot, start, end, entry: learn(finding, text, around) },
+      );
+    }
+    for (const marker of terms.kind === "tool" ? markers : holes) {
+      occurrences.push({
+        slot,
+        start: marker.start,
+        end: marker.end,
+        marker,
+        entry: state.entryBehind(marker.canonical),
+      });
+    }
   });
+  return occurrences.sort((a, b) => a.slot - b.slot || byStart(a, b));
 }

@@ -19,7 +19,7 @@ function whereItReturns(entry: Entry, state: SessionState, { keyId, terms }: Cal
 export function replyValuesOf(state: SessionState, call: Call): ReplyValue[] {
   const { terms } = call;
   const values: ReplyValue[] = [];
-  for (const entry of state.entries()) {
+  for (const entry of state.entriesSince(call.valuesSince ?? 0)) {
     const { placeholder, value, type, rule } = entry;
     const returns = whereItReturns(entry, state, call);
     if (returns === "never" && type !== "secret" && type !== "internal_host") continue;

@@ -71,6 +71,8 @@ export class SessionState {
   readonly #paid = new Tables<Units>();
   readonly #memos = new Tables<Memo>();
   readonly #used = new Set<string>();
+  /** The placeholder of each value that was learned, claimed or paid for, in order. */
+  readonly #touched: string[] = [];
 
   constructor(parent?: SessionState) {
     this.#parent = parent;
@@ -98,6 +100,16 @@ export class SessionState {
 
   entries(): Entry[] {
     return [...(this.#parent?.entries() ?? []), ...this.#byPlaceholder.values()];
+  }
+
+  get touches(): number {
+    return (this.#parent?.touches ?? 0) + this.#touched.length;
+  }
+
+  /** On a draft: the values that anything has happened to since the session's `touches` was this. */
+  entriesSince(touches: number): Entry[] {
+    const placeholders = new Set([...(this.#parent ? this.#parent.#touched.slice(touches) : []), ...this.#touched]);
+    return [...placeholders].map((placeholder) => this.entryBehind(placeholder) as Entry);
   }
 
   owns(keyId: string, placeholder: string): boolean {
@@ -132,9 +144,11 @@ export class SessionState {
         break;
       case "owner":
         this.#owners.set(change[1], change[2], true);
+        this.#touched.push(change[2]);
         break;
       case "paid":
         this.#paid.set(change[1], change[2], change[3]);
+        this.#touched.push(change[2]);
         break;
       case "used":
         this.#used.add(change[1]);
@@ -147,6 +161,7 @@ export class SessionState {
 
   #learn(entry: Entry): void {
     this.valueCount++;
+    this.#touched.push(entry.placeholder);
     this.types.add(entry.type);
     this.#byPlaceholder.set(entry.placeholder, entry);
     // A value from the subject's vault may already be here under another placeholder, which stays its first.

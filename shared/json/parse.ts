@@ -110,7 +110,7 @@ function decodeAll(node: JsonNode): void {
 
 /** The JSON that a text consists of, if it does. */
 export function embeddedJson(text: string): JsonNode | undefined {
-  if (!STARTS_LIKE_JSON.test(text)) return undefined;
+  if (!STARTS_LIKE_JSON.test(text) || !/[}\]"]/.test(text.trimEnd().slice(-1))) return undefined;
   try {
     const root = parseJson(text);
     decodeAll(root);

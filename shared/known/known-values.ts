@@ -8,7 +8,7 @@ const LOWER = 1;
 const UPPER = 2;
 const DIGIT = 3;
 const BACKSLASH = 0x5c;
-const FILTER_SIZE = 4096;
+const FILTER_SIZE = 1024;
 /** A value this long is itself, whatever letters follow it. */
 const UNMISTAKABLE_LENGTH = 12;
 /** Shorter names make other words with an s: Doe, Thi. */
@@ -28,6 +28,8 @@ function classOf(code: number): number {
   return (code >= 0xc0 && code < 0x0e00) || (code >= 0x1e00 && code < 0x2000) ? LOWER : OTHER;
 }
 
+const ASCII_CLASSES = Uint8Array.from({ length: 0x80 }, (_, code) => classOf(code));
+
 /** Between words, between letters and digits, and at a camelCase hump. */
 const isBoundary = (before: number, after: number): boolean =>
   before === OTHER || (before !== after && !(before === UPPER && after === LOWER));
@@ -35,13 +37,16 @@ const isBoundary = (before: number, after: number): boolean =>
 const filterIndex = (text: string, at: number): number =>
   (fold(text.charCodeAt(at)) * 67 + fold(text.charCodeAt(at + 1))) % FILTER_SIZE;
 
+const filterBit = (text: string, at: number): number =>
+  at + 2 < text.length ? 1 << fold(text.charCodeAt(at + 2)) : -1;
+
 /** Finds values that were seen before, where no detector would know them. A draft stands on its `parent`. */
 export class KnownValues {
   readonly #parent: KnownValues | undefined;
   readonly #trie = new Trie<Alias>();
   readonly #added = new Set<string>();
-  /** Which pairs of characters start a value. Most words of a text fail this and never reach the trie. */
-  #starts: Uint8Array | undefined;
+  /** For each pair of characters, a bit for each third that a value starts with. Few words get past this to the trie. */
+  #starts: Int32Array | undefined;
   #stepsLeft = SPARE_STEPS;
   readonly #shortNumbers = new Map<string, Pick<Finding, "type" | "rule">>();
 
@@ -56,12 +61,12 @@ export class KnownValues {
       if (this.#added.has(identity)) continue;
       this.#added.add(identity);
       this.#trie.add(alias.text, alias);
-      this.#starts ??= this.#inheritedStarts()?.slice() ?? new Uint8Array(FILTER_SIZE);
-      this.#starts[filterIndex(alias.text, 0)] = 1;
+      this.#starts ??= this.#inheritedStarts()?.slice() ?? new Int32Array(FILTER_SIZE);
+      this.#starts[filterIndex(alias.text, 0)] |= alias.text.length > 2 ? filterBit(alias.text, 0) : -1;
     }
   }
 
-  #inheritedStarts(): Uint8Array | undefined {
+  #inheritedStarts(): Int32Array | undefined {
     return this.#parent ? this.#parent.#starts : undefined;
   }
 
@@ -72,12 +77,16 @@ export class KnownValues {
     if (!starts) return findings;
     this.#stepsLeft += STEPS_PER_CHAR * text.length;
     let before = OTHER;
+    let afterEscape = -1;
     for (let at = 0; at < text.length - 1; at++) {
-      const current = classOf(text.charCodeAt(at));
-      // The n of a written-out \n does not belong to the word after it.
-      const opens = isBoundary(before, current) || (at > 1 && text.charCodeAt(at - 2) === BACKSLASH);
+      const code = text.charCodeAt(at);
+      const current = code < 0x80 ? ASCII_CLASSES[code] : classOf(code);
+      const opens = isBoundary(before, current) || at === afterEscape;
       before = current;
-      const finding = opens && starts[filterIndex(text, at)] === 1 ? this.#longestAt(text, at) : undefined;
+      // The n of a written-out \n does not belong to the word after it.
+      if (code === BACKSLASH) afterEscape = at + 2;
+      if (!opens || (starts[filterIndex(text, at)] & filterBit(text, at)) === 0) continue;
+      const finding = this.#longestAt(text, at);
       if (!finding) continue;
       findings.push(finding);
       at = finding.end - 1;

@@ -18,6 +18,7 @@ import { ReplyContext } from "../reply/context.ts";
 import { Reply } from "../reply/reply.ts";
 import { replyRulesOf } from "../reply/rules.ts";
 import { TEXT } from "../reply/use.ts";
+import { ReplyValues } from "../reply/values.ts";
 
 /** Not the tenant's own, so a trial cannot be used to work out what a real placeholder or hash stands for. */
 const TRIAL_KEYS: TenantKeys = { hashing: "playground", sealing: "" };
@@ -86,7 +87,7 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
 
   const placeholders = [...pseudonymized].slice(0, MAX_REPEATED).map(({ placeholder }) => placeholder);
   const answered = trial.reply ?? (placeholders.length > 0 ? `I have noted ${placeholders.join(", ")}.` : "Noted.");
-  const reply = new Reply(new ReplyContext(replyRulesOf(policy), { values: verdict.replyValues }));
+  const reply = new Reply(new ReplyContext(replyRulesOf(policy), { values: new ReplyValues(verdict.replyValues) }));
   const returned = reply.filter(answered, TEXT);
   const all = [...findings, ...reply.context.tally.rows()];
   return {

@@ -7,6 +7,7 @@ import { groupBySlot, liftEdits } from "./regions.ts";
 import { scanSlot } from "./slots.ts";
 
 const DIGEST_LENGTH = 22;
+const utf8 = new TextEncoder();
 
 /** A passage as it was read. It never changes, so the calls that resend it can share it. */
 export class ReadPassage {
@@ -47,8 +48,10 @@ export class ReadPassage {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
       const readsAll = this.rules === "" && this.reader.withheld === 0;
       const { slots, passedOver } = readsAll ? this.reader : this.#readWith({ media: "allow" });
-      const texts = slots.map(({ text }) => `${text.length}:${text}`).join("") + passedOver;
-      this.#digest = createHash("sha256").update(`${this.origin}:${texts}`).digest("base64url").slice(0, DIGEST_LENGTH);
+      let texts = `${this.origin}:`;
+      for (const { text } of slots) texts += `${text.length}:${text}`;
+      const hash = createHash("sha256").update(utf8.encode(texts + passedOver));
+      this.#digest = hash.digest("base64url").slice(0, DIGEST_LENGTH);
     }
     return this.#digest;
   }

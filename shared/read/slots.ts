@@ -1,5 +1,6 @@
 import type { Slot } from "../decide/call.ts";
 import type { Detector, Finding, Place } from "../detect/types.ts";
+import { detach } from "../text/edits.ts";
 import type { FieldScope } from "./field-rules.ts";
 
 /** A string that has been read and not yet scanned. */
@@ -21,11 +22,26 @@ function detect({ text, place, form }: ReadSlot, detector: Detector): Finding[] 
   return NOT_PERSONAL.test(words) ? findings.filter((finding) => finding.cues?.length) : findings;
 }
 
+const MAX_CLEAN_KEYS = 20_000;
+const MAX_CLEAN_KEY_LENGTH = 64;
+/** Half of the strings in JSON are keys, and few of them differ. This holds those that a detector found nothing in. */
+let cleanKeys = new WeakMap<Detector, Set<string>>();
+let cleanKeyCount = 0;
+
+function detectInKey({ text, place }: ReadSlot, detector: Detector): Finding[] {
+  if (cleanKeys.get(detector)?.has(text)) return [];
+  const findings = detector.scan(text, place);
+  // A definition is scanned more leniently, so what passes there may not pass elsewhere.
+  if (findings.length > 0 || place.definition || text.length > MAX_CLEAN_KEY_LENGTH) return findings;
+  if (++cleanKeyCount % MAX_CLEAN_KEYS === 0) cleanKeys = new WeakMap();
+  cleanKeys.set(detector, (cleanKeys.get(detector) ?? new Set<string>()).add(detach(text)));
+  return findings;
+}
+
 export function scanSlot(read: ReadSlot, detector: Detector): Slot {
   const { text, place, form, scope } = read;
-  const slot: Slot = { text, findings: detect(read, detector) };
-  if (form === "key") return { ...slot, isKey: true };
-  if (place.field !== undefined) slot.field = place.field;
+  if (form === "key") return { text, findings: detectInKey(read, detector), isKey: true };
+  const slot: Slot = { text, findings: detect(read, detector), field: place.field };
   if (!scope) return slot;
 
   const { declared, clearances, maxLength } = scope;

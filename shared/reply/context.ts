@@ -2,12 +2,12 @@ import type { Units } from "../budget/price.ts";
 import type { ReplyValue } from "../decide/call.ts";
 import { Tally } from "../decide/tally.ts";
 import type { Finding } from "../detect/types.ts";
-import { Trie } from "../known/trie.ts";
 import type { Marker } from "../placeholders/markers.ts";
 import { withLabelsOf } from "../placeholders/placeholder.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import type { ReplyRules } from "./rules.ts";
 import type { Use } from "./use.ts";
+import { ReplyValues } from "./values.ts";
 
 /** What has to be durable before the client gets the text that was just rewritten. */
 export type Duty =
@@ -41,7 +41,7 @@ export interface Asked {
 
 export interface ReplyOptions {
   asked?: Asked;
-  values?: readonly ReplyValue[];
+  values?: ReplyValues;
   /** What the session can still spend on showing tool-found values. */
   budget?: Units;
   /** Count everything, but redact only the tenant's own credentials. */
@@ -53,13 +53,12 @@ export interface ReplyOptions {
   media?: boolean;
 }
 
-/** The model never saw these values, so it can only have hit on a short or plain one by chance. */
-const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;
-
 /** What the channels of one reply share: the caller's values, and the account of what was done. */
 export class ReplyContext {
   readonly rules: ReplyRules;
   readonly options: ReplyOptions;
+  readonly values: ReplyValues;
+  readonly labels: ReadonlySet<string>;
   readonly tally = new Tally();
   readonly duties: Duty[] = [];
   readonly transcripts: Transcript[] = [];
@@ -69,47 +68,20 @@ export class ReplyContext {
   stopped = false;
   /** Set while a text is rewritten that the reply has already held once. */
   repeating = false;
-  readonly #values: readonly ReplyValue[];
   readonly #revealed = new Set<string>();
   #budget: Units;
-  #byPlaceholder: Map<string, ReplyValue> | undefined;
-  #labels: ReadonlySet<string> | undefined;
-  #given: Set<string> | undefined;
-  #literals: Trie<ReplyValue> | undefined | null = null;
 
   constructor(rules: ReplyRules, options: ReplyOptions) {
     this.rules = rules;
     this.options = options;
-    this.#values = options.values ?? [];
+    this.values = options.values ?? new ReplyValues();
+    this.labels = withLabelsOf(rules.labels, this.values.types);
     this.#budget = options.budget ?? 0;
-  }
-
-  get labels(): ReadonlySet<string> {
-    this.#labels ??= withLabelsOf(this.rules.labels, new Set(this.#values.map(({ type }) => type)));
-    return this.#labels;
-  }
-
-  get hasValues(): boolean {
-    return this.#values.length > 0;
-  }
-
-  /** The session's secrets and internal hosts, which no pattern might know. */
-  get literals(): Trie<ReplyValue> | undefined {
-    if (this.#literals !== null) return this.#literals;
-    this.#literals = undefined;
-    for (const known of this.#values) {
-      const hidden = known.type === "secret" || (known.type === "internal_host" && known.returns !== "everywhere");
-      if (!hidden || COULD_BE_CHANCE.test(known.value)) continue;
-      this.#literals ??= new Trie();
-      this.#literals.add(known.value, known);
-    }
-    return this.#literals;
   }
 
   /** The value that a marker stands for, if it may come back in this use. */
   restore(marker: Marker, use: Use): string | undefined {
-    this.#byPlaceholder ??= new Map(this.#values.map((known) => [known.placeholder, known]));
-    const known = this.#byPlaceholder.get(marker.canonical);
+    const known = this.values.behind(marker.canonical);
     if (known && this.#mayReturn(known, use)) return known.value;
     if (marker.certain && marker.kind !== "redaction" && !this.repeating) this.unrestored++;
     return undefined;
@@ -136,15 +108,10 @@ export class ReplyContext {
     const hiddenHost = type === "internal_host" && finding.confidence === 1 && use.kind !== "arguments";
     const strategy = this.rules.strategyFor(finding) ?? (hiddenHost ? "replace" : undefined);
     if (!strategy || finding.public || (finding.generic && use.kind === "arguments")) return undefined;
-    if (this.options.pardoned?.has(value) || (type !== "secret" && this.#wasGiven(value))) return undefined;
+    if (this.options.pardoned?.has(value) || (type !== "secret" && this.values.wasGiven(value))) return undefined;
     if (!this.repeating) this.tally.add({ direction: "reply", type, rule, action: strategy, field: "" }, 1, 0);
     if (this.options.observe && rule !== "credential") return undefined;
     this.redactions++;
     return strategy;
-  }
-
-  #wasGiven(value: string): boolean {
-    this.#given ??= new Set(this.#values.filter((known) => known.returns === "everywhere").map((known) => known.value));
-    return this.#given.has(value);
   }
 }

@@ -41,9 +41,9 @@ export class Editor {
     this.#use = use;
     if (use.kind !== "arguments" || !rules.restoresSecrets(use.tool)) {
       this.#finders.push(rules.detector.stream(rules.types));
-      if (context.literals) this.#finders.push(new LiteralSpotter(context.literals));
+      if (context.values.literals) this.#finders.push(new LiteralSpotter(context.values.literals));
     }
-    if (use.kind !== "sealed" && context.hasValues && !options.observe)
+    if (use.kind !== "sealed" && context.values.size > 0 && !options.observe)
       this.#markers = new MarkerSpotter(context.labels);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };

@@ -11,6 +11,7 @@ import { readJson } from "../../shared/read/document.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { Reply } from "../../shared/reply/reply.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
+import { ReplyValues } from "../../shared/reply/values.ts";
 import { randomText } from "../support/fakes.ts";
 
 export const SEEDED = { seed: 20270102, numRuns: 300 };
@@ -38,7 +39,11 @@ export function rewriteRequest(policy: CompiledPolicy, body: string) {
   const call: Call = { keyId: "k", terms: termsFor(policy, destination, {}), passages, scope: "s", inSession: false };
   const { verdict } = decide(new SessionState().draft(), call, KEYS);
   if (verdict.kind !== "passed") throw new Error(JSON.stringify(verdict));
-  return { sent: document.write(verdict.rewrites), values: verdict.replyValues, summary: verdict.summary };
+  return {
+    sent: document.write(verdict.rewrites),
+    values: new ReplyValues(verdict.replyValues),
+    summary: verdict.summary,
+  };
 }
 
 export function rewriteTexts(policy: CompiledPolicy, ...texts: string[]) {

@@ -1,21 +1,24 @@
-import { LRUCache } from "lru-cache";
 import { refOf } from "../../shared/crypto/keyring.ts";
 import type { Call, Passage, Verdict } from "../../shared/decide/call.ts";
 import { type SubjectStore, settle } from "../../shared/decide/settle.ts";
 import { SessionState } from "../../shared/decide/state.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
+import { Refusal } from "../../shared/refusal.ts";
+import { ReplyValues } from "../../shared/reply/values.ts";
 import { claimOf } from "../evidence/collect.ts";
 import { ownerOf, sessionObject, subjectStore } from "../sessions/objects.ts";
+import type { SessionAnswer, SessionCall } from "../sessions/session-object.ts";
 import { unwrap } from "../tenants/storage.ts";
 import type { Exchange } from "./exchange.ts";
+import { type Recollection, recollect, retain } from "./recollection.ts";
 import type { PreparedTerms } from "./terms.ts";
 
-export type Decided = Exclude<Verdict, { kind: "incomplete" }>;
+export type Decided = Exclude<Verdict, { kind: "incomplete" }> & { values?: ReplyValues };
+
+/** At two bytes a character, just under the 32 MiB of a message to an object. */
+const MAX_MESSAGE_CHARS = 16_000_000;
 
 const NO_SESSION = new SessionState();
-
-/** The passages that each session is known to remember, which need be neither scanned nor sent to it again. */
-const remembered = new LRUCache<string, Set<string>>({ maxSize: 60_000, sizeCalculation: (ids) => ids.size + 2 });
 
 /** The first thing that a conversation says, which is the same on each of its turns. */
 export const openingOf = (passages: readonly ReadPassage[]): string =>
@@ -62,35 +65,52 @@ export async function consult(
     const storeOf = (ref: string): SubjectStore => subjectStore(env, owner, ref, dryRun);
     const { verdict, changes } = await settle(NO_SESSION, call, tenant.keys, storeOf);
     exchange.unsaved ??= { limit: terms.limit, changes };
-    return verdict as Decided;
+    return verdict.kind === "passed"
+      ? { ...verdict, values: new ReplyValues(verdict.replyValues) }
+      : (verdict as Decided);
   }
 
   const ids = terms.history === undefined ? [] : idsOf(passages);
   const attempt = terms.chargeOccurrences && terms.kind !== "display" ? attemptOf(exchange, passages) : undefined;
-  const memory = `${tenant.id}/${session}/${terms.history}`;
-  const ask = (known: ReadonlySet<string> | undefined): Promise<Verdict> => {
+  const memory = `${tenant.id} ${session} ${key.id} ${terms.recipient} ${terms.history}`;
+  const past = recollect(memory);
+  const [bookmark, valuesBefore] = [past.terms === json ? past.bookmark : undefined, past.values];
+  const ask = async (known: ReadonlySet<string> | undefined): Promise<SessionAnswer> => {
     const sent = passages.map((passage, index): Passage => {
       const id = ids[index] ?? "";
       return known?.has(id) ? { id, origin: passage.origin, rules: "", signed: passage.signed } : whole(passage, id);
     });
     const claim = claimOf(exchange, terms, passages, (index) => sent[index].slots !== undefined);
     const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant, claim };
-    const object = sessionObject(env, tenant.id, session);
-    return unwrap(
-      object.decide({ owner, ref: session, terms: json, call, record: dryRun ? undefined : record }),
-    ) as Promise<Verdict>;
+    const message = JSON.stringify({
+      owner,
+      ref: session,
+      call,
+      bookmark,
+      record: dryRun ? undefined : record,
+    } satisfies SessionCall);
+    if (message.length > MAX_MESSAGE_CHARS) {
+      throw new Refusal("too_large", "The call brings its session too much new text at once. Send it in parts.");
+    }
+    return JSON.parse(await unwrap<string>(sessionObject(env, tenant.id, session).decide(message, json)));
   };
 
-  let known = remembered.get(memory);
-  let verdict = await ask(known);
+  let answer = await ask(past.passages);
   // The session has expired or been erased since, or has to match its history against evidence.
-  if (verdict.kind === "incomplete") [known, verdict] = [undefined, await ask(undefined)];
-  if (verdict.kind === "passed" && ids.length > 0 && !dryRun) {
-    known ??= new Set();
-    for (const id of ids) known.add(id);
-    // Deleted first, because the cache takes the size of a value only when it is new.
-    remembered.delete(memory);
-    remembered.set(memory, known);
+  if (answer.verdict.kind === "incomplete") {
+    past.passages = new Set();
+    answer = await ask(undefined);
   }
-  return verdict as Decided;
+  const { verdict } = answer;
+  if (verdict.kind !== "passed" || terms.kind !== "model" || dryRun) return verdict as Decided;
+
+  const values = bookmark?.epoch === answer.bookmark.epoch ? valuesBefore : new ReplyValues();
+  // Of two calls that overtake each other, the later has brought all that the earlier would.
+  if (values !== past.values || answer.bookmark.touches > (past.bookmark?.touches ?? -1)) {
+    values.update(verdict.replyValues);
+    Object.assign(past, { values, bookmark: answer.bookmark, terms: json } satisfies Partial<Recollection>);
+  }
+  for (const id of ids) past.passages.add(id);
+  retain(memory, past);
+  return { ...verdict, values };
 }

@@ -1,10 +1,10 @@
 import { addDecision, verdictOf } from "../../shared/audit/summarize.ts";
 import { toPoints, type Units } from "../../shared/budget/price.ts";
-import type { ReplyValue } from "../../shared/decide/call.ts";
 import type { Destination } from "../../shared/decide/terms.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { Refusal } from "../../shared/refusal.ts";
+import type { ReplyValues } from "../../shared/reply/values.ts";
 import { withRulings } from "../evidence/rulings.ts";
 import { sampleSession, seekGrant } from "../oversight/overruns.ts";
 import { consult, type Decided, openingOf } from "./consult.ts";
@@ -15,7 +15,7 @@ import { prepareTerms } from "./terms.ts";
 export interface Disclosed {
   /** Each document as its recipient may have it. */
   texts: string[];
-  replyValues: ReplyValue[];
+  replyValues?: ReplyValues;
   remaining: Units;
 }
 
@@ -118,7 +118,7 @@ export async function disclose(
 
   if (decided.kind === "passed" && decided.costly) sampleSession(exchange, decided.summary, decided.costly);
   const { remaining } = decided.summary;
-  if (goesAsSent(record, decided)) return { texts: documents.map(({ source }) => source), replyValues: [], remaining };
+  if (goesAsSent(record, decided)) return { texts: documents.map(({ source }) => source), remaining };
   if (decided.kind === "refused") throw Refusal.from(decided.refusal);
-  return { texts: writeAll(documents, decided.rewrites), replyValues: decided.replyValues, remaining };
+  return { texts: writeAll(documents, decided.rewrites), replyValues: decided.values, remaining };
 }

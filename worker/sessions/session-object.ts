@@ -17,11 +17,22 @@ import { fromStorage } from "../tenants/storage.ts";
 import { Journal } from "./journal.ts";
 import { type Owner, subjectObject, subjectStore } from "./objects.ts";
 
+/** A place in a session's life. `epoch` is new whenever its state is loaded or erased. */
+export interface Bookmark {
+  epoch: string;
+  touches: number;
+}
+
+export interface SessionAnswer {
+  verdict: Verdict;
+  /** If its epoch is that of the call's bookmark, the verdict has only the reply values that came after that. */
+  bookmark: Bookmark;
+}
+
 export interface SessionCall {
+  bookmark?: Bookmark;
   owner: Owner;
   ref: string;
-  /** As JSON, which crosses to the object faster than a structure does. */
-  terms: string;
   call: Omit<Call, "terms">;
   /** Kept with the charge, in case the Worker does not live to write its own. A dry run has none, and changes nothing. */
   record?: CallRecord;
@@ -63,24 +74,31 @@ export class SessionObject extends DurableObject<Env> {
   #journal = this.#openJournal();
   #state: SessionState | undefined;
   readonly #evidence = new EvidenceKeeper(this.ctx, this.env);
+  #epoch = "";
   #alarmAt: number | null | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  decide({ owner, ref, terms: json, call, record }: SessionCall): Promise<Answer<Verdict>> {
+  /** Takes a `SessionCall` and its `Terms`, and gives a `SessionAnswer`, all as JSON: that crosses faster than structures do. */
+  decide(callJson: string, termsJson: string): Promise<Answer<string>> {
     return this.#inTurn(async () => {
-      const terms = parsedTerms.memo(json);
+      const { owner, ref, call, record, bookmark }: SessionCall = JSON.parse(callJson);
+      const terms = parsedTerms.memo(termsJson);
       const state = await this.#open(owner);
       const storeOf = (subject: string): SubjectStore => subjectStore(this.env, owner, subject, !record);
       const { verdict, changes } = await this.#evidence.screen(
         { owner, ref, dryRun: !record },
         state,
-        { ...call, terms },
+        { ...call, terms, valuesSince: bookmark?.epoch === this.#epoch ? bookmark.touches : 0 },
         (screened) => settle(state, screened, owner.keys, storeOf),
       );
-      if (!record || verdict.kind === "incomplete") return verdict;
-      addDecision(record, verdict);
-      await this.#commit(owner, ref, terms.limit, changes, record);
-      return verdict;
+      if (record && verdict.kind !== "incomplete") {
+        addDecision(record, verdict);
+        await this.#commit(owner, ref, terms.limit, changes, record);
+      }
+      return JSON.stringify({
+        verdict,
+        bookmark: { epoch: this.#epoch, touches: state.touches },
+      } satisfies SessionAnswer);
     });
   }
 
@@ -163,6 +181,7 @@ export class SessionObject extends DurableObject<Env> {
       const state = new SessionState();
       for (const change of this.#journal.changes(owner.keys.sealing)) state.apply(change);
       this.#state = state;
+      this.#epoch = crypto.randomUUID();
     }
     return this.#state;
   }
