@@ -3,7 +3,6 @@ import { corpora, generateText } from "./scan-texts.ts";
 
 export interface IsolateFigures {
   loadMs: number;
-  warmUpMs: number;
   coldMs: number;
   warmMs: number;
   heapBytes: number;
@@ -32,9 +31,7 @@ const heapBefore = heapBytes();
 
 const loadStarted = performance.now();
 const { createDetector } = await import("../shared/detect/detector.ts");
-const { warmUp } = await import("../shared/detect/warm-up.ts");
 const loadMs = performance.now() - loadStarted;
-const warmUpMs = elapsedMs(warmUp);
 const detector = createDetector();
 const coldMs = elapsedMs(() => detector.scan(firstCall));
 
@@ -49,5 +46,5 @@ for (let seed = 1000, scanned = 0; scanned < TOTAL_CHARS; seed++) {
   scanned += text.length;
 }
 const warmMs = Math.min(...[1, 2, 3].map(() => elapsedMs(() => detector.scan(firstCall))));
-const figures: IsolateFigures = { loadMs, warmUpMs, coldMs, warmMs, heapBytes: heapBytes() - heapBefore };
+const figures: IsolateFigures = { loadMs, coldMs, warmMs, heapBytes: heapBytes() - heapBefore };
 console.log(JSON.stringify(figures));

@@ -127,11 +127,9 @@ function measureIsolate(dataDir: string | undefined): void {
   });
   const args = ["--expose-gc", "--input-type=module", "-", ...(dataDir === undefined ? [] : [dataDir])];
   const output = execFileSync(process.execPath, args, { input: bundle.outputFiles[0].text, encoding: "utf8" });
-  const { loadMs, warmUpMs, coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(output);
-  console.log(
-    `A new process loads rules and model in ${loadMs.toFixed(0)} ms and warms up for ${warmUpMs.toFixed(0)} ms`,
-  );
-  console.log(`  first 100 KB: ${coldMs.toFixed(1)} ms, ${(coldMs / warmMs).toFixed(1)}x the same text when warm`);
+  const { loadMs, coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(output);
+  console.log(`A new process loads rules and model in ${loadMs.toFixed(0)} ms`);
+  console.log(`  scanning the first 100 KB: ${coldMs.toFixed(1)} ms, and ${warmMs.toFixed(1)} ms when warm`);
   console.log(`  heap and buffers after 100 MB: ${(heapBytes / 2 ** 20).toFixed(1)} MB`);
 }
 

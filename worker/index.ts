@@ -1,5 +1,3 @@
-import { warmUp } from "../shared/detect/warm-up.ts";
-
 export { app as default } from "./app.ts";
 export { AuditObject } from "./audit/audit-object.ts";
 export { ReviewObject } from "./oversight/review-object.ts";
@@ -7,5 +5,3 @@ export { LockerObject } from "./sessions/locker-object.ts";
 export { SessionObject } from "./sessions/session-object.ts";
 export { SubjectObject } from "./sessions/subject-object.ts";
 export { TenantObject } from "./tenants/tenant-object.ts";
-
-warmUp();

@@ -1,7 +1,7 @@
 import { median, ms, race, report } from "../figures.ts";
 import { closeConnections } from "./client.ts";
 import type { Rig } from "./rig.ts";
-import { chatBody, KB } from "./texts.ts";
+import { chatBody, KB, proseOf } from "./texts.ts";
 
 const CONNECTIONS = 32;
 const THROUGHPUT_MS = 2000;
@@ -38,6 +38,7 @@ async function addedLatency(
 export async function latency(rig: Rig): Promise<void> {
   const { texts } = rig;
   await addedLatency(rig, "2 KB call in a session", 1.5, 1500, 50, () => chatBody(texts.take(2 * KB)));
+  await addedLatency(rig, "The same in plain prose", 1.5, 1000, 50, (round) => chatBody(proseOf(round)));
   let history: string[] = [];
   await addedLatency(rig, "100 KB conversation, one message new", 2.5, 500, 20, (round) => {
     history = round % 20 === 0 ? texts.take(95 * KB) : [...history, texts.take(500).join(" ")];
@@ -57,7 +58,12 @@ async function callsPerSecond(call: (connection: number) => Promise<unknown>): P
 }
 
 export async function throughput(rig: Rig): Promise<void> {
-  const body = (): string => chatBody(rig.texts.take(2 * KB));
+  let calls = 0;
+  await compareRates(rig, "Calls a second, 32 connections, 2 KB, no session", () => chatBody(rig.texts.take(2 * KB)));
+  await compareRates(rig, "The same in plain prose", () => chatBody(proseOf(calls++)));
+}
+
+async function compareRates(rig: Rig, what: string, body: () => string): Promise<void> {
   const { floor, weir } = await race(
     3,
     {
@@ -66,13 +72,7 @@ export async function throughput(rig: Rig): Promise<void> {
     },
     1,
   );
-  report(
-    "Calls a second, 32 connections, 2 KB, no session",
-    weir / floor,
-    "x",
-    `Weir ${weir.toFixed(0)}, the floor ${floor.toFixed(0)}`,
-    { atLeast: 1 },
-  );
+  report(what, weir / floor, "x", `Weir ${weir.toFixed(0)}, the floor ${floor.toFixed(0)}`, { atLeast: 1 });
 }
 
 export async function coldStart(rig: Rig): Promise<void> {

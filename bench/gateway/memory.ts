@@ -10,26 +10,28 @@ import { CANARY, chatBody, KB } from "./texts.ts";
 const MILLION_TOKENS = 4000 * KB;
 const AT_ONCE = 4;
 
-async function conversations(rig: Rig, inspector: Inspector): Promise<void> {
+/** Samples while the calls are read and decided, and once more when all are waiting for the model. */
+async function atOnce(
+  rig: Rig,
+  inspector: Inspector,
+  what: string,
+  bodies: string[],
+  tenant = rig.tenant,
+): Promise<void> {
   const waiting: (() => unknown)[] = [];
   rig.answer = (...call) => waiting.push(() => answerChat(...call));
-  const bodies = Array.from({ length: AT_ONCE }, () => chatBody(rig.texts.take(MILLION_TOKENS)));
-  const calls = Promise.all(bodies.map((body, index) => rig.viaWeir(body, { session: `long ${index}` })));
+  const calls = Promise.all(bodies.map((body, index) => rig.viaWeir(body, { tenant, session: `${what} ${index}` })));
   let peak = 0;
-  while (waiting.length < AT_ONCE) {
-    peak = Math.max(peak, await inspector.megabytes());
+  while (waiting.length < bodies.length) {
+    peak = Math.max(peak, await inspector.liveMegabytes());
     await Promise.race([sleep(10), calls]);
   }
   const live = await inspector.liveMegabytes();
   for (const answer of waiting) answer();
   await calls;
-  report(
-    `${AT_ONCE} million-token conversations at once`,
-    live,
-    " MB",
-    `held; ${peak.toFixed(0)} MB at most with garbage`,
-    { atMost: 128 },
-  );
+  report(what, Math.max(peak, live), " MB", `at the highest sample; ${live.toFixed(0)} MB while the model answers`, {
+    atMost: 128,
+  });
 }
 
 async function longStream(rig: Rig, inspector: Inspector): Promise<void> {
@@ -58,7 +60,17 @@ export async function memory(rig: Rig): Promise<void> {
   const inspector = await Inspector.open(rig.gateway.runtime);
   report("An isolate at rest", await inspector.liveMegabytes(), " MB", "");
   await longStream(rig, inspector);
-  await conversations(rig, inspector);
+  const conversations = Array.from({ length: AT_ONCE }, () => chatBody(rig.texts.take(MILLION_TOKENS)));
+  await atOnce(rig, inspector, `${AT_ONCE} million-token conversations at once`, conversations);
+  const image = { type: "image_url", image_url: { url: `data:image/png;base64,${"AAAA".repeat(4_000_000)}` } };
+  const messages = [{ role: "user", content: [image, { type: "text", text: `中 ${CANARY}` }] }];
+  await atOnce(
+    rig,
+    inspector,
+    "Then a 16 MB image",
+    [JSON.stringify({ messages })],
+    await rig.gateway.tenant({ media: "allow" }),
+  );
   inspector.close();
   rig.answer = answerChat;
 }

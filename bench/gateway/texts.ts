@@ -33,6 +33,19 @@ export class Texts {
   }
 }
 
+const SENTENCES = [
+  "The harbour opens at nine, and the ferry leaves when it is full.",
+  "Could you check whether the refund has gone through yet?",
+  "We moved the meeting to next week because half the team is away.",
+  "I tried turning it off and on again, but the light still blinks.",
+  "Please summarise the thread and list what is still undecided.",
+];
+
+/** An unseen 2 KB message with one value in it: agent traffic without its JSON, code and customer records. */
+export const proseOf = (number: number): string[] => [
+  `${Array.from({ length: 32 }, (_, index) => SENTENCES[(index * 3 + number) % SENTENCES.length]).join(" ")} (${number.toString(36)}) Reply to ${CANARY}`,
+];
+
 export const chatBody = (texts: readonly string[], stream = false): string =>
   JSON.stringify({
     model: "mock",

@@ -28,17 +28,21 @@ const CACHE_BYTES = 24 * 1024 * 1024;
 const BYTES_PER_CHAR = 4;
 const BYTES_PER_SLOT = 320;
 const BYTES_PER_PASSAGE = 700;
+const MAX_CACHED_CHARS = 1_000_000;
+/** A longer body would not fit the isolate with all of its slots at once. */
+const LEAN_BODY_CHARS = 1_500_000;
 
 /** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
 const passages = new LRUCache<string, ReadPassage>({
   maxSize: CACHE_BYTES,
   maxEntrySize: CACHE_BYTES / 4,
   sizeCalculation: (passage, key) =>
-    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + passage.reader.texts * BYTES_PER_SLOT,
+    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + (passage.isLean ? 0 : passage.counts.texts * BYTES_PER_SLOT),
 });
 
 /** Reads `source` as one passage, unless the same was read before under the same `kind`. */
 export function cachedPassage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
+  if (source.length > MAX_CACHED_CHARS) return read(source);
   const key = `${kind}\n${source}`;
   let passage = passages.get(key);
   if (!passage) {
@@ -80,11 +84,12 @@ class Splitter extends Reader {
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
     if (!this.#split) return;
     const { cacheScope, rulesFor } = this.#context;
-    const passage = cachedPassage(`${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`, node.raw, (source) =>
-      readPassage(source, origin, rulesFor(tool), shape, node.key),
-    );
+    const passage = cachedPassage(`${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`, node.raw, (source) => {
+      const read = readPassage(source, origin, rulesFor(tool), shape, node.key);
+      return node.source.length > LEAN_BODY_CHARS ? read.makeLean() : read;
+    });
     passage.tool = tool;
-    this.count(passage.reader.texts);
+    this.count(passage.counts.texts);
     this.found.push({ node, passage });
   }
 

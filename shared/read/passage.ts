@@ -13,7 +13,8 @@ const utf8 = new TextEncoder();
 export class ReadPassage {
   readonly source: string;
   readonly origin: Origin;
-  readonly reader: Reader;
+  /** What reading it met with. */
+  readonly counts: Pick<Reader, "texts" | "unscanned" | "withheld" | "dropped">;
   /** The rules that made a difference to reading it, as JSON. */
   readonly rules: string;
   /** The tool whose result it holds, in a conversation. */
@@ -21,6 +22,7 @@ export class ReadPassage {
   /** A signature covers it, so it is neither scanned nor changed. */
   signed: true | undefined;
   readonly #readWith: (rules: ReadingRules) => Reader;
+  #reader: Reader | undefined;
   #digest: string | undefined;
   #slots: Slot[] | undefined;
   #rewrite: Rewrite | undefined;
@@ -30,8 +32,10 @@ export class ReadPassage {
     this.source = source;
     this.origin = origin;
     this.#readWith = readWith;
-    this.reader = this.#readWith(rules);
-    this.rules = this.reader.usedRules ? JSON.stringify(rules) : "";
+    this.#reader = readWith(rules);
+    const { usedRules, texts, unscanned, withheld, dropped } = this.#reader;
+    this.rules = usedRules ? JSON.stringify(rules) : "";
+    this.counts = { texts, unscanned, withheld, dropped };
   }
 
   static read(source: string, origin: Origin, rules: ReadingRules, walk: (reader: Reader) => void): ReadPassage {
@@ -42,31 +46,49 @@ export class ReadPassage {
     });
   }
 
+  get isLean(): boolean {
+    return this.#reader === undefined;
+  }
+
+  /** Lets go of its slots, which in JSON take ten times the memory of their text, and reads them anew when asked. */
+  makeLean(): this {
+    this.#digest = this.digest;
+    this.#reader = undefined;
+    return this;
+  }
+
+  #readerFor(rules: string): Reader {
+    return (rules === this.rules ? this.#reader : undefined) ?? this.#readWith(JSON.parse(rules || "{}"));
+  }
+
   /** Depends on its texts alone: not on the policy, nor on spacing or cache markers, which clients move about. */
   get digest(): string {
     if (this.#digest === undefined) {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
-      const readsAll = this.rules === "" && this.reader.withheld === 0;
-      const { slots, passedOver } = readsAll ? this.reader : this.#readWith({ media: "allow" });
+      const readsAll = this.rules === "" && this.counts.withheld === 0;
+      const { slots, passedOver } = readsAll ? this.#readerFor("") : this.#readWith({ media: "allow" });
       let texts = `${this.origin}:`;
       for (const { text } of slots) texts += `${text.length}:${text}`;
-      const hash = createHash("sha256").update(utf8.encode(texts + passedOver));
+      const hash = createHash("sha256").update(utf8.encode(texts + passedOver.join(" ")));
       this.#digest = hash.digest("base64url").slice(0, DIGEST_LENGTH);
     }
     return this.#digest;
   }
 
   scan(detector: Detector): Slot[] {
-    this.#slots ??= this.reader.slots.map((slot) =>
-      this.signed ? { text: slot.text, findings: [] } : scanSlot(slot, detector),
-    );
-    return this.#slots;
+    const slots =
+      this.#slots ??
+      this.#readerFor(this.rules).slots.map((slot) =>
+        this.signed ? { text: slot.text, findings: [] } : scanSlot(slot, detector),
+      );
+    if (!this.isLean) this.#slots = slots;
+    return slots;
   }
 
   /** A passage that a session remembers is read by the rules that held then. */
   edits(rewrite: Rewrite): Edit[] {
     const [rules, edits]: [string, SlotEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
-    const { regions } = rules === this.rules ? this.reader : this.#readWith(JSON.parse(rules || "{}"));
+    const { regions } = this.#readerFor(rules);
     return liftEdits(this.source, regions, groupBySlot(edits));
   }
 

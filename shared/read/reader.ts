@@ -38,7 +38,7 @@ export class Reader implements Walker {
   /** Whether `rules` made any difference. */
   usedRules = false;
   /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
-  passedOver = "";
+  readonly passedOver: (number | string)[] = [];
   texts = 0;
   unscanned = 0;
   withheld = 0;
@@ -214,7 +214,7 @@ export class Reader implements Walker {
 
   #passOver(text: string): void {
     this.count(1);
-    this.passedOver += ` ${this.slots.length} ${text}`;
+    this.passedOver.push(this.slots.length, text);
   }
 
   #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {

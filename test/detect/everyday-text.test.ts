@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { createDetector } from "../../shared/detect/detector.ts";
 import { scanText } from "../../shared/detect/scan-text.ts";
-import { warmUp } from "../../shared/detect/warm-up.ts";
 
 const detector = createDetector();
 const hidden = (text) =>
@@ -49,12 +48,4 @@ test.each([
 test("only a checksum is reported as one", () => {
   expect(detector.scan("DE89 3704 0044 0532 0130 00")[0].checksum).toBe("iban");
   expect(detector.scan("13812347659")[0]).not.toHaveProperty("checksum");
-});
-
-test("warming up leaves no trace in later findings", () => {
-  const text = "Invite Bram Okonkwo, 电话13812347659";
-  const before = detector.scan(text);
-  warmUp();
-  expect(before).toHaveLength(2);
-  expect(detector.scan(text)).toEqual(before);
 });

@@ -387,7 +387,7 @@ describe("10. work is linear and bounded", () => {
   });
 
   it("refuses a body over the limit, and too many findings", async () => {
-    const chunks = Array.from({ length: 33 }, () => new Uint8Array(2 ** 20).fill(32));
+    const chunks = Array.from({ length: 17 }, () => new Uint8Array(2 ** 20).fill(32));
     const init = { method: "POST", headers: { authorization: `Bearer ${tenant.key}` } };
     expect((await fetch(gateway.url + CHAT, { ...init, body: new Blob(chunks) })).status).toBe(413);
     expect(await say(tenant, `${EMAIL} `.repeat(100_001))).toMatchObject({ status: 413 });

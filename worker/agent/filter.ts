@@ -34,9 +34,9 @@ function forToolClass(exchange: Exchange, sink: string, value: JsonNode): Promis
   const tool = toolOfClass(sink);
   const document = argumentsOf(exchange, tool, value);
   const { labels } = replyRulesOf(exchange.tenant.policy);
-  const restores = document.passages[0].reader.slots.some(({ text }) =>
-    findMarkers(text, labels).markers.some(({ kind }) => kind === "placeholder"),
-  );
+  const restores = document.passages[0]
+    .scan(exchange.tenant.policy.detector)
+    .some(({ text }) => findMarkers(text, labels).markers.some(({ kind }) => kind === "placeholder"));
   if (restores) requireReveal(exchange, 'Name a tool of localTools in "tool", or give the key the right "reveal".');
   return decide(exchange, tool.destination, document);
 }

@@ -7,6 +7,7 @@ import { Refusal } from "../../shared/refusal.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import { claimOf } from "../evidence/collect.ts";
 import { ownerOf, sessionObject, subjectStore } from "../sessions/objects.ts";
+import { type PackedPassage, pack } from "../sessions/packing.ts";
 import type { SessionAnswer, SessionCall } from "../sessions/session-object.ts";
 import { unwrap } from "../tenants/storage.ts";
 import type { Exchange } from "./exchange.ts";
@@ -76,12 +77,23 @@ export async function consult(
   const past = recollect(memory);
   const [bookmark, valuesBefore] = [past.terms === json ? past.bookmark : undefined, past.values];
   const ask = async (known: ReadonlySet<string> | undefined): Promise<SessionAnswer> => {
-    const sent = passages.map((passage, index): Passage => {
+    const sent = passages.map((passage, index): PackedPassage => {
       const id = ids[index] ?? "";
-      return known?.has(id) ? { id, origin: passage.origin, rules: "", signed: passage.signed } : whole(passage, id);
+      return known?.has(id)
+        ? { id, origin: passage.origin, rules: "", signed: passage.signed }
+        : pack(whole(passage, id));
     });
     const claim = claimOf(exchange, terms, passages, (index) => sent[index].slots !== undefined);
-    const call = { keyId: key.id, passages: sent, scope: session, subject, inSession: true, attempt, grant, claim };
+    const call = {
+      keyId: key.id,
+      passages: sent,
+      scope: session,
+      subject,
+      inSession: true,
+      attempt,
+      grant,
+      claim,
+    };
     const message = JSON.stringify({
       owner,
       ref: session,

@@ -32,11 +32,11 @@ export class DryRun extends Error {
 const PLAIN_NAME = /^[A-Za-z_-]{1,40}$/;
 
 function noteReading({ record, dropped }: Exchange, passages: readonly ReadPassage[]): void {
-  for (const { reader } of passages) {
-    if (reader.unscanned > 0) record.unscanned = (record.unscanned ?? 0) + reader.unscanned;
-    const withheld = reader.withheld + reader.dropped.length;
+  for (const { counts } of passages) {
+    if (counts.unscanned > 0) record.unscanned = (record.unscanned ?? 0) + counts.unscanned;
+    const withheld = counts.withheld + counts.dropped.length;
     if (withheld > 0) record.withheld = (record.withheld ?? 0) + withheld;
-    for (const name of reader.dropped) if (dropped.size < 20) dropped.add(PLAIN_NAME.test(name) ? name : "other");
+    for (const name of counts.dropped) if (dropped.size < 20) dropped.add(PLAIN_NAME.test(name) ? name : "other");
   }
 }
 

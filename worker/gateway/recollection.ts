@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import type { Bookmark } from "../sessions/session-object.ts";
 
-const CACHE_BYTES = 8 * 1024 * 1024;
+const CACHE_BYTES = 12 * 1024 * 1024;
 const BYTES_PER_SESSION = 1000;
 const BYTES_PER_PASSAGE = 80;
 const BYTES_PER_VALUE = 300;
@@ -17,7 +17,7 @@ export interface Recollection {
   terms?: string;
 }
 
-const cache = new LRUCache<string, Recollection>({ maxSize: CACHE_BYTES, maxEntrySize: CACHE_BYTES / 2 });
+const cache = new LRUCache<string, Recollection>({ maxSize: CACHE_BYTES });
 
 export const recollect = (name: string): Recollection =>
   cache.get(name) ?? { passages: new Set(), values: new ReplyValues() };

@@ -16,6 +16,7 @@ import { type Answer, answer } from "../tenants/answer.ts";
 import { fromStorage } from "../tenants/storage.ts";
 import { Journal } from "./journal.ts";
 import { type Owner, subjectObject, subjectStore } from "./objects.ts";
+import { type PackedPassage, unpack } from "./packing.ts";
 
 /** A place in a session's life. `epoch` is new whenever its state is loaded or erased. */
 export interface Bookmark {
@@ -33,7 +34,7 @@ export interface SessionCall {
   bookmark?: Bookmark;
   owner: Owner;
   ref: string;
-  call: Omit<Call, "terms">;
+  call: Omit<Call, "terms" | "passages"> & { passages: PackedPassage[] };
   /** Kept with the charge, in case the Worker does not live to write its own. A dry run has none, and changes nothing. */
   record?: CallRecord;
 }
@@ -88,7 +89,12 @@ export class SessionObject extends DurableObject<Env> {
       const { verdict, changes } = await this.#evidence.screen(
         { owner, ref, dryRun: !record },
         state,
-        { ...call, terms, valuesSince: bookmark?.epoch === this.#epoch ? bookmark.touches : 0 },
+        {
+          ...call,
+          terms,
+          passages: call.passages.map(unpack),
+          valuesSince: bookmark?.epoch === this.#epoch ? bookmark.touches : 0,
+        },
         (screened) => settle(state, screened, owner.keys, storeOf),
       );
       if (record && verdict.kind !== "incomplete") {
