@@ -21,8 +21,9 @@ export const weightOf = (terms: Terms, { rule, type }: Entry): number =>
 function ladderOf(entry: Entry, slot: Slot, terms: Terms): Action[] {
   if (slot.declared) return [slot.declared, "pseudonymize"];
   const ladder = entryOf(terms.ladders, entry.type) ?? [];
-  if (terms.kind !== "tool" || ladder[0] === "block") return ladder;
-  if (entry.type === "secret" && entry.source !== undefined) return entry.source === terms.upstream ? ["allow"] : [];
+  if (ladder[0] === "block") return ladder;
+  if (terms.kind === "tool" && entry.type === "secret" && entry.source !== undefined)
+    return entry.source === terms.upstream ? ["allow"] : [];
   return asLadder(entryOf(slot.clearances, entry.type) ?? ladder);
 }
 

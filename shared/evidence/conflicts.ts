@@ -1,5 +1,6 @@
 import { entryOf } from "../decide/terms.ts";
 import type { EvidenceSettings } from "../policy/purpose-schema.ts";
+import { isStore } from "../tools/sinks.ts";
 import type { EvidenceBook } from "./book.ts";
 import { namesIn, type Piece } from "./piece.ts";
 import { type EvidenceUse, RANKS, RULES, type Rule } from "./use.ts";
@@ -14,7 +15,7 @@ export interface Outlet {
 
 /** A tool that writes memory or a log is a store. */
 export const kindOfOutlet = (kind: Outlet["kind"], sink: string | undefined): Outlet["kind"] =>
-  sink === "memory" || sink === "log" ? "store" : kind;
+  isStore(sink ?? "") ? "store" : kind;
 
 /** The name that the policy has for the owner of a tool: an upstream, or a local tool itself. */
 export const nameOfOwner = (owner: string): string => owner.replace(/^local tool /, "");

@@ -1,10 +1,10 @@
-import { LRUCache } from "lru-cache";
 import type { Origin, Rewrite } from "../decide/call.ts";
 import type { JsonNode } from "../json/node.ts";
 import { parseJson } from "../json/parse.ts";
 import { applyEdits, byStart, type Edit } from "../text/edits.ts";
 import { plain } from "./codecs.ts";
 import { ReadPassage } from "./passage.ts";
+import { bytesOf, cachedPassage, MAX_BYTES_PER_BODY } from "./passage-cache.ts";
 import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
 
 /** Something that is read, decided and written back: a body, a URL, a header. */
@@ -23,35 +23,8 @@ export interface ReadingContext {
   recalled?: ReadonlyMap<string, string>;
 }
 
-const CACHE_BYTES = 24 * 1024 * 1024;
-/** The key, the decoded texts and the rewritten text, some of them two bytes a character. */
-const BYTES_PER_CHAR = 4;
-const BYTES_PER_SLOT = 320;
-const BYTES_PER_PASSAGE = 700;
-const MAX_CACHED_CHARS = 1_000_000;
 /** A longer body would not fit the isolate with all of its slots at once. */
 const LEAN_BODY_CHARS = 1_500_000;
-
-/** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
-const passages = new LRUCache<string, ReadPassage>({
-  maxSize: CACHE_BYTES,
-  maxEntrySize: CACHE_BYTES / 4,
-  sizeCalculation: (passage, key) =>
-    BYTES_PER_PASSAGE + key.length * BYTES_PER_CHAR + (passage.isLean ? 0 : passage.counts.texts * BYTES_PER_SLOT),
-});
-
-/** Reads `source` as one passage, unless the same was read before under the same `kind`. */
-export function cachedPassage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
-  if (source.length > MAX_CACHED_CHARS) return read(source);
-  const key = `${kind}\n${source}`;
-  let passage = passages.get(key);
-  if (!passage) {
-    // A slice of the key, since a slice of the body would keep the whole body in the cache.
-    passage = read(key.slice(kind.length + 1));
-    passages.set(key, passage);
-  }
-  return passage;
-}
 
 export const documentOf = (passage: ReadPassage): Document => ({
   source: passage.source,
@@ -74,6 +47,7 @@ class Splitter extends Reader {
   readonly found: { node: JsonNode; passage: ReadPassage }[] = [];
   readonly #context: ReadingContext;
   readonly #split: boolean;
+  #cachedBytes = 0;
 
   constructor(context: ReadingContext, rules: ReadingRules, split: boolean) {
     super(rules);
@@ -84,10 +58,13 @@ class Splitter extends Reader {
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
     if (!this.#split) return;
     const { cacheScope, rulesFor } = this.#context;
-    const passage = cachedPassage(`${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`, node.raw, (source) => {
-      const read = readPassage(source, origin, rulesFor(tool), shape, node.key);
-      return node.source.length > LEAN_BODY_CHARS ? read.makeLean() : read;
-    });
+    const read = (source: string): ReadPassage => {
+      const whole = readPassage(source, origin, rulesFor(tool), shape, node.key);
+      return node.source.length > LEAN_BODY_CHARS ? whole.makeLean() : whole;
+    };
+    const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`;
+    const passage = this.#cachedBytes < MAX_BYTES_PER_BODY ? cachedPassage(kind, node.raw, read) : read(node.raw);
+    this.#cachedBytes += bytesOf(passage);
     passage.tool = tool;
     this.count(passage.counts.texts);
     this.found.push({ node, passage });

@@ -1,7 +1,10 @@
 import { type DestinationKind, DISPLAY_SINK, entryOf } from "../decide/terms.ts";
 import type { Policy } from "../policy/schema.ts";
-import type { ToolRules } from "../policy/upstream-schema.ts";
+import { isToolProtocol, type ToolRules } from "../policy/upstream-schema.ts";
 import { Refusal } from "../refusal.ts";
+
+/** Memory and logs keep placeholders, where any other tool would take one for data. */
+export const isStore = (sink: string): boolean => sink === "memory" || sink === "log";
 
 /** What kind of recipient a sink of the policy is: by its name, or else by what the policy uses it for. */
 export function kindOfSink({ sinks, upstreams, localTools }: Policy, sink: string): DestinationKind {
@@ -9,13 +12,12 @@ export function kindOfSink({ sinks, upstreams, localTools }: Policy, sink: strin
     const known = Object.keys(sinks).filter((name) => name !== DISPLAY_SINK);
     throw new Refusal("invalid_request", `"sink" must be one of the policy's sinks: ${known.join(", ")}.`);
   }
-  if (sink === "memory" || sink === "log") return "store";
+  if (isStore(sink)) return "store";
   if (sink.endsWith("_llm")) return "model";
   if (sink.endsWith("_tool")) return "tool";
-  const isTools = ({ protocol }: { protocol: string }): boolean => protocol === "mcp" || protocol === "http";
   const all = Object.values(upstreams);
   const tools: ToolRules[] = all
-    .filter(isTools)
+    .filter(({ protocol }) => isToolProtocol(protocol))
     .flatMap((upstream) => [upstream, ...Object.values(upstream.tools ?? {})]);
   if ([...tools, ...Object.values(localTools)].some((rules) => rules.sink === sink)) return "tool";
   return all.some((upstream) => upstream.sink === sink) ? "model" : "store";

@@ -4,6 +4,7 @@ import type { Policy } from "../policy/schema.ts";
 import type { ToolRules, Upstream } from "../policy/upstream-schema.ts";
 import type { PayloadRules } from "../read/field-rules.ts";
 import { matchName } from "./match.ts";
+import { isStore } from "./sinks.ts";
 
 /** One set of the policy's rules for tools: an upstream's, a listed tool's over those, or a local tool's. */
 export interface Tool {
@@ -35,7 +36,14 @@ function toolOf(owner: string, steps: string[], layers: ToolRules[], listedAs?: 
   return {
     listedAs,
     allowed: last((rules) => rules.allow) ?? true,
-    destination: { kind: "tool", recipient: policyPath, upstream: owner, sink, actions, policyPath },
+    destination: {
+      kind: isStore(sink) ? "store" : "tool",
+      recipient: policyPath,
+      upstream: owner,
+      sink,
+      actions,
+      policyPath,
+    },
     arguments: {
       of: "arguments",
       clearances: merged(layers.map((rules) => rules.arguments)),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { repeating, say } from "../support/chat.ts";
 import { fakeKey, randomText } from "../support/fakes.ts";
 import { useGateway } from "../support/gateway.ts";
 import { EMAIL, errorOf, newSession, PHONE, withTool } from "./support.ts";
@@ -33,6 +34,18 @@ describe("clearances", () => {
     expect((await post("/crm/send", { to: email }, newSession())).status).toBe(403);
     for (const to of ["[EMAIL]", "[GITHUB_TOKEN_REDACTED]"]) expect((await post("/crm/send", { to })).status).toBe(403);
     expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("a memory service is sent placeholders, which restore in the subject's later sessions", async () => {
+    const crm = { protocol: "http", sink: "memory" };
+    const tenant = await gateway.tenant({ upstreams: { crm } });
+    const asAda = () => ({ ...newSession(), "x-weir-subject": "ada" });
+    gateway.upstream.handler = () => ({});
+    expect((await tenant.post("/crm/notes", { note: `Prefers ${EMAIL}` }, asAda())).status).toBe(200);
+    const { note } = gateway.upstream.last.json;
+    expect(note).toMatch(/^Prefers \[EMAIL_\w{8}\]$/);
+    gateway.upstream.handler = repeating;
+    expect((await say(tenant, note, asAda())).text).toBe(EMAIL);
   });
 
   test("a field's clearance holds for that field alone", async () => {

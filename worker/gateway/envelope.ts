@@ -1,6 +1,7 @@
-import { cachedPassage, type Document, documentOf, type ReadingContext } from "../../shared/read/document.ts";
+import { type Document, documentOf, type ReadingContext } from "../../shared/read/document.ts";
 import { type HeaderList, joinHeaders, needsScanning, readHeaders, splitHeaders } from "../../shared/read/headers.ts";
 import { ReadPassage } from "../../shared/read/passage.ts";
+import { cachedPassage } from "../../shared/read/passage-cache.ts";
 import type { Reader } from "../../shared/read/reader.ts";
 import { readTarget } from "../../shared/read/url.ts";
 import { KEY_HEADERS } from "./agent-key.ts";
