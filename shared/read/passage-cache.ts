@@ -3,7 +3,7 @@ import type { ReadPassage } from "./passage.ts";
 
 const CACHE_BYTES = 24 * 1024 * 1024;
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
-export const MAX_BYTES_PER_BODY = CACHE_BYTES * 0.9;
+export const MAX_BYTES_PER_BODY = CACHE_BYTES * 0.7;
 const MAX_PASSAGE_CHARS = 1_000_000;
 /** The key and the rewritten text, some of them two bytes a character; then the decoded texts and what describes them. */
 const BYTES_PER_CHAR = 3;
