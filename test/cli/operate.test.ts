@@ -125,7 +125,7 @@ test("a call that waits for approval passes once it is granted", async () => {
   const call = () => chat(`${url}/openai`, secret, `Write to ${EMAIL}`, { "x-weir-session": "s" });
   expect((await call()).status).toBe(403);
   const [{ id }] = (await json("approvals -t strict")).approvals;
-  expect((await weir(`approvals mark ${id} -t strict`)).stdout).toContain("Write to [EMAIL]");
+  expect((await weir(`approvals mark ${id} -t strict`)).stdout).toContain("Write to ▸[EMAIL]◂");
   expect((await json("approvals samples -t strict")).samples).toHaveLength(1);
   expect(await json(`approvals grant ${id} -t strict`)).toMatchObject({ status: "granted" });
   expect((await call()).status).toBe(200);

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createDetector } from "../../shared/detect/detector.ts";
 import { textDocument } from "../../shared/read/document.ts";
 
+const detector = createDetector();
 const [SHORT, PLACEHOLDER, KEPT] = ["¤", "[PERSON_a1bcdefg]", "<a value that is allowed>"];
 const piece = fc.constantFrom(SHORT, KEPT, "plain words ", '"', "\n", "🎈", "\\", "\u0001");
 const text = fc.array(piece, { maxLength: 25 }).map((pieces) => `.${pieces.join("")}`);
@@ -18,16 +20,18 @@ const { value } = fc.letrec((tie) => ({
 /** Rewrites as the decision does: one value grows, and the other stays as it is. */
 function capped(source: string, maxLength: number): string {
   const document = textDocument(source, "tool", { payload: { of: "result", maxLength } });
-  const [{ reader, rules }] = document.passages;
-  const edits = reader.slots.flatMap((slot, at) =>
-    [...slot.text.matchAll(new RegExp(`${SHORT}|${KEPT}`, "g"))].map(({ 0: found, index }) => [
-      at,
-      index,
-      index + found.length,
-      found === SHORT ? PLACEHOLDER : KEPT,
-    ]),
-  );
-  return document.write([JSON.stringify([rules, edits])]);
+  const [passage] = document.passages;
+  const edits = passage
+    .scan(detector)
+    .flatMap((slot, at) =>
+      [...slot.text.matchAll(new RegExp(`${SHORT}|${KEPT}`, "g"))].map(({ 0: found, index }) => [
+        at,
+        index,
+        index + found.length,
+        found === SHORT ? PLACEHOLDER : KEPT,
+      ]),
+    );
+  return document.write([JSON.stringify([passage.rules, edits])]);
 }
 
 test("a capped result fits, stays JSON, splits no value or character, and is whole if it fits", () => {
