@@ -58,6 +58,7 @@ it("sees a canary in the log, or in a file in either encoding", () => {
   const folder = mkdtempSync(join(tmpdir(), "weir-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   expect(failing((checks) => checks.atRest(folder, ["All is well"]))).toEqual([]);
+  expect(failing((checks) => checks.atRest(folder, [`valuex${Buffer.from("Ha9w9xa").toString("hex")}`]))).toEqual([]);
   expect(failing((checks) => checks.atRest(folder, [emailOf(0, 0)]))).toEqual(["at rest"]);
   for (const encoding of ["utf8", "utf16le"] as const) {
     writeFileSync(join(folder, "state"), phoneOf(0), encoding);

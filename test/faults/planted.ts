@@ -20,4 +20,5 @@ export const PHONES = /8613977(\d{6})/g;
 export const EMAILS = /guest\d+x\d+@larkfield/g;
 export const NOT_FOR_UPSTREAMS = new RegExp(`861397[78]\\d{6}|${KEY_PREFIX}|canary-s`);
 export const NOT_FOR_AGENTS = new RegExp(`8613978\\d{6}|${KEY_PREFIX}`);
-export const NOT_AT_REST = new RegExp(`${NOT_FOR_UPSTREAMS.source}|@larkfield`);
+/** The audit index spells hashes in hex, where a phone's digits turn up by chance. A planted one follows its plus. */
+export const NOT_AT_REST = new RegExp(`(?<![\\da-f])${NOT_FOR_UPSTREAMS.source}|@larkfield`);
