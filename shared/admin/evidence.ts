@@ -43,7 +43,6 @@ export const trailQuerySchema = z.strictObject({
     .regex(/^\d{1,16}$/, "use the cursor of the page before")
     .optional(),
 });
-export type TrailQuery = z.input<typeof trailQuerySchema>;
 
 export const trailSchema = z.object({
   calls: z.array(

@@ -45,13 +45,6 @@ export const evidenceInputSchema = z.strictObject({
   expiresAt: expiry.nullish(),
   source: term.optional(),
 });
-export type EvidenceInput = z.input<typeof evidenceInputSchema>;
-
-/** What a registration answers. Content without a telling word, like "no", can only be cited. */
-export interface Registered {
-  id: string;
-  matchable: boolean;
-}
 
 /** What is said of a piece of evidence when it is registered. */
 export interface Provenance {
