@@ -1,8 +1,8 @@
 // Measures the whole detector on labelled sets and on traffic. Usage: npm run eval -- DATA_DIR
 import { readdirSync } from "node:fs";
 import { createDetector } from "../shared/detect/detector.ts";
-import { scanText } from "../shared/detect/scan-text.ts";
 import type { Finding } from "../shared/detect/types.ts";
+import { scanText } from "../shared/read/scan-text.ts";
 import { rates, readJsonLines, type Tally, tally } from "./labelled.ts";
 
 const IDENTIFIERS = ["person", "address", "email", "phone", "card", "iban", "national_id", "ip", "secret"];

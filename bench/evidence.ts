@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { MAX_PIECES_AT_ONCE } from "../shared/evidence/piece.ts";
+import { MAX_PIECES_AT_ONCE } from "../shared/features/evidence/piece.ts";
 import { CHAT, saying } from "../test/support/chat.ts";
 import { TestGateway, type TestTenant } from "../test/support/gateway.ts";
 

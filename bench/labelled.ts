@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Span } from "../shared/detect/types.ts";
+import type { Span } from "../shared/base/text.ts";
 
 export interface Labelled extends Span {
   type: string;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import OpenAI from "openai";
-import { chunk } from "../test/protocols/drivers/chat.ts";
+import { chunk } from "../test/shared/protocols/drivers/chat.ts";
 import { TestGateway, type TestTenant } from "../test/support/gateway.ts";
 import { pieces, sse, writeEvents } from "../test/support/upstream.ts";
 

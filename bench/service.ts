@@ -1,4 +1,4 @@
-import { type Service, startService, type TestTenant } from "../test/service/service.ts";
+import { type Service, startService, type TestTenant } from "../test/worker/routes/admin/service.ts";
 
 /** `WEIR_BENCH_SCALE=0.01` makes a quick run. */
 const SCALE = Number(process.env.WEIR_BENCH_SCALE ?? 1);

@@ -1,4 +1,4 @@
-import type { AdminError, Problem } from "../shared/admin/common.ts";
+import type { AdminError, Problem } from "../shared/api/common.ts";
 
 type Query = Record<string, string | number | undefined>;
 

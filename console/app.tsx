@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Principal } from "../shared/admin/tenants.ts";
+import type { Principal } from "../shared/api/tenants.ts";
 import { Api } from "./api.ts";
 import { useLoad } from "./load.ts";
 import { Shell } from "./shell.tsx";

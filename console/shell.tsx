@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Principal, TenantList } from "../shared/admin/tenants.ts";
+import type { Principal, TenantList } from "../shared/api/tenants.ts";
 import type { Api } from "./api.ts";
 import { words } from "./format.ts";
 import { useLoad } from "./load.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../shared/refusal.ts";
+import { Refusal } from "../shared/base/refusal.ts";
 
 /** Any error as something that a caller may be told. */
 export function asRefusal(error: unknown): Refusal {

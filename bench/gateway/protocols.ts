@@ -1,8 +1,8 @@
-import { blocksOf, messageEvents, messageOf } from "../../test/protocols/drivers/anthropic.ts";
-import { chunks, completion } from "../../test/protocols/drivers/chat.ts";
-import type { Cutting, Said } from "../../test/protocols/drivers/driver.ts";
-import { generated, generatedChunks, partsOf, STOP } from "../../test/protocols/drivers/gemini.ts";
-import { outputOf, responseEvents, responseOf } from "../../test/protocols/drivers/responses.ts";
+import { blocksOf, messageEvents, messageOf } from "../../test/shared/protocols/drivers/anthropic.ts";
+import { chunks, completion } from "../../test/shared/protocols/drivers/chat.ts";
+import type { Cutting, Said } from "../../test/shared/protocols/drivers/driver.ts";
+import { generated, generatedChunks, partsOf, STOP } from "../../test/shared/protocols/drivers/gemini.ts";
+import { outputOf, responseEvents, responseOf } from "../../test/shared/protocols/drivers/responses.ts";
 import { pieces, sse } from "../../test/support/upstream.ts";
 import { ms, race, report } from "../figures.ts";
 import { answerChat, CHAT_PATH, type Rig } from "./rig.ts";

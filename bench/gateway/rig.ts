@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { completion } from "../../test/protocols/drivers/chat.ts";
+import { completion } from "../../test/shared/protocols/drivers/chat.ts";
 import { TestGateway, type TestTenant } from "../../test/support/gateway.ts";
 import { type Runtime, startRuntime } from "../../test/support/runtime.ts";
 import { closeConnections, post, type Timed } from "./client.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { chunks } from "../../test/protocols/drivers/chat.ts";
+import { chunks } from "../../test/shared/protocols/drivers/chat.ts";
 import { openStream } from "../../test/support/upstream.ts";
 import { ms, race, report } from "../figures.ts";
 import type { Timed } from "./client.ts";

@@ -1,4 +1,4 @@
-import type { AdminError } from "../../shared/admin/common.ts";
+import type { AdminError } from "../../shared/api/common.ts";
 import { Failure } from "../failure.ts";
 import { send } from "../http.ts";
 import { parseObject } from "../input.ts";

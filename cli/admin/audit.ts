@@ -1,8 +1,8 @@
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import type { AuditPage, AuditQuery, Verification } from "../../shared/admin/audit.ts";
-import { type AuditRecord, isChange } from "../../shared/audit/entry.ts";
+import type { AuditPage, AuditQuery, Verification } from "../../shared/api/audit.ts";
+import { type AuditRecord, isChange } from "../../shared/features/audit/entry.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { readLines } from "../input.ts";
 import { counted, failUnless, note, progress, report, table, timeOf } from "../output.ts";
@@ -74,7 +74,9 @@ export async function verifyAudit(
 ): Promise<void> {
   if (offline && !path) throw new Failure("usage", "--offline checks an export. Name its file.");
   progress("Following the chains…");
-  const file = path ? await (await import("../../shared/audit/export.ts")).checkExport(readLines(path)) : undefined;
+  const file = path
+    ? await (await import("../../shared/features/audit/export.ts")).checkExport(readLines(path))
+    : undefined;
   const stored = offline
     ? undefined
     : await (await connectTenant(target)).call<Verification>("POST", "/audit/verify", { ends: file?.ends });

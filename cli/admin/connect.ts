@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Principal } from "../../shared/admin/tenants.ts";
+import type { Principal } from "../../shared/api/tenants.ts";
 import { Failure } from "../failure.ts";
 import { secureUrl } from "../http.ts";
 import { DEFAULT_STATES, DEFAULT_TENANT, StateFolder } from "../local/state-folder.ts";

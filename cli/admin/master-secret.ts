@@ -1,4 +1,4 @@
-import type { Rewrap } from "../../shared/admin/tenants.ts";
+import type { Rewrap } from "../../shared/api/tenants.ts";
 import { Failure } from "../failure.ts";
 import { randomSecret, type Secrets, type StateFolder } from "../local/state-folder.ts";
 import { counted, progress } from "../output.ts";

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
-import type { IssuedKey, KeyList } from "../../shared/admin/keys.ts";
-import type { Deployment, StoredPolicy } from "../../shared/admin/policies.ts";
-import type { CredentialList, TenantView } from "../../shared/admin/tenants.ts";
+import type { IssuedKey, KeyList } from "../../shared/api/keys.ts";
+import type { Deployment, StoredPolicy } from "../../shared/api/policies.ts";
+import type { CredentialList, TenantView } from "../../shared/api/tenants.ts";
 import type { Secrets, StateFolder } from "../local/state-folder.ts";
 import { warn } from "../output.ts";
 import { starterPolicy } from "../policy/starter.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Review, ReviewList, Samples } from "../../shared/admin/reviews.ts";
+import type { Review, ReviewList, Samples } from "../../shared/api/reviews.ts";
 import { queryOf, route } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber } from "../arguments.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Usage } from "../../shared/admin/usage.ts";
+import type { Usage } from "../../shared/features/audit/usage-schema.ts";
 import { queryOf } from "../admin/admin.ts";
 import { exportAudit, queryAudit, verifyAudit } from "../admin/audit.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";

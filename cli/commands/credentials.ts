@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CredentialList } from "../../shared/admin/tenants.ts";
+import type { CredentialList } from "../../shared/api/tenants.ts";
 import { route } from "../admin/admin.ts";
 import { connectTenant, withTenant } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ConsentList, EvidenceList, EvidenceReport, Trail } from "../../shared/admin/evidence.ts";
+import type { ConsentList, EvidenceList, EvidenceReport, Trail } from "../../shared/api/evidence.ts";
 import { type Admin, queryOf } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { IssuedKey, KeyList, KeyRights, KeyView } from "../../shared/admin/keys.ts";
+import type { IssuedKey, KeyList, KeyRights, KeyView } from "../../shared/api/keys.ts";
 import { route } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { list, wholeNumber } from "../arguments.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { SessionView, SubjectView } from "../../shared/admin/sessions.ts";
-import type { SessionList } from "../../shared/admin/usage.ts";
+import type { SessionView, SubjectView } from "../../shared/api/sessions.ts";
+import type { SessionList } from "../../shared/api/usage.ts";
 import { type Admin, queryOf } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";

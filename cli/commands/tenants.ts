@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { TenantList, TenantView } from "../../shared/admin/tenants.ts";
+import type { TenantList, TenantView } from "../../shared/api/tenants.ts";
 import { queryOf } from "../admin/admin.ts";
 import { connect, type Target, withGateway } from "../admin/connect.ts";
 import { list } from "../arguments.ts";

@@ -1,6 +1,6 @@
-import type { IssuedKey, KeyList } from "../../shared/admin/keys.ts";
-import type { StoredPolicy } from "../../shared/admin/policies.ts";
-import type { TenantView } from "../../shared/admin/tenants.ts";
+import type { IssuedKey, KeyList } from "../../shared/api/keys.ts";
+import type { StoredPolicy } from "../../shared/api/policies.ts";
+import type { TenantView } from "../../shared/api/tenants.ts";
 import { type Admin, route } from "../admin/admin.ts";
 import { connect, type Target } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";

@@ -1,4 +1,4 @@
-import type { FindingTally } from "../../shared/audit/record.ts";
+import type { FindingTally } from "../../shared/decide/tally.ts";
 import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
 import { findGateway } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import { resolve } from "node:path";
-import type { Deployment } from "../../shared/admin/policies.ts";
+import type { Deployment } from "../../shared/api/policies.ts";
 import type { PolicySource } from "../../shared/policy/schema.ts";
 import { Admin } from "../admin/admin.ts";
 import { provision, storeCredentials } from "../admin/provision.ts";

@@ -1,4 +1,4 @@
-import type { Trial, TrialResult } from "../../shared/admin/playground.ts";
+import type { Trial, TrialResult } from "../../shared/api/playground.ts";
 import type { Admin } from "../admin/admin.ts";
 import { Failure } from "../failure.ts";
 import { type Row, readRows } from "../input.ts";

@@ -1,5 +1,5 @@
-import type { StoredPolicy } from "../../shared/admin/policies.ts";
-import type { TenantView } from "../../shared/admin/tenants.ts";
+import type { StoredPolicy } from "../../shared/api/policies.ts";
+import type { TenantView } from "../../shared/api/tenants.ts";
 import { parsePolicy } from "../../shared/policy/parse.ts";
 import { connectTenant, type Target } from "../admin/connect.ts";
 import { colors, counted, failUnless, printable, report } from "../output.ts";

@@ -25,7 +25,7 @@ export async function openPolicy(path: string): Promise<PolicyFile> {
 export async function loadPolicy(path: string, { samples = true } = {}): Promise<LoadedPolicy> {
   const { source, locate } = await openPolicy(path);
   const result = samples
-    ? (await import("../../shared/admin/check-policy.ts")).checkPolicy(source)
+    ? (await import("../../shared/policy/check.ts")).checkPolicy(source)
     : (await import("../../shared/policy/parse.ts")).parsePolicy(source);
   if (!result.ok) throw invalid(path, result.problems.map(locate));
   return { source: source as PolicySource, settings: result.policy };

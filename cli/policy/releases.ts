@@ -1,4 +1,4 @@
-import type { Deployment, StoredPolicy, VersionList } from "../../shared/admin/policies.ts";
+import type { Deployment, StoredPolicy, VersionList } from "../../shared/api/policies.ts";
 import { queryOf } from "../admin/admin.ts";
 import { connectTenant, type Target } from "../admin/connect.ts";
 import { report, table, timeOf, warn } from "../output.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { scanText } from "../../shared/detect/scan-text.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Detector, Finding } from "../../shared/detect/types.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { scanText } from "../../shared/read/scan-text.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { nameOf, readText, STDIN } from "../input.ts";
 import { colors, counted, printable, progress, report, warn } from "../output.ts";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { scanText } from "../../shared/detect/scan-text.ts";
 import type { Detector, Finding } from "../../shared/detect/types.ts";
+import { scanText } from "../../shared/read/scan-text.ts";
 import { readRows } from "../input.ts";
 
 const spanOf = ({ start, end, type, public: isPublic }: Finding): object => ({ start, end, type, public: isPublic });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Review, ReviewList, Samples } from "../../shared/admin/reviews.ts";
+import type { Review, ReviewList, Samples } from "../../shared/api/reviews.ts";
 import { download } from "../download.ts";
 import { counted, json } from "../format.ts";
 import { usePages, useTask } from "../load.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { AuditQuery } from "../../shared/admin/audit.ts";
-import type { Verdict } from "../../shared/audit/record.ts";
+import type { AuditQuery } from "../../shared/api/audit.ts";
+import type { Verdict } from "../../shared/features/audit/record.ts";
 import { Field, optionsOf, submitted } from "../ui/form.tsx";
 
 const OF_CHANGES = { key: "Key id", request: "Request id" };

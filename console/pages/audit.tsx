@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AuditQuery, Verification } from "../../shared/admin/audit.ts";
-import type { AuditEntry, AuditRecord, ChangeRecord } from "../../shared/audit/entry.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
+import type { AuditQuery, Verification } from "../../shared/api/audit.ts";
+import type { AuditEntry, AuditRecord, ChangeRecord } from "../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { download } from "../download.ts";
 import { counted, named, number, words } from "../format.ts";
 import { useTask } from "../load.ts";

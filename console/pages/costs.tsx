@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Usage } from "../../shared/admin/usage.ts";
+import type { Usage } from "../../shared/features/audit/usage-schema.ts";
 import { named, number } from "../format.ts";
 import { type Bar, Columns, Ranking, type Series } from "../ui/charts.tsx";
 import { Card, Facts } from "../ui/parts.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { CredentialList } from "../../shared/admin/tenants.ts";
+import type { CredentialList } from "../../shared/api/tenants.ts";
 import { path } from "../api.ts";
 import { useListPages } from "../load.ts";
 import { useScope } from "../scope.ts";

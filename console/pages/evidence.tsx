@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import type { EvidenceList, EvidenceView } from "../../shared/admin/evidence.ts";
-import type { EvidenceUse } from "../../shared/evidence/use.ts";
+import type { EvidenceList } from "../../shared/api/evidence.ts";
+import type { EvidenceUse } from "../../shared/features/evidence/use.ts";
+import type { EvidenceView } from "../../shared/features/evidence/view.ts";
 import { ifMissing, path } from "../api.ts";
 import { words } from "../format.ts";
 import { useListPages } from "../load.ts";

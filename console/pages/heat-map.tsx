@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { UsageTotal } from "../../shared/admin/usage.ts";
+import type { UsageTotal } from "../../shared/features/audit/usage-schema.ts";
 import { counted, number, sum } from "../format.ts";
 
 const SHADES = 5;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { KeyInput, KeyView } from "../../shared/admin/keys.ts";
+import type { KeyInput, KeyView } from "../../shared/api/keys.ts";
 import { Field, listIn, optionsOf, type Values } from "../ui/form.tsx";
 
 const ROLES = {

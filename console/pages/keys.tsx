@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { IssuedKey, KeyList, KeyView } from "../../shared/admin/keys.ts";
+import type { IssuedKey, KeyList, KeyView } from "../../shared/api/keys.ts";
 import { path } from "../api.ts";
 import { number } from "../format.ts";
 import { useListPages, useTask } from "../load.ts";

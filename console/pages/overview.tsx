@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Usage, UsageTotal } from "../../shared/admin/usage.ts";
+import type { Usage, UsageTotal } from "../../shared/features/audit/usage-schema.ts";
 import { number, percent, sum, words } from "../format.ts";
 import { type Bar, Columns, Ranking, type Series } from "../ui/charts.tsx";
 import { Card, Stats } from "../ui/parts.tsx";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Usage } from "../../shared/admin/usage.ts";
+import type { Usage } from "../../shared/features/audit/usage-schema.ts";
 import { useLoad } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Choice } from "../ui/form.tsx";

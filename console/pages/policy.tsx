@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Deployment, StoredPolicy, VersionList, VersionView } from "../../shared/admin/policies.ts";
+import type { Deployment, StoredPolicy, VersionList, VersionView } from "../../shared/api/policies.ts";
 import { path } from "../api.ts";
 import { json } from "../format.ts";
 import { useLoad, usePages } from "../load.ts";

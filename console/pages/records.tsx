@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import type { AuditPage, AuditQuery } from "../../shared/admin/audit.ts";
-import type { AuditEntry, AuditRecord } from "../../shared/audit/entry.ts";
-import type { CallRecord, FindingTally } from "../../shared/audit/record.ts";
+import type { AuditPage, AuditQuery } from "../../shared/api/audit.ts";
+import type { FindingTally } from "../../shared/decide/tally.ts";
+import type { AuditEntry, AuditRecord } from "../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { number, sum, words } from "../format.ts";
 import { type Paging, usePages } from "../load.ts";
 import { useScope } from "../scope.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Mark, Review } from "../../shared/admin/reviews.ts";
+import type { Mark, Review } from "../../shared/api/reviews.ts";
 import { path } from "../api.ts";
 import { number } from "../format.ts";
 import { useTask } from "../load.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SessionView } from "../../shared/admin/sessions.ts";
+import type { SessionView } from "../../shared/api/sessions.ts";
 import { path } from "../api.ts";
 import { useScope } from "../scope.ts";
 import { DialogButton } from "../ui/dialog.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { SessionView } from "../../shared/admin/sessions.ts";
-import type { AuditEntry } from "../../shared/audit/entry.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
+import type { SessionView } from "../../shared/api/sessions.ts";
+import type { AuditEntry } from "../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { ifMissing, path } from "../api.ts";
 import { named, number } from "../format.ts";
 import { useLoad } from "../load.ts";
@@ -13,7 +13,7 @@ import { Evidence } from "./evidence.tsx";
 import { CallDetails, FoundTypes, useRecords } from "./records.tsx";
 import { SessionActions } from "./session-actions.tsx";
 
-function Standing({ view }: { view: SessionView }): VNode {
+function CallerLimits({ view }: { view: SessionView }): VNode {
   const { limit, spent, granted, remaining } = view.budget;
   return (
     <>
@@ -88,7 +88,7 @@ export function Session({ session }: { session: string }): VNode {
         {isAdmin && view && <SessionActions view={view} onChange={state.reload} />}
       </PageHead>
       <div class="grid aside">
-        <Loaded from={state}>{() => (view ? <Standing view={view} /> : gone)}</Loaded>
+        <Loaded from={state}>{() => (view ? <CallerLimits view={view} /> : gone)}</Loaded>
         <div class="stack">
           <Card title="Timeline" about="Oldest first. History that the session has seen is not counted again.">
             <Paged from={calls} empty={<p class="muted">The audit log has no call of this session.</p>}>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { SessionList, SessionTotal } from "../../shared/admin/usage.ts";
+import type { SessionList, SessionTotal } from "../../shared/api/usage.ts";
 import { number } from "../format.ts";
 import { type Page, usePages } from "../load.ts";
 import { useScope } from "../scope.ts";

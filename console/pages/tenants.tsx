@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { TenantList } from "../../shared/admin/tenants.ts";
+import type { TenantList } from "../../shared/api/tenants.ts";
 import { type Api, ifMissing } from "../api.ts";
 import { usePages } from "../load.ts";
 import { linkTo } from "../location.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Deployment, StoredPolicy } from "../../shared/admin/policies.ts";
+import type { Deployment, StoredPolicy } from "../../shared/api/policies.ts";
 import type { PolicySource } from "../../shared/policy/schema.ts";
 import { deployed } from "../pages/policy.tsx";
 import { PolicyDiff } from "../pages/policy-diff.tsx";

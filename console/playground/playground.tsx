@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Trial, TrialResult } from "../../shared/admin/playground.ts";
-import type { StoredPolicy } from "../../shared/admin/policies.ts";
+import type { Trial, TrialResult } from "../../shared/api/playground.ts";
+import type { StoredPolicy } from "../../shared/api/policies.ts";
 import type { PolicySource } from "../../shared/policy/schema.ts";
 import { type Api, ifMissing } from "../api.ts";
 import { json, number } from "../format.ts";

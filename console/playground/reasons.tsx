@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { TrialResult } from "../../shared/admin/playground.ts";
+import type { TrialResult } from "../../shared/api/playground.ts";
 import { number, percent, words } from "../format.ts";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { TrialResult } from "../../shared/admin/playground.ts";
+import type { TrialResult } from "../../shared/api/playground.ts";
 import { Marked } from "../ui/marked.tsx";
 
 interface EditorProps {

@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import { type Evidence, Weir } from "../../client/index.ts";
-import type { EvidenceReport, Trail } from "../../shared/admin/evidence.ts";
+import type { EvidenceReport, Trail } from "../../shared/api/evidence.ts";
 import { type Gateway, startGateway } from "./gateway.ts";
 import { show, startMock } from "./mock.ts";
 

@@ -1,47 +1,25 @@
-import type { FindingTally } from "../audit/record.ts";
-import type { Units } from "../budget/price.ts";
-import type { Finding } from "../detect/types.ts";
-import type { Claim } from "../evidence/check-request.ts";
-import type { Screening } from "../evidence/outcome.ts";
-import type { EvidenceUse } from "../evidence/use.ts";
-import type { Action, Actions } from "../policy/common-schema.ts";
-import type { RefusalData } from "../refusal.ts";
+import type { RefusalData } from "../base/refusal.ts";
+import type { EffectivePolicy } from "../policy/effective.ts";
+import type { Units } from "../policy/price.ts";
+import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import type { Excerpt } from "./excerpt.ts";
-import type { Terms } from "./terms.ts";
-
-/** Who wrote a passage. `document` is input for embeddings; `envelope` is the URL, headers and settings. */
-export type Origin = "system" | "user" | "assistant" | "tool" | "document" | "envelope";
-
-/** One decoded string of a call, with what the detectors found in it. */
-export interface Slot {
-  text: string;
-  findings: Finding[];
-  field?: string;
-  /** It is an object's key. */
-  isKey?: true;
-  /** What the policy declares for this field, whatever its value looks like. */
-  declared?: Action;
-  /** What a tool is cleared for in this field alone. */
-  clearances?: Actions;
-  /** Its text may be cut short, so even a value that stays as it is gets an edit, to mark its place. */
-  capped?: true;
-}
+import type { FindingTally } from "./tally.ts";
 
 /** A piece of a call that is decided at once and remembered as a whole: a message, a block, the tool definitions. */
 export interface Passage {
   id: string;
   origin: Origin;
-  /** The reading rules that shaped its slots, if any did. */
+  /** The reading rules that shaped its segments, if any did. */
   rules: string;
   /** It passes as it is, and only the check of evidence looks at it. */
   signed?: true;
   /** Left out when the session is expected to remember the passage. */
-  slots?: Slot[];
+  segments?: Segment[];
 }
 
 export interface Call {
   keyId: string;
-  terms: Terms;
+  policy: EffectivePolicy;
   passages: Passage[];
   /** What placeholders are hashed with, unless the session already has its own. */
   scope: string;
@@ -56,15 +34,7 @@ export interface Call {
   subjectLeft?: Units;
   /** The caller has the reply values up to this many `SessionState.touches`, and needs only the later ones. */
   valuesSince?: number;
-  /** For the check of evidence, which comes before the decision. */
-  claim?: Claim;
 }
-
-/** A slot's index, the span in it, and the text that takes its place. */
-export type SlotEdit = [slot: number, start: number, end: number, text: string];
-
-/** How a passage is to be rewritten, as JSON: `[rules, SlotEdit[]]`. Empty when it goes as it is. */
-export type Rewrite = string;
 
 /** A value of the session as one key's reply may use it. */
 export interface ReplyValue {
@@ -93,21 +63,15 @@ export interface Overrun {
   excerpts: Excerpt[];
 }
 
-/** What the check of evidence adds to a verdict. */
-interface Screened {
-  evidence?: Screening;
-  registered?: EvidenceUse[];
-}
-
-export type Verdict =
+export type Decision =
   /** `costly` is there when this call has made its session a costly one. */
-  | ({
+  | {
       kind: "passed";
       summary: Summary;
       rewrites: Rewrite[];
       replyValues: ReplyValue[];
       costly?: Excerpt[];
-    } & Screened)
-  | ({ kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun } & Screened)
-  /** The session does not remember a passage that came without its slots. */
+    }
+  | { kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun }
+  /** The session does not remember a passage that came without its segments. */
   | { kind: "incomplete" };

@@ -1,20 +1,21 @@
-import type { Units } from "../budget/price.ts";
-import { refOf, type TenantKeys } from "../crypto/keyring.ts";
-import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../limits.ts";
-import { labelOf, withLabelsOf } from "../placeholders/placeholder.ts";
-import { Refusal, type RefusalData } from "../refusal.ts";
-import type { Call, Origin, Overrun, Passage, Rewrite, Slot, Summary, Verdict } from "./call.ts";
+import { refOf, type TenantKeys } from "../base/crypto.ts";
+import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../base/limits.ts";
+import { Refusal, type RefusalData } from "../base/refusal.ts";
+import type { EffectivePolicy } from "../policy/effective.ts";
+import type { Units } from "../policy/price.ts";
+import type { Origin, Rewrite, Segment } from "../read/types.ts";
+import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { findOccurrences, type Occurrence } from "./occurrences.ts";
+import { labelOf, withLabelsOf } from "./placeholders/placeholder.ts";
 import { type Disclosure, planPassage } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
 import { replyValuesOf } from "./reply-values.ts";
-import type { Entry, Memo, SessionState } from "./state.ts";
+import type { Entry, SentPassage, SessionState } from "./state.ts";
 import { Tally } from "./tally.ts";
-import type { Terms } from "./terms.ts";
 
-export interface Decision {
-  verdict: Verdict;
+export interface DecisionDetails {
+  decision: Decision;
   /** Placeholders that the session does not know, and the subject's vault might. */
   unresolved: Set<string>;
   /** The values whose placeholders the recipient is given. */
@@ -29,22 +30,26 @@ const MAX_RECORDED_VALUES = 1000;
 
 const MAX_EXCERPTS = 3;
 
-const labelSets = new WeakMap<Terms, ReadonlySet<string>>();
+const labelSets = new WeakMap<EffectivePolicy, ReadonlySet<string>>();
 
-export function labelsOf(terms: Terms): ReadonlySet<string> {
-  const labels = labelSets.get(terms) ?? new Set(Object.keys(terms.ladders).map(labelOf));
-  labelSets.set(terms, labels);
+export function labelsOf(policy: EffectivePolicy): ReadonlySet<string> {
+  const labels = labelSets.get(policy) ?? new Set(Object.keys(policy.ladders).map(labelOf));
+  labelSets.set(policy, labels);
   return labels;
 }
 
 /**
- * Turns findings, terms and session state into a verdict, and notes in `draft` what the session would learn and pay.
+ * Turns findings, policy and session state into a decision, and notes in `draft` what the session would learn and pay.
  * Passages are walked in order and each sees only what came before, so a longer conversation starts the same way.
  */
-export function decide(draft: SessionState, call: Call, keys: TenantKeys): Decision {
+export function decide(draft: SessionState, call: Call, keys: TenantKeys): DecisionDetails {
   // The retry of a call that was charged pays by value, which is nothing more.
   const retried = call.attempt?.retry === true && draft.hasUsed(call.attempt.id);
-  return new Walk(draft, retried ? { ...call, terms: { ...call.terms, chargeOccurrences: false } } : call, keys).run();
+  return new Walk(
+    draft,
+    retried ? { ...call, policy: { ...call.policy, chargeOccurrences: false } } : call,
+    keys,
+  ).run();
 }
 
 class Walk {
@@ -74,21 +79,21 @@ class Walk {
     this.#state = state;
     this.#call = call;
     this.#keys = keys;
-    this.#labels = withLabelsOf(labelsOf(call.terms), state.types);
-    this.#sessionLeft = Math.max(0, call.terms.limit + state.granted - state.spent);
+    this.#labels = withLabelsOf(labelsOf(call.policy), state.types);
+    this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
   }
 
-  run(): Decision {
+  run(): DecisionDetails {
     return {
-      verdict: this.#verdict(),
+      decision: this.#decision(),
       unresolved: this.#unresolved,
       pseudonymized: this.#pseudonymized,
       disclosure: () => this.#disclosure(),
     };
   }
 
-  #verdict(): Verdict {
+  #decision(): Decision {
     const [state, call] = [this.#state, this.#call];
     if (call.subject && state.subject && call.subject !== state.subject) return this.#refuse(otherSubject);
     if (call.subject && !state.subject) state.apply(["subject", call.subject]);
@@ -96,10 +101,10 @@ class Walk {
 
     const rewrites: Rewrite[] = [];
     for (const passage of call.passages) {
-      const memo = call.terms.history === undefined ? undefined : state.memo(call.terms.history, passage.id);
+      const sent = call.policy.history === undefined ? undefined : state.sent(call.policy.history, passage.id);
       if (passage.signed) rewrites.push("");
-      else if (memo) rewrites.push(this.#replay(memo));
-      else if (passage.slots) rewrites.push(this.#decidePassage(passage, passage.slots));
+      else if (sent) rewrites.push(this.#replay(sent));
+      else if (passage.segments) rewrites.push(this.#decidePassage(passage, passage.segments));
       else return { kind: "incomplete" };
       this.#opened ||= passage.origin !== "system";
     }
@@ -107,13 +112,13 @@ class Walk {
     if (this.#demand > this.#left && !this.#useGrant()) {
       const budget = this.#left < this.#sessionLeft ? "subject" : "session";
       const overrun = { disclosure: this.#disclosure(), excerpts: this.#excerpts.map((make) => make()) };
-      return this.#refuse(overBudget(call.terms, this.#demand, this.#left, budget), overrun);
+      return this.#refuse(overBudget(call.policy, this.#demand, this.#left, budget), overrun);
     }
 
     if (this.#cost > 0) state.apply(["spent", this.#cost]);
     if (this.#cost > 0 && call.attempt) state.apply(["used", call.attempt.id]);
-    const replyValues = call.terms.kind === "model" ? replyValuesOf(state, call) : [];
-    const { costlyAbove } = call.terms;
+    const replyValues = call.policy.kind === "model" ? replyValuesOf(state, call) : [];
+    const { costlyAbove } = call.policy;
     const becameCostly = call.inSession && state.spent > costlyAbove && state.spent - this.#cost <= costlyAbove;
     const costly = becameCostly ? this.#excerpts.map((make) => make()) : undefined;
     return { kind: "passed", summary: this.#summary(this.#cost), rewrites, replyValues, costly };
@@ -123,23 +128,23 @@ class Walk {
     const { grant } = this.#call;
     if (!grant || grant.disclosure !== this.#disclosure() || this.#state.hasUsed(grant.id)) return false;
     this.#state.apply(["used", grant.id]);
-    const { terms } = this.#call;
-    const shortfall = this.#state.spent + this.#demand - terms.limit - this.#state.granted;
+    const { policy } = this.#call;
+    const shortfall = this.#state.spent + this.#demand - policy.limit - this.#state.granted;
     if (shortfall > 0) this.#state.apply(["granted", shortfall]);
     return true;
   }
 
-  #replay(memo: Memo): Rewrite {
-    for (const placeholder of memo.values) this.#count(this.#state.entryBehind(placeholder) as Entry);
-    if (this.#call.terms.chargeOccurrences) this.#charge(memo.cost, false);
-    return memo.rewrite;
+  #replay(sent: SentPassage): Rewrite {
+    for (const placeholder of sent.values) this.#count(this.#state.entryBehind(placeholder) as Entry);
+    if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
+    return sent.rewrite;
   }
 
-  #decidePassage({ id, origin, rules }: Passage, slots: Slot[]): Rewrite {
+  #decidePassage({ id, origin, rules }: Passage, segments: Segment[]): Rewrite {
     const [state, call, keys] = [this.#state, this.#call, this.#keys];
-    const { terms } = call;
-    const around = { state, keys, terms, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
-    const occurrences = findOccurrences(slots, around);
+    const { policy } = call;
+    const around = { state, keys, policy, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
+    const occurrences = findOccurrences(segments, around);
     this.#occurrences += occurrences.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
       throw new Refusal("too_large", `The call holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`);
@@ -148,13 +153,13 @@ class Walk {
     // Embeddings of one text must not depend on its neighbours in the batch.
     const apart = origin === "document" && !call.inSession;
     const spent = apart ? 0 : this.#cost;
-    const paid = (entry: Entry): Units => (apart ? 0 : state.paid(terms.recipient, entry.placeholder));
+    const paid = (entry: Entry): Units => (apart ? 0 : state.paid(policy.recipient, entry.placeholder));
     const funds = {
       left: this.#left - spent,
-      conservative: Math.max(0, this.#sessionLeft - spent) < terms.conservativeBelow,
+      conservative: Math.max(0, this.#sessionLeft - spent) < policy.conservativeBelow,
       paid,
     };
-    const plan = planPassage(slots, occurrences, call, keys, funds);
+    const plan = planPassage(segments, occurrences, call, keys, funds);
     this.#refusal ??= plan.refusal;
 
     const values: string[] = [];
@@ -165,18 +170,18 @@ class Walk {
     }
     let [cost, fullCost] = [0, 0];
     for (const disclosure of plan.disclosures) {
-      this.#record(disclosure, slots, occurrences);
+      this.#record(disclosure, segments, occurrences);
       cost += disclosure.cost;
       fullCost += disclosure.option.price * disclosure.occurrences.length;
     }
     this.#charge(cost, apart);
 
     const rewrite = rules === "" && plan.edits.length === 0 ? "" : JSON.stringify([rules, plan.edits]);
-    if (terms.history === undefined) return rewrite;
-    if (state.memoCount >= MAX_PASSAGES_PER_SESSION) {
+    if (policy.history === undefined) return rewrite;
+    if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
       throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
     }
-    state.apply(["memo", terms.history, id, { rewrite, values, cost: fullCost }]);
+    state.apply(["memo", policy.history, id, { rewrite, values, cost: fullCost }]);
     return rewrite;
   }
 
@@ -184,14 +189,14 @@ class Walk {
   #scopeFor(origin: Origin): string {
     if (origin === "document" || (origin === "system" && !this.#opened)) return TENANT_SCOPE;
     const { subject, scope } = this.#state;
-    return this.#call.terms.sink === "memory" && subject ? subject : (scope as string);
+    return this.#call.policy.sink === "memory" && subject ? subject : (scope as string);
   }
 
   /** Counts a value that the call spells out. Whoever sends a value may have it back. */
   #count({ type, placeholder }: Entry): string {
-    const { keyId, terms } = this.#call;
+    const { keyId, policy } = this.#call;
     this.#counts.set(type, (this.#counts.get(type) ?? 0) + 1);
-    if (terms.kind !== "agent" && !this.#state.owns(keyId, placeholder))
+    if (policy.kind !== "agent" && !this.#state.owns(keyId, placeholder))
       this.#state.apply(["owner", keyId, placeholder]);
     return placeholder;
   }
@@ -201,9 +206,9 @@ class Walk {
     this.#demand = apart ? Math.max(this.#demand, cost) : this.#demand + cost;
   }
 
-  #record(disclosure: Disclosure, slots: Slot[], all: Occurrence[]): void {
+  #record(disclosure: Disclosure, segments: Segment[], all: Occurrence[]): void {
     const { entry, option, occurrences, field, cost } = disclosure;
-    const { recipient, kind } = this.#call.terms;
+    const { recipient, kind } = this.#call.policy;
     const { type, rule, placeholder } = entry;
     const direction = kind === "agent" || kind === "display" ? "reply" : "request";
     this.#tally.add({ direction, type, rule, action: option.action, field }, occurrences.length, cost);
@@ -219,24 +224,24 @@ class Walk {
       this.#state.apply(["paid", recipient, placeholder, option.price]);
     }
     const excerpt = (): Excerpt => {
-      const [{ slot, start, end }] = occurrences;
-      const inSlot = all.filter((other) => other.slot === slot);
-      const spans = inSlot.map((other) => ({ ...other, type: other.entry?.type ?? "secret" }));
-      return excerptOf(slots[slot].text, spans, { start, end, type });
+      const [{ segment, start, end }] = occurrences;
+      const inSegment = all.filter((other) => other.segment === segment);
+      const spans = inSegment.map((other) => ({ ...other, type: other.entry?.type ?? "secret" }));
+      return excerptOf(segments[segment].text, spans, { start, end, type });
     };
     this.#excerpts = [...this.#excerpts.slice(1 - MAX_EXCERPTS), excerpt];
   }
 
   #disclosure(): string {
-    const { keyId, terms } = this.#call;
+    const { keyId, policy } = this.#call;
     return refOf(
       this.#keys,
       "disclosure",
-      [this.#state.scope, keyId, terms.recipient, this.#cost, ...this.#charges].join(),
+      [this.#state.scope, keyId, policy.recipient, this.#cost, ...this.#charges].join(),
     );
   }
 
-  #refuse(refusal: RefusalData, overrun?: Overrun): Verdict {
+  #refuse(refusal: RefusalData, overrun?: Overrun): Decision {
     return { kind: "refused", summary: { ...this.#summary(0), cost: this.#cost }, refusal, overrun };
   }
 

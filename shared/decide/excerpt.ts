@@ -1,6 +1,6 @@
-import type { Span } from "../detect/types.ts";
-import { maskOf } from "../placeholders/placeholder.ts";
-import { applyEdits } from "../text/edits.ts";
+import type { Span } from "../base/text.ts";
+import { applyEdits } from "../base/text.ts";
+import { maskOf } from "./placeholders/placeholder.ts";
 
 /** A value and the text on either side of it, in which every other value is masked. */
 export interface Excerpt {

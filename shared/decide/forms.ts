@@ -1,8 +1,8 @@
-import { generalize } from "../actions/generalize.ts";
-import { partial } from "../actions/partial.ts";
-import { keyedHash, type TenantKeys } from "../crypto/keyring.ts";
-import { maskOf } from "../placeholders/placeholder.ts";
+import { keyedHash, type TenantKeys } from "../base/crypto.ts";
 import type { Action } from "../policy/common-schema.ts";
+import { generalize } from "./actions/generalize.ts";
+import { partial } from "./actions/partial.ts";
+import { maskOf } from "./placeholders/placeholder.ts";
 import type { Entry } from "./state.ts";
 
 const HASH_LENGTH = 16;

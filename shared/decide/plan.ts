@@ -1,11 +1,12 @@
-import { chooseForms } from "../budget/choose.ts";
-import type { Units } from "../budget/price.ts";
-import type { TenantKeys } from "../crypto/keyring.ts";
-import { redactionOf } from "../placeholders/placeholder.ts";
-import type { RefusalData } from "../refusal.ts";
-import type { Call, Slot, SlotEdit } from "./call.ts";
+import type { TenantKeys } from "../base/crypto.ts";
+import type { RefusalData } from "../base/refusal.ts";
+import type { Units } from "../policy/price.ts";
+import type { Segment, SegmentEdit } from "../read/types.ts";
+import type { Call } from "./call.ts";
+import { chooseForms } from "./choose-forms.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { type Option, optionsFor } from "./options.ts";
+import { redactionOf } from "./placeholders/placeholder.ts";
 import { blocked, notCleared, notRestorable } from "./refusals.ts";
 import type { Entry } from "./state.ts";
 
@@ -22,7 +23,7 @@ export interface Disclosure {
 
 export interface Plan {
   disclosures: Disclosure[];
-  edits: SlotEdit[];
+  edits: SegmentEdit[];
   refusal?: RefusalData;
 }
 
@@ -39,54 +40,61 @@ type Group = Pick<Disclosure, "entry" | "occurrences" | "field"> & { options: Op
 const PLAIN_FIELD = /^\p{L}[\p{L}_ -]{0,38}\d?$/u;
 
 /** A field's name goes into errors and records, so it must not be data itself. */
-function fieldNamer(slots: readonly Slot[], occurrences: readonly Occurrence[]): (slot: number) => string {
-  const sensitive = new Set(occurrences.filter(({ slot }) => slots[slot].isKey).map(({ slot }) => slots[slot].text));
-  return (slot) => {
-    const field = slots[slot].field ?? "";
+function fieldNamer(segments: readonly Segment[], occurrences: readonly Occurrence[]): (segment: number) => string {
+  const sensitive = new Set(
+    occurrences.filter(({ segment }) => segments[segment].isKey).map(({ segment }) => segments[segment].text),
+  );
+  return (segment) => {
+    const field = segments[segment].field ?? "";
     return PLAIN_FIELD.test(field) && !sensitive.has(field) ? field : "";
   };
 }
 
 function editsOf(
-  slots: readonly Slot[],
+  segments: readonly Segment[],
   occurrences: readonly Occurrence[],
   forms: Map<Occurrence, string>,
-): SlotEdit[] {
-  return occurrences.flatMap((occurrence): SlotEdit[] => {
-    const { slot, start, end, credential } = occurrence;
-    const found = slots[slot].text.slice(start, end);
+): SegmentEdit[] {
+  return occurrences.flatMap((occurrence): SegmentEdit[] => {
+    const { segment, start, end, credential } = occurrence;
+    const found = segments[segment].text.slice(start, end);
     const text = credential ? redactionOf("credential") : (forms.get(occurrence) ?? found);
-    return text !== found || slots[slot].capped ? [[slot, start, end, text]] : [];
+    return text !== found || segments[segment].capped ? [[segment, start, end, text]] : [];
   });
 }
 
 /** Chooses the form of every value in one passage. */
 export function planPassage(
-  slots: Slot[],
+  segments: Segment[],
   occurrences: Occurrence[],
   call: Call,
   keys: TenantKeys,
   funds: Funds,
 ): Plan {
-  const { terms } = call;
-  const restores = terms.kind === "tool" || terms.kind === "display";
-  const fieldOf = fieldNamer(slots, occurrences);
+  const { policy } = call;
+  const restores = policy.kind === "tool" || policy.kind === "display";
+  const fieldOf = fieldNamer(segments, occurrences);
   const groups = new Map<string, Group>();
   let refusal: RefusalData | undefined;
 
   for (const occurrence of occurrences) {
     const { entry, marker } = occurrence;
-    const slot = slots[occurrence.slot];
-    if (marker && !entry && terms.kind === "tool") refusal ??= notRestorable(marker, fieldOf(occurrence.slot));
+    const segment = segments[occurrence.segment];
+    if (marker && !entry && policy.kind === "tool") refusal ??= notRestorable(marker, fieldOf(occurrence.segment));
     if (!entry || (marker && !restores)) continue;
-    const key = `${entry.placeholder}${slot.declared ?? ""}${JSON.stringify(slot.clearances?.[entry.type]) ?? ""}`;
+    const key = `${entry.placeholder}${segment.declared ?? ""}${JSON.stringify(segment.clearances?.[entry.type]) ?? ""}`;
     let group = groups.get(key);
     if (!group) {
-      group = { entry, occurrences: [], field: fieldOf(occurrence.slot), options: optionsFor(entry, slot, call, keys) };
+      group = {
+        entry,
+        occurrences: [],
+        field: fieldOf(occurrence.segment),
+        options: optionsFor(entry, segment, call, keys),
+      };
       groups.set(key, group);
       if (group.options[0]?.action === "block") refusal ??= blocked(entry, group.field);
       if (group.options.length === 0) {
-        refusal ??= notCleared(entry, group.field, terms);
+        refusal ??= notCleared(entry, group.field, policy);
         group.options.push({ action: "block", text: "", price: 0 });
       }
     }
@@ -94,11 +102,11 @@ export function planPassage(
   }
 
   const conservative = !restores && funds.conservative;
-  const mayDegrade = conservative || terms.onExceed === "degrade" || terms.kind === "tool";
+  const mayDegrade = conservative || policy.onExceed === "degrade" || policy.kind === "tool";
   const ladders = [...groups.values()].map(({ options, ...group }) =>
     (mayDegrade ? options : options.slice(0, 1)).map((option, rung): Disclosure => {
       const { entry, occurrences: places } = group;
-      const cost = terms.chargeOccurrences
+      const cost = policy.chargeOccurrences
         ? option.price * places.length
         : Math.max(0, option.price - funds.paid(entry));
       return { ...group, option, cost, degraded: rung > 0 };
@@ -112,5 +120,5 @@ export function planPassage(
     if (option.action === "block") refusal ??= blocked(entry, field);
     for (const place of places) forms.set(place, option.text);
   }
-  return { disclosures, edits: editsOf(slots, occurrences, forms), refusal };
+  return { disclosures, edits: editsOf(segments, occurrences, forms), refusal };
 }

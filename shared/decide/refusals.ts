@@ -1,8 +1,8 @@
-import { toPoints, type Units } from "../budget/price.ts";
-import type { Marker } from "../placeholders/markers.ts";
-import type { RefusalData } from "../refusal.ts";
+import type { RefusalData } from "../base/refusal.ts";
+import type { EffectivePolicy } from "../policy/effective.ts";
+import { toPoints, type Units } from "../policy/price.ts";
+import type { Marker } from "./placeholders/markers.ts";
 import type { Entry } from "./state.ts";
-import type { Terms } from "./terms.ts";
 
 const where = (field: string): string => (field ? ` in the field "${field}"` : "");
 
@@ -11,11 +11,11 @@ export const blocked = ({ type }: Entry, field: string): RefusalData => ({
   message: `The policy blocks calls that hold a value of type ${type}${where(field)}. Leave it out and send the call again.`,
 });
 
-export function notCleared({ type, source }: Entry, field: string, terms: Terms): RefusalData {
+export function notCleared({ type, source }: Entry, field: string, policy: EffectivePolicy): RefusalData {
   const remedy =
     type === "secret" && source !== undefined
       ? `This secret came from the upstream "${source}" and may only go back there.`
-      : `Leave it out, or clear it by adding "${type}": "allow" to ${terms.policyPath}.actions in the policy.`;
+      : `Leave it out, or clear it by adding "${type}": "allow" to ${policy.policyPath}.actions in the policy.`;
   return { code: "blocked", message: `This tool is not cleared for the type ${type}${where(field)}. ${remedy}` };
 }
 
@@ -31,9 +31,14 @@ export function notRestorable({ kind, canonical }: Marker, field: string): Refus
   };
 }
 
-export function overBudget(terms: Terms, cost: Units, left: Units, budget: "session" | "subject"): RefusalData {
+export function overBudget(
+  policy: EffectivePolicy,
+  cost: Units,
+  left: Units,
+  budget: "session" | "subject",
+): RefusalData {
   const facts = `This call would cost ${toPoints(cost)}, and the ${budget}'s privacy budget has ${toPoints(left)} left.`;
-  return terms.onExceed === "approve"
+  return policy.onExceed === "approve"
     ? { code: "approval_required", message: facts }
     : {
         code: "budget_exceeded",

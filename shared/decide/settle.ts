@@ -1,6 +1,6 @@
-import type { Units } from "../budget/price.ts";
-import type { TenantKeys } from "../crypto/keyring.ts";
-import type { Call, Verdict } from "./call.ts";
+import type { TenantKeys } from "../base/crypto.ts";
+import type { Units } from "../policy/price.ts";
+import type { Call, Decision } from "./call.ts";
 import { decide } from "./decide.ts";
 import type { Change, Entry, SessionState } from "./state.ts";
 
@@ -19,7 +19,7 @@ export interface SubjectStore {
 }
 
 export interface Settled {
-  verdict: Verdict;
+  decision: Decision;
   /** To be made durable before anything is sent. */
   changes: Change[];
 }
@@ -42,26 +42,26 @@ export async function settle(
       draft.apply(["value", entry]);
       for (const owner of owners) draft.apply(["owner", owner, entry.placeholder]);
     }
-    const { verdict, unresolved, pseudonymized, disclosure } = decide(draft, { ...call, subjectLeft }, keys);
+    const { decision, unresolved, pseudonymized, disclosure } = decide(draft, { ...call, subjectLeft }, keys);
     const ownSubject = draft.subject === (call.subject ?? draft.subject) ? draft.subject : undefined;
-    const store = ownSubject === undefined || verdict.kind === "incomplete" ? undefined : storeOf(ownSubject);
+    const store = ownSubject === undefined || decision.kind === "incomplete" ? undefined : storeOf(ownSubject);
 
     if (store && !recalled && unresolved.size > 0) {
       recalled = await store.recall([...unresolved]);
       if (recalled.length > 0) continue;
     }
-    if (verdict.kind !== "passed") return { verdict, changes: [] };
+    if (decision.kind !== "passed") return { decision, changes: [] };
 
-    if (store?.reserve && verdict.summary.cost > 0) {
+    if (store?.reserve && decision.summary.cost > 0) {
       const granted = draft.changes.some((change) => change[0] === "used" && change[1] === call.grant?.id);
       // What is left only shrinks from round to round, so this ends.
-      subjectLeft = await store.reserve(`${disclosure()}${state.spent}`, verdict.summary.cost, granted);
+      subjectLeft = await store.reserve(`${disclosure()}${state.spent}`, decision.summary.cost, granted);
       if (subjectLeft !== undefined) continue;
     }
-    if (store && call.terms.sink === "memory" && call.terms.kind === "store" && pseudonymized.size > 0) {
+    if (store && call.policy.sink === "memory" && call.policy.kind === "store" && pseudonymized.size > 0) {
       const ownersOf = ({ placeholder }: Entry): string[] => (draft.owns(call.keyId, placeholder) ? [call.keyId] : []);
       await store.keep([...pseudonymized].map((entry) => ({ entry, owners: ownersOf(entry) })));
     }
-    return { verdict, changes: draft.changes };
+    return { decision, changes: draft.changes };
   }
 }

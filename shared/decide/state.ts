@@ -1,6 +1,6 @@
-import type { Units } from "../budget/price.ts";
-import { KnownValues } from "../known/known-values.ts";
-import type { Origin, Rewrite } from "./call.ts";
+import { KnownValues } from "../detect/known/known-values.ts";
+import type { Units } from "../policy/price.ts";
+import type { Origin, Rewrite } from "../read/types.ts";
 
 /** A value that the session knows. */
 export interface Entry {
@@ -15,7 +15,7 @@ export interface Entry {
 }
 
 /** How a passage went to an upstream, so that it goes the same way again. */
-export interface Memo {
+export interface SentPassage {
   rewrite: Rewrite;
   /** The placeholder of each value in it, once for each time that it occurs. */
   values: string[];
@@ -33,7 +33,7 @@ export type Change =
   | [kind: "spent", units: Units]
   | [kind: "granted", units: Units]
   | [kind: "used", grantOrAttempt: string]
-  | [kind: "memo", history: string, passage: string, memo: Memo];
+  | [kind: "memo", history: string, passage: string, sent: SentPassage];
 
 /** A table of tables, which saves joining two keys for every look-up. */
 class Tables<T> {
@@ -63,13 +63,13 @@ export class SessionState {
   spent: Units;
   granted: Units;
   valueCount: number;
-  memoCount: number;
+  passageCount: number;
   readonly #parent: SessionState | undefined;
   readonly #byValue = new Map<string, Entry>();
   readonly #byPlaceholder = new Map<string, Entry>();
   readonly #owners = new Tables<true>();
   readonly #paid = new Tables<Units>();
-  readonly #memos = new Tables<Memo>();
+  readonly #sent = new Tables<SentPassage>();
   readonly #used = new Set<string>();
   /** The placeholder of each value that was learned, claimed or paid for, in order. */
   readonly #touched: string[] = [];
@@ -83,7 +83,7 @@ export class SessionState {
     this.spent = parent?.spent ?? 0;
     this.granted = parent?.granted ?? 0;
     this.valueCount = parent?.valueCount ?? 0;
-    this.memoCount = parent?.memoCount ?? 0;
+    this.passageCount = parent?.passageCount ?? 0;
   }
 
   draft(): SessionState {
@@ -120,8 +120,8 @@ export class SessionState {
     return this.#paid.get(recipient, placeholder) ?? this.#parent?.paid(recipient, placeholder) ?? 0;
   }
 
-  memo(history: string, passage: string): Memo | undefined {
-    return this.#memos.get(history, passage) ?? this.#parent?.memo(history, passage);
+  sent(history: string, passage: string): SentPassage | undefined {
+    return this.#sent.get(history, passage) ?? this.#parent?.sent(history, passage);
   }
 
   hasUsed(grantOrAttempt: string): boolean {
@@ -154,8 +154,8 @@ export class SessionState {
         this.#used.add(change[1]);
         break;
       case "memo":
-        this.#memos.set(change[1], change[2], change[3]);
-        this.memoCount++;
+        this.#sent.set(change[1], change[2], change[3]);
+        this.passageCount++;
     }
   }
 

@@ -1,5 +1,16 @@
-import type { FindingTally } from "../audit/record.ts";
-import { toPoints, type Units } from "../budget/price.ts";
+import { toPoints, type Units } from "../policy/price.ts";
+
+/** The findings of one type, rule, action and field. */
+export interface FindingTally {
+  direction: "request" | "reply";
+  type: string;
+  rule: string;
+  action: string;
+  /** The field's name, or empty where there is none or it might itself be data. */
+  field: string;
+  count: number;
+  cost: number;
+}
 
 type Kind = Omit<FindingTally, "count" | "cost">;
 

@@ -1,9 +1,8 @@
-import { wordBefore } from "./judge.ts";
-import { range } from "./patterns/char-set.ts";
-import { type Pattern, parsePattern } from "./patterns/parse.ts";
-import { FEW_PATTERNS, PatternSet } from "./patterns/pattern-set.ts";
-
+import { range } from "../patterns/char-set.ts";
+import { type Pattern, parsePattern } from "../patterns/parse.ts";
+import { FEW_PATTERNS, PatternSet } from "../patterns/pattern-set.ts";
 import type { AllowEntry } from "./rule-schema.ts";
+import { wordBefore } from "./score-match.ts";
 import type { Finding, Place } from "./types.ts";
 
 type Test = (finding: Finding, text: string, place?: Place) => boolean;

@@ -1,5 +1,5 @@
 import { DATA_TYPES } from "./data-types.ts";
-import { wordBefore } from "./judge.ts";
+import { wordBefore } from "./score-match.ts";
 import type { Finding, Place } from "./types.ts";
 
 const EXAMPLE_WORDS = ["e.g", "eg", "example", "such as", "like", "format", "pattern", "例如", "比如", "示例", "格式"];

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { LiteralSet } from "./patterns/literal-set.ts";
+import { LiteralSet } from "../patterns/literal-set.ts";
 import type { WordList } from "./rule-schema.ts";
 import type { Finding } from "./types.ts";
 

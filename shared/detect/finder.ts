@@ -1,3 +1,4 @@
+import type { Match, Search } from "../patterns/search.ts";
 import { findByField } from "./context/fields.ts";
 import { findByLabels } from "./context/labels.ts";
 import { DATA_TYPES } from "./data-types.ts";
@@ -6,11 +7,10 @@ import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
-import { CONTEXT_CHARS, judge } from "./judge.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { strongest } from "./overlaps.ts";
-import type { Match, Search } from "./patterns/search.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
+import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
 import type { Finding, Place } from "./types.ts";
@@ -119,7 +119,7 @@ export class Finder {
         const entry = entries[match.index];
         if (match.overlong) return this.#overlong(match, "readings" in entry ? undefined : entry);
         if ("readings" in entry) return depth < MAX_DEPTH ? this.#behind(entry, match, text, place, depth) : undefined;
-        return judge(entry, text, match, this.#book.threshold(entry.type), place);
+        return scoreMatch(entry, text, match, this.#book.threshold(entry.type), place);
       },
     };
   }

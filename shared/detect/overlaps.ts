@@ -1,4 +1,4 @@
-import { MAX_HELD_CHARS } from "./patterns/search.ts";
+import { MAX_HELD_CHARS } from "../patterns/search.ts";
 import type { Finding } from "./types.ts";
 
 const length = (finding: Finding): number => finding.end - finding.start;

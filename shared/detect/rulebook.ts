@@ -1,11 +1,11 @@
+import { parsePattern } from "../patterns/parse.ts";
+import { FEW_PATTERNS, PatternSet, type Tuning } from "../patterns/pattern-set.ts";
 import { allowList } from "./allow-list.ts";
 import { BUILT_IN_RULES, CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { ENCODINGS } from "./disguises/encodings.ts";
 import { SPELLINGS } from "./disguises/spellings.ts";
 import { compileSecrets, compileWordLists, type ExactValues } from "./exact-values.ts";
-import { parsePattern } from "./patterns/parse.ts";
-import { FEW_PATTERNS, PatternSet, type Tuning } from "./patterns/pattern-set.ts";
 import type { Rule } from "./rule-schema.ts";
 import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
 

@@ -1,5 +1,6 @@
+import type { Span } from "../base/text.ts";
 import type { Rule } from "./rule-schema.ts";
-import type { Detector, Span } from "./types.ts";
+import type { Detector } from "./types.ts";
 
 export interface Sample {
   text: string;

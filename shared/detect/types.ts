@@ -1,10 +1,5 @@
+import type { Span } from "../base/text.ts";
 import type { AllowEntry, Rule, WordList } from "./rule-schema.ts";
-
-/** A range of a text in UTF-16 offsets; `end` is exclusive. */
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** Where something was found and what it is. It never holds the value, so it is safe to log. */
 export interface Finding extends Span {

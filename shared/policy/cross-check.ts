@@ -1,9 +1,9 @@
 import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
-import { patternProblem } from "../detect/patterns/validate.ts";
-import { isRoute } from "../tools/match.ts";
+import { patternProblem } from "../patterns/validate.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
+import { isRoute } from "./tools/match.ts";
 import { type Credential, isToolProtocol, type ToolRules } from "./upstream-schema.ts";
 
 /** Every tool's rules with their place in the policy. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { MAX_NAME_LENGTH } from "../base/limits.ts";
 import { typeName } from "../detect/rule-schema.ts";
-import { MAX_NAME_LENGTH } from "../limits.ts";
 import { name, seconds } from "./common-schema.ts";
 
 /** A purpose, a tag or an id. They are free-form, since agents bring their own. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { isPathPattern } from "../base/json/path.ts";
 import { typeName } from "../detect/rule-schema.ts";
-import { isPathPattern } from "../json/path.ts";
 import { action, actions, headerName, name } from "./common-schema.ts";
 
 export const PROTOCOLS = ["openai", "anthropic", "gemini", "mcp", "http"] as const;

@@ -1,6 +1,6 @@
-import { all, data, object, structural } from "../json/shape.ts";
+import { all, data, object, structural } from "../base/json/shape.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Reader } from "../read/reader.ts";
-import { Refusal } from "../refusal.ts";
 import type { Operation } from "./protocol.ts";
 
 const fields = object<Reader>(all(structural, "model"));

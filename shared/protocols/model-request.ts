@@ -1,7 +1,8 @@
-import { type Destination, entryOf } from "../decide/terms.ts";
+import { entryOf } from "../base/tables.ts";
+import type { Destination } from "../policy/effective.ts";
 import type { Policy } from "../policy/schema.ts";
+import { resultRulesOf } from "../policy/tools/payload-rules.ts";
 import type { ReadingContext } from "../read/document.ts";
-import { resultRulesOf } from "../read/field-rules.ts";
 import type { Operation } from "./protocol.ts";
 
 export function modelDestination({ upstreams }: Policy, name: string, { history }: Operation): Destination {

@@ -1,10 +1,10 @@
-import type { JsonNode } from "../json/node.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import type { Refusal } from "../base/refusal.ts";
+import type { Edit } from "../base/text.ts";
 import type { RequestShape } from "../read/reader.ts";
-import type { Refusal } from "../refusal.ts";
 import type { Asked } from "../reply/context.ts";
 import type { ServerEvent, StreamRewriter } from "../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
-import type { Edit } from "../text/edits.ts";
 
 /** One route of a model API. It says where the text is; what happens to the text is not its business. */
 export interface Operation {
@@ -31,13 +31,13 @@ export interface Operation {
 }
 
 /** How a protocol takes a credential and words an error. Tool protocols have these too. */
-export interface Wire {
+export interface Protocol {
   /** Where the upstream's credential goes unless the policy says. `authorization` takes it as a bearer token. */
   credentialHeader(url: string, sent: Headers): string;
   error(refusal: Refusal, requestId: string): unknown;
 }
 
-export interface ModelProtocol extends Wire {
+export interface ModelProtocol extends Protocol {
   /** `path` is what follows the upstream's name, without its query. Throws a `Refusal` for what cannot be read. */
   operationFor(method: string, path: string, query: URLSearchParams): Operation;
 }

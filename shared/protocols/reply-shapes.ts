@@ -1,6 +1,6 @@
-import { removeChildren } from "../json/edit.ts";
-import type { JsonNode } from "../json/node.ts";
-import { type Members, object } from "../json/shape.ts";
+import { removeChildren } from "../base/json/edit.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { type Members, object } from "../base/json/shape.ts";
 import type { Channel } from "../reply/channel.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
 import { SEALED, type Use } from "../reply/use.ts";
@@ -58,7 +58,7 @@ export function rewriteBlocks(
 
 /** Notes that the provider keeps this reply, if the call asked it to. */
 export const storedId: ReplyShape = (node, reply) => {
-  const { options, duties } = reply.context;
+  const { options, pendingWrites } = reply.context;
   if (node.string === undefined) reply.data(node);
-  else if (options.asked?.stored) duties.push({ kind: "link", id: node.string });
+  else if (options.asked?.stored) pendingWrites.push({ kind: "link", id: node.string });
 };

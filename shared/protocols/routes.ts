@@ -1,5 +1,5 @@
-import { all, list, object, structural } from "../json/shape.ts";
-import { Refusal } from "../refusal.ts";
+import { all, list, object, structural } from "../base/json/shape.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Reply } from "../reply/reply.ts";
 import { unknownOperation } from "./generic.ts";
 import type { ModelProtocol, Operation } from "./protocol.ts";

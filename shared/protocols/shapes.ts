@@ -1,11 +1,11 @@
-import type { Origin } from "../decide/call.ts";
-import { appendChild } from "../json/edit.ts";
-import type { JsonNode } from "../json/node.ts";
-import { all, list, object, type Shape, structural, type Walker } from "../json/shape.ts";
+import { appendChild } from "../base/json/edit.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { all, list, object, type Shape, structural, type Visitor } from "../base/json/shape.ts";
+import type { Edit } from "../base/text.ts";
 import { WITHHELD_NOTE } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
+import type { Origin } from "../read/types.ts";
 import type { ServerEvent } from "../reply/event-stream.ts";
-import type { Edit } from "../text/edits.ts";
 
 /** Makes the value a passage of its own. */
 export const passage =
@@ -38,7 +38,7 @@ const cacheMarker = object<Reader>(all(structural, "type ttl scope mode"));
 export const MARKERS = { type: structural, cache_control: cacheMarker, prompt_cache_breakpoint: cacheMarker };
 
 /** The same shape for one value or a list of them. */
-export const oneOrMany = <W extends Walker>(shape: Shape<W>): Shape<W> => list(shape, shape);
+export const oneOrMany = <V extends Visitor>(shape: Shape<V>): Shape<V> => list(shape, shape);
 
 export const asksForStream = (body: JsonNode): boolean => body.get("stream")?.raw === "true";
 

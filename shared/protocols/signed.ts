@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { JsonNode } from "../json/node.ts";
-import { parseJson } from "../json/parse.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { parseJson } from "../base/json/parse.ts";
 import type { Reader } from "../read/reader.ts";
 import type { Reply } from "../reply/reply.ts";
 
@@ -34,7 +34,7 @@ export function keepSigned(reply: Reply, signature: string, values: readonly Han
     original === given ? null : original,
   ]);
   const value = JSON.stringify(entries);
-  if (value.length <= MAX_KEPT_CHARS) reply.context.duties.push({ kind: "keep", name: signature, value });
+  if (value.length <= MAX_KEPT_CHARS) reply.context.pendingWrites.push({ kind: "keep", name: signature, value });
 }
 
 /** The same for one signed text, which needs keeping only if something in it was redacted. */

@@ -1,6 +1,6 @@
-import { data } from "../json/shape.ts";
-import { MAX_EVENT_CHARS } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
+import { data } from "../base/json/shape.ts";
+import { MAX_EVENT_CHARS } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { StreamRewriter } from "../reply/event-stream.ts";
 import type { Reply } from "../reply/reply.ts";
 import { SEALED } from "../reply/use.ts";

@@ -1,7 +1,7 @@
-import type { Span } from "../detect/types.ts";
-import type { JsonNode } from "../json/node.ts";
-import { embeddedJson } from "../json/parse.ts";
-import { applyEdits, type Edit, isHighSurrogate } from "../text/edits.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { embeddedJson } from "../base/json/parse.ts";
+import type { Span } from "../base/text.ts";
+import { applyEdits, type Edit, isHighSurrogate } from "../base/text.ts";
 import type { Codec } from "./codecs.ts";
 
 export const CUT_NOTE = "… [cut]";

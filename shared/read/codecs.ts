@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { liftIntoString } from "../json/edit.ts";
-import { applyEdits, type Edit } from "../text/edits.ts";
+import { liftIntoString } from "../base/json/edit.ts";
+import { applyEdits, type Edit } from "../base/text.ts";
 
 /** Turns edits of a decoded text into edits of the `raw` form in which it was written. */
 export type Codec = (edits: Edit[], decoded: string, raw: string) => Edit[];

@@ -1,11 +1,11 @@
-import type { Origin, Rewrite } from "../decide/call.ts";
-import type { JsonNode } from "../json/node.ts";
-import { parseJson } from "../json/parse.ts";
-import { applyEdits, byStart, type Edit } from "../text/edits.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { parseJson } from "../base/json/parse.ts";
+import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import { plain } from "./codecs.ts";
 import { ReadPassage } from "./passage.ts";
 import { bytesOf, cachedPassage, MAX_BYTES_PER_BODY } from "./passage-cache.ts";
 import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
+import type { Origin, Rewrite } from "./types.ts";
 
 /** Something that is read, decided and written back: a body, a URL, a header. */
 export interface Document {
@@ -23,7 +23,7 @@ export interface ReadingContext {
   recalled?: ReadonlyMap<string, string>;
 }
 
-/** A longer body would not fit the isolate with all of its slots at once. */
+/** A longer body would not fit the isolate with all of its segments at once. */
 const LEAN_BODY_CHARS = 1_500_000;
 
 export const documentOf = (passage: ReadPassage): Document => ({

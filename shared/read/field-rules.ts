@@ -1,18 +1,9 @@
+import type { JsonNode } from "../base/json/node.ts";
+import { PathCursor, pathPattern } from "../base/json/path.ts";
+import { Refusal } from "../base/refusal.ts";
 import { credentialName } from "../detect/secrets/fields.ts";
-import type { JsonNode } from "../json/node.ts";
-import { PathCursor, pathPattern } from "../json/path.ts";
 import type { Action, Actions } from "../policy/common-schema.ts";
-import type { ResultRules } from "../policy/upstream-schema.ts";
-import { Refusal } from "../refusal.ts";
-
-/** The rules for a tool's arguments or for its result, as plain data. */
-export type PayloadRules =
-  | { of: "arguments"; clearances?: Record<string, Actions>; allowArguments?: string[]; policyPath: string }
-  | ({ of: "result" } & Omit<ResultRules, "actions">);
-
-export function resultRulesOf(results: ResultRules | undefined): PayloadRules | undefined {
-  return results && { of: "result", fields: results.fields, keep: results.keep, maxLength: results.maxLength };
-}
+import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 
 export interface Declared {
   action: Action;

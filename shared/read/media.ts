@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 
 export const WITHHELD_NOTE =
   "[Weir withheld an image, audio or document here, because it cannot be checked for personal data.]";

@@ -7,11 +7,11 @@ export const MAX_BYTES_PER_BODY = CACHE_BYTES * 0.7;
 const MAX_PASSAGE_CHARS = 1_000_000;
 /** The key and the rewritten text, some of them two bytes a character; then the decoded texts and what describes them. */
 const BYTES_PER_CHAR = 3;
-const BYTES_PER_SLOT = 320;
+const BYTES_PER_SEGMENT = 320;
 const BYTES_PER_PASSAGE = 700;
 
 export const bytesOf = ({ source, isLean, counts }: ReadPassage): number =>
-  BYTES_PER_PASSAGE + source.length * BYTES_PER_CHAR + (isLean ? 0 : source.length + counts.texts * BYTES_PER_SLOT);
+  BYTES_PER_PASSAGE + source.length * BYTES_PER_CHAR + (isLean ? 0 : source.length + counts.texts * BYTES_PER_SEGMENT);
 
 /** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
 const passages = new LRUCache<string, ReadPassage>({

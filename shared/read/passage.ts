@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import type { Origin, Rewrite, Slot, SlotEdit } from "../decide/call.ts";
+import { applyEdits, type Edit } from "../base/text.ts";
 import type { Detector } from "../detect/types.ts";
-import { applyEdits, type Edit } from "../text/edits.ts";
 import { Reader, type ReadingRules } from "./reader.ts";
-import { groupBySlot, liftEdits } from "./regions.ts";
-import { scanSlot } from "./slots.ts";
+import { groupBySegment, liftEdits } from "./regions.ts";
+import { scanSegment } from "./segments.ts";
+import type { Origin, Rewrite, Segment, SegmentEdit } from "./types.ts";
 
 const DIGEST_LENGTH = 22;
 const utf8 = new TextEncoder();
@@ -24,7 +24,7 @@ export class ReadPassage {
   readonly #readWith: (rules: ReadingRules) => Reader;
   #reader: Reader | undefined;
   #digest: string | undefined;
-  #slots: Slot[] | undefined;
+  #segments: Segment[] | undefined;
   #rewrite: Rewrite | undefined;
   #rewritten = "";
 
@@ -50,7 +50,7 @@ export class ReadPassage {
     return this.#reader === undefined;
   }
 
-  /** Lets go of its slots, which in JSON take ten times the memory of their text, and reads them anew when asked. */
+  /** Lets go of its segments, which in JSON take ten times the memory of their text, and reads them anew when asked. */
   makeLean(): this {
     this.#digest = this.digest;
     this.#reader = undefined;
@@ -66,30 +66,30 @@ export class ReadPassage {
     if (this.#digest === undefined) {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
       const readsAll = this.rules === "" && this.counts.withheld === 0;
-      const { slots, passedOver } = readsAll ? this.#readerFor("") : this.#readWith({ media: "allow" });
+      const { segments, passedOver } = readsAll ? this.#readerFor("") : this.#readWith({ media: "allow" });
       let texts = `${this.origin}:`;
-      for (const { text } of slots) texts += `${text.length}:${text}`;
+      for (const { text } of segments) texts += `${text.length}:${text}`;
       const hash = createHash("sha256").update(utf8.encode(texts + passedOver.join(" ")));
       this.#digest = hash.digest("base64url").slice(0, DIGEST_LENGTH);
     }
     return this.#digest;
   }
 
-  scan(detector: Detector): Slot[] {
-    const slots =
-      this.#slots ??
-      this.#readerFor(this.rules).slots.map((slot) =>
-        this.signed ? { text: slot.text, findings: [] } : scanSlot(slot, detector),
+  scan(detector: Detector): Segment[] {
+    const segments =
+      this.#segments ??
+      this.#readerFor(this.rules).segments.map((segment) =>
+        this.signed ? { text: segment.text, findings: [] } : scanSegment(segment, detector),
       );
-    if (!this.isLean) this.#slots = slots;
-    return slots;
+    if (!this.isLean) this.#segments = segments;
+    return segments;
   }
 
   /** A passage that a session remembers is read by the rules that held then. */
   edits(rewrite: Rewrite): Edit[] {
-    const [rules, edits]: [string, SlotEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+    const [rules, edits]: [string, SegmentEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
     const { regions } = this.#readerFor(rules);
-    return liftEdits(this.source, regions, groupBySlot(edits));
+    return liftEdits(this.source, regions, groupBySegment(edits));
   }
 
   rewritten(rewrite: Rewrite): string {

@@ -1,18 +1,19 @@
-import type { Origin } from "../decide/call.ts";
-import type { Place, Span } from "../detect/types.ts";
-import { removeChildren, replaceNode } from "../json/edit.ts";
-import type { JsonNode } from "../json/node.ts";
-import { embeddedJson, parseJson } from "../json/parse.ts";
-import type { Shape, Walker } from "../json/shape.ts";
-import { MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
-import type { Edit } from "../text/edits.ts";
+import { removeChildren, replaceNode } from "../base/json/edit.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { embeddedJson, parseJson } from "../base/json/parse.ts";
+import type { Shape, Visitor } from "../base/json/shape.ts";
+import { MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Edit, Span } from "../base/text.ts";
+import type { Place } from "../detect/types.ts";
+import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
-import { FieldScope, type PayloadRules } from "./field-rules.ts";
+import { FieldScope } from "./field-rules.ts";
 import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
 import type { Region } from "./regions.ts";
-import type { ReadSlot } from "./slots.ts";
+import type { ReadSegment } from "./segments.ts";
+import type { Origin } from "./types.ts";
 
 /** The part of the policy that changes how a text is read. With none, media is withheld and no field has rules. */
 export interface ReadingRules {
@@ -31,9 +32,9 @@ const VOCABULARY = new Set(
 const NOWHERE: Place = {};
 const MAX_SIBLINGS = 32;
 
-/** Collects the strings of one passage as slots, and notes how to write each back. */
-export class Reader implements Walker {
-  readonly slots: ReadSlot[] = [];
+/** Collects the strings of one passage as segments, and notes how to write each back. */
+export class Reader implements Visitor {
+  readonly segments: ReadSegment[] = [];
   regions: Region[] = [];
   /** Whether `rules` made any difference. */
   usedRules = false;
@@ -172,7 +173,7 @@ export class Reader implements Walker {
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
     if (json) this.#nest(span, codec, text, () => this.#value(json, place, scope));
-    else if (!file) this.#slot(span, codec, { text, place, form: "string", scope });
+    else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
     else {
       const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
       this.#nest(span, codec, text, () => {
@@ -185,7 +186,8 @@ export class Reader implements Walker {
   /** A name in the source, like a key or a query parameter. */
   encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
     if (VOCABULARY.has(text)) this.#passOver(text);
-    else if (text !== "") this.#slot(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
+    else if (text !== "")
+      this.#segment(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
   }
 
   /** Whether a field is left out, which the caller then does. `scope` has entered the field. */
@@ -207,14 +209,14 @@ export class Reader implements Walker {
     this.encoded({ start, end: text.length }, base64, content, NOWHERE, scope);
   }
 
-  #slot({ start, end }: Span, codec: Codec, slot: ReadSlot): void {
+  #segment({ start, end }: Span, codec: Codec, segment: ReadSegment): void {
     this.count(1);
-    this.regions.push({ start, end, codec, decoded: slot.text, inner: this.slots.push(slot) - 1 });
+    this.regions.push({ start, end, codec, decoded: segment.text, inner: this.segments.push(segment) - 1 });
   }
 
   #passOver(text: string): void {
     this.count(1);
-    this.passedOver.push(this.slots.length, text);
+    this.passedOver.push(this.segments.length, text);
   }
 
   #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
@@ -246,7 +248,7 @@ export class Reader implements Walker {
     else if (
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"
     ) {
-      this.#slot(node, jsonNumber, { text: node.raw, place, form: "number", scope });
+      this.#segment(node, jsonNumber, { text: node.raw, place, form: "number", scope });
     } else if (node.raw !== "null") this.#passOver(node.raw);
   }
 

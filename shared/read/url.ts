@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { Refusal } from "../base/refusal.ts";
 import { urlPart } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
 import type { Reader } from "./reader.ts";
@@ -41,8 +41,8 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
 /** Reads a path and its query. The rules for a tool's fields apply to the query's parameters. */
 export function readTarget(target: string, reader: Reader): void {
   const [path] = target.split("?", 1);
-  for (const { 0: segment, index } of path.matchAll(/[^/]+/g)) {
-    reader.encoded({ start: index, end: index + segment.length }, urlPart, decode(segment), { field: "path" });
+  for (const { 0: step, index } of path.matchAll(/[^/]+/g)) {
+    reader.encoded({ start: index, end: index + step.length }, urlPart, decode(step), { field: "path" });
   }
   if (path.length < target.length)
     readForm(target.slice(path.length + 1), path.length + 1, reader, reader.payloadScope());

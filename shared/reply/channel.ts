@@ -1,4 +1,4 @@
-import { applyEdits } from "../text/edits.ts";
+import { applyEdits } from "../base/text.ts";
 import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
 import { JsonLayer } from "./json-layer.ts";

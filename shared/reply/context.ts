@@ -1,16 +1,16 @@
-import type { Units } from "../budget/price.ts";
 import type { ReplyValue } from "../decide/call.ts";
+import type { Marker } from "../decide/placeholders/markers.ts";
+import { withLabelsOf } from "../decide/placeholders/placeholder.ts";
 import { Tally } from "../decide/tally.ts";
 import type { Finding } from "../detect/types.ts";
-import type { Marker } from "../placeholders/markers.ts";
-import { withLabelsOf } from "../placeholders/placeholder.ts";
+import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import type { ReplyRules } from "./rules.ts";
 import type { Use } from "./use.ts";
 import { ReplyValues } from "./values.ts";
 
 /** What has to be durable before the client gets the text that was just rewritten. */
-export type Duty =
+export type PendingWrite =
   | { kind: "reveal"; placeholder: string }
   /** Keeps a text for a later call, which finds it with `Reader.recalled`. */
   | { kind: "keep"; name: string; value: string }
@@ -60,7 +60,7 @@ export class ReplyContext {
   readonly values: ReplyValues;
   readonly labels: ReadonlySet<string>;
   readonly tally = new Tally();
-  readonly duties: Duty[] = [];
+  readonly pendingWrites: PendingWrite[] = [];
   readonly transcripts: Transcript[] = [];
   redactions = 0;
   unrestored = 0;
@@ -98,12 +98,12 @@ export class ReplyContext {
     if (price > this.#budget) return false;
     this.#budget -= price;
     this.#revealed.add(placeholder);
-    this.duties.push({ kind: "reveal", placeholder });
+    this.pendingWrites.push({ kind: "reveal", placeholder });
     return true;
   }
 
   /** How a finding is to be mended, or nothing if it passes. */
-  judge(finding: Finding, value: string, use: Use): Strategy | undefined {
+  strategyFor(finding: Finding, value: string, use: Use): Strategy | undefined {
     const { type, rule } = finding;
     const hiddenHost = type === "internal_host" && finding.confidence === 1 && use.kind !== "arguments";
     const strategy = this.rules.strategyFor(finding) ?? (hiddenHost ? "replace" : undefined);

@@ -1,8 +1,9 @@
-import type { Finding, FindingStream, Span } from "../detect/types.ts";
-import type { Marker } from "../placeholders/markers.ts";
-import { redactionOf } from "../placeholders/placeholder.ts";
+import type { Span } from "../base/text.ts";
+import { byStart, type Edit, isHighSurrogate } from "../base/text.ts";
+import type { Marker } from "../decide/placeholders/markers.ts";
+import { redactionOf } from "../decide/placeholders/placeholder.ts";
+import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
-import { byStart, type Edit, isHighSurrogate } from "../text/edits.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
 import type { Use } from "./use.ts";
@@ -123,7 +124,7 @@ export class Editor {
 
   #redact(finding: Finding): ReplyEdit | undefined {
     const value = this.#textOf(finding);
-    const strategy = this.#context.judge(finding, value, this.#use);
+    const strategy = this.#context.strategyFor(finding, value, this.#use);
     if (!strategy) return undefined;
     this.#transcript?.incidents.push({ finding, value, strategy });
     const name = finding.type === "secret" && finding.rule !== "declared" ? finding.rule : finding.type;

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
-import { MAX_EVENT_CHARS } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
+import { MAX_EVENT_CHARS } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 
 export interface ServerEvent {
   data: string;

@@ -1,5 +1,5 @@
-import { escapeForJson } from "../json/edit.ts";
-import type { Edit } from "../text/edits.ts";
+import { escapeForJson } from "../base/json/edit.ts";
+import type { Edit } from "../base/text.ts";
 import type { Release } from "./editor.ts";
 
 const SPECIAL = /"|\\(?:u[\da-fA-F]{4}|u[\da-fA-F]{0,3}$|.|$)/gs;

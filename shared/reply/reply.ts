@@ -1,9 +1,9 @@
-import { replaceNode } from "../json/edit.ts";
-import type { JsonNode } from "../json/node.ts";
-import type { Shape, Walker } from "../json/shape.ts";
-import { MAX_OPEN_CHANNELS } from "../limits.ts";
-import { Refusal } from "../refusal.ts";
-import { applyEdits, byStart, type Edit } from "../text/edits.ts";
+import { replaceNode } from "../base/json/edit.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import type { Shape, Visitor } from "../base/json/shape.ts";
+import { MAX_OPEN_CHANNELS } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
+import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import { Channel } from "./channel.ts";
 import type { ReplyContext } from "./context.ts";
 import { SEALED, TEXT, type Use } from "./use.ts";
@@ -18,7 +18,7 @@ export const tooManyTexts = (): Refusal =>
   new Refusal("upstream_failed", `The reply has more than ${MAX_OPEN_CHANNELS} texts under way at once.`);
 
 /** What a protocol rewrites a reply with: its shapes point at texts, and this splices the results into the source. */
-export class Reply implements Walker {
+export class Reply implements Visitor {
   readonly context: ReplyContext;
   readonly #open = new Map<string, Channel>();
   #edits: Edit[] = [];

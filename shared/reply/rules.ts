@@ -1,7 +1,7 @@
-import { entryOf } from "../decide/terms.ts";
+import { entryOf } from "../base/tables.ts";
+import { labelOf } from "../decide/placeholders/placeholder.ts";
 import { BUILT_IN_RULES } from "../detect/catalog.ts";
 import type { Detector, Finding } from "../detect/types.ts";
-import { labelOf } from "../placeholders/placeholder.ts";
 import type { CompiledPolicy } from "../policy/compile.ts";
 import type { ReplySettings, Strategy } from "../policy/reply-schema.ts";
 

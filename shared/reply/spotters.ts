@@ -1,7 +1,7 @@
 import type { ReplyValue } from "../decide/call.ts";
+import { findMarkers, type Marker } from "../decide/placeholders/markers.ts";
+import type { Trie } from "../detect/known/trie.ts";
 import type { Finding, FindingStream, Progress } from "../detect/types.ts";
-import type { Trie } from "../known/trie.ts";
-import { findMarkers, type Marker } from "../placeholders/markers.ts";
 
 /** Finds placeholders in a stream. It keeps only the tail that could still become one. */
 export class MarkerSpotter {

@@ -1,5 +1,5 @@
 import type { ReplyValue } from "../decide/call.ts";
-import { Trie } from "../known/trie.ts";
+import { Trie } from "../detect/known/trie.ts";
 
 /** The model never saw these values, so it can only have hit on a short or plain one by chance. */
 const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;

@@ -1,7 +1,7 @@
-import { blocksOf, messageEvents, messageOf } from "../protocols/drivers/anthropic.ts";
-import { chunks, completion } from "../protocols/drivers/chat.ts";
-import { generated, generatedChunks, STOP } from "../protocols/drivers/gemini.ts";
-import { outputOf, responseEvents, responseOf } from "../protocols/drivers/responses.ts";
+import { blocksOf, messageEvents, messageOf } from "../shared/protocols/drivers/anthropic.ts";
+import { chunks, completion } from "../shared/protocols/drivers/chat.ts";
+import { generated, generatedChunks, STOP } from "../shared/protocols/drivers/gemini.ts";
+import { outputOf, responseEvents, responseOf } from "../shared/protocols/drivers/responses.ts";
 import { CHAT, conversation } from "../support/chat.ts";
 import { sse } from "../support/upstream.ts";
 

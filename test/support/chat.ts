@@ -1,4 +1,4 @@
-import { chat } from "../protocols/drivers/chat.ts";
+import { chat } from "../shared/protocols/drivers/chat.ts";
 import { placeholdersIn, randomText } from "./fakes.ts";
 import type { Headers, TestTenant } from "./gateway.ts";
 import type { Handler } from "./upstream.ts";

@@ -1,5 +1,5 @@
-import type { Principal } from "../../shared/admin/tenants.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { Principal } from "../../shared/api/tenants.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import { findKey, keyIn } from "../tenants/access-keys.ts";
 import type { Account } from "../tenants/account.ts";

@@ -1,8 +1,8 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { ChangeDetails } from "../../shared/audit/entry.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { ChangeDetails } from "../../shared/features/audit/entry.ts";
 import { name } from "../../shared/policy/common-schema.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { recordChange } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
 import { fetchAccount } from "../tenants/accounts.ts";

@@ -1,5 +1,5 @@
-import { auditPageSchema, auditQuerySchema, verificationSchema, verifyInputSchema } from "../../shared/admin/audit.ts";
-import { refOf } from "../../shared/crypto/keyring.ts";
+import { auditPageSchema, auditQuerySchema, verificationSchema, verifyInputSchema } from "../../shared/api/audit.ts";
+import { refOf } from "../../shared/base/crypto.ts";
 import { POSITIONS_PER_MS } from "../audit/log.ts";
 import { exportLog, findRecords, verifyLog } from "../audit/reader.ts";
 import type { IndexKeys } from "../audit/search-index.ts";

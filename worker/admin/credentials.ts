@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { credentialInputSchema, credentialListSchema, credentialParamsSchema } from "../../shared/admin/tenants.ts";
+import { credentialInputSchema, credentialListSchema, credentialParamsSchema } from "../../shared/api/tenants.ts";
 import { changeAccount } from "../tenants/accounts.ts";
 import { tenantRoute } from "./route.ts";
 

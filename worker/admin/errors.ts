@@ -1,5 +1,5 @@
-import type { AdminError, Problem } from "../../shared/admin/common.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { AdminError, Problem } from "../../shared/api/common.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { asRefusal } from "../unexpected.ts";
 
 const MAX_PROBLEMS = 100;

@@ -6,13 +6,13 @@ import {
   reportSchema,
   trailQuerySchema,
   trailSchema,
-} from "../../shared/admin/evidence.ts";
-import { refParamsSchema } from "../../shared/admin/sessions.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { ALL_PURPOSES } from "../../shared/evidence/book.ts";
-import { reportOf, stopOf } from "../../shared/evidence/report.ts";
-import { Refusal } from "../../shared/refusal.ts";
+} from "../../shared/api/evidence.ts";
+import { reportOf, stopOf } from "../../shared/api/evidence-report.ts";
+import { refParamsSchema } from "../../shared/api/sessions.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
+import { ALL_PURPOSES } from "../../shared/features/evidence/book.ts";
 import { findRecords } from "../audit/reader.ts";
 import { shownConsents, shownDescription, shownTerm } from "../evidence/names.ts";
 import { recordConsent } from "../evidence/subjects.ts";

@@ -1,6 +1,6 @@
 import type * as z from "zod";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { formatPath } from "../../shared/policy/problem.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { InvalidInput } from "./errors.ts";
 
 export function validate<T>(what: string, schema: z.ZodType<T>, input: unknown): T {

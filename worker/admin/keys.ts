@@ -7,8 +7,8 @@ import {
   keySchema,
   keyUpdateSchema,
   rotationSchema,
-} from "../../shared/admin/keys.ts";
-import { Refusal } from "../../shared/refusal.ts";
+} from "../../shared/api/keys.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import { findKey, newKeyId, newSecret, pointTo, tenantNamedBy } from "../tenants/access-keys.ts";
 import type { Account, StoredKey } from "../tenants/account.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { errorSchema } from "../../shared/admin/common.ts";
+import { errorSchema } from "../../shared/api/common.ts";
 import type { AdminRoute } from "./route.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -1,5 +1,5 @@
-import { trialResultSchema, trialSchema } from "../../shared/admin/playground.ts";
-import { runTrial } from "../../shared/oversight/trial.ts";
+import { trialResultSchema, trialSchema } from "../../shared/api/playground.ts";
+import { runTrial } from "../../shared/api/trial.ts";
 import { type CompiledPolicy, compilePolicy } from "../../shared/policy/compile.ts";
 import { parsePolicy } from "../../shared/policy/parse.ts";
 import { idOf } from "../gateway/terms.ts";

@@ -1,4 +1,3 @@
-import { checkPolicy } from "../../shared/admin/check-policy.ts";
 import {
   type Deployment,
   deployInputSchema,
@@ -10,9 +9,10 @@ import {
   versionListQuerySchema,
   versionListSchema,
   versionParamsSchema,
-} from "../../shared/admin/policies.ts";
+} from "../../shared/api/policies.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { checkPolicy } from "../../shared/policy/check.ts";
 import { credentialNames } from "../../shared/policy/compile.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import type { Account } from "../tenants/account.ts";
 import { adoptAccount } from "../tenants/accounts.ts";

@@ -7,7 +7,7 @@ import {
   reviewSchema,
   rulingSchema,
   samplesSchema,
-} from "../../shared/admin/reviews.ts";
+} from "../../shared/api/reviews.ts";
 import { reviewObject } from "../oversight/approvals.ts";
 import { fromStorage, unwrap } from "../tenants/storage.ts";
 import { tenantRoute } from "./route.ts";

@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import type { Principal } from "../../shared/admin/tenants.ts";
-import type { ChangeDetails } from "../../shared/audit/entry.ts";
+import type { Principal } from "../../shared/api/tenants.ts";
+import type { ChangeDetails } from "../../shared/features/audit/entry.ts";
 import type { Env } from "../env.ts";
 import type { Account } from "../tenants/account.ts";
 

@@ -6,10 +6,10 @@ import {
   sessionChangeSchema,
   sessionViewSchema,
   subjectViewSchema,
-} from "../../shared/admin/sessions.ts";
-import { toPoints } from "../../shared/budget/price.ts";
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { Refusal } from "../../shared/refusal.ts";
+} from "../../shared/api/sessions.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { toPoints } from "../../shared/policy/price.ts";
 import type { Env } from "../env.ts";
 import { forgetSubject } from "../evidence/subjects.ts";
 import { reviewObject } from "../oversight/approvals.ts";

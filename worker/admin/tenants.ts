@@ -9,7 +9,7 @@ import {
   tenantListQuerySchema,
   tenantListSchema,
   tenantSchema,
-} from "../../shared/admin/tenants.ts";
+} from "../../shared/api/tenants.ts";
 import { recordChange } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
 import { pointTo } from "../tenants/access-keys.ts";

@@ -2,12 +2,11 @@ import {
   type SessionTotal,
   sessionListQuerySchema,
   sessionListSchema,
-  type Usage,
   usageQuerySchema,
-  usageSchema,
-} from "../../shared/admin/usage.ts";
-import { INTERVAL_MS, type Interval, type PeriodRollup, usageOf } from "../../shared/audit/rollup.ts";
-import { Refusal } from "../../shared/refusal.ts";
+} from "../../shared/api/usage.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { INTERVAL_MS, type Interval, type PeriodRollup, usageOf } from "../../shared/features/audit/rollup.ts";
+import { type Usage, usageSchema } from "../../shared/features/audit/usage-schema.ts";
 import { askShards } from "../audit/reader.ts";
 import type { Env } from "../env.ts";
 import { tenantRoute } from "./route.ts";

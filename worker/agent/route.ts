@@ -1,8 +1,8 @@
 import type { Context, Handler } from "hono";
-import type { JsonNode } from "../../shared/json/node.ts";
-import { parseJson } from "../../shared/json/parse.ts";
+import type { JsonNode } from "../../shared/base/json/node.ts";
+import { parseJson } from "../../shared/base/json/parse.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { http } from "../../shared/protocols/http/http.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import { requireText, withBody } from "../gateway/body.ts";
 import type { Exchange } from "../gateway/exchange.ts";

@@ -1,6 +1,6 @@
-import type { SessionView } from "../../shared/admin/sessions.ts";
+import type { SessionView } from "../../shared/api/sessions.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { otherSubject } from "../../shared/decide/refusals.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { refFor } from "../gateway/naming.ts";
 import { ownerOf, sessionObject } from "../sessions/objects.ts";

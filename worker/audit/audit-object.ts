@@ -1,8 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
-import type { SessionTotal } from "../../shared/admin/usage.ts";
-import { type ChainEnds, type ChainProblem, ChainWalk, type Link } from "../../shared/audit/chain.ts";
-import { entryLine } from "../../shared/audit/export.ts";
-import { INTERVAL_MS, type Interval, type PeriodRollup } from "../../shared/audit/rollup.ts";
+import type { SessionTotal } from "../../shared/api/usage.ts";
+import { type ChainEnds, type ChainProblem, ChainWalk, type Link } from "../../shared/features/audit/chain.ts";
+import { entryLine } from "../../shared/features/audit/export.ts";
+import { INTERVAL_MS, type Interval, type PeriodRollup } from "../../shared/features/audit/rollup.ts";
 import type { Env } from "../env.ts";
 import { loadAccount } from "../tenants/accounts.ts";
 import { tenantObject } from "../tenants/storage.ts";

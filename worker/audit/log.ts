@@ -1,3 +1,4 @@
+import type { TenantKeys } from "../../shared/base/crypto.ts";
 import {
   CHAIN_FORMAT,
   type ChainEnds,
@@ -6,9 +7,8 @@ import {
   nextLink,
   ORIGIN,
   signEnds,
-} from "../../shared/audit/chain.ts";
-import { type AuditRecord, isChange, SHARD_COUNT } from "../../shared/audit/entry.ts";
-import type { TenantKeys } from "../../shared/crypto/keyring.ts";
+} from "../../shared/features/audit/chain.ts";
+import { type AuditRecord, isChange, SHARD_COUNT } from "../../shared/features/audit/entry.ts";
 import { type ShardName, spread } from "./shards.ts";
 
 /**

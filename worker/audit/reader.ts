@@ -1,7 +1,7 @@
-import type { AuditPage, Verification } from "../../shared/admin/audit.ts";
-import { type ChainEnds, type ChainProblem, isSigned, type Link } from "../../shared/audit/chain.ts";
-import type { AuditEntry, AuditRecord } from "../../shared/audit/entry.ts";
-import { endsLine } from "../../shared/audit/export.ts";
+import type { AuditPage, Verification } from "../../shared/api/audit.ts";
+import { type ChainEnds, type ChainProblem, isSigned, type Link } from "../../shared/features/audit/chain.ts";
+import type { AuditEntry, AuditRecord } from "../../shared/features/audit/entry.ts";
+import { endsLine } from "../../shared/features/audit/export.ts";
 import type { Env } from "../env.ts";
 import type { Account } from "../tenants/account.ts";
 import { fromStorage, tenantObject } from "../tenants/storage.ts";

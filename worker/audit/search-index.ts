@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { type AuditRecord, indexKeysOf } from "../../shared/audit/entry.ts";
+import { type AuditRecord, indexKeysOf } from "../../shared/features/audit/entry.ts";
 import type { Log, Row } from "./log.ts";
 
 export type IndexKeys = ReturnType<typeof indexKeysOf>;

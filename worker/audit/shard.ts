@@ -1,7 +1,7 @@
-import { ChainWalk } from "../../shared/audit/chain.ts";
-import { type AuditRecord, isChange } from "../../shared/audit/entry.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
-import type { TenantKeys } from "../../shared/crypto/keyring.ts";
+import type { TenantKeys } from "../../shared/base/crypto.ts";
+import { ChainWalk } from "../../shared/features/audit/chain.ts";
+import { type AuditRecord, isChange } from "../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { Log, type NewRecord, type Row, recordIn } from "./log.ts";
 import { type Placed, SearchIndex } from "./search-index.ts";
 import type { ShardName } from "./shards.ts";

@@ -1,4 +1,4 @@
-import { type AuditRecord, isChange, SHARD_COUNT } from "../../shared/audit/entry.ts";
+import { type AuditRecord, isChange, SHARD_COUNT } from "../../shared/features/audit/entry.ts";
 import type { Env } from "../env.ts";
 import type { AuditObject } from "./audit-object.ts";
 

@@ -1,6 +1,6 @@
-import type { SessionTotal } from "../../shared/admin/usage.ts";
-import { type Counter, countersOf, spreadCounter } from "../../shared/audit/counters.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
+import type { SessionTotal } from "../../shared/api/usage.ts";
+import { type Counter, countersOf, spreadCounter } from "../../shared/features/audit/counters.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import {
   addCounters,
   fromMicros,
@@ -10,7 +10,7 @@ import {
   type PeriodRollup,
   type Rollup,
   toMicros,
-} from "../../shared/audit/rollup.ts";
+} from "../../shared/features/audit/rollup.ts";
 
 export interface Counted {
   record: CallRecord;

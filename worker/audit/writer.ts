@@ -1,5 +1,5 @@
-import { type AuditRecord, type ChangeRecord, isChange } from "../../shared/audit/entry.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
+import { type AuditRecord, type ChangeRecord, isChange } from "../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 import type { Env } from "../env.ts";
 import { loadAccount } from "../tenants/accounts.ts";
 import type { Tenant } from "../tenants/caller.ts";

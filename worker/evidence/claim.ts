@@ -1,5 +1,5 @@
-import { MAX_NAME_LENGTH } from "../../shared/limits.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { MAX_NAME_LENGTH } from "../../shared/base/limits.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { shownTerm } from "./names.ts";
 
@@ -13,15 +13,15 @@ function decoded(text: string): string {
 }
 
 /** Takes in the purpose that a call states and the evidence that it cites. */
-export function readClaim({ request: { headers }, tenant, key, record, claim }: Exchange): void {
+export function readClaim({ request: { headers }, tenant, key, record, use }: Exchange): void {
   const cited = (headers.get("x-weir-evidence") ?? "").split(",").map(decoded).filter(Boolean);
-  if (cited.length > 0) claim.cited = cited;
+  if (cited.length > 0) use.cited = cited;
   const purpose = decoded(headers.get("x-weir-purpose") ?? "");
   if (purpose === "") return;
   if (purpose.length > MAX_NAME_LENGTH) {
     throw new Refusal("invalid_request", `x-weir-purpose may have at most ${MAX_NAME_LENGTH} characters.`);
   }
-  claim.purpose = purpose;
+  use.purpose = purpose;
   record.purpose = shownTerm(tenant, purpose);
   if (key.purposes?.includes(purpose) === false) {
     throw new Refusal(

@@ -1,18 +1,24 @@
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { entryOf, type Terms } from "../../shared/decide/terms.ts";
-import type { Claim } from "../../shared/evidence/check-request.ts";
-import { nameOfOwner } from "../../shared/evidence/conflicts.ts";
-import type { Submission } from "../../shared/evidence/piece.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { entryOf } from "../../shared/base/tables.ts";
+import type { StatedUse } from "../../shared/features/evidence/check-request.ts";
+import { nameOfOwner } from "../../shared/features/evidence/conflicts.ts";
+import type { Submission } from "../../shared/features/evidence/piece.ts";
+import type { EffectivePolicy } from "../../shared/policy/effective.ts";
+import { upstreamTool } from "../../shared/policy/tools/tool.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import { upstreamTool } from "../../shared/tools/tool.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { refFor } from "../gateway/naming.ts";
 
 const ID_HASH_LENGTH = 8;
 
 /** The entry of `evidence.sources` that a passage is a result of. A tool's reply has its body first, then its headers. */
-function sourceOf({ tenant }: Exchange, terms: Terms, passage: ReadPassage, index: number): string | undefined {
+function sourceOf(
+  { tenant }: Exchange,
+  terms: EffectivePolicy,
+  passage: ReadPassage,
+  index: number,
+): string | undefined {
   const { sources } = terms.evidence;
   const listed = (name: string | undefined): string | undefined => entryOf(sources, name) && name;
   if (terms.kind !== "agent") return listed(passage.tool);
@@ -36,9 +42,9 @@ function submissionOf({ tenant, record }: Exchange, source: string, passage: Rea
       `The policy takes results of "${source}" for evidence, which needs a session. Send x-weir-session.`,
     );
   }
-  const slots = passage.scan(tenant.policy.detector);
-  if (slots.length === 0) return [];
-  const named = slots.find(({ field }) => field !== undefined && field === subjectField)?.text;
+  const segments = passage.scan(tenant.policy.detector);
+  if (segments.length === 0) return [];
+  const named = segments.find(({ field }) => field !== undefined && field === subjectField)?.text;
   const subject = named === undefined ? (record.subject ?? record.session) : refFor(tenant, "subject", named);
   const digest = refOf(tenant.keys, "result", `${source} ${passage.digest}`);
   const id = `${source}-${digest.slice(0, ID_HASH_LENGTH)}`;
@@ -50,28 +56,27 @@ function submissionOf({ tenant, record }: Exchange, source: string, passage: Rea
       subject,
       source,
       digest,
-      slots,
+      segments,
       expiresAt: expirySeconds && record.at + expirySeconds * 1000,
     },
   ];
 }
 
-/** A call's claim, with the results in it that the policy takes for evidence. `isNew` leaves out remembered history. */
+/** A call's use, with the results in it that the policy takes for evidence. `isNew` leaves out remembered history. */
 export function claimOf(
   exchange: Exchange,
-  terms: Terms,
+  terms: EffectivePolicy,
   passages: readonly ReadPassage[],
   isNew: (index: number) => boolean,
-): Claim {
-  const { claim, record } = exchange;
-  if (claim.cited && record.session === undefined) {
+): StatedUse {
+  const { use, record } = exchange;
+  if (use.cited && record.session === undefined) {
     throw new Refusal("invalid_request", "Evidence belongs to a session, so x-weir-evidence needs x-weir-session.");
   }
-  if (Object.keys(terms.evidence.sources).length === 0 || (record.observed && record.session === undefined))
-    return claim;
+  if (Object.keys(terms.evidence.sources).length === 0 || (record.observed && record.session === undefined)) return use;
   const collected = passages.flatMap((passage, index) => {
     const source = isNew(index) ? sourceOf(exchange, terms, passage, index) : undefined;
     return source === undefined ? [] : submissionOf(exchange, source, passage);
   });
-  return collected.length > 0 ? { ...claim, collected } : claim;
+  return collected.length > 0 ? { ...use, collected } : use;
 }

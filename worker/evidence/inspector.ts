@@ -1,15 +1,15 @@
-import { entryOf } from "../../shared/decide/terms.ts";
-import type { Ruling } from "../../shared/evidence/book.ts";
-import type { ReplyText } from "../../shared/evidence/check-reply.ts";
-import { kindOfOutlet, mayBeWaived } from "../../shared/evidence/conflicts.ts";
-import { JUDGE_TASK, type JudgeCase } from "../../shared/evidence/describe.ts";
-import { correction } from "../../shared/evidence/notes.ts";
-import type { Screening } from "../../shared/evidence/outcome.ts";
-import { addUses, type EvidenceUse } from "../../shared/evidence/use.ts";
-import { redactionOf } from "../../shared/placeholders/placeholder.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { entryOf } from "../../shared/base/tables.ts";
+import { applyEdits } from "../../shared/base/text.ts";
+import { redactionOf } from "../../shared/decide/placeholders/placeholder.ts";
+import type { Ruling } from "../../shared/features/evidence/book.ts";
+import type { ReplyText } from "../../shared/features/evidence/check-reply.ts";
+import { kindOfOutlet, mayBeWaived } from "../../shared/features/evidence/conflicts.ts";
+import { JUDGE_TASK, type JudgeCase } from "../../shared/features/evidence/describe.ts";
+import { correction } from "../../shared/features/evidence/notes.ts";
+import type { Screening } from "../../shared/features/evidence/outcome.ts";
+import { addUses, type EvidenceUse } from "../../shared/features/evidence/use.ts";
 import type { Transcript } from "../../shared/reply/context.ts";
-import { applyEdits } from "../../shared/text/edits.ts";
 import { DISPLAY } from "../gateway/duties.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import type { Inspector } from "../gateway/held-reply.ts";
@@ -32,7 +32,7 @@ function replyTextOf({ tenant }: Exchange, { use, text }: Transcript): ReplyText
 
 /** The judge is another recipient, so it gets no value that a detector finds. No answer counts as a yes. */
 async function judgeObjects(exchange: Exchange, { reasoning, answer, evidence }: JudgeCase): Promise<boolean> {
-  const { tenant, record, claim } = exchange;
+  const { tenant, record, use } = exchange;
   const masked = (text: string): string =>
     applyEdits(
       text,
@@ -40,7 +40,7 @@ async function judgeObjects(exchange: Exchange, { reasoning, answer, evidence }:
     );
   const question = {
     purpose: record.purpose,
-    covers: entryOf(tenant.policy.settings.evidence.purposes, claim.purpose)?.description,
+    covers: entryOf(tenant.policy.settings.evidence.purposes, use.purpose)?.description,
     evidence: evidence.slice(0, MAX_PIECES_JUDGED).map((description) => {
       const { id, source, purpose, secondaryPurposes, tags, types, consents } = shownDescription(tenant, description);
       return { id, source, purpose, secondaryPurposes, tags, types, consents };
@@ -58,14 +58,14 @@ async function screenReply(
   carried: string[],
   isLast: boolean,
 ): Promise<{ screening: Screening; waiting?: Refusal }> {
-  const { env, tenant, record, claim } = exchange;
+  const { env, tenant, record, use } = exchange;
   const { terms } = prepareTerms(tenant.policy, DISPLAY, exchange.standing);
   let judged: string[] | undefined;
   const check = (more: { rulings?: Ruling[]; forJudge?: string[] }): Promise<Tasks["reply"]["result"]> =>
     askKeeper(env, tenant, record.session as string, "reply", {
       terms,
-      purpose: claim.purpose,
-      step: { texts, cited: claim.cited, judged },
+      purpose: use.purpose,
+      step: { texts, cited: use.cited, judged },
       ...more,
     });
   const isReviewable = ({ obstacles }: Screening): boolean =>

@@ -1,14 +1,15 @@
 import type { Call } from "../../shared/decide/call.ts";
 import type { Settled } from "../../shared/decide/settle.ts";
 import type { SessionState } from "../../shared/decide/state.ts";
-import type { Terms } from "../../shared/decide/terms.ts";
-import type { Consents, EvidenceBook, Note, Ruling } from "../../shared/evidence/book.ts";
-import { checkReply, type ReplyStep } from "../../shared/evidence/check-reply.ts";
-import { type Description, describe, type JudgeCase, judgeCaseOf } from "../../shared/evidence/describe.ts";
-import { namesOf, type Screening } from "../../shared/evidence/outcome.ts";
-import { newPieces } from "../../shared/evidence/register.ts";
-import { screen, vaultOf } from "../../shared/evidence/screen.ts";
-import type { EvidenceUse } from "../../shared/evidence/use.ts";
+import type { Consents, EvidenceBook, Note, Ruling } from "../../shared/features/evidence/book.ts";
+import { checkReply, type ReplyStep } from "../../shared/features/evidence/check-reply.ts";
+import type { EvidenceCall } from "../../shared/features/evidence/check-request.ts";
+import { type Description, describe, type JudgeCase, judgeCaseOf } from "../../shared/features/evidence/describe.ts";
+import { namesOf, type Screening } from "../../shared/features/evidence/outcome.ts";
+import { newPieces } from "../../shared/features/evidence/register.ts";
+import { screen, vaultOf } from "../../shared/features/evidence/screen.ts";
+import type { EvidenceUse } from "../../shared/features/evidence/use.ts";
+import type { EffectivePolicy } from "../../shared/policy/effective.ts";
 import type { Env } from "../env.ts";
 import { type Owner, subjectObject } from "../sessions/objects.ts";
 import { fromStorage } from "../tenants/storage.ts";
@@ -20,7 +21,7 @@ export interface Tasks {
   consents: { given: { subject: string } & Consents; result: undefined };
   forget: { given: { subject: string }; result: undefined };
   reply: {
-    given: { terms: Terms; purpose?: string; step: ReplyStep; rulings?: Ruling[]; forJudge?: string[] };
+    given: { terms: EffectivePolicy; purpose?: string; step: ReplyStep; rulings?: Ruling[]; forJudge?: string[] };
     result: { screening: Screening; judgeCase?: JudgeCase };
   };
 }
@@ -44,17 +45,17 @@ export class EvidenceKeeper {
   async screen(
     { owner, ref, dryRun }: { owner: Owner; ref: string; dryRun: boolean },
     state: SessionState,
-    call: Call,
+    call: EvidenceCall,
     settle: (call: Call) => Promise<Settled>,
   ): Promise<Settled> {
     // The decision refuses another subject's call, which must learn nothing of this session.
     if (call.subject && state.subject && call.subject !== state.subject) return settle(call);
-    const book = this.#bookWith(owner, call.claim?.rulings);
+    const book = this.#bookWith(owner, call.use?.rulings);
     const registered = await this.#register(owner, ref, dryRun, state, call);
-    const { verdict, changes, notes } = await screen(book, state, call, Date.now(), settle);
+    const { decision, changes, notes } = await screen(book, state, call, Date.now(), settle);
     if (!dryRun) this.#shelf.add(owner.keys.sealing, notes);
-    if (verdict.kind !== "incomplete" && call.claim?.collected) verdict.registered = registered;
-    return { verdict, changes };
+    if (decision.kind !== "incomplete" && call.use?.collected) decision.registered = registered;
+    return { decision, changes };
   }
 
   perform(owner: Owner, state: SessionState, task: Task): Tasks[keyof Tasks]["result"] {
@@ -102,11 +103,11 @@ export class EvidenceKeeper {
     ref: string,
     dryRun: boolean,
     state: SessionState,
-    { claim, terms }: Call,
+    { use, policy: terms }: EvidenceCall,
   ): Promise<EvidenceUse[]> {
-    if (!claim?.collected) return [];
+    if (!use?.collected) return [];
     const book = this.#shelf.book(keys.sealing);
-    const pieces = newPieces(claim.collected, book, vaultOf(state, terms), Date.now());
+    const pieces = newPieces(use.collected, book, vaultOf(state, terms), Date.now());
     if (dryRun) return [];
     // The subject learns of the session first, so that neither a withdrawal nor an erasure can miss it.
     const strangers = [...new Set(pieces.map(({ subject }) => subject))].filter(

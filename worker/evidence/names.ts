@@ -1,7 +1,7 @@
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { entryOf } from "../../shared/decide/terms.ts";
-import type { Description } from "../../shared/evidence/describe.ts";
-import type { Provenance } from "../../shared/evidence/piece.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { entryOf } from "../../shared/base/tables.ts";
+import type { Description } from "../../shared/features/evidence/describe.ts";
+import type { Provenance } from "../../shared/features/evidence/piece.ts";
 import type { Tenant } from "../tenants/caller.ts";
 
 const PLAIN = /^[\p{L}\p{N}*][\p{L}\p{N}_.:/ #*-]{0,79}$/u;

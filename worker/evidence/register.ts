@@ -1,7 +1,12 @@
 import * as z from "zod";
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { evidenceInputSchema, MAX_PIECES_AT_ONCE, type Submission, slotsOf } from "../../shared/evidence/piece.ts";
-import { readWords } from "../../shared/evidence/words.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import {
+  evidenceInputSchema,
+  MAX_PIECES_AT_ONCE,
+  type Submission,
+  segmentsOf,
+} from "../../shared/features/evidence/piece.ts";
+import { readWords } from "../../shared/features/evidence/words.ts";
 import { readJson, validate } from "../admin/input.ts";
 import { withBody } from "../gateway/body.ts";
 import { disclose } from "../gateway/disclose.ts";
@@ -27,13 +32,13 @@ function submissionOf(tenant: Tenant, input: z.output<typeof evidenceInputSchema
     ...given,
     subject: refFor(tenant, "subject", subject),
     digest: refOf(tenant.keys, "registration", JSON.stringify([given, subject, content])),
-    slots: slotsOf(content, tenant.policy.detector),
+    segments: segmentsOf(content, tenant.policy.detector),
   };
 }
 
-function isMatchable({ slots }: Submission): boolean {
+function isMatchable({ segments }: Submission): boolean {
   let words = 0;
-  for (const { text, isKey } of slots) if (!isKey && words === 0) readWords(text, undefined, () => words++);
+  for (const { text, isKey } of segments) if (!isKey && words === 0) readWords(text, undefined, () => words++);
   return words > 0;
 }
 
@@ -48,7 +53,7 @@ export function registerEvidence(exchange: Exchange, session: string): Promise<R
       : [validate("The evidence", evidenceInputSchema, body)];
     const collected = inputs.map((input) => submissionOf(tenant, input));
     // A call that discloses nothing: it opens the session, and is checked and recorded, like any other.
-    exchange.claim.collected = collected;
+    exchange.use.collected = collected;
     await disclose(exchange, DISPLAY, []);
     const results = collected.map((each) => ({ id: each.id, matchable: isMatchable(each) }));
     return exchange.json(Array.isArray(body) ? results : results[0]);

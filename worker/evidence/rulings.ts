@@ -1,7 +1,7 @@
-import { refOf } from "../../shared/crypto/keyring.ts";
-import type { Ruling } from "../../shared/evidence/book.ts";
-import type { Obstacle, Screening } from "../../shared/evidence/outcome.ts";
-import type { Refusal } from "../../shared/refusal.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import type { Refusal } from "../../shared/base/refusal.ts";
+import type { Ruling } from "../../shared/features/evidence/book.ts";
+import type { Obstacle, Screening } from "../../shared/features/evidence/outcome.ts";
 import type { Decided } from "../gateway/consult.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { askReviewer, awaitingApproval, callersWaitMs } from "../oversight/approvals.ts";
@@ -36,7 +36,7 @@ export async function withRulings(exchange: Exchange, first: Decided, again: () 
     const rulings = await seekRulings(exchange, decided.evidence);
     if (!Array.isArray(rulings))
       return { ...decided, refusal: { code: rulings.code, message: rulings.message, headers: rulings.headers } };
-    exchange.claim.rulings = rulings;
+    exchange.use.rulings = rulings;
     decided = await again();
   }
   return decided;

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { seal, unseal } from "../../shared/crypto/keyring.ts";
-import { EvidenceBook, type Note } from "../../shared/evidence/book.ts";
+import { seal, unseal } from "../../shared/base/crypto.ts";
+import { EvidenceBook, type Note } from "../../shared/features/evidence/book.ts";
 
 /** Under the 2 MB of a stored value. */
 const PART_BYTES = 1_500_000;

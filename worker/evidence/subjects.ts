@@ -1,4 +1,4 @@
-import type { Consent } from "../../shared/evidence/book.ts";
+import type { Consent } from "../../shared/features/evidence/book.ts";
 import type { Env } from "../env.ts";
 import { subjectObject } from "../sessions/objects.ts";
 import type { Tenant } from "../tenants/caller.ts";

@@ -1,5 +1,5 @@
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import { authenticate } from "../tenants/authenticate.ts";
 import type { Caller } from "../tenants/caller.ts";

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { MAX_BODY_BYTES, MAX_BYTES_IN_FLIGHT } from "../../shared/limits.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { MAX_BODY_BYTES, MAX_BYTES_IN_FLIGHT } from "../../shared/base/limits.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 
 /** Smaller bodies are too small to matter, and never wait. */
 const ADMITTED_FREELY_BYTES = 256 * 1024;

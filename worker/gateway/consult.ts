@@ -1,9 +1,11 @@
-import { refOf } from "../../shared/crypto/keyring.ts";
-import type { Call, Passage, Verdict } from "../../shared/decide/call.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { Call, Decision, Passage } from "../../shared/decide/call.ts";
 import { type SubjectStore, settle } from "../../shared/decide/settle.ts";
 import { SessionState } from "../../shared/decide/state.ts";
+import type { EvidenceCall } from "../../shared/features/evidence/check-request.ts";
+import type { EvidenceFindings } from "../../shared/features/evidence/screen.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import { claimOf } from "../evidence/collect.ts";
 import { ownerOf, sessionObject, subjectStore } from "../sessions/objects.ts";
@@ -14,7 +16,7 @@ import type { Exchange } from "./exchange.ts";
 import { type Recollection, recollect, retain } from "./recollection.ts";
 import type { PreparedTerms } from "./terms.ts";
 
-export type Decided = Exclude<Verdict, { kind: "incomplete" }> & { values?: ReplyValues };
+export type Decided = Exclude<Decision, { kind: "incomplete" }> & EvidenceFindings & { values?: ReplyValues };
 
 /** At two bytes a character, just under the 32 MiB of a message to an object. */
 const MAX_MESSAGE_CHARS = 16_000_000;
@@ -55,20 +57,29 @@ export async function consult(
   const owner = ownerOf(tenant);
   const whole = (passage: ReadPassage, id: string): Passage => {
     const { origin, rules, signed } = passage;
-    return { id, origin, rules, signed, slots: passage.scan(tenant.policy.detector) };
+    return { id, origin, rules, signed, segments: passage.scan(tenant.policy.detector) };
   };
 
   if (session === undefined) {
     const scope = `${subject ?? ""}:${openingOf(passages)}`;
-    const claim = claimOf(exchange, terms, passages, () => true);
+    const use = claimOf(exchange, terms, passages, () => true);
     const read = passages.map((passage) => whole(passage, ""));
-    const call: Call = { keyId: key.id, terms, passages: read, scope, subject, inSession: false, grant, claim };
+    const call: EvidenceCall = {
+      keyId: key.id,
+      policy: terms,
+      passages: read,
+      scope,
+      subject,
+      inSession: false,
+      grant,
+      use,
+    };
     const storeOf = (ref: string): SubjectStore => subjectStore(env, owner, ref, dryRun);
-    const { verdict, changes } = await settle(NO_SESSION, call, tenant.keys, storeOf);
+    const { decision, changes } = await settle(NO_SESSION, call, tenant.keys, storeOf);
     exchange.unsaved ??= { limit: terms.limit, changes };
-    return verdict.kind === "passed"
-      ? { ...verdict, values: new ReplyValues(verdict.replyValues) }
-      : (verdict as Decided);
+    return decision.kind === "passed"
+      ? { ...decision, values: new ReplyValues(decision.replyValues) }
+      : (decision as Decided);
   }
 
   const ids = terms.history === undefined ? [] : idsOf(passages);
@@ -83,7 +94,7 @@ export async function consult(
         ? { id, origin: passage.origin, rules: "", signed: passage.signed }
         : pack(whole(passage, id));
     });
-    const claim = claimOf(exchange, terms, passages, (index) => sent[index].slots !== undefined);
+    const use = claimOf(exchange, terms, passages, (index) => sent[index].segments !== undefined);
     const call = {
       keyId: key.id,
       passages: sent,
@@ -92,7 +103,7 @@ export async function consult(
       inSession: true,
       attempt,
       grant,
-      claim,
+      use,
     };
     const message = JSON.stringify({
       owner,
@@ -109,20 +120,20 @@ export async function consult(
 
   let answer = await ask(past.passages);
   // The session has expired or been erased since, or has to match its history against evidence.
-  if (answer.verdict.kind === "incomplete") {
+  if (answer.decision.kind === "incomplete") {
     past.passages = new Set();
     answer = await ask(undefined);
   }
-  const { verdict } = answer;
-  if (verdict.kind !== "passed" || terms.kind !== "model" || dryRun) return verdict as Decided;
+  const { decision } = answer;
+  if (decision.kind !== "passed" || terms.kind !== "model" || dryRun) return decision as Decided;
 
   const values = bookmark?.epoch === answer.bookmark.epoch ? valuesBefore : new ReplyValues();
   // Of two calls that overtake each other, the later has brought all that the earlier would.
   if (values !== past.values || answer.bookmark.touches > (past.bookmark?.touches ?? -1)) {
-    values.update(verdict.replyValues);
+    values.update(decision.replyValues);
     Object.assign(past, { values, bookmark: answer.bookmark, terms: json } satisfies Partial<Recollection>);
   }
   for (const id of ids) past.passages.add(id);
   retain(memory, past);
-  return { ...verdict, values };
+  return { ...decision, values };
 }

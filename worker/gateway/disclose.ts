@@ -1,9 +1,9 @@
-import { addDecision, verdictOf } from "../../shared/audit/summarize.ts";
-import { toPoints, type Units } from "../../shared/budget/price.ts";
-import type { Destination } from "../../shared/decide/terms.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { addDecision, verdictOf } from "../../shared/features/audit/summarize.ts";
+import type { Destination } from "../../shared/policy/effective.ts";
+import { toPoints, type Units } from "../../shared/policy/price.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { ReplyValues } from "../../shared/reply/values.ts";
 import { withRulings } from "../evidence/rulings.ts";
 import { sampleSession, seekGrant } from "../oversight/overruns.ts";

@@ -1,8 +1,8 @@
-import { type Destination, DISPLAY_SINK } from "../../shared/decide/terms.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Action } from "../../shared/policy/common-schema.ts";
+import { type Destination, DISPLAY_SINK } from "../../shared/policy/effective.ts";
 import { textDocument } from "../../shared/read/document.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import type { Duty } from "../../shared/reply/context.ts";
+import type { PendingWrite } from "../../shared/reply/context.ts";
 import { putInLocker, readLocker } from "../sessions/lockers.ts";
 import { ownerOf, sessionObject } from "../sessions/objects.ts";
 import { unwrap } from "../tenants/storage.ts";
@@ -62,8 +62,8 @@ async function payForReveals(exchange: Exchange, placeholders: string[]): Promis
 }
 
 /** Makes durable what the text just rewritten depends on, and empties the list. */
-export async function discharge(exchange: Exchange, duties: Duty[]): Promise<void> {
-  const due = duties.splice(0);
+export async function discharge(exchange: Exchange, pendingWrites: PendingWrite[]): Promise<void> {
+  const due = pendingWrites.splice(0);
   const placeholders = due.flatMap((duty) => (duty.kind === "reveal" ? [duty.placeholder] : []));
   await Promise.all([
     placeholders.length > 0 && payForReveals(exchange, placeholders),

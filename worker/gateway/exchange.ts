@@ -1,10 +1,10 @@
-import type { CallRecord, Outcome } from "../../shared/audit/record.ts";
-import { verdictOf } from "../../shared/audit/summarize.ts";
-import type { Units } from "../../shared/budget/price.ts";
+import type { Refusal, RefusalCode } from "../../shared/base/refusal.ts";
 import type { Change } from "../../shared/decide/state.ts";
-import type { Standing } from "../../shared/decide/terms.ts";
-import type { Claim } from "../../shared/evidence/check-request.ts";
-import type { Refusal, RefusalCode } from "../../shared/refusal.ts";
+import type { CallRecord, Outcome } from "../../shared/features/audit/record.ts";
+import { verdictOf } from "../../shared/features/audit/summarize.ts";
+import type { StatedUse } from "../../shared/features/evidence/check-request.ts";
+import type { CallerLimits } from "../../shared/policy/effective.ts";
+import type { Units } from "../../shared/policy/price.ts";
 import { writeRecord } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
 import { watchRates } from "../oversight/alerts.ts";
@@ -26,8 +26,8 @@ export class Exchange {
   readonly key: AgentKey;
   /** Also the place where the call's session, subject and purpose are kept, as refs. */
   readonly record: CallRecord;
-  standing: Standing = {};
-  readonly claim: Claim = {};
+  standing: CallerLimits = {};
+  readonly use: StatedUse = {};
   dryRun = false;
   /** Findings by type, and the names of arguments that were dropped, for the reply's headers. */
   readonly counts = new Map<string, number>();

@@ -1,6 +1,6 @@
-import { entryOf } from "../../shared/decide/terms.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { entryOf } from "../../shared/base/tables.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import { TOOL_PROTOCOLS } from "../tools/protocols.ts";
 import type { Background } from "./exchange.ts";
@@ -32,7 +32,7 @@ async function forward({ exchange, identified, speak }: Served): Promise<Respons
   const route: Route = {
     name,
     upstream,
-    wire: protocol,
+    protocol: protocol,
     target: identified.target.slice(name.length + 1),
     ownHeaders,
     ownParameter,

@@ -1,9 +1,9 @@
-import type { Outcome } from "../../shared/audit/record.ts";
-import { parseJson } from "../../shared/json/parse.ts";
+import { parseJson } from "../../shared/base/json/parse.ts";
+import { applyEdits, byStart } from "../../shared/base/text.ts";
+import type { Outcome } from "../../shared/features/audit/record.ts";
 import type { Operation } from "../../shared/protocols/protocol.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
-import { applyEdits, byStart } from "../../shared/text/edits.ts";
 import { discharge } from "./duties.ts";
 import type { Exchange } from "./exchange.ts";
 import { noteReply, relayReply, rewriteWhole, streamOf } from "./model-reply.ts";
@@ -86,7 +86,7 @@ async function settleOn(turn: Turn, call: UpstreamCall, inspectors: readonly Ins
       [received, draft, index] = [next, draftOf(turn, next, pardoned), -1];
     } else [mayAskAgain, index] = [false, index - 1];
   }
-  await discharge(exchange, draft.context.duties);
+  await discharge(exchange, draft.context.pendingWrites);
   noteReply(exchange, draft.context);
   return draft;
 }

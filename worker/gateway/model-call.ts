@@ -1,9 +1,9 @@
-import type { JsonNode } from "../../shared/json/node.ts";
-import { parseJson } from "../../shared/json/parse.ts";
+import type { JsonNode } from "../../shared/base/json/node.ts";
+import { parseJson } from "../../shared/base/json/parse.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { allowsMedia, modelDestination, modelReadingRules } from "../../shared/protocols/model-request.ts";
 import type { ModelProtocol, Operation } from "../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../shared/read/document.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { serialize } from "../../shared/reply/event-stream.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
@@ -45,7 +45,7 @@ export async function prepare(
   const { request, tenant, record } = exchange;
   const { settings } = tenant.policy;
   const continued = operation.continues?.(body);
-  if (continued && operation.history) exchange.claim.continues = true;
+  if (continued && operation.history) exchange.use.continues = true;
   if (continued) record.session ??= await sessionBehind(exchange, continued);
   const names = (body && operation.recalls?.(body)) ?? [];
   const context: ReadingContext = {

@@ -1,6 +1,6 @@
-import { parseJson } from "../../shared/json/parse.ts";
+import { parseJson } from "../../shared/base/json/parse.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Operation } from "../../shared/protocols/protocol.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { ReplyContext } from "../../shared/reply/context.ts";
 import { emptyReply, type StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { Reply } from "../../shared/reply/reply.ts";
@@ -67,9 +67,9 @@ export function rewriteWhole(
   }
 }
 
-function withDuties(exchange: Exchange, stream: StreamRewriter, { duties }: ReplyContext): Relay {
+function withPendingWrites(exchange: Exchange, stream: StreamRewriter, { pendingWrites }: ReplyContext): Relay {
   const after = (text: string): string | Promise<string> =>
-    duties.length === 0 ? text : discharge(exchange, duties).then(() => text);
+    pendingWrites.length === 0 ? text : discharge(exchange, pendingWrites).then(() => text);
   return {
     push: (text) => after(stream.push(text)),
     end: () => after(stream.end()),
@@ -97,7 +97,7 @@ export async function relayReply(
     const headers = replyHeaders(response.headers, context.rules.detector);
     const stream = streamOf(response, operation, context);
     if (stream) {
-      const relay = withDuties(exchange, stream, context);
+      const relay = withPendingWrites(exchange, stream, context);
       return streamResponse(
         exchange,
         { status, headers },
@@ -107,7 +107,7 @@ export async function relayReply(
       );
     }
     const body = rewriteWhole(response, await call.bytes(), operation, context);
-    if (context.duties.length > 0) await discharge(exchange, context.duties);
+    if (context.pendingWrites.length > 0) await discharge(exchange, context.pendingWrites);
     noteReply(exchange, context);
     return exchange.respond(body, status, headers);
   } catch (error) {

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { refOf } from "../../shared/crypto/keyring.ts";
-import { entryOf } from "../../shared/decide/terms.ts";
-import { MAX_NAME_LENGTH } from "../../shared/limits.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { refOf } from "../../shared/base/crypto.ts";
+import { MAX_NAME_LENGTH } from "../../shared/base/limits.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { entryOf } from "../../shared/base/tables.ts";
 import type { Tenant } from "../tenants/caller.ts";
 import type { Exchange } from "./exchange.ts";
 

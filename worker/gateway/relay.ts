@@ -1,4 +1,4 @@
-import type { Outcome } from "../../shared/audit/record.ts";
+import type { Outcome } from "../../shared/features/audit/record.ts";
 import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { asRefusal } from "../unexpected.ts";
 import type { Exchange } from "./exchange.ts";

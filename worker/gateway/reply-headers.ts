@@ -1,6 +1,6 @@
+import { applyEdits } from "../../shared/base/text.ts";
+import { redactionOf } from "../../shared/decide/placeholders/placeholder.ts";
 import type { Detector } from "../../shared/detect/types.ts";
-import { redactionOf } from "../../shared/placeholders/placeholder.ts";
-import { applyEdits } from "../../shared/text/edits.ts";
 
 /** The connection's, those that describe bytes which Weir may have changed, and those that would speak for Weir. */
 const NOT_RETURNED =

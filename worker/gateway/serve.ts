@@ -1,6 +1,6 @@
+import { Refusal } from "../../shared/base/refusal.ts";
 import { openai } from "../../shared/protocols/openai/openai.ts";
-import type { Wire } from "../../shared/protocols/protocol.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { Protocol } from "../../shared/protocols/protocol.ts";
 import type { Env } from "../env.ts";
 import { readClaim } from "../evidence/claim.ts";
 import { checkRate } from "../tenants/authenticate.ts";
@@ -15,18 +15,18 @@ export interface Served {
   exchange: Exchange;
   identified: Identified;
   /** Says whose error shape a refusal takes from here on. */
-  speak(wire: Wire): void;
+  speak(protocol: Protocol): void;
 }
 
 /** Until the protocol is known. Every SDK finds a message in OpenAI's shape. */
-const ANY_WIRE: Wire = openai;
+const ANY_PROTOCOL: Protocol = openai;
 
-function refusalResponse(refusal: Refusal, wire: Wire, requestId: string, headers: Headers): Response {
+function refusalResponse(refusal: Refusal, protocol: Protocol, requestId: string, headers: Headers): Response {
   for (const [name, value] of Object.entries(refusal.headers ?? {})) headers.set(name, value);
   headers.set("x-weir-request-id", requestId);
   // SDKs retry every 5xx unless told that nothing will have changed.
   if (refusal.status === 500) headers.set("x-should-retry", "false");
-  return Response.json(wire.error(refusal, requestId), { status: refusal.status, headers });
+  return Response.json(protocol.error(refusal, requestId), { status: refusal.status, headers });
 }
 
 /** Runs one call by an agent: finds its key, and turns whatever goes wrong into a refusal and a record. */
@@ -38,13 +38,13 @@ export async function serveAgent(
 ): Promise<Response> {
   const requestId = crypto.randomUUID();
   let exchange: Exchange | undefined;
-  let wire = ANY_WIRE;
+  let protocol = ANY_PROTOCOL;
   try {
     const { url, headers } = request;
     const identified = await identify(env, headers, url.slice(url.indexOf("/", url.indexOf("//") + 2)));
     exchange = new Exchange(env, ctx, request, identified.caller, requestId);
-    const speak = (chosen: Wire): void => {
-      wire = chosen;
+    const speak = (chosen: Protocol): void => {
+      protocol = chosen;
     };
     return await handle({ exchange, identified, speak });
   } catch (error) {
@@ -52,7 +52,7 @@ export async function serveAgent(
     const refusal = asRefusal(error);
     exchange?.fail(refusal);
     await discardBody(request);
-    return refusalResponse(refusal, wire, requestId, exchange?.stamp(new Headers()) ?? new Headers());
+    return refusalResponse(refusal, protocol, requestId, exchange?.stamp(new Headers()) ?? new Headers());
   }
 }
 

@@ -1,9 +1,14 @@
 import { LRUCache } from "lru-cache";
-import { type Destination, type Standing, type Terms, termsFor } from "../../shared/decide/terms.ts";
 import type { CompiledPolicy } from "../../shared/policy/compile.ts";
+import {
+  type CallerLimits,
+  type Destination,
+  type EffectivePolicy,
+  effectivePolicyFor,
+} from "../../shared/policy/effective.ts";
 
 export interface PreparedTerms {
-  terms: Terms;
+  terms: EffectivePolicy;
   json: string;
 }
 
@@ -21,13 +26,13 @@ const prepared = new LRUCache<string, PreparedTerms>({
   sizeCalculation: ({ json }) => json.length,
 });
 
-export function prepareTerms(policy: CompiledPolicy, destination: Destination, standing: Standing): PreparedTerms {
+export function prepareTerms(policy: CompiledPolicy, destination: Destination, standing: CallerLimits): PreparedTerms {
   const { kind, recipient, sink, policyPath, history } = destination;
   const { profile, stricterProfile, budget } = standing;
   const key = [idOf(policy), kind, recipient, sink, policyPath, history, profile, stricterProfile, budget].join("\n");
   let found = prepared.get(key);
   if (!found) {
-    const terms = termsFor(policy, destination, standing);
+    const terms = effectivePolicyFor(policy, destination, standing);
     found = { terms, json: JSON.stringify(terms) };
     prepared.set(key, found);
   }

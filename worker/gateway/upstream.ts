@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Upstream } from "../../shared/policy/upstream-schema.ts";
-import type { Wire } from "../../shared/protocols/protocol.ts";
+import type { Protocol } from "../../shared/protocols/protocol.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { readBytes } from "./body.ts";
 import type { Exchange } from "./exchange.ts";
 
@@ -10,7 +10,7 @@ import type { Exchange } from "./exchange.ts";
 export interface Route {
   name: string;
   upstream: Upstream;
-  wire: Wire;
+  protocol: Protocol;
   /** The path and query that follow the upstream's name. */
   target: string;
   /** The caller's own credential, if it brought one. */
@@ -63,7 +63,7 @@ function authorize(exchange: Sender, route: Route, url: URL, headers: Headers): 
   else if (header !== undefined && as !== "bearer") headers.set(header, secret);
   else {
     const usual =
-      as === "bearer" ? "authorization" : route.wire.credentialHeader(route.upstream.url, exchange.request.headers);
+      as === "bearer" ? "authorization" : route.protocol.credentialHeader(route.upstream.url, exchange.request.headers);
     headers.set(usual, usual === "authorization" ? `Bearer ${secret}` : secret);
   }
 }

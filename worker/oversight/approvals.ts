@@ -1,5 +1,5 @@
-import type { Review } from "../../shared/admin/reviews.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { Review } from "../../shared/api/reviews.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { numberHeader } from "../gateway/naming.ts";

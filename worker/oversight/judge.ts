@@ -1,5 +1,10 @@
-import { doubtsOf } from "../../shared/oversight/incidents.ts";
-import { DISCLOSURE_TASK, disclosureQuestion, judgeAnswers, judgeRequest } from "../../shared/oversight/judge.ts";
+import { uncertainFindingsOf } from "../../shared/features/oversight/incidents.ts";
+import {
+  DISCLOSURE_TASK,
+  disclosureQuestion,
+  judgeAnswers,
+  judgeRequest,
+} from "../../shared/features/oversight/judge.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import type { ReplyContext } from "../../shared/reply/context.ts";
 import { textOf } from "../gateway/body.ts";
@@ -19,7 +24,7 @@ export async function askJudge(
   if (!judge || !protocol) return undefined;
   const upstream = upstreams[judge.upstream];
   const request = judgeRequest(upstream.protocol, judge, task, questions);
-  const route = { name: judge.upstream, upstream, wire: protocol, target: request.target, ownHeaders: [] };
+  const route = { name: judge.upstream, upstream, protocol: protocol, target: request.target, ownHeaders: [] };
   // The judge is Weir's own call: it does not end with the client's, nor take after its headers.
   const own = { tenant: exchange.tenant, request: new Request(upstream.url), whenClientLeaves: (): void => {} };
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -38,14 +43,14 @@ export async function askJudge(
 /** Asks about a reply that has gone out with its doubtful findings mended. A hit, or no answer, raises an alert. */
 export async function judgeAfterwards(exchange: Exchange, context: ReplyContext): Promise<void> {
   const { env, tenant, record } = exchange;
-  const doubts = doubtsOf(context);
-  if (doubts.length === 0) return;
+  const uncertain = uncertainFindingsOf(context);
+  if (uncertain.length === 0) return;
   const answers = await askJudge(
     exchange,
     DISCLOSURE_TASK,
-    doubts.map(({ excerpt }) => disclosureQuestion(excerpt)),
+    uncertain.map(({ excerpt }) => disclosureQuestion(excerpt)),
   );
-  const excerpts = doubts.filter((_, index) => answers?.[index] !== false).map(({ excerpt }) => excerpt);
+  const excerpts = uncertain.filter((_, index) => answers?.[index] !== false).map(({ excerpt }) => excerpt);
   if (excerpts.length === 0) return;
   const freezes = tenant.policy.settings.judge?.freeze && record.session !== undefined && !record.observed;
   if (freezes) await sessionObject(env, tenant.id, record.session as string).amend({ status: "frozen" });

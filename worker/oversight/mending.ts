@@ -1,24 +1,29 @@
-import { correctiveNote, type Doubt, doubtsOf, incidentsOf } from "../../shared/oversight/incidents.ts";
-import { DISCLOSURE_TASK, disclosureQuestion } from "../../shared/oversight/judge.ts";
+import {
+  correctiveNote,
+  incidentsOf,
+  type UncertainFinding,
+  uncertainFindingsOf,
+} from "../../shared/features/oversight/incidents.ts";
+import { DISCLOSURE_TASK, disclosureQuestion } from "../../shared/features/oversight/judge.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import type { Inspector } from "../gateway/held-reply.ts";
 import { askReviewer } from "./approvals.ts";
 import { askJudge } from "./judge.ts";
 
-const valuesOf = (doubts: readonly Doubt[]): string[] => doubts.map(({ value }) => value);
+const valuesOf = (uncertain: readonly UncertainFinding[]): string[] => uncertain.map(({ value }) => value);
 
 const judging =
   (exchange: Exchange): Inspector =>
   async (context) => {
-    const doubts = doubtsOf(context);
-    if (doubts.length === 0) return undefined;
+    const uncertain = uncertainFindingsOf(context);
+    if (uncertain.length === 0) return undefined;
     const answers = await askJudge(
       exchange,
       DISCLOSURE_TASK,
-      doubts.map(({ excerpt }) => disclosureQuestion(excerpt)),
+      uncertain.map(({ excerpt }) => disclosureQuestion(excerpt)),
     );
-    return { pardon: valuesOf(doubts.filter((_, index) => answers?.[index] === false)) };
+    return { pardon: valuesOf(uncertain.filter((_, index) => answers?.[index] === false)) };
   };
 
 function regenerating(limit: number): Inspector {
@@ -35,22 +40,22 @@ function regenerating(limit: number): Inspector {
 const reviewing =
   (exchange: Exchange): Inspector =>
   async (context) => {
-    const doubts = doubtsOf(context).filter(({ strategy }) => strategy === "review");
-    if (doubts.length === 0) return undefined;
+    const uncertain = uncertainFindingsOf(context).filter(({ strategy }) => strategy === "review");
+    if (uncertain.length === 0) return undefined;
     const waitMs = exchange.tenant.policy.settings.approvals.replyWaitSeconds * 1000;
     const types: Record<string, number> = {};
-    for (const { finding } of doubts) types[finding.type] = (types[finding.type] ?? 0) + 1;
+    for (const { finding } of uncertain) types[finding.type] = (types[finding.type] ?? 0) + 1;
     const { status } = await askReviewer(exchange, {
       kind: "reply",
       topic: exchange.record.requestId,
       reason: "A reply is waiting: it may hold data that should not be shown. A grant shows it as the model wrote it.",
       types,
-      excerpts: doubts.map(({ excerpt }) => excerpt),
+      excerpts: uncertain.map(({ excerpt }) => excerpt),
       once: true,
       waitMs,
       lastsMs: waitMs,
     });
-    return status === "granted" ? { pardon: valuesOf(doubts) } : undefined;
+    return status === "granted" ? { pardon: valuesOf(uncertain) } : undefined;
   };
 
 /** What the policy has look at a whole reply before it goes out, in order. With none, replies stream freely. */

@@ -1,8 +1,8 @@
-import { toPoints } from "../../shared/budget/price.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Call, Summary } from "../../shared/decide/call.ts";
 import type { Excerpt } from "../../shared/decide/excerpt.ts";
 import { DAY_SECONDS } from "../../shared/policy/common-schema.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { toPoints } from "../../shared/policy/price.ts";
 import { spread } from "../audit/shards.ts";
 import type { Decided } from "../gateway/consult.ts";
 import type { Exchange } from "../gateway/exchange.ts";

@@ -1,5 +1,5 @@
-import type { Mark, Review, ReviewList, ReviewQuery } from "../../shared/admin/reviews.ts";
-import { seal, type TenantKeys, unseal } from "../../shared/crypto/keyring.ts";
+import type { Mark, Review, ReviewList, ReviewQuery } from "../../shared/api/reviews.ts";
+import { seal, type TenantKeys, unseal } from "../../shared/base/crypto.ts";
 import { type Excerpt, shown } from "../../shared/decide/excerpt.ts";
 
 /** What a person is asked to look at. */

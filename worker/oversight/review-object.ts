@@ -1,9 +1,9 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Mark, Review, ReviewList, ReviewQuery, Samples } from "../../shared/admin/reviews.ts";
-import type { TenantKeys } from "../../shared/crypto/keyring.ts";
-import { sampleOf } from "../../shared/oversight/marks.ts";
+import { sampleOf } from "../../shared/api/marks.ts";
+import type { Mark, Review, ReviewList, ReviewQuery, Samples } from "../../shared/api/reviews.ts";
+import type { TenantKeys } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { DAY_SECONDS } from "../../shared/policy/common-schema.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import { type Answer, answer } from "../tenants/answer.ts";
 import { loadTenant } from "../tenants/authenticate.ts";

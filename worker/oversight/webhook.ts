@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { createHmac } from "node:crypto";
-import type { Review } from "../../shared/admin/reviews.ts";
+import type { Review } from "../../shared/api/reviews.ts";
 import type { Tenant } from "../tenants/caller.ts";
 
 const TIMEOUT_MS = 10_000;

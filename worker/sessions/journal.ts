@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { CallRecord } from "../../shared/audit/record.ts";
-import { seal, unseal } from "../../shared/crypto/keyring.ts";
+import { seal, unseal } from "../../shared/base/crypto.ts";
 import type { Change } from "../../shared/decide/state.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
 
 /** Under the 2 MB of a stored value. */
 const PART_BYTES = 1_500_000;

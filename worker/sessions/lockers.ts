@@ -1,4 +1,4 @@
-import { refOf, seal, unseal } from "../../shared/crypto/keyring.ts";
+import { refOf, seal, unseal } from "../../shared/base/crypto.ts";
 import type { Env } from "../env.ts";
 import type { Tenant } from "../tenants/caller.ts";
 import { fromStorage } from "../tenants/storage.ts";

@@ -1,6 +1,6 @@
-import { toUnits, type Units } from "../../shared/budget/price.ts";
-import type { TenantKeys } from "../../shared/crypto/keyring.ts";
+import type { TenantKeys } from "../../shared/base/crypto.ts";
 import type { SubjectStore } from "../../shared/decide/settle.ts";
+import { toUnits, type Units } from "../../shared/policy/price.ts";
 import type { Env } from "../env.ts";
 import type { Tenant } from "../tenants/caller.ts";
 import { fromStorage } from "../tenants/storage.ts";

@@ -1,14 +1,15 @@
 import { DurableObject } from "cloudflare:workers";
 import { LRUCache } from "lru-cache";
-import type { SessionView } from "../../shared/admin/sessions.ts";
-import type { CallRecord } from "../../shared/audit/record.ts";
-import { addDecision } from "../../shared/audit/summarize.ts";
-import { toPoints, type Units } from "../../shared/budget/price.ts";
-import type { Call, Verdict } from "../../shared/decide/call.ts";
+import type { SessionView } from "../../shared/api/sessions.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { Decision } from "../../shared/decide/call.ts";
 import { type SubjectStore, settle } from "../../shared/decide/settle.ts";
 import { type Change, SessionState } from "../../shared/decide/state.ts";
-import type { Terms } from "../../shared/decide/terms.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
+import { addDecision } from "../../shared/features/audit/summarize.ts";
+import type { EvidenceCall } from "../../shared/features/evidence/check-request.ts";
+import type { EffectivePolicy } from "../../shared/policy/effective.ts";
+import { toPoints, type Units } from "../../shared/policy/price.ts";
 import { appendRecords } from "../audit/writer.ts";
 import type { Env } from "../env.ts";
 import { EvidenceKeeper, type Task } from "../evidence/keeper.ts";
@@ -25,8 +26,8 @@ export interface Bookmark {
 }
 
 export interface SessionAnswer {
-  verdict: Verdict;
-  /** If its epoch is that of the call's bookmark, the verdict has only the reply values that came after that. */
+  decision: Decision;
+  /** If its epoch is that of the call's bookmark, the decision has only the reply values that came after that. */
   bookmark: Bookmark;
 }
 
@@ -34,7 +35,7 @@ export interface SessionCall {
   bookmark?: Bookmark;
   owner: Owner;
   ref: string;
-  call: Omit<Call, "terms" | "passages"> & { passages: PackedPassage[] };
+  call: Omit<EvidenceCall, "policy" | "passages"> & { passages: PackedPassage[] };
   /** Kept with the charge, in case the Worker does not live to write its own. A dry run has none, and changes nothing. */
   record?: CallRecord;
 }
@@ -58,7 +59,7 @@ const FORWARD_AFTER_MS = 15 * 60_000;
 const FORWARD_BATCH = 500;
 const RETRY_AFTER_MS = 60_000;
 
-const parsedTerms = new LRUCache<string, Terms>({
+const parsedTerms = new LRUCache<string, EffectivePolicy>({
   maxSize: 1_000_000,
   sizeCalculation: (_, json) => json.length,
   memoMethod: (json) => JSON.parse(json),
@@ -79,30 +80,30 @@ export class SessionObject extends DurableObject<Env> {
   #alarmAt: number | null | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  /** Takes a `SessionCall` and its `Terms`, and gives a `SessionAnswer`, all as JSON: that crosses faster than structures do. */
+  /** Takes a `SessionCall` and its `EffectivePolicy`, and gives a `SessionAnswer`, all as JSON: that crosses faster than structures do. */
   decide(callJson: string, termsJson: string): Promise<Answer<string>> {
     return this.#inTurn(async () => {
       const { owner, ref, call, record, bookmark }: SessionCall = JSON.parse(callJson);
       const terms = parsedTerms.memo(termsJson);
       const state = await this.#open(owner);
       const storeOf = (subject: string): SubjectStore => subjectStore(this.env, owner, subject, !record);
-      const { verdict, changes } = await this.#evidence.screen(
+      const { decision, changes } = await this.#evidence.screen(
         { owner, ref, dryRun: !record },
         state,
         {
           ...call,
-          terms,
+          policy: terms,
           passages: call.passages.map(unpack),
           valuesSince: bookmark?.epoch === this.#epoch ? bookmark.touches : 0,
         },
         (screened) => settle(state, screened, owner.keys, storeOf),
       );
-      if (record && verdict.kind !== "incomplete") {
-        addDecision(record, verdict);
+      if (record && decision.kind !== "incomplete") {
+        addDecision(record, decision);
         await this.#commit(owner, ref, terms.limit, changes, record);
       }
       return JSON.stringify({
-        verdict,
+        decision,
         bookmark: { epoch: this.#epoch, touches: state.touches },
       } satisfies SessionAnswer);
     });

@@ -1,8 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Units } from "../../shared/budget/price.ts";
-import { seal, type TenantKeys, unseal } from "../../shared/crypto/keyring.ts";
+import { seal, type TenantKeys, unseal } from "../../shared/base/crypto.ts";
 import type { KeptValue } from "../../shared/decide/settle.ts";
-import { type Consent, type Consents, withConsent } from "../../shared/evidence/book.ts";
+import { type Consent, type Consents, withConsent } from "../../shared/features/evidence/book.ts";
+import type { Units } from "../../shared/policy/price.ts";
 import type { Env } from "../env.ts";
 
 export interface Reservation {

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { createHmac, randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { MAX_SECRET_LENGTH } from "../../shared/admin/keys.ts";
+import { MAX_SECRET_LENGTH } from "../../shared/api/keys.ts";
 import type { Env } from "../env.ts";
 import type { Account, StoredKey } from "./account.ts";
 import { type CachedAccount, cachedAccount, recheckAccount } from "./accounts.ts";

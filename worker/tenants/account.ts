@@ -1,6 +1,6 @@
-import type { KeyRights, KeyView } from "../../shared/admin/keys.ts";
-import { seal, type TenantKeys, unseal } from "../../shared/crypto/keyring.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { KeyRights, KeyView } from "../../shared/api/keys.ts";
+import { seal, type TenantKeys, unseal } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import { masterKeys } from "./secrets.ts";
 

@@ -1,4 +1,4 @@
-import { Refusal, type RefusalData } from "../../shared/refusal.ts";
+import { Refusal, type RefusalData } from "../../shared/base/refusal.ts";
 
 /** An error loses its class on the way through RPC, so a refusal travels as data. */
 export type Answer<T> = { value: T } | { refusal: RefusalData };

@@ -1,4 +1,4 @@
-import type { TenantKeys } from "../../shared/crypto/keyring.ts";
+import type { TenantKeys } from "../../shared/base/crypto.ts";
 import type { CompiledPolicy } from "../../shared/policy/compile.ts";
 
 export interface Tenant {

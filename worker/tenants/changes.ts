@@ -1,7 +1,7 @@
-import type { KeyRights } from "../../shared/admin/keys.ts";
-import { newKey } from "../../shared/crypto/keyring.ts";
+import type { KeyRights } from "../../shared/api/keys.ts";
+import { newKey } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { policySchema } from "../../shared/policy/schema.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
 import { type Destination, isAllowed } from "./hosts.ts";
 

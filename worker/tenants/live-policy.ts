@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { compilePolicy } from "../../shared/policy/compile.ts";
 import { parsePolicy } from "../../shared/policy/parse.ts";
 import type { Policy } from "../../shared/policy/schema.ts";
-import { Refusal } from "../../shared/refusal.ts";
 import type { Env } from "../env.ts";
 import type { Account } from "./account.ts";
 import type { Tenant } from "./caller.ts";

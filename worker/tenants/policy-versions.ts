@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { VersionView } from "../../shared/admin/policies.ts";
-import { seal, unseal } from "../../shared/crypto/keyring.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { VersionView } from "../../shared/api/policies.ts";
+import { seal, unseal } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Account } from "./account.ts";
 
 /** A row holds at most 2 MB. */

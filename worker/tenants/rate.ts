@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../../shared/refusal.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import type { Caller } from "./caller.ts";
 import { fromStorage, tenantObject } from "./storage.ts";

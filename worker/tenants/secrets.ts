@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { createHash, createHmac } from "node:crypto";
-import { Refusal } from "../../shared/refusal.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 
 const REQUIRED = ["WEIR_MASTER_SECRET", "WEIR_ADMIN_TOKEN"] as const;

@@ -1,4 +1,4 @@
-import { Refusal } from "../../shared/refusal.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
 import type { Env } from "../env.ts";
 import type { Answer } from "./answer.ts";
 import type { TenantObject } from "./tenant-object.ts";

@@ -1,7 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
-import type { VersionView } from "../../shared/admin/policies.ts";
-import type { Link } from "../../shared/audit/chain.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import type { VersionView } from "../../shared/api/policies.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { Link } from "../../shared/features/audit/chain.ts";
 import type { Env } from "../env.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
 import { type Answer, answer } from "./answer.ts";

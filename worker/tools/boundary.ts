@@ -1,8 +1,8 @@
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { Tool } from "../../shared/policy/tools/tool.ts";
 import type { Document, ReadingContext } from "../../shared/read/document.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
 import type { ReadingRules } from "../../shared/read/reader.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import type { Tool } from "../../shared/tools/tool.ts";
 import { disclose } from "../gateway/disclose.ts";
 import { readEnvelope } from "../gateway/envelope.ts";
 import type { Exchange } from "../gateway/exchange.ts";

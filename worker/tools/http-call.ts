@@ -1,8 +1,8 @@
+import { Refusal } from "../../shared/base/refusal.ts";
+import { matchRoute } from "../../shared/policy/tools/match.ts";
+import { type Tool, upstreamTool } from "../../shared/policy/tools/tool.ts";
 import { bodyDocument, claimsText, formOf } from "../../shared/protocols/http/body.ts";
 import { unreadableMedia } from "../../shared/read/media.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import { matchRoute } from "../../shared/tools/match.ts";
-import { type Tool, upstreamTool } from "../../shared/tools/tool.ts";
 import { requireText, textOf, withBody } from "../gateway/body.ts";
 import { forwardedHeaders } from "../gateway/envelope.ts";
 import type { Exchange } from "../gateway/exchange.ts";

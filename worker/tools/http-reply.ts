@@ -1,9 +1,9 @@
-import { embeddedJson } from "../../shared/json/parse.ts";
+import { embeddedJson } from "../../shared/base/json/parse.ts";
+import type { Tool } from "../../shared/policy/tools/tool.ts";
 import { type BodyForm, bodyDocument, claimsText, formOf, hasFields } from "../../shared/protocols/http/body.ts";
 import { http } from "../../shared/protocols/http/http.ts";
 import { textDocument } from "../../shared/read/document.ts";
 import { WITHHELD_NOTE } from "../../shared/read/media.ts";
-import type { Tool } from "../../shared/tools/tool.ts";
 import { textOf } from "../gateway/body.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import type { Route, UpstreamCall } from "../gateway/upstream.ts";

@@ -1,5 +1,7 @@
-import type { JsonNode } from "../../shared/json/node.ts";
-import { parseJson } from "../../shared/json/parse.ts";
+import type { JsonNode } from "../../shared/base/json/node.ts";
+import { parseJson } from "../../shared/base/json/parse.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import { namedTool, type Tool, upstreamTool } from "../../shared/policy/tools/tool.ts";
 import {
   idOf,
   joinMessages,
@@ -14,8 +16,6 @@ import { isMirror, mirrorsOf } from "../../shared/protocols/mcp/mirrors.ts";
 import { toServer } from "../../shared/protocols/mcp/to-server.ts";
 import { jsonDocument, textDocument } from "../../shared/read/document.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import { namedTool, type Tool, upstreamTool } from "../../shared/tools/tool.ts";
 import { requireText, withBody } from "../gateway/body.ts";
 import { forwardedHeaders } from "../gateway/envelope.ts";
 import type { Exchange } from "../gateway/exchange.ts";

@@ -1,13 +1,13 @@
-import type { JsonNode } from "../../shared/json/node.ts";
-import { embeddedJson, parseJson } from "../../shared/json/parse.ts";
-import { data } from "../../shared/json/shape.ts";
+import type { JsonNode } from "../../shared/base/json/node.ts";
+import { embeddedJson, parseJson } from "../../shared/base/json/parse.ts";
+import { data } from "../../shared/base/json/shape.ts";
+import type { Refusal } from "../../shared/base/refusal.ts";
+import { namedTool, type Tool, upstreamTool } from "../../shared/policy/tools/tool.ts";
 import { idOf, joinMessages, messagesOf, methodOf, rpcError } from "../../shared/protocols/mcp/mcp.ts";
 import { keptPrivate, toClient } from "../../shared/protocols/mcp/to-client.ts";
 import { jsonDocument } from "../../shared/read/document.ts";
 import type { RequestShape } from "../../shared/read/reader.ts";
-import type { Refusal } from "../../shared/refusal.ts";
 import { cutOff, emptyReply, type ServerEvent } from "../../shared/reply/event-stream.ts";
-import { namedTool, type Tool, upstreamTool } from "../../shared/tools/tool.ts";
 import { textOf } from "../gateway/body.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import type { Route, UpstreamCall } from "../gateway/upstream.ts";

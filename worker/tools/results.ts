@@ -1,11 +1,11 @@
 import { Buffer } from "node:buffer";
+import { Refusal } from "../../shared/base/refusal.ts";
 import { type CompiledPolicy, credentialValues } from "../../shared/policy/compile.ts";
+import type { Tool } from "../../shared/policy/tools/tool.ts";
 import { type Document, documentOf } from "../../shared/read/document.ts";
 import { type HeaderList, joinHeaders, needsScanning, readHeaders, splitHeaders } from "../../shared/read/headers.ts";
 import { ReadPassage } from "../../shared/read/passage.ts";
-import { Refusal } from "../../shared/refusal.ts";
-import { EchoGuard, withEchoesRedacted } from "../../shared/tools/echoes.ts";
-import type { Tool } from "../../shared/tools/tool.ts";
+import { EchoGuard, withEchoesRedacted } from "../../shared/reply/echoes.ts";
 import { disclose } from "../gateway/disclose.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { returnedHeaders, sandboxed } from "../gateway/reply-headers.ts";

@@ -1,8 +1,9 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
-import type { CallRecord, FindingTally } from "../../shared/audit/record.ts";
-import { addPoints } from "../../shared/audit/summarize.ts";
-import { MAX_EVENT_CHARS } from "../../shared/limits.ts";
-import { Refusal } from "../../shared/refusal.ts";
+import { MAX_EVENT_CHARS } from "../../shared/base/limits.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { FindingTally } from "../../shared/decide/tally.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
+import { addPoints } from "../../shared/features/audit/summarize.ts";
 import { KEEP_ALIVE, type ServerEvent, serialize } from "../../shared/reply/event-stream.ts";
 import type { Exchange } from "../gateway/exchange.ts";
 import { pump, type Relay, streamResponse } from "../gateway/relay.ts";

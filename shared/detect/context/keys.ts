@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { detach } from "../../text/edits.ts";
+import { detach } from "../../base/text.ts";
 import type { Place } from "../types.ts";
 import { KEY_PHRASES, NOT_PERSONAL, OWN_QUALIFIERS, PERSON_KEYS, ROLES, THING_KEYS, wordsOf } from "./key-words.ts";
 import type { ValueKind } from "./values.ts";

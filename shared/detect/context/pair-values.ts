@@ -1,4 +1,4 @@
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { isFormWord } from "./names.ts";
 import type { ValueKind } from "./values.ts";
 

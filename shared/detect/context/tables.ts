@@ -1,5 +1,6 @@
+import type { Span } from "../../base/text.ts";
 import { credentialName } from "../secrets/fields.ts";
-import type { Finding, Span } from "../types.ts";
+import type { Finding } from "../types.ts";
 import { canEndKey, keyKind, kindAt } from "./keys.ts";
 import { findValue, type ValueKind } from "./values.ts";
 

@@ -1,3 +1,4 @@
+import type { Span } from "../../base/text.ts";
 import { isHandle } from "../identifiers/accounts.ts";
 import {
   hasDigits,
@@ -9,7 +10,7 @@ import {
 } from "../identifiers/numbers.ts";
 import { isLabelledPhone } from "../identifiers/phones.ts";
 import { isPassword } from "../secrets/values.ts";
-import type { Finding, Span } from "../types.ts";
+import type { Finding } from "../types.ts";
 import { isFullName, isName, isPlainWording } from "./names.ts";
 
 const VALUE_LIMIT_CHARS = 240;

@@ -1,4 +1,5 @@
-import type { Finding, Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
+import type { Finding } from "../types.ts";
 import { Unmasker } from "./unmasker.ts";
 
 /** How far around a masked character names and labels are looked for again. */

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { FOREIGN_LETTER, INVISIBLE, plainChar, VARIANT } from "./look-alikes.ts";
 
 const HEX = "[0-9A-Fa-f]";

@@ -1,4 +1,4 @@
-import { CONTEXT_CHARS } from "../judge.ts";
+import { CONTEXT_CHARS } from "../score-match.ts";
 
 /** Trimming copies the text, so it waits until there is this much to drop. */
 const SLACK_CHARS = 512;

@@ -1,6 +1,6 @@
+import type { Match, Search } from "../../patterns/search.ts";
 import { shifted } from "../disguises/unmasked-findings.ts";
 import type { Source } from "../finder.ts";
-import type { Match, Search } from "../patterns/search.ts";
 import type { Finding } from "../types.ts";
 import { History } from "./history.ts";
 

@@ -1,4 +1,4 @@
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { simplify } from "./characters.ts";
 import { hashLetters, isHan, letterOf } from "./letters.ts";
 import { FIGURES } from "./lexicon.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { type Characters, MARGIN, simplify } from "./characters.ts";
 import {
   DIRECTIONS,

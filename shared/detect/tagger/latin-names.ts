@@ -1,4 +1,4 @@
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { doubtOf } from "./doubts.ts";
 import { HONORIFICS, isCandidate, isIntroduced, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";

@@ -1,6 +1,7 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
-import type { Finding, Place, Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
+import type { Finding, Place } from "../types.ts";
 import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
 import { findHanNames } from "./han-names.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../types.ts";
+import type { Span } from "../../base/text.ts";
 import { readTail, startWithUnit } from "./address-parts.ts";
 import {
   ADDRESS_LEADS,

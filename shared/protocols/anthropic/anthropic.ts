@@ -1,5 +1,5 @@
-import type { JsonNode } from "../../json/node.ts";
-import { data } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { data } from "../../base/json/shape.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
 import { models, routesOf } from "../routes.ts";

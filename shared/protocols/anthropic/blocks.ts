@@ -1,4 +1,4 @@
-import type { JsonNode } from "../../json/node.ts";
+import type { JsonNode } from "../../base/json/node.ts";
 
 /** The members of a block that name things. */
 export const IDS = "id name tool_use_id server_name toolset_name";

@@ -1,5 +1,5 @@
-import type { JsonNode } from "../../json/node.ts";
-import { all, object, opaque, structural } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, object, opaque, structural } from "../../base/json/shape.ts";
 import { MEASURES } from "../../reply/offsets.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { TEXT } from "../../reply/use.ts";

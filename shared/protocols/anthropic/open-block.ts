@@ -1,7 +1,7 @@
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { type Members, object, structural } from "../../json/shape.ts";
-import { Refusal } from "../../refusal.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { type Members, object, structural } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
 import { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";

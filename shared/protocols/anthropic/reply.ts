@@ -1,6 +1,6 @@
-import { setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, list, object, structural, variants } from "../../json/shape.ts";
+import { setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, list, object, structural, variants } from "../../base/json/shape.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 import { generatedMedia, rewriteBlocks, sealed, sealedObject, storedId, textFor } from "../reply-shapes.ts";

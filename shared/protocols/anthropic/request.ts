@@ -1,7 +1,7 @@
-import type { Origin } from "../../decide/call.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, data, list, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Origin } from "../../read/types.ts";
 import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";

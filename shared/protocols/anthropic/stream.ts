@@ -1,13 +1,13 @@
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, object, structural } from "../../json/shape.ts";
-import { MAX_OPEN_CHANNELS } from "../../limits.ts";
-import type { Refusal } from "../../refusal.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, object, structural } from "../../base/json/shape.ts";
+import { MAX_OPEN_CHANNELS } from "../../base/limits.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
 import { sealed } from "../reply-shapes.ts";
 import { typedEvent } from "../shapes.ts";
-import { eventOf, holdsText, Strangers } from "../strangers.ts";
+import { eventOf, holdsText, UnknownEvents } from "../unknown-events.ts";
 import { anthropicError } from "./errors.ts";
 import { KNOWN_DELTAS, OpenBlock } from "./open-block.ts";
 import { ENDING, message, SignedRun } from "./reply.ts";
@@ -30,14 +30,14 @@ export class MessageStream implements EventRewriter {
   finished = false;
   readonly #reply: Reply;
   readonly #blocks = new Map<number, OpenBlock>();
-  readonly #strangers: Strangers;
+  readonly #unknownEvents: UnknownEvents;
   readonly #run: SignedRun;
   readonly #blockDelta: ReplyShape;
   #current: OpenBlock | undefined;
 
   constructor(reply: Reply) {
     this.#reply = reply;
-    this.#strangers = new Strangers(reply);
+    this.#unknownEvents = new UnknownEvents(reply);
     this.#run = new SignedRun(reply);
     this.#blockDelta = object<Reply>({ ...HEAD, delta: (node) => this.#current?.delta(node, reply) });
   }
@@ -81,7 +81,7 @@ export class MessageStream implements EventRewriter {
       case "message_delta":
       case "message_stop": {
         const rest = [...this.#blocks.keys()].flatMap((open) => this.#close(open));
-        rest.push(...this.#strangers.releaseAll().map(eventOf));
+        rest.push(...this.#unknownEvents.releaseAll().map(eventOf));
         this.finished ||= type === "message_stop";
         return this.#reply.context.stopped ? rest : [...rest, as(messageDelta)];
       }
@@ -91,7 +91,7 @@ export class MessageStream implements EventRewriter {
         return [as(sealed)];
     }
     if (!holdsText(root)) return [as(bare)];
-    this.#strangers.hold(index, root);
+    this.#unknownEvents.hold(index, root);
     return [];
   }
 
@@ -107,9 +107,9 @@ export class MessageStream implements EventRewriter {
     if (!block) return [];
     this.#blocks.delete(index);
     const rest = block.flush().map((delta) => typedEvent({ type: "content_block_delta", index, delta }));
-    const strangers = this.#strangers.release(index);
-    for (const { root, json } of strangers) block.summarized(root.get("delta"), parseJson(json).get("delta"));
+    const unknownEvents = this.#unknownEvents.release(index);
+    for (const { root, json } of unknownEvents) block.summarized(root.get("delta"), parseJson(json).get("delta"));
     this.#run.add(block.signature, () => block.handed());
-    return [...rest, ...strangers.map(eventOf)];
+    return [...rest, ...unknownEvents.map(eventOf)];
   }
 }

@@ -1,7 +1,7 @@
-import { setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, list, object, opaque, structural } from "../../json/shape.ts";
+import { setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, list, object, opaque, structural } from "../../base/json/shape.ts";
 import { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, rawArguments, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
@@ -9,7 +9,7 @@ import { tokensMayPass } from "../logprobs.ts";
 import { generatedMedia, movedIn, preview, sealed, sealedObject } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
 import { keepRedacted } from "../signed.ts";
-import { Strangers } from "../strangers.ts";
+import { UnknownEvents } from "../unknown-events.ts";
 import { isThought, signatureOf } from "./keys.ts";
 
 const ANSWER: Use = { ...TEXT, offsets: "bytes" };
@@ -37,7 +37,7 @@ export class Candidate {
   readonly #reply: Reply;
   readonly #streamed: boolean;
   readonly #open = new Map<Use, Channel>();
-  readonly #strangers: Strangers;
+  readonly #unknownEvents: UnknownEvents;
   readonly #logprobs: JsonNode[] = [];
   /** What citations count in: in a stream the whole answer, otherwise each part. */
   readonly #cited: (Channel | undefined)[] = [];
@@ -48,7 +48,7 @@ export class Candidate {
   constructor(reply: Reply, streamed: boolean, name: string) {
     this.#reply = reply;
     this.#streamed = streamed;
-    this.#strangers = new Strangers(reply);
+    this.#unknownEvents = new UnknownEvents(reply);
     const partialArgument: ReplyShape = (node) => {
       const channel = `${name} ${node.get("jsonPath")?.string}`;
       const final = node.get("willContinue")?.raw !== "true";
@@ -120,7 +120,7 @@ export class Candidate {
       } else if (text === "")
         given.push(...(this.finished ? this.#flush(last) : []), this.#reply.rewrite(part, aroundText));
       else if (this.#streamed && !part.children.every(({ key }) => WHOLE_PART.test(key ?? "")))
-        this.#strangers.hold(0, part);
+        this.#unknownEvents.hold(0, part);
       else {
         // A function's result has to follow its call, so no text may be left to come between them.
         if (part.get("functionCall") || this.finished) given.push(...this.#flush());
@@ -129,7 +129,7 @@ export class Candidate {
       }
     }
     if (!this.finished) return given;
-    return [...this.#flush(), ...given, ...this.#strangers.release(0).map(({ json }) => json)];
+    return [...this.#flush(), ...given, ...this.#unknownEvents.release(0).map(({ json }) => json)];
   }
 
   /** Whether the text parts of a whole reply can keep their bounds, because nothing to be changed lies across one. */

@@ -1,4 +1,4 @@
-import type { Refusal } from "../../refusal.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import { messageOf } from "../protocol.ts";
 
 const STATUSES: Record<number, string> = {

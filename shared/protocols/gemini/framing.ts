@@ -1,4 +1,4 @@
-import type { Refusal } from "../../refusal.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import { cutOff, KEEP_ALIVE, type StreamRewriter } from "../../reply/event-stream.ts";
 
 const MARKS = /[{}"\\]/g;

@@ -1,8 +1,8 @@
-import { appendChild, replaceNode } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { data } from "../../json/shape.ts";
+import { appendChild, replaceNode } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { data } from "../../base/json/shape.ts";
+import type { Edit } from "../../base/text.ts";
 import { EventStream } from "../../reply/event-stream.ts";
-import type { Edit } from "../../text/edits.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
 import { bypass, models, routesOf } from "../routes.ts";
 import { VECTOR_REPLY } from "../vectors.ts";

@@ -1,10 +1,10 @@
-import type { JsonNode } from "../../json/node.ts";
-import { type Members, object, type Shape, type Walker } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { type Members, object, type Shape, type Visitor } from "../../base/json/shape.ts";
 
 const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** The API takes every key in camelCase or snake_case. */
-export const bothCases = <W extends Walker>(members: Members<W>): Members<W> =>
+export const bothCases = <V extends Visitor>(members: Members<V>): Members<V> =>
   Object.fromEntries(
     Object.entries(members).flatMap(([key, shape]) => [
       [key, shape],
@@ -12,7 +12,7 @@ export const bothCases = <W extends Walker>(members: Members<W>): Members<W> =>
     ]),
   );
 
-export const message = <W extends Walker>(members: Members<W>): Shape<W> => object(bothCases(members));
+export const message = <V extends Visitor>(members: Members<V>): Shape<V> => object(bothCases(members));
 
 /** Reads a member under either spelling. */
 export function field(key: string): (node: JsonNode | undefined) => JsonNode | undefined {

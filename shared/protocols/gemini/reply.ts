@@ -1,8 +1,8 @@
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, list, object, structural } from "../../json/shape.ts";
-import { MAX_OPEN_CHANNELS } from "../../limits.ts";
-import type { Refusal } from "../../refusal.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, list, object, structural } from "../../base/json/shape.ts";
+import { MAX_OPEN_CHANNELS } from "../../base/limits.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
 import { sealed } from "../reply-shapes.ts";

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
-import type { Origin } from "../../decide/call.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, data, list, opaque, ordered, structural } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, data, list, opaque, ordered, structural } from "../../base/json/shape.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Origin } from "../../read/types.ts";
 import { definition, itemsOf, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";

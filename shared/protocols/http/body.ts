@@ -1,11 +1,11 @@
-import type { Origin } from "../../decide/call.ts";
-import { embeddedJson, parseJson } from "../../json/parse.ts";
+import { embeddedJson, parseJson } from "../../base/json/parse.ts";
 import { CUT_MEMBER } from "../../read/cap-length.ts";
 import { type Codec, plain } from "../../read/codecs.ts";
 import { type Document, documentOf } from "../../read/document.ts";
 import { isTextType } from "../../read/media.ts";
 import { ReadPassage } from "../../read/passage.ts";
 import type { Reader, ReadingRules } from "../../read/reader.ts";
+import type { Origin } from "../../read/types.ts";
 import { readForm } from "../../read/url.ts";
 import { csvText, markupText } from "./codecs.ts";
 

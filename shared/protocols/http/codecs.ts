@@ -1,5 +1,5 @@
+import { applyEdits, type Edit } from "../../base/text.ts";
 import type { Codec } from "../../read/codecs.ts";
-import { applyEdits, type Edit } from "../../text/edits.ts";
 
 /** In XML or HTML, a restored value can neither open a tag nor close an attribute. */
 export const markupText: Codec = (edits, decoded) =>

@@ -1,6 +1,6 @@
-import { messageOf, type Wire } from "../protocol.ts";
+import { messageOf, type Protocol } from "../protocol.ts";
 
-export const http: Wire = {
+export const http: Protocol = {
   credentialHeader: () => "authorization",
   error: (refusal, requestId) => ({ error: { code: refusal.code, message: messageOf(refusal), requestId } }),
 };

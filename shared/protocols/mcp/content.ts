@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import type { JsonNode } from "../../json/node.ts";
-import { all, list, object, structural, variants } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, list, object, structural, variants } from "../../base/json/shape.ts";
 import { CUT_NOTE } from "../../read/cap-length.ts";
 import { reencoding } from "../../read/codecs.ts";
 import { isTextType, textOfBase64, WITHHELD_NOTE } from "../../read/media.ts";

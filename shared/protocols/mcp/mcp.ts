@@ -1,7 +1,7 @@
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { Refusal } from "../../refusal.ts";
-import { messageOf, type Wire } from "../protocol.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { Refusal } from "../../base/refusal.ts";
+import { messageOf, type Protocol } from "../protocol.ts";
 
 /** Each message of a batch is a decision of its own. */
 const MAX_BATCH = 100;
@@ -17,7 +17,7 @@ export function rpcError(refusal: Refusal, requestId: string, id: unknown = null
   return { jsonrpc: "2.0", id, error: { code, message: messageOf(refusal), data: { code: refusal.code, requestId } } };
 }
 
-export const mcp: Wire = { credentialHeader: () => "authorization", error: rpcError };
+export const mcp: Protocol = { credentialHeader: () => "authorization", error: rpcError };
 
 /** A message's id, the same however its string is escaped. */
 export function idOf(message: JsonNode): string | number | undefined {

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import type { JsonNode } from "../../json/node.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { Refusal } from "../../base/refusal.ts";
 import type { HeaderList } from "../../read/headers.ts";
-import { Refusal } from "../../refusal.ts";
 import { methodOf } from "./mcp.ts";
 
 const WRAPPED = /^=\?base64\?(.*)\?=$/;

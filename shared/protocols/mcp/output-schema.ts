@@ -1,6 +1,6 @@
-import { removeChildren } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { list } from "../../json/shape.ts";
+import { removeChildren } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { list } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { definition } from "../shapes.ts";
 

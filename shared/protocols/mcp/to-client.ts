@@ -1,8 +1,8 @@
-import { removeChildren } from "../../json/edit.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, list, object, structural } from "../../json/shape.ts";
+import { removeChildren } from "../../base/json/edit.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, list, object, structural } from "../../base/json/shape.ts";
+import { applyEdits } from "../../base/text.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
-import { applyEdits } from "../../text/edits.ts";
 import { definition, itemsOf, toolResult as payload, prose } from "../shapes.ts";
 import { byName, content, contents, messages, meta, otherCopy } from "./content.ts";
 import { outputSchema } from "./output-schema.ts";

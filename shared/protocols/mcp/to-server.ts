@@ -1,4 +1,4 @@
-import { all, object, structural } from "../../json/shape.ts";
+import { all, object, structural } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { definition, toolResult as payload, prose } from "../shapes.ts";
 import { byName, content, meta } from "./content.ts";

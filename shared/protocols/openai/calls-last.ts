@@ -1,5 +1,5 @@
-import { MAX_EVENT_CHARS } from "../../limits.ts";
-import { Refusal } from "../../refusal.ts";
+import { MAX_EVENT_CHARS } from "../../base/limits.ts";
+import { Refusal } from "../../base/refusal.ts";
 import type { ReplyContext } from "../../reply/context.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 

@@ -1,4 +1,4 @@
-import type { JsonNode } from "../../json/node.ts";
+import type { JsonNode } from "../../base/json/node.ts";
 import type { Reply } from "../../reply/reply.ts";
 import { jsonArguments, REASONING, rawArguments, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 

@@ -1,6 +1,6 @@
-import { removeChildren, setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, list, object, opaque, structural } from "../../json/shape.ts";
+import { removeChildren, setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, list, object, opaque, structural } from "../../base/json/shape.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { SIGNED_REASONING } from "../../reply/use.ts";

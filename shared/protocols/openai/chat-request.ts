@@ -1,8 +1,8 @@
-import type { Origin } from "../../decide/call.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, data, list, type Members, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, data, list, type Members, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Origin } from "../../read/types.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 

@@ -1,8 +1,8 @@
-import { setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, list, object, opaque, structural } from "../../json/shape.ts";
-import type { Refusal } from "../../refusal.ts";
+import { setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, list, object, opaque, structural } from "../../base/json/shape.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";

@@ -1,6 +1,6 @@
-import { setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, list, object, opaque, ordered, structural } from "../../json/shape.ts";
+import { setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, list, object, opaque, ordered, structural } from "../../base/json/shape.ts";
 import type { Reader } from "../../read/reader.ts";
 import { EventStream } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";

@@ -1,7 +1,7 @@
-import type { Origin } from "../../decide/call.ts";
-import { all, ordered, structural } from "../../json/shape.ts";
+import { all, ordered, structural } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
-import { Refusal } from "../../refusal.ts";
+import type { Origin } from "../../read/types.ts";
 import type { Operation } from "../protocol.ts";
 import { oneOrMany, prose } from "../shapes.ts";
 import { VECTOR_REPLY } from "../vectors.ts";

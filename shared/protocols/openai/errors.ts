@@ -1,4 +1,4 @@
-import type { Refusal } from "../../refusal.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import { messageOf } from "../protocol.ts";
 
 const TYPES: Record<number, string> = { 401: "authentication_error", 403: "permission_error", 429: "rate_limit_error" };

@@ -1,4 +1,4 @@
-import type { JsonNode } from "../../json/node.ts";
+import type { JsonNode } from "../../base/json/node.ts";
 import { jsonArguments, rawArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 
 /** The members of an item that name things or must return as they are. */

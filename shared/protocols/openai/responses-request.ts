@@ -1,9 +1,9 @@
-import type { Origin } from "../../decide/call.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { all, data, list, object, opaque, ordered, structural, variants } from "../../json/shape.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { all, data, list, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
 import { jsonString } from "../../read/codecs.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Origin } from "../../read/types.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";

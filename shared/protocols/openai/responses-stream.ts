@@ -1,12 +1,12 @@
-import type { JsonNode } from "../../json/node.ts";
-import { parseJson } from "../../json/parse.ts";
-import { all, object, opaque, structural } from "../../json/shape.ts";
-import type { Refusal } from "../../refusal.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { all, object, opaque, structural } from "../../base/json/shape.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { generatedMedia, sealed } from "../reply-shapes.ts";
 import { typedEvent } from "../shapes.ts";
-import { eventOf, holdsText, type Released, Strangers } from "../strangers.ts";
+import { eventOf, holdsText, type Released, UnknownEvents } from "../unknown-events.ts";
 import { openAiError } from "./errors.ts";
 import { addressOf, closingEvents, cutItem, type Payload } from "./responses-endings.ts";
 import { isClientCall, TEXT_KINDS, type TextKind } from "./responses-items.ts";
@@ -44,7 +44,7 @@ export class ResponseStream implements EventRewriter {
   readonly #reply: Reply;
   readonly #texts: Texts;
   readonly #output: Output;
-  readonly #strangers: Strangers;
+  readonly #unknownEvents: UnknownEvents;
   readonly #items = new Map<number, Item>();
   /** Annotations wait for the end of their text, when it is known where their offsets lie. */
   readonly #annotations = new Map<Text, JsonNode[]>();
@@ -57,7 +57,7 @@ export class ResponseStream implements EventRewriter {
     this.#reply = reply;
     this.#texts = new Texts(reply, (text, rest) => this.#closed(text, rest));
     this.#output = new Output(reply, this.#texts);
-    this.#strangers = new Strangers(reply);
+    this.#unknownEvents = new UnknownEvents(reply);
   }
 
   event(event: ServerEvent): ServerEvent[] {
@@ -72,7 +72,7 @@ export class ResponseStream implements EventRewriter {
       ? () => this.#piece(root, delta ? "delta" : kind.field, kind)
       : this.#shapeFor(root, type, index ?? 0);
     if (type === "response.output_text.annotation.added") this.#annotation(root);
-    else if (!shape) this.#strangers.hold(index, root);
+    else if (!shape) this.#unknownEvents.hold(index, root);
     else {
       const data = this.#rewrite(root, shape, kind !== undefined);
       if (data !== undefined) this.#events.push({ ...event, data });
@@ -153,7 +153,7 @@ export class ResponseStream implements EventRewriter {
     if (given !== node.raw) this.#reply.replace(node, given);
     if (phase === "whole") {
       this.#texts.closeOpen(index);
-      this.#release(this.#strangers.release(index));
+      this.#release(this.#unknownEvents.release(index));
     }
     if (!this.#reply.context.stopped) this.#items.set(index, { node, given: phase === "whole" ? given : undefined });
   }
@@ -164,7 +164,7 @@ export class ResponseStream implements EventRewriter {
     this.#response = given;
     if (!last) return;
     this.#texts.closeOpen();
-    this.#release(this.#strangers.releaseAll());
+    this.#release(this.#unknownEvents.releaseAll());
     this.finished = true;
   }
 

@@ -1,5 +1,5 @@
-import type { JsonNode } from "../../json/node.ts";
-import { MAX_OPEN_CHANNELS } from "../../limits.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { MAX_OPEN_CHANNELS } from "../../base/limits.ts";
 import { Channel } from "../../reply/channel.ts";
 import { type Reply, tooManyTexts } from "../../reply/reply.ts";
 import type { TextKind } from "./responses-items.ts";

@@ -1,10 +1,10 @@
-import { appendChild, setMember } from "../../json/edit.ts";
-import type { JsonNode } from "../../json/node.ts";
-import { data } from "../../json/shape.ts";
-import { Refusal } from "../../refusal.ts";
+import { appendChild, setMember } from "../../base/json/edit.ts";
+import type { JsonNode } from "../../base/json/node.ts";
+import { data } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { Edit } from "../../base/text.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ReplyShape } from "../../reply/reply.ts";
-import type { Edit } from "../../text/edits.ts";
 import type { Operation } from "../protocol.ts";
 import { asksForStream, typedEvent } from "../shapes.ts";
 import { endFiltered, Output } from "./responses-output.ts";

@@ -1,0 +1,28 @@
+/** A range of a text in UTF-16 offsets; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Puts `text` in the place of a span. */
+export interface Edit extends Span {
+  text: string;
+}
+
+/** Edits must be in order and must not overlap. `offset` is where `text` starts in the edits' coordinates. */
+export function applyEdits(text: string, edits: readonly Edit[], offset = 0): string {
+  let result = "";
+  let copied = 0;
+  for (const edit of edits) {
+    result += text.slice(copied, edit.start - offset) + edit.text;
+    copied = edit.end - offset;
+  }
+  return result + text.slice(copied);
+}
+
+export const byStart = (a: Span, b: Span): number => a.start - b.start || b.end - a.end;
+
+export const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
+
+/** A copy that does not keep alive the larger string that `text` was sliced from. */
+export const detach = (text: string): string => ` ${text}`.slice(1);

@@ -1,0 +1,52 @@
+import { conditionClass } from "../../detect/identifiers/conditions.ts";
+import { bandOf } from "./amount-band.ts";
+import { cityOf } from "./city.ts";
+
+/** Longer than any value with a coarser form, and a bound on the work. */
+const VALUE_LIMIT_CHARS = 300;
+
+const isChinese = (value: string): boolean => /[\u4e00-\u9fff]/.test(value);
+
+function decade(value: string): string | undefined {
+  const start = /(?<!\d)((?:19|20)\d)\d(?:\d{4})?(?!\d)/.exec(value)?.[1];
+  return start && `${start}0${isChinese(value) ? "年代" : "s"}`;
+}
+
+function healthClass(value: string): string {
+  const known = conditionClass(value);
+  return isChinese(value) ? (known?.chinese ?? "某种健康状况") : (known?.english ?? "a health condition");
+}
+
+/** Whole degrees, which are about 100 km apart. */
+function degrees(value: string): string | undefined {
+  const whole = value
+    .replace(/°[\d .'′"″]+/g, "° ")
+    .replace(/-?\d+\.\d+/g, (number) => String(Math.round(Number(number))));
+  // Anything more is minutes and seconds in a notation not known here.
+  return /^\D*(?:\d{1,3}(?:\D+|$)){1,2}$/.test(whole) ? whole : undefined;
+}
+
+function network(value: string): string | undefined {
+  const v4 = /^(?:::ffff:)?(\d{1,3}\.\d{1,3})\.\d{1,3}\.\d{1,3}$/i.exec(value);
+  if (v4) return `${v4[1]}.0.0/16`;
+  const v6 = /^([\da-f]{1,4}(?::[\da-f]{1,4})?):/i.exec(value);
+  return v6 ? `${v6[1]}::/32` : undefined;
+}
+
+const FORMS = new Map<string, (value: string) => string | undefined>([
+  ["address", cityOf],
+  ["birth_date", decade],
+  ["income", bandOf],
+  ["amount", bandOf],
+  ["health", healthClass],
+  ["coordinates", degrees],
+  ["ip", network],
+  ["time", (value) => /^\d{4}-\d\d-\d\d/.exec(value)?.[0]],
+]);
+
+/** A coarser form of a value, like an address's city, or undefined where there is no safe one. */
+export function generalize(type: string, value: string): string | undefined {
+  const exact = value.trim();
+  const coarse = exact.length > VALUE_LIMIT_CHARS ? undefined : FORMS.get(type)?.(exact);
+  return coarse === exact ? undefined : coarse;
+}

@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { CHAIN_FORMAT } from "./chain.ts";
+import { SHARD_COUNT } from "./entry.ts";
+
+export const shardSchema = z
+  .int()
+  .min(0)
+  .max(SHARD_COUNT - 1);
+
+const link = z.strictObject({ seq: z.int().min(0), hash: z.string().max(64) });
+
+export const chainEndsSchema = z.strictObject({
+  format: z.literal(CHAIN_FORMAT),
+  tenant: z.string(),
+  shard: shardSchema,
+  start: link,
+  head: link,
+  forged: z.boolean(),
+  signature: z.string(),
+});

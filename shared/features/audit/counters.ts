@@ -1,0 +1,67 @@
+import type { EvidenceUse } from "../evidence/use.ts";
+import type { CallRecord } from "./record.ts";
+
+export type Counter = [dimension: string, labels: Record<string, string>, count: number, cost: number];
+
+/** The upper ends of the bands in which the spread of cost is counted. One more band holds the rest. */
+export const COST_BANDS = [0, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 80, 100, 125, 150, 200, 300, 500, 1000, 2000, 5000];
+
+export const spreadCounter = (of: "sessions" | "loneCalls", cost: number): Counter => [
+  "spread",
+  { of, upTo: `${COST_BANDS.find((upTo) => cost <= upTo) ?? null}` },
+  1,
+  cost,
+];
+
+const EVENTS = ["observed", "unscanned", "withheld", "unrestored", "retries"] as const;
+const MAX_LABEL_LENGTH = 100;
+
+/** What a call adds to the usage figures. A counter added here appears in the usage route under its dimension. */
+export function countersOf(record: CallRecord): Counter[] {
+  const { verdict, outcome, upstream, keyId, cost } = record;
+  const operation = record.operation.slice(0, MAX_LABEL_LENGTH);
+  const counters: Counter[] = [
+    ["verdict", { verdict }, 1, cost],
+    ["outcome", { outcome }, 1, cost],
+    ["key", { key: keyId }, 1, cost],
+    ["upstream", { upstream }, 1, cost],
+    ["operation", { upstream, operation }, 1, cost],
+  ];
+  for (const { direction, type, action, field, count, cost } of record.findings) {
+    counters.push(
+      ["type", { type }, count, cost],
+      ["upstreamType", { upstream, type }, count, cost],
+      ["action", { direction, action }, count, cost],
+    );
+    if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_LENGTH) }, count, cost]);
+  }
+  for (const event of EVENTS) if (record[event]) counters.push(["event", { event }, Number(record[event]), 0]);
+  if (record.evidence) counters.push(...evidenceCounters(record.evidence, record.observed === true));
+  if (!record.session) counters.push(spreadCounter("loneCalls", cost));
+  return counters;
+}
+
+export type Resolution = "corrected" | "person" | "stopped" | "recorded";
+
+/** How a call's conflicts ended. */
+function resolutionOf(conflicts: readonly EvidenceUse[]): Resolution {
+  const actions = new Set(conflicts.map(({ action }) => action));
+  if (conflicts.some(({ reviewed }) => reviewed)) return "person";
+  if (actions.has("refused")) return "stopped";
+  return actions.has("withheld") || actions.has("corrected") ? "corrected" : "recorded";
+}
+
+/** What a call's uses of evidence add to the usage figures. */
+function evidenceCounters(uses: readonly EvidenceUse[], observed: boolean): Counter[] {
+  const counters: Counter[] = [];
+  for (const cited of [true, false]) {
+    const count = uses.filter((use) => use.cited === cited).length;
+    if (count > 0) counters.push(["evidenceUse", { cited: `${cited}` }, count, 0]);
+  }
+  const conflicts = uses.filter(({ kind }) => kind);
+  if (conflicts.length > 0)
+    counters.push(["conflictEnding", { ending: observed ? "recorded" : resolutionOf(conflicts) }, 1, 0]);
+  for (const kind of new Set(conflicts.map(({ kind }) => kind as string)))
+    counters.push(["conflictKind", { kind }, 1, 0]);
+  return counters;
+}

@@ -1,0 +1,92 @@
+import { findMarkers } from "../../decide/placeholders/markers.ts";
+import { mayHoldPlaceholder } from "../../decide/placeholders/placeholder.ts";
+import { escapeAt, fold, IGNORED, isDigit, isHan, mayOpenEscape, SEPARATOR, standsAlone } from "./letters.ts";
+
+/** `weight` says how telling a word is: an ordinary one has 3. */
+export type WordVisitor = (hash: number, weight: number, start: number, end: number) => void;
+
+/** The session's placeholders, so that a text reads the same with them as with their values. */
+export interface Vault {
+  labels: ReadonlySet<string>;
+  valueBehind(placeholder: string): string | undefined;
+}
+
+/** Words that say nothing by themselves, and those that the reader of JSON passes over. */
+const FILLER = `an the and or but if so as at by for from in into of on to with about is are was were be been being am has
+  have had do does did will would can could should may it its this that these those there he she his her him they them
+  their we our you your me my who which what when how not no also very please true false null name id type text value
+  content description title www com org http https 的 了 是 在 我 你 您 他 她 它 们 和 与 有 个 这 那 吗 呢 吧 请 为 也 都 就`;
+
+const SEED = 0x811c9dc5 | 0;
+const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
+/** Thirty bits, which the engine keeps as a small integer. */
+const finish = (hash: number): number => (hash ^ (hash >>> 15)) & 0x3fffffff;
+
+const fillers = new Set(
+  FILLER.split(/\s+/).map((word) => finish([...word].reduce((hash, letter) => mix(hash, letter.charCodeAt(0)), SEED))),
+);
+
+const THOUSANDS = /,\d{3}(?!\d)/y;
+
+function groupsThousands(text: string, at: number): boolean {
+  THOUSANDS.lastIndex = at;
+  return THOUSANDS.test(text);
+}
+
+function weightOf(length: number, digits: number, first: number): number {
+  if (digits === 0) return length === 1 ? 0 : length < 9 ? 3 : 4;
+  if (digits < length) return length < 8 ? 3 : 9;
+  const couldBeYear = length === 4 && first <= 0x32;
+  return length <= 2 || couldBeYear ? 1 : 3 * Math.min(length - 2, 3);
+}
+
+function readStretch(text: string, from: number, to: number, visit: WordVisitor): void {
+  let [hash, length, digits, first, start] = [SEED, 0, 0, 0, 0];
+  for (let at = from, next = from; at <= to; at = next) {
+    let raw = at < to ? text.charCodeAt(at) : 0x20;
+    next = at + 1;
+    const escaped = mayOpenEscape(raw) ? escapeAt(text, at) : undefined;
+    if (escaped && escaped.end <= to) [raw, next] = [escaped.code, escaped.end];
+    const code = fold(raw);
+    if (code === IGNORED || (raw === 0x2c && length > 0 && digits === length && groupsThousands(text, at))) continue;
+
+    const alone = standsAlone(code);
+    if (length > 0 && (code === SEPARATOR || alone)) {
+      const [word, weight] = [finish(hash), weightOf(length, digits, first)];
+      if (weight > 0 && !fillers.has(word)) visit(word, weight, start, at);
+      length = 0;
+    }
+    if (alone) {
+      const word = finish(mix(SEED, code));
+      if (!fillers.has(word)) visit(word, isHan(code) ? 2 : 1, at, next);
+    } else if (code !== SEPARATOR) {
+      if (length++ === 0) {
+        hash = SEED;
+        digits = 0;
+        first = code;
+        start = at;
+      }
+      hash = mix(hash, code);
+      if (isDigit(code)) digits++;
+    }
+  }
+}
+
+/**
+ * Visits the telling words of a text, whatever their case, punctuation and escaping. A placeholder gives the words of
+ * its value. Returns whether one did.
+ */
+export function readWords(text: string, vault: Vault | undefined, visit: WordVisitor): boolean {
+  let from = 0;
+  for (const { canonical, start, end } of vault && mayHoldPlaceholder(text)
+    ? findMarkers(text, vault.labels).markers
+    : []) {
+    const value = vault?.valueBehind(canonical);
+    if (value === undefined) continue;
+    readStretch(text, from, start, visit);
+    readStretch(value, 0, value.length, (hash, weight) => visit(hash, weight, start, end));
+    from = end;
+  }
+  readStretch(text, from, text.length, visit);
+  return from > 0;
+}

@@ -1,0 +1,74 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { generalize } from "../../../shared/decide/actions/generalize.ts";
+import { partial } from "../../../shared/decide/actions/partial.ts";
+import { DATA_TYPES } from "../../../shared/detect/data-types.ts";
+
+test.each([
+  ["address", "975 Sunset Drive, Suite 217, Austin, TX 78750", "Austin"],
+  ["address", "4 Mill Lane, St. Louis MO 63101, USA", "St. Louis"],
+  ["address", "Flat 2, Rose Villa, 12 Elm Street, Headingley, Leeds LS6 3AB", "Leeds"],
+  ["address", "Lindenweg 12, 10115 Berlin", "Berlin"],
+  ["address", "12 Elm Street, Leeds", "Leeds"],
+  ["address", "浙江省杭州市西湖区文三路90号", "杭州市"],
+  ["address", "上海浦东新区世纪大道8号", "上海"],
+  ["address", "975 Sunset Drive", undefined],
+  ["address", "Suite 217, Sunset Drive", undefined],
+  ["address", "Flat 2, Rose Villa, 12 Elm Street", undefined],
+  ["address", "南京路菜市场8号", undefined],
+  ["address", "北京路12号", undefined],
+  ["birth_date", "April 5, 1987", "1980s"],
+  ["birth_date", "20010405", "2000s"],
+  ["birth_date", "1990年4月5日", "1990年代"],
+  ["birth_date", "05/04/90", undefined],
+  ["income", "$85,000", "$50,000-$100,000"],
+  ["income", "£42k", "£20,000-£50,000"],
+  ["income", "1.5万元", "10,000-20,000元"],
+  ["income", "三十万", "200,000-500,000"],
+  ["income", "一万五", "10,000-20,000"],
+  ["amount", "1.234,50 €", "1,000-2,000 €"],
+  ["amount", "3.99", "0-10"],
+  ["amount", "a lot", undefined],
+  ["health", "type 2 diabetes", "a metabolic condition"],
+  ["health", "抑郁症", "精神心理疾病"],
+  ["health", "12 weeks pregnant", "a health condition"],
+  ["coordinates", "37.7749, -122.4194", "38, -122"],
+  ["coordinates", `40°26'46"N 79°58'56"W`, "40° N 79° W"],
+  ["coordinates", "37 46 29.6 N", undefined],
+  ["ip", "203.0.113.9", "203.0.0.0/16"],
+  ["ip", "2001:db8:85a3::7334", "2001:db8::/32"],
+  ["person", "Odile Varga", undefined],
+])("generalize %s %s gives %s", (type, value, coarse) => {
+  expect(generalize(type, value)).toBe(coarse);
+});
+
+test.each([
+  ["phone", "13800138000", "138****8000"],
+  ["phone", "+86 138 0013 8000", "138****8000"],
+  ["phone", "+1 (415) 555-0132", "****0132"],
+  ["phone", "555-0132", "****"],
+  ["card", "4539 2178 0346 5527", "****5527"],
+  ["card", "737", "****"],
+  ["email", "ines.halloran@quillmoor.example", "i****@quillmoor.example"],
+  ["email", "bo@quillmoor.example", "****@quillmoor.example"],
+  ["person", "Odile Varga", "O****"],
+  ["person", "Li", "****"],
+  ["person", "王芳", "王****"],
+  ["ip", "203.0.113.9", "203.0.****"],
+  ["order_id", "O_20240117", "****0117"],
+  ["secret", "a-long-passphrase-of-mine", "****"],
+  ["health", "diabetes", "****"],
+])("partial %s %s gives %s", (type, value, shown) => {
+  expect(partial(type, value)).toBe(shown);
+});
+
+test("neither form is ever the value itself", () => {
+  const value = fc.stringMatching(/^[\w@$., °:市-]{1,24}$/);
+  fc.assert(
+    fc.property(fc.constantFrom(...DATA_TYPES.keys()), value, (type, text) => {
+      expect(generalize(type, text)).not.toBe(text);
+      expect(partial(type, text)).not.toBe(text);
+    }),
+    { seed: 7, numRuns: 2000 },
+  );
+});

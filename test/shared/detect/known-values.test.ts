@@ -1,0 +1,42 @@
+import { describe, expect, it } from "vitest";
+import { KnownValues } from "../../../shared/detect/known/known-values.ts";
+import { Trie } from "../../../shared/detect/known/trie.ts";
+import type { Detector } from "../../../shared/detect/types.ts";
+import { scanSegment } from "../../../shared/read/segments.ts";
+
+function found(value: string, type: string, text: string): string[] {
+  const known = new KnownValues();
+  known.add(value, type, "test");
+  return known.find(text).map(({ start, end }) => text.slice(start, end));
+}
+
+describe("known values", () => {
+  it("are told apart in one look-up, however long the start that they share", () => {
+    const trie = new Trie<number>();
+    const tokenOf = (index: number) => `${"header".repeat(30)}.${index}.end`;
+    for (let index = 0; index < 1000; index++) trie.add(tokenOf(index), index);
+    const candidates: number[] = [];
+    trie.collect(tokenOf(417), 0, candidates);
+    expect(candidates).toEqual([417]);
+  });
+
+  it("refuse a text that would be compared over and over", () => {
+    expect(() => found(`${"a1".repeat(20_000)}x`, "secret", "a1".repeat(100_000))).toThrow(/too often/);
+  });
+
+  it("hold a name with an s after it, but not another word", () => {
+    expect(found("Greta Lindqvist", "person", "Gretas Buch, the Lindqvists.")).toEqual(["Greta", "Lindqvist"]);
+    expect(found("Greta Doe", "person", "Does allGretas or Gretasburg?")).toEqual([]);
+  });
+});
+
+describe("a number with no cue", () => {
+  const detector = { scan: () => [{ start: 0, end: 3, type: "card", rule: "card", confidence: 1 }] };
+  const isPersonal = (field: string) =>
+    scanSegment({ text: "123", place: { field }, form: "number" }, detector as unknown as Detector).findings.length > 0;
+
+  it("is an id, a count or a time only if a whole word of its field says so", () => {
+    expect(["id", "orderId", "userID", "created_at", "retry-count"].filter(isPersonal)).toEqual([]);
+    expect(["payments", "recipients", "prepaid", "pans"].filter((field) => !isPersonal(field))).toEqual([]);
+  });
+});

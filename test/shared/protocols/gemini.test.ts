@@ -1,0 +1,116 @@
+import { beforeAll, expect, it } from "vitest";
+import { fakeKey, placeholdersIn } from "../../support/fakes.ts";
+import { type TestTenant, useGateway } from "../../support/gateway.ts";
+import { pieces, sse, writeEvents } from "../../support/upstream.ts";
+import { gemini, geminiClient, generated, generatedChunks, STOP } from "./drivers/gemini.ts";
+import { answers, base64, EMAIL, leaks, PNG, streams } from "./support.ts";
+
+const gateway = useGateway();
+let tenant: TestTenant;
+beforeAll(async () => {
+  tenant = await gateway.tenant();
+});
+const post = (method: string, body: object = { contents: [{ parts: [{ text: EMAIL }] }] }) =>
+  tenant.post(`/gemini/v1beta/models/gemini-2.5-flash:${method}`, body);
+const candidate = async (): Promise<any> => ((await (await post("generateContent")).json()) as any).candidates[0];
+
+it.each([false, true])(
+  "streams a JSON array cut at every byte, and leaves it open if unfinished: %s",
+  async (unfinished) => {
+    gateway.upstream.handler = ({ body }, response) => {
+      const chunks = generatedChunks({ text: `"}\\ ${placeholdersIn(body)[0]} ${fakeKey()}` }, { cut: 20, unfinished });
+      return writeEvents(response, [JSON.stringify(chunks, null, 1)], 1);
+    };
+    const text = await (await post("streamGenerateContent")).text();
+    if (unfinished) return expect(text).toMatch(/upstream_failed.*\}$/);
+    const parts = JSON.parse(text).flatMap((chunk: any) => chunk.candidates[0].content.parts);
+    expect(parts.map((part: any) => part.text).join("")).toMatch(/^"\}\\ odile\S+ \[\w+_REDACTED\]$/);
+  },
+);
+
+it("keeps the chat helper's history whole, with no value in halves", async () => {
+  gateway.upstream.handler = gemini.mock(({ body }) => ({ text: `To ${placeholdersIn(body)[0]}.` }), { cut: 2 });
+  const chat = geminiClient(gateway, tenant.key).chats.create({ model: "mock" });
+  for (const message of [EMAIL, "Again."]) for await (const _ of await chat.sendMessageStream({ message }));
+  const texts = gateway.upstream.last.json.contents.map(({ parts }: any) => parts[0].text);
+  expect(texts.join("")).toBe(`${texts[0]}To ${texts[0]}.Again.`);
+  expect(texts.slice(0, -2)).not.toContain("");
+});
+
+it("reads snake_case, text attachments and media", async () => {
+  answers(gateway, () => ({ totalTokens: 3 }));
+  const signed = { function_call: { name: "f", args: {} }, thought_signature: `AIza${fakeKey().slice(5)}` };
+  const files = [
+    ["text/csv", base64(EMAIL)],
+    ["image/png", PNG],
+  ].map(([mime_type, data]) => ({ inline_data: { mime_type, data } }));
+  await post("countTokens", {
+    system_instruction: { parts: { text: EMAIL } },
+    contents: { parts: [signed, ...files] },
+  });
+  const { system_instruction, contents } = gateway.upstream.last.json;
+  expect(contents.parts[0]).toEqual(signed);
+  expect(atob(contents.parts[1].inline_data.data)).toBe(system_instruction.parts.text);
+  expect(contents.parts[2].text).toContain("withheld");
+  expect(gateway.upstream.last.url).toBe("/v1beta/models/gemini-2.5-flash:countTokens");
+  expect(gateway.upstream.raw).not.toContain(EMAIL);
+});
+
+it("returns a signed thought as the model wrote it", async () => {
+  const thought = { text: `Try help@vendor.example, ${fakeKey()}`, thought: true, thoughtSignature: "c2ln" };
+  answers(gateway, () => generated([thought], STOP));
+  const { content } = await candidate();
+  expect(content.parts[0].text).toContain("_REDACTED]");
+  await post("generateContent", { contents: [content] });
+  expect(gateway.upstream.last.json.contents[0].parts).toEqual([thought]);
+});
+
+it("shifts citations in bytes, and drops tokens that spell a secret", async () => {
+  const key = fakeKey();
+  answers(gateway, ([mail]) => {
+    const segment = { startIndex: mail.length + 6, endIndex: mail.length + 10 };
+    const logprobsResult = { chosenCandidates: pieces(key, 4).map((token) => ({ token })) };
+    return generated([{ text: `🎈 ${mail} here ${key}` }], {
+      groundingMetadata: { groundingSupports: [{ segment }] },
+      logprobsResult,
+    });
+  });
+  const { content, groundingMetadata, logprobsResult } = await candidate();
+  const { startIndex, endIndex } = groundingMetadata.groundingSupports[0].segment;
+  expect(Buffer.from(content.parts[0].text).subarray(startIndex, endIndex).toString()).toBe("here");
+  expect(logprobsResult).toEqual({});
+});
+
+it("finds a secret across the parts of a whole reply, and otherwise keeps their bounds", async () => {
+  const [key, plain] = [fakeKey(), [{ text: "Use gh" }, { text: "ost [" }, { text: "1]" }]];
+  answers(gateway, () =>
+    generated(
+      pieces(key, 20).map((text) => ({ text })),
+      STOP,
+    ),
+  );
+  expect(leaks(JSON.stringify(await candidate()), key)).toBe(false);
+  answers(gateway, () => generated(plain, STOP));
+  expect((await candidate()).content.parts).toEqual(plain);
+});
+
+it("lets no split secret through in parts of an unknown kind, or in partial arguments", async () => {
+  const key = fakeKey();
+  const parts = pieces(key, 9).flatMap((piece, at) => [
+    { song: { words: piece } },
+    { functionCall: { partialArgs: [{ jsonPath: "$.a", stringValue: piece, willContinue: at < 4 }] } },
+  ]);
+  streams(gateway, () => [...parts.map((part) => sse(generated([part]))), sse(generated([], STOP))]);
+  const text = await (await post("streamGenerateContent?alt=sse")).text();
+  expect([leaks(text, key), text.match(/_REDACTED/g)?.length]).toEqual([false, 2]);
+});
+
+it("masks what is embedded, and refuses uploads", async () => {
+  answers(gateway, () => ({ embeddings: [{ values: [0.5, -1] }] }));
+  const { embeddings } = await geminiClient(gateway, tenant.key).models.embedContent({
+    model: "mock",
+    contents: EMAIL,
+  });
+  expect([embeddings?.[0].values, placeholdersIn(gateway.upstream.last.body).length]).toEqual([[0.5, -1], 1]);
+  expect((await tenant.post("/gemini/upload/v1beta/files", {})).status).toBe(400);
+});

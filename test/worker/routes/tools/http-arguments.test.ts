@@ -1,0 +1,296 @@
+import { describe, expect, test } from "vitest";
+import { repeating, say } from "../../../support/chat.ts";
+import { fakeKey, randomText } from "../../../support/fakes.ts";
+import { useGateway } from "../../../support/gateway.ts";
+import { EMAIL, errorOf, newSession, PHONE, withTool } from "./support.ts";
+
+const gateway = useGateway();
+const cleared = { sink: "sensitive_tool", actions: { email: "allow" } };
+const FORM = { "content-type": "application/x-www-form-urlencoded" };
+
+describe("clearances", () => {
+  test("a cleared type is restored and charged once, and all else arrives as sent", async () => {
+    const { post, result } = await withTool(gateway, cleared);
+    const { email } = await result({ email: EMAIL });
+    const body = (to) => `{"id": 12345678901234567890, "to":"${to}", "n":1.50}`;
+    const first = await post("/crm/send", body(email));
+    expect(gateway.upstream.last.body).toBe(body(EMAIL));
+    expect(first.headers.get("x-weir-cost")).toBe("3");
+    expect((await post("/crm/send", body(email))).headers.get("x-weir-cost")).toBe("0");
+  });
+
+  test("another type refuses the call, naming type, field and the policy line", async () => {
+    const { post } = await withTool(gateway, { tools: { "POST /send": cleared } });
+    const error = await errorOf(await post("/crm/send", { to: EMAIL, mobile: PHONE }));
+    expect(error).toMatchObject({ status: 403, code: "blocked" });
+    expect(error.message).toMatch(/phone in the field "mobile".*upstreams\.crm\.tools\["POST \/send"\]\.actions/);
+    expect(error.message).not.toContain("7700");
+    expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("a placeholder of another session, a mask and a redaction are never sent as data", async () => {
+    const { post, result } = await withTool(gateway, cleared);
+    const { email } = await result({ email: EMAIL });
+    expect((await post("/crm/send", { to: email }, newSession())).status).toBe(403);
+    for (const to of ["[EMAIL]", "[GITHUB_TOKEN_REDACTED]"]) expect((await post("/crm/send", { to })).status).toBe(403);
+    expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("a memory service is sent placeholders, which restore in the subject's later sessions", async () => {
+    const crm = { protocol: "http", sink: "memory" };
+    const tenant = await gateway.tenant({ upstreams: { crm } });
+    const asAda = () => ({ ...newSession(), "x-weir-subject": "ada" });
+    gateway.upstream.handler = () => ({});
+    expect((await tenant.post("/crm/notes", { note: `Prefers ${EMAIL}` }, asAda())).status).toBe(200);
+    const { note } = gateway.upstream.last.json;
+    expect(note).toMatch(/^Prefers \[EMAIL_\w{8}\]$/);
+    gateway.upstream.handler = repeating;
+    expect((await say(tenant, note, asAda())).text).toBe(EMAIL);
+  });
+
+  test("a field's clearance holds for that field alone", async () => {
+    const { post } = await withTool(gateway, { arguments: { "$.to": { email: "allow" } } });
+    expect((await post("/crm/send", { to: [EMAIL] })).status).toBe(200);
+    expect((await post("/crm/send", { to: EMAIL, note: EMAIL })).status).toBe(403);
+  });
+
+  test("with no sink the price is full, and each listed tool pays for itself", async () => {
+    const { post } = await withTool(gateway, { actions: { email: "allow" }, tools: { "POST /a": {}, "POST /b": {} } });
+    const costs = [];
+    for (const path of "aabcd") costs.push((await post(`/crm/${path}`, { to: EMAIL })).headers.get("x-weir-cost"));
+    expect(costs).toEqual(["5", "0", "5", "5", "0"]);
+  });
+
+  test("an overrun refuses, unless the field accepts a coarser form", async () => {
+    const tools = { "POST /sms": { actions: { phone: ["allow", "partial"] } } };
+    const { post } = await withTool(gateway, { actions: { phone: "allow" }, tools }, { budget: { session: 4 } });
+    expect(await errorOf(await post("/crm/call", { phone: PHONE }))).toMatchObject({ code: "budget_exceeded" });
+    expect((await post("/crm/sms", { phone: PHONE })).headers.get("x-weir-cost")).toBe("3");
+    expect(gateway.upstream.last.json.phone).toContain("*");
+  });
+
+  test.each([
+    ["allow", /^odile\.varga@/],
+    ["partial", /\*/],
+    ["hash", /^email#[\da-f]{16}$/],
+    ["pseudonymize", /^\[EMAIL_\w{8}\]$/],
+    ["mask", /^\[EMAIL\]$/],
+    ["drop", /^$/],
+  ])("%s works on arguments and on results", async (action, form) => {
+    const actions = { email: action };
+    const { post, result } = await withTool(gateway, { actions, results: { actions } });
+    expect((await result({ to: EMAIL })).to).toMatch(form);
+    await post("/crm/send", { to: EMAIL });
+    expect(gateway.upstream.last.json.to).toMatch(form);
+  });
+
+  test("generalize gives a coarser form, and refuses where a type has none", async () => {
+    const { post } = await withTool(gateway, { actions: { birth_date: "generalize", email: "generalize" } });
+    await post("/crm/send", { date_of_birth: "1987-03-14" });
+    expect(gateway.upstream.last.json.date_of_birth).toMatch(/^(?!.*03-14).*198/);
+    expect((await post("/crm/send", { to: EMAIL })).status).toBe(403);
+  });
+
+  test("a secret from a tool goes back only to its own upstream", async () => {
+    const upstreams = { other: { protocol: "http", actions: { secret: "allow" } } };
+    const { post, result } = await withTool(gateway, {}, { upstreams });
+    const key = fakeKey();
+    const { file } = await result({ file: `token: ${key}\nport: 8100` });
+    expect(file).not.toContain(key);
+    const edited = { file: file.replace("8100", "8200") };
+    expect((await post("/other/write", edited)).status).toBe(403);
+    await post("/crm/write", edited);
+    expect(gateway.upstream.received.map(({ json }) => json.file)).toEqual([`token: ${key}\nport: 8200`]);
+  });
+
+  test("an argument that is merely named signature is scanned", async () => {
+    const { post } = await withTool(gateway);
+    expect((await post("/crm/send", { signature: fakeKey() })).status).toBe(403);
+  });
+});
+
+describe("forms of a request", () => {
+  const AWKWARD = `A&B=<x> "q", 50%/?#\n中`;
+  const declared = { actions: { field: "allow" }, results: { fields: { "$.label": "pseudonymize" } } };
+
+  test("a restored value stays text wherever it goes", async () => {
+    const { send, post, result } = await withTool(gateway, declared);
+    const { label } = await result({ label: AWKWARD });
+    const { upstream } = gateway;
+    const encoded = encodeURIComponent(label);
+
+    await send("GET", `/crm/a/${encoded}/b?x=1&q=${encoded}`, undefined, { "x-label": label });
+    expect(upstream.last.url).toBe(`/a/${encodeURIComponent(AWKWARD)}/b?x=1&q=${encodeURIComponent(AWKWARD)}`);
+    expect(upstream.last.headers["x-label"]).toBe(`A&B=<x> "q", 50%/?#%0A%E4%B8%AD`);
+    await send("POST", "/crm/a", `x=1&q=${encoded}`, FORM);
+    expect(Object.fromEntries(new URLSearchParams(upstream.last.body))).toEqual({ x: "1", q: AWKWARD });
+    await post("/crm/a", { inner: JSON.stringify({ q: label }) });
+    expect(JSON.parse(upstream.last.json.inner).q).toBe(AWKWARD);
+    await send("POST", "/crm/a", `<a b="${label}"/>`, { "content-type": "application/xml" });
+    expect(upstream.last.body).toBe(`<a b="A&#38;B=&#60;x&#62; &#34;q&#34;, 50%/?#\n中"/>`);
+    await send("POST", "/crm/a", `1,${label},"x ${label}"`, { "content-type": "text/csv" });
+    const cell = AWKWARD.replaceAll('"', '""');
+    expect(upstream.last.body).toBe(`1,"${cell}","x ${cell}"`);
+    await send("POST", "/crm/a", `See ${label}.`);
+    expect(upstream.last.body).toBe(`See ${AWKWARD}.`);
+  });
+
+  test("path, query, headers, keys and every kind of body are read", async () => {
+    const { send, post } = await withTool(gateway);
+    const encoded = encodeURIComponent(EMAIL);
+    const replies = await Promise.all([
+      send("GET", `/crm/users/${encoded}`),
+      send("GET", `/crm/users?q=${encoded}`),
+      send("GET", "/crm/users", undefined, { "x-customer": EMAIL }),
+      post("/crm/users", { [EMAIL]: 1 }),
+      send("POST", "/crm/users", `q=${encoded}`, FORM),
+      send("POST", "/crm/users", `<q>${EMAIL.replace("@", "&#64;")}</q>`, { "content-type": "text/xml" }),
+      send("POST", "/crm/users", `{"a":1}\n{"q":"${EMAIL}"}`, { "content-type": "application/x-ndjson" }),
+      send("POST", "/crm/users", new TextEncoder().encode(EMAIL), { "content-type": "application/octet-stream" }),
+    ]);
+    expect(replies.map(({ status }) => status)).toEqual(Array(8).fill(403));
+    expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("the headers of ordinary clients are not taken for personal data", async () => {
+    const { send } = await withTool(gateway);
+    const agents = [
+      "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36",
+      "python-httpx/0.27.0",
+      "claude-code/2.1.0 (cli)",
+    ];
+    for (const agent of agents) {
+      const headers = {
+        "user-agent": agent,
+        "accept-language": "en-GB,en;q=0.9",
+        "idempotency-key": "order-7731-retry",
+      };
+      expect(
+        (await send("GET", "/crm/v2/orders/7731?since=2026-01-05&limit=50", undefined, headers)).status,
+        agent,
+      ).toBe(200);
+    }
+  });
+
+  test("what cannot be read is refused, and media passes only where allowed", async () => {
+    const { tenant, send, post } = await withTool(
+      gateway,
+      {},
+      { upstreams: { files: { protocol: "http", media: "allow" } } },
+    );
+    const image = [new Uint8Array([0x89, 0x50, 0, 0xff]), { "content-type": "image/png" }] as const;
+    const multipart = new FormData();
+    multipart.set("to", EMAIL);
+    expect((await send("PUT", "/crm/a", ...image)).status).toBe(415);
+    expect((await post("/crm/a", { photo: `data:image/png;base64,${randomText(80)}` })).status).toBe(415);
+    expect((await post("/crm/a", '{"a":')).status).toBe(400);
+    expect((await errorOf(await send("POST", "/files/a", multipart))).message).toMatch(/multipart/);
+    expect((await send("POST", "/files/a", image[0], { "content-type": "text/plain" })).status).toBe(415);
+    expect(gateway.upstream.received).toEqual([]);
+    expect(await tenant.recordOf(await send("PUT", "/files/a", ...image))).toMatchObject({ status: 200, unscanned: 1 });
+  });
+});
+
+describe("credential-named arguments", () => {
+  test("tokens are dropped and reported, in JSON, form, query and mislabelled JSON", async () => {
+    const { tenant, send, post } = await withTool(gateway);
+    const reply = await post("/crm/a?token=abc&page=2", {
+      api_key: "k",
+      q: { authorization: "x", n: 1 },
+      page_token: "p",
+    });
+    expect(gateway.upstream.last).toMatchObject({ url: "/a?page=2", body: '{"q":{"n":1},"page_token":"p"}' });
+    expect(reply.headers.get("x-weir-dropped")).toBe("api_key,authorization,token");
+    expect((await tenant.recordOf(reply)).withheld).toBe(3);
+    await send("POST", "/crm/a", "apiKey=k&q=1&auth%5Btoken%5D=t", FORM);
+    expect(gateway.upstream.last.body).toBe("q=1");
+    await send("POST", "/crm/a", '{"api_key":"k","q":1}', FORM);
+    expect(gateway.upstream.last.body).toBe('{"q":1}');
+  });
+
+  test("a password refuses the call, and the allow-list holds for its own tool", async () => {
+    const { send, post } = await withTool(gateway, { tools: { "GET /list": { allowArguments: ["token"] } } });
+    expect(await errorOf(await post("/crm/a", { password: "x" }))).toMatchObject({ status: 403, code: "blocked" });
+    await send("GET", "/crm/list?token=2");
+    await send("GET", "/crm/other?token=2");
+    expect(gateway.upstream.received.map(({ url }) => url.replace(/\?$/, ""))).toEqual(["/list?token=2", "/other"]);
+  });
+});
+
+describe("which tool", () => {
+  test("a forbidden route stays forbidden however it is spelled", async () => {
+    const { send } = await withTool(gateway, { tools: { "* /admin/*": { allow: false }, "GET /admin/status": {} } });
+    const spellings = [
+      "/admin/x",
+      "/ADMIN/x",
+      "//admin//x/",
+      "/%61dmin/x",
+      "/%2561dmin/x",
+      "/admin%2Fx",
+      "/admin;v=1/x",
+    ];
+    for (const path of spellings) expect((await send("GET", `/crm${path}`)).status, path).toBe(403);
+    expect((await send("POST", "/crm/admin/status")).status).toBe(403);
+    expect((await send("GET", "/crm/admin/status?_method=DELETE")).status).toBe(403);
+    expect((await send("GET", "/crm/a/%252e%252e/admin/x")).status).toBe(400);
+    expect(gateway.upstream.received).toEqual([]);
+    expect((await send("GET", "/crm/admin/status/")).status).toBe(200);
+  });
+
+  test("an upstream that is not allowed has only its allowed tools", async () => {
+    const { tenant, send } = await withTool(gateway, { allow: false, tools: { "GET /users/*": { allow: true } } });
+    expect((await send("GET", "/crm/orders/1")).status).toBe(403);
+    expect(await tenant.recordOf(await send("GET", "/crm/users/1"))).toMatchObject({
+      status: 200,
+      operation: "GET /users/*",
+    });
+  });
+
+  test("a restored value cannot lead to another tool", async () => {
+    const results = { fields: { "$.team": "pseudonymize" } };
+    const { send, result } = await withTool(gateway, {
+      actions: { field: "allow" },
+      results,
+      tools: { "GET /payroll": { allow: false } },
+    });
+    const { team } = await result({ team: "payroll" });
+    expect((await send("GET", `/crm/${team}`)).status).toBe(403);
+    expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("a key that could match no call is refused when the policy is deployed", async () => {
+    await expect(withTool(gateway, { tools: { "/admin": { allow: false } } })).rejects.toThrow(/method and a path/);
+  });
+});
+
+test("observe mode refuses nothing and changes nothing, but records its verdict", async () => {
+  const { post } = await withTool(gateway, { tools: { "POST /off": { allow: false } } }, { mode: "observe" });
+  for (const [path, body] of [
+    ["a", { to: EMAIL, api_key: "k" }],
+    ["a", { password: "x" }],
+    ["off", {}],
+  ]) {
+    const reply = await post(`/crm/${path}`, body);
+    expect([reply.status, reply.headers.get("x-weir-verdict")]).toEqual([200, "blocked"]);
+    expect(gateway.upstream.last.json).toEqual(body);
+  }
+});
+
+test("observe mode lets through a call that lacks a required session or subject", async () => {
+  const { tenant } = await withTool(
+    gateway,
+    {},
+    { mode: "observe", sessions: { require: true, requireSubject: true } },
+  );
+  const reply = await tenant.post("/crm/a", {});
+  expect([reply.status, reply.headers.get("x-weir-verdict")]).toEqual([200, "blocked"]);
+});
+
+test("a refused call leaves no value in a log, record, header or error", async () => {
+  const { tenant, post } = await withTool(gateway);
+  for (const body of [{ to: EMAIL }, `{"to":"${EMAIL}`]) {
+    const reply = await post(`/crm/${EMAIL}?q=${EMAIL}`, body);
+    const traces = [await reply.text(), [...reply.headers], await tenant.recordOf(reply), gateway.runtime.logs];
+    expect(JSON.stringify(traces)).not.toContain("odile");
+  }
+});
