@@ -6,8 +6,12 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { Miniflare, type MiniflareOptions } from "miniflare";
 import { experimental_readRawConfig } from "wrangler";
+import { MemoryMeter, type MemoryReading } from "./memory-meter.ts";
+import { withV8Flags } from "./v8-flags.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** Local workerd enforces no limit. With this it dies where Cloudflare would end the isolate, or later. */
+const HEAP_MEGABYTES = 128;
 
 export interface RuntimeOptions {
   /** Where state is kept. If left out, a temporary folder that `dispose` removes. */
@@ -16,6 +20,10 @@ export interface RuntimeOptions {
   vars?: Record<string, string | undefined>;
   /** Opens the inspector, for profiles and heap sizes. */
   inspect?: boolean;
+  /** A lower cap on the heap. */
+  heapMegabytes?: number;
+  /** Makes `memory` work, and calls slower. */
+  measure?: boolean;
   /** Another entry point, from the project's root. */
   main?: string;
   /** Receives the Worker's outgoing calls in place of the network. */
@@ -32,6 +40,7 @@ export interface Runtime {
   miniflare: Miniflare;
   /** Calls the admin API, as the operator unless a token is given; `null` sends none. The prefix may be left off. */
   admin(method: string, path: string, body?: unknown, token?: string | null): Promise<AdminReply>;
+  memory(): Promise<MemoryReading>;
   /** Kills workerd and starts it again on the same state, with these variables changed. */
   restart(vars?: RuntimeOptions["vars"]): Promise<void>;
   dispose(): Promise<void>;
@@ -45,10 +54,10 @@ export interface AdminReply {
   body: any;
 }
 
-async function bundle(main: string): Promise<{ contents: string; exported: string[] }> {
+async function bundle(main: string, measure = false): Promise<{ contents: string; exported: string[] }> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: [main],
+    ...(measure ? { stdin: { contents: MemoryMeter.entryAround(main), resolveDir: ROOT } } : { entryPoints: [main] }),
     bundle: true,
     write: false,
     metafile: true,
@@ -64,7 +73,7 @@ async function bundle(main: string): Promise<{ contents: string; exported: strin
 /** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
 export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   const { rawConfig: config } = experimental_readRawConfig({ config: join(ROOT, "wrangler.toml") });
-  const { contents, exported } = await bundle(options.main ?? (config.main as string));
+  const { contents, exported } = await bundle(options.main ?? (config.main as string), options.measure);
   const objects = (config.durable_objects?.bindings ?? [])
     .filter(({ class_name }: any) => exported.includes(class_name))
     .map(({ name, class_name }: any) => [name, { className: class_name, useSQLite: true }]);
@@ -77,7 +86,12 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
     ...options.vars,
   };
 
-  const start = (port: number): Miniflare =>
+  const meter = new MemoryMeter();
+  const flags = [
+    `--max-old-space-size=${options.heapMegabytes ?? HEAP_MEGABYTES}`,
+    ...(options.measure ? MemoryMeter.flags : []),
+  ];
+  const create = (port: number): Miniflare =>
     new Miniflare({
       name: config.name,
       compatibilityDate: config.compatibility_date,
@@ -96,8 +110,9 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
       inspectorPort: options.inspect ? 0 : undefined,
       cf: false,
       defaultPersistRoot: stateDir,
-      handleStructuredLogs: ({ message }: { message: string }) => void logs.push(message),
+      handleStructuredLogs: ({ message }: { message: string }) => void (meter.take(message) || logs.push(message)),
     } as MiniflareOptions);
+  const start = (port: number): Miniflare => withV8Flags(flags, () => create(port));
 
   const miniflare = start(0);
   const { origin, port } = await miniflare.unsafeGetDirectURL();
@@ -117,6 +132,7 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
       const isJson = headers.get("content-type")?.startsWith("application/json");
       return { status, ok, headers, body: await (isJson ? response.json() : response.text()) };
     },
+    memory: () => meter.read(origin),
     async restart(changed) {
       await runtime.miniflare.dispose();
       Object.assign(vars, changed);
