@@ -1,7 +1,6 @@
 import { Finder } from "./finder.ts";
-import { settleOverlaps } from "./overlaps.ts";
 import { Rulebook } from "./rulebook.ts";
-import { ReplyStream } from "./streams/reply-stream.ts";
+import { UndressedStream } from "./streams/undressed-stream.ts";
 import type { DetectionOptions, Detector } from "./types.ts";
 
 /** A policy streams a few sets of types, so this is never reached in practice. */
@@ -13,13 +12,13 @@ export function createDetector(options: DetectionOptions = {}): Detector {
   const finder = new Finder(book);
   const streamFinders = new Map<string, Finder>();
   return {
-    scan: (text, place) => settleOverlaps(finder.find(text, place)),
+    scan: (text, place) => finder.scan(text, place),
     stream(types) {
       const key = [...types].join();
       if (streamFinders.size > MAX_STREAM_FINDERS) streamFinders.clear();
       const streamFinder = streamFinders.get(key) ?? new Finder(book, new Set(types));
       streamFinders.set(key, streamFinder);
-      return new ReplyStream(streamFinder);
+      return new UndressedStream(streamFinder);
     },
   };
 }

@@ -2,13 +2,14 @@ import type { Match, Search } from "../patterns/search.ts";
 import { findByField } from "./context/fields.ts";
 import { findByLabels } from "./context/labels.ts";
 import { DATA_TYPES } from "./data-types.ts";
+import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
 import { explainsTool } from "./definitions.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
 import { isMachineId } from "./machine-ids.ts";
-import { strongest } from "./overlaps.ts";
+import { settleOverlaps, strongest } from "./overlaps.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { secretInField } from "./secrets/fields.ts";
@@ -34,7 +35,7 @@ const exactSource = ({ literals, kinds }: ExactValues): Source => ({
   finding: ({ index, start, end }) => ({ start, end, ...kinds[index] }),
 });
 
-/** Gathers a rulebook's findings of some types, or of all. They come in any order and may overlap. */
+/** Gathers a rulebook's findings of some types, or of all. */
 export class Finder {
   readonly sources: Source[];
   /** Whether the tagger and the label finders are needed. */
@@ -53,7 +54,29 @@ export class Finder {
     ];
   }
 
-  find(text: string, place: Place | undefined, depth = 0): Finding[] {
+  /** Findings in order, never overlapping and never covering decoration. */
+  scan(source: string, place: Place | undefined): Finding[] {
+    if (!mayBeDressed(source)) return settleOverlaps(this.#find(source, place, 0));
+    const undresser = this.undresser(place);
+    const text = undresser.push(source, true);
+    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0)), text, 0, text.length);
+    if (text.length === source.length || this.sources.length === 1) return found;
+    // A tenant's own values may look like decoration, as `1234:AB` does at the start of a line.
+    const own = this.#byRules(source, place, 0, this.sources.slice(1)).filter(
+      (finding) => undresser.startsOrEndsInDecoration(finding) && this.counts(finding, source, place),
+    );
+    return own.length === 0 ? found : settleOverlaps([...found, ...own]);
+  }
+
+  /** Sets decoration aside, and scans the words in it: a path, a host, the author of a line. */
+  undresser(place?: Place): Undresser {
+    const definition = place?.definition;
+    return new Undresser((words, field) =>
+      settleOverlaps(this.#find(words, field ? { field, definition } : undefined, 0)),
+    );
+  }
+
+  #find(text: string, place: Place | undefined, depth: number): Finding[] {
     const found = this.#byRules(text, place, depth);
     for (const finding of this.inProse(text, place)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
@@ -72,9 +95,9 @@ export class Finder {
     );
   }
 
-  #byRules(text: string, place: Place | undefined, depth: number): Finding[] {
+  #byRules(text: string, place: Place | undefined, depth: number, sources = this.sources): Finding[] {
     const found: Finding[] = [];
-    for (const source of this.sources) {
+    for (const source of sources) {
       for (const match of source.find(text)) {
         const finding = source.finding(match, text, place, depth);
         if (finding) found.push(finding);
@@ -140,7 +163,7 @@ export class Finder {
   ): Finding | undefined {
     for (const reading of disguise.readings(text.slice(start, end))) {
       const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
-      const hidden = this.find(before + reading, place, depth + 1).filter(
+      const hidden = this.#find(before + undress(reading), place, depth + 1).filter(
         (each) => each.end > before.length && !each.public,
       );
       if (hidden.length === 0) continue;

@@ -1,20 +1,20 @@
 import { inOriginal, shifted } from "../disguises/unmasked-findings.ts";
-import { Unmasker } from "../disguises/unmasker.ts";
+import { createUnmasker } from "../disguises/unmasker.ts";
 import type { Finder } from "../finder.ts";
 import { Overlaps } from "../overlaps.ts";
-import type { Finding, FindingStream, Progress } from "../types.ts";
+import type { Finding, Progress } from "../types.ts";
 import { CodeFences } from "./code-fences.ts";
 import { History } from "./history.ts";
 import { RuleReader } from "./rule-reader.ts";
 import { SentenceReader } from "./sentence-reader.ts";
 
 /** Each reader says where its next finding could start at the earliest; the text before all of them is settled. */
-export class ReplyStream implements FindingStream {
+export class ReplyStream {
   readonly #finder: Finder;
   readonly #history = new History();
   readonly #fences = new CodeFences();
   readonly #overlaps = new Overlaps();
-  readonly #unmasker = new Unmasker();
+  readonly #unmasker = createUnmasker();
   readonly #plain: RuleReader;
   /** Branches off from the plain reader at the first masked character. Most replies have none. */
   #unmasked: RuleReader | undefined;
@@ -27,15 +27,7 @@ export class ReplyStream implements FindingStream {
     this.#sentences = finder.readsProse ? new SentenceReader(finder) : undefined;
   }
 
-  push(text: string): Progress {
-    return this.#advance(text, false);
-  }
-
-  end(): Progress {
-    return this.#advance("", true);
-  }
-
-  #advance(piece: string, last: boolean): Progress {
+  advance(piece: string, last: boolean): Progress {
     const unmasker = this.#unmasker;
     const arrived = unmasker.unfinished + piece;
     const unmasked = unmasker.push(piece, last);
@@ -48,8 +40,8 @@ export class ReplyStream implements FindingStream {
     let complete = this.#plain.held;
     if (this.#unmasked) {
       for (const finding of this.#unmasked.push(unmasked, last)) this.#add(inOriginal(finding, unmasker));
-      complete = Math.min(complete, unmasker.originalStart(this.#unmasked.held));
-      unmasker.forget(this.#unmasked.held);
+      complete = Math.min(complete, unmasker.map.start(this.#unmasked.held));
+      unmasker.map.forget(this.#unmasked.held);
     }
     if (this.#sentences) {
       for (const finding of this.#sentences.push(text, last)) this.#add(finding);

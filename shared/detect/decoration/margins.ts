@@ -1,0 +1,114 @@
+import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk } from "./margin-kinds.ts";
+import { TextBuilder } from "./replacer.ts";
+import { SourceMap } from "./source-map.ts";
+
+/** Margins are looked for in this much of a line, which is also the most that a stream holds for them. */
+const HEAD_CHARS = 320;
+const ASCII = 128;
+const NO_MARGINS: Line["margins"] = {};
+
+/** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
+const MAY_HAVE_MARGIN = String.raw`[-+<>^[]|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@+-]{1,300}(?:[:-]\S|\d +\|)|[\w./~@+-]{0,300}[./_][\w.]{1,20}[:-]|[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? `;
+const NEXT_MARGIN = new RegExp(`\\n(?:${MAY_HAVE_MARGIN})`, "g");
+const HAS_MARGIN = new RegExp(`^(?:${MAY_HAVE_MARGIN})`);
+/** The start of a line that more text could still turn into a margin: its first word, or a margin of several words. */
+const UNDECIDED = new RegExp(
+  String.raw`^[ \t]*[!-~]*$|^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_]\d{1,3}) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
+);
+/** The line under a table's header, which does not come between it and the rows. */
+const RULER = /^[-+][-=+| ]{2,}\r?$/;
+
+const KINDS_BY_FIRST = Array.from({ length: ASCII }, (_, code) =>
+  MARGIN_KINDS.filter(({ first }) => first.test(String.fromCharCode(code))),
+);
+
+/** Text of somebody's in a margin. `start` is its offset in the source. */
+export type WordsListener = (words: string, start: number, field: string | undefined) => void;
+
+/** Takes off what tools print before each line, from a whole text or from one that arrives in pieces. */
+export class Margins {
+  readonly map = new SourceMap();
+  readonly #onWords: WordsListener | undefined;
+  #above: Line = { content: "", margins: NO_MARGINS };
+  /** The start of the current line, up to `HEAD_CHARS`. It is held until its margins are known. */
+  #head = "";
+  #decided: { margins: Line["margins"]; length: number } | undefined;
+  #read = 0;
+
+  constructor(onWords?: WordsListener) {
+    this.#onWords = onWords;
+  }
+
+  push(piece: string, last: boolean): string {
+    const text = this.#decided ? piece : this.#head + piece;
+    const base = this.#read + piece.length - text.length;
+    this.#read += piece.length;
+    let output: TextBuilder | undefined;
+    let copied = 0;
+    let end = text.length;
+    if (!this.#decided) this.#head = "";
+    for (let at = 0; at < text.length; ) {
+      const lineEnd = text.indexOf("\n", at);
+      const headEnd = Math.min(lineEnd < 0 ? text.length : lineEnd, at + HEAD_CHARS - this.#head.length);
+      this.#head += text.slice(at, headEnd);
+      if (!this.#decided) {
+        const length = this.#decide(base + at, last || lineEnd >= 0 || this.#head.length === HEAD_CHARS);
+        if (length === undefined) end = at;
+        else if (length > 0) {
+          output ??= new TextBuilder();
+          output.add(text.slice(copied, at));
+          copied = at + length;
+        }
+      }
+      if (lineEnd < 0) break;
+      at = this.#nextLine(text, lineEnd);
+    }
+    const rest = text.slice(copied, end);
+    output?.add(rest);
+    return (output ?? rest).toString();
+  }
+
+  /** Ends the current line. Returns where to go on: the line before the next that may have a margin. */
+  #nextLine(text: string, lineEnd: number): number {
+    const { margins, length } = this.#decided ?? { margins: NO_MARGINS, length: 0 };
+    const content = this.#head.slice(length);
+    this.#above = { content: RULER.test(content) ? this.#above.content : content, margins };
+    this.#head = "";
+    this.#decided = undefined;
+    if (length > 0 || startsHunk(this.#above.content)) return lineEnd + 1;
+    NEXT_MARGIN.lastIndex = lineEnd;
+    const next = NEXT_MARGIN.exec(text)?.index ?? text.lastIndexOf("\n");
+    return (next > lineEnd ? text.lastIndexOf("\n", next - 1) : lineEnd) + 1;
+  }
+
+  /** Returns the length of the current line's margins, unless more of the line is needed to tell. */
+  #decide(start: number, isWhole: boolean): number | undefined {
+    const head = this.#head;
+    const line: Line = { content: head, margins: NO_MARGINS };
+    const found: [MarginKind, RegExpExecArray, number][] = [];
+    const mayHave = this.#above.margins !== NO_MARGINS || startsHunk(this.#above.content) || HAS_MARGIN.test(head);
+    for (let more = mayHave; more; ) {
+      if (!isWhole && UNDECIDED.test(line.content)) return undefined;
+      more = (KINDS_BY_FIRST[line.content.charCodeAt(0)] ?? []).some((kind) => {
+        const match = line.margins[kind.name] ? null : kind.pattern.exec(line.content);
+        if (!match) return false;
+        const rest = line.content.slice(match[0].length);
+        if (kind.fits?.(match, rest, this.#above, line) === false) return false;
+        found.push([kind, match, start + head.length - line.content.length]);
+        if (line.margins === NO_MARGINS) line.margins = {};
+        line.margins[kind.name] = match;
+        line.content = rest;
+        return true;
+      });
+    }
+    if (!isWhole && UNDECIDED.test(line.content)) return undefined;
+    const length = head.length - line.content.length;
+    if (length > 0) this.map.leaveOut(start, start + length);
+    for (const [{ field }, match, offset] of found) {
+      const words = match.groups?.words;
+      if (words) this.#onWords?.(words, offset + match[0].indexOf(words), field);
+    }
+    this.#decided = { margins: line.margins, length };
+    return length;
+  }
+}

@@ -1,0 +1,92 @@
+import { SourceMap } from "./source-map.ts";
+
+/** Short sequences that stand for something shorter, or for nothing. */
+export interface Sequences {
+  /** A cheap test that a text has none. */
+  hint: RegExp;
+  /** Global. It must not backtrack further than one sequence. */
+  pattern: RegExp;
+  /** The start of one, at the end of a text. */
+  unfinished: RegExp;
+  longest: number;
+  /** Never longer than the sequence. `text[at]` is its first character, and `offset` its place in the output. */
+  plain(sequence: string, text: string, at: number, offset: number): string;
+}
+
+/** A string that is built by appending takes tens of bytes for each part, until it is joined. */
+const PARTS_PER_JOIN = 4096;
+
+/** Builds a long text from a great many parts, in memory that depends on its length alone. */
+export class TextBuilder {
+  length = 0;
+  #joined = "";
+  #parts: string[] = [];
+
+  add(part: string): void {
+    if (part === "") return;
+    this.length += part.length;
+    if (this.#parts.push(part) >= PARTS_PER_JOIN) this.toString();
+  }
+
+  toString(): string {
+    this.#joined += this.#parts.join("");
+    this.#parts = [];
+    return this.#joined;
+  }
+}
+
+/** A longer run of sequences that stand for nothing reads as a space, so that a stream's held text stays bounded. */
+export const MAX_EMPTY_RUN = 64;
+
+/** Rewrites a text, whole or in pieces, with its sequences made plain. */
+export class Replacer {
+  readonly map = new SourceMap();
+  /** Whether the output has differed from the source so far. */
+  changed = false;
+  /** The end of the last piece, kept because it may be the start of a sequence. */
+  unfinished = "";
+  readonly #sequences: Sequences;
+  #read = 0;
+  #written = 0;
+  #emptyRun = 0;
+
+  constructor(sequences: Sequences) {
+    this.#sequences = sequences;
+  }
+
+  push(piece: string, last: boolean): string {
+    const { hint, pattern, unfinished, longest } = this.#sequences;
+    const text = this.unfinished + piece;
+    let output: TextBuilder | undefined;
+    let copied = 0;
+    let end = text.length;
+    if (hint.test(text)) {
+      pattern.lastIndex = 0;
+      for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+        if (found.index > copied) this.#emptyRun = 0;
+        output ??= new TextBuilder();
+        output.add(text.slice(copied, found.index));
+        output.add(this.#replace(found[0], text, found.index, this.#written + output.length));
+        copied = found.index + found[0].length;
+      }
+      if (!last) end -= unfinished.exec(text.slice(Math.max(copied, end - longest)))?.[0].length ?? 0;
+    }
+    if (end > copied) this.#emptyRun = 0;
+    const rest = text.slice(copied, end);
+    output?.add(rest);
+    this.unfinished = text.slice(end);
+    this.#read += end;
+    this.#written += (output ?? rest).length;
+    return (output ?? rest).toString();
+  }
+
+  #replace(sequence: string, text: string, at: number, offset: number): string {
+    let plain = this.#sequences.plain(sequence, text, at, offset);
+    if (plain === "" && this.#emptyRun >= MAX_EMPTY_RUN) plain = " ";
+    this.#emptyRun = plain === "" ? this.#emptyRun + 1 : 0;
+    this.changed ||= plain !== sequence;
+    const start = this.#read + at;
+    if (plain.length < sequence.length) this.map.leaveOut(start + plain.length, start + sequence.length, plain !== "");
+    return plain;
+  }
+}

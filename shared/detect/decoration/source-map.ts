@@ -1,0 +1,115 @@
+import type { Span } from "../../base/text.ts";
+
+/** Small enough for the engine to keep each word as an integer. */
+const WORD_BITS = 30;
+
+/**
+ * Leads from a text back to its source, of which some characters were left out. It takes two bits for each character,
+ * however many changes there are. For `12:M&uuml;ller`, read as `Müller`:
+ *
+ *     source   1 2 : M & u u m l ; l l e r
+ *     missing  1 1 1 0 0 1 1 1 1 1 0 0 0 0     `ü` stands where `&` did
+ *     folded   0 0 0 0 0 1 1 1 1 1 0 0 0 0     missing, yet part of the character before
+ */
+export class SourceMap {
+  readonly #missing: number[] = [];
+  readonly #folded: number[] = [];
+  /** The offset in the text at which each word of bits starts. */
+  readonly #starts: number[] = [];
+  /** The offset in the source of the first word. */
+  #base = 0;
+  #leftOut = 0;
+
+  /** Leaves out a range of the source. Ranges must come in order. A folded one belongs to the character before it. */
+  leaveOut(start: number, end: number, folded = false): void {
+    if (this.#starts.length === 0) this.#base = start;
+    for (let at = start; at < end; ) {
+      const word = Math.floor((at - this.#base) / WORD_BITS);
+      while (this.#starts.length <= word) {
+        this.#starts.push(this.#base + this.#starts.length * WORD_BITS - this.#leftOut);
+        this.#missing.push(0);
+        this.#folded.push(0);
+      }
+      const bit = at - this.#base - word * WORD_BITS;
+      const count = Math.min(end - at, WORD_BITS - bit);
+      const bits = ((1 << count) - 1) << bit;
+      this.#missing[word] |= bits;
+      if (folded) this.#folded[word] |= bits;
+      this.#leftOut += count;
+      at += count;
+    }
+  }
+
+  /** Where the character at this offset of the text starts in the source. */
+  start(offset: number): number {
+    const starts = this.#starts;
+    if (starts.length === 0 || offset < starts[0]) return offset;
+    const word = this.#wordOf(offset);
+    let bit = 0;
+    let toSkip = offset - starts[word];
+    for (const missing = this.#missing[word]; bit < WORD_BITS; bit++) {
+      if ((missing & (1 << bit)) === 0 && toSkip-- === 0) return this.#base + word * WORD_BITS + bit;
+    }
+    return this.#base + (word + 1) * WORD_BITS + toSkip;
+  }
+
+  /** What is left out on either side stays outside the span. */
+  span({ start, end }: Span): Span {
+    let after = this.start(end - 1) + 1;
+    while (this.#has(this.#folded, after)) after++;
+    return { start: this.start(start), end: after };
+  }
+
+  /** The stretches of the source that a span of the text was read from. */
+  stretches(span: Span): Span[] {
+    const { start, end } = this.span(span);
+    if (end - start === span.end - span.start) return [{ start, end }];
+    const stretches: Span[] = [];
+    for (let at = start; at < end; at++) {
+      if (this.dropped(at)) continue;
+      const last = stretches.at(-1);
+      if (last?.end === at) last.end++;
+      else stretches.push({ start: at, end: at + 1 });
+    }
+    return stretches;
+  }
+
+  /** The offset in the text of the first character at or after this offset of the source. */
+  textOffset(at: number): number {
+    if (at < this.#base || this.#starts.length === 0) return at;
+    const word = Math.floor((at - this.#base) / WORD_BITS);
+    if (word >= this.#starts.length) return at - this.#leftOut;
+    let offset = this.#starts[word];
+    for (let each = this.#base + word * WORD_BITS; each < at; each++) offset += Number(!this.#has(this.#missing, each));
+    return offset;
+  }
+
+  /** Whether the character at this offset of the source was left out, and is no part of another. */
+  dropped(at: number): boolean {
+    return this.#has(this.#missing, at) && !this.#has(this.#folded, at);
+  }
+
+  /** No offset of the text before this one will be asked about again. */
+  forget(offset: number): void {
+    const count = this.#wordOf(offset);
+    if (count === 0 || count * 2 < this.#starts.length) return;
+    for (const words of [this.#starts, this.#missing, this.#folded]) words.splice(0, count);
+    this.#base += count * WORD_BITS;
+  }
+
+  #has(words: readonly number[], at: number): boolean {
+    const word = Math.floor((at - this.#base) / WORD_BITS);
+    return word >= 0 && word < words.length && (words[word] & (1 << (at - this.#base - word * WORD_BITS))) !== 0;
+  }
+
+  /** The last word that starts at or before an offset of the text. */
+  #wordOf(offset: number): number {
+    let low = 0;
+    for (let high = this.#starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (this.#starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}

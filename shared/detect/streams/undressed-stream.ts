@@ -1,0 +1,39 @@
+import type { Undresser } from "../decoration/undress.ts";
+import type { Finder } from "../finder.ts";
+import type { FindingStream, Progress } from "../types.ts";
+import { History } from "./history.ts";
+import { ReplyStream } from "./reply-stream.ts";
+
+/** Scans a stream without its decoration, and reports in the offsets of the stream as it came. */
+export class UndressedStream implements FindingStream {
+  readonly #undresser: Undresser;
+  readonly #clean: ReplyStream;
+  readonly #history = new History();
+
+  constructor(finder: Finder) {
+    this.#undresser = finder.undresser();
+    this.#clean = new ReplyStream(finder);
+  }
+
+  push(piece: string): Progress {
+    return this.#advance(piece, false);
+  }
+
+  end(): Progress {
+    return this.#advance("", true);
+  }
+
+  #advance(piece: string, last: boolean): Progress {
+    const [undresser, history] = [this.#undresser, this.#history];
+    const text = undresser.push(piece, last);
+    history.text += text;
+    const { findings, settled } = this.#clean.advance(text, last);
+    const progress = {
+      findings: undresser.inSource(findings, history.text, history.base, settled),
+      settled: undresser.sourceOffset(settled),
+    };
+    history.forget(settled);
+    undresser.forget(settled);
+    return progress;
+  }
+}
