@@ -1,6 +1,6 @@
 import type { Span } from "../base/text.ts";
 import type { Rule } from "./rule-schema.ts";
-import type { Detector } from "./types.ts";
+import type { Detector, Finding } from "./types.ts";
 
 export interface Sample {
   text: string;
@@ -37,6 +37,14 @@ export function expandSample(template: string, seed = 1): Sample {
 const describe = (spans: readonly Span[]): string =>
   spans.map(({ start, end }) => `${start}-${end}`).join(", ") || "nothing";
 
+/** A sample marks a value from its first piece to its last. */
+export function wholeValues(findings: readonly Finding[]): Span[] {
+  const spans: Span[] = [];
+  for (const { start, end, continues } of findings)
+    spans.push({ start: continues ? (spans.pop()?.start ?? start) : start, end });
+  return spans;
+}
+
 /** Runs a rule's samples through a detector that holds the rule, and says what went wrong with each that fails. */
 export function checkSamples(rule: Rule, detector: Detector, seed = 1): string[] {
   const cases = [
@@ -47,7 +55,7 @@ export function checkSamples(rule: Rule, detector: Detector, seed = 1): string[]
     const { text, spans } = expandSample(template, seed);
     if (name.startsWith("match") && spans.length === 0) return `${rule.id}: ${name} needs « and » around its value`;
     const findings = detector.scan(text);
-    const own = describe(findings.filter((finding) => finding.rule === rule.id));
+    const own = describe(wholeValues(findings.filter((finding) => finding.rule === rule.id)));
     if (own === describe(spans)) return [];
     const others = findings
       .filter((finding) => finding.rule !== rule.id)

@@ -12,8 +12,8 @@ export interface Finding extends Span {
   public?: true;
   /** A secret known by its surroundings alone (`password = …`), as against a key of a certain format. */
   generic?: true;
-  /** Decoration interrupts the value, and this is one of its pieces, counted from 0. The pieces follow each other. */
-  piece?: number;
+  /** Decoration interrupts the value, and this piece goes on from the one before it of the same rule. */
+  continues?: true;
   /** The checksum that it passed. */
   checksum?: string;
   /** What around it counted, in the rule's words and never the text's: `label: passport`, `encoding: base64`. */

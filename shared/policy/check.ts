@@ -1,5 +1,5 @@
 import type { Span } from "../base/text.ts";
-import { checkSamples, expandSample } from "../detect/samples.ts";
+import { checkSamples, expandSample, wholeValues } from "../detect/samples.ts";
 import { type CompiledPolicy, compilePolicy } from "./compile.ts";
 import { type PolicyResult, parsePolicy } from "./parse.ts";
 import { formatPath, type PolicyProblem, type Steps } from "./problem.ts";
@@ -15,7 +15,7 @@ function failingSamples({ settings, detector }: CompiledPolicy): PolicyProblem[]
   );
   const ofPolicy = settings.samples.flatMap((sample, index) => {
     const { text, spans } = expandSample(sample.text);
-    const [expected, found] = [describe(spans), describe(detector.scan(text))];
+    const [expected, found] = [describe(spans), describe(wholeValues(detector.scan(text)))];
     return expected === found ? [] : problemAt(["samples", index], `should find ${expected}, but found ${found}`);
   });
   return [...ofRules, ...ofPolicy];

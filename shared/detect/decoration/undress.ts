@@ -90,7 +90,9 @@ export class Undresser {
       moved.push(
         pieces[0].start === finding.start && pieces[0].end === finding.end ? finding : { ...finding, ...pieces[0] },
       );
-    else for (const [piece, span] of pieces.entries()) moved.push({ ...finding, ...span, piece });
+    else
+      for (const span of pieces)
+        moved.push(span === pieces[0] ? { ...finding, ...span } : { ...finding, ...span, continues: true });
   }
 }
 

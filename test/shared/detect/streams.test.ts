@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
 import { DATA_TYPES } from "../../../shared/detect/data-types.ts";
 import { createDetector } from "../../../shared/detect/detector.ts";
-import { expandSample } from "../../../shared/detect/samples.ts";
+import { expandSample, wholeValues } from "../../../shared/detect/samples.ts";
 import { MAX_HELD_CHARS } from "../../../shared/patterns/search.ts";
 import { cut, cuttings } from "../patterns/naive-matcher.ts";
 import { base64, DISGUISED, KEY } from "./disguised-samples.ts";
@@ -87,7 +87,7 @@ describe("cuts don't matter", () => {
     for (const rule of BUILT_IN_RULES.filter(({ type }) => type === "secret")) {
       for (const { text, spans } of rule.samples.match.map((template) => expandSample(template))) {
         const own = read(cut(text, [4])).findings.filter((finding) => finding.rule === rule.id);
-        expect(own, rule.id).toMatchObject(spans);
+        expect(wholeValues(own), rule.id).toMatchObject(spans);
       }
     }
   });

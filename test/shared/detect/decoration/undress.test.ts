@@ -37,7 +37,9 @@ describe.each(MARGINS)("a private key behind %s", (_, margin, head = "") => {
 
   test("is found in pieces that leave the margins out", () => {
     expect(values(text)).toEqual(KEY_LINES);
-    expect(detector.scan(text).map(({ piece }) => piece)).toEqual(KEY_LINES.map((_, index) => index));
+    expect(detector.scan(text).map(({ continues = false }) => continues)).toEqual(
+      KEY_LINES.map((_, index) => index > 0),
+    );
   });
 
   test.each([1, 7])("and in a stream of %d characters at a time", (size) => {
