@@ -7,8 +7,14 @@ export const MAX_JSON_DEPTH = 256;
 export const MAX_JSON_VALUES = 400_000;
 /** Keys and values that are read, with those of JSON inside strings. */
 export const MAX_TEXTS_PER_BODY = 500_000;
-/** JSON inside a string inside JSON. Deeper layers are scanned as text. */
-export const MAX_ENCODING_LAYERS = 8;
+/** Of text that is read in one body, which leaves out media. A million tokens are about four million characters. */
+export const MAX_CHARS_PER_BODY = 6_000_000;
+/** Messages, or the blocks that they consist of. */
+export const MAX_PASSAGES_PER_BODY = 50_000;
+/** JSON or base64 inside a string inside JSON. */
+export const MAX_ENCODING_LAYERS = 16;
+/** Levels of JSON, added up over those layers. */
+export const MAX_TOTAL_DEPTH = 1024;
 export const MAX_FINDINGS_PER_CALL = 100_000;
 export const MAX_VALUES_PER_SESSION = 50_000;
 export const MAX_PASSAGES_PER_SESSION = 200_000;

@@ -1,9 +1,11 @@
 import type { JsonNode } from "../base/json/node.ts";
 import { parseJson } from "../base/json/parse.ts";
+import { MAX_PASSAGES_PER_BODY } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import { plain } from "./codecs.ts";
 import { ReadPassage } from "./passage.ts";
-import { bytesOf, cachedPassage, MAX_BYTES_PER_BODY } from "./passage-cache.ts";
+import { BodyCache } from "./passage-cache.ts";
 import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
 import type { Origin, Rewrite } from "./types.ts";
 
@@ -11,7 +13,9 @@ import type { Origin, Rewrite } from "./types.ts";
 export interface Document {
   readonly source: string;
   readonly passages: readonly ReadPassage[];
-  /** Takes the rewrite of each of its passages. */
+  /** Takes the rewrite of each of its passages, and gives the edits of the source, in order. */
+  edits(rewrites: readonly Rewrite[]): Edit[];
+  /** The source with those edits. */
   write(rewrites: readonly Rewrite[]): string;
 }
 
@@ -23,14 +27,12 @@ export interface ReadingContext {
   recalled?: ReadonlyMap<string, string>;
 }
 
-/** A longer body would not fit the isolate with all of its segments at once. */
-const LEAN_BODY_CHARS = 1_500_000;
+function document(source: string, passages: readonly ReadPassage[], edits: Document["edits"]): Document {
+  return { source, passages, edits, write: (rewrites) => applyEdits(source, edits(rewrites)) };
+}
 
-export const documentOf = (passage: ReadPassage): Document => ({
-  source: passage.source,
-  passages: [passage],
-  write: ([rewrite]) => passage.rewritten(rewrite),
-});
+export const documentOf = (passage: ReadPassage): Document =>
+  document(passage.source, [passage], ([rewrite]) => passage.edits(rewrite));
 
 /** A text that is one passage. If it is JSON, it is read field by field. */
 export function textDocument(text: string, origin: Origin, rules: ReadingRules): Document {
@@ -44,39 +46,47 @@ export const jsonDocument = (root: JsonNode, origin: Origin, rules: ReadingRules
 
 /** Walks a body, and hands each passage in it to a reader of its own. */
 class Splitter extends Reader {
-  readonly found: { node: JsonNode; passage: ReadPassage }[] = [];
+  readonly passages: ReadPassage[] = [];
+  /** Where each of them starts in the body. */
+  readonly starts: number[] = [];
   readonly #context: ReadingContext;
-  readonly #split: boolean;
-  #cachedBytes = 0;
+  /** With none, it passes over the passages. */
+  readonly #cache: BodyCache | undefined;
 
-  constructor(context: ReadingContext, rules: ReadingRules, split: boolean) {
+  constructor(context: ReadingContext, rules: ReadingRules, cache?: BodyCache) {
     super(rules);
     this.#context = context;
-    this.#split = split;
+    this.#cache = cache;
   }
 
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
-    if (!this.#split) return;
-    const { cacheScope, rulesFor } = this.#context;
-    const read = (source: string): ReadPassage => {
-      const whole = readPassage(source, origin, rulesFor(tool), shape, node.key);
-      return node.source.length > LEAN_BODY_CHARS ? whole.makeLean() : whole;
-    };
-    const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool)}`;
-    const passage = this.#cachedBytes < MAX_BYTES_PER_BODY ? cachedPassage(kind, node.raw, read) : read(node.raw);
-    this.#cachedBytes += bytesOf(passage);
-    passage.tool = tool;
-    this.count(passage.counts.texts);
-    this.found.push({ node, passage });
+    if (this.#cache) {
+      const { cacheScope, rulesFor } = this.#context;
+      const kind = `${cacheScope} ${origin} ${node.key} ${tool === undefined ? "" : JSON.stringify(tool)}`;
+      const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
+      passage.tool = tool;
+      this.#add(node, passage);
+    }
+    node.fold();
   }
 
   override signed(nodes: readonly JsonNode[]): void {
-    for (const node of this.#split ? nodes : []) {
-      const passage = cachedPassage(`${this.#context.cacheScope} signed`, node.raw, (source) =>
-        ReadPassage.read(source, "assistant", { media: "allow" }, (reader) => reader.prose(parseJson(source))),
-      );
+    if (!this.#cache) return;
+    for (const node of nodes) {
+      const passage = this.#cache.passage(`${this.#context.cacheScope} signed`, node.raw, readSigned);
       passage.signed = true;
-      this.found.push({ node, passage });
+      this.#add(node, passage);
+    }
+  }
+
+  #add({ start }: JsonNode, passage: ReadPassage): void {
+    this.count(passage.counts.texts, passage.counts.chars);
+    this.starts.push(start);
+    if (this.passages.push(passage) > MAX_PASSAGES_PER_BODY) {
+      throw new Refusal(
+        "too_large",
+        `The body holds more than ${MAX_PASSAGES_PER_BODY} messages or blocks. Send less history.`,
+      );
     }
   }
 
@@ -85,15 +95,17 @@ class Splitter extends Reader {
   }
 }
 
-function readPassage(
-  source: string,
-  origin: Origin,
-  rules: ReadingRules,
-  shape: RequestShape,
-  key?: string,
-): ReadPassage {
-  return ReadPassage.read(source, origin, rules, (reader) => shape(Object.assign(parseJson(source), { key }), reader));
-}
+const passageReader =
+  (origin: Origin, rulesFor: ReadingContext["rulesFor"], tool: string | undefined, shape: RequestShape, key?: string) =>
+  (source: string): ReadPassage =>
+    ReadPassage.read(source, origin, rulesFor(tool), (reader) => {
+      const node = parseJson(source);
+      node.key = key;
+      shape(node, reader);
+    });
+
+const readSigned = (source: string): ReadPassage =>
+  ReadPassage.read(source, "assistant", { media: "allow" }, (reader) => reader.prose(parseJson(source)));
 
 /** Reads a JSON body into the passages that `shape` marks, and a last one for everything outside them. */
 export function readJson(
@@ -103,23 +115,18 @@ export function readJson(
   origin: Origin = "envelope",
 ): Document {
   let splitter: Splitter | undefined;
-  const rest = new ReadPassage(root.source, origin, context.rulesFor(), (rules) => {
-    const reader = new Splitter(context, rules, splitter === undefined);
+  const rest = ReadPassage.readWith(root.source, origin, context.rulesFor(), (rules) => {
+    const reader = new Splitter(context, rules, splitter ? undefined : new BodyCache(root.source));
     splitter ??= reader;
     shape(root, reader);
     return reader;
   });
-  const { found } = splitter as Splitter;
-  return {
-    source: root.source,
-    passages: [...found.map(({ passage }) => passage), rest],
-    write(rewrites) {
-      const edits: Edit[] = rest.edits(rewrites[found.length]);
-      for (const [index, { node, passage }] of found.entries()) {
-        const text = passage.signed ? passage.source : passage.rewritten(rewrites[index]);
-        if (text !== passage.source) edits.push({ start: node.start, end: node.end, text });
-      }
-      return edits.length === 0 ? root.source : applyEdits(root.source, edits.sort(byStart));
-    },
-  };
+  const { passages, starts } = splitter as Splitter;
+  return document(root.source, [...passages, rest], (rewrites) => {
+    const edits = rest.edits(rewrites[passages.length]);
+    for (const [index, passage] of passages.entries()) {
+      if (!passage.signed) for (const edit of passage.edits(rewrites[index], starts[index])) edits.push(edit);
+    }
+    return edits.sort(byStart);
+  });
 }

@@ -1,34 +1,115 @@
-import { LRUCache } from "lru-cache";
-import type { ReadPassage } from "./passage.ts";
+import { CACHE_SHARES, sharedCache } from "../base/memory.ts";
+import type { Edit } from "../base/text.ts";
+import { Digest } from "./digest.ts";
+import { ReadPassage } from "./passage.ts";
+import { type Keeper, PackedEdits, type PassageNotes } from "./passage-notes.ts";
+import type { Rewrite, Segment } from "./types.ts";
 
-const CACHE_BYTES = 24 * 1024 * 1024;
+/** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
+const BYTES = { entry: 420, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
-export const MAX_BYTES_PER_BODY = CACHE_BYTES * 0.7;
-const MAX_PASSAGE_CHARS = 1_000_000;
-/** The key and the rewritten text, some of them two bytes a character; then the decoded texts and what describes them. */
-const BYTES_PER_CHAR = 3;
-const BYTES_PER_SEGMENT = 320;
-const BYTES_PER_PASSAGE = 700;
+const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.6;
+/** So much of a body is kept with its texts, which is the fastest. The rest is kept by its hash, which is the smallest. */
+const WHOLE_CHARS_PER_BODY = 250_000;
 
-export const bytesOf = ({ source, isLean, counts }: ReadPassage): number =>
-  BYTES_PER_PASSAGE + source.length * BYTES_PER_CHAR + (isLean ? 0 : source.length + counts.texts * BYTES_PER_SEGMENT);
+interface Entry {
+  readonly key: string;
+  /** A slice of the key, for a passage that is kept with its texts. */
+  readonly source: string | undefined;
+  readonly notes: PassageNotes;
+  /** The bytes of one character: V8 takes two for all of a body if one character needs them. */
+  readonly width: number;
+  bytes: number;
+  editBytes: number;
+}
 
 /** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
-const passages = new LRUCache<string, ReadPassage>({
-  maxSize: CACHE_BYTES,
-  maxEntrySize: CACHE_BYTES / 4,
-  sizeCalculation: bytesOf,
-});
+const entries = sharedCache<string, Entry>("passages", ({ bytes }) => bytes);
 
-/** Reads `source` as one passage, unless the same was read before under the same `kind`. */
-export function cachedPassage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
-  if (source.length > MAX_PASSAGE_CHARS) return read(source);
-  const key = `${kind}\n${source}`;
-  let passage = passages.get(key);
-  if (!passage) {
-    // A slice of the key, since a slice of the body would keep the whole body in the cache.
-    passage = read(key.slice(kind.length + 1));
-    passages.set(key, passage);
+const widthOf = (text: string): number => (/[\x80-\uffff]/.test(text) ? 2 : 1);
+
+/** The cache as one body uses it. */
+export class BodyCache {
+  readonly #body: string;
+  #width: number | undefined;
+  #bytesLeft = MAX_BYTES_PER_BODY;
+  #wholeCharsLeft = WHOLE_CHARS_PER_BODY;
+
+  constructor(body: string) {
+    this.#body = body;
   }
-  return passage;
+
+  /** Reads `source` as one passage, unless the same was read before under the same `kind`. */
+  passage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
+    const whole = source.length <= this.#wholeCharsLeft;
+    if (whole) this.#wholeCharsLeft -= source.length;
+    else if (this.#bytesLeft < BYTES.entry) return read(source);
+    const key = whole ? `${kind}\n${source}` : new Digest().add(`${kind}\n`).add(source).end();
+    const known = entries.get(key);
+    if (known) {
+      this.#bytesLeft -= known.bytes;
+      return this.#keep(ReadPassage.noted(known.source ?? source, known.notes, read), known);
+    }
+
+    // A slice of the body would keep the whole body in the cache.
+    const own = whole ? key.slice(kind.length + 1) : undefined;
+    const passage = read(own ?? source);
+    const { notes } = passage;
+    this.#width ??= widthOf(this.#body);
+    const entry: Entry = { key, source: own, notes, width: this.#width, bytes: 0, editBytes: 0 };
+    const names = notes.counts.dropped.reduce((bytes, name) => bytes + BYTES.droppedName + 2 * name.length, 0);
+    const bytes = BYTES.entry + key.length * entry.width + notes.rules.length + names;
+    return this.grow(entry, bytes) ? this.#keep(passage, entry) : passage;
+  }
+
+  #keep(passage: ReadPassage, entry: Entry): ReadPassage {
+    passage.keeper = new EntryKeeper(this, entry);
+    return passage;
+  }
+
+  /** Makes room for more in an entry, if this body has any left. */
+  grow(entry: Entry, bytes: number): boolean {
+    if (bytes > this.#bytesLeft) return false;
+    this.#bytesLeft -= bytes;
+    entry.bytes += bytes;
+    entries.delete(entry.key);
+    entries.set(entry.key, entry);
+    return true;
+  }
 }
+
+class EntryKeeper implements Keeper {
+  readonly #cache: BodyCache;
+  readonly #entry: Entry;
+
+  constructor(cache: BodyCache, entry: Entry) {
+    this.#cache = cache;
+    this.#entry = entry;
+  }
+
+  keepScan(segments: Segment[]): void {
+    const { notes, source, width } = this.#entry;
+    if (notes.findings || notes.segments) return;
+    const findings = segments.map((segment) => segment.findings);
+    let bytes = 4 * findings.length;
+    for (const list of new Set(findings)) bytes += BYTES.finding * list.length;
+    // An escape can stand for a character of two bytes in a body of one.
+    const copyWidth = source?.includes("\\u") ? 2 : width;
+    const textBytes = BYTES.segment * segments.length + copyWidth * notes.counts.copied;
+    if (source !== undefined && this.#cache.grow(this.#entry, bytes + textBytes)) notes.segments = segments;
+    else if (this.#cache.grow(this.#entry, bytes)) notes.findings = findings;
+  }
+
+  keepEdits(rewrite: Rewrite, edits: readonly Edit[]): void {
+    const entry = this.#entry;
+    let bytes = rewrite.length * widthOf(rewrite);
+    for (const { text } of edits) bytes += BYTES.edit + entry.width * text.length;
+    if (bytes !== entry.editBytes && !this.#cache.grow(entry, bytes - entry.editBytes)) return;
+    entry.editBytes = bytes;
+    entry.notes.edits = new PackedEdits(rewrite, edits);
+  }
+}
+
+/** For a text that is one passage, like a call's headers. */
+export const cachedPassage = (kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage =>
+  new BodyCache(source).passage(kind, source, read);

@@ -1,102 +1,144 @@
-import { createHash } from "node:crypto";
-import { applyEdits, type Edit } from "../base/text.ts";
+import { detach, type Edit } from "../base/text.ts";
 import type { Detector } from "../detect/types.ts";
+import { Digest } from "./digest.ts";
+import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
 import { Reader, type ReadingRules } from "./reader.ts";
-import { groupBySegment, liftEdits } from "./regions.ts";
-import { scanSegment } from "./segments.ts";
+import { liftEdits, type Regions } from "./regions.ts";
+import { findInSegments, NO_FINDINGS, type ReadSegment, withFindings } from "./segments.ts";
 import type { Origin, Rewrite, Segment, SegmentEdit } from "./types.ts";
 
-const DIGEST_LENGTH = 22;
-const utf8 = new TextEncoder();
+/** What is needed of a reader that has finished. */
+interface Reading {
+  /** Scanned segments take the place of those that were read. */
+  segments: readonly { text: string }[];
+  regions: Regions;
+  passedOver: string;
+}
 
-/** A passage as it was read. It never changes, so the calls that resend it can share it. */
+/** Copies, since an array that has grown has room to spare. */
+const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
+  segments: segments.slice(),
+  regions: regions.slice(),
+  passedOver: passedOver.join(" "),
+});
+
+const ALL_MEDIA = JSON.stringify({ media: "allow" } satisfies ReadingRules);
+const NOTHING_DROPPED: string[] = [];
+
+/** A passage of one call. It is read and scanned only for what its notes do not say yet. */
 export class ReadPassage {
   readonly source: string;
-  readonly origin: Origin;
-  /** What reading it met with. */
-  readonly counts: Pick<Reader, "texts" | "unscanned" | "withheld" | "dropped">;
-  /** The rules that made a difference to reading it, as JSON. */
-  readonly rules: string;
+  readonly notes: PassageNotes;
   /** The tool whose result it holds, in a conversation. */
   tool: string | undefined;
   /** A signature covers it, so it is neither scanned nor changed. */
   signed: true | undefined;
-  readonly #readWith: (rules: ReadingRules) => Reader;
-  #reader: Reader | undefined;
-  #digest: string | undefined;
+  keeper: Keeper | undefined;
+  readonly #read: (rules: string) => Reading;
+  #reading: Reading | undefined;
   #segments: Segment[] | undefined;
-  #rewrite: Rewrite | undefined;
-  #rewritten = "";
 
-  constructor(source: string, origin: Origin, rules: ReadingRules, readWith: (rules: ReadingRules) => Reader) {
+  private constructor(source: string, notes: PassageNotes, read: (rules: string) => Reading, reading?: Reading) {
     this.source = source;
-    this.origin = origin;
-    this.#readWith = readWith;
-    this.#reader = readWith(rules);
-    const { usedRules, texts, unscanned, withheld, dropped } = this.#reader;
-    this.rules = usedRules ? JSON.stringify(rules) : "";
-    this.counts = { texts, unscanned, withheld, dropped };
+    this.notes = notes;
+    this.#read = read;
+    this.#reading = reading;
   }
 
   static read(source: string, origin: Origin, rules: ReadingRules, walk: (reader: Reader) => void): ReadPassage {
-    return new ReadPassage(source, origin, rules, (chosen) => {
+    return ReadPassage.readWith(source, origin, rules, (chosen) => {
       const reader = new Reader(chosen);
       walk(reader);
       return reader;
     });
   }
 
-  get isLean(): boolean {
-    return this.#reader === undefined;
+  static readWith(
+    source: string,
+    origin: Origin,
+    rules: ReadingRules,
+    readWith: (rules: ReadingRules) => Reader,
+  ): ReadPassage {
+    const reader = readWith(rules);
+    const { texts, chars, copied, unscanned, withheld } = reader;
+    const dropped = reader.dropped.length === 0 ? NOTHING_DROPPED : reader.dropped.map(detach);
+    const notes: PassageNotes = {
+      origin,
+      counts: { texts, chars, copied, unscanned, withheld, dropped },
+      rules: reader.usedRules ? JSON.stringify(rules) : "",
+      digest: undefined,
+      findings: undefined,
+      segments: undefined,
+      edits: undefined,
+    };
+    return new ReadPassage(source, notes, (json) => readingOf(readWith(JSON.parse(json || "{}"))), readingOf(reader));
   }
 
-  /** Lets go of its segments, which in JSON take ten times the memory of their text, and reads them anew when asked. */
-  makeLean(): this {
-    this.#digest = this.digest;
-    this.#reader = undefined;
-    return this;
+  /** One that an earlier call has left notes of. */
+  static noted(source: string, notes: PassageNotes, read: (source: string) => ReadPassage): ReadPassage {
+    return new ReadPassage(source, notes, (rules) => read(source).#readingFor(rules));
   }
 
-  #readerFor(rules: string): Reader {
-    return (rules === this.rules ? this.#reader : undefined) ?? this.#readWith(JSON.parse(rules || "{}"));
+  get origin(): Origin {
+    return this.notes.origin;
+  }
+
+  /** What reading it met with. */
+  get counts(): Counts {
+    return this.notes.counts;
+  }
+
+  /** The rules that made a difference to reading it, as JSON. */
+  get rules(): string {
+    return this.notes.rules;
+  }
+
+  #readingFor(rules: string): Reading {
+    if (rules !== this.rules) return this.#read(rules);
+    this.#reading ??= this.#read(rules);
+    return this.#reading;
   }
 
   /** Depends on its texts alone: not on the policy, nor on spacing or cache markers, which clients move about. */
   get digest(): string {
-    if (this.#digest === undefined) {
+    if (this.notes.digest === undefined) {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
       const readsAll = this.rules === "" && this.counts.withheld === 0;
-      const { segments, passedOver } = readsAll ? this.#readerFor("") : this.#readWith({ media: "allow" });
-      let texts = `${this.origin}:`;
-      for (const { text } of segments) texts += `${text.length}:${text}`;
-      const hash = createHash("sha256").update(utf8.encode(texts + passedOver.join(" ")));
-      this.#digest = hash.digest("base64url").slice(0, DIGEST_LENGTH);
+      const { segments, passedOver } = this.#readingFor(readsAll ? "" : ALL_MEDIA);
+      const digest = new Digest().add(`${this.origin}:`);
+      for (const { text } of segments) digest.add(`${text.length}:`).add(text);
+      this.notes.digest = digest.add(passedOver).end();
     }
-    return this.#digest;
+    return this.notes.digest;
   }
 
   scan(detector: Detector): Segment[] {
-    const segments =
-      this.#segments ??
-      this.#readerFor(this.rules).segments.map((segment) =>
-        this.signed ? { text: segment.text, findings: [] } : scanSegment(segment, detector),
-      );
-    if (!this.isLean) this.#segments = segments;
+    this.#segments ??= this.notes.segments ?? this.#scan(detector);
+    return this.#segments;
+  }
+
+  #scan(detector: Detector): Segment[] {
+    const reading = this.#readingFor(this.rules);
+    const read = reading.segments as ReadSegment[];
+    const segments = this.signed
+      ? read.map(({ text }) => ({ text, findings: NO_FINDINGS }))
+      : withFindings(read, this.notes.findings ?? findInSegments(read, detector));
+    reading.segments = segments;
+    this.keeper?.keepScan(segments);
     return segments;
   }
 
-  /** A passage that a session remembers is read by the rules that held then. */
-  edits(rewrite: Rewrite): Edit[] {
-    const [rules, edits]: [string, SegmentEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
-    const { regions } = this.#readerFor(rules);
-    return liftEdits(this.source, regions, groupBySegment(edits));
-  }
-
-  rewritten(rewrite: Rewrite): string {
-    if (rewrite !== this.#rewrite) {
-      this.#rewritten = applyEdits(this.source, this.edits(rewrite));
-      this.#rewrite = rewrite;
+  /** The edits of a text in which it starts at `offset`. One that a session remembers is read by the rules of then. */
+  edits(rewrite: Rewrite, offset = 0): Edit[] {
+    if (this.notes.edits?.rewrite === rewrite) return this.notes.edits.unpack(offset);
+    const [rules, segmentEdits]: [string, SegmentEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+    const { regions, segments } = this.#readingFor(rules);
+    const edits = liftEdits(this.source, regions, segments, segmentEdits);
+    this.keeper?.keepEdits(rewrite, edits);
+    for (const edit of edits) {
+      edit.start += offset;
+      edit.end += offset;
     }
-    return this.#rewritten;
+    return edits;
   }
 }

@@ -2,7 +2,7 @@ import { removeChildren, replaceNode } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { embeddedJson, parseJson } from "../base/json/parse.ts";
 import type { Shape, Visitor } from "../base/json/shape.ts";
-import { MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY } from "../base/limits.ts";
+import { MAX_CHARS_PER_BODY, MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY, MAX_TOTAL_DEPTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Edit, Span } from "../base/text.ts";
 import type { Place } from "../detect/types.ts";
@@ -11,7 +11,8 @@ import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { FieldScope } from "./field-rules.ts";
 import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
-import type { Region } from "./regions.ts";
+import type { Regions } from "./regions.ts";
+import { placesIn, Repeats } from "./repeats.ts";
 import type { ReadSegment } from "./segments.ts";
 import type { Origin } from "./types.ts";
 
@@ -30,26 +31,39 @@ const VOCABULARY = new Set(
 );
 
 const NOWHERE: Place = {};
-const MAX_SIBLINGS = 32;
+const DEFINITION: Place = { definition: true };
+/** A passage with more texts than this is likely a table. */
+const FEW_TEXTS = 40;
+/** Each layer is a copy of its text. So many are usual, and further ones count towards the limit. */
+const FREE_LAYERS = 2;
+/** In stored digests, the header of a data URL is followed by an empty text for each layer up to this one. */
+const HEADER_LAYERS = 8;
 
 /** Collects the strings of one passage as segments, and notes how to write each back. */
 export class Reader implements Visitor {
   readonly segments: ReadSegment[] = [];
-  regions: Region[] = [];
+  regions: Regions = [];
   /** Whether `rules` made any difference. */
   usedRules = false;
   /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
   readonly passedOver: (number | string)[] = [];
   texts = 0;
+  chars = 0;
+  /** Characters that decoding has copied, where the rest are slices of the source. */
+  copied = 0;
   unscanned = 0;
   withheld = 0;
   /** The names of the credential-named fields that were left out. */
   readonly dropped: string[] = [];
   readonly #rules: ReadingRules;
+  readonly #maxChars: number;
   #layers = 0;
+  #depth = 0;
+  #repeats: Repeats | undefined;
   #cap: LengthCap | undefined;
 
-  constructor(rules: ReadingRules) {
+  constructor(rules: ReadingRules, maxChars = MAX_CHARS_PER_BODY) {
+    this.#maxChars = maxChars;
     this.#rules = rules;
   }
 
@@ -169,7 +183,7 @@ export class Reader implements Visitor {
       this.#passOver(text);
       return;
     }
-    const deeper = this.#layers < MAX_ENCODING_LAYERS && !scope?.declared;
+    const deeper = !scope?.declared;
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
     if (json) this.#nest(span, codec, text, () => this.#value(json, place, scope));
@@ -186,8 +200,10 @@ export class Reader implements Visitor {
   /** A name in the source, like a key or a query parameter. */
   encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
     if (VOCABULARY.has(text)) this.#passOver(text);
-    else if (text !== "")
-      this.#segment(span, codec, { text, place: definition ? { definition } : NOWHERE, form: "key" });
+    else if (text !== "") {
+      const key: ReadSegment = { text, place: definition ? DEFINITION : NOWHERE, form: "key", scope: undefined };
+      this.#segment(span, codec, this.#repeats?.key(key) ?? key);
+    }
   }
 
   /** Whether a field is left out, which the caller then does. `scope` has entered the field. */
@@ -198,35 +214,65 @@ export class Reader implements Visitor {
   }
 
   /** Each string may hold JSON of its own, so the parser's limit alone does not bound the memory. */
-  protected count(texts: number): void {
+  protected count(texts: number, chars: number): void {
     this.texts += texts;
-    if (this.texts <= MAX_TEXTS_PER_BODY) return;
-    throw new Refusal("too_large", `The body holds more than ${MAX_TEXTS_PER_BODY} keys and values. Send it in parts.`);
+    this.chars += chars;
+    if (this.texts > MAX_TEXTS_PER_BODY) {
+      throw new Refusal(
+        "too_large",
+        `The body holds more than ${MAX_TEXTS_PER_BODY} keys and values. Send it in parts.`,
+      );
+    }
+    if (this.chars > this.#maxChars) {
+      throw new Refusal(
+        "too_large",
+        `The body holds more than ${this.#maxChars} characters of text. Send it in parts.`,
+      );
+    }
   }
 
   #file(text: string, start: number, content: string, scope: FieldScope | undefined): void {
-    this.encoded({ start: 0, end: start }, plain, text.slice(0, start));
+    const header = text.slice(0, start);
+    if (!inlineFile(header)) this.encoded({ start: 0, end: start }, plain, header);
+    else {
+      this.#segment({ start: 0, end: start }, plain, {
+        text: header,
+        place: NOWHERE,
+        form: "string",
+        scope: undefined,
+      });
+      for (let layer = this.#layers; layer < HEADER_LAYERS; layer++) this.#passOver("");
+    }
     this.encoded({ start, end: text.length }, base64, content, NOWHERE, scope);
   }
 
   #segment({ start, end }: Span, codec: Codec, segment: ReadSegment): void {
-    this.count(1);
-    this.regions.push({ start, end, codec, decoded: segment.text, inner: this.segments.push(segment) - 1 });
+    const { length } = segment.text;
+    this.count(1, length);
+    if (codec !== jsonString || length !== end - start - 2) this.copied += length;
+    this.regions.push(this.segments.push(segment) - 1, start, end, codec);
   }
 
   #passOver(text: string): void {
-    this.count(1);
+    this.count(1, 0);
     this.passedOver.push(this.segments.length, text);
   }
 
   #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
+    if (++this.#layers > MAX_ENCODING_LAYERS) {
+      throw new Refusal(
+        "invalid_request",
+        `JSON or base64 lies inside strings more than ${MAX_ENCODING_LAYERS} layers deep. Flatten it.`,
+      );
+    }
+    if (this.#layers > FREE_LAYERS && decoded.length < end - start - 2) this.count(0, decoded.length);
+    this.copied += decoded.length;
     const outer = this.regions;
     this.regions = [];
-    outer.push({ start, end, codec, decoded, inner: this.regions });
-    this.#layers++;
     read();
-    this.#layers--;
+    outer.push({ start, end, codec, decoded, inner: this.regions.slice() });
     this.regions = outer;
+    this.#layers--;
   }
 
   #capped(span: Span, text: string, maxLength: number, read: () => void, json?: typeof parseJson): void {
@@ -253,20 +299,30 @@ export class Reader implements Visitor {
   }
 
   #children(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
-    const { field: parent, definition } = place;
-    const siblings =
-      node.kind === "object" ? node.children.slice(0, MAX_SIBLINGS).map((child) => child.key as string) : undefined;
+    if (++this.#depth > MAX_TOTAL_DEPTH) {
+      throw new Refusal(
+        "invalid_request",
+        `With the JSON inside its strings, the body is nested more than ${MAX_TOTAL_DEPTH} levels deep. Flatten it.`,
+      );
+    }
+    const { children } = node;
+    if (this.texts > FEW_TEXTS) this.#repeats ??= new Repeats();
+    const places =
+      node.kind === "object" ? (this.#repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
     let removed: Set<JsonNode> | undefined;
-    for (const [index, child] of node.children.entries()) {
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index];
       const inner = scope?.enter(child.key ?? index);
       if ((scope && this.#cap?.exhausted) || this.drops(inner, child.key, child)) {
         removed = (removed ?? new Set<JsonNode>()).add(child);
-        continue;
+      } else {
+        if (scope && this.#cap) this.#cap.read++;
+        if (places) this.#key(child, place);
+        this.#value(child, places ? places[index] : place, inner);
       }
-      if (scope && this.#cap) this.#cap.read++;
-      if (siblings) this.#key(child, place);
-      this.#value(child, siblings ? { field: child.key, parent, siblings, definition } : place, inner);
+      child.fold();
     }
     if (removed) for (const edit of removeChildren(node, removed)) this.edit(edit);
+    this.#depth--;
   }
 }

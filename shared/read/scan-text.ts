@@ -4,8 +4,8 @@ import { mergeFindings } from "../detect/known/merge.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import { plain } from "./codecs.ts";
 import { Reader } from "./reader.ts";
-import type { Region } from "./regions.ts";
-import { scanSegment } from "./segments.ts";
+import { eachRegion, type Regions } from "./regions.ts";
+import { findInSegments, type ReadSegment, withFindings } from "./segments.ts";
 
 function withKnownValues(segments: { text: string; findings: Finding[] }[]): (readonly Finding[])[] {
   const known = new KnownValues();
@@ -18,22 +18,30 @@ function withKnownValues(segments: { text: string; findings: Finding[] }[]): (re
 }
 
 /** Moves findings out through the layers of encoding. Where a layer has no offsets, as in base64, all of it counts. */
-function locate(source: string, regions: readonly Region[], found: readonly (readonly Finding[])[]): Finding[] {
-  return regions.flatMap((region) => {
-    if ("text" in region) return [];
-    const { start, end, codec, decoded, inner } = region;
-    const findings = typeof inner === "number" ? found[inner] : locate(decoded, inner, found);
-    if (findings.length === 0) return [];
+function locate(
+  source: string,
+  regions: Regions,
+  segments: readonly ReadSegment[],
+  found: readonly (readonly Finding[])[],
+): Finding[] {
+  const located: Finding[] = [];
+  eachRegion(regions, segments, (start, end, codec, decoded, inner) => {
+    const findings = typeof inner === "number" ? found[inner] : locate(decoded, inner, segments, found);
+    if (findings.length === 0) return;
     const edits = findings.map((finding): Edit => ({ start: finding.start, end: finding.end, text: "" }));
-    const lifted = codec(edits, decoded, source.slice(start, end));
-    return lifted.map((edit, index) => ({ ...findings[index], start: start + edit.start, end: start + edit.end }));
+    for (const [index, edit] of codec(edits, decoded, source.slice(start, end)).entries()) {
+      located.push({ ...findings[index], start: start + edit.start, end: start + edit.end });
+    }
   });
+  return located;
 }
 
 /** Finds what the gateway would in a text: JSON is read field by field, and a value found once is found everywhere. */
 export function scanText(detector: Detector, text: string): Finding[] {
-  const reader = new Reader({ media: "allow" });
+  const reader = new Reader({ media: "allow" }, Number.POSITIVE_INFINITY);
   reader.encoded({ start: 0, end: text.length }, plain, text);
-  const found = withKnownValues(reader.segments.map((segment) => scanSegment(segment, detector)));
-  return locate(text, reader.regions, found);
+  const { segments, regions } = reader;
+  // A command scans whole files, which the limits of a call are not meant for.
+  const found = withKnownValues(withFindings(segments, findInSegments(segments, detector, Number.POSITIVE_INFINITY)));
+  return locate(text, regions, segments, found);
 }

@@ -1,3 +1,6 @@
+import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
+import { CACHE_SHARES } from "../base/memory.ts";
+import { Refusal } from "../base/refusal.ts";
 import { detach } from "../base/text.ts";
 import type { Detector, Finding, Place } from "../detect/types.ts";
 import type { FieldScope } from "./field-rules.ts";
@@ -9,7 +12,12 @@ export interface ReadSegment {
   place: Place;
   form: "string" | "number" | "key";
   scope?: FieldScope;
+  /** Of a key, which stands for all of its repeats. */
+  scanned?: Segment;
 }
+
+/** Shared by most segments. No list of findings is ever changed. */
+export const NO_FINDINGS: Finding[] = [];
 
 /** One number in ten passes a card's checksum, so ids, counts and times need more than that to be personal. */
 const NOT_PERSONAL =
@@ -22,41 +30,81 @@ function detect({ text, place, form }: ReadSegment, detector: Detector): Finding
   return NOT_PERSONAL.test(words) ? findings.filter((finding) => finding.cues?.length) : findings;
 }
 
-const MAX_CLEAN_KEYS = 20_000;
 const MAX_CLEAN_KEY_LENGTH = 64;
+const CLEAN_KEY_BYTES = 60;
 /** Half of the strings in JSON are keys, and few of them differ. This holds those that a detector found nothing in. */
 let cleanKeys = new WeakMap<Detector, Set<string>>();
-let cleanKeyCount = 0;
+let cleanKeyBytes = 0;
 
 function detectInKey({ text, place }: ReadSegment, detector: Detector): Finding[] {
-  if (cleanKeys.get(detector)?.has(text)) return [];
+  if (cleanKeys.get(detector)?.has(text)) return NO_FINDINGS;
   const findings = detector.scan(text, place);
   // A definition is scanned more leniently, so what passes there may not pass elsewhere.
   if (findings.length > 0 || place.definition || text.length > MAX_CLEAN_KEY_LENGTH) return findings;
-  if (++cleanKeyCount % MAX_CLEAN_KEYS === 0) cleanKeys = new WeakMap();
+  cleanKeyBytes += CLEAN_KEY_BYTES + 2 * text.length;
+  if (cleanKeyBytes > CACHE_SHARES.lookups) [cleanKeys, cleanKeyBytes] = [new WeakMap(), 0];
   cleanKeys.set(detector, (cleanKeys.get(detector) ?? new Set<string>()).add(detach(text)));
   return findings;
 }
 
-export function scanSegment(read: ReadSegment, detector: Detector): Segment {
-  const { text, place, form, scope } = read;
-  if (form === "key") return { text, findings: detectInKey(read, detector), isKey: true };
-  const segment: Segment = { text, findings: detect(read, detector), field: place.field };
-  if (!scope) return segment;
+function findingsIn(read: ReadSegment, detector: Detector): Finding[] {
+  if (read.form === "key") return detectInKey(read, detector);
+  const findings = detect(read, detector);
+  const declared = read.scope?.declared;
+  if (!declared) return findings;
 
-  const { declared, clearances, maxLength } = scope;
-  Object.assign(segment, {
-    declared: declared?.action,
-    clearances,
-    capped: maxLength === undefined ? undefined : true,
-  });
-  const echoesCredential = segment.findings.some((finding) => finding.rule === "credential");
-  if (declared && (declared.action !== "allow" || declared.type) && !echoesCredential) {
-    const whole = segment.findings.find((finding) => finding.start === 0 && finding.end === text.length);
-    const type = declared.type ?? whole?.type ?? "field";
-    segment.findings = [{ start: 0, end: text.length, type, rule: "declared", confidence: 1 }];
-  } else if (echoesCredential && declared && declared.action !== "allow") {
-    segment.findings = [{ start: 0, end: text.length, type: "secret", rule: "credential", confidence: 1 }];
+  const end = read.text.length;
+  if (findings.some((finding) => finding.rule === "credential")) {
+    return declared.action === "allow"
+      ? findings
+      : [{ start: 0, end, type: "secret", rule: "credential", confidence: 1 }];
   }
-  return segment;
+  if (declared.action === "allow" && !declared.type) return findings;
+  const whole = findings.find((finding) => finding.start === 0 && finding.end === end);
+  return [{ start: 0, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 }];
+}
+
+const MANY_SEGMENTS = 200;
+const MAX_SHARED_LISTS = 2000;
+const MAX_SHARED_LIST_LENGTH = 4;
+
+/** The findings of each segment. In a table, all the emails of one length have equal findings, and share one list. */
+export function findInSegments(
+  segments: readonly ReadSegment[],
+  detector: Detector,
+  maxFindings = MAX_FINDINGS_PER_CALL,
+): Finding[][] {
+  const lists = segments.length > MANY_SEGMENTS ? new Map<string, Finding[]>() : undefined;
+  let count = 0;
+  return segments.map((read) => {
+    const findings = findingsIn(read, detector);
+    if (findings.length === 0) return NO_FINDINGS;
+    count += findings.length;
+    if (count > maxFindings) {
+      throw new Refusal("too_large", `The call holds more than ${maxFindings} findings. Send it in parts.`);
+    }
+    if (!lists || findings.length > MAX_SHARED_LIST_LENGTH) return findings.slice();
+    const key = JSON.stringify(findings);
+    const list = lists.get(key) ?? findings.slice();
+    if (lists.size < MAX_SHARED_LISTS) lists.set(key, list);
+    return list;
+  });
+}
+
+export function withFindings(segments: readonly ReadSegment[], found: readonly Finding[][]): Segment[] {
+  return segments.map((read, index): Segment => {
+    const { text, place, form, scope } = read;
+    const findings = found[index];
+    if (form === "key") {
+      read.scanned ??= { text, findings, isKey: true };
+      return read.scanned;
+    }
+    const { field } = place;
+    if (!scope) return { text, findings, field };
+    const [declared, clearances] = [scope.declared?.action, scope.clearances];
+    const capped = scope.maxLength === undefined ? undefined : true;
+    return declared || clearances || capped
+      ? { text, findings, field, declared, clearances, capped }
+      : { text, findings, field };
+  });
 }

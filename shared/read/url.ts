@@ -1,3 +1,4 @@
+import { MAX_JSON_DEPTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { urlPart } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
@@ -14,14 +15,23 @@ function decode(encoded: string): string {
   }
 }
 
+/** Not `replaceAll`, which takes 40 bytes for each plus. */
+const decodeField = (encoded: string): string => decode(encoded.replace(/\+/g, " "));
+
+/** PHP and Rails write nested fields as user[name]. */
+function stepsOf(field: string): string[] {
+  const steps = field.split(/[[\]]+/, MAX_JSON_DEPTH + 3).filter(Boolean);
+  if (steps.length <= MAX_JSON_DEPTH) return steps;
+  throw new Refusal("invalid_request", `A form field is nested more than ${MAX_JSON_DEPTH} levels deep. Flatten it.`);
+}
+
 /** Reads `a=1&b=2`, which starts at `offset` in the reader's source. */
 export function readForm(form: string, offset: number, reader: Reader, scope?: FieldScope): void {
   let keptOne = false;
   for (const { 0: pair, 1: name, 2: value = "", index } of form.matchAll(/(?=[^&])([^&=]*)(?:=([^&]*))?/g)) {
     const [start, end] = [offset + index, offset + index + pair.length];
-    const field = decode(name.replaceAll("+", " "));
-    // PHP and Rails write nested fields as user[name].
-    const steps = field.split(/[[\]]+/).filter(Boolean);
+    const field = decodeField(name);
+    const steps = stepsOf(field);
     const inner = steps.reduce((outer, step) => outer?.enter(step), scope);
     if (reader.drops(inner, steps.at(-1))) {
       reader.edit(
@@ -34,7 +44,7 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
     keptOne = true;
     reader.encodedName({ start, end: start + name.length }, urlPart, field);
     const place = { field: steps.at(-1), parent: steps.at(-2) };
-    reader.encoded({ start: end - value.length, end }, urlPart, decode(value.replaceAll("+", " ")), place, inner);
+    reader.encoded({ start: end - value.length, end }, urlPart, decodeField(value), place, inner);
   }
 }
 

@@ -1,7 +1,10 @@
 import type { Edit } from "../text.ts";
 import type { JsonNode } from "./node.ts";
 
-export const escapeForJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+const MAY_NEED_ESCAPES = /[^ !#-[\]-~]/;
+
+export const escapeForJson = (text: string): string =>
+  MAY_NEED_ESCAPES.test(text) ? JSON.stringify(text).slice(1, -1) : text;
 
 /** Moves edits of a string's value onto its source, quotes included, so that untouched escapes stay as written. */
 export function liftIntoString(raw: string, edits: readonly Edit[]): Edit[] {

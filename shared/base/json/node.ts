@@ -25,15 +25,16 @@ export class JsonNode {
   readonly kind: JsonKind;
   readonly source: string;
   readonly start: number;
-  end: number;
-  children: readonly JsonNode[] = NO_CHILDREN;
+  readonly end: number;
   /** For a member of an object: its key, and the span of that key with its quotes. */
   key: string | undefined = undefined;
   keyStart: number;
   keyEnd: number;
-  #decoded: string | undefined = undefined;
+  /** The children of a container, or the value of a string once it is decoded. */
+  #content: readonly JsonNode[] | string | undefined;
 
-  constructor(kind: JsonKind, source: string, start: number, end: number) {
+  constructor(kind: JsonKind, source: string, start: number, end: number, children?: readonly JsonNode[]) {
+    this.#content = children;
     this.kind = kind;
     this.source = source;
     this.start = start;
@@ -42,14 +43,22 @@ export class JsonNode {
     this.keyEnd = start;
   }
 
+  get children(): readonly JsonNode[] {
+    return typeof this.#content === "object" ? this.#content : NO_CHILDREN;
+  }
+
+  /** Says that a walk is done with what is inside. If `children` is asked for again, it may give new nodes. */
+  fold(): void {}
+
   get raw(): string {
     return this.source.slice(this.start, this.end);
   }
 
   /** The value of a string. It is decoded on first use, so history that is already known never is. */
   get string(): string | undefined {
-    if (this.kind === "string") this.#decoded ??= decodeString(this.source, this.start, this.end);
-    return this.#decoded;
+    if (this.kind !== "string") return undefined;
+    this.#content ??= decodeString(this.source, this.start, this.end);
+    return this.#content as string;
   }
 
   get number(): number | undefined {
@@ -58,8 +67,9 @@ export class JsonNode {
 
   /** Of a repeated key, the last counts, as in `JSON.parse`. */
   get(key: string): JsonNode | undefined {
-    for (let index = this.children.length - 1; index >= 0; index--) {
-      if (this.children[index].key === key) return this.children[index];
+    const { children } = this;
+    for (let index = children.length - 1; index >= 0; index--) {
+      if (children[index].key === key) return children[index];
     }
     return undefined;
   }

@@ -11,6 +11,33 @@ const OPEN_OBJECT = 0x7b;
 /** Both closing brackets come two after their opening one. */
 const TO_CLOSING = 2;
 const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const LONG_SOURCE_CHARS = 200_000;
+const MAX_FOLDED_CHARS = 4096;
+/** About the bytes of a node. A container with more text than this for each value gains little by folding. */
+const NODE_BYTES = 100;
+
+/**
+ * A small container in a long source, like one row of a table. Its nodes would take five times the memory of its text,
+ * so they are dropped once it has been checked, and parsed again when they are wanted.
+ */
+class FoldedNode extends JsonNode {
+  #children: readonly JsonNode[] | undefined;
+
+  override get children(): readonly JsonNode[] {
+    this.#children ??= new Parser(this.source, "unfold").valueAt(this.start).children;
+    return this.#children;
+  }
+
+  override fold(): void {
+    this.#children = undefined;
+  }
+}
+
+class TooDeep extends Refusal {
+  constructor() {
+    super("invalid_request", `The JSON is nested more than ${MAX_JSON_DEPTH} levels deep. Flatten it.`);
+  }
+}
 
 /**
  * Finds where each value lies. `JSON.parse` cannot serve: writing its result back rounds big integers and reorders
@@ -18,11 +45,20 @@ const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
  */
 class Parser {
   readonly #source: string;
+  readonly #folds: boolean;
+  readonly #checksStrings: boolean;
   #at = 0;
   #values = 0;
 
-  constructor(source: string) {
+  constructor(source: string, mode?: "unfold" | "checkStrings") {
     this.#source = source;
+    this.#folds = mode !== "unfold" && source.length > LONG_SOURCE_CHARS;
+    this.#checksStrings = mode === "checkStrings";
+  }
+
+  valueAt(start: number): JsonNode {
+    this.#at = start;
+    return this.#value(0);
   }
 
   document(): JsonNode {
@@ -49,7 +85,11 @@ class Parser {
     }
     const code = this.#peek();
     const start = this.#at;
-    if (code === QUOTE) return new JsonNode("string", this.#source, start, this.#skipString());
+    if (code === QUOTE) {
+      const node = new JsonNode("string", this.#source, start, this.#skipString());
+      if (this.#checksStrings) void node.string;
+      return node;
+    }
     if (code === OPEN_OBJECT || code === OPEN_ARRAY) return this.#container(code, depth + 1);
     SCALAR.lastIndex = start;
     if (!SCALAR.test(this.#source)) throw invalidJson(start);
@@ -72,18 +112,20 @@ class Parser {
   }
 
   #container(opening: number, depth: number): JsonNode {
-    if (depth > MAX_JSON_DEPTH) {
-      throw new Refusal("invalid_request", `The JSON is nested more than ${MAX_JSON_DEPTH} levels deep. Flatten it.`);
-    }
-    const node = new JsonNode(opening === OPEN_OBJECT ? "object" : "array", this.#source, this.#at++, 0);
+    if (depth > MAX_JSON_DEPTH) throw new TooDeep();
+    const start = this.#at++;
+    const valuesBefore = this.#values;
     const children: JsonNode[] = [];
     while (this.#peek() !== opening + TO_CLOSING) {
       if (children.length > 0) this.#expect(COMMA);
       children.push(opening === OPEN_OBJECT ? this.#member(depth) : this.#value(depth));
     }
-    node.children = children;
-    node.end = ++this.#at;
-    return node;
+    const kind = opening === OPEN_OBJECT ? "object" : "array";
+    const end = ++this.#at;
+    if (this.#folds && end - start < Math.min(MAX_FOLDED_CHARS, (this.#values - valuesBefore) * NODE_BYTES)) {
+      return new FoldedNode(kind, this.#source, start, end);
+    }
+    return new JsonNode(kind, this.#source, start, end, children);
   }
 
   #member(depth: number): JsonNode {
@@ -104,20 +146,14 @@ export const parseJson = (source: string): JsonNode => new Parser(source).docume
 
 const STARTS_LIKE_JSON = /^\s*(?:\{\s*"|\[\s*["{[\d-]|"[^"]*\\)/;
 
-function decodeAll(node: JsonNode): void {
-  if (node.string === undefined) node.children.forEach(decodeAll);
-}
-
 /** The JSON that a text consists of, if it does. */
 export function embeddedJson(text: string): JsonNode | undefined {
   if (!STARTS_LIKE_JSON.test(text) || !/[}\]"]/.test(text.trimEnd().slice(-1))) return undefined;
   try {
-    const root = parseJson(text);
-    decodeAll(root);
-    return root;
+    return new Parser(text, "checkStrings").document();
   } catch (error) {
     // Scanning it as text instead would skip the rules for its fields.
-    if (error instanceof Refusal && error.code === "too_large") throw error;
-    return undefined;
+    if (error instanceof Refusal && error.code === "invalid_request" && !(error instanceof TooDeep)) return undefined;
+    throw error;
   }
 }
