@@ -24,9 +24,7 @@ export async function openPolicy(path: string): Promise<PolicyFile> {
 /** Reads and validates a policy, and unless told not to, runs its samples. This loads the detector. */
 export async function loadPolicy(path: string, { samples = true } = {}): Promise<LoadedPolicy> {
   const { source, locate } = await openPolicy(path);
-  const result = samples
-    ? (await import("../../shared/policy/check.ts")).checkPolicy(source)
-    : (await import("../../shared/policy/parse.ts")).parsePolicy(source);
+  const result = (await import("../../shared/policy/check.ts")).checkPolicy(source, { samples });
   if (!result.ok) throw invalid(path, result.problems.map(locate));
   return { source: source as PolicySource, settings: result.policy };
 }

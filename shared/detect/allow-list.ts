@@ -1,44 +1,93 @@
 import { range } from "../patterns/char-set.ts";
-import { type Pattern, parsePattern } from "../patterns/parse.ts";
-import { FEW_PATTERNS, PatternSet } from "../patterns/pattern-set.ts";
+import { Meter } from "../patterns/meter.ts";
+import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
+import type { Pattern } from "../patterns/parse.ts";
+import type { PatternSource } from "../patterns/validate.ts";
 import type { AllowEntry } from "./rule-schema.ts";
 import { wordBefore } from "./score-match.ts";
 import type { Finding, Place } from "./types.ts";
 
-type Test = (finding: Finding, text: string, place?: Place) => boolean;
+/** A finding earns as many steps as this many characters do. */
+const CHARS_PER_FINDING = 16;
+const ENTRY_BYTES = 700;
+/** A place in a set or map, and a copy of the word in lower case. */
+const wordBytes = (word: string): number => 160 + 2 * word.length;
+
+/** What it costs to look for some words before a value. */
+export const contextSteps = (words: readonly string[] | undefined): number => (words ? 80 + 4 * words.length : 0);
 
 const textEdge = (behind: boolean): Pattern => ({ kind: "look", set: range(0, 0xffff), behind, negate: true });
-const wholeText = (source: string): Pattern => ({
-  kind: "sequence",
-  items: [textEdge(true), parsePattern(source), textEdge(false)],
-});
-const lowerCased = (words: readonly string[]): Set<string> => new Set(words.map((word) => word.toLowerCase()));
 
-/** Whether a tenant lets a finding pass. Its own exact secrets never do, and an entry that states nothing allows nothing. */
-export function allowList(entries: readonly AllowEntry[]): Test {
-  const sources = entries.flatMap(({ pattern }) => pattern ?? []);
-  const patterns = sources.length > 0 ? new PatternSet(sources.map(wholeText), FEW_PATTERNS) : undefined;
+export const ALLOW_PATTERNS: OwnOptions = {
+  subject: "allow entries",
+  adapt: (pattern) => ({ kind: "sequence", items: [textEdge(true), pattern, textEdge(false)] }),
+};
 
-  function conditions({ types, values, fields, after, pattern }: AllowEntry): Test[] {
-    const tests: Test[] = [];
-    if (types) tests.push((finding) => types.includes(finding.type));
-    if (fields) {
-      const names = lowerCased(fields);
-      tests.push((_finding, _text, place) => place?.field !== undefined && names.has(place.field.toLowerCase()));
+export const patternsOf = (entries: readonly AllowEntry[]): PatternSource[] =>
+  entries.flatMap(({ pattern }) => (pattern === undefined ? [] : { pattern }));
+
+/** An entry's conditions, but for its values. */
+interface Entry {
+  types: ReadonlySet<string> | undefined;
+  fields: ReadonlySet<string> | undefined;
+  after: readonly string[] | undefined;
+  /** The index of its pattern. */
+  pattern: number | undefined;
+}
+
+/** What a tenant lets pass. Entries are looked up by value or by pattern, so a thousand cost little more than one. */
+export class AllowList {
+  readonly bytes: number = 0;
+  readonly #byValue = new Map<string, Entry[]>();
+  /** Of those without values. */
+  readonly #byPattern: (Entry | undefined)[] = [];
+  readonly #others: Entry[] = [];
+  readonly #matching: ((value: string) => number[]) | undefined;
+  readonly #meter = new Meter("allow entries", 'merge those that differ only in "after", "fields" or "types"');
+
+  constructor(entries: readonly AllowEntry[]) {
+    for (const { types, values, fields, after, pattern } of entries) {
+      const entry: Entry = {
+        types: types && new Set(types),
+        fields: fields && new Set(fields.map((field) => field.toLowerCase())),
+        after,
+        pattern: pattern === undefined ? undefined : this.#byPattern.length,
+      };
+      if (pattern !== undefined) this.#byPattern.push(values ? undefined : entry);
+      else if (!values && (types || fields || after)) this.#others.push(entry);
+      const alone = [entry];
+      for (const value of new Set(values?.map((each) => each.toLowerCase()))) {
+        this.#byValue.set(value, this.#byValue.get(value)?.concat(entry) ?? alone);
+      }
+      const words = [types, values, fields, after].flatMap((list) => list ?? []);
+      this.bytes += words.reduce((sum, word) => sum + wordBytes(word), ENTRY_BYTES);
     }
-    if (values) {
-      const allowed = lowerCased(values);
-      tests.push(({ start, end }, text) => allowed.has(text.slice(start, end).toLowerCase()));
-    }
-    if (after) tests.push(({ start }, text) => wordBefore(after, text, start) !== undefined);
-    if (patterns && pattern !== undefined) {
-      const selection = patterns.select((index) => sources[index] === pattern);
-      tests.push(({ start, end }, text) => patterns.find(text.slice(start, end), selection).length > 0);
-    }
-    return tests;
+    if (this.#byPattern.length === 0) return;
+    const { set, bytes } = compileOwn(patternsOf(entries), ALLOW_PATTERNS);
+    const all = set.select(() => true);
+    this.#matching = (value) => set.find(value, all).map(({ index }) => index);
+    this.bytes += bytes;
   }
 
-  const compiled = entries.map(conditions).filter((tests) => tests.length > 0);
-  return (finding, text, place) =>
-    finding.rule !== "credential" && compiled.some((tests) => tests.every((test) => test(finding, text, place)));
+  /** A tenant's own exact secrets never pass, and an entry that states nothing allows nothing. */
+  allows(finding: Finding, text: string, place?: Place): boolean {
+    if (this.bytes === 0 || finding.rule === "credential") return false;
+    const value = text.slice(finding.start, finding.end);
+    const field = place?.field?.toLowerCase();
+    const matched = new Set(this.#matching?.(value));
+    const holds = (entry: Entry | undefined): boolean => {
+      this.#meter.spend(1);
+      if (!entry || entry.types?.has(finding.type) === false) return false;
+      if (entry.fields && (field === undefined || !entry.fields.has(field))) return false;
+      if (entry.pattern !== undefined && !matched.has(entry.pattern)) return false;
+      this.#meter.spend(contextSteps(entry.after));
+      return !entry.after || wordBefore(entry.after, text, finding.start) !== undefined;
+    };
+    this.#meter.earn(CHARS_PER_FINDING);
+    return (
+      this.#others.some(holds) ||
+      (this.#byValue.get(value.toLowerCase())?.some(holds) ?? false) ||
+      [...matched].some((index) => holds(this.#byPattern[index]))
+    );
+  }
 }

@@ -1,5 +1,9 @@
 import { Buffer } from "node:buffer";
 import { LiteralSet } from "../patterns/literal-set.ts";
+import { Meter } from "../patterns/meter.ts";
+import type { Match, Search } from "../patterns/search.ts";
+import { WordSearch } from "../patterns/word-search.ts";
+import { WordSet } from "../patterns/word-set.ts";
 import type { WordList } from "./rule-schema.ts";
 import type { Finding } from "./types.ts";
 
@@ -28,32 +32,55 @@ function writtenForms(secret: string): string[] {
 
 type Kind = Omit<Finding, "start" | "end">;
 
-/** Fixed strings of one type: a stream that does not look for the type skips them all. */
+/** Fixed strings, and what a match of each means. */
 export interface ExactValues {
-  type: string;
-  literals: LiteralSet;
+  literals: { find(text: string): Match[]; stream(): Search };
   /** By the index that a match reports. */
   kinds: Kind[];
 }
 
-export function compileSecrets(secrets: readonly string[]): ExactValues[] {
+export function compileSecrets(secrets: readonly string[]): (ExactValues & { literals: LiteralSet })[] {
   const forms = secrets.flatMap((secret) =>
     writtenForms(secret).map((text) => ({ text, index: 0, wholeWord: secret.length < MIN_ENCODED_CHARS })),
   );
   const kinds = [{ type: "secret", rule: "credential", confidence: 1 }];
-  return forms.length === 0 ? [] : [{ type: "secret", literals: new LiteralSet(forms, false), kinds }];
+  return forms.length === 0 ? [] : [{ literals: new LiteralSet(forms), kinds }];
 }
 
-export function compileWordLists(lists: readonly WordList[]): ExactValues[] {
-  const groups = new Map<string, WordList[]>();
-  for (const list of lists) {
-    const key = `${list.type} ${list.caseSensitive ?? false}`;
-    groups.set(key, [...(groups.get(key) ?? []), list]);
+/** Word lists that treat case alike. One pass finds them all, and their words are not kept. */
+export class WordLists {
+  readonly #words: WordSet;
+  readonly #kinds: Kind[];
+  readonly #meter = new Meter("word lists", "shorten the entries that repeat one word or character many times");
+
+  constructor(lists: readonly WordList[], ignoreCase: boolean) {
+    const words = lists.map((list) => list.words);
+    this.#words = new WordSet(words, ignoreCase);
+    this.#kinds = lists.map(({ type, id }) => ({ type, rule: id, confidence: WORD_CONFIDENCE }));
   }
-  return [...groups.values()].map((group) => {
-    const [{ type, caseSensitive }] = group;
-    const words = group.flatMap((list, index) => list.words.map((text) => ({ text, index, wholeWord: true })));
-    const kinds = group.map(({ id }) => ({ type, rule: id, confidence: WORD_CONFIDENCE }));
-    return { type, literals: new LiteralSet(words, !caseSensitive), kinds };
+
+  get bytes(): number {
+    return this.#words.bytes;
+  }
+
+  /** A search of the lists of some types, unless there are none. */
+  of(isWanted: (type: string) => boolean): ExactValues[] {
+    const kinds = this.#kinds;
+    const groups = kinds.map(({ type }) => (isWanted(type) ? kinds.findIndex((kind) => kind.type === type) : -1));
+    if (groups.every((group) => group < 0)) return [];
+    const stream = (): Search => new WordSearch(this.#words, groups, this.#meter);
+    const find = (text: string): Match[] => {
+      const matches: Match[] = [];
+      stream().push(text, true, matches);
+      return matches;
+    };
+    return [{ literals: { find, stream }, kinds }];
+  }
+}
+
+export function compileWordLists(lists: readonly WordList[]): WordLists[] {
+  return [true, false].flatMap((ignoreCase) => {
+    const alike = lists.filter(({ caseSensitive }) => !caseSensitive === ignoreCase);
+    return alike.length === 0 ? [] : new WordLists(alike, ignoreCase);
   });
 }

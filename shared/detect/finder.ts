@@ -50,7 +50,7 @@ export class Finder {
     this.sources = [
       this.#ruleSource(BUILT_IN, book.disabled),
       ...(book.ownRules ? [this.#ruleSource(book.ownRules)] : []),
-      ...book.exact.filter(({ type }) => types?.has(type) ?? true).map(exactSource),
+      ...book.exactValues(types).map(exactSource),
     ];
   }
 

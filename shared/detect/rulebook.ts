@@ -1,21 +1,27 @@
+import { MB } from "../base/memory.ts";
+import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
 import { parsePattern } from "../patterns/parse.ts";
-import { FEW_PATTERNS, PatternSet, type Tuning } from "../patterns/pattern-set.ts";
-import { allowList } from "./allow-list.ts";
+import { PatternSet, type Tuning } from "../patterns/pattern-set.ts";
+import { CACHE_SLACK } from "../patterns/state-cache.ts";
+import { AllowList, contextSteps } from "./allow-list.ts";
 import { BUILT_IN_RULES, CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { ENCODINGS } from "./disguises/encodings.ts";
 import { SPELLINGS } from "./disguises/spellings.ts";
-import { compileSecrets, compileWordLists, type ExactValues } from "./exact-values.ts";
+import { compileSecrets, compileWordLists, type ExactValues, type WordLists } from "./exact-values.ts";
 import type { Rule } from "./rule-schema.ts";
-import { DEFAULT_THRESHOLD, type DetectionOptions } from "./types.ts";
+import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } from "./types.ts";
 
 /** What replies are checked for unless a policy asks for more. */
 export const SECRET_TYPES = ["secret", "internal_host"];
 
+/** The most that the built-in rules' state caches take, out of `SHARES.resident`. Streams have two thirds. */
+export const AUTOMATA_BYTES = 6 * MB;
+
 const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS];
 const MANY_PATTERNS: Tuning = {
-  cacheBytes: 3 * 2 ** 20,
-  streamCacheBytes: 5 * 2 ** 20,
+  cacheBytes: AUTOMATA_BYTES / 3 / CACHE_SLACK,
+  streamCacheBytes: (2 * AUTOMATA_BYTES) / 3 / CACHE_SLACK,
   usualInStreams(index) {
     const entry = ENTRIES[index];
     return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);
@@ -28,33 +34,67 @@ export interface CompiledRules {
   patterns: PatternSet;
 }
 
-function compileRules(entries: readonly (Rule | Disguise)[], tuning: Tuning): CompiledRules {
-  const patterns = entries.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase));
-  return { entries, patterns: new PatternSet(patterns, tuning) };
-}
-
 /** Compiled once, for all tenants. */
-export const BUILT_IN = compileRules(ENTRIES, MANY_PATTERNS);
+export const BUILT_IN: CompiledRules = {
+  entries: ENTRIES,
+  patterns: new PatternSet(
+    ENTRIES.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase)),
+    MANY_PATTERNS,
+  ),
+};
+
+const MATCH_STEPS = 20;
+/** A check may read the value several times. */
+const CHECK_STEPS = 100;
+/** A rule's place in sets and maps, and a context word's copy in lower case. */
+const NAME_BYTES = 120;
+
+export const ownRuleOptions = (rules: readonly Rule[]): OwnOptions => ({
+  subject: "rules",
+  matchSteps(index) {
+    const { context, check, minEntropy } = rules[index];
+    return MATCH_STEPS + contextSteps(context) + (check || minEntropy ? CHECK_STEPS : 0);
+  },
+});
 
 /** All that one tenant looks for, and lets pass. */
 export class Rulebook {
   readonly ownRules: CompiledRules | undefined;
-  readonly exact: ExactValues[];
-  readonly allows: ReturnType<typeof allowList>;
+  /** The most that it keeps alive, besides the options that it was made from. */
+  readonly bytes: number;
   readonly ownIds: ReadonlySet<string>;
   readonly disabled: ReadonlySet<string>;
+  readonly #secrets: ExactValues[];
+  readonly #wordLists: WordLists[];
+  readonly #allowList: AllowList;
   readonly #thresholds: ReadonlyMap<string, number>;
 
   constructor({ rules = [], wordLists = [], secrets = [], allow = [], thresholds = {}, disable }: DetectionOptions) {
     const unchecked = rules.find(({ check }) => check !== undefined && !Object.hasOwn(CHECKS, check));
     if (unchecked)
       throw new Error(`Rule ${unchecked.id} names no known check. Use one of: ${Object.keys(CHECKS).join(", ")}.`);
-    this.ownRules = rules.length > 0 ? compileRules(rules, FEW_PATTERNS) : undefined;
-    this.exact = [...compileSecrets(secrets), ...compileWordLists(wordLists)];
-    this.allows = allowList(allow);
+    const own = rules.length > 0 ? compileOwn(rules, ownRuleOptions(rules)) : undefined;
+    const exact = compileSecrets(secrets);
+    this.ownRules = own && { entries: rules, patterns: own.set };
+    this.#secrets = exact;
+    this.#wordLists = compileWordLists(wordLists);
+    this.#allowList = new AllowList(allow);
     this.ownIds = new Set([...rules, ...wordLists].map(({ id }) => id));
     this.disabled = new Set(disable);
     this.#thresholds = new Map(Object.entries(thresholds));
+    const names = this.ownIds.size + this.disabled.size + rules.flatMap(({ context }) => context ?? []).length;
+    const parts = [own, ...exact.map(({ literals }) => literals), ...this.#wordLists, this.#allowList];
+    this.bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), names * NAME_BYTES);
+  }
+
+  /** The exact secrets and word lists of some types, or of all. */
+  exactValues(types?: ReadonlySet<string>): ExactValues[] {
+    const isWanted = (type: string): boolean => types?.has(type) ?? true;
+    return [...(isWanted("secret") ? this.#secrets : []), ...this.#wordLists.flatMap((lists) => lists.of(isWanted))];
+  }
+
+  allows(finding: Finding, text: string, place?: Place): boolean {
+    return this.#allowList.allows(finding, text, place);
   }
 
   threshold(type: string): number {

@@ -5,6 +5,11 @@ const distinct = (sets: CharSet[]): CharSet[] => [
   ...new Map([...new Set(sets)].map((set) => [set.join(), set])).values(),
 ];
 
+/** Past these, telling which units are alike would cost more than it saves, and each stands for itself. */
+const MAX_SORTING_STEPS = 1_000_000;
+const MAX_BEHIND_SETS = 128;
+const CONTEXT_BYTES = 64;
+
 /** For every unit beyond ASCII, the lowest such unit that none of the sets tells apart from it. */
 function standIns(sets: CharSet[]): Uint16Array {
   const wideEdges = sets.flatMap((set) => set.filter((edge) => edge > 128));
@@ -12,10 +17,12 @@ function standIns(sets: CharSet[]): Uint16Array {
   const edgeIndex = new Map(edges.map((edge, index) => [edge, index]));
   const groups = new Int32Array(edges.length - 1);
   let groupCount = 1;
+  let steps = 0;
   for (const set of sets) {
+    if (steps > MAX_SORTING_STEPS) return new Uint16Array(UNIT_COUNT).map((_, unit) => unit);
     const split = new Map<number, number>();
     for (let i = 0; i < set.length; i += 2) {
-      for (let run = edgeIndex.get(set[i]) ?? 0; edges[run] < set[i + 1]; run++) {
+      for (let run = edgeIndex.get(set[i]) ?? 0; edges[run] < set[i + 1]; run++, steps++) {
         const group = split.get(groups[run]) ?? groupCount++;
         split.set(groups[run], group);
         groups[run] = group;
@@ -45,9 +52,20 @@ export class Alphabet {
     this.#behindSets = distinct(sets.filter((_, node) => op[node] === BEHIND));
   }
 
+  /** The most that it keeps. */
+  get bytes(): number {
+    const { standIn } = this;
+    const sets = this.#behindSets.length;
+    let kinds = 0;
+    for (let unit = 0; unit < UNIT_COUNT; unit++) if (standIn[unit] === unit) kinds++;
+    const signatures = Math.min(kinds, 2 ** sets) * (2 * CONTEXT_BYTES + sets);
+    return standIn.byteLength + 8 * sets + (sets > MAX_BEHIND_SETS ? 0 : kinds * CONTEXT_BYTES + signatures);
+  }
+
   /** A unit that every lookbehind treats as it does this one. */
   context(unit: number): number {
     const kind = unit === NO_UNIT ? unit : this.standIn[unit];
+    if (this.#behindSets.length > MAX_BEHIND_SETS) return kind;
     let context = this.#contexts.get(kind);
     if (context === undefined) {
       const signature = this.#behindSets.map((set) => Number(has(set, kind))).join("");

@@ -26,6 +26,11 @@ export function complement(set: CharSet): CharSet {
 
 export function has(set: CharSet, unit: number): boolean {
   let edge = 0;
+  for (let high = set.length; high - edge > 16; ) {
+    const middle = (edge + high) >> 1;
+    if (set[middle] <= unit) edge = middle;
+    else high = middle;
+  }
   while (edge < set.length && set[edge] <= unit) edge++;
   return edge % 2 === 1;
 }

@@ -6,33 +6,40 @@ const MAX_STATES = 2 ** 15;
 const NONE: readonly number[] = [];
 const HALF_ROW_BITS = COLUMN_BITS - 1;
 
-/** Finds the keys of all patterns at one look-up a character (Aho and Corasick). It is built whole, so it is never cold. */
+/**
+ * Finds the keys of all patterns at one look-up a character (Aho and Corasick). It is built whole, so it is never cold.
+ *
+ * The naive way calls `indexOf` once for each key. Here the keys form a tree, with a state for each start of a key:
+ * `ghp_` and `hf_` give g, gh, ghp, ghp_, h, hf and hf_. In the text "ghf_", state gh has no child for f. Its longest
+ * suffix that is a state is h, which has one, so the search goes on in hf and never reads a character twice.
+ * `seal` writes all such detours into the table beforehand.
+ */
 export class KeyTable {
   #moves = new Uint16Array(COLUMNS * 64);
   /** By state, the patterns that have a key ending there. */
-  readonly #owners: (readonly number[])[] = [NONE];
+  readonly #patterns: (readonly number[])[] = [NONE];
   /** The last move. One text is read at a time. */
   #move = 0;
 
   /** False if the table has no room for these keys. */
-  add(keys: readonly number[][], owner: number): boolean {
-    if (this.#owners.length + 2 * keys.reduce((sum, key) => sum + key.length, 0) > MAX_STATES) return false;
+  add(keys: readonly number[][], pattern: number): boolean {
+    if (this.#patterns.length + 2 * keys.reduce((sum, key) => sum + key.length, 0) > MAX_STATES) return false;
     for (const key of keys) {
       let state = 0;
       for (const symbol of key) {
         if (symbol >= COLUMNS) state = this.#child(state, symbol >> COLUMN_BITS);
         state = this.#child(state, symbol & (COLUMNS - 1));
       }
-      if (!this.#owners[state].includes(owner)) this.#owners[state] = [...this.#owners[state], owner];
+      if (!this.#patterns[state].includes(pattern)) this.#patterns[state] = [...this.#patterns[state], pattern];
     }
     return true;
   }
 
   /** Turns the tree of keys into an automaton: a state moves as its longest suffix does, unless it has a child. */
   seal(): void {
-    const owners = this.#owners;
-    const moves = this.#moves.slice(0, owners.length << COLUMN_BITS);
-    const suffixes = new Uint16Array(owners.length);
+    const patterns = this.#patterns;
+    const moves = this.#moves.slice(0, patterns.length << COLUMN_BITS);
+    const suffixes = new Uint16Array(patterns.length);
     const queue = [0];
     for (const state of queue) {
       const row = state << COLUMN_BITS;
@@ -45,15 +52,15 @@ export class KeyTable {
           continue;
         }
         suffixes[child] = inherited >> 1;
-        if (inherited & 1) owners[child] = [...new Set([...owners[child], ...owners[inherited >> 1]])];
-        if (owners[child].length > 0) moves[row + column] |= 1;
+        if (inherited & 1) patterns[child] = [...new Set([...patterns[child], ...patterns[inherited >> 1]])];
+        if (patterns[child].length > 0) moves[row + column] |= 1;
         queue.push(child);
       }
     }
     this.#moves = moves;
   }
 
-  /** Reads on from `from`, and returns where the next key ends, or -1. `owners` then tells whose it is. */
+  /** Reads on from `from`, and returns where the next key ends, or -1. `patternsFound` then tells whose it is. */
   next(text: string, from: number): number {
     const moves = this.#moves;
     const columns = ASCII_COLUMN;
@@ -73,15 +80,15 @@ export class KeyTable {
     return move & 1 ? at : -1;
   }
 
-  get owners(): readonly number[] {
-    return this.#owners[this.#move >> 1];
+  get patternsFound(): readonly number[] {
+    return this.#patterns[this.#move >> 1];
   }
 
   #child(state: number, column: number): number {
     const at = (state << COLUMN_BITS) + column;
     if (this.#moves[at] === 0) {
-      this.#moves[at] = (this.#owners.push(NONE) - 1) << 1;
-      if (this.#owners.length << COLUMN_BITS > this.#moves.length) this.#moves = doubled(this.#moves);
+      this.#moves[at] = (this.#patterns.push(NONE) - 1) << 1;
+      if (this.#patterns.length << COLUMN_BITS > this.#moves.length) this.#moves = doubled(this.#moves);
     }
     return this.#moves[at] >> 1;
   }

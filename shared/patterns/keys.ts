@@ -3,6 +3,20 @@ import { doubled } from "./doubled.ts";
 import { symbolsOf } from "./key-symbols.ts";
 import type { Pattern } from "./parse.ts";
 
+/*
+ * Chooses a pattern's keys: short strings of which every match holds one.
+ *
+ * The naive way runs every pattern at every character. But each match of `\w{3}(?:_live|_test)_\d+` holds `_live_` or
+ * `_test_`, and ordinary text holds neither, so the pattern need only run where one of them turns up.
+ *
+ * Any place in a pattern could give keys: `\w\w` would be a thousand keys that turn up everywhere, `_l` and `_t` two
+ * that turn up often. So the pattern is read backwards, and for each place and key length two things are worked out:
+ * how many keys start there, and how likely text is to hold one by chance. Together they are the place's cost. A
+ * sequence takes its cheapest part. A choice needs keys from all its alternatives, and costs their sum.
+ *
+ * What comes before the keys is noted too, here up to three word characters. That is how far a search goes back.
+ */
+
 const MAX_KEY_CHARS = 10;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
 const KEY_COST = 1.5e-6;
@@ -25,53 +39,53 @@ export interface Keys {
   longest: number;
 }
 
-/** The ways in which a match can go on from some point: one of `symbols` and then `next[0]`, or else any of `next`. */
+/** The ways in which a match can go on from some place: one of `symbols` and then `next[0]`, or else any of `next`. */
 interface Continuation {
   symbols: number[] | undefined;
   next: Continuation[];
-  /** Where its figures are in `figures`. */
+  /** Where its estimates are in `estimates`. */
   at: number;
 }
 
-/** Points of which every path through a part of a pattern passes one. */
-interface Cut {
+/** Places of which every path through a part of a pattern passes one. */
+interface KeyChoice {
   cost: number;
-  points: { continuation: Continuation; length: number }[];
+  places: { continuation: Continuation; length: number }[];
   before: Pattern[];
   reach: number;
 }
 
 interface Analysis {
   continuation: Continuation;
-  cut: Cut;
+  chosen: KeyChoice;
 }
 
-/** By length: the chance that text fits the keys that start at a point, after a digit or not, and how many they are. */
+/** By length: the chance that text fits the keys that start at a place, after a digit or not, and how many they are. */
 const AFTER_DIGIT = 0;
 const AFTER_OTHER = MAX_KEY_CHARS + 1;
 const COUNT = 2 * AFTER_OTHER;
-const POINT_FIGURES = 3 * AFTER_OTHER;
-/** One table for all the points of a pattern: arrays of their own would make up much of a Worker's start. */
-const USUAL_FIGURES = new Float64Array(512 * POINT_FIGURES).fill(1, 0, POINT_FIGURES);
-let figures = USUAL_FIGURES;
-let figureCount = POINT_FIGURES;
+const ESTIMATES_PER_PLACE = 3 * AFTER_OTHER;
+/** One table for all the places of a pattern: arrays of their own would make up much of a Worker's start. */
+const USUAL_ESTIMATES = new Float64Array(512 * ESTIMATES_PER_PLACE).fill(1, 0, ESTIMATES_PER_PLACE);
+let estimates = USUAL_ESTIMATES;
+let estimateCount = ESTIMATES_PER_PLACE;
 
 const NO_PATTERNS: Pattern[] = [];
 const ANYTHING: Continuation = { symbols: undefined, next: [], at: 0 };
-const NO_CUT: Cut = { cost: Number.POSITIVE_INFINITY, points: [], before: NO_PATTERNS, reach: 0 };
+const NO_KEYS: KeyChoice = { cost: Number.POSITIVE_INFINITY, places: [], before: NO_PATTERNS, reach: 0 };
 
-function blank(symbols: number[] | undefined, next: Continuation[]): Continuation {
-  if (figureCount === figures.length) figures = doubled(figures);
-  const at = figureCount;
-  figureCount += POINT_FIGURES;
-  figures[at + AFTER_DIGIT] = figures[at + AFTER_OTHER] = figures[at + COUNT] = 1;
+function newContinuation(symbols: number[] | undefined, next: Continuation[]): Continuation {
+  if (estimateCount === estimates.length) estimates = doubled(estimates);
+  const at = estimateCount;
+  estimateCount += ESTIMATES_PER_PLACE;
+  estimates[at + AFTER_DIGIT] = estimates[at + AFTER_OTHER] = estimates[at + COUNT] = 1;
   return { symbols, next, at };
 }
 
 function either(next: Continuation[]): Continuation {
   if (next.includes(ANYTHING)) return ANYTHING;
-  const continuation = blank(undefined, next);
-  const table = figures;
+  const continuation = newContinuation(undefined, next);
+  const table = estimates;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
     let afterDigit = 0;
     let afterOther = 0;
@@ -92,9 +106,9 @@ function either(next: Continuation[]): Continuation {
 
 function character(set: CharSet, then: Continuation): Analysis {
   const { list, chance, hasDigit } = symbolsOf(set);
-  if (!list) return { continuation: ANYTHING, cut: NO_CUT };
-  const continuation = blank(list, [then]);
-  const table = figures;
+  if (!list) return { continuation: ANYTHING, chosen: NO_KEYS };
+  const continuation = newContinuation(list, [then]);
+  const table = estimates;
   let cost = Number.POSITIVE_INFINITY;
   let best = 0;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
@@ -111,7 +125,7 @@ function character(set: CharSet, then: Continuation): Analysis {
       best = length;
     }
   }
-  return { continuation, cut: { cost, points: [{ continuation, length: best }], before: NO_PATTERNS, reach: 0 } };
+  return { continuation, chosen: { cost, places: [{ continuation, length: best }], before: NO_PATTERNS, reach: 0 } };
 }
 
 function maxLength(pattern: Pattern): number {
@@ -123,50 +137,50 @@ function maxLength(pattern: Pattern): number {
 
 function sequence(items: Pattern[], then: Continuation): Analysis {
   let continuation = then;
-  const cuts: Cut[] = [];
+  const choices: KeyChoice[] = [];
   for (let at = items.length - 1; at >= 0; at--) {
     const found = analyze(items[at], continuation);
     continuation = found.continuation;
-    cuts.push(found.cut);
+    choices.push(found.chosen);
   }
-  let best = { at: -1, cut: NO_CUT, reach: 0, score: Number.POSITIVE_INFINITY };
+  let best = { at: -1, chosen: NO_KEYS, reach: 0, score: Number.POSITIVE_INFINITY };
   for (let at = 0, passed = 0; at < items.length; passed += maxLength(items[at++])) {
-    const cut = cuts[items.length - 1 - at];
-    const reach = passed + cut.reach;
-    const score = cut.cost * (1 + COST_PER_CHAR_BEFORE * Math.min(reach, FAR_CHARS));
-    if (score < best.score) best = { at, cut, reach, score };
+    const chosen = choices[items.length - 1 - at];
+    const reach = passed + chosen.reach;
+    const score = chosen.cost * (1 + COST_PER_CHAR_BEFORE * Math.min(reach, FAR_CHARS));
+    if (score < best.score) best = { at, chosen, reach, score };
   }
-  const { at, cut, reach } = best;
-  if (at <= 0) return { continuation, cut };
+  const { at, chosen, reach } = best;
+  if (at <= 0) return { continuation, chosen };
   return {
     continuation,
-    cut: { cost: cut.cost, points: cut.points, before: items.slice(0, at).concat(cut.before), reach },
+    chosen: { cost: chosen.cost, places: chosen.places, before: items.slice(0, at).concat(chosen.before), reach },
   };
 }
 
-/** Unrolls a repeat as far as a key can see. Only its first round can be cut. */
+/** Unrolls a repeat as far as a key can see. Keys start only in its first round. */
 function repeat({ item, min, max }: Pattern & { kind: "repeat" }, then: Continuation): Analysis {
   const rounds = Math.min(max, min + OPTIONAL_ROUNDS, item.kind === "char" ? MAX_KEY_CHARS : OPTIONAL_ROUNDS);
   let continuation = rounds === max ? then : ANYTHING;
-  let cut = NO_CUT;
+  let chosen = NO_KEYS;
   for (let round = rounds; round > 0; round--) {
-    ({ continuation, cut } = analyze(item, continuation));
+    ({ continuation, chosen } = analyze(item, continuation));
     if (round > min) continuation = either([continuation, then]);
   }
-  return { continuation, cut: min > 0 ? cut : NO_CUT };
+  return { continuation, chosen: min > 0 ? chosen : NO_KEYS };
 }
 
 function choice(items: Pattern[], then: Continuation): Analysis {
-  const cut: Cut = { cost: 0, points: [], before: [], reach: 0 };
+  const chosen: KeyChoice = { cost: 0, places: [], before: [], reach: 0 };
   const next = items.map((item) => {
-    const { continuation, cut: each } = analyze(item, then);
-    cut.cost += each.cost;
-    cut.points.push(...each.points);
-    cut.before.push(...each.before);
-    cut.reach = Math.max(cut.reach, each.reach);
+    const { continuation, chosen: each } = analyze(item, then);
+    chosen.cost += each.cost;
+    chosen.places.push(...each.places);
+    chosen.before.push(...each.before);
+    chosen.reach = Math.max(chosen.reach, each.reach);
     return continuation;
   });
-  return { continuation: either(next), cut };
+  return { continuation: either(next), chosen };
 }
 
 function analyze(pattern: Pattern, then: Continuation): Analysis {
@@ -174,7 +188,7 @@ function analyze(pattern: Pattern, then: Continuation): Analysis {
     case "char":
       return character(pattern.set, then);
     case "look":
-      return { continuation: then, cut: NO_CUT };
+      return { continuation: then, chosen: NO_KEYS };
     case "sequence":
       return sequence(pattern.items, then);
     case "repeat":
@@ -204,13 +218,13 @@ function setsIn(pattern: Pattern): CharSet[] {
 
 /** The rarest keys of a pattern, if it has rare ones: `ghp_` for a token, `@` and a letter for an email address. */
 export function keysOf(pattern: Pattern): Keys | undefined {
-  const { cost, points, before, reach } = analyze(pattern, ANYTHING).cut;
-  figures = USUAL_FIGURES;
-  figureCount = POINT_FIGURES;
+  const { cost, places, before, reach } = analyze(pattern, ANYTHING).chosen;
+  estimates = USUAL_ESTIMATES;
+  estimateCount = ESTIMATES_PER_PLACE;
   const passed = union([...new Set(before.flatMap(setsIn))]);
   const goesBackOverAnything = reach > FAR_CHARS && PROSE.every((unit) => has(passed, unit));
   if (cost > MAX_COST || goesBackOverAnything) return undefined;
   const keys: number[][] = [];
-  for (const { continuation, length } of points) listKeys(continuation, length, [], keys);
+  for (const { continuation, length } of places) listKeys(continuation, length, [], keys);
   return { keys, before: passed, reach, longest: keys.reduce((most, key) => Math.max(most, key.length), 0) };
 }

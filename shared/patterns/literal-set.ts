@@ -1,5 +1,6 @@
 import { NO_UNIT } from "./program.ts";
 import type { Match, Search } from "./search.ts";
+import { inWord } from "./spelling.ts";
 
 export interface Literal {
   text: string;
@@ -10,17 +11,6 @@ export interface Literal {
 }
 
 const ROOT = 0;
-
-function lowerCase(unit: number): number {
-  if (unit < 128) return unit >= 0x41 && unit <= 0x5a ? unit | 0x20 : unit;
-  return unit < 0x2000 ? String.fromCharCode(unit).toLowerCase().charCodeAt(0) : unit;
-}
-
-/** A digit, or a letter of a script that puts spaces between words. */
-function inWord(unit: number): boolean {
-  if (unit < 128) return (unit >= 0x30 && unit <= 0x39) || ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a);
-  return (unit >= 0xc0 && unit < 0xe00 && unit !== 0xd7 && unit !== 0xf7) || (unit >= 0x1e00 && unit < 0x2000);
-}
 
 const splitsWord = (text: string, at: number): boolean =>
   at > 0 && at < text.length && inWord(text.charCodeAt(at - 1)) && inWord(text.charCodeAt(at));
@@ -40,21 +30,15 @@ export class LiteralSet {
   readonly fallback: Int32Array;
   /** The longest suffix of a node, itself included, that is a literal. */
   readonly output: Int32Array;
-  readonly #ignoreCase: boolean;
   readonly #unit: Uint16Array;
   readonly #firstChild: Int32Array;
 
-  constructor(literals: readonly Literal[], ignoreCase: boolean) {
-    const fold = (text: string): string =>
-      text.replace(/[^a-z]/g, (char) => String.fromCharCode(lowerCase(char.charCodeAt(0))));
-    const sorted = literals
-      .map((literal) => (ignoreCase ? { ...literal, text: fold(literal.text) } : literal))
-      .sort((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
+  constructor(literals: readonly Literal[]) {
+    const sorted = literals.toSorted((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
     const size = sorted.reduce(
       (sum, { text }, i) => sum + text.length - sharedPrefix(text, sorted[i - 1]?.text ?? ""),
       1,
     );
-    this.#ignoreCase = ignoreCase;
     this.#unit = new Uint16Array(size);
     this.#firstChild = new Int32Array(size + 1);
     this.depth = new Int32Array(size);
@@ -62,6 +46,11 @@ export class LiteralSet {
     this.fallback = new Int32Array(size);
     this.output = new Int32Array(size);
     this.#grow(sorted, size);
+  }
+
+  get bytes(): number {
+    const tables = [this.depth, this.report, this.fallback, this.output, this.#unit, this.#firstChild];
+    return tables.reduce((sum, table) => sum + table.byteLength, 0);
   }
 
   find(text: string): Match[] {
@@ -74,8 +63,7 @@ export class LiteralSet {
     return new LiteralSearch(this);
   }
 
-  step(from: number, unit: number): number {
-    const wanted = this.#ignoreCase ? lowerCase(unit) : unit;
+  step(from: number, wanted: number): number {
     for (let node = from; ; node = this.fallback[node]) {
       let low = this.#firstChild[node];
       for (let high = this.#firstChild[node + 1]; low < high; ) {

@@ -1,8 +1,9 @@
+import type { Meter } from "./meter.ts";
 import type { Prefilter } from "./prefilter.ts";
 import type { Match, Search } from "./search.ts";
 import type { TextWindow, Verifier } from "./verifier.ts";
 
-/** At the end of a block, threads up to this age are found again by reading back; older ones go to a verifier. */
+/** At the end of a stream's block, threads up to this age are found again by reading back; older ones go to a verifier. */
 const REREAD_CHARS = 32;
 
 export const isSelected = (selection: Int32Array, index: number): boolean =>
@@ -10,6 +11,7 @@ export const isSelected = (selection: Int32Array, index: number): boolean =>
 
 export interface Machines {
   prefilter: Prefilter;
+  meter: Meter | undefined;
   minLengths: readonly number[];
   verifier(index: number): Verifier;
 }
@@ -23,8 +25,10 @@ export class PatternSearch implements Search, TextWindow {
   readonly streaming: boolean;
   readonly #machines: Machines;
   readonly #selection: Int32Array;
-  /** Where the next block starts. Every thread that began before it is dead or with a verifier. */
+  /** Where the next block starts. In a stream, every thread that began before it is dead or with a verifier. */
   #anchor = 0;
+  /** A whole text can be read again from anywhere, so its threads live on in the prefilter. By pattern, since when. */
+  #aliveSince: Int32Array | undefined;
   #verifiers: Map<number, Verifier> | undefined;
   #waiting: Verifier[] | undefined;
 
@@ -39,22 +43,14 @@ export class PatternSearch implements Search, TextWindow {
     this.text = this.text.slice(kept - this.base) + piece;
     this.base = kept;
     this.last = last;
+    this.#machines.meter?.earn(piece.length);
     const waiting = this.#waiting;
     this.#waiting = undefined;
     if (waiting) for (const verifier of waiting) this.#run(verifier, -1, matches);
-
-    const { prefilter } = this.#machines;
-    for (let done = false; !done; ) {
-      const length = prefilter.read(this.text, this.#anchor - this.base, last);
-      done = this.#anchor + length === this.base + this.text.length;
-      for (let hit = 0; hit < prefilter.hitCount; hit++) {
-        const end = prefilter.hit(hit);
-        for (const index of prefilter.matchedAt(end)) {
-          if (isSelected(this.#selection, index)) this.#verify(index, end, this.#machines.minLengths[index], matches);
-        }
-      }
-      if (done && last) this.held = this.#anchor + length;
-      else this.#closeBlock(length, matches);
+    try {
+      this.#readBlocks(matches);
+    } finally {
+      this.#machines.prefilter.trim();
     }
   }
 
@@ -69,12 +65,36 @@ export class PatternSearch implements Search, TextWindow {
     return copy;
   }
 
+  #readBlocks(matches: Match[]): void {
+    const { prefilter, minLengths, meter } = this.#machines;
+    for (let done = false, length = 0; !done; ) {
+      length = prefilter.read(this.text, this.#anchor - this.base, this.last, this.streaming ? 0 : length);
+      done = this.#anchor + length === this.base + this.text.length;
+      for (let hit = 0; hit < prefilter.hitCount; hit++) {
+        const end = prefilter.hit(hit);
+        const matched = prefilter.matchedAt(end);
+        meter?.spend(2 * matched.length);
+        for (const index of matched) {
+          if (isSelected(this.#selection, index)) this.#verify(index, end, minLengths[index], matches);
+        }
+      }
+      if (done && this.last) this.held = this.#anchor + length;
+      else if (this.streaming) this.#closeBlock(length, matches);
+      else {
+        this.#aliveSince ??= new Int32Array(32 * this.#selection.length);
+        prefilter.carry(this.#aliveSince, this.#anchor, length);
+        this.#anchor += length;
+      }
+    }
+  }
+
   /** Checks the stretch before `end` in which the pattern had living threads, unless it is too short for a match. */
   #verify(index: number, end: number, shortest: number, matches: Match[]): void {
     let verifier = this.#verifiers?.get(index);
-    const floor = Math.max(0, (verifier?.position ?? 0) - this.#anchor);
+    const floor = (verifier?.position ?? 0) - this.#anchor;
     if (floor >= end) return;
-    const start = this.#machines.prefilter.since(index, end, floor);
+    let start = this.#machines.prefilter.since(index, end, Math.max(0, floor));
+    if (start === 0 && this.#aliveSince) start = Math.max(floor, this.#aliveSince[index] - this.#anchor);
     if (end - start < shortest) return;
     if (!verifier) {
       verifier = this.#machines.verifier(index);
@@ -96,8 +116,8 @@ export class PatternSearch implements Search, TextWindow {
     const { prefilter } = this.#machines;
     const old = prefilter.survivors(this.#selection, length, REREAD_CHARS);
     if (old) for (const index of old) this.#verify(index, length, 0, matches);
-    this.held = this.#anchor + prefilter.valueSince;
-    this.#anchor += prefilter.youngSince;
+    this.held = this.#anchor + prefilter.heldFrom;
+    this.#anchor += prefilter.rereadFrom;
     if (this.#waiting) for (const verifier of this.#waiting) this.held = Math.min(this.held, verifier.held);
   }
 }

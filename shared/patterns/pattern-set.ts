@@ -1,12 +1,14 @@
 import { has } from "./char-set.ts";
 import { KeyTable } from "./key-table.ts";
 import { type Keys, keysOf } from "./keys.ts";
+import { LeadingRepeat } from "./leading-repeat.ts";
+import type { Meter } from "./meter.ts";
 import { minLength, type Pattern } from "./parse.ts";
 import { isSelected, type Machines, PatternSearch } from "./pattern-search.ts";
 import { Prefilter } from "./prefilter.ts";
 import { compile } from "./program.ts";
 import type { Match, Search } from "./search.ts";
-import { type TextWindow, Verifier } from "./verifier.ts";
+import { type CompiledPattern, type TextWindow, Verifier } from "./verifier.ts";
 import { Walker } from "./walker.ts";
 
 export interface Tuning {
@@ -19,21 +21,22 @@ export interface Tuning {
   streamCacheBytes?: number;
   /** The patterns that most streams keep to. They get a prefilter without the rest, which would multiply its states. */
   usualInStreams?(index: number): boolean;
+  /** Given for a tenant's own patterns. */
+  meter?: Meter;
+  /** What it costs to judge a match of a pattern. */
+  matchSteps?(index: number): number;
 }
-
-/** For a tenant's own patterns. */
-export const FEW_PATTERNS: Tuning = { cacheBytes: 2 ** 20 };
 
 const NOTHING: Pattern = { kind: "char", set: [] };
 
 /** Patterns that are searched for together, in time linear in the text. */
 export class PatternSet {
   readonly #patterns: readonly Pattern[];
-  readonly #streamCacheBytes: number;
+  readonly #tuning: Tuning;
   readonly #minLengths: number[];
-  readonly #walkers: (Walker | undefined)[];
+  readonly #compiled: (CompiledPattern | undefined)[];
   readonly #table: KeyTable | undefined;
-  readonly #leads: (Omit<Keys, "keys"> | undefined)[];
+  readonly #keyed: (Omit<Keys, "keys"> | undefined)[];
   /** Over the patterns without keys. */
   readonly #forTexts: Machines;
   readonly #shortestWithoutKeys: number;
@@ -42,14 +45,15 @@ export class PatternSet {
   readonly #usual: Int32Array | undefined;
   #forUsualStreams: Machines | undefined;
 
-  constructor(patterns: readonly Pattern[], { cacheBytes, streamCacheBytes = 0, usualInStreams }: Tuning) {
+  constructor(patterns: readonly Pattern[], tuning: Tuning) {
+    const { cacheBytes, streamCacheBytes = 0, usualInStreams } = tuning;
     const table = streamCacheBytes > 0 ? new KeyTable() : undefined;
     this.#patterns = patterns;
-    this.#streamCacheBytes = streamCacheBytes;
+    this.#tuning = tuning;
     this.#usual = usualInStreams && this.select(usualInStreams);
     this.#minLengths = patterns.map(minLength);
-    this.#walkers = patterns.map(() => undefined);
-    this.#leads = patterns.map((pattern, index) => {
+    this.#compiled = patterns.map(() => undefined);
+    this.#keyed = patterns.map((pattern, index) => {
       const found = table && keysOf(pattern);
       return found && table.add(found.keys, index)
         ? { before: found.before, reach: found.reach, longest: found.longest }
@@ -58,11 +62,16 @@ export class PatternSet {
     table?.seal();
     this.#table = table;
     this.#forTexts = this.#machines(
-      patterns.map((pattern, index) => (this.#leads[index] ? NOTHING : pattern)),
+      patterns.map((pattern, index) => (this.#keyed[index] ? NOTHING : pattern)),
       cacheBytes,
     );
-    this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#leads[index]));
+    this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#keyed[index]));
     if (!table) this.#forStreams = this.#forTexts;
+  }
+
+  /** The most that the prefilter of whole texts keeps. */
+  get prefilterBytes(): number {
+    return this.#forTexts.prefilter.bytes;
   }
 
   /** Chooses the patterns that a search reports. */
@@ -83,16 +92,17 @@ export class PatternSet {
 
   stream(selection: Int32Array): Search {
     const usual = this.#usual;
+    const { streamCacheBytes = 0 } = this.#tuning;
     if (usual && !this.#forStreams && selection.every((word, at) => (word & ~usual[at]) === 0)) {
       this.#forUsualStreams ??= this.#machines(
         this.#patterns.map((pattern, index) => (isSelected(usual, index) ? pattern : NOTHING)),
-        this.#streamCacheBytes,
+        streamCacheBytes,
       );
       return new PatternSearch(this.#forUsualStreams, selection, true);
     }
     // Two such caches would take too much memory, so from now on one serves all streams.
     this.#forUsualStreams = undefined;
-    this.#forStreams ??= this.#machines(this.#patterns, this.#streamCacheBytes);
+    this.#forStreams ??= this.#machines(this.#patterns, streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
   }
 
@@ -100,17 +110,17 @@ export class PatternSet {
     const piece: TextWindow = { text, base: 0, last: true, streaming: false };
     let verifiers: Map<number, Verifier> | undefined;
     for (let end = table.next(text, 0); end >= 0; end = table.next(text, end)) {
-      for (const index of table.owners) {
-        const lead = this.#leads[index];
-        if (!lead || !isSelected(selection, index)) continue;
+      for (const index of table.patternsFound) {
+        const keyed = this.#keyed[index];
+        if (!keyed || !isSelected(selection, index)) continue;
         verifiers ??= new Map();
         const verifier = verifiers.get(index) ?? this.#verifier(index);
         if (verifier.position >= end) continue;
         verifiers.set(index, verifier);
         // Go back over all that any match which has not yet shown its key can have read.
-        let start = Math.max(verifier.position, end - lead.longest);
-        const floor = Math.max(verifier.position, start - lead.reach);
-        while (start > floor && has(lead.before, text.charCodeAt(start - 1))) start--;
+        let start = Math.max(verifier.position, end - keyed.longest);
+        const floor = Math.max(verifier.position, start - keyed.reach);
+        while (start > floor && has(keyed.before, text.charCodeAt(start - 1))) start--;
         verifier.position = start;
         verifier.run(piece, end - 1, matches);
       }
@@ -118,13 +128,22 @@ export class PatternSet {
   }
 
   #machines(patterns: readonly Pattern[], cacheBytes: number): Machines {
-    const prefilter = new Prefilter(patterns, cacheBytes);
-    return { prefilter, minLengths: this.#minLengths, verifier: (index) => this.#verifier(index) };
+    const { meter } = this.#tuning;
+    const prefilter = new Prefilter(patterns, cacheBytes, meter);
+    return { prefilter, meter, minLengths: this.#minLengths, verifier: (index) => this.#verifier(index) };
   }
 
   /** Most patterns never need verifying, so each is compiled when it first does. */
   #verifier(index: number): Verifier {
-    this.#walkers[index] ??= new Walker(compile([this.#patterns[index]]));
-    return new Verifier(index, this.#walkers[index]);
+    this.#compiled[index] ??= this.#compile(index);
+    return new Verifier(this.#compiled[index]);
+  }
+
+  #compile(index: number): CompiledPattern {
+    const { meter, matchSteps } = this.#tuning;
+    const pattern = this.#patterns[index];
+    const program = compile([pattern]);
+    const leadingRepeat = LeadingRepeat.of(pattern, program);
+    return { index, walker: new Walker(program), leadingRepeat, meter, matchSteps: matchSteps?.(index) ?? 0 };
   }
 }

@@ -1,17 +1,26 @@
 import { Alphabet } from "./alphabet.ts";
+import type { Meter } from "./meter.ts";
 import type { Pattern } from "./parse.ts";
-import { compile, NO_UNIT } from "./program.ts";
+import { compile, NO_UNIT, NODE_BYTES } from "./program.ts";
 import { relax } from "./relax.ts";
-import { ROW_BITS, StateCache } from "./state-cache.ts";
+import { CACHE_SLACK, ROW_BITS, StateCache } from "./state-cache.ts";
 import { THREAD, Walker } from "./walker.ts";
 
 const BLOCK_CHARS = 4096;
 /** A block that fills the cache ends early, but not before it has made this much progress. */
 const MIN_BLOCK_CHARS = 128;
 
+/** What a new move costs besides the nodes that it visits, which each count twice: they are also hashed and stored. */
+const LEARNING_STEPS = 200;
+/** A few small patterns have few states, so their cache is counted at less than the limit. */
+const LEAST_CACHE_BYTES = 64_000;
+const CACHE_BYTES_PER_NODE = 2000;
+
 // One block is read at a time, so all prefilters share these.
 const trace = new Int16Array(BLOCK_CHARS + 2);
 const hits = new Int16Array(BLOCK_CHARS + 2);
+
+const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
 
 /** The hot loop: goes on through ASCII text for as long as the moves are known and nothing matches. */
 function skim(moves: Int16Array, text: string, offset: number, from: number, to: number): number {
@@ -61,12 +70,13 @@ function skimWide(
  */
 export class Prefilter {
   hitCount = 0;
-  /** Where the oldest of the young survivors began, and where the oldest of their values did. */
-  youngSince = 0;
-  valueSince = 0;
+  /** Where the next block must start to find the young threads again, and where the first of their values began. */
+  rereadFrom = 0;
+  heldFrom = 0;
   readonly #walker: Walker;
   readonly #alphabet: Alphabet;
   readonly #maxBytes: number;
+  readonly #meter: Meter | undefined;
   #cache: StateCache;
   /** The threads that begin at a character, by its context and kind. */
   readonly #beginnings = new Map<number, number[]>();
@@ -74,20 +84,37 @@ export class Prefilter {
   readonly #idle = new Map<number, number>();
   #idleAtStart = 0;
 
-  constructor(patterns: readonly Pattern[], maxBytes: number) {
+  constructor(patterns: readonly Pattern[], maxBytes: number, meter?: Meter) {
     this.#walker = new Walker(compile(patterns.map(relax)));
     this.#alphabet = new Alphabet(this.#walker.program);
-    this.#maxBytes = maxBytes;
+    this.#maxBytes = Math.min(maxBytes, LEAST_CACHE_BYTES + CACHE_BYTES_PER_NODE * this.#walker.program.op.length);
+    this.#meter = meter;
     this.#cache = this.#emptyCache();
   }
 
-  /** Reads one block from `from`, with no thread alive at first, and returns its length. */
-  read(text: string, from: number, last: boolean): number {
+  /** The most that it keeps between searches. */
+  get bytes(): number {
+    return this.#walker.program.op.length * (NODE_BYTES + 4) + this.#alphabet.bytes + this.#maxBytes * CACHE_SLACK;
+  }
+
+  /** Lets go of a full cache. The last block's states go with it. */
+  trim(): void {
     if (this.#cache.full) this.#cache = this.#emptyCache();
+  }
+
+  /**
+   * Reads one block from `from`, and returns its length. No thread is alive at first, unless it goes on from the end
+   * of the last block, whose length is then given.
+   */
+  read(text: string, from: number, last: boolean, lastLength = 0): number {
+    const old = this.#cache;
+    this.trim();
     const cache = this.#cache;
     const { standIn } = this.#alphabet;
     let length = Math.min(text.length - from, BLOCK_CHARS);
-    trace[0] = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
+    const carried = trace[lastLength];
+    if (lastLength > 0) trace[0] = Math.abs(cache.intern([...old.nodesOf(carried)], old.contextOf(carried)));
+    else trace[0] = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
     let hitCount = 0;
     for (let at = 0; ; ) {
       at = skim(cache.ascii, text, from, at, length);
@@ -125,32 +152,47 @@ export class Prefilter {
     return this.#back(pattern >> 5, 1 << pattern, end, floor);
   }
 
-  /** Sets `youngSince` and `valueSince` for the selected patterns that live at `end`, and returns those older than `age`. */
+  /** Brings up to date, for a block of this length at `base`, where each living pattern's oldest thread can have begun. */
+  carry(aliveSince: Int32Array, base: number, length: number): void {
+    const { bits, words } = this.#cache;
+    for (let word = 0; word < words; word++) {
+      let alive = -1;
+      for (let at = length; at > 0 && alive !== 0; at--) {
+        const here = bits[trace[at] * 2 * words + word];
+        for (let begun = alive & ~here; begun !== 0; begun &= begun - 1) {
+          aliveSince[word * 32 + lowestBit(begun)] = base + at;
+        }
+        alive &= here;
+      }
+    }
+  }
+
+  /** Sets `rereadFrom` and `heldFrom` for the selected patterns that live at `end`, and returns those older than `age`. */
   survivors(selection: Int32Array, end: number, age: number): number[] | undefined {
     const { bits, words } = this.#cache;
     const state = trace[end];
     const floor = Math.max(0, end - age);
     let old: number[] | undefined;
-    let youngSince = end;
-    let valueSince = end;
+    let rereadFrom = end;
+    let heldFrom = end;
     for (let word = 0; word < words; word++) {
       let young = bits[state * 2 * words + word] & selection[word];
       if (young === 0) continue;
       let since = this.#back(word, young, end, floor);
       if (since === floor && floor > 0) {
         for (let rest = young; rest !== 0; rest &= rest - 1) {
-          const pattern = word * 32 + 31 - Math.clz32(rest & -rest);
+          const pattern = word * 32 + lowestBit(rest);
           if (this.since(pattern, end, floor) > floor) continue;
           old = [...(old ?? []), pattern];
           young &= ~(1 << pattern);
         }
         since = this.#back(word, young, end, floor);
       }
-      if (since < youngSince) youngSince = since;
-      if (since < valueSince) valueSince = Math.min(valueSince, this.#back(words + word, young, end, since));
+      if (since < rereadFrom) rereadFrom = since;
+      if (since < heldFrom) heldFrom = Math.min(heldFrom, this.#back(words + word, young, end, since));
     }
-    this.youngSince = youngSince;
-    this.valueSince = valueSince;
+    this.rereadFrom = rereadFrom;
+    this.heldFrom = heldFrom;
     return old;
   }
 
@@ -162,6 +204,7 @@ export class Prefilter {
       alive &= bits[trace[at] * 2 * words + word];
       if (alive === 0) break;
     }
+    this.#meter?.spend((end - at) >> 1);
     return at;
   }
 
@@ -198,6 +241,7 @@ export class Prefilter {
       this.#alphabet.context(unit),
     );
     cache.setMove(id, unit, move);
+    this.#meter?.spend(LEARNING_STEPS + beginnings.length);
     return move;
   }
 
@@ -206,6 +250,7 @@ export class Prefilter {
     walker.size = 0;
     for (let i = 0; i < nodes.length; i++) walker.add(nodes[i], 0);
     walker.step(0, context, unit, false);
+    this.#meter?.spend(2 * walker.visits);
     const { threads, size } = walker;
     for (let i = 0; i < size; i += THREAD) into.push(threads[i]);
     return into;

@@ -36,7 +36,11 @@ export interface Program {
   patternCount: number;
 }
 
+/** What a program keeps for each node, over all its tables. */
+export const NODE_BYTES = 42;
+
 const NO_SET: CharSet = [];
+const LARGE_SET_EDGES = 16;
 
 class Builder {
   readonly op: number[] = [];
@@ -47,6 +51,8 @@ class Builder {
 
   first = new Int32Array(64 * FIRST_WORDS);
   #pattern = 0;
+  /** Where a large class was worked out, so that its other rounds are copies. */
+  readonly #firstWith = new Map<CharSet, number>();
   readonly #maxNodes: number;
 
   constructor(maxNodes: number) {
@@ -83,8 +89,11 @@ class Builder {
     this.other[node] = other;
     const { first } = this;
     const at = node * FIRST_WORDS;
-    if (op === CHAR) {
-      const set = this.sets[node];
+    const set = this.sets[node];
+    const twin = set.length > LARGE_SET_EDGES && op === CHAR ? this.#firstWith.get(set) : undefined;
+    if (twin !== undefined) first.copyWithin(at, twin, twin + FIRST_WORDS);
+    else if (op === CHAR) {
+      if (set.length > LARGE_SET_EDGES) this.#firstWith.set(set, at);
       for (let i = 0; i < set.length; i += 2) {
         const to = Math.min(set[i + 1], Math.max(set[i], 128) + 32);
         for (let unit = set[i]; unit < to; unit = (unit | 31) + 1) {

@@ -16,7 +16,9 @@ export const ROW_BITS = 7;
 const SPARE_STATES = 200;
 /** State ids are 16-bit and signed. */
 const MAX_STATES = 2 ** 15 - SPARE_STATES;
-const MATCHED_BYTES = 80;
+/** Tables grow ahead of need, so a cache can take this many times what it has counted. */
+export const CACHE_SLACK = 1.25;
+const MATCHED_BYTES = 112;
 const FIRST_CAPACITY = 32;
 const GROWTH = 1.5;
 const LEAST_GROWTH = 1.1;
@@ -154,18 +156,22 @@ export class StateCache {
     this.#records[id * RECORD + CONTEXT] = context;
     const { op, owner, inValue } = this.#program;
     const { bits, words } = this;
+    const matched: number[] = [];
     for (let i = 0; i < size; i++) {
       const node = nodes[i];
       const pattern = owner[node];
       const at = id * 2 * words + (pattern >> 5);
       this.#nodes[from + i] = node;
       if (op[node] === STOP) {
-        this.#matched.set(id, this.matchedIn(id).concat(pattern));
-        this.charge(MATCHED_BYTES);
+        matched.push(pattern);
       } else {
         bits[at] |= 1 << pattern;
         if (inValue[node]) bits[at + words] |= 1 << pattern;
       }
+    }
+    if (matched.length > 0) {
+      this.#matched.set(id, matched.slice());
+      this.charge(MATCHED_BYTES + 8 * matched.length);
     }
     this.charge((2 << ROW_BITS) + 4 * (2 * words + RECORD + size));
     return id;

@@ -1,3 +1,5 @@
+import type { LeadingRepeat } from "./leading-repeat.ts";
+import type { Meter } from "./meter.ts";
 import { NO_UNIT } from "./program.ts";
 import { MAX_HELD_CHARS, type Match } from "./search.ts";
 import { THREAD, UNSET, type Walker } from "./walker.ts";
@@ -7,6 +9,19 @@ const CHECKPOINT_CHARS = 256;
 /** A tentative match is three numbers: where it ends, and where its value starts and ends. */
 const TENTATIVE = 3;
 const NO_THREADS = new Int32Array(0);
+
+/** What a character costs besides the nodes that it visits. */
+const STEPS_PER_CHAR = 3;
+
+/** What all the verifiers of one pattern share. */
+export interface CompiledPattern {
+  index: number;
+  walker: Walker;
+  leadingRepeat: LeadingRepeat | undefined;
+  meter: Meter | undefined;
+  /** What it costs to judge one of its matches. */
+  matchSteps: number;
+}
 
 export interface TextWindow {
   text: string;
@@ -25,16 +40,17 @@ export interface TextWindow {
 export class Verifier {
   /** Everything before this offset has been read. */
   position = 0;
-  readonly #index: number;
+  readonly #pattern: CompiledPattern;
   readonly #walker: Walker;
   #threads = NO_THREADS;
   #tentative: number[] = [];
   #tentativeSize = 0;
   #overlongFrom = UNSET;
+  #leader = UNSET;
 
-  constructor(index: number, walker: Walker) {
-    this.#index = index;
-    this.#walker = walker;
+  constructor(pattern: CompiledPattern) {
+    this.#pattern = pattern;
+    this.#walker = pattern.walker;
   }
 
   /** Whether it stopped for lack of text, in the middle of a possible match. */
@@ -47,18 +63,19 @@ export class Verifier {
   }
 
   fork(): Verifier {
-    const copy = new Verifier(this.#index, this.#walker);
+    const copy = new Verifier(this.#pattern);
     copy.position = this.position;
     copy.#threads = this.#threads;
     copy.#tentative = [...this.#tentative];
     copy.#tentativeSize = this.#tentativeSize;
     copy.#overlongFrom = this.#overlongFrom;
+    copy.#leader = this.#leader;
     return copy;
   }
 
   /** Reads from `position` through `until`, and on for as long as a thread lives. */
   run({ text, base, last, streaming }: TextWindow, until: number, matches: Match[]): void {
-    const walker = this.#walker;
+    const { walker, leadingRepeat, meter } = this.#pattern;
     const { entry } = walker.program;
     const end = base + text.length;
     const stop = last ? end + 1 : end;
@@ -70,7 +87,10 @@ export class Verifier {
       if (streaming && at % CHECKPOINT_CHARS === 0) this.#limitHeld(at, matches);
       const unit = at < end ? text.charCodeAt(at - base) : NO_UNIT;
       if (walker.canBegin(unit)) walker.add(entry, at);
-      const matchStart = walker.size > 0 ? walker.step(at, before, unit, true) : UNSET;
+      const walks = walker.size > 0;
+      const matchStart = walks ? walker.step(at, before, unit, true) : UNSET;
+      if (leadingRepeat) this.#leader = leadingRepeat.thin(walker, this.#leader, at, matchStart !== UNSET);
+      meter?.spend(walks ? STEPS_PER_CHAR + walker.visits : 1);
       if (matchStart !== UNSET && this.#overlongFrom === UNSET) this.#propose(matchStart, at);
       before = unit;
       if (this.#overlongFrom !== UNSET && this.#oldestValue(walker.threads, walker.size) > at) {
@@ -95,15 +115,19 @@ export class Verifier {
       tentative[size++] = valueEnd;
     }
     this.#tentativeSize = size;
+    this.#pattern.meter?.checkMatches(size / TENTATIVE);
   }
 
   /** Hands over the tentative matches that end before the oldest living thread began. */
   #confirm(matches: Match[]): void {
     const tentative = this.#tentative;
     const oldest = this.#walker.size > 0 ? this.#walker.threads[1] : Number.POSITIVE_INFINITY;
+    const { index, meter, matchSteps } = this.#pattern;
     let done = 0;
     for (; done < this.#tentativeSize && tentative[done] <= oldest; done += TENTATIVE) {
-      matches.push({ index: this.#index, start: tentative[done + 1], end: tentative[done + 2] });
+      matches.push({ index, start: tentative[done + 1], end: tentative[done + 2] });
+      meter?.spend(matchSteps);
+      meter?.checkMatches(matches.length);
     }
     if (done > 0 && done < this.#tentativeSize) tentative.copyWithin(0, done, this.#tentativeSize);
     this.#tentativeSize -= done;
@@ -127,7 +151,7 @@ export class Verifier {
 
   #giveUp(at: number, matches: Match[]): void {
     if (at > this.#overlongFrom)
-      matches.push({ index: this.#index, start: this.#overlongFrom, end: at, overlong: true });
+      matches.push({ index: this.#pattern.index, start: this.#overlongFrom, end: at, overlong: true });
     this.#overlongFrom = at;
   }
 }

@@ -25,6 +25,8 @@ export class Walker {
   /** The value of the match that `step` last reached. */
   valueStart = 0;
   valueEnd = 0;
+  /** How many nodes the last `step` looked at. */
+  visits = 0;
 
   constructor(program: programs.Program) {
     const nodes = program.op.length + 1;
@@ -69,6 +71,7 @@ export class Walker {
     const word = firstWord(unit);
     const bit = 1 << unit;
     let size = 0;
+    let visits = 0;
     let matchStart = -1;
     for (let thread = 0; thread < count; thread += THREAD) {
       const start = threads[thread + 1];
@@ -77,6 +80,7 @@ export class Walker {
       let valueStart = threads[thread + 2];
       let valueEnd = threads[thread + 3];
       for (let depth = 0; ; ) {
+        visits++;
         if ((first[node * FIRST_WORDS + word] & bit) !== 0 && seen[node] !== round) {
           seen[node] = round;
           const kind = op[node];
@@ -115,6 +119,7 @@ export class Walker {
     scratch.threads = taken;
     scratch.spare = threads;
     this.size = size;
+    this.visits = visits;
     return matchStart;
   }
 }

@@ -1,13 +1,17 @@
+import { Refusal, type RefusalCode } from "../base/refusal.ts";
 import { createDetector } from "../detect/detector.ts";
-import type { Detector } from "../detect/types.ts";
+import type { DetectionOptions, Detector } from "../detect/types.ts";
 import { typesOf } from "./cross-check.ts";
 import type { Policy } from "./schema.ts";
 
 /** A policy ready to serve. Compile each version once per isolate: caches hang on this object's identity. */
 export interface CompiledPolicy {
+  /** Its word lists are without their words, which only the detector holds. */
   readonly settings: Policy;
   readonly detector: Detector;
   readonly types: ReadonlySet<string>;
+  /** The most that it keeps alive, with its caches full. */
+  readonly bytes: number;
 }
 
 /** The names that a policy needs in the tenant's encrypted store. */
@@ -31,12 +35,38 @@ export function credentialValues(policy: Policy, credentials: ReadonlyMap<string
   return [...stored, ...basic].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
 }
 
-export function compilePolicy(settings: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
-  const { rules, wordLists, allow, thresholds, disable } = settings;
-  const secrets = credentialValues(settings, credentials);
-  return {
-    settings,
-    detector: createDetector({ rules, wordLists, allow, thresholds, disable, secrets }),
-    types: typesOf(settings),
+/** Tables that other modules build for each policy, and the detector's own fixed parts. */
+const BASE_BYTES = 16_000;
+
+/** What V8 takes at most for parsed JSON. */
+function bytesOf(value: unknown): number {
+  if (typeof value === "string") return 32 + 2 * value.length;
+  if (typeof value !== "object" || value === null) return 24;
+  if (Array.isArray(value)) return value.reduce((sum: number, item) => sum + bytesOf(item), 64);
+  return Object.entries(value).reduce((sum, [key, item]) => sum + 16 + bytesOf(key) + bytesOf(item), 64);
+}
+
+/** A stored policy may be past today's limits. It loads, and each call is refused with what to change. */
+function detectorFor(options: DetectionOptions): ReturnType<typeof createDetector> {
+  try {
+    return createDetector(options);
+  } catch (error) {
+    if (error instanceof Refusal) return refusingDetector(error.code, error.message);
+    throw error;
+  }
+}
+
+function refusingDetector(code: RefusalCode, message: string): ReturnType<typeof createDetector> {
+  const refuse = (): never => {
+    throw new Refusal(code, message);
   };
+  return { ...createDetector(), scan: refuse, stream: refuse };
+}
+
+export function compilePolicy(policy: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
+  const { rules, wordLists, allow, thresholds, disable } = policy;
+  const secrets = credentialValues(policy, credentials);
+  const detector = detectorFor({ rules, wordLists, allow, thresholds, disable, secrets });
+  const settings = { ...policy, wordLists: wordLists.map((list) => ({ ...list, words: [] })) };
+  return { settings, detector, types: typesOf(policy), bytes: BASE_BYTES + bytesOf(settings) + detector.bytes };
 }

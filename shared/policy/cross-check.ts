@@ -1,6 +1,6 @@
 import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
-import { patternProblem } from "../patterns/validate.ts";
+import { checkPatterns } from "../patterns/validate.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
 import { isRoute } from "./tools/match.ts";
@@ -65,15 +65,15 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
     expect(["replies", "reveal", index], type, "type", types);
 
   const ids = new Set<string>();
+  const ofRules = checkPatterns(policy.rules).problems;
   for (const [index, rule] of policy.rules.entries()) {
-    report(["rules", index, "pattern"], patternProblem(rule.pattern));
+    report(["rules", index, "pattern"], ofRules.get(index));
     expect(["rules", index, "check"], rule.check, "check", Object.keys(CHECKS));
     if (ids.has(rule.id)) report(["rules", index, "id"], "is used twice: give each rule its own id");
     ids.add(rule.id);
   }
-  for (const [index, { pattern }] of policy.allow.entries()) {
-    if (pattern !== undefined) report(["allow", index, "pattern"], patternProblem(pattern));
-  }
+  const allowed = policy.allow.flatMap(({ pattern }, index) => (pattern === undefined ? [] : { pattern, index }));
+  for (const [at, problem] of checkPatterns(allowed).problems) report(["allow", allowed[at].index, "pattern"], problem);
   const builtIn = BUILT_IN_RULES.map((rule) => rule.id);
   for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "rule", builtIn);
   const ruleIds = [...builtIn, ...ids, ...policy.wordLists.map((list) => list.id)];

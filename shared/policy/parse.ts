@@ -11,7 +11,9 @@ export function parsePolicy(source: unknown): PolicyResult {
   const own = policySchema.safeParse(source, { jitless: true, error: wordIssue });
   if (!own.success) return { ok: false, problems: own.error.issues.flatMap(toProblems) };
   const layers = [...new Set(["default" as const, ...own.data.extends])].map((preset): unknown => PRESETS[preset]);
-  const policy = policySchema.parse([...layers, source].reduce(overlay), { jitless: true });
+  // No preset has word lists, and they are too long to read twice.
+  const merged = [...layers, source, { wordLists: [] }].reduce(overlay);
+  const policy = { ...policySchema.parse(merged, { jitless: true }), wordLists: own.data.wordLists };
   const problems = crossCheck(policy);
   return problems.length > 0 ? { ok: false, problems } : { ok: true, policy };
 }

@@ -4,7 +4,7 @@ import { BUILT_IN_RULES, CHECKS } from "../../../shared/detect/catalog.ts";
 import { createDetector } from "../../../shared/detect/detector.ts";
 import { rulePackSchema } from "../../../shared/detect/rule-schema.ts";
 import { checkSamples } from "../../../shared/detect/samples.ts";
-import { patternProblem } from "../../../shared/patterns/validate.ts";
+import { checkPatterns } from "../../../shared/patterns/validate.ts";
 
 const root = new URL("../../../rules/", import.meta.url);
 const files = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((file) =>
@@ -22,7 +22,7 @@ describe.each(files)("%s", (file) => {
 
   test.each(rules.map((rule) => [rule.id, rule]))("%s", (_, rule) => {
     expect(ids).toContain(rule.id);
-    expect(patternProblem(rule.pattern)).toBeUndefined();
+    expect(checkPatterns([rule]).problems).toEqual(new Map());
     if (rule.check) expect(CHECKS).toHaveProperty([rule.check]);
     expect(rule.samples?.match?.length, "true samples").toBeGreaterThan(0);
     expect(rule.samples?.miss?.length, "near misses").toBeGreaterThan(0);

@@ -5,10 +5,11 @@ import { expandSample } from "../../../shared/detect/samples.ts";
 import { LiteralSet } from "../../../shared/patterns/literal-set.ts";
 import { parsePattern } from "../../../shared/patterns/parse.ts";
 import { PatternSet } from "../../../shared/patterns/pattern-set.ts";
-import { patternProblem } from "../../../shared/patterns/validate.ts";
+import { checkPatterns } from "../../../shared/patterns/validate.ts";
 import { Walker } from "../../../shared/patterns/walker.ts";
 import { cut, cuttings, naiveMatches } from "./naive-matcher.ts";
 
+const patternProblem = (pattern) => checkPatterns([{ pattern }]).problems.get(0);
 const runs = (count) => ({ seed: 7, numRuns: count * Number(process.env.WEIR_FUZZ ?? 1) });
 const setOf = (rules, cacheBytes = 1 << 23) =>
   new PatternSet(
@@ -118,6 +119,28 @@ describe("agrees with the naive matcher, whole and cut", () => {
     fc.assert(fc.property(rules, text, cuttings, agrees), runs(100));
   });
 
+  test("on a counted class at the start, in words longer than its count", () => {
+    const rule = fc
+      .tuple(
+        fc.constantFrom("[ab]", "\\w", "[^ ]", "a"),
+        fc.constantFrom("{5}", "{1,5}", "{0,6}", "{3,7}", "{2,6}?", "{0,5}?"),
+        joined(piece, "", 0),
+        fc.nat(2),
+      )
+      .map(([set, count, rest, form]) => ({
+        pattern: [`${set}${count}${rest}`, `(?<value>${set}${count})${rest}`, `${set}${count}(?<value>${rest})`][form],
+      }))
+      .filter(({ pattern }) => patternProblem(pattern) === undefined);
+    const unit = fc.constantFrom("a", "aaaa", "abab", "b", "t", "1", "@", " ");
+    const text = fc.string({ unit, maxLength: 30, size: "max" });
+    fc.assert(fc.property(fc.array(rule, { minLength: 1, maxLength: 8 }), text, cuttings, agrees), runs(300));
+  });
+
+  test("on matches that span several blocks", () => {
+    const rules = ["x[ab]+y", "[ab]{1,9}y", "\\b\\w+y", "b+a", "a(?<value>[^y]*)y"].map((pattern) => ({ pattern }));
+    for (const length of [4094, 4095, 4096, 8191, 9000]) agrees(rules, ` x${"a".repeat(length)}y xby`, [1000]);
+  });
+
   test("on the built-in rules, over spliced samples", () => {
     const set = setOf(BUILT_IN_RULES);
     const samples = BUILT_IN_RULES.flatMap(({ samples }) => [
@@ -143,13 +166,10 @@ describe("agrees with the naive matcher, whole and cut", () => {
       textOf(60),
       cuttings,
       (words, text, lengths) => {
-        const set = new LiteralSet(
-          words.map((text, index) => ({ text, index, wholeWord: false })),
-          true,
-        );
+        const set = new LiteralSet(words.map((text, index) => ({ text, index, wholeWord: false })));
         const expected = [];
         for (let end = 1; end <= text.length; end++) {
-          const ending = words.filter((each) => text.slice(0, end).toLowerCase().endsWith(each));
+          const ending = words.filter((each) => text.slice(0, end).endsWith(each));
           const [longest] = ending.sort((a, b) => b.length - a.length);
           if (longest) expected.push({ index: words.indexOf(longest), start: end - longest.length, end });
         }
