@@ -4,12 +4,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
+import { inAscii, WORKER_OPTIONS } from "./worker-code.ts";
 
 const CHUNKS = resolve("dist/chunks");
 const CONSOLE_FILES = "dist/console.json";
 
 /** Replaces a file in one step, so that a running command never reads half of it. */
-async function emit(path: string, contents: string | Uint8Array): Promise<void> {
+async function emit(path: string, contents: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}`;
   await writeFile(draft, contents, { mode: path.endsWith("weir.js") ? 0o755 : 0o644 });
@@ -17,10 +18,10 @@ async function emit(path: string, contents: string | Uint8Array): Promise<void> 
 }
 
 /** Returns the paths that it wrote. */
-async function bundle(options: BuildOptions): Promise<string[]> {
+async function bundle(options: BuildOptions, finish = (code: string): string => code): Promise<string[]> {
   const common = { bundle: true, format: "esm", target: "es2024", outdir: "dist", logLevel: "warning" } as const;
   const { outputFiles } = await build({ ...common, ...options, write: false });
-  await Promise.all(outputFiles.map(({ path, contents }) => emit(path, contents)));
+  await Promise.all(outputFiles.map(({ path, text }) => emit(path, finish(text))));
   return outputFiles.map(({ path }) => path);
 }
 
@@ -64,13 +65,7 @@ async function buildConsole(): Promise<void> {
 /** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */
 async function buildWorker(): Promise<void> {
   const { build: _, ...config } = parse(await readFile("wrangler.toml", "utf8"));
-  await bundle({
-    entryPoints: { worker: config.main as string },
-    conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*", "node:*"],
-    minifySyntax: true,
-    minifyWhitespace: true,
-  });
+  await bundle({ entryPoints: { worker: config.main as string }, ...WORKER_OPTIONS }, inAscii);
   await emit("dist/wrangler.json", JSON.stringify({ ...config, main: "worker.js" }, null, 2));
 }
 

@@ -15,8 +15,22 @@ function decode(encoded: string): string {
   }
 }
 
-/** Not `replaceAll`, which takes 40 bytes for each plus. */
-const decodeField = (encoded: string): string => decode(encoded.replace(/\+/g, " "));
+const CHUNK_CHARS = 65_536;
+
+/** In chunks, because `replaceAll` takes 40 bytes for each match until its result is used. */
+function decodeField(encoded: string): string {
+  if (!encoded.includes("+")) return decode(encoded);
+  const chunks: string[] = [];
+  for (let at = 0; at < encoded.length; at += CHUNK_CHARS) {
+    chunks.push(
+      encoded
+        .slice(at, at + CHUNK_CHARS)
+        .split("+")
+        .join(" "),
+    );
+  }
+  return decode(chunks.join(""));
+}
 
 /** PHP and Rails write nested fields as user[name]. */
 function stepsOf(field: string): string[] {

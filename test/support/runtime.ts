@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { Miniflare, type MiniflareOptions } from "miniflare";
 import { experimental_readRawConfig } from "wrangler";
+import { inAscii, WORKER_OPTIONS } from "../../scripts/worker-code.ts";
 import { MemoryMeter, type MemoryReading } from "./memory-meter.ts";
 import { withV8Flags } from "./v8-flags.ts";
 
@@ -63,11 +64,12 @@ async function bundle(main: string, measure = false): Promise<{ contents: string
     metafile: true,
     format: "esm",
     target: "es2024",
-    conditions: ["workerd", "worker", "browser"],
-    external: ["cloudflare:*", "node:*"],
+    ...WORKER_OPTIONS,
+    // Stack traces are easier to follow with lines.
+    minifyWhitespace: measure,
     loader: { ".bin": "binary" },
   });
-  return { contents: outputFiles[0].text, exported: Object.values(metafile.outputs)[0].exports };
+  return { contents: inAscii(outputFiles[0].text), exported: Object.values(metafile.outputs)[0].exports };
 }
 
 /** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
