@@ -9,6 +9,8 @@ import type { Rewrite, Segment } from "./types.ts";
 const BYTES = { entry: 420, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
 const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.6;
+/** New entries leave this much of it for the findings and edits that come after reading. */
+const ROOM_TO_GROW = MAX_BYTES_PER_BODY / 3;
 /** So much of a body is kept with its texts, which is the fastest. The rest is kept by its hash, which is the smallest. */
 const WHOLE_CHARS_PER_BODY = 250_000;
 
@@ -33,6 +35,8 @@ export class BodyCache {
   readonly #body: string;
   #width: number | undefined;
   #bytesLeft = MAX_BYTES_PER_BODY;
+  /** From here on the cache has nothing of this body, so hashing it would be in vain. */
+  #isFull = false;
   #wholeCharsLeft = WHOLE_CHARS_PER_BODY;
 
   constructor(body: string) {
@@ -43,7 +47,7 @@ export class BodyCache {
   passage(kind: string, source: string, read: (source: string) => ReadPassage): ReadPassage {
     const whole = source.length <= this.#wholeCharsLeft;
     if (whole) this.#wholeCharsLeft -= source.length;
-    else if (this.#bytesLeft < BYTES.entry) return read(source);
+    else if (this.#isFull) return read(source);
     const key = whole ? `${kind}\n${source}` : new Digest().add(`${kind}\n`).add(source).end();
     const known = entries.get(key);
     if (known) {
@@ -51,6 +55,8 @@ export class BodyCache {
       return this.#keep(ReadPassage.noted(known.source ?? source, known.notes, read), known);
     }
 
+    this.#isFull = this.#bytesLeft < ROOM_TO_GROW;
+    if (this.#isFull) return read(source);
     // A slice of the body would keep the whole body in the cache.
     const own = whole ? key.slice(kind.length + 1) : undefined;
     const passage = read(own ?? source);

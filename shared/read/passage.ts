@@ -15,10 +15,12 @@ interface Reading {
   passedOver: string;
 }
 
-/** Copies, since an array that has grown has room to spare. */
+/** A short array that has grown is mostly spare room, which a copy is not. */
+const trimmed = <T>(items: T[]): T[] => (items.length < 1000 ? items.slice() : items);
+
 const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
-  segments: segments.slice(),
-  regions: regions.slice(),
+  segments: trimmed(segments),
+  regions: trimmed(regions),
   passedOver: passedOver.join(" "),
 });
 

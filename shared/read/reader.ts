@@ -2,7 +2,13 @@ import { removeChildren, replaceNode } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { embeddedJson, parseJson } from "../base/json/parse.ts";
 import type { Shape, Visitor } from "../base/json/shape.ts";
-import { MAX_CHARS_PER_BODY, MAX_ENCODING_LAYERS, MAX_TEXTS_PER_BODY, MAX_TOTAL_DEPTH } from "../base/limits.ts";
+import {
+  MAX_CHARS_PER_BODY,
+  MAX_ENCODING_LAYERS,
+  MAX_SEGMENTS_PER_PASSAGE,
+  MAX_TEXTS_PER_BODY,
+  MAX_TOTAL_DEPTH,
+} from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Edit, Span } from "../base/text.ts";
 import type { Place } from "../detect/types.ts";
@@ -250,6 +256,12 @@ export class Reader implements Visitor {
     const { length } = segment.text;
     this.count(1, length);
     if (codec !== jsonString || length !== end - start - 2) this.copied += length;
+    if (this.segments.length - (this.#repeats?.count ?? 0) >= MAX_SEGMENTS_PER_PASSAGE) {
+      throw new Refusal(
+        "too_large",
+        `A message or result holds more than ${MAX_SEGMENTS_PER_PASSAGE} values and distinct keys. Send it in parts.`,
+      );
+    }
     this.regions.push(this.segments.push(segment) - 1, start, end, codec);
   }
 

@@ -13,13 +13,18 @@ export function placesIn(members: readonly JsonNode[], { field: parent, definiti
 
 /** The rows of a table have the same keys in the same places. With this they share them. */
 export class Repeats {
+  /** How often a key has come again. */
+  count = 0;
   readonly #keys = new Map<string, ReadSegment>();
   /** Of the last object under each field. */
   readonly #places = new Map<string | undefined, Place[]>();
 
   key(key: ReadSegment): ReadSegment {
     const before = this.#keys.get(key.text);
-    if (before?.place === key.place) return before;
+    if (before?.place === key.place) {
+      this.count++;
+      return before;
+    }
     if (this.#keys.size < MAX_ENTRIES) this.#keys.set(key.text, key);
     return key;
   }

@@ -88,7 +88,8 @@ const conversations =
     });
 
 /** Inputs that are just within each limit, or just over one. They are not all ASCII, which doubles their size. */
-const { MAX_CHARS_PER_BODY, MAX_PASSAGES_PER_BODY, MAX_JSON_VALUES, MAX_FINDINGS_PER_CALL } = limits;
+const { MAX_CHARS_PER_BODY, MAX_PASSAGES_PER_BODY, MAX_JSON_VALUES, MAX_SEGMENTS_PER_PASSAGE, MAX_FINDINGS_PER_CALL } =
+  limits;
 const SENTENCE = "The ferry’s late, and the harbour opens at nine.\n";
 const prose = (chars: number): string => SENTENCE.repeat(chars / SENTENCE.length);
 const short = (count: number): string => chatOf(times(count, (index) => ({ role: "user", content: `’ok ${index}` })));
@@ -99,14 +100,30 @@ const AT_LIMITS: Record<string, [body: () => string, status: number]> = {
   "text at its limit": [() => said(prose(MAX_CHARS_PER_BODY - 1000) + CANARY), 200],
   "percent escapes at the limit of text": [() => said("%41".repeat(MAX_CHARS_PER_BODY / 3 - 1000)), 200],
   "messages at their limit": [() => short(MAX_PASSAGES_PER_BODY - 1), 200],
-  "JSON values at their limit": [() => said(JSON.stringify(times(MAX_JSON_VALUES - 10, (index) => `’v${index}`))), 200],
-  "keys and values at their limit": [
+  "JSON values at their limit": [
     () =>
       said(
         JSON.stringify(
-          Object.fromEntries(times(limits.MAX_TEXTS_PER_BODY / 2 - 10, (index) => [`k${index}`, `’v${index}`])),
+          times(MAX_JSON_VALUES - 10, (index) => (index < MAX_SEGMENTS_PER_PASSAGE - 10 ? `’v${index}` : 1)),
         ),
       ),
+    200,
+  ],
+  "distinct keys at their limit": [
+    () =>
+      said(
+        JSON.stringify(
+          Object.fromEntries(times(MAX_SEGMENTS_PER_PASSAGE / 2 - 10, (index) => [`k${index}`, `’v${index}`])),
+        ),
+      ),
+    200,
+  ],
+  "keys and values at their limit": [
+    () => {
+      const record = (row: number) =>
+        JSON.stringify(Object.fromEntries(times(10, (index) => [`k${index}`, `’v${row}`])));
+      return chatOf(times(limits.MAX_TEXTS_PER_BODY / 20 - 10, (row) => ({ role: "user", content: record(row) })));
+    },
     200,
   ],
   "findings at their limit": [

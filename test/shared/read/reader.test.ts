@@ -1,0 +1,76 @@
+import { createHash } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { MAX_ENCODING_LAYERS, MAX_JSON_DEPTH } from "../../../shared/base/limits.ts";
+import { createDetector } from "../../../shared/detect/detector.ts";
+import { bodyDocument } from "../../../shared/protocols/http/body.ts";
+import { Digest } from "../../../shared/read/digest.ts";
+import { textDocument } from "../../../shared/read/document.ts";
+import { policyOf, rewriteTexts } from "../support.ts";
+
+const policy = policyOf();
+const detector = createDetector();
+const RECORD = JSON.stringify({ passport_number: "533401372", note: 'say "hi"' });
+const wrap = (text: string, layers: number): string => (layers === 0 ? text : wrap(JSON.stringify([text]), layers - 1));
+const unwrap = (text: string, layers: number): string =>
+  layers === 0 ? text : unwrap(JSON.parse(text)[0], layers - 1);
+
+describe("JSON inside strings", () => {
+  test.each([1, 8, 12, MAX_ENCODING_LAYERS - 1])("is read by its fields %i layers down, and stays valid", (layers) => {
+    const [sent] = rewriteTexts(policy, wrap(RECORD, layers)).texts;
+    expect(JSON.parse(unwrap(sent, layers))).toEqual({
+      passport_number: expect.stringMatching(/^\[/),
+      note: 'say "hi"',
+    });
+  });
+
+  test("is refused where it is too deep to read", () => {
+    const inArrays = (text: string, levels: number): string => "[".repeat(levels) + text + "]".repeat(levels);
+    expect(() => rewriteTexts(policy, wrap(RECORD, MAX_ENCODING_LAYERS))).toThrow(/16 layers deep/);
+    expect(() => rewriteTexts(policy, inArrays(RECORD, MAX_JSON_DEPTH))).toThrow(/256 levels deep/);
+    let text = RECORD;
+    for (let layer = 0; layer < 6; layer++) text = inArrays(JSON.stringify(text), 250);
+    expect(() => rewriteTexts(policy, text)).toThrow(/1024 levels deep/);
+  });
+
+  test("counts the copies that deep layers make towards the limit on text", () => {
+    expect(() => rewriteTexts(policy, wrap("a ".repeat(500_000), 10))).toThrow(/characters of text/);
+  });
+});
+
+describe("a long table", () => {
+  const rows = Array.from({ length: 4000 }, (_, id) => ({
+    id,
+    email: `g${id}@fern.example`,
+    login: { password: "x", on: true },
+  }));
+  const source = JSON.stringify(rows);
+
+  test("has fields dropped and values replaced in every row", () => {
+    const document = textDocument(source, "tool", { payload: { of: "result" } });
+    const [passage] = document.passages;
+    const edits = passage
+      .scan(detector)
+      .flatMap(({ findings }, at) => findings.map(({ start, end }) => [at, start, end, "*"]));
+    const written = document.write([JSON.stringify([passage.rules, edits])]);
+    expect(written).toBe(JSON.stringify(rows.map(({ id }) => ({ id, email: "*", login: { on: true } }))));
+  });
+
+  test("is refused for a fault in its last row", () => {
+    expect(() => bodyDocument("json", source.replace(/true}}]$/, "tru}}]"), "tool", {})).toThrow(/not valid JSON/);
+  });
+});
+
+test("a long form field is decoded whole", () => {
+  const [passage] = bodyDocument("form", `note=${"a+%E2%80%99".repeat(20_000)}`, "tool", {}).passages;
+  expect(passage.scan(detector)[1].text).toBe("a ’".repeat(20_000));
+});
+
+test("a digest is the same wherever its chunks end", () => {
+  for (const texts of [
+    ["a", "🎈".repeat(70_000), "b"],
+    ["a".repeat(65_535), `b${"🎈".repeat(70_000)}\ud83c`, "3:"],
+  ]) {
+    const digest = texts.reduce((all, text) => all.add(text), new Digest());
+    expect(digest.end()).toBe(createHash("sha256").update(texts.join("")).digest("base64url").slice(0, 22));
+  }
+});
