@@ -4,6 +4,21 @@ import { posix } from "node:path";
 export const ORDER: Readonly<Record<string, readonly string[]>> = {
   shared: ["base", "patterns", "detect", "policy", "read", "decide", "reply", "protocols", "features", "api"],
   "shared/features": ["evidence", "oversight", "audit"],
+  worker: ["platform", "objects", "pipeline", "features", "routes", "index.ts"],
+  "worker/objects": ["tenant", "audit", "stash", "subject", "review", "session"],
+  "worker/features": ["oversight", "evidence", "hooks.ts"],
+  "worker/routes": [
+    "arrival.ts",
+    "errors.ts",
+    "input.ts",
+    "models",
+    "tools",
+    "agent",
+    "admin",
+    "console",
+    "upstreams.ts",
+    "app.ts",
+  ],
 };
 
 /** What each part of the project may import besides itself and packages. */

@@ -1,7 +1,8 @@
-export { app as default } from "./app.ts";
-export { AuditObject } from "./audit/audit-object.ts";
-export { ReviewObject } from "./oversight/review-object.ts";
-export { LockerObject } from "./sessions/locker-object.ts";
-export { SessionObject } from "./sessions/session-object.ts";
-export { SubjectObject } from "./sessions/subject-object.ts";
-export { TenantObject } from "./tenants/tenant-object.ts";
+export { AuditObject } from "./objects/audit/audit-object.ts";
+export { ReviewObject } from "./objects/review/review-object.ts";
+export { SessionObject } from "./objects/session/session-object.ts";
+// A deployment's objects are bound to the class name that they were created under.
+export { StashObject as LockerObject } from "./objects/stash/stash-object.ts";
+export { SubjectObject } from "./objects/subject/subject-object.ts";
+export { TenantObject } from "./objects/tenant/tenant-object.ts";
+export { app as default } from "./routes/app.ts";

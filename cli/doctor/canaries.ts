@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { expandSample } from "../../shared/detect/samples.ts";
 import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
+import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 
 /** Where in a call a canary is put. */
 export type Place = "message" | "system prompt" | "history" | "tool result" | "unknown field";
@@ -45,53 +46,19 @@ function canary(name: string, place: Place): Canary {
 
 export const canariesFor = (protocol: ProtocolName): Canary[] => [
   ...Object.keys(VALUES).map((name) => canary(name, "message")),
-  ...(protocol === "mcp" || protocol === "http" ? [] : OTHER_PLACES.map((place) => canary("email", place))),
+  ...(MODEL_PROTOCOLS[protocol] ? OTHER_PLACES.map((place) => canary("email", place)) : []),
 ];
 
 /** A call in the protocol, with the canary at its place and harmless text at the others. */
 export function callWith({ place, text }: Canary, protocol: ProtocolName): { path: string; body: object } {
   const at = (here: Place): string => (here === place ? text : "Hello.");
-  const extra = { note: at("unknown field") };
-  switch (protocol) {
-    case "openai": {
-      const call = { id: "call_1", type: "function", function: { name: "look_up", arguments: "{}" } };
-      const messages = [
-        { role: "system", content: at("system prompt") },
-        { role: "user", content: at("history") },
-        { role: "assistant", tool_calls: [call] },
-        { role: "tool", tool_call_id: call.id, content: at("tool result") },
-        { role: "user", content: at("message") },
-      ];
-      return { path: "/v1/chat/completions", body: { model: "canary", messages, ...extra } };
-    }
-    case "anthropic": {
-      const result = { type: "tool_result", tool_use_id: "toolu_1", content: at("tool result") };
-      const messages = [
-        { role: "user", content: at("history") },
-        { role: "assistant", content: [{ type: "tool_use", id: "toolu_1", name: "look_up", input: {} }] },
-        { role: "user", content: [result, { type: "text", text: at("message") }] },
-      ];
-      return {
-        path: "/v1/messages",
-        body: { model: "canary", max_tokens: 1, system: at("system prompt"), messages, ...extra },
-      };
-    }
-    case "gemini": {
-      const result = { functionResponse: { name: "look_up", response: { output: at("tool result") } } };
-      const contents = [
-        { role: "user", parts: [{ text: at("history") }] },
-        { role: "model", parts: [{ functionCall: { name: "look_up", args: {} } }] },
-        { role: "user", parts: [result, { text: at("message") }] },
-      ];
-      const systemInstruction = { parts: [{ text: at("system prompt") }] };
-      return { path: "/v1beta/models/canary:generateContent", body: { systemInstruction, contents, ...extra } };
-    }
-    case "mcp":
-      return {
-        path: "",
-        body: { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "canary", arguments: { text } } },
-      };
-    case "http":
-      return { path: "/canary", body: { text } };
+  const model = MODEL_PROTOCOLS[protocol];
+  if (model) {
+    const earlier = { message: at("history"), toolResult: at("tool result") };
+    const call = { model: "canary", system: at("system prompt"), earlier, message: at("message"), maxTokens: 1 };
+    const { target, body } = model.simpleRequest(call);
+    return { path: target, body: { ...body, note: at("unknown field") } };
   }
+  const toolCall = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "canary", arguments: { text } } };
+  return protocol === "mcp" ? { path: "", body: toolCall } : { path: "/canary", body: { text } };
 }

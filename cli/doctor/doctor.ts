@@ -1,5 +1,6 @@
 import type { FindingTally } from "../../shared/decide/tally.ts";
 import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
+import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import { findGateway } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";
 import { secureUrl, send } from "../http.ts";
@@ -72,7 +73,8 @@ export async function doctor(address: string | undefined, options: DoctorOptions
   if (url && url.origin !== origin)
     throw new Failure("usage", `${options.state} belongs to ${origin}. Leave out the URL, or --state.`);
   const upstream = url?.pathname.split("/")[1] || options.upstream || "openai";
-  const protocol = options.protocol ?? (upstream === "anthropic" || upstream === "gemini" ? upstream : "openai");
+  const protocol =
+    options.protocol ?? (Object.hasOwn(MODEL_PROTOCOLS, upstream) ? (upstream as ProtocolName) : "openai");
   const key = process.env.WEIR_KEY?.trim() || folder?.storedSecrets().WEIR_KEY;
   if (!key) throw new Failure("usage", "Set WEIR_KEY to the agent key whose calls you want checked.");
   await requireHealthy(origin);

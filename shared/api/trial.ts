@@ -9,7 +9,7 @@ import type { CompiledPolicy } from "../policy/compile.ts";
 import { effectivePolicyFor } from "../policy/effective.ts";
 import { toPoints } from "../policy/price.ts";
 import type { Policy } from "../policy/schema.ts";
-import type { ProtocolName, Upstream } from "../policy/upstream-schema.ts";
+import type { Upstream } from "../policy/upstream-schema.ts";
 import { modelDestination, modelReadingRules } from "../protocols/model-request.ts";
 import { MODEL_PROTOCOLS } from "../protocols/protocols.ts";
 import { readJson, textDocument } from "../read/document.ts";
@@ -24,11 +24,7 @@ import type { Trial, TrialResult } from "./playground.ts";
 /** Not the tenant's own, so a trial cannot be used to work out what a real placeholder or hash stands for. */
 const TRIAL_KEYS: TenantKeys = { hashing: "playground", sealing: "" };
 const ANY_MODEL: Upstream = { protocol: "openai", url: "https://model.invalid", timeoutSeconds: 1 };
-const CHAT_PATHS: Partial<Record<ProtocolName, string>> = {
-  openai: "/v1/chat/completions",
-  anthropic: "/v1/messages",
-  gemini: "/v1beta/models/any:generateContent",
-};
+const ANY_CALL = { model: "any", system: "", message: "", maxTokens: 1 };
 const MAX_REASONS = 500;
 const MAX_REPEATED = 8;
 
@@ -54,7 +50,7 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
     throw new Refusal("invalid_request", "The policy has no such profile.");
   }
   const settings: Policy = { ...policy.settings, upstreams: { [name]: upstream } };
-  const [path, query] = (trial.path ?? CHAT_PATHS[upstream.protocol] ?? "/").split("?");
+  const [path, query] = (trial.path ?? protocol.simpleRequest(ANY_CALL).target).split("?");
   const operation = protocol.operationFor("POST", path, new URLSearchParams(query));
   const context = {
     cacheScope: `${cacheScope} ${trial.upstream} ${operation.name}`,

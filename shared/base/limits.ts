@@ -20,6 +20,8 @@ export const MAX_TOTAL_DEPTH = 1024;
 export const MAX_FINDINGS_PER_CALL = 100_000;
 export const MAX_VALUES_PER_SESSION = 50_000;
 export const MAX_PASSAGES_PER_SESSION = 200_000;
+/** What fits the row of one audit record. */
+export const MAX_RECORDED_VALUES = 23_000;
 export const MAX_OPEN_CHANNELS = 1024;
 /** Of a session id, subject or purpose. */
 export const MAX_NAME_LENGTH = 512;

@@ -7,7 +7,7 @@ export const ISOLATE_BUDGET_BYTES = 98 * MB;
 
 /** What each of the isolate's caches may hold. */
 export const CACHE_SHARES = {
-  accounts: 2 * MB,
+  accounts: 4 * MB,
   policies: 10 * MB,
   effectivePolicies: 1 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
@@ -16,11 +16,11 @@ export const CACHE_SHARES = {
   /** The vaults of the session objects that live in this isolate. */
   sessions: 8 * MB,
   /** What the Worker knows of those sessions, so that only what is new travels. */
-  sessionMirrors: 4 * MB,
-  evidence: 3 * MB,
+  sessionMirrors: 3 * MB,
+  evidence: 2 * MB,
 } as const;
 
-/** How the budget is divided. A call that needs more than `calls` runs alone, and has the caches' part too. */
+/** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
 export const SHARES = {
   /** The code, the built-in rules with their automata, and the tagger. */
   resident: 30 * MB,
@@ -29,7 +29,7 @@ export const SHARES = {
   calls: 25 * MB,
 } as const;
 
-const caches: { maxSize: number; calculatedSize: number; clear(): void }[] = [];
+const caches: { maxSize: number; calculatedSize: number; pop(): unknown }[] = [];
 
 /** A cache that lives as long as the isolate. `bytesOf` says what an entry really keeps alive, its key included. */
 export function sharedCache<Key extends {}, Value extends {}>(
@@ -52,6 +52,9 @@ export const cacheBytes = (): { held: number; allowed: number } => ({
   allowed: caches.reduce((total, cache) => total + cache.maxSize, 0),
 });
 
-export function emptyCaches(): void {
-  for (const cache of caches) cache.clear();
+/** Makes room for calls, at the expense of whichever cache is largest. */
+export function shrinkCaches(toBytes: number): void {
+  while (cacheBytes().held > Math.max(0, toBytes)) {
+    caches.reduce((a, b) => (a.calculatedSize >= b.calculatedSize ? a : b)).pop();
+  }
 }

@@ -44,6 +44,16 @@ export class Refusal extends Error implements RefusalData {
     return new Refusal(code, message, headers);
   }
 
+  /** Keeps the error that led to this, for the log. The caller is never shown it. */
+  because(cause: unknown): this {
+    this.cause = cause;
+    return this;
+  }
+
+  get data(): RefusalData {
+    return { code: this.code, message: this.message, headers: this.headers };
+  }
+
   get status(): number {
     return STATUS[this.code];
   }

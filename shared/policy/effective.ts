@@ -60,6 +60,15 @@ export interface EffectivePolicy {
 }
 
 export const DISPLAY_SINK = "user";
+/** The end user's screen. */
+export const DISPLAY: Destination = {
+  kind: "display",
+  recipient: DISPLAY_SINK,
+  sink: DISPLAY_SINK,
+  actions: [],
+  policyPath: `sinks.${DISPLAY_SINK}`,
+};
+
 const UNKNOWN_COEFFICIENT = 1;
 const DEFAULT_LADDER: Action[] = ["generalize", "pseudonymize"];
 

@@ -1,10 +1,13 @@
 import type { JsonNode } from "../base/json/node.ts";
 import type { Refusal } from "../base/refusal.ts";
 import type { Edit } from "../base/text.ts";
+import type { Upstream } from "../policy/upstream-schema.ts";
+import type { HeaderList } from "../read/headers.ts";
 import type { RequestShape } from "../read/reader.ts";
 import type { Asked } from "../reply/context.ts";
 import type { ServerEvent, StreamRewriter } from "../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
+import type { Framing } from "./framing.ts";
 
 /** One route of a model API. It says where the text is; what happens to the text is not its business. */
 export interface Operation {
@@ -16,6 +19,8 @@ export interface Operation {
   history?: boolean;
   /** Missing where a streamed reply could not be rewritten. */
   stream?(reply: Reply): StreamRewriter;
+  /** For a stream that is not text in UTF-8, sent as `text/event-stream`. */
+  framing?: Framing;
   /** Its reply is a stream even when that is not sent as server-sent events. */
   alwaysStreams?: boolean;
   /** Adds an instruction after the end of the conversation, for asking the model again. */
@@ -24,22 +29,54 @@ export interface Operation {
   canned?(text: string, body: JsonNode): string | ServerEvent[];
   /** The names of what earlier replies had Weir keep and this call needs, through `Reader.recalled`. */
   recalls?(body: JsonNode): string[];
+  /** Work that has to be awaited before the body can be read. Its texts, too, come through `Reader.recalled`. */
+  preload?(body: JsonNode): Promise<ReadonlyMap<string, string>>;
   /** What its reply has to know of the request. It arrives as `reply.context.options.asked`. */
   asked?(body: JsonNode): Asked;
   /** The id of the stored reply or conversation that this call carries on from, or reads. */
   continues?(body: JsonNode | undefined): string | undefined;
 }
 
+/** A request that is complete but for its credential. */
+export interface UnsignedRequest {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body?: string | Uint8Array;
+}
+
+/** A conversation that Weir itself holds with a model: for the judge, the playground and the doctor. */
+export interface SimpleCall {
+  model: string;
+  system: string;
+  /** An earlier message, and the result of a tool that the model then called. */
+  earlier?: { message: string; toolResult: string };
+  message: string;
+  /** For protocols that insist on a limit. */
+  maxTokens: number;
+}
+
+export interface SimpleRequest {
+  target: string;
+  headers: HeaderList;
+  body: object;
+}
+
 /** How a protocol takes a credential and words an error. Tool protocols have these too. */
 export interface Protocol {
   /** Where the upstream's credential goes unless the policy says. `authorization` takes it as a bearer token. */
   credentialHeader(url: string, sent: Headers): string;
+  /** Adds the credential in the place of that, where it takes more than a header. */
+  sign?(request: UnsignedRequest, credential: string, upstream: Upstream): Promise<void>;
   error(refusal: Refusal, requestId: string): unknown;
 }
 
 export interface ModelProtocol extends Protocol {
   /** `path` is what follows the upstream's name, without its query. Throws a `Refusal` for what cannot be read. */
   operationFor(method: string, path: string, query: URLSearchParams): Operation;
+  simpleRequest(call: SimpleCall): SimpleRequest;
+  /** The model's answer to it. */
+  simpleAnswer(reply: JsonNode): string;
 }
 
 /** An error's message starts with its code, because some SDKs show nothing else. */

@@ -13,8 +13,7 @@ export interface ChangeRecord {
   details: ChangeDetails;
 }
 
-/** `truncated` marks a record whose lists were cut to fit a row. */
-export type AuditRecord = (CallRecord & { truncated?: true }) | ChangeRecord;
+export type AuditRecord = CallRecord | ChangeRecord;
 
 export const isChange = (record: AuditRecord): record is ChangeRecord => "change" in record;
 

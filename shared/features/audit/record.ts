@@ -4,7 +4,7 @@ import type { EvidenceUse } from "../evidence/use.ts";
 export type Verdict =
   "allowed" | "degraded" | "blocked" | "budget_exceeded" | "approval_required" | "evidence_discordance" | "refused";
 
-/** How the call ended. `unknown` is a record that its session kept when the Worker did not live to finish it. */
+/** How the call ended. `unknown` is the record of a call that is still open, or that a crash cut short. */
 export type Outcome = "completed" | "refused" | "upstream_error" | "cut_off" | "abandoned" | "failed" | "unknown";
 
 /** What a call leaves behind. It holds no content: sessions, subjects and values appear as keyed hashes (`refOf`). */
@@ -44,4 +44,8 @@ export interface CallRecord {
   withheld?: number;
   /** Placeholders and masks in the reply that stood for nothing that could be restored. */
   unrestored?: number;
+  /** Its session had expired, and this call began it anew. */
+  restarted?: true;
+  /** Its lists were cut to fit a row. */
+  truncated?: true;
 }

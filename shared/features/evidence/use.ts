@@ -39,14 +39,3 @@ export const useSchema = z.object({
 });
 
 export type EvidenceUse = z.infer<typeof useSchema>;
-
-/** Keeps a record within its row. */
-const MAX_RECORDED_USES = 1500;
-
-/** Adds uses to a call's record. Where there are too many, conflicts are kept first. */
-export function addUses(record: { evidence?: EvidenceUse[] }, uses: readonly EvidenceUse[]): void {
-  if (uses.length === 0) return;
-  const all = [...(record.evidence ?? []), ...uses];
-  if (all.length > MAX_RECORDED_USES) all.sort((a, b) => Number(!a.rule) - Number(!b.rule));
-  record.evidence = all.slice(0, MAX_RECORDED_USES);
-}

@@ -9,6 +9,7 @@ import { citableDocuments } from "./citations.ts";
 import { anthropicError } from "./errors.ts";
 import { messagesReply } from "./reply.ts";
 import { messagesRequest, signaturesToRecall } from "./request.ts";
+import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { ending, MessageStream } from "./stream.ts";
 
 function canned(text: string, body: JsonNode): string | ServerEvent[] {
@@ -59,6 +60,8 @@ export const messages: Operation = {
 export const anthropic: ModelProtocol = {
   credentialHeader: () => "x-api-key",
   error: anthropicError,
+  simpleRequest,
+  simpleAnswer,
   operationFor: routesOf([
     [/^POST .*\/messages$/, messages],
     [/^POST .*\/messages\/count_tokens$/, countTokens],

@@ -10,6 +10,7 @@ import { geminiError } from "./errors.ts";
 import { EitherFraming } from "./framing.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
 import { embedRequest, generateRequest, thoughtsToRecall } from "./request.ts";
+import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
 function withNote(body: JsonNode, text: string): Edit[] {
   const contents = body.get("contents");
@@ -45,6 +46,8 @@ const embeddings: Operation = { name: "embeddings", request: embedRequest, ...VE
 export const gemini: ModelProtocol = {
   credentialHeader: () => "x-goog-api-key",
   error: geminiError,
+  simpleRequest,
+  simpleAnswer,
   operationFor: routesOf([
     [/^POST .*:generateContent$/, generate],
     [/^POST .*:streamGenerateContent$/, (_, query) => (query.get("alt") === "sse" ? streamAsEvents : streamAsArray)],

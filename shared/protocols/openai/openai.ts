@@ -5,11 +5,14 @@ import { completions } from "./completions.ts";
 import { embeddings } from "./embeddings.ts";
 import { openAiError } from "./errors.ts";
 import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
+import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
 export const openai: ModelProtocol = {
   credentialHeader: (url, sent) =>
     sent.has("api-key") || /\.azure\.(com|us|cn)(?:[:/]|$)/.test(url) ? "api-key" : "authorization",
   error: openAiError,
+  simpleRequest,
+  simpleAnswer,
   operationFor: routesOf([
     [/^POST .*\/chat\/completions$/, chat],
     [/^POST .*\/responses$/, responses],

@@ -117,9 +117,10 @@ describe("the writer", () => {
     const outcomes = async () => (await recordsOf(tenant)).map((r) => `${r.requestId} ${r.outcome}`).sort();
     expect(await outcomes()).toEqual(["a completed", "b completed", "c unknown"]);
 
-    // A stream can outlast the copy's delay. Its record is then kept too, but the call is counted once.
+    // A stream can outlast the copy's delay. The chain then holds both, but the call is shown and counted once.
     await tenant.probe("append", { records: [record("c", { cost: 2 }), record("c", { cost: 2 })] });
-    expect(await outcomes()).toEqual(["a completed", "b completed", "c completed", "c unknown"]);
+    expect(await outcomes()).toEqual(["a completed", "b completed", "c completed"]);
+    expect((await tenant.admin("POST", "/audit/verify", {})).body.records).toBe(4 + 3);
     expect((await tenant.admin("GET", "/usage")).body).toMatchObject({ calls: 3, cost: 4 });
     expect((await tenant.admin("GET", "/usage/sessions")).body.sessions).toMatchObject([{ calls: 3, cost: 4 }]);
   });

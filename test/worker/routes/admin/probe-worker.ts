@@ -1,12 +1,13 @@
 // The real Worker, with routes under /probe that reach what no public route does: its modules, storage and faults.
 import { refOf } from "../../../../shared/base/crypto.ts";
-import { errorResponse } from "../../../../worker/admin/errors.ts";
-import { auditObject, shardsOf } from "../../../../worker/audit/shards.ts";
-import { appendRecords, writeRecord } from "../../../../worker/audit/writer.ts";
 import * as real from "../../../../worker/index.ts";
-import { loadAccount } from "../../../../worker/tenants/accounts.ts";
-import { authenticate, checkRate, loadTenant } from "../../../../worker/tenants/authenticate.ts";
-import { tenantObject } from "../../../../worker/tenants/storage.ts";
+import { auditObject, shardsOf } from "../../../../worker/objects/audit/client.ts";
+import { appendRecords, writeRecord } from "../../../../worker/objects/audit/writer.ts";
+import { loadAccount } from "../../../../worker/objects/tenant/accounts.ts";
+import { authenticate, loadTenant } from "../../../../worker/objects/tenant/authenticate.ts";
+import { tenantObject } from "../../../../worker/objects/tenant/client.ts";
+import { checkRate } from "../../../../worker/objects/tenant/rate.ts";
+import { errorResponse } from "../../../../worker/routes/errors.ts";
 
 export * from "../../../../worker/index.ts";
 

@@ -1,0 +1,46 @@
+import { refOf } from "../../../shared/base/crypto.ts";
+import { entryOf } from "../../../shared/base/tables.ts";
+import type { Description } from "../../../shared/features/evidence/describe.ts";
+import type { Provenance } from "../../../shared/features/evidence/piece.ts";
+import type { Tenant } from "../../objects/tenant/caller.ts";
+
+const PLAIN = /^[\p{L}\p{N}*][\p{L}\p{N}_.:/ #*-]{0,79}$/u;
+/** A shorter subject would be found in any id. */
+const MIN_SUBJECT_LENGTH = 3;
+
+const isImpersonal = ({ policy }: Tenant, text: string): boolean =>
+  PLAIN.test(text) && policy.detector.scan(text).length === 0;
+
+/** A purpose, tag, source or tool as records show it: as it is, or as a ref if it could be personal. */
+export function shownTerm(tenant: Tenant, term: string): string {
+  const { purposes, tags, sources, processors } = tenant.policy.settings.evidence;
+  const declared =
+    [purposes, tags, sources].some((table) => entryOf<unknown>(table, term)) || processors.includes(term);
+  return declared || isImpersonal(tenant, term) ? term : refOf(tenant.keys, "term", term);
+}
+
+export function namesFor(
+  tenant: Tenant,
+  id: string,
+  subject = "",
+): Pick<Provenance, "id" | "ref" | "noteName" | "recordName"> {
+  const ref = refOf(tenant.keys, "evidence", id);
+  const noteName = isImpersonal(tenant, id) ? id : ref;
+  const namesSubject = subject.length >= MIN_SUBJECT_LENGTH && id.toLowerCase().includes(subject.toLowerCase());
+  return { id, ref, noteName, recordName: namesSubject ? ref : noteName };
+}
+
+export const shownConsents = (tenant: Tenant, consents: Description["consents"]): Description["consents"] =>
+  consents.map(({ purpose, status }) => ({ purpose: shownTerm(tenant, purpose), status }));
+
+export function shownDescription(tenant: Tenant, description: Description): Description {
+  const shown = (term: string): string => shownTerm(tenant, term);
+  const { source, purpose, secondaryPurposes, tags, consents } = description;
+  const terms = {
+    source: shown(source),
+    purpose: shown(purpose),
+    secondaryPurposes: secondaryPurposes.map(shown),
+    tags: tags.map(shown),
+  };
+  return { ...description, ...terms, consents: shownConsents(tenant, consents) };
+}

@@ -1,0 +1,6 @@
+import type { Hooks } from "../pipeline/hooks.ts";
+import { evidenceHooks } from "./evidence/hooks.ts";
+import { oversightHooks } from "./oversight/hooks.ts";
+
+/** Evidence comes first: there is no point in approving the budget of a call that its purpose forbids. */
+export const HOOKS: readonly Hooks[] = [evidenceHooks, oversightHooks];

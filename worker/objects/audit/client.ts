@@ -1,0 +1,28 @@
+import { type AuditRecord, isChange, SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
+import type { Env } from "../../platform/env.ts";
+import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { AuditObject } from "./audit-object.ts";
+
+export interface ShardName {
+  tenant: string;
+  shard: number;
+}
+
+/** FNV-1a, folded: it only has to spread ids evenly. */
+export function spread(id: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < id.length; index++) hash = Math.imul(hash ^ id.charCodeAt(index), 0x01000193);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+export const shardFor = (id: string): number => spread(id) % SHARD_COUNT;
+
+/** A session's records share a shard, which can then total its cost. Changes share one, and so have one order. */
+export const shardOf = (record: AuditRecord): number =>
+  isChange(record) ? 0 : shardFor(record.session ?? record.requestId);
+
+export const shardsOf = (tenant: string): ShardName[] =>
+  Array.from({ length: SHARD_COUNT }, (_, shard) => ({ tenant, shard }));
+
+export const auditObject = (env: Env, { tenant, shard }: ShardName): Client<AuditObject> =>
+  clientOf(env.AUDIT, `${tenant}/${shard}`);

@@ -1,0 +1,148 @@
+import { type AuditRecord, type ChangeRecord, isChange } from "../../../shared/features/audit/entry.ts";
+import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import type { Background, Env } from "../../platform/env.ts";
+import { logFailure } from "../../platform/failures.ts";
+import { loadAccount } from "../tenant/accounts.ts";
+import type { Tenant } from "../tenant/caller.ts";
+import { auditObject, shardOf, shardsOf } from "./client.ts";
+import type { NewRecord } from "./log.ts";
+
+/** What a crash of the isolate can lose, of calls that disclosed nothing. */
+const BATCH_MS = 400;
+/** A batch is full at this many records, where one with many values counts as several. */
+const BATCH_RECORDS = 1000;
+const VALUES_PER_RECORD = 20;
+/** Together under the 30 s that `waitUntil` allows. */
+const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
+/** These keep a record inside a row's 2 MB, and a message inside RPC's 32 MiB. */
+const MAX_RECORD_CHARS = 600_000;
+const MAX_MESSAGE_CHARS = 4_000_000;
+
+interface Batch {
+  tenant: string;
+  retentionDays: number;
+  records: AuditRecord[];
+  weight: number;
+  openedAt: number;
+}
+
+const open = new Map<string, Batch>();
+const undelivered = new Set<Batch>();
+
+/** Queues a call's record. The call that opens a batch stays alive to deliver it. */
+export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: CallRecord): void {
+  const now = Date.now();
+  const weight = 1 + record.values.length / VALUES_PER_RECORD;
+  const current = open.get(tenant.id);
+  // An overdue batch has lost the request that was to deliver it.
+  const isOverdue = current && now - current.openedAt > 4 * BATCH_MS;
+  if (current && !isOverdue && current.weight < BATCH_RECORDS) {
+    current.weight += weight;
+    current.records.push(record);
+    return;
+  }
+  if (isOverdue) ctx.waitUntil(deliver(env, current));
+  const { retentionDays } = tenant.policy.settings.audit;
+  const batch = { tenant: tenant.id, retentionDays, records: [record], weight, openedAt: now };
+  open.set(tenant.id, batch);
+  undelivered.add(batch);
+  ctx.waitUntil(scheduler.wait(BATCH_MS).then(() => deliver(env, batch)));
+}
+
+/** Makes a call's record durable as it stands. The final record takes its place. */
+export function holdRecord(env: Env, tenant: string, record: CallRecord): Promise<void> {
+  const name = { tenant, shard: shardOf(record) };
+  return auditObject(env, name).hold(name, newRecordOf(record));
+}
+
+async function deliver(env: Env, batch: Batch): Promise<void> {
+  if (open.get(batch.tenant) === batch) open.delete(batch.tenant);
+  for (let failures = 0; undelivered.has(batch); failures++) {
+    try {
+      await send(env, batch);
+    } catch (error) {
+      if (failures === RETRY_DELAYS_MS.length) {
+        undelivered.delete(batch);
+        logFailure(`up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`, error);
+        return;
+      }
+      console.warn("weir: the audit log did not take a batch");
+      await scheduler.wait(RETRY_DELAYS_MS[failures]);
+    }
+  }
+}
+
+async function send(env: Env, batch: Batch): Promise<void> {
+  await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
+  undelivered.delete(batch);
+}
+
+/** Delivers what this isolate still holds for a tenant, so that a query sees the calls that came before it. */
+export async function flushRecords(env: Env, tenant: string): Promise<void> {
+  open.delete(tenant);
+  await Promise.all([...undelivered].filter((batch) => batch.tenant === tenant).map((batch) => send(env, batch)));
+}
+
+/** The change has happened by now, so a log that is down delays the answer but does not turn it into an error. */
+export async function recordChange(
+  env: Env,
+  tenant: string,
+  change: Omit<ChangeRecord, "requestId" | "at">,
+): Promise<void> {
+  const { retentionDays } = await loadAccount(env, tenant);
+  const at = Date.now();
+  const batch = {
+    tenant,
+    retentionDays,
+    records: [{ requestId: crypto.randomUUID(), at, ...change }],
+    weight: 1,
+    openedAt: at,
+  };
+  undelivered.add(batch);
+  await deliver(env, batch);
+}
+
+/** Stores records durably. Sending one again is harmless, and an `unknown` copy yields to the call's own record. */
+export async function appendRecords(
+  env: Env,
+  tenant: string,
+  retentionDays: number,
+  records: readonly AuditRecord[],
+): Promise<void> {
+  const shards = records.map(shardOf);
+  await Promise.all(
+    shardsOf(tenant).map(async (name) => {
+      const own = records.filter((_, index) => shards[index] === name.shard);
+      for (const message of messagesOf(own)) await auditObject(env, name).append(name, retentionDays, message);
+    }),
+  );
+}
+
+function* messagesOf(records: AuditRecord[]): Generator<NewRecord[]> {
+  let message: NewRecord[] = [];
+  let chars = 0;
+  for (const record of records) {
+    if (chars > MAX_MESSAGE_CHARS) {
+      yield message;
+      [message, chars] = [[], 0];
+    }
+    const next = newRecordOf(record);
+    message.push(next);
+    chars += next.json.length;
+  }
+  if (message.length > 0) yield message;
+}
+
+function newRecordOf(record: AuditRecord): NewRecord {
+  const isCopy = !isChange(record) && record.outcome === "unknown";
+  return { requestId: record.requestId, at: record.at, isCopy, json: jsonOf(record) };
+}
+
+function jsonOf(record: AuditRecord): string {
+  const json = JSON.stringify(record);
+  if (json.length <= MAX_RECORD_CHARS || isChange(record)) return json;
+  const list = record.values.length > record.findings.length ? "values" : "findings";
+  if (record[list].length === 0) return json;
+  const kept = record[list].slice(0, Math.floor(record[list].length * 0.75));
+  return jsonOf({ ...record, [list]: kept, truncated: true });
+}

@@ -1,0 +1,170 @@
+import type { SessionView } from "../../../shared/api/sessions.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Call, Decision, Passage } from "../../../shared/decide/call.ts";
+import type { Change } from "../../../shared/decide/state.ts";
+import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import type { Consents } from "../../../shared/features/evidence/book.ts";
+import type { StatedUse } from "../../../shared/features/evidence/check-request.ts";
+import type { Description } from "../../../shared/features/evidence/describe.ts";
+import type { EvidenceFindings } from "../../../shared/features/evidence/screen.ts";
+import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
+import type { Units } from "../../../shared/policy/price.ts";
+import type { ReadPassage } from "../../../shared/read/passage.ts";
+import type { ReplyValues } from "../../../shared/reply/values.ts";
+import type { Env } from "../../platform/env.ts";
+import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { Stashed } from "../stash/client.ts";
+import type { Tenant } from "../tenant/caller.ts";
+import { settingsOf, type TenantSettings } from "../tenant/settings.ts";
+import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
+import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
+import { keepMirror, mirrorNamed } from "./mirror.ts";
+import { type PackedPassage, pack } from "./packing.ts";
+import type { SessionChange, SessionObject } from "./session-object.ts";
+
+/** What features add to a call before it is decided. */
+export type Additions = StatedUse & Pick<Call, "grant">;
+
+export type Decided = Exclude<Decision, { kind: "incomplete" }> &
+  EvidenceFindings &
+  Pick<DecideAnswer, "subject" | "restarted"> & { values?: ReplyValues };
+
+export interface PreparedPolicy {
+  policy: EffectivePolicy;
+  json: Json<EffectivePolicy>;
+}
+
+/** Whether the passage at an index has to be sent, because the session is not known to remember it. */
+export type IsNew = (index: number) => boolean;
+
+export interface SessionCall extends Pick<Call, "keyId" | "subject" | "attempt"> {
+  policy: PreparedPolicy;
+  passages: readonly ReadPassage[];
+  /** Left out for a dry run. */
+  record?: CallRecord;
+  /** Scans the passages that are new, and says what else goes with them. */
+  find(isNew: IsNew): Promise<{ scan(passage: ReadPassage): Omit<Passage, "id">; additions: Additions }>;
+}
+
+/** At two bytes a character, just under the 32 MiB of a message to an object. */
+const MAX_MESSAGE_CHARS = 16_000_000;
+
+/** The second "yes" of a conversation is another passage than the first: more may be known by then. */
+function idsOf(passages: readonly ReadPassage[]): string[] {
+  const times = new Map<string, number>();
+  return passages.map(({ digest }) => {
+    const before = times.get(digest) ?? 0;
+    times.set(digest, before + 1);
+    return before === 0 ? digest : `${digest}${before}`;
+  });
+}
+
+/** The one way to a session's object. */
+export class SessionClient {
+  readonly #object: Client<SessionObject>;
+  readonly #settings: TenantSettings;
+  readonly #ref: string;
+
+  constructor(env: Env, tenant: Tenant, ref: string) {
+    this.#object = clientOf(env.SESSIONS, `${tenant.id}/${ref}`);
+    this.#settings = settingsOf(tenant);
+    this.#ref = ref;
+  }
+
+  /**
+   * Has the session decide a call. Sending the whole conversation there, and the whole vault back, would make each turn
+   * cost as much as all before it. So this isolate's mirror notes what each side already has:
+   *
+   *     turn 1   sends  A                       gets  A's rewrite,   values 1-2, bookmark 2
+   *     turn 2   sends  id(A) B C, bookmark 2   gets  all rewrites,  value 3,    bookmark 3
+   *
+   * The mirror is only a guess. A session that does not know id(A), having expired, answers "incomplete" and is sent
+   * everything. A bookmark from another epoch gets every value.
+   */
+  async decide(call: SessionCall): Promise<Decided> {
+    const { policy, json } = call.policy;
+    const ids = policy.history === undefined ? [] : idsOf(call.passages);
+    const name = `${this.#settings.tenant} ${this.#ref} ${call.keyId} ${policy.recipient} ${policy.history}`;
+    const mirror = mirrorNamed(name);
+    const { bookmark, advance } = mirror.follow(json);
+
+    let answer = await this.#ask(call, ids, mirror.passages, bookmark);
+    if (answer.decision.kind === "incomplete") {
+      mirror.passages = new Set();
+      answer = await this.#ask(call, ids, new Set(), bookmark);
+    }
+    const { decision, subject, restarted } = answer;
+    if (decision.kind === "incomplete") throw new Error("The session was sent every passage");
+    if (decision.kind !== "passed" || policy.kind !== "model" || !call.record)
+      return { ...decision, subject, restarted };
+
+    const values = advance(answer.bookmark, decision.replyValues);
+    for (const id of ids) mirror.passages.add(id);
+    keepMirror(name, mirror);
+    return { ...decision, subject, restarted, values };
+  }
+
+  async #ask(
+    { keyId, subject, attempt, policy, passages, record, find }: SessionCall,
+    ids: readonly string[],
+    remembered: ReadonlySet<string>,
+    bookmark: DecideMessage["bookmark"],
+  ): Promise<DecideAnswer> {
+    const isNew = passages.map((_, index) => !remembered.has(ids[index]));
+    const { scan, additions } = await find((index) => isNew[index]);
+    const { grant, ...use } = additions;
+    const packed = passages.map((passage, index): PackedPassage => {
+      const id = ids[index] ?? "";
+      return isNew[index]
+        ? pack({ id, ...scan(passage) })
+        : { id, origin: passage.origin, rules: "", signed: passage.signed };
+    });
+    const call = { keyId, passages: packed, scope: this.#ref, subject, inSession: true, attempt, grant, use };
+    const message = toJson<DecideMessage>({ settings: this.#settings, ref: this.#ref, call, bookmark, record });
+    if (message.length > MAX_MESSAGE_CHARS) {
+      throw new Refusal("too_large", "The call brings its session too much new text at once. Send it in parts.");
+    }
+    return fromJson(await this.#object.decide(message, policy.json));
+  }
+
+  adopt(limit: Units, changes: Change[]): Promise<void> {
+    return this.#object.adopt(this.#settings, this.#ref, limit, changes);
+  }
+
+  view(): Promise<SessionView | undefined> {
+    return this.#object.view(this.#settings);
+  }
+
+  amend(change: SessionChange): Promise<void> {
+    return this.#object.amend(change);
+  }
+
+  stash(stashed: Stashed): Promise<void> {
+    return this.#object.stash(stashed);
+  }
+
+  erase(): Promise<void> {
+    return this.#object.erase();
+  }
+
+  /** Erases the session if it is this subject's. */
+  eraseAsOwn(subject: string): Promise<void> {
+    return this.#object.eraseAsOwn({ tenant: this.#settings.tenant, subject, ref: this.#ref });
+  }
+
+  eraseEvidence(subject: string): Promise<void> {
+    return this.#object.eraseEvidence({ tenant: this.#settings.tenant, subject, ref: this.#ref });
+  }
+
+  listEvidence(): Promise<Description[]> {
+    return this.#object.listEvidence(this.#settings);
+  }
+
+  updateConsents(subject: string, consents: Consents): Promise<void> {
+    return this.#object.updateConsents(this.#settings, subject, consents);
+  }
+
+  checkReply(reply: ReplyToCheck): Promise<CheckedReply> {
+    return this.#object.checkReply(this.#settings, reply);
+  }
+}

@@ -1,0 +1,81 @@
+import { seal } from "../../../shared/base/crypto.ts";
+import type { Change } from "../../../shared/decide/state.ts";
+import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import { openParts, type Part, partsOf, rowKey, rowNumber } from "../../platform/sealed-rows.ts";
+
+const PREFIX = "call:";
+/** A large call is sealed a slice at a time, so that neither writing nor replaying it holds all of it as text. */
+const CHANGES_PER_SEAL = 4000;
+
+/** One call: what it added to the session, sealed, and its audit record until that has been passed on. */
+interface Row {
+  at: number;
+  changes?: Uint8Array;
+  /** The sealed changes go on in the next row. */
+  continued?: true;
+  record?: CallRecord;
+}
+
+/** A session's storage. A usual call costs one row, whatever it learns, and waking up replays the rows. */
+export class Journal {
+  /** When the last call that still has a row was made. */
+  lastAt = 0;
+  readonly #storage: DurableObjectStorage;
+  readonly #label: string;
+  #next = 0;
+
+  constructor({ storage, id }: DurableObjectState) {
+    this.#storage = storage;
+    // It ties the sealed rows to this session.
+    this.#label = `session ${id}`;
+    for (const [key, row] of storage.kv.list<Row>({ prefix: PREFIX, reverse: true, limit: 1 })) {
+      this.#next = rowNumber(key) + 1;
+      this.lastAt = row.at;
+    }
+  }
+
+  *changes(sealingKey: string): Generator<Change> {
+    for (const json of openParts(sealingKey, this.#label, this.#parts())) yield* JSON.parse(json);
+  }
+
+  *#parts(): Generator<Part> {
+    for (const [, { changes, continued = false }] of this.#storage.kv.list<Row>({ prefix: PREFIX })) {
+      if (changes) yield { sealed: changes, continued };
+    }
+  }
+
+  append(sealingKey: string, changes: readonly Change[], record: CallRecord | undefined): void {
+    const at = Date.now();
+    const rows: Row[] = [];
+    for (let start = 0; start < changes.length; start += CHANGES_PER_SEAL) {
+      const json = JSON.stringify(changes.slice(start, start + CHANGES_PER_SEAL));
+      for (const { sealed, continued } of partsOf(seal(sealingKey, this.#label, json))) {
+        rows.push({ at, changes: sealed, continued: continued || undefined });
+      }
+    }
+    rows.push({ at, changes: rows.pop()?.changes, record });
+    const write = (): void => {
+      for (const [index, row] of rows.entries()) this.#storage.kv.put(rowKey(PREFIX, this.#next + index), row);
+    };
+    if (rows.length > 1) this.#storage.transactionSync(write);
+    else write();
+    this.#next += rows.length;
+    this.lastAt = at;
+  }
+
+  /** The oldest audit records that have not been passed on, from `start`. */
+  records(start: string | undefined, limit: number): { key: string; record: CallRecord }[] {
+    const found: { key: string; record: CallRecord }[] = [];
+    for (const [key, { record }] of this.#storage.kv.list<Row>({ prefix: PREFIX, start })) {
+      if (record && found.push({ key, record }) === limit) break;
+    }
+    return found;
+  }
+
+  /** Takes a record out of its row. The last row stays, because it numbers the next and dates the session. */
+  release(key: string): void {
+    const { at, changes } = this.#storage.kv.get<Row>(key) ?? {};
+    if (changes || key === rowKey(PREFIX, this.#next - 1)) this.#storage.kv.put(key, { at, changes });
+    else this.#storage.kv.delete(key);
+  }
+}

@@ -1,0 +1,185 @@
+import { DurableObject } from "cloudflare:workers";
+import type { SessionView } from "../../../shared/api/sessions.ts";
+import { sharedCache } from "../../../shared/base/memory.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Call } from "../../../shared/decide/call.ts";
+import { type Settled, settle } from "../../../shared/decide/settle.ts";
+import type { Change, SessionState } from "../../../shared/decide/state.ts";
+import { addDecision } from "../../../shared/features/audit/summarize.ts";
+import type { Consents } from "../../../shared/features/evidence/book.ts";
+import type { Description } from "../../../shared/features/evidence/describe.ts";
+import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
+import { toPoints, type Units } from "../../../shared/policy/price.ts";
+import type { Env } from "../../platform/env.ts";
+import { returnErrors } from "../../platform/rpc.ts";
+import { Turns } from "../../platform/turns.ts";
+import type { Stashed } from "../stash/client.ts";
+import { subjectObject, subjectStore } from "../subject/client.ts";
+import type { TenantSettings } from "../tenant/settings.ts";
+import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
+import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
+import { unpack } from "./packing.ts";
+import { type Meta, SessionStore } from "./store.ts";
+
+export type SessionChange = Partial<Pick<Meta, "status" | "expiresAt">>;
+
+/** An erasure of a subject, as one of the sessions on their lists is told of it. */
+export interface SubjectErasure {
+  tenant: string;
+  subject: string;
+  ref: string;
+}
+
+const BYTES_PER_POLICY_CHAR = 4;
+const parsedPolicies = sharedCache<Json<EffectivePolicy>, EffectivePolicy>(
+  "effectivePolicies",
+  (_, json) => json.length * BYTES_PER_POLICY_CHAR,
+  { memoMethod: fromJson },
+);
+
+const ENDED = {
+  closed: "This session has been closed. Start a new one.",
+  frozen: "This session is frozen until an operator has looked at it.",
+};
+
+/**
+ * One session's vault and budget. Each call is durable before it is answered. Calls take turns, because a decision may
+ * wait for the subject's object, and nothing else may change the session meanwhile.
+ */
+export class SessionObject extends DurableObject<Env> {
+  static {
+    returnErrors(SessionObject);
+  }
+
+  readonly #store = new SessionStore(this.ctx, this.env);
+  readonly #turns = new Turns();
+
+  decide(message: Json<DecideMessage>, policy: Json<EffectivePolicy>): Promise<Json<DecideAnswer>> {
+    return this.#turns.take(async () => toJson(await this.#decide(fromJson(message), parsedPolicies.memo(policy))));
+  }
+
+  async #decide(
+    { settings, ref, call: sent, record, bookmark }: DecideMessage,
+    policy: EffectivePolicy,
+  ): Promise<DecideAnswer> {
+    const store = this.#store;
+    const state = await this.#open(settings);
+    const dryRun = !record;
+    const restarted = store.hasExpired || undefined;
+    const valuesSince = bookmark?.epoch === store.epoch ? bookmark.touches : 0;
+    const call = { ...sent, policy, passages: sent.passages.map(unpack), valuesSince };
+    const settleCall = (checked: Call): Promise<Settled> =>
+      settle(state, checked, settings.keys, (subject) =>
+        subjectStore(this.env, settings, subject, { dryRun, session: ref }),
+      );
+    const { decision, changes } = await (store.evidence.bearsOn(call)
+      ? store.evidence.screen({ settings, ref, dryRun }, state, call, settleCall)
+      : settleCall(call));
+    if (record && decision.kind !== "incomplete") {
+      addDecision(record, decision);
+      record.subject ??= state.subject;
+      await store.commit(settings, { ref, limit: policy.limit }, state, changes, record);
+    }
+    return { decision, bookmark: { epoch: store.epoch, touches: state.touches }, subject: state.subject, restarted };
+  }
+
+  /** Starts the session from what a call without one has already decided. */
+  adopt(settings: TenantSettings, ref: string, limit: Units, changes: Change[]): Promise<void> {
+    return this.#turns.take(async () => {
+      const state = await this.#open(settings);
+      if (state.scope === undefined) await this.#store.commit(settings, { ref, limit }, state, changes);
+    });
+  }
+
+  view(settings: TenantSettings): Promise<SessionView | undefined> {
+    return this.#turns.take(async () => {
+      const state = await this.#store.load(settings);
+      const { meta, lastCallAt } = this.#store;
+      if (!meta) return undefined;
+      const { spent, granted } = state;
+      const { ref, subject, status, createdAt, limit } = meta;
+      const values: Record<string, number> = Object.create(null);
+      for (const { type } of state.entries()) values[type] = (values[type] ?? 0) + 1;
+      const remaining = toPoints(Math.max(0, limit + granted - spent));
+      const budget = { limit: toPoints(limit), spent: toPoints(spent), granted: toPoints(granted), remaining };
+      return {
+        ref,
+        subject,
+        status,
+        createdAt,
+        lastCallAt,
+        expiresAt: this.#store.expiry(meta),
+        budget,
+        values: { ...values },
+      };
+    });
+  }
+
+  /** Closing erases the vault. The session keeps refusing calls until it expires, so its budget cannot start again. */
+  amend(change: SessionChange): Promise<void> {
+    return this.#turns.take(async () => {
+      const { meta } = this.#store;
+      if (!meta) throw new Refusal("not_found", "There is no such session.");
+      if (meta.status === "closed") throw new Refusal("conflict", ENDED.closed);
+      const closes = change.status === "closed";
+      const expiresAt = change.expiresAt ?? (closes ? this.#store.expiry(meta) : meta.expiresAt);
+      if (closes) await this.#store.erase();
+      await this.#store.amend({ ...meta, status: change.status ?? meta.status, expiresAt });
+    });
+  }
+
+  /** A reply that ends after its session was erased leaves nothing behind. */
+  stash(stashed: Stashed): Promise<void> {
+    return this.#turns.take(async () => {
+      if (this.#store.meta && this.#store.meta.status !== "closed") await this.#store.stashes.add(stashed);
+    });
+  }
+
+  erase(): Promise<void> {
+    return this.#turns.take(() => this.#store.erase());
+  }
+
+  /** The session takes itself off the list within its turn, so that a call which opens it again is listed after that. */
+  eraseAsOwn({ tenant, subject, ref }: SubjectErasure): Promise<void> {
+    return this.#turns.take(async () => {
+      const isListedInVain = this.#store.meta?.subject !== subject;
+      await (isListedInVain ? subjectObject(this.env, tenant, subject).leave(ref) : this.#store.erase());
+    });
+  }
+
+  eraseEvidence({ tenant, subject, ref }: SubjectErasure): Promise<void> {
+    return this.#turns.take(() => {
+      this.#store.evidence.forget(subject);
+      return subjectObject(this.env, tenant, subject).unwatch(ref);
+    });
+  }
+
+  listEvidence(settings: TenantSettings): Promise<Description[]> {
+    return this.#withState(settings, () => this.#store.evidence.list(settings.keys.sealing));
+  }
+
+  updateConsents(settings: TenantSettings, subject: string, consents: Consents): Promise<void> {
+    return this.#withState(settings, () =>
+      this.#store.evidence.updateConsents(settings.keys.sealing, subject, consents),
+    );
+  }
+
+  checkReply(settings: TenantSettings, reply: ReplyToCheck): Promise<CheckedReply> {
+    return this.#withState(settings, (state) => this.#store.evidence.checkReply(settings.keys.sealing, state, reply));
+  }
+
+  override alarm(): Promise<void> {
+    return this.#turns.take(() => this.#store.upkeep());
+  }
+
+  #withState<T>(settings: TenantSettings, work: (state: SessionState) => T): Promise<T> {
+    return this.#turns.take(async () => work(await this.#store.load(settings)));
+  }
+
+  async #open(settings: TenantSettings): Promise<SessionState> {
+    const state = await this.#store.load(settings);
+    const status = this.#store.meta?.status ?? "open";
+    if (status !== "open") throw new Refusal("blocked", ENDED[status]);
+    return state;
+  }
+}

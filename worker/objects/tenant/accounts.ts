@@ -1,0 +1,87 @@
+import { waitUntil } from "cloudflare:workers";
+import { sharedCache } from "../../../shared/base/memory.ts";
+import type { Env } from "../../platform/env.ts";
+import { logFailure } from "../../platform/failures.ts";
+import { readKv } from "../../platform/kv.ts";
+import { type Account, accountKey, openAccount, type StoredKey } from "./account.ts";
+import type { Change } from "./changes.ts";
+import { tenantObject } from "./client.ts";
+
+/** From this age a copy is refreshed behind the call that uses it. */
+const REFRESH_AGE_MS = 5000;
+/** From this age a call waits for KV. It is all that Weir adds to KV's own lag. */
+const MAX_AGE_MS = 10_000;
+/** However many unknown keys name a tenant, an isolate asks its object no more often than this. */
+const RECHECK_INTERVAL_MS = 1000;
+const BYTES_PER_ACCOUNT = 600;
+
+export interface CachedAccount {
+  account: Account;
+  keysByDigest: Map<string, StoredKey>;
+  checkedAt: number;
+  refreshAt: number;
+  recheckAt: number;
+}
+
+// Only values are shared between requests, never promises: one would hang if the request that made it were cancelled.
+const cache = sharedCache<string, CachedAccount>(
+  "accounts",
+  ({ account }) => BYTES_PER_ACCOUNT + 2 * JSON.stringify(account).length,
+);
+
+function remember(account: Account): CachedAccount {
+  const known = cache.get(account.id);
+  const now = Date.now();
+  const times = { checkedAt: now, refreshAt: now + REFRESH_AGE_MS };
+  if (known && known.account.revision >= account.revision) return Object.assign(known, times);
+  const keysByDigest = new Map<string, StoredKey>();
+  for (const key of account.accessKeys) if (key.retiring) keysByDigest.set(key.retiring.digest, key);
+  for (const key of account.accessKeys) keysByDigest.set(key.digest, key);
+  const entry = { account, keysByDigest, recheckAt: known?.recheckAt ?? 0, ...times };
+  cache.set(account.id, entry);
+  return entry;
+}
+
+async function refresh(env: Env, id: string): Promise<CachedAccount | undefined> {
+  const sealed = await readKv(env, accountKey(id));
+  if (sealed) return remember(openAccount(env, id, sealed));
+  // KV caches misses, so it can lack a tenant that this isolate knows to exist.
+  return cache.has(id) ? fetchAccount(env, id) : undefined;
+}
+
+/** The account as this location knows it, with no I/O while the copy is fresh. */
+export function cachedAccount(env: Env, id: string): CachedAccount | Promise<CachedAccount | undefined> {
+  const known = cache.get(id);
+  const now = Date.now();
+  if (!known || now - known.checkedAt >= MAX_AGE_MS) return refresh(env, id);
+  if (now >= known.refreshAt) {
+    known.refreshAt = now + REFRESH_AGE_MS;
+    // If this fails the copy ages out, and the call that then waits for KV reports the fault.
+    waitUntil(refresh(env, id).catch((error) => logFailure("a tenant's settings were not refreshed", error)));
+  }
+  return known;
+}
+
+/** The account as it is now, from its object. */
+export const fetchAccount = async (env: Env, id: string): Promise<CachedAccount> =>
+  remember(await tenantObject(env, id).read(id));
+
+/** For an id that Weir itself recorded. */
+export const loadAccount = async (env: Env, id: string): Promise<Account> =>
+  ((await cachedAccount(env, id)) ?? (await fetchAccount(env, id))).account;
+
+/** Looks past KV's lag, for a key that may have been issued moments ago. */
+export async function recheckAccount(env: Env, known: CachedAccount): Promise<CachedAccount> {
+  if (Date.now() < known.recheckAt) return known;
+  known.recheckAt = Date.now() + RECHECK_INTERVAL_MS;
+  return fetchAccount(env, known.account.id);
+}
+
+/** Puts an account that its object has just returned into effect on this isolate. */
+export function adoptAccount(account: Account): Account {
+  remember(account);
+  return account;
+}
+
+export const changeAccount = async (env: Env, id: string, change: Change): Promise<Account> =>
+  adoptAccount(await tenantObject(env, id).change(id, change));

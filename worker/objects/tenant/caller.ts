@@ -1,0 +1,47 @@
+import type { TenantKeys } from "../../../shared/base/crypto.ts";
+import { refOf } from "../../../shared/base/crypto.ts";
+import { MAX_NAME_LENGTH } from "../../../shared/base/limits.ts";
+import { sharedCache } from "../../../shared/base/memory.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { CompiledPolicy } from "../../../shared/policy/compile.ts";
+
+export interface Tenant {
+  id: string;
+  keys: TenantKeys;
+  policy: CompiledPolicy;
+  policyVersion: number;
+  /** Decrypted, by name. */
+  credentials: ReadonlyMap<string, string>;
+}
+
+export interface AgentKey {
+  /** Stays the same when the key's secret is rotated, so its sessions go on. */
+  id: string;
+  /** The upstreams that it may call; all if left out. */
+  upstreams?: string[];
+  /** The purposes that it may claim; all if left out. */
+  purposes?: string[];
+  profile?: string;
+  /** It may turn placeholders into values for display. */
+  reveal?: boolean;
+  callsPerMinute?: number;
+}
+
+export interface Caller {
+  tenant: Tenant;
+  key: AgentKey;
+}
+
+const BYTES_PER_REF = 150;
+const refs = sharedCache<string, string>("lookups", (_, key) => BYTES_PER_REF + key.length);
+
+/** A session's or subject's ref. A conversation asks for the same one with every turn. */
+export function refFor({ keys }: Tenant, kind: "session" | "subject", id: string): string {
+  if (id.length > MAX_NAME_LENGTH) {
+    throw new Refusal("invalid_request", `A ${kind}'s id may have at most ${MAX_NAME_LENGTH} characters.`);
+  }
+  const key = `${keys.hashing}${kind}${id}`;
+  const ref = refs.get(key) ?? refOf(keys, kind, id);
+  refs.set(key, ref);
+  return ref;
+}

@@ -1,0 +1,101 @@
+import type { KeyRights } from "../../../shared/api/keys.ts";
+import { newKey } from "../../../shared/base/crypto.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { policySchema } from "../../../shared/policy/schema.ts";
+import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
+import { type Destination, isAllowed } from "./hosts.ts";
+
+/** A checked policy on its way to going live. */
+export interface Release {
+  author: string;
+  byOperator: boolean;
+  baseVersion?: number;
+  destinations: Destination[];
+  retentionDays: number;
+}
+
+export type Change =
+  | { kind: "configure"; allowedHosts?: string[] }
+  | { kind: "set-credential"; name: string; value: string }
+  | { kind: "delete-credential"; name: string }
+  | { kind: "add-key"; key: StoredKey }
+  | { kind: "update-key"; id: string; name: string; rights: KeyRights }
+  | { kind: "rotate-key"; id: string; digest: string; graceSeconds: number }
+  | { kind: "revoke-key"; id: string }
+  | { kind: "release"; version: number; release: Release };
+
+export const newAccount = (id: string, now: number): Account => ({
+  format: ACCOUNT_FORMAT,
+  id,
+  revision: 0,
+  createdAt: now,
+  keys: { hashing: newKey(), sealing: newKey() },
+  allowedHosts: [],
+  operatorHosts: [],
+  accessKeys: [],
+  credentials: [],
+  credentialsRevision: 0,
+  policyVersion: 0,
+  retentionDays: policySchema.shape.audit.parse(undefined).retentionDays,
+});
+
+/** The fields of an account that a change replaces. */
+export function effectOf(change: Change, account: Account, now: number): Partial<Account> {
+  switch (change.kind) {
+    case "configure":
+      return { allowedHosts: change.allowedHosts ?? account.allowedHosts };
+    case "set-credential":
+    case "delete-credential":
+      return changeCredential(account, change.name, "value" in change ? change.value : undefined, now);
+    case "add-key":
+      return addKey(account, change.key);
+    case "update-key":
+      return replaceKey(account, change.id, (key) => [{ ...key, name: change.name, rights: change.rights }]);
+    case "rotate-key":
+      return replaceKey(account, change.id, (key) => {
+        const until = now + change.graceSeconds * 1000;
+        const retiring = until > now ? { digest: key.digest, until } : undefined;
+        return [{ ...key, digest: change.digest, retiring, rotatedAt: now }];
+      });
+    case "revoke-key":
+      return replaceKey(account, change.id, () => []);
+    case "release":
+      return { ...admit(account, change.release), policyVersion: change.version };
+  }
+}
+
+function changeCredential(account: Account, name: string, value: string | undefined, now: number): Partial<Account> {
+  const old = account.credentials.find((credential) => credential.name === name);
+  if (!old && value === undefined) throw new Refusal("not_found", "The tenant has no credential of that name.");
+  if (old?.value === value) return {};
+  const credentials = account.credentials.filter((credential) => credential !== old);
+  if (value !== undefined) credentials.push({ name, value, updatedAt: now });
+  return { credentials, credentialsRevision: account.credentialsRevision + 1 };
+}
+
+/** A secret that is given again keeps its key's id, and with it the key's sessions. */
+function addKey(account: Account, added: StoredKey): Partial<Account> {
+  const same = account.accessKeys.find((key) => key.digest === added.digest);
+  if (!same) return { accessKeys: [...account.accessKeys, added] };
+  return replaceKey(account, same.id, (key) => [{ ...key, name: added.name, role: added.role, rights: added.rights }]);
+}
+
+function replaceKey(account: Account, id: string, replace: (key: StoredKey) => StoredKey[]): Partial<Account> {
+  if (!account.accessKeys.some((key) => key.id === id)) {
+    throw new Refusal("not_found", "The tenant has no key with that id.");
+  }
+  return { accessKeys: account.accessKeys.flatMap((key) => (key.id === id ? replace(key) : key)) };
+}
+
+function admit(account: Account, { baseVersion, byOperator, destinations, retentionDays }: Release): Partial<Account> {
+  if (baseVersion !== undefined && baseVersion !== account.policyVersion) {
+    const cause = `Version ${account.policyVersion} is live, not version ${baseVersion}.`;
+    throw new Refusal("conflict", `${cause} Fetch it, merge your changes and try again.`);
+  }
+  const unlisted = destinations.filter(({ host }) => !isAllowed(host, account.allowedHosts));
+  if (byOperator) return { retentionDays, operatorHosts: unlisted.map(({ host }) => host) };
+  const refused = unlisted.find(({ host }) => !account.operatorHosts.includes(host));
+  if (!refused) return { retentionDays };
+  const cause = `${refused.path} names a host that this tenant may not call.`;
+  throw new Refusal("forbidden", `${cause} Ask the operator to add it to the tenant's allowedHosts.`);
+}

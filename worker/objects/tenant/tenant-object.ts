@@ -1,0 +1,141 @@
+import { DurableObject } from "cloudflare:workers";
+import type { VersionView } from "../../../shared/api/policies.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Link } from "../../../shared/features/audit/chain.ts";
+import type { Env } from "../../platform/env.ts";
+import { logFailure } from "../../platform/failures.ts";
+import { returnErrors } from "../../platform/rpc.ts";
+import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
+import { type Change, effectOf, newAccount, type Release } from "./changes.ts";
+import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
+
+/** Under the 2 MB of a row: room for some 8,000 keys. */
+const MAX_ACCOUNT_BYTES = 1_900_000;
+/** KV takes one write a second to a key. */
+const PUBLISH_RETRY_MS = 1100;
+const RATE_WINDOW_MS = 60_000;
+
+export interface Released {
+  account: Account;
+  changed: boolean;
+}
+
+/** The one writer of a tenant's account and policies. Calls read the copies that it publishes to KV. */
+export class TenantObject extends DurableObject<Env> {
+  static {
+    returnErrors(TenantObject);
+  }
+
+  readonly #store = this.ctx.storage.kv;
+  #versionTables?: PolicyVersions;
+  #publishing: Promise<void> = Promise.resolve();
+
+  /** Made on first use, so that asking about a tenant that does not exist stores nothing. */
+  get #versions(): PolicyVersions {
+    this.#versionTables ??= new PolicyVersions(this.ctx.storage.sql);
+    return this.#versionTables;
+  }
+
+  read(id: string): Account {
+    return this.#account(id);
+  }
+
+  async change(id: string, change: Change): Promise<Account> {
+    const isNew = change.kind === "configure" && !this.#store.get("account");
+    const account = this.#save(isNew ? newAccount(id, Date.now()) : this.#account(id), change);
+    await this.#publish();
+    return account;
+  }
+
+  /** Makes a policy live: a new one given as text, or a stored one given by version. */
+  async release(id: string, policy: string | number, release: Release): Promise<Released> {
+    const before = this.#account(id);
+    const versions = this.#versions;
+    const account = this.ctx.storage.transactionSync(() => {
+      const version = typeof policy === "number" ? policy : this.#versionFor(before, policy, release.author);
+      return this.#save(before, { kind: "release", version, release });
+    });
+    const { version, sealed } = versions.get(account.policyVersion);
+    await this.#publish(() => this.env.POLICIES.put(policyKey(id, version), sealed));
+    return { account, changed: version !== before.policyVersion };
+  }
+
+  policy(version: number): VersionView & { sealed: Uint8Array } {
+    return this.#versions.get(version);
+  }
+
+  versions(limit: number, before?: number): VersionView[] {
+    return this.#versions.list(limit, before);
+  }
+
+  /** Hands out up to `wanted` of the calls that a key may make in its current minute. */
+  lease(keyId: string, limit: number, wanted: number): { calls: number; lastsMs: number } {
+    const now = Date.now();
+    const stored = this.#store.get<{ used: number; until: number }>(`rate:v1:${keyId}`);
+    const { used, until } = stored && stored.until > now ? stored : { used: 0, until: now + RATE_WINDOW_MS };
+    const calls = Math.max(0, Math.min(wanted, limit - used));
+    if (calls > 0) this.#store.put(`rate:v1:${keyId}`, { used: used + calls, until });
+    return { calls, lastsMs: until - now };
+  }
+
+  /** How far an audit shard's chain was last seen to reach. Kept here, it outlives a wipe or rewind of the shard. */
+  witnessed(shard: number): Link | undefined {
+    return this.#store.get(`witness:v1:${shard}`);
+  }
+
+  witness(shard: number, head: Link): void {
+    if (head.seq > (this.witnessed(shard)?.seq ?? 0)) this.#store.put(`witness:v1:${shard}`, head);
+  }
+
+  override alarm(): Promise<void> {
+    return this.#publish();
+  }
+
+  #account(id: string): Account {
+    const stored = this.#store.get<{ sealed: Uint8Array }>("account");
+    if (!stored) throw new Refusal("not_found", "There is no such tenant. The operator can create it with PUT.");
+    return openAccount(this.env, id, stored.sealed);
+  }
+
+  #save(before: Account, change: Change): Account {
+    const account = { ...before, ...effectOf(change, before, Date.now()), revision: before.revision + 1 };
+    const sealed = sealAccount(this.env, account);
+    if (sealed.length > MAX_ACCOUNT_BYTES) {
+      throw new Refusal("too_large", "A tenant's keys and credentials may take 1.9 MB in all. Remove unused ones.");
+    }
+    this.#store.put("account", { id: account.id, sealed });
+    if (change.kind === "revoke-key") this.#store.delete(`rate:v1:${change.id}`);
+    return account;
+  }
+
+  #versionFor(account: Account, text: string, author: string): number {
+    const live = account.policyVersion;
+    if (live > 0 && openPolicy(account, live, this.#versions.get(live).sealed) === text) return live;
+    const version = this.#versions.next();
+    this.#versions.add({ version, parent: live, createdAt: Date.now(), author }, sealPolicy(account, version, text));
+    return version;
+  }
+
+  /**
+   * Copies the newest account to KV, one write at a time so that none overtakes another. The alarm is set first and
+   * cleared on success, so a refused write or a crash is retried. A policy that KV refuses is served from here.
+   */
+  async #publish(putPolicy?: () => Promise<void>): Promise<void> {
+    await this.ctx.storage.setAlarm(Date.now() + PUBLISH_RETRY_MS);
+    const turn = this.#publishing
+      .then(async () => {
+        await putPolicy?.().catch((error) =>
+          logFailure("KV refused a policy, so its tenant's object serves it", error),
+        );
+        const { id, sealed } = this.#store.get("account") as { id: string; sealed: Uint8Array };
+        await this.env.POLICIES.put(accountKey(id), sealed);
+        if (this.#publishing === turn) await this.ctx.storage.deleteAlarm();
+      })
+      .catch((error) => {
+        logFailure("KV refused a tenant's settings, which will be published again", error);
+        return this.ctx.storage.setAlarm(Date.now() + PUBLISH_RETRY_MS);
+      });
+    this.#publishing = turn;
+    return turn;
+  }
+}

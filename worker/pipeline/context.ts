@@ -1,0 +1,62 @@
+import type { CallerLimits } from "../../shared/policy/effective.ts";
+import type { Caller } from "../objects/tenant/caller.ts";
+import type { Background, Env } from "../platform/env.ts";
+import { asRefusal } from "../platform/failures.ts";
+import type { Hooks } from "./hooks.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** A request as it reaches the Worker, with the features that may have a say in it. */
+export interface Arrival {
+  readonly request: Request;
+  readonly env: Env;
+  readonly background: Background;
+  readonly hooks: readonly Hooks[];
+}
+
+/** What is known of one call. It never changes: a step that learns more hands on a copy. What happened goes to `recorder`. */
+export interface CallContext extends Arrival, Readonly<Caller> {
+  readonly requestId: string;
+  readonly at: number;
+  /** Refs, not the ids that the caller sent. */
+  readonly session?: string;
+  readonly subject?: string;
+  readonly limits: CallerLimits;
+  readonly dryRun: boolean;
+  readonly client: ClientConnection;
+  readonly recorder: Recorder;
+}
+
+/** Tells when the client has left: by the request's signal, or by a write that fails. */
+export class ClientConnection {
+  #hasLeft = false;
+  readonly #waiting: (() => void)[] = [];
+
+  constructor({ signal }: Request) {
+    signal.addEventListener("abort", () => this.noteLeft());
+  }
+
+  get hasLeft(): boolean {
+    return this.#hasLeft;
+  }
+
+  whenLeft(react: () => void): void {
+    if (this.#hasLeft) react();
+    else this.#waiting.push(react);
+  }
+
+  noteLeft(): void {
+    this.#hasLeft = true;
+    for (const react of this.#waiting.splice(0)) react();
+  }
+}
+
+/** The call once it is known whose it is. */
+export function withNames(call: CallContext, names: Pick<CallContext, "session" | "subject">): CallContext {
+  call.recorder.describe(names);
+  return { ...call, ...names };
+}
+
+/** Lets work go on after the reply. Its failure is logged, and is not the caller's. */
+export function later({ background }: Arrival, work: Promise<unknown>): void {
+  background.waitUntil(work.catch(asRefusal));
+}

@@ -1,0 +1,126 @@
+import { refOf } from "../../shared/base/crypto.ts";
+import { Refusal } from "../../shared/base/refusal.ts";
+import type { Action } from "../../shared/policy/common-schema.ts";
+import type { Destination } from "../../shared/policy/effective.ts";
+import { shareDisclosed, toPoints } from "../../shared/policy/price.ts";
+import type { Document } from "../../shared/read/document.ts";
+import type { ReadPassage } from "../../shared/read/passage.ts";
+import { holdRecord } from "../objects/audit/writer.ts";
+import type { Additions, Decided } from "../objects/session/client.ts";
+import { type CallContext, later, withNames } from "./context.ts";
+import { findAndDecide, openingOf, type Unsaved } from "./decide.ts";
+import { preparePolicy } from "./effective-policy.ts";
+import { goesAsSent, isObserving, mayBeHeld, refuseByPolicy } from "./mode.ts";
+
+/** Texts that are about to go somewhere, body first. */
+export interface Disclosure {
+  destination: Destination;
+  documents: readonly Document[];
+  additions?: Additions;
+}
+
+export interface Cleared {
+  kind: "cleared";
+  /** With the session and subject that deciding has brought to light. */
+  call: CallContext;
+  /** Each document as its recipient may have it. */
+  texts: string[];
+  decided: Decided & { unsaved?: Unsaved };
+}
+
+export type DisclosureOutcome = Cleared | { kind: "refused"; refusal: Refusal } | { kind: "dryRun"; report: object };
+
+/** Finds, decides and rewrites. By the time that texts are cleared, their charge and their record are durable. */
+export async function disclose(asked: CallContext, disclosure: Disclosure): Promise<DisclosureOutcome> {
+  const { destination, documents, additions = {} } = disclosure;
+  const passages = documents.flatMap((document) => document.passages);
+  let call = withRequiredSession(asked, destination, passages);
+  noteReading(call, passages);
+  const history = destination.history && call.session !== undefined;
+  const policy = preparePolicy(call.tenant.policy, { ...destination, history }, call.limits);
+
+  const decide = (more?: Additions): Promise<Decided> =>
+    findAndDecide(call, policy, passages, { ...additions, ...more });
+  let decided = await decide();
+  if (call.subject === undefined && decided.subject !== undefined) call = withNames(call, { subject: decided.subject });
+  for (const { appeal } of mayBeHeld(call) ? call.hooks : []) {
+    if (appeal && decided.kind === "refused") decided = await appeal(call, decided, decide);
+  }
+  if (call.dryRun) return { kind: "dryRun", report: dryRunReport(call, disclosure, decided) };
+  call.recorder.decided(decided, destination.sink);
+  if (decided.kind === "refused" && !goesAsSent(call, decided))
+    return { kind: "refused", refusal: Refusal.from(decided.refusal) };
+
+  if (givesAway(call, destination, decided)) await putOnRecord(call);
+  for (const hooks of call.hooks) hooks.passed?.(call, decided);
+  return { kind: "cleared", call, texts: rewrite(call, documents, decided), decided };
+}
+
+/** The same for what follows a call that has left, and so is no dry run. It throws a refusal. */
+export async function discloseOrThrow(call: CallContext, disclosure: Disclosure): Promise<string[]> {
+  const outcome = await disclose(call, disclosure);
+  if (outcome.kind === "cleared") return outcome.texts;
+  throw outcome.kind === "refused" ? outcome.refusal : new Error("A dry run has no reply");
+}
+
+function withRequiredSession(
+  call: CallContext,
+  { history }: Destination,
+  passages: readonly ReadPassage[],
+): CallContext {
+  const { tenant, key, session, subject } = call;
+  const { sessions, budget } = tenant.policy.settings;
+  if (session !== undefined) return call;
+  if (sessions.require) {
+    refuseByPolicy(
+      call,
+      new Refusal("blocked", "The policy requires every call to name its session. Send x-weir-session."),
+    );
+  }
+  if (!budget.subject || !history) return call;
+  // A subject's budget moves between turns. Only a session can keep a history from being charged and rewritten anew.
+  return withNames(call, { session: refOf(tenant.keys, "session", `\n${key.id} ${subject} ${openingOf(passages)}`) });
+}
+
+function noteReading({ recorder }: CallContext, passages: readonly ReadPassage[]): void {
+  for (const { counts } of passages) {
+    recorder.count("unscanned", counts.unscanned);
+    recorder.count("withheld", counts.withheld + counts.dropped.length);
+    for (const name of counts.dropped) recorder.dropped(name);
+  }
+}
+
+function rewrite(call: CallContext, documents: readonly Document[], decided: Decided): string[] {
+  if (decided.kind === "refused" || goesAsSent(call, decided)) return documents.map(({ source }) => source);
+  let next = 0;
+  return documents.map((document) => {
+    const first = next;
+    next += document.passages.length;
+    return document.write(decided.rewrites.slice(first, next));
+  });
+}
+
+/** Whether a value leaves, in whole or in part. A tool's result only returns to the tenant's own agent. */
+const givesAway = (call: CallContext, { kind }: Destination, { summary }: Decided): boolean =>
+  kind !== "agent" &&
+  (Boolean(call.recorder.record.unscanned) ||
+    summary.findings.some(({ action }) => isObserving(call) || shareDisclosed(action as Action) > 0));
+
+/** A session has stored the record with the charge, so its call need not wait for the log as well. */
+async function putOnRecord(call: CallContext): Promise<void> {
+  const held = holdRecord(call.env, call.tenant.id, call.recorder.record);
+  if (call.session === undefined) await held;
+  else later(call, held);
+}
+
+function dryRunReport(call: CallContext, { destination, documents }: Disclosure, decided: Decided): object {
+  const { cost, remaining, findings } = decided.summary;
+  call.recorder.decided({ ...decided, summary: { ...decided.summary, cost: 0 } }, destination.sink);
+  const { verdict, evidence, observed } = call.recorder.record;
+  const message = decided.kind === "refused" ? decided.refusal.message : undefined;
+  // What a tool or a display would get holds restored values, which a dry run has not paid for.
+  const showsBody =
+    ["model", "store"].includes(destination.kind) && (decided.kind === "passed" || goesAsSent(call, decided));
+  const body = showsBody ? rewrite(call, documents, decided)[0] : undefined;
+  return { verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings, evidence, observed, message, body };
+}

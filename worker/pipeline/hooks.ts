@@ -1,0 +1,34 @@
+import type { CallRecord } from "../../shared/features/audit/record.ts";
+import type { EffectivePolicy } from "../../shared/policy/effective.ts";
+import type { ReadPassage } from "../../shared/read/passage.ts";
+import type { ReplyContext } from "../../shared/reply/context.ts";
+import type { Additions, Decided, IsNew } from "../objects/session/client.ts";
+import type { CallContext } from "./context.ts";
+
+/** With nothing, the reply goes on to the next inspector. */
+export type Inspection = { pardon: string[] } | { askAgain: string } | undefined;
+
+/** Looks at a whole reply through its transcripts. It may throw a `Refusal`, which the client gets in the reply's place. */
+export type Inspector = (reply: ReplyContext, mayAskAgain: boolean) => Promise<Inspection>;
+
+/** Where a feature joins the pipeline, in the order of a call. The pipeline knows no feature by name. */
+export interface Hooks {
+  /** Checks the request's headers. It may throw a `Refusal`. */
+  admit?(call: CallContext): void;
+  /** What the decision should know besides the text. */
+  add?(
+    call: CallContext,
+    policy: EffectivePolicy,
+    passages: readonly ReadPassage[],
+    isNew: IsNew,
+  ): Additions | undefined;
+  /** May overturn a refusal, by having the call decided again with more. */
+  appeal?(call: CallContext, refused: Decided, again: (more: Additions) => Promise<Decided>): Promise<Decided>;
+  /** The call may leave. */
+  passed?(call: CallContext, decided: Decided): void;
+  /** Holds a model's reply until these have let it pass. With none, it streams freely. */
+  inspectors?(call: CallContext, decided: Decided): Inspector[];
+  /** Reads a model's reply after it has gone out. */
+  afterReply?(call: CallContext): ((reply: ReplyContext) => Promise<void>) | undefined;
+  finished?(call: CallContext, record: CallRecord): void;
+}

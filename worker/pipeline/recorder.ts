@@ -1,0 +1,104 @@
+import type { Refusal } from "../../shared/base/refusal.ts";
+import type { FindingTally } from "../../shared/decide/tally.ts";
+import type { CallRecord, Outcome } from "../../shared/features/audit/record.ts";
+import { addDecision, addFindings, addUses, verdictOf } from "../../shared/features/audit/summarize.ts";
+import type { Decided } from "../objects/session/client.ts";
+import type { Caller } from "../objects/tenant/caller.ts";
+
+type Facts = Partial<
+  Pick<CallRecord, "upstream" | "operation" | "sink" | "session" | "subject" | "purpose" | "budgetRemaining">
+>;
+
+const TRACE_ID = /^00-([\da-f]{32})-/;
+const PLAIN_NAME = /^[A-Za-z_-]{1,40}$/;
+const MAX_DROPPED_NAMES = 20;
+
+export const isUpstreams = ({ code }: Refusal): boolean => code === "upstream_failed" || code === "upstream_timeout";
+
+/** Takes down what happens to one call, for its audit record and its reply's headers. Steps add to it, and none steers by it. */
+export class Recorder {
+  readonly #record: CallRecord;
+  /** Findings by type, history included. */
+  readonly #counts = new Map<string, number>();
+  readonly #dropped = new Set<string>();
+  #finished = false;
+
+  constructor({ headers }: Request, { tenant, key }: Caller, start: Pick<CallRecord, "requestId" | "at" | "observed">) {
+    this.#record = {
+      ...start,
+      keyId: key.id,
+      policyVersion: tenant.policyVersion,
+      upstream: "",
+      operation: "",
+      traceId: TRACE_ID.exec(headers.get("traceparent") ?? "")?.[1],
+      verdict: "allowed",
+      outcome: "unknown",
+      status: 0,
+      cost: 0,
+      findings: [],
+      values: [],
+    };
+  }
+
+  /** The record as it stands. */
+  get record(): Readonly<CallRecord> {
+    return this.#record;
+  }
+
+  describe(facts: Facts): void {
+    Object.assign(this.#record, facts);
+  }
+
+  count(what: "unscanned" | "withheld" | "unrestored" | "retries", times = 1): void {
+    if (times > 0) this.#record[what] = (this.#record[what] ?? 0) + times;
+  }
+
+  /** An argument that a tool was not sent. */
+  dropped(name: string): void {
+    if (this.#dropped.size < MAX_DROPPED_NAMES) this.#dropped.add(PLAIN_NAME.test(name) ? name : "other");
+  }
+
+  decided(decided: Decided, sink: string): void {
+    addDecision(this.#record, decided);
+    this.#record.sink ??= sink;
+    this.#record.restarted ??= decided.restarted;
+    for (const [type, count] of Object.entries(decided.summary.counts)) {
+      this.#counts.set(type, (this.#counts.get(type) ?? 0) + count);
+    }
+  }
+
+  foundInReply(findings: FindingTally[]): void {
+    addFindings(this.#record, findings);
+  }
+
+  usedEvidence(uses: NonNullable<CallRecord["evidence"]>): void {
+    addUses(this.#record, uses);
+  }
+
+  /** Why the call, or a part of it, could not go on. */
+  refused(refusal: Refusal): void {
+    if (!isUpstreams(refusal)) this.#record.verdict = verdictOf(refusal.code);
+    this.#record.code = refusal.code;
+  }
+
+  /** The final record, given only once. */
+  finish(outcome: Outcome, status: number): CallRecord | undefined {
+    if (this.#finished) return undefined;
+    this.#finished = true;
+    return { ...this.#record, outcome, status };
+  }
+
+  /** Adds Weir's own headers to those of a reply. */
+  stamp(headers: Headers): Headers {
+    const { requestId, cost, budgetRemaining, observed, verdict, restarted } = this.#record;
+    headers.set("x-weir-request-id", requestId);
+    headers.set("x-weir-findings", [...this.#counts].map(([type, count]) => `${type}=${count}`).join(",") || "none");
+    headers.set("x-weir-cost", `${cost}`);
+    if (budgetRemaining !== undefined) headers.set("x-weir-budget-remaining", `${budgetRemaining}`);
+    if (this.#dropped.size > 0) headers.set("x-weir-dropped", [...this.#dropped].join(","));
+    if (restarted) headers.set("x-weir-session-restarted", "expired");
+    if (observed) headers.set("x-weir-mode", "observe");
+    if (observed || verdict !== "allowed") headers.set("x-weir-verdict", verdict);
+    return headers;
+  }
+}

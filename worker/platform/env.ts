@@ -1,0 +1,16 @@
+/** Each namespace gets its type from the client that stands beside its object. */
+export interface Env {
+  POLICIES: KVNamespace;
+  TENANTS: DurableObjectNamespace;
+  AUDIT: DurableObjectNamespace;
+  SESSIONS: DurableObjectNamespace;
+  SUBJECTS: DurableObjectNamespace;
+  LOCKERS: DurableObjectNamespace;
+  REVIEWS: DurableObjectNamespace;
+  WEIR_MASTER_SECRET: string;
+  /** Set only while the master secret is being rotated. */
+  WEIR_PREVIOUS_MASTER_SECRET?: string;
+  WEIR_ADMIN_TOKEN: string;
+}
+
+export type Background = Pick<ExecutionContext, "waitUntil">;

@@ -1,0 +1,10 @@
+import type { Env } from "./env.ts";
+import { fromStorage } from "./failures.ts";
+
+/** The shortest that KV allows. */
+const KV_CACHE_SECONDS = 30;
+
+export async function readKv(env: Env, key: string): Promise<Uint8Array | undefined> {
+  const bytes = await fromStorage(() => env.POLICIES.get(key, { type: "arrayBuffer", cacheTtl: KV_CACHE_SECONDS }));
+  return bytes ? new Uint8Array(bytes) : undefined;
+}

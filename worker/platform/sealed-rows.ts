@@ -1,0 +1,34 @@
+import { Buffer } from "node:buffer";
+import { unseal } from "../../shared/base/crypto.ts";
+
+/** Under the 2 MB of a row, with room for what is stored beside it. */
+const PART_BYTES = 1_000_000;
+const NUMBER_DIGITS = 12;
+
+export interface Part {
+  sealed: Uint8Array;
+  /** The value goes on in the next row. */
+  continued: boolean;
+}
+
+/** Cuts a sealed value into parts that each fit a row. */
+export function partsOf(sealed: Uint8Array): Part[] {
+  return Array.from({ length: Math.ceil(sealed.length / PART_BYTES) }, (_, index) => {
+    const end = (index + 1) * PART_BYTES;
+    // A copy, since a view would be stored with all of its buffer.
+    return { sealed: new Uint8Array(sealed.subarray(end - PART_BYTES, end)), continued: end < sealed.length };
+  });
+}
+
+/** The texts that a run of parts holds. */
+export function* openParts(key: string, label: string, parts: Iterable<Part>): Generator<string> {
+  const open: Uint8Array[] = [];
+  for (const { sealed, continued } of parts) {
+    open.push(sealed);
+    if (!continued) yield unseal(key, label, Buffer.concat(open.splice(0)));
+  }
+}
+
+/** Keys that sort by their number. */
+export const rowKey = (prefix: string, number: number): string => prefix + `${number}`.padStart(NUMBER_DIGITS, "0");
+export const rowNumber = (key: string): number => Number(key.slice(-NUMBER_DIGITS));

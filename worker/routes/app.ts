@@ -1,0 +1,26 @@
+import { Hono } from "hono";
+import { serve } from "../pipeline/serve.ts";
+import type { Env } from "../platform/env.ts";
+import { requireSecrets } from "../platform/secrets.ts";
+import { admin } from "./admin/app.ts";
+import { agent } from "./agent/app.ts";
+import { arrivalOf } from "./arrival.ts";
+import { consoleFiles } from "./console/app.ts";
+import { errorResponse, noSuchRoute } from "./errors.ts";
+import { upstreamEndpoint } from "./upstreams.ts";
+
+/** Weir's own routes have a router to themselves, so their number and middleware cost a gateway call nothing. */
+const own = new Hono<{ Bindings: Env }>().basePath("/_weir").onError(errorResponse).notFound(noSuchRoute);
+own.use((c, next) => {
+  requireSecrets(c.env);
+  return next();
+});
+own.get("/health", (c) => c.json({ status: "ok" }));
+own.route("/admin", admin);
+own.route("/console", consoleFiles);
+own.get("/console/", (c) => c.redirect("/_weir/console"));
+own.route("/v1", agent);
+
+export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);
+app.all("/_weir/*", (c) => own.fetch(c.req.raw, c.env, c.executionCtx));
+app.all("*", (c) => serve(arrivalOf(c), upstreamEndpoint));

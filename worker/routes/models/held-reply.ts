@@ -1,0 +1,115 @@
+import { parseJson } from "../../../shared/base/json/parse.ts";
+import { applyEdits, byStart } from "../../../shared/base/text.ts";
+import type { Outcome } from "../../../shared/features/audit/record.ts";
+import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
+import { ReplyContext } from "../../../shared/reply/context.ts";
+import { replyRulesOf } from "../../../shared/reply/rules.ts";
+import { respond } from "../../pipeline/finish.ts";
+import type { Inspector } from "../../pipeline/hooks.ts";
+import { type Send, streamResponse } from "../../pipeline/relay.ts";
+import { replyHeaders } from "../../pipeline/reply-headers.ts";
+import { type Outgoing, send, type UpstreamCall } from "../../pipeline/upstream.ts";
+import { logFailure } from "../../platform/failures.ts";
+import { writePending } from "./pending-writes.ts";
+import { noteReply, relayReply, rewriteWhole, streamOf } from "./reply.ts";
+import type { Turn } from "./turn.ts";
+
+interface Received {
+  response: Response;
+  bytes: Uint8Array;
+}
+
+/** A reply as the client would get it. */
+interface Draft {
+  context: ReplyContext;
+  body: BodyInit | null;
+  broken: boolean;
+}
+
+const contextFor = ({ call, options }: Turn, pardoned?: ReadonlySet<string>): ReplyContext =>
+  new ReplyContext(replyRulesOf(call.tenant.policy), { ...options, keepTranscripts: true, pardoned });
+
+function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySet<string>): Draft {
+  const { operation } = turn;
+  const context = contextFor(turn, pardoned);
+  const stream = streamOf(response, operation, context);
+  if (!stream) return { context, body: rewriteWhole(response, bytes, operation, context), broken: false };
+  const text = (operation.framing ?? TEXT_FRAMING).decoder()(bytes);
+  return { context, body: stream.push(text) + stream.end(), broken: stream.broken };
+}
+
+/** The same call with a note after it. Nothing comes back unless the upstream answers well, and in the same form. */
+async function askAgain(
+  { call, route, operation }: Turn,
+  outgoing: Outgoing,
+  note: string,
+  like: Response,
+): Promise<Received | undefined> {
+  const source = outgoing.body as string;
+  const body = applyEdits(source, (operation.withNote?.(parseJson(source), note) ?? []).sort(byStart));
+  // Under the same idempotency key the upstream would give the same answer.
+  const headers = outgoing.headers.filter(([name]) => name !== "idempotency-key");
+  call.recorder.count("retries");
+  try {
+    const upstream = await send(call, route, { ...outgoing, headers, body });
+    const received = { response: await upstream.response, bytes: await upstream.withBody((bytes) => bytes) };
+    const isSameForm = received.response.headers.get("content-type") === like.headers.get("content-type");
+    return received.response.ok && isSameForm ? received : undefined;
+  } catch (error) {
+    logFailure("a model that was asked again gave no answer", error);
+    return undefined;
+  }
+}
+
+async function inspect(
+  turn: Turn,
+  outgoing: Outgoing,
+  inspectors: readonly Inspector[],
+  first: Received,
+): Promise<Draft> {
+  let received = first;
+  let mayAskAgain = turn.operation.withNote !== undefined && typeof outgoing.body === "string";
+  const pardoned = new Set<string>();
+  let draft = draftOf(turn, received, pardoned);
+  for (let index = 0; index < inspectors.length; index++) {
+    const inspection = await inspectors[index](draft.context, mayAskAgain);
+    if (inspection && "pardon" in inspection && inspection.pardon.length > 0) {
+      for (const value of inspection.pardon) pardoned.add(value);
+      draft = draftOf(turn, received, pardoned);
+    }
+    if (!inspection || "pardon" in inspection) continue;
+    const next = await askAgain(turn, outgoing, inspection.askAgain, received.response);
+    if (next) {
+      noteReply(turn, draft.context);
+      [received, draft, index] = [next, draftOf(turn, next, pardoned), -1];
+    } else [mayAskAgain, index] = [false, index - 1];
+  }
+  await writePending(turn, draft.context.pendingWrites);
+  noteReply(turn, draft.context);
+  return draft;
+}
+
+/** Holds a reply until every inspector has let it pass. It still arrives as a stream if one was asked for. */
+export async function holdReply(
+  turn: Turn,
+  outgoing: Outgoing,
+  inspectors: readonly Inspector[],
+  upstream: UpstreamCall,
+): Promise<Response> {
+  const { call, operation } = turn;
+  const response = await upstream.response;
+  if (!response.ok) return relayReply(turn, upstream);
+  const { status } = response;
+  const context = contextFor(turn);
+  const headers = replyHeaders(response.headers, context.rules.detector);
+  const stream = streamOf(response, operation, context);
+  const inspected = (): Promise<Draft> =>
+    upstream.withBody((bytes) => inspect(turn, outgoing, inspectors, { response, bytes }));
+  if (!stream) return respond(call, (await inspected()).body, status, headers);
+  const produce = async (sendText: Send): Promise<Outcome> => {
+    const { body, broken } = await inspected();
+    await sendText(body as string);
+    return broken ? "cut_off" : "completed";
+  };
+  return streamResponse(call, { status, headers, framing: operation.framing }, produce, stream);
+}

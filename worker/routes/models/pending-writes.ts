@@ -1,0 +1,72 @@
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Action } from "../../../shared/policy/common-schema.ts";
+import { DISPLAY } from "../../../shared/policy/effective.ts";
+import { textDocument } from "../../../shared/read/document.ts";
+import type { PendingWrite } from "../../../shared/reply/context.ts";
+import { SessionClient } from "../../objects/session/client.ts";
+import { putInStash, readStash, toStash } from "../../objects/stash/client.ts";
+import { subjectObject } from "../../objects/subject/client.ts";
+import { refFor } from "../../objects/tenant/caller.ts";
+import type { CallContext } from "../../pipeline/context.ts";
+import { discloseOrThrow } from "../../pipeline/disclose.ts";
+import type { Turn } from "./turn.ts";
+
+/** Each is a call to an object. A conversation needs one for each signed block that had a secret in it. */
+const MAX_RECALLS = 200;
+
+/** A header cannot hold a line break, so no caller can name this session by itself. */
+const chainName = (id: string): string => `\nchain ${id}`;
+
+/** The session of the stored reply or conversation that a call carries on from. */
+export async function sessionBehind({ env, tenant }: CallContext, id: string): Promise<string> {
+  const own = refFor(tenant, "session", chainName(id));
+  return (await readStash(env, tenant, chainName(id))) ?? own;
+}
+
+export async function recall({ env, tenant }: CallContext, names: string[]): Promise<Map<string, string>> {
+  const wanted = [...new Set(names)];
+  if (wanted.length > MAX_RECALLS) {
+    throw new Refusal(
+      "too_large",
+      `The history has over ${MAX_RECALLS} signed blocks with redactions. Leave out older ones.`,
+    );
+  }
+  const kept = await Promise.all(
+    wanted.map(async (name) => [name, await readStash(env, tenant, `kept ${name}`)] as const),
+  );
+  return new Map(kept.flatMap(([name, text]) => (text === undefined ? [] : [[name, text] as const])));
+}
+
+async function link({ call: { env, tenant, session }, unsaved }: Turn, id: string): Promise<void> {
+  if (session !== undefined) return putInStash(env, toStash(tenant, chainName(id), session));
+  // With nothing learned or spent, the empty session that a later call would open is the same.
+  if (!unsaved?.changes.some(([kind]) => kind !== "scope")) return;
+  await new SessionClient(env, tenant, refFor(tenant, "session", chainName(id))).adopt(unsaved.limit, unsaved.changes);
+}
+
+/** What the model wrote may be personal, so it is left with whoever will be asked to erase it. */
+function keep({ env, tenant, session, subject }: CallContext, name: string, text: string): Promise<void> {
+  const stashed = toStash(tenant, `kept ${name}`, text);
+  if (session !== undefined) return new SessionClient(env, tenant, session).stash(stashed);
+  return subject === undefined ? putInStash(env, stashed) : subjectObject(env, tenant.id, subject).stash(stashed);
+}
+
+async function payForReveals(call: CallContext, placeholders: string[]): Promise<void> {
+  // The values are already in the text, so no coarser form will do: if another call has spent the budget, this throws.
+  const inFull = Object.fromEntries([...call.tenant.policy.types].map((type): [string, Action[]] => [type, ["allow"]]));
+  const destination = { ...DISPLAY, actions: [inFull], policyPath: "replies.reveal" };
+  await discloseOrThrow(call, { destination, documents: [textDocument(placeholders.join(" "), "assistant", {})] });
+}
+
+/** Makes durable what the text just rewritten depends on, and empties the list. */
+export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): Promise<void> {
+  const due = pendingWrites.splice(0);
+  const placeholders = due.flatMap((write) => (write.kind === "reveal" ? [write.placeholder] : []));
+  await Promise.all([
+    placeholders.length > 0 && payForReveals(turn.call, placeholders),
+    ...due.map((write) => {
+      if (write.kind === "link") return link(turn, write.id);
+      return write.kind === "keep" && keep(turn.call, write.name, write.value);
+    }),
+  ]);
+}

@@ -1,0 +1,36 @@
+import { allowsMedia } from "../../../shared/protocols/model-request.ts";
+import type { Operation } from "../../../shared/protocols/protocol.ts";
+import type { ReplyOptions } from "../../../shared/reply/context.ts";
+import type { Cleared } from "../../pipeline/disclose.ts";
+import { isObserving, mayBeHeld } from "../../pipeline/mode.ts";
+import type { Route } from "../../pipeline/route.ts";
+import type { Delivery } from "../../pipeline/serve.ts";
+import type { Outgoing } from "../../pipeline/upstream.ts";
+import { holdReply } from "./held-reply.ts";
+import { relayReply } from "./reply.ts";
+import type { Turn } from "./turn.ts";
+
+/** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */
+export function relayFor(
+  { call, decided }: Cleared,
+  route: Route,
+  operation: Operation,
+  outgoing: Outgoing,
+  ofRequest: ReplyOptions,
+): Delivery["relay"] {
+  const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
+  const options: ReplyOptions = {
+    ...ofRequest,
+    values: isObserving(call) ? undefined : decided.values,
+    budget: decided.summary.remaining,
+    observe: isObserving(call),
+    media: allowsMedia(call.tenant.policy.settings, route.name),
+    keepTranscripts: afterReply.length > 0,
+  };
+  const turn: Turn = { call, route, operation, options, afterReply, unsaved: decided.unsaved };
+  const isAnswer = operation.stream || operation.withNote;
+  const inspectors =
+    isAnswer && mayBeHeld(call) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
+  // Closures made here would share one scope, and with it the request.
+  return inspectors.length > 0 ? holdReply.bind(null, turn, outgoing, inspectors) : relayReply.bind(null, turn);
+}

@@ -1,0 +1,117 @@
+import { parseJson } from "../../../shared/base/json/parse.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
+import type { Operation } from "../../../shared/protocols/protocol.ts";
+import { ReplyContext } from "../../../shared/reply/context.ts";
+import { emptyReply, type StreamRewriter } from "../../../shared/reply/event-stream.ts";
+import { Reply } from "../../../shared/reply/reply.ts";
+import { replyRulesOf } from "../../../shared/reply/rules.ts";
+import { SEALED, TEXT } from "../../../shared/reply/use.ts";
+import { later } from "../../pipeline/context.ts";
+import { respond } from "../../pipeline/finish.ts";
+import { pump, type Relay, streamResponse } from "../../pipeline/relay.ts";
+import { replyHeaders } from "../../pipeline/reply-headers.ts";
+import type { UpstreamCall } from "../../pipeline/upstream.ts";
+import { textOf } from "../../platform/body.ts";
+import { writePending } from "./pending-writes.ts";
+import type { Turn } from "./turn.ts";
+
+const utf8 = new TextDecoder();
+
+/** Adds what was done to a reply to the call's record. */
+export function noteReply({ call, afterReply }: Turn, context: ReplyContext): void {
+  call.recorder.foundInReply(context.tally.rows());
+  call.recorder.count("unrestored", context.unrestored);
+  for (const read of afterReply) later(call, read(context));
+}
+
+/** The operation's stream rewriter, if this response is a stream. */
+export function streamOf(response: Response, operation: Operation, context: ReplyContext): StreamRewriter | undefined {
+  const isEvents = (operation.framing ?? TEXT_FRAMING).contentType.test(response.headers.get("content-type") ?? "");
+  if (!response.ok || !(isEvents || operation.alwaysStreams)) return undefined;
+  if (!operation.stream)
+    throw new Refusal(
+      "upstream_failed",
+      "The upstream answered with a stream, which Weir cannot rewrite on this route.",
+    );
+  return operation.stream(new Reply(context));
+}
+
+/** Rewrites a reply that came whole. An upstream's error keeps its wording: it is redacted, and nothing is restored. */
+export function rewriteWhole(
+  response: Response,
+  bytes: Uint8Array,
+  operation: Operation,
+  context: ReplyContext,
+): BodyInit | null {
+  if (bytes.length === 0) {
+    if (response.status === 200 && operation.name !== "other") throw emptyReply();
+    return null;
+  }
+  const reply = new Reply(context);
+  const text = response.ok ? textOf(bytes) : utf8.decode(bytes);
+  const type = response.headers.get("content-type") ?? "";
+  if (text === undefined) {
+    if (context.options.media && !/json|text/i.test(type)) return bytes;
+    throw new Refusal(
+      "upstream_failed",
+      'The upstream answered with data that is not text. To let it pass, set "media": "allow".',
+    );
+  }
+  const looksLikeJson = /^\s*[{[]/.test(text);
+  if (!response.ok) return reply.filter(text, { ...SEALED, json: looksLikeJson });
+  if (operation.name === "other" && !/json(;|$)/i.test(type)) return reply.filter(text, TEXT);
+  try {
+    return reply.rewrite(parseJson(text), operation.reply);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status >= 500) throw error;
+    throw new Refusal("upstream_failed", "The upstream's reply is not JSON that Weir can read.").because(error);
+  }
+}
+
+function withPendingWrites(turn: Turn, stream: StreamRewriter, { pendingWrites }: ReplyContext): Relay {
+  const after = (text: string): string | Promise<string> =>
+    pendingWrites.length === 0 ? text : writePending(turn, pendingWrites).then(() => text);
+  return {
+    push: (text) => after(stream.push(text)),
+    end: () => after(stream.end()),
+    fail: (refusal) => stream.fail(refusal),
+    keepAlive: stream.keepAlive,
+    get closed() {
+      return stream.closed;
+    },
+    get broken() {
+      return stream.broken;
+    },
+  };
+}
+
+/** Passes a model's reply to the client, redacted and restored, as it arrives. */
+export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Response> {
+  const { call, operation } = turn;
+  const context = new ReplyContext(replyRulesOf(call.tenant.policy), turn.options);
+  const response = await upstream.response;
+  try {
+    const { status } = response;
+    const headers = replyHeaders(response.headers, context.rules.detector);
+    const stream = streamOf(response, operation, context);
+    if (stream) {
+      const { framing } = operation;
+      const relay = withPendingWrites(turn, stream, context);
+      return streamResponse(
+        call,
+        { status, headers, framing },
+        (send) => pump(upstream, relay, send, framing),
+        relay,
+        () => noteReply(turn, context),
+      );
+    }
+    const body = await upstream.withBody((bytes) => rewriteWhole(response, bytes, operation, context));
+    if (context.pendingWrites.length > 0) await writePending(turn, context.pendingWrites);
+    noteReply(turn, context);
+    return respond(call, body, status, headers);
+  } catch (error) {
+    upstream.cancel();
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Tool } from "../../../shared/policy/tools/tool.ts";
+import type { Document, ReadingContext } from "../../../shared/read/document.ts";
+import type { HeaderList } from "../../../shared/read/headers.ts";
+import type { ReadingRules } from "../../../shared/read/reader.ts";
+import type { CallContext } from "../../pipeline/context.ts";
+import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";
+import { idOf } from "../../pipeline/effective-policy.ts";
+import { readEnvelope } from "../../pipeline/envelope.ts";
+import { isObserving, refuseByPolicy } from "../../pipeline/mode.ts";
+import type { Route } from "../../pipeline/route.ts";
+
+export type Read = (rules: ReadingRules) => Document;
+
+export function allowsMedia(call: CallContext, route?: Route): boolean {
+  return (route?.upstream.media ?? call.tenant.policy.settings.media) === "allow" || isObserving(call);
+}
+
+export function requireAllowed(call: CallContext, { allowed, destination }: Tool): void {
+  if (allowed) return;
+  const remedy = `Use another, or set ${destination.policyPath}.allow to true in the policy.`;
+  refuseByPolicy(call, new Refusal("blocked", `The policy does not allow calls to this tool. ${remedy}`));
+}
+
+/** Reads by a tool's rules for arguments. Reading alone may refuse them, for a password among them. */
+export function readArguments<T>(
+  call: CallContext,
+  tool: Tool,
+  route: Route | undefined,
+  read: (rules: ReadingRules) => T,
+): T {
+  const media = allowsMedia(call, route) ? "allow" : "refuse";
+  try {
+    return read({ media, payload: tool.arguments });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "blocked")) throw error;
+    refuseByPolicy(call, error);
+    return read({ media });
+  }
+}
+
+/** What a tool is to be sent: its body, path, query and headers, which are decided at once. */
+export interface ToolRequest extends Disclosure {
+  write(cleared: Cleared): { body: string; target: string; headers: HeaderList };
+}
+
+export function readToolRequest(
+  call: CallContext,
+  route: Route,
+  tool: Tool,
+  headers: HeaderList,
+  read: Read,
+): ToolRequest {
+  const { destination } = tool;
+  const [body, envelope] = readArguments(call, tool, route, (rules) => {
+    const cacheScope = `${idOf(call.tenant.policy)} ${destination.policyPath} ${rules.payload?.of}`;
+    const context: ReadingContext = { cacheScope, rulesFor: () => rules };
+    return [read(rules), readEnvelope(route.target, headers, context)] as const;
+  });
+  return {
+    destination,
+    documents: [body, ...envelope.documents],
+    write: ({ texts }) => ({ body: texts[0], target: texts[1], headers: envelope.headers(texts[2]) }),
+  };
+}
+
+/** A restored value must not turn a call into one that other rules govern. */
+export function requireSameTool(tool: Tool, listedAs: string | undefined): void {
+  if (listedAs === tool.listedAs) return;
+  throw new Refusal(
+    "blocked",
+    "With its placeholders restored, the call would go to another tool. Name the tool plainly.",
+  );
+}

@@ -1,0 +1,96 @@
+import { embeddedJson } from "../../../shared/base/json/parse.ts";
+import type { Tool } from "../../../shared/policy/tools/tool.ts";
+import { type BodyForm, bodyDocument, claimsText, formOf, hasFields } from "../../../shared/protocols/http/body.ts";
+import { http } from "../../../shared/protocols/http/http.ts";
+import { textDocument } from "../../../shared/read/document.ts";
+import { WITHHELD_NOTE } from "../../../shared/read/media.ts";
+import type { CallContext } from "../../pipeline/context.ts";
+import { respond } from "../../pipeline/finish.ts";
+import { isObserving } from "../../pipeline/mode.ts";
+import type { Route } from "../../pipeline/route.ts";
+import type { UpstreamCall } from "../../pipeline/upstream.ts";
+import { textOf } from "../../platform/body.ts";
+import { allowsMedia } from "./boundary.ts";
+import { afterCall, Results } from "./results.ts";
+import { isStream, relayEvents } from "./tool-stream.ts";
+
+const NO_FIELDS_NOTE = "[Weir withheld this result: the policy keeps only some fields, and it is not JSON.]";
+/** An error keeps its wording under a keep-only list, which was written for results. */
+const ERROR_FIELDS = ["$.error", "$.errors", "$.message", "$.code", "$.title", "$.detail"];
+const CHARSET = /;\s*charset\s*=\s*"?([\w-]+)"?/i;
+
+/** The body as text, or nothing if it is media. */
+function decode(bytes: Uint8Array, type: string): string | undefined {
+  if (!claimsText(type)) return formOf(type) === "text" || bytes.length === 0 ? textOf(bytes) : undefined;
+  let text: string;
+  try {
+    text = new TextDecoder(CHARSET.exec(type)?.[1] ?? "utf-8").decode(bytes);
+  } catch {
+    return undefined;
+  }
+  return text.includes("\0") ? undefined : text;
+}
+
+function forErrors(tool: Tool): Tool {
+  const { keep } = tool.result;
+  return { ...tool, result: { ...tool.result, keep: keep && [...keep, ...ERROR_FIELDS] } };
+}
+
+/** Decides a reply that came whole, whatever its status and type. */
+export async function wholeReply(
+  call: CallContext,
+  route: Route,
+  tool: Tool,
+  response: Response,
+  bytes: Uint8Array,
+): Promise<Response> {
+  const { ok, status } = response;
+  const results = new Results(call, route);
+  const type = response.headers.get("content-type") ?? "";
+  const text = decode(bytes, type);
+  // Proxies and frameworks label their plain error pages as JSON.
+  const lenient = !ok || isObserving(call);
+  const form: BodyForm = lenient && formOf(type) === "json" && !embeddedJson(text ?? "") ? "text" : formOf(type);
+  const lacksFields = ok && tool.result.keep && text && !isObserving(call) && !hasFields(form, text);
+
+  if (text !== undefined && !lacksFields) {
+    const { headers, body } = await results.reply(ok ? tool : forErrors(tool), response.headers, (rules) =>
+      bodyDocument(form, text, "tool", rules),
+    );
+    if (CHARSET.test(type)) headers.set("content-type", results.opaque(type).replace(CHARSET, "; charset=utf-8"));
+    return respond(call, body ? new TextEncoder().encode(body) : null, status, headers);
+  }
+  const { headers } = await results.reply(tool, response.headers);
+  if (isObserving(call) || (!lacksFields && !claimsText(type) && allowsMedia(call, route))) {
+    call.recorder.count("unscanned");
+    return respond(call, results.media(bytes), status, headers);
+  }
+  call.recorder.count("withheld");
+  headers.set("content-type", "text/plain; charset=utf-8");
+  headers.delete("content-disposition");
+  return respond(call, lacksFields ? NO_FIELDS_NOTE : WITHHELD_NOTE, status, headers);
+}
+
+/** Runs `relay` on the upstream's response. Whatever goes wrong, the call is ended and nothing of it is passed on. */
+export async function withResponse(
+  upstream: UpstreamCall,
+  relay: (response: Response) => Promise<Response>,
+): Promise<Response> {
+  try {
+    return await relay(await upstream.response);
+  } catch (error) {
+    upstream.cancel();
+    throw afterCall(error);
+  }
+}
+
+export const relayHttp = (call: CallContext, route: Route, tool: Tool, upstream: UpstreamCall): Promise<Response> =>
+  withResponse(upstream, async (response) => {
+    if (!isStream(response)) return upstream.withBody((bytes) => wholeReply(call, route, tool, response, bytes));
+    const results = new Results(call, route);
+    const { headers } = await results.reply(tool, response.headers);
+    return relayEvents(call, upstream, { status: response.status, headers }, results, {
+      data: ({ data }) => results.text(tool, (rules) => textDocument(data, "tool", rules)),
+      fail: (refusal) => [{ event: "error", data: JSON.stringify(http.error(refusal, call.requestId)) }],
+    });
+  });

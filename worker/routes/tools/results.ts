@@ -1,0 +1,97 @@
+import { Buffer } from "node:buffer";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { type CompiledPolicy, credentialValues } from "../../../shared/policy/compile.ts";
+import type { Tool } from "../../../shared/policy/tools/tool.ts";
+import { type Document, documentOf } from "../../../shared/read/document.ts";
+import {
+  type HeaderList,
+  joinHeaders,
+  needsScanning,
+  readHeaders,
+  splitHeaders,
+} from "../../../shared/read/headers.ts";
+import { ReadPassage } from "../../../shared/read/passage.ts";
+import { EchoGuard, withEchoesRedacted } from "../../../shared/reply/echoes.ts";
+import type { CallContext } from "../../pipeline/context.ts";
+import { discloseOrThrow } from "../../pipeline/disclose.ts";
+import { isObserving } from "../../pipeline/mode.ts";
+import { isUpstreams } from "../../pipeline/recorder.ts";
+import { returnedHeaders, sandboxed } from "../../pipeline/reply-headers.ts";
+import type { Route } from "../../pipeline/route.ts";
+import { asRefusal } from "../../platform/failures.ts";
+import { allowsMedia, type Read } from "./boundary.ts";
+
+const guards = new WeakMap<CompiledPolicy, EchoGuard>();
+
+/** The agent has to know that trying again would run the tool a second time. */
+export function afterCall(error: unknown): Refusal {
+  const refusal = asRefusal(error);
+  const { code, status, message, headers } = refusal;
+  const unreadable = status < 500 && status !== 403;
+  if (isUpstreams(refusal)) return refusal;
+  const cause = unreadable ? `Weir cannot read it. ${message}` : message;
+  return new Refusal(
+    unreadable ? "upstream_failed" : code,
+    `The tool was called, but its result is withheld. ${cause}`,
+    headers,
+  ).because(refusal);
+}
+
+/** The way back from one upstream to the agent. */
+export class Results {
+  readonly #call: CallContext;
+  readonly #route: Route;
+  readonly #guard: EchoGuard;
+
+  constructor(call: CallContext, route: Route) {
+    const { policy, credentials } = call.tenant;
+    this.#call = call;
+    this.#route = route;
+    this.#guard = guards.get(policy) ?? new EchoGuard(credentialValues(policy.settings, credentials));
+    guards.set(policy, this.#guard);
+  }
+
+  /** One message of a reply. */
+  async text(tool: Tool, read: Read): Promise<string> {
+    return (await this.#decide(tool, [read]))[0];
+  }
+
+  /** A reply's headers, decided with its body if that is at hand, so that a value of the body is known in them. */
+  async reply(tool: Tool, from: Headers, read?: Read): Promise<{ headers: Headers; body?: string }> {
+    const [scanned, inert]: HeaderList[] = [[], []];
+    for (const header of returnedHeaders(from)) (needsScanning(header) ? scanned : inert).push(header);
+    const source = joinHeaders(scanned);
+    // The rules for fields are about the body: a keep-only list would leave no header.
+    const readAll: Read = ({ media, payload }) =>
+      documentOf(
+        ReadPassage.read(source, "tool", { media, payload: payload && { of: "result" } }, (reader) =>
+          readHeaders(source, reader),
+        ),
+      );
+    const reads = read ? [read, readAll] : [readAll];
+    const texts = read || source !== "" ? await this.#decide(tool, reads) : [""];
+    const passed = inert.map(([name, value]): [string, string] => [name, this.opaque(value)]);
+    return { headers: sandboxed(new Headers([...passed, ...splitHeaders(texts.pop() as string)])), body: texts[0] };
+  }
+
+  /** Something that passes unread. Even that may not hold a credential. */
+  opaque(text: string): string {
+    return this.#guard.redact(text);
+  }
+
+  media(bytes: Uint8Array): Uint8Array {
+    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+    const redacted = this.opaque(text);
+    return redacted === text ? bytes : Buffer.from(redacted, "latin1");
+  }
+
+  async #decide(tool: Tool, reads: Read[]): Promise<string[]> {
+    const call = this.#call;
+    const media = allowsMedia(call, this.#route) ? "allow" : undefined;
+    const documents = reads.map((read): Document => read({ media, payload: tool.result }));
+    let texts = await discloseOrThrow(call, { destination: tool.agent, documents });
+    const { detector } = call.tenant.policy;
+    if (isObserving(call)) texts = reads.map((read) => withEchoesRedacted(read({ media }), detector));
+    return texts.map((text) => this.opaque(text));
+  }
+}
