@@ -11,21 +11,17 @@ import type { Tenant } from "./caller.ts";
 import { tenantObject } from "./client.ts";
 import { openPolicy, policyKey } from "./policy-versions.ts";
 
-/** Estimates of what a compiled policy keeps in memory. */
-const BASE_BYTES = 8000;
-const BYTES_PER_RULE = 8000;
-const BYTES_PER_SOURCE_BYTE = 8;
-
 interface Compiled {
   tenant: Tenant;
   /** Of the account that it was built for, so that a slow call cannot put an older policy back. */
   revision: number;
   credentialsRevision: number;
-  bytes: number;
 }
 
 // A policy that the cache would not take would be compiled again by every call.
-const cache = sharedCache<string, Compiled>("policies", ({ bytes }) => Math.min(bytes, CACHE_SHARES.policies / 2));
+const cache = sharedCache<string, Compiled>("policies", ({ tenant }) =>
+  Math.min(tenant.policy.bytes, CACHE_SHARES.policies),
+);
 
 export const credentialsOf = (account: Account): Map<string, string> =>
   new Map(account.credentials.map(({ name, value }) => [name, value]));
@@ -58,9 +54,7 @@ function compile(account: Account, sealed: Uint8Array | undefined): Tenant {
   const policy = compilePolicy(policyOf(account, sealed), credentials);
   const tenant = { id, keys, policy, policyVersion, credentials };
   if (revision >= (cache.peek(id)?.revision ?? 0)) {
-    const bytes =
-      BASE_BYTES + policy.settings.rules.length * BYTES_PER_RULE + (sealed?.length ?? 0) * BYTES_PER_SOURCE_BYTE;
-    cache.set(id, { tenant, revision, credentialsRevision, bytes });
+    cache.set(id, { tenant, revision, credentialsRevision });
   }
   return tenant;
 }
