@@ -76,19 +76,3 @@ export function codeLikeness(words: Words, word: number): number {
   }
   return Math.min(count, 4);
 }
-
-const CODE_REACH_WORDS = 120;
-const LEAST_CODE_SIGNS = 5;
-
-/** Whether the passage around the word has identifiers, calls or assignments in it. */
-export function isAmidCode(words: Words, word: number): boolean {
-  const { text, ends } = words;
-  const end = Math.min(words.end - 1, word + CODE_REACH_WORDS);
-  let signs = 0;
-  for (let near = Math.max(PADDING, word - CODE_REACH_WORDS); near < end && signs < LEAST_CODE_SIGNS; near++) {
-    const mark = text[ends[near]];
-    if (mark === "_" || mark === "(" || mark === "`" || mark === "=" || (mark === " " && text[ends[near] + 1] === "="))
-      signs++;
-  }
-  return signs >= LEAST_CODE_SIGNS;
-}

@@ -1,4 +1,4 @@
-import { codeLikeness, isAmidCode } from "./code-signs.ts";
+import { codeLikeness } from "./code-signs.ts";
 import { HONORIFICS, isIntroduced } from "./latin-candidates.ts";
 import { WordSet } from "./letters.ts";
 import { SCORE_SCALE } from "./network.ts";
@@ -70,8 +70,7 @@ function everydayDoubt(words: Words, word: number): number {
   const ranks = ranksOf(words.traits[word]);
   const isGivenName = (ranks & 3) >= Math.max(2, ranks >> 2);
   if (!isGivenName) return words.text[words.ends[word]] === ":" ? 2 * STRONG : STRONG;
-  const doubt = words.shapes[word] === TITLE ? 0 : MODERATE;
-  return isAmidCode(words, word) ? doubt + MODERATE : doubt;
+  return words.shapes[word] === TITLE ? 0 : MODERATE;
 }
 
 /**
@@ -88,7 +87,6 @@ export function doubtOf(words: Words, first: number, last: number): number {
   if (isAlone && isEveryday(traits)) return everydayDoubt(words, first);
   for (let word = first; word <= last; word++) if (isPlainName(words, word, isAlone)) return 0;
   if (words.shapes[last] === SMALL && isAmidOtherLanguage(words, first)) return 2 * STRONG;
-  if (isAmidCode(words, first)) return isAlone || words.shapes[last] !== TITLE ? STRONG : SLIGHT;
   if (!isAlone) return 0;
   const isTerm =
     words.shapes[first] === SMALL

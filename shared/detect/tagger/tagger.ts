@@ -1,6 +1,8 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
+import { Prose } from "../code/prose.ts";
+import { usedInCode } from "../code/vocabulary.ts";
 import type { Finding, Place } from "../types.ts";
 import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
@@ -9,6 +11,7 @@ import { findLatinNames, type Name } from "./latin-names.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
 import { weighFame } from "./public-figures.ts";
+import { plainWordsOf, standingOf } from "./names-in-code.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
 
@@ -77,9 +80,25 @@ function tagWindows(text: string): Finding[] {
   return findings;
 }
 
+/** The tagger is given no code, and its findings are moved back to where they stand in the source. */
+function tagProse(text: string): Finding[] {
+  const prose = new Prose(text);
+  const found = prose.text.length <= WINDOW_UNITS ? tagWindow(prose.text) : tagWindows(prose.text);
+  const doubtful = new Map<Finding, string[]>();
+  const names = found.filter((finding) => {
+    const { start, end, setting } = prose.locate(finding);
+    const standing = standingOf(text, Object.assign(finding, { start, end }), setting);
+    if (standing === "doubtful") doubtful.set(finding, plainWordsOf(text.slice(start, end)));
+    return standing !== "term";
+  });
+  if (doubtful.size === 0) return names;
+  const terms = usedInCode(text, prose.passages, new Set([...doubtful.values()].flat()));
+  return names.filter((finding) => !doubtful.get(finding)?.some((word) => terms.has(word)));
+}
+
 /** Finds people's names and street addresses, in order of position and never overlapping. */
 export function tag(text: string, place?: Place): Finding[] {
-  const found = text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text);
+  const found = tagProse(text);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
   return weighFame(text, findings, place);

@@ -1,0 +1,239 @@
+import type { Span } from "../../base/text.ts";
+
+const SMALL = 1;
+const CAPITAL = 2;
+const DIGIT = 4;
+const JOINER = 8;
+/** A letter of another alphabet, or with an accent. */
+const FOREIGN = 16;
+/** Of a script without spaces, where each character or two is a word. */
+const UNSPACED = 32;
+
+const ASCII = Uint8Array.from({ length: 0x80 }, (_, unit) => {
+  const char = String.fromCharCode(unit);
+  return /[a-z]/.test(char) ? SMALL : /[A-Z]/.test(char) ? CAPITAL : /\d/.test(char) ? DIGIT : char === "_" ? JOINER : 0;
+});
+
+function kindOf(unit: number): number {
+  if (unit < 0x80) return ASCII[unit];
+  if (unit < 0x2000) return unit < 0xc0 ? 0 : FOREIGN;
+  return unit >= 0x3040 && unit < 0xd800 ? UNSPACED : 0;
+}
+
+const LETTER = SMALL | CAPITAL;
+/** A line that is this far ahead in plain words is a sentence, whatever follows. */
+const SENTENCE_LEAD = 10;
+const PHRASE_WORDS = 4;
+
+const DIRECTIVE = /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|>>> /my;
+/** A sentence may begin so too. */
+const OPENING_KEYWORD =
+  /(?:import|package|def|class|func|fn|pub|const|let|var|return|public|private|protected|static|struct|typedef|export|interface|namespace|elif|proc|SELECT|INSERT INTO|CREATE|ALTER|UPDATE)\b/y;
+const COMMENT_LEADER = /\/\/|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
+/** A heading and a list begin so too. */
+const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- /y;
+/** A URL, an email address or a handle: people write those in chat. */
+const ADDRESS_REST = /[^\s"'`<>(),;]*/y;
+
+function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/**
+ * Reads one line with no knowledge of its language or of the lines before it, so a fragment reads as a whole file does.
+ * In `total = price(item_id) # ask Ana`, `=` and `price(` are syntax, `item_id` is an identifier, and `# ask Ana` is a literal.
+ */
+export class Line {
+  /** Calls, assignments, braces and other marks that only a program has. */
+  syntax = 0;
+  /** Identifiers, paths, versions and options, which tools print and people mention. */
+  identifiers = 0;
+  /** Plain words that follow another after a space, outside strings and comments. */
+  words = 0;
+  leader: "comment" | "doubtful" | undefined;
+  isIndented = false;
+  /** What would be text if the line were code: its strings, comments, and bare phrases such as `Ana Ortiz`. */
+  literals: Span[] = [];
+
+  #text = "";
+  #end = 0;
+  /** Quotes that nothing on this line closes. */
+  #unclosed = "";
+
+  read(text: string, start: number, end: number): void {
+    this.syntax = this.identifiers = this.words = 0;
+    this.literals.length = 0;
+    this.#text = text;
+    this.#end = end;
+    this.#unclosed = "";
+    let at = start;
+    while (at < end && text.charCodeAt(at) <= 0x20) at++;
+    this.isIndented = at > start;
+    this.leader = undefined;
+    if (at === end) return;
+    if (matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 2;
+    else if (kindOf(text.charCodeAt(at)) === 0) {
+      if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
+      else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
+      if (this.leader) return;
+    }
+    if (matchesAt(OPENING_KEYWORD, text, at)) {
+      this.identifiers++;
+      this.words--;
+    }
+    this.#readTokens(at);
+  }
+
+  #readTokens(from: number): void {
+    const text = this.#text;
+    const end = this.#end;
+    // The run of plain words that the last one belongs to.
+    let runStart = 0;
+    let runEnd = -2;
+    let runWords = 0;
+    let isPhrase = false;
+    let wasCapitalised = false;
+    for (let at = from; at < end; ) {
+      const unit = text.charCodeAt(at);
+      const first = kindOf(unit);
+      if (first === 0) {
+        at = unit === 0x20 ? at + 1 : this.#readMark(at);
+        continue;
+      }
+      const start = at;
+      let rest = 0;
+      for (let kind = 0; ++at < end && (kind = kindOf(text.charCodeAt(at))) !== 0; ) rest |= kind;
+      const all = first | rest;
+      if (all & UNSPACED) this.words += (at - start) >> 1;
+      else if (this.#isIdentifier(first, rest, at) || all & DIGIT) continue;
+      const isCapitalised = first !== SMALL && (first !== CAPITAL || (rest & (SMALL | FOREIGN)) !== 0);
+      const gap = start - runEnd;
+      const mark = text.charCodeAt(runEnd);
+      if (gap === 1 && (mark === 0x20 || mark === 0x27 || mark === 0x2d)) {
+        if (mark === 0x20) this.words++;
+        if (this.words > SENTENCE_LEAD + 4 * this.syntax + 2 * this.identifiers) return;
+        isPhrase ||= ++runWords >= PHRASE_WORDS || (isCapitalised && wasCapitalised);
+      } else {
+        runStart = start;
+        runWords = 1;
+        isPhrase = false;
+      }
+      isPhrase ||= (all & UNSPACED) !== 0;
+      wasCapitalised = isCapitalised;
+      runEnd = at;
+      if (isPhrase) this.#addLiteral(runStart, at);
+    }
+  }
+
+  /** Counts the word that ends at `end`, if its spelling or the mark after it makes it an identifier. */
+  #isIdentifier(first: number, rest: number, end: number): boolean {
+    const text = this.#text;
+    const mark = text.charCodeAt(end);
+    if ((mark === 0x28 || mark === 0x5b) && first !== DIGIT && !text.startsWith("(s)", end)) {
+      this.syntax++;
+      return true;
+    }
+    const next = end + 1 < this.#end ? kindOf(text.charCodeAt(end + 1)) : 0;
+    const isJoined =
+      first === DIGIT
+        ? mark === 0x2e && next === DIGIT && text.charCodeAt(end + 2) === 0x2e
+        : (mark === 0x2e || mark === 0x2f) && (next === SMALL || next === JOINER);
+    if (!isJoined && !((first | rest) & JOINER) && !(first === SMALL && rest & CAPITAL)) return false;
+    this.identifiers++;
+    return true;
+  }
+
+  /** Returns where to go on. */
+  #readMark(at: number): number {
+    const text = this.#text;
+    const before = text.charCodeAt(at - 1);
+    const next = text.charCodeAt(at + 1);
+    switch (text[at]) {
+      case '"':
+      case "`":
+        return this.#readString(at);
+      case "'":
+        // After a word it is an apostrophe, but for a prefix such as the b of b'…'.
+        return at > 1 && kindOf(before) !== 0 && kindOf(text.charCodeAt(at - 2)) !== 0 ? at + 1 : this.#readString(at);
+      case "#":
+        return before <= 0x20 && next === 0x20 ? this.#readComment(at) : at + 1;
+      case "/":
+        if (before === 0x3a && next === 0x2f) return this.#skipAddress(at);
+        if (next === 0x2f) return this.#readComment(at);
+        return next === 0x2a && before <= 0x20 ? this.#readComment(at) : at + 1;
+      case "@":
+        return this.#skipAddress(at);
+      case "-":
+        if (next === 0x2d && before === 0x20) {
+          if (text.charCodeAt(at + 2) === 0x20 && this.syntax > 0) return this.#readComment(at);
+          if (kindOf(text.charCodeAt(at + 2)) === SMALL) this.identifiers++;
+        } else if (next === 0x3e && kindOf(before) & LETTER) this.syntax++;
+        return at + 1;
+      case ">":
+        return kindOf(next) !== 0 && before !== 0x2d && before !== 0x3d ? this.#readElement(at + 1) : at + 1;
+      case "=":
+        if (before !== 0x3d && next !== 0x29 && next !== 0x3d) this.syntax++;
+        else if (before !== 0x3d && next === 0x3d && text.charCodeAt(at + 2) === 0x20) this.syntax++;
+        return at + 1;
+      case ":":
+      case "&":
+        if (next === text.charCodeAt(at)) this.syntax++;
+        return at + 1;
+      case "$":
+        if (kindOf(next) & (LETTER | JOINER) || next === 0x28) this.syntax++;
+        return at + 1;
+      case "{":
+      case "}":
+        this.syntax++;
+        return at + 1;
+      case ";":
+        if (at + 1 === this.#end || next === 0x0d) this.syntax++;
+        return at + 1;
+      default:
+        return at + 1;
+    }
+  }
+
+  #skipAddress(at: number): number {
+    matchesAt(ADDRESS_REST, this.#text, at);
+    return ADDRESS_REST.lastIndex;
+  }
+
+  #readComment(at: number): number {
+    this.#addLiteral(at, this.#end);
+    return this.#end;
+  }
+
+  #readString(start: number): number {
+    const text = this.#text;
+    const quote = text.charCodeAt(start);
+    if (this.#unclosed.includes(text[start])) return start + 1;
+    for (let at = start + 1; at < this.#end; at++) {
+      const unit = text.charCodeAt(at);
+      if (unit === 0x5c) at++;
+      else if (unit === quote) {
+        if (quote === 0x60) this.identifiers++;
+        if (at - start > 2) this.#addLiteral(start, at + 1);
+        return at + 1;
+      }
+    }
+    this.#unclosed += text[start];
+    return start + 1;
+  }
+
+  /** The text of `<td>Ana</td>`. Its words are still counted, as those of a sentence. */
+  #readElement(start: number): number {
+    const text = this.#text;
+    let at = start;
+    while (at < this.#end && text[at] !== "<" && text[at] !== ">") at++;
+    if (text.startsWith("</", at)) this.#addLiteral(start, at);
+    return start;
+  }
+
+  #addLiteral(start: number, end: number): void {
+    const last = this.literals.at(-1);
+    if (last !== undefined && start <= last.end) last.end = Math.max(last.end, end);
+    else this.literals.push({ start, end });
+  }
+}

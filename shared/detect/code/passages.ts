@@ -1,0 +1,75 @@
+import type { Span } from "../../base/text.ts";
+import { Line } from "./line.ts";
+
+/**
+ * Where a passage stands: in `prose` alone; `beside-code`, as a question about a program and a tool's output do; or
+ * `in-code`, as a comment or a string.
+ */
+export type Setting = "prose" | "beside-code" | "in-code";
+
+export interface Passage extends Span {
+  setting: Setting;
+}
+
+type LineKind = "code" | "maybe-code" | "comment" | "output" | "inset" | "mention" | "text";
+
+interface ReadLine extends Span {
+  kind: LineKind;
+  literals: readonly Span[];
+}
+
+/** How much each kind of line says that there is a program or its output around it. */
+const EVIDENCE: Record<LineKind, number> = { code: 2, "maybe-code": 1, comment: 1, output: 1, mention: 1, inset: 0, text: 0 };
+const ENOUGH_EVIDENCE = 3;
+/** Evidence counts for this far on either side. A comment can be a page long. */
+const REACH_CHARS = 4000;
+const SURE_SIGNS = 4;
+const NO_LITERALS: readonly Span[] = [];
+
+function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineKind {
+  if (leader) return leader === "comment" ? "comment" : "inset";
+  const signs = 2 * syntax + identifiers;
+  if (syntax > 0 && signs >= words) return signs >= SURE_SIGNS + words / 2 ? "code" : "maybe-code";
+  if (isIndented && 2 * signs <= Math.max(0, words)) return "inset";
+  if (2 * signs > words && signs > 0) return "output";
+  return signs > 0 ? "mention" : "text";
+}
+
+function readLines(text: string): ReadLine[] {
+  const lines: ReadLine[] = [];
+  const line = new Line();
+  for (let start = 0; start < text.length; ) {
+    const lineBreak = text.indexOf("\n", start);
+    const end = lineBreak < 0 ? text.length : lineBreak;
+    line.read(text, start, end);
+    const kind = kindOf(line);
+    const literals = kind.endsWith("code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
+    lines.push({ start, end: Math.min(end + 1, text.length), kind, literals });
+    start = end + 1;
+  }
+  return lines;
+}
+
+/** The parts of a text that are written for people, in order. What lies between them is code. */
+export function passagesOf(text: string): Passage[] {
+  const passages: Passage[] = [];
+  const add = ({ start, end }: Span, setting: Setting): void => {
+    const last = passages.at(-1);
+    if (last?.end === start && last.setting === setting) last.end = end;
+    else passages.push({ start, end, setting });
+  };
+  const lines = readLines(text);
+  let evidence = 0;
+  let behind = 0;
+  let ahead = 0;
+  for (const line of lines) {
+    while (ahead < lines.length && lines[ahead].start < line.end + REACH_CHARS) evidence += EVIDENCE[lines[ahead++].kind];
+    while (lines[behind].end < line.start - REACH_CHARS) evidence -= EVIDENCE[lines[behind++].kind];
+    const isAmidCode = evidence >= ENOUGH_EVIDENCE;
+    const { kind } = line;
+    if (kind === "code" || (kind === "maybe-code" && isAmidCode)) for (const literal of line.literals) add(literal, "in-code");
+    else if (!isAmidCode) add(line, kind === "maybe-code" || kind === "comment" ? "beside-code" : "prose");
+    else add(line, kind === "comment" || kind === "inset" ? "in-code" : "beside-code");
+  }
+  return passages;
+}

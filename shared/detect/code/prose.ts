@@ -1,0 +1,44 @@
+import type { Span } from "../../base/text.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+
+/** A text less its code: the passages that are written for people, one to a line, with a way back to the source. */
+export class Prose {
+  readonly text: string;
+  readonly passages: Passage[];
+  /** Where each passage starts in `text`. */
+  readonly #starts: number[] = [];
+
+  constructor(source: string) {
+    this.passages = passagesOf(source);
+    let text = "";
+    let covered = 0;
+    for (const { start, end } of this.passages) {
+      // A mark as well as a line break, so that nothing is read as running on across the code.
+      if (start > covered && text !== "") text += ";\n";
+      this.#starts.push(text.length);
+      text += source.slice(start, end);
+      covered = end;
+    }
+    this.text = text;
+  }
+
+  /** Where a span of `text` is in the source, and in which setting it begins. */
+  locate({ start, end }: Span): Passage {
+    const first = this.#indexOf(start);
+    let last = first;
+    const passages = this.passages;
+    while (this.#starts[last + 1] < end && passages[last + 1].start === passages[last].end) last++;
+    const shift = passages[first].start - this.#starts[first];
+    return { start: start + shift, end: Math.min(end + shift, passages[last].end), setting: passages[first].setting };
+  }
+
+  #indexOf(offset: number): number {
+    let low = 0;
+    for (let high = this.#starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (this.#starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}
