@@ -1,3 +1,4 @@
+import { isPersonalAccount } from "./code/home-folders.ts";
 import { IDENTIFIER_CHECKS } from "./identifiers/checks.ts";
 import { IDENTIFIER_PACKS } from "./identifiers/packs.ts";
 import type { Rule } from "./rule-schema.ts";
@@ -7,4 +8,4 @@ import { SECRET_PACKS } from "./secrets/packs.ts";
 export const BUILT_IN_RULES: Rule[] = [...SECRET_PACKS, ...IDENTIFIER_PACKS].flatMap((pack) => pack.rules);
 
 /** What a rule's `check` may name. */
-export const CHECKS: Record<string, (value: string) => boolean> = { ...SECRET_CHECKS, ...IDENTIFIER_CHECKS };
+export const CHECKS: Record<string, (value: string) => boolean> = { ...SECRET_CHECKS, ...IDENTIFIER_CHECKS, "personal-account": isPersonalAccount };

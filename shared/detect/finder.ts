@@ -12,6 +12,7 @@ import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
+import { isUserInfo } from "./secrets/connections.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
 import type { Finding, Place } from "./types.ts";
@@ -117,6 +118,7 @@ export class Finder {
 
   /** Whether the tenant wants this finding reported. */
   counts(finding: Finding, text: string, place?: Place): boolean {
+    if (isUserInfo(finding, text)) return false;
     if (place && !this.#book.ownIds.has(finding.rule)) {
       if (place.definition ? explainsTool(finding, text, place) : isMachineId(finding, text, place)) return false;
     }

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
-import { isLabel, isStandIn } from "./stand-ins.ts";
+import { isExpression } from "./code.ts";
+import { hasPasswordPair, hasUrlPassword, urlToken } from "./connections.ts";
 import {
   isBareKey,
   isBarePassword,
@@ -12,7 +13,7 @@ import {
   isToken,
   isWordPassword,
 } from "./values.ts";
-import { countDigits, isScrambled, splitWords, wordSet } from "./words.ts";
+import { countDigits, isGenerated, isScrambled, splitWords, wordSet } from "./words.ts";
 
 const MIN_LONG_TOKEN_CHARS = 16;
 const MIN_STRETCH_CHARS = 12;
@@ -31,21 +32,6 @@ const isLongToken = (value: string): boolean =>
   isToken(value) &&
   (isScrambled(value) || value.split(/[-_/]/).some((part) => part.length >= MIN_STRETCH_CHARS && isKey(part)));
 
-const isSet = (password: string | undefined): boolean => !!password && !isStandIn(password) && !/^x+$/i.test(password);
-
-const SAMPLE_HOST = /^(?:[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)?example\.(?:com|org|net))(?::|$)/;
-
-/** `user:password@host`. In front of a real host, even the word "secret" is taken at its word. */
-function hasUrlPassword(value: string): boolean {
-  const at = value.lastIndexOf("@");
-  const password = value.slice(value.indexOf(":") + 1, at);
-  return isSet(password) || (/^[a-z]+$/.test(password) && isLabel(password) && !SAMPLE_HOST.test(value.slice(at + 1)));
-}
-
-/** `…;Password=…;…`, or Oracle's `user/password@host`. */
-const hasPasswordPair = (value: string): boolean =>
-  isSet((/(?:password|pwd)=([^;& ]+)/i.exec(value) ?? /^[^/]*\/([^@]+)@/.exec(value))?.[1]);
-
 /** `user:password`, or a key as the user with no password. `1000:1000` and `app:app` are a user and a group. */
 function isUserPassword(value: string): boolean {
   const colon = value.indexOf(":");
@@ -53,6 +39,10 @@ function isUserPassword(value: string): boolean {
   if (password === "") return isLongToken(user);
   return user !== password && !/^\d+$/.test(user) && isPassword(password);
 }
+
+/** Only what the other rules would cut short. A last `)` alone closes the sentence's bracket, and `&next=` begins a parameter. */
+const isOddPassword = (value: string): boolean =>
+  /[<>()[\]].|^[&=]|[<>([]$/.test(value) && !/<\/|&[a-z_]{2,}=/.test(value) && isGenerated(value) && !isExpression(value);
 
 const isBasicCredentials = (value: string): boolean =>
   /^[A-Za-z\d+/]{8,}=*$/.test(value) && /^[\w.@-]+:[ -~]+$/.test(Buffer.from(value, "base64").toString("latin1"));
@@ -93,6 +83,8 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "stated-key": (value) => isBareKey(value) && (countDigits(value) >= 3 || isLongToken(value)),
   password: isPassword,
   "bare-password": isBarePassword,
+  "default-password": (value) => isOptionPassword(value) && !/^[\d:-]{1,5}$/.test(value),
+  "generated-password": isOddPassword,
   "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
@@ -100,7 +92,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   scrambled: (value) => isScrambled(value) && isToken(value) && !PUBLIC_KEY.test(value),
   "stated-password": isStatedPassword,
   "user-password": isUserPassword,
-  "url-token": (value) => isLongToken(value.slice(0, value.search(/[:@]/))),
+  "url-token": (value) => isLongToken(value.slice(0, urlToken(value).end)),
   "url-credentials": hasUrlPassword,
   "connection-pairs": hasPasswordPair,
   "header-credentials": isHeaderCredentials,

@@ -6,7 +6,7 @@ const QUOTED_CODE = /^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(|^[A-Za-z_.]+\(\)$/;
 const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
 /** Minified code looks as scrambled as a password, but for its short names and commas. */
 const MINIFIED_CALL = /^[\w$]{1,3}(?:[(,]|\),)[\w$]{1,2}[.,)]|,this\b/;
-const CALL = /^(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
+const CALL = /^[*&]?(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
 /** `testP256PrivateKey` */
 const CREDENTIAL_VARIABLE = /^[a-z]{3}\w*[a-z\d](?:Key|Token|Secret|Password)$/;
 /** Operators, statements and qualified types. */
@@ -21,6 +21,7 @@ const TECHNICAL_TERMS = [
   /^(?:rsa|rfc|iso)-?\d{4}$/i,
   /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,
   /^0x[\da-f_]{1,14}u?l{0,2}$|^v?\d+(?:\.\d+)+$/i,
+  /^[A-Z]{1,6}[a-z]*\d{0,3}(?:[A-Z][a-z]+)*(?:Input|String|Str|Params|Array|Buffer|Bytes|Type|Like|Options|Data|Hash|Payload|Value|Ref|Source|Provider|Config|Spec|Info)\d{0,2}$|^[A-Z]{2,5}(?:[A-Z][a-z]{3,})+$/,
   /^(?:\*|\[\d*\])(?:byte|char|u?int\d*)\b/,
 ];
 

@@ -1,8 +1,8 @@
-import { countDigits, readsAsWords, splitWords, wordSet } from "./words.ts";
+import { countDigits, isGenerated, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 /** Variables, templates and format strings of shells, languages and configuration tools. */
 const REFERENCES = [
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])/,
+  /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-zA-Z_]*\d?|\d|env:\w+)(?:$|[.[/:-])/,
   /^(?:process|import\.meta)\.env\.[A-Za-z_]+\d?!?$/,
   /\$[{(]|\{\{|[#%]\{|<%/,
   /^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}/,
@@ -52,4 +52,4 @@ export function isLabel(value: string): boolean {
 
 /** Stands where a secret would, but only refers to one, names one or shows where one goes. */
 export const isStandIn = (value: string): boolean =>
-  REFERENCES.some((reference) => reference.test(value)) || BRACKETED.test(value) || isLabel(value) || isDummy(value);
+  (REFERENCES.some((reference) => reference.test(value)) || BRACKETED.test(value) || isLabel(value) || isDummy(value)) && !isGenerated(value);

@@ -11,6 +11,8 @@ const MIN_LETTER_KEY_CHARS = 16;
 
 const LOCATION =
   /^(?:[a-z]+:\/\/|(?:~|\.{1,2})\/|\/(?:[a-z_.][a-z\d_.-]+)\/[\w./-]*$|\/Users\/|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
+/** Words that somebody chose as a key, and marked as one: `sk-tide-pool`, `my-shop-secret`. */
+const CHOSEN_KEY = /^(?:sk|rk|ak|pat|tok|xox[a-z])-[a-z\d-]+$|^(?:[a-z]+-){2,}secret(?:-[a-z]+)*$/i;
 const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$/;
 /** A form's label or error. The hints count only without digits, since "My Password 2031" is somebody's password. */
 const MESSAGE = /\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
@@ -76,13 +78,13 @@ export function isWordPassword(value: string): boolean {
 export const isStatedWordPassword = (value: string): boolean =>
   isWordPassword(value) && !/(?:ive|ous|[ae]nt|[ai]ble|ful|al|ic|ary|ory|ate)$/.test(value);
 
-/** A literal under a name that says token or key. Such names hold many other things, so words do not count. */
+/** A literal under a name that says token or key. Such names hold many other things, so most words do not count. */
 export function isKey(value: string): boolean {
   if (value.length < MIN_KEY_CHARS || /[^!-~]/.test(value) || isTechnicalTerm(value)) return false;
   if (isStandIn(value) || LOCATION.test(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
   const digits = countDigits(value);
   if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;
-  if (digits >= 3) return true;
+  if (digits >= 3 || CHOSEN_KEY.test(value)) return true;
   return (
     value.length >= (digits > 0 ? 8 : MIN_LETTER_KEY_CHARS) &&
     (isScrambled(value) || !readsAsWords(value.replace(/\d/g, "_")))

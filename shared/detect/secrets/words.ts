@@ -62,3 +62,10 @@ export function isScrambled(text: string): boolean {
   const spoken = pieces.filter((piece) => piece.length > SCRAMBLED_PIECE_CHARS && isWord(piece));
   return spoken.join("").length * 2 < pieces.join("").length;
 }
+
+/** A variable, call, type or placeholder, however oddly it is named: `$(dbPw2)`, `Vec<U8x2>`, `[SECRET_k3f9x2ab]`. */
+const BRACKETED_NAME = /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|[{}]|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
+
+/** Drawn from letters, digits and symbols alike, so that its brackets and `$` mean nothing. */
+export const isGenerated = (text: string): boolean =>
+  /[!#$%&()*<>@[\]^]/.test(text) && !/\s|\.\.\.|\*{3}|\..*\./.test(text) && !BRACKETED_NAME.test(text) && isScrambled(text);

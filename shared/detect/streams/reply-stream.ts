@@ -2,6 +2,7 @@ import { inOriginal, shifted } from "../disguises/unmasked-findings.ts";
 import { createUnmasker } from "../disguises/unmasker.ts";
 import type { Finder } from "../finder.ts";
 import { Overlaps } from "../overlaps.ts";
+import { isExample } from "../secrets/examples.ts";
 import type { Finding, Progress } from "../types.ts";
 import { CodeFences } from "./code-fences.ts";
 import { History } from "./history.ts";
@@ -59,6 +60,6 @@ export class ReplyStream {
     const { text, base } = this.#history;
     const local = shifted(finding, -base);
     if (!this.#finder.counts(local, text) || this.#fences.excuses(finding, text.slice(local.start, local.end))) return;
-    this.#overlaps.add(finding);
+    if (!isExample(local, text)) this.#overlaps.add(finding);
   }
 }

@@ -13,7 +13,7 @@ const PERSON_BEFORE =
   /(?:\b(?:authors?|(?:written|created|contributed|reported|reviewed|suggested|requested|approved|maintained|signed-off|authored)[ -]by|thanks(?: to)?|ask(?:ed)?|cc|dear|hi|hello|customer|patient|my name is|I am|I'm|\(c\)(?: [\d-]{4,9})?)[:,]?[ \t]+|\b(?:TODO|FIXME)\()$/i;
 const PERSON_AFTER = /^(?: <[\w.+-]+@| (?:said|asked|told|thinks|wrote)\b)/;
 /** Nobody says "the Maria" or "Maria 2.4". */
-const TERM_BEFORE = /\b(?:the|an?|this|each|every) $|\w-$/i;
+const TERM_BEFORE = /\b(?:the|an?|this|each|every) $|\w[-/]$/i;
 const TERM_AFTER = /^(?: v?\d+\.\d|-[a-z\d])/;
 const TITLE = /^(?:Mrs?|Ms|Miss|Dr|Prof)\.? /;
 const INITIALS = /^\p{Lu}\.(?: |\p{Lu}\.)/u;
@@ -35,7 +35,7 @@ const standsIf = (holds: boolean): Standing => (holds ? "doubtful" : "term");
 function fullNameStanding(traits: number[], isCapitalised: boolean, confidence: number): Standing {
   const [first, last] = [traits[0], traits[traits.length - 1]];
   if (isGivenName(first) && isName(last)) return isCapitalised || isCommonGivenName(first) ? "name" : "term";
-  if (!isCapitalised) return standsIf(isCommonGivenName(first) && !isEveryday(last));
+  if (!isCapitalised) return standsIf(isCommonGivenName(first) && givenRank(first) === 3 && !isEveryday(last));
   return standsIf(isGivenName(first) || (!traits.some(isEveryday) && (traits.some(isName) || confidence >= SURE_FULL_NAME)));
 }
 
@@ -62,7 +62,7 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
   if (standing) return standing;
   if (INITIALS.test(name)) return standsIf(isCapitalised && !isEveryday(first));
   // "Jean-Pierre", but not "Miller-Rabin".
-  if (words.length > 1) return standsIf(isCapitalised && traits.every(isCommonGivenName));
+  if (name.includes("-")) return standsIf(isCapitalised && traits.every(isCommonGivenName));
   if (!isCapitalised) return standsIf(name.length > 3 && isCommonGivenName(first) && givenRank(first) === 3);
   // A fixture's variable is often named after its value: alice = User("Alice").
   const isWholeString = QUOTE.test(before.slice(-1)) && (after[0] === before.at(-1) || after[0] === "<");

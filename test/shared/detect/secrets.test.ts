@@ -135,9 +135,9 @@ client_secret=«{{A-Za-z0-9:32}}»&grant_type=code
 "auth": "«YW5h{{A-Za-z0-9:28}}»"
 Authorization: Basic «YW5hOnRpZGU=»
 Here is my token: «{{A-Za-z0-9:24}}»
-Pay, then open postgres://«ana:tide-4471@db.corvid.example»/app.
-DATABASE_URL=mysql://«root:Xk#9?z@10.0.0.5:3306»/shop
-amqps://«svc:p%40ss1@mq.example»
+Pay, then open postgres://ana:«tide-4471»@db.corvid.example/app.
+DATABASE_URL=mysql://root:«Xk#9?z»@10.0.0.5:3306/shop
+amqps://svc:«p%40ss1»@mq.example
 password: «correct horse battery staple»⏎port: 1
 password: «sunflower» # production
 password=«Pässwört9»
@@ -149,7 +149,7 @@ aesKey := []byte("«{{A-Za-z0-9:32}}»")
 SECRET_KEY = '«my-super-secret-key»'
 htpasswd -b users ana «tide4471»
 | password | «Tide4471» |
-postgres://«admin:secret@db.corvid.example»/app
+postgres://admin:«secret»@db.corvid.example/app
 the password is «capital A, lowercase b c, then 123»
 My password is «sunflower followed by 42 and an exclamation mark».
 the password is «h-u-n-t-e-r-2»
