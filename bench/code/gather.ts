@@ -55,7 +55,12 @@ for (const project of projects(work)) write(project.side, project.language, proj
 for (const [side, runs] of Object.entries(TOOL_RUNS)) {
   for (const [name, command] of Object.entries(runs)) {
     const env = { ...process.env, WEIR: process.cwd() };
-    const { stdout } = spawnSync("bash", ["-c", `{ ${command}; } 2>&1`], { cwd: work, env, encoding: "utf8", maxBuffer: 2 ** 26 });
+    const { stdout } = spawnSync("bash", ["-c", `{ ${command}; } 2>&1`], {
+      cwd: work,
+      env,
+      encoding: "utf8",
+      maxBuffer: 2 ** 26,
+    });
     write(side, "output", name, pieces(stdout.slice(0, PROJECT_CHARS)));
   }
 }

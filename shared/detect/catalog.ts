@@ -8,4 +8,8 @@ import { SECRET_PACKS } from "./secrets/packs.ts";
 export const BUILT_IN_RULES: Rule[] = [...SECRET_PACKS, ...IDENTIFIER_PACKS].flatMap((pack) => pack.rules);
 
 /** What a rule's `check` may name. */
-export const CHECKS: Record<string, (value: string) => boolean> = { ...SECRET_CHECKS, ...IDENTIFIER_CHECKS, "personal-account": isPersonalAccount };
+export const CHECKS: Record<string, (value: string) => boolean> = {
+  ...SECRET_CHECKS,
+  ...IDENTIFIER_CHECKS,
+  "personal-account": isPersonalAccount,
+};

@@ -1,4 +1,5 @@
 import type { Match, Search } from "../patterns/search.ts";
+import type { MarginAt } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
 import { findByLabels } from "./context/labels.ts";
 import { DATA_TYPES } from "./data-types.ts";
@@ -60,7 +61,8 @@ export class Finder {
     if (!mayBeDressed(source)) return settleOverlaps(this.#find(source, place, 0));
     const undresser = this.undresser(place);
     const text = undresser.push(source, true);
-    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0)), text, 0, text.length);
+    const marginAt = text.length === source.length ? undefined : (at: number) => undresser.marginBefore(at, source);
+    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0, marginAt)), text, 0, text.length);
     if (text.length === source.length || this.sources.length === 1) return found;
     // A tenant's own values may look like decoration, as `1234:AB` does at the start of a line.
     const own = this.#byRules(source, place, 0, this.sources.slice(1)).filter(
@@ -77,9 +79,9 @@ export class Finder {
     );
   }
 
-  #find(text: string, place: Place | undefined, depth: number): Finding[] {
+  #find(text: string, place: Place | undefined, depth: number, marginAt?: MarginAt): Finding[] {
     const found = this.#byRules(text, place, depth);
-    for (const finding of this.inProse(text, place)) found.push(finding);
+    for (const finding of this.inProse(text, place, marginAt)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
     if (place?.field !== undefined && !place.definition) {
       const byName = [secretInField(text, place), findByField(text, place)];
@@ -107,9 +109,9 @@ export class Finder {
     return found;
   }
 
-  inProse(text: string, place?: Place): Finding[] {
+  inProse(text: string, place?: Place, marginAt?: MarginAt): Finding[] {
     if (!this.readsProse) return [];
-    const tagged = tag(text, place);
+    const tagged = tag(text, place, marginAt);
     const labelled = place?.definition ? [] : findByLabels(text);
     return tagged.length + labelled.length === 0
       ? tagged
@@ -166,7 +168,7 @@ export class Finder {
     for (const reading of disguise.readings(text.slice(start, end))) {
       const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
       const hidden = this.#find(before + undress(reading), place, depth + 1).filter(
-        (each) => each.end > before.length && !each.public,
+        (each) => (each.generic ? each.start >= before.length : each.end > before.length) && !each.public,
       );
       if (hidden.length === 0) continue;
       const best = strongest(hidden);

@@ -11,7 +11,15 @@ const UNSPACED = 32;
 
 const ASCII = Uint8Array.from({ length: 0x80 }, (_, unit) => {
   const char = String.fromCharCode(unit);
-  return /[a-z]/.test(char) ? SMALL : /[A-Z]/.test(char) ? CAPITAL : /\d/.test(char) ? DIGIT : char === "_" ? JOINER : 0;
+  return /[a-z]/.test(char)
+    ? SMALL
+    : /[A-Z]/.test(char)
+      ? CAPITAL
+      : /\d/.test(char)
+        ? DIGIT
+        : char === "_"
+          ? JOINER
+          : 0;
 });
 
 function kindOf(unit: number): number {
@@ -25,7 +33,8 @@ const LETTER = SMALL | CAPITAL;
 const SENTENCE_LEAD = 10;
 const PHRASE_WORDS = 4;
 
-const DIRECTIVE = /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|>>> /my;
+const DIRECTIVE =
+  /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|>>> /my;
 /** A sentence may begin so too. */
 const OPENING_KEYWORD =
   /(?:import|package|def|class|func|fn|pub|const|let|var|return|public|private|protected|static|struct|typedef|export|interface|namespace|elif|proc|SELECT|INSERT INTO|CREATE|ALTER|UPDATE)\b/y;
@@ -34,6 +43,11 @@ const COMMENT_LEADER = /\/\/|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
 const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- /y;
 /** A URL, an email address or a handle: people write those in chat. */
 const ADDRESS_REST = /[^\s"'`<>(),;]*/y;
+
+function leaderIn(margin: string): Line["leader"] {
+  if (/(?:\/\/[/!]?|[ \t][*#]) $/.test(margin)) return "comment";
+  return /(?:[#;]|--) $/.test(margin) ? "doubtful" : undefined;
+}
 
 function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   pattern.lastIndex = at;
@@ -61,7 +75,8 @@ export class Line {
   /** Quotes that nothing on this line closes. */
   #unclosed = "";
 
-  read(text: string, start: number, end: number): void {
+  /** `margin` is what stood before the line, and was set aside as decoration. */
+  read(text: string, start: number, end: number, margin: string): void {
     this.syntax = this.identifiers = this.words = 0;
     this.literals.length = 0;
     this.#text = text;
@@ -70,8 +85,8 @@ export class Line {
     let at = start;
     while (at < end && text.charCodeAt(at) <= 0x20) at++;
     this.isIndented = at > start;
-    this.leader = undefined;
-    if (at === end) return;
+    this.leader = margin === "" ? undefined : leaderIn(margin);
+    if (at === end || this.leader) return;
     if (matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 2;
     else if (kindOf(text.charCodeAt(at)) === 0) {
       if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
@@ -103,7 +118,11 @@ export class Line {
       }
       const start = at;
       let rest = 0;
-      for (let kind = 0; ++at < end && (kind = kindOf(text.charCodeAt(at))) !== 0; ) rest |= kind;
+      while (++at < end) {
+        const kind = kindOf(text.charCodeAt(at));
+        if (kind === 0) break;
+        rest |= kind;
+      }
       const all = first | rest;
       if (all & UNSPACED) this.words += (at - start) >> 1;
       else if (this.#isIdentifier(first, rest, at) || all & DIGIT) continue;

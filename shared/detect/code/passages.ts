@@ -11,6 +11,9 @@ export interface Passage extends Span {
   setting: Setting;
 }
 
+/** The end of the decoration that stood before the line which starts at this offset, such as `// `. */
+export type MarginAt = (lineStart: number) => string;
+
 type LineKind = "code" | "maybe-code" | "comment" | "output" | "inset" | "mention" | "text";
 
 interface ReadLine extends Span {
@@ -19,7 +22,15 @@ interface ReadLine extends Span {
 }
 
 /** How much each kind of line says that there is a program or its output around it. */
-const EVIDENCE: Record<LineKind, number> = { code: 2, "maybe-code": 1, comment: 1, output: 1, mention: 1, inset: 0, text: 0 };
+const EVIDENCE: Record<LineKind, number> = {
+  code: 2,
+  "maybe-code": 1,
+  comment: 1,
+  output: 1,
+  mention: 1,
+  inset: 0,
+  text: 0,
+};
 const ENOUGH_EVIDENCE = 3;
 /** Evidence counts for this far on either side. A comment can be a page long. */
 const REACH_CHARS = 4000;
@@ -35,13 +46,13 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
   return signs > 0 ? "mention" : "text";
 }
 
-function readLines(text: string): ReadLine[] {
+function readLines(text: string, marginAt?: MarginAt): ReadLine[] {
   const lines: ReadLine[] = [];
   const line = new Line();
   for (let start = 0; start < text.length; ) {
     const lineBreak = text.indexOf("\n", start);
     const end = lineBreak < 0 ? text.length : lineBreak;
-    line.read(text, start, end);
+    line.read(text, start, end, marginAt?.(start) ?? "");
     const kind = kindOf(line);
     const literals = kind.endsWith("code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
     lines.push({ start, end: Math.min(end + 1, text.length), kind, literals });
@@ -51,23 +62,25 @@ function readLines(text: string): ReadLine[] {
 }
 
 /** The parts of a text that are written for people, in order. What lies between them is code. */
-export function passagesOf(text: string): Passage[] {
+export function passagesOf(text: string, marginAt?: MarginAt): Passage[] {
   const passages: Passage[] = [];
   const add = ({ start, end }: Span, setting: Setting): void => {
     const last = passages.at(-1);
     if (last?.end === start && last.setting === setting) last.end = end;
     else passages.push({ start, end, setting });
   };
-  const lines = readLines(text);
+  const lines = readLines(text, marginAt);
   let evidence = 0;
   let behind = 0;
   let ahead = 0;
   for (const line of lines) {
-    while (ahead < lines.length && lines[ahead].start < line.end + REACH_CHARS) evidence += EVIDENCE[lines[ahead++].kind];
+    while (ahead < lines.length && lines[ahead].start < line.end + REACH_CHARS)
+      evidence += EVIDENCE[lines[ahead++].kind];
     while (lines[behind].end < line.start - REACH_CHARS) evidence -= EVIDENCE[lines[behind++].kind];
     const isAmidCode = evidence >= ENOUGH_EVIDENCE;
     const { kind } = line;
-    if (kind === "code" || (kind === "maybe-code" && isAmidCode)) for (const literal of line.literals) add(literal, "in-code");
+    if (kind === "code" || (kind === "maybe-code" && isAmidCode))
+      for (const literal of line.literals) add(literal, "in-code");
     else if (!isAmidCode) add(line, kind === "maybe-code" || kind === "comment" ? "beside-code" : "prose");
     else add(line, kind === "comment" || kind === "inset" ? "in-code" : "beside-code");
   }

@@ -13,7 +13,8 @@ export function usedInCode(text: string, passages: readonly Span[], words: Reado
   for (let at = 0; at <= passages.length; at++) {
     const code = text.slice(passages[at - 1]?.end ?? 0, passages[at]?.start);
     if (!mayHold.test(code)) continue;
-    for (const part of code.match(IDENTIFIER_PART) ?? []) if (words.has(part.toLowerCase())) used.add(part.toLowerCase());
+    for (const part of code.match(IDENTIFIER_PART) ?? [])
+      if (words.has(part.toLowerCase())) used.add(part.toLowerCase());
   }
   return used;
 }

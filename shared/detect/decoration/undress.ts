@@ -8,6 +8,7 @@ import { Replacer } from "./replacer.ts";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one.
 const DRESSED = /[\n\x1b␛^\\&]/;
 const REMEMBERED_WORDS = 256;
+const MARGIN_END_CHARS = 4;
 const SPACE = /\s/;
 
 export const mayBeDressed = (text: string): boolean => DRESSED.test(text);
@@ -43,6 +44,12 @@ export class Undresser {
   /** Where the character at this offset of the clean text starts in the source. */
   sourceOffset(offset: number): number {
     return this.#inline.map.start(this.#margins.map.start(offset));
+  }
+
+  /** The last few characters that were set aside before the line which starts at this offset of the clean text. */
+  marginBefore(lineStart: number, source: string): string {
+    const end = this.sourceOffset(lineStart);
+    return end === 0 || source[end - 1] === "\n" ? "" : source.slice(Math.max(0, end - MARGIN_END_CHARS), end);
   }
 
   /**

@@ -42,7 +42,10 @@ function isUserPassword(value: string): boolean {
 
 /** Only what the other rules would cut short. A last `)` alone closes the sentence's bracket, and `&next=` begins a parameter. */
 const isOddPassword = (value: string): boolean =>
-  /[<>()[\]].|^[&=]|[<>([]$/.test(value) && !/<\/|&[a-z_]{2,}=/.test(value) && isGenerated(value) && !isExpression(value);
+  /[<>()[\]].|^[&=]|[<>([]$/.test(value) &&
+  !/<\/|&[a-z_]{2,}=/.test(value) &&
+  isGenerated(value) &&
+  !isExpression(value);
 
 const isBasicCredentials = (value: string): boolean =>
   /^[A-Za-z\d+/]{8,}=*$/.test(value) && /^[\w.@-]+:[ -~]+$/.test(Buffer.from(value, "base64").toString("latin1"));

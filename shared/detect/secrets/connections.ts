@@ -1,14 +1,16 @@
 import type { Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import { isLabel, isStandIn } from "./stand-ins.ts";
+import { MIN_PASSWORD_CHARS } from "./values.ts";
 
 const SAMPLE_HOST = /^(?:[\w-]+|127\.0\.0\.1|(?:[\w-]+\.)?example\.(?:com|org|net))(?::|$)/;
 /** A password may hold an `@`, but not one that a whole host follows: `pw@db:5432,ana@corvid.example`. */
 const HOST_THEN_MORE = /@(?:[\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+|localhost)[,;?')]/;
 /** `host:8080?to=ana@corvid.example` has no password. */
 const PORT_THEN_MORE = /^\d{2,5}(?:[,;?]|[<>')]+[,;(<]|>[\w.+-]+$)/;
-const PASSWORD_PAIR = /(?:password|pwd)=(?:\{([^}]+)\}|'([^']+)'|([^;\s]+?)(?=&[a-z]\w+=|[;\s]|$))/di;
+const PASSWORD_PAIR = /(?:password|pwd)=(?:\{([^}]+)\}|'([^']+)'|([^;\s]+?)(?=&[a-z]{3}\w*=|[;\s]|$))/di;
 const ORACLE_PASSWORD = /^[^/]*\/([^@]+)@/d;
+const URL_OPENING = /:\/\/([^\s/:[]*(?::(?!\d*\/)[^\s"\u3000-\uffef]*)?)$/;
 const URL_START_UNITS = 48;
 
 const isSet = (password: string): boolean => password !== "" && !isStandIn(password) && !/^x+$/i.test(password);
@@ -35,7 +37,8 @@ export function hasUrlPassword(value: string): boolean {
   const { start, end } = urlPassword(value);
   const password = value.slice(start, end);
   if (PORT_THEN_MORE.test(password)) return false;
-  return isSet(password) || (/^[a-z]+$/.test(password) && isLabel(password) && !SAMPLE_HOST.test(value.slice(end + 1)));
+  if (SAMPLE_HOST.test(value.slice(end + 1))) return isSet(password) && password.length >= MIN_PASSWORD_CHARS;
+  return isSet(password) || (/^[a-z]{4,}$/.test(password) && isLabel(password));
 }
 
 export function hasPasswordPair(value: string): boolean {
@@ -54,7 +57,8 @@ export const SECRET_PARTS: Record<string, (value: string) => Span> = {
 export function isUserInfo({ type, start, end }: Finding, text: string): boolean {
   if (type !== "email") return false;
   const before = text.slice(Math.max(0, start - URL_START_UNITS), start);
-  const opening = /:\/\/([^\s/"\u3000-\uffef]*)$/.exec(before)?.[1];
+  if (/:thin:\w+\/[^\s@]*$/.test(before)) return true;
+  const opening = URL_OPENING.exec(before)?.[1];
   if (opening === undefined) return false;
   const authority = opening + text.slice(start, end);
   if (!opening.includes(":")) return /^[\w-]{20,}@/.test(authority);

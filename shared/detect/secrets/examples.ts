@@ -21,7 +21,10 @@ const isExampleWord = (word: string): boolean => EXAMPLE_WORDS.has(word) || isLa
 /** `postgres`, `test-secret`, `wrongpassword`, `Admin123!`, `P@ssw0rd` or `aaaaaaaa`. */
 function isMadeUp(value: string): boolean {
   if (/^(.)\1+$/.test(value)) return true;
-  const plain = value.replace(/^[a-z]{2}[-_](?=test|abc|123)/, "").replace(/p[a@4][s$]{2}w[o0]rd/gi, "password").replace(/s[e3]cr[e3]t/gi, "secret");
+  const plain = value
+    .replace(/^[a-z]{2}[-_](?=test|abc|123)/, "")
+    .replace(/p[a@4][s$]{2}w[o0]rd/gi, "password")
+    .replace(/s[e3]cr[e3]t/gi, "secret");
   if (!/^[A-Za-z\d _.-]+!?$/.test(plain)) return false;
   return splitWords(plain).every(
     (word) => isExampleWord(word) || word.replace(RUN_TOGETHER, "$1 ").split(" ").every(isExampleWord),
@@ -54,6 +57,7 @@ export function isExample({ type, rule, generic, start, end }: Finding, text: st
   const value = text.slice(start, end);
   if (/^eyJ[\w-]+\.[\w.-]+$/.test(value)) return isMadeUpToken(value);
   if (!CONNECTION_RULE.test(rule)) return generic === true && !SENTENCE_RULE.test(rule) && isMadeUp(value);
-  const isUsersName = /^[a-z_]+$/.test(value) && text.slice(Math.max(0, start - USER_UNITS), start).endsWith(`/${value}:`);
+  const isUsersName =
+    /^[a-z_]+$/.test(value) && text.slice(Math.max(0, start - USER_UNITS), start).endsWith(`/${value}:`);
   return isUsersName || isMadeUp(value);
 }

@@ -52,4 +52,8 @@ export function isLabel(value: string): boolean {
 
 /** Stands where a secret would, but only refers to one, names one or shows where one goes. */
 export const isStandIn = (value: string): boolean =>
-  (REFERENCES.some((reference) => reference.test(value)) || BRACKETED.test(value) || isLabel(value) || isDummy(value)) && !isGenerated(value);
+  (REFERENCES.some((reference) => reference.test(value)) ||
+    BRACKETED.test(value) ||
+    isLabel(value) ||
+    isDummy(value)) &&
+  !isGenerated(value);

@@ -2,7 +2,7 @@ import { isExpression, isName, isQuotedCode, isTechnicalTerm } from "./code.ts";
 import { isDummy, isLabel, isStandIn } from "./stand-ins.ts";
 import { countDigits, isScrambled, readsAsName, readsAsWords, splitWords, wordSet } from "./words.ts";
 
-const MIN_PASSWORD_CHARS = 4;
+export const MIN_PASSWORD_CHARS = 4;
 const MIN_PHRASE_WORDS = 3;
 const MIN_KEY_CHARS = 6;
 const MIN_NUMERIC_KEY_DIGITS = 8;

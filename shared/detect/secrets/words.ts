@@ -64,8 +64,20 @@ export function isScrambled(text: string): boolean {
 }
 
 /** A variable, call, type or placeholder, however oddly it is named: `$(dbPw2)`, `Vec<U8x2>`, `[SECRET_k3f9x2ab]`. */
-const BRACKETED_NAME = /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|[{}]|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
+const BRACKETED_NAME =
+  /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|[{}]|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
+
+/** Has symbols that code seldom puts inside a word, and changes kind of character every two or three. */
+const isStrewn = (text: string): boolean =>
+  text.length >= MIN_SCRAMBLED_CHARS &&
+  /.[!#%@^]/.test(text) &&
+  /[a-z].*[A-Z\d]|[A-Z\d].*[a-z]/.test(text) &&
+  !/%(?:\(\w+\))?[sd]\b/.test(text) &&
+  (text.match(/[a-z]+|[A-Z]+|\d+|./g)?.length ?? 0) * 2 >= text.length;
 
 /** Drawn from letters, digits and symbols alike, so that its brackets and `$` mean nothing. */
 export const isGenerated = (text: string): boolean =>
-  /[!#$%&()*<>@[\]^]/.test(text) && !/\s|\.\.\.|\*{3}|\..*\./.test(text) && !BRACKETED_NAME.test(text) && isScrambled(text);
+  /[!#$%&()*<>@[\]^]/.test(text) &&
+  !/\s|\.\.\.|\*{3}|\..*\./.test(text) &&
+  !BRACKETED_NAME.test(text) &&
+  (isScrambled(text) || isStrewn(text));

@@ -27,7 +27,8 @@ const SURE_WORD = 0.7;
 const givenRank = (traits: number): number => ranksOf(traits) & 3;
 const isName = (traits: number): boolean => personOf(traits) >= 8 && capitalOf(traits) >= 8;
 const isGivenName = (traits: number): boolean => isName(traits) && givenRank(traits) >= 1;
-const isCommonGivenName = (traits: number): boolean => isName(traits) && givenRank(traits) >= 2 && personOf(traits) >= 9;
+const isCommonGivenName = (traits: number): boolean =>
+  isName(traits) && givenRank(traits) >= 2 && personOf(traits) >= 9;
 const isEveryday = (traits: number): boolean => frequencyOf(traits) >= 3 && personOf(traits) < 6 && ranksOf(traits) < 8;
 
 const standsIf = (holds: boolean): Standing => (holds ? "doubtful" : "term");
@@ -36,7 +37,9 @@ function fullNameStanding(traits: number[], isCapitalised: boolean, confidence: 
   const [first, last] = [traits[0], traits[traits.length - 1]];
   if (isGivenName(first) && isName(last)) return isCapitalised || isCommonGivenName(first) ? "name" : "term";
   if (!isCapitalised) return standsIf(isCommonGivenName(first) && givenRank(first) === 3 && !isEveryday(last));
-  return standsIf(isGivenName(first) || (!traits.some(isEveryday) && (traits.some(isName) || confidence >= SURE_FULL_NAME)));
+  return standsIf(
+    isGivenName(first) || (!traits.some(isEveryday) && (traits.some(isName) || confidence >= SURE_FULL_NAME)),
+  );
 }
 
 /**
@@ -72,4 +75,5 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
 }
 
 /** The words of a name as identifiers would hold them. */
-export const plainWordsOf = (name: string): string[] => name.toLowerCase().match(/(?<!\p{L})[a-z]{3,}(?!\p{L})/gu) ?? [];
+export const plainWordsOf = (name: string): string[] =>
+  name.toLowerCase().match(/(?<!\p{L})[a-z]{3,}(?!\p{L})/gu) ?? [];

@@ -1,6 +1,7 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
+import type { MarginAt } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { usedInCode } from "../code/vocabulary.ts";
 import type { Finding, Place } from "../types.ts";
@@ -8,10 +9,10 @@ import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
 import { findHanNames } from "./han-names.ts";
 import { findLatinNames, type Name } from "./latin-names.ts";
+import { plainWordsOf, standingOf } from "./names-in-code.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
 import { weighFame } from "./public-figures.ts";
-import { plainWordsOf, standingOf } from "./names-in-code.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
 
@@ -81,8 +82,8 @@ function tagWindows(text: string): Finding[] {
 }
 
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
-function tagProse(text: string): Finding[] {
-  const prose = new Prose(text);
+function tagProse(text: string, marginAt?: MarginAt): Finding[] {
+  const prose = new Prose(text, marginAt);
   const found = prose.text.length <= WINDOW_UNITS ? tagWindow(prose.text) : tagWindows(prose.text);
   const doubtful = new Map<Finding, string[]>();
   const names = found.filter((finding) => {
@@ -97,8 +98,8 @@ function tagProse(text: string): Finding[] {
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
-export function tag(text: string, place?: Place): Finding[] {
-  const found = tagProse(text);
+export function tag(text: string, place?: Place, marginAt?: MarginAt): Finding[] {
+  const found = tagProse(text, marginAt);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
   return weighFame(text, findings, place);
