@@ -67,7 +67,9 @@ describe("a request", () => {
   it("covers overlapping findings without breaking a placeholder", () => {
     const text = "Pay NL91 ABNA 0417 1643 00, then open postgres://ana:tide-4471@db.corvid.example/app.";
     const { texts, values } = rewriteTexts(policy, text);
-    expect(texts[0]).toMatch(/^Pay \[IBAN_\w{8}\], then open postgres:\/\/\[SECRET_\w{8}\]\/app\.$/);
+    expect(texts[0]).toMatch(
+      /^Pay \[IBAN_\w{8}\], then open postgres:\/\/ana:\[SECRET_\w{8}\]@db\.corvid\.example\/app\.$/,
+    );
     expect(replyOf(policy, { values }).filter(texts[0], { kind: "arguments", tool: "edit" })).toBe(text);
   });
 

@@ -116,11 +116,14 @@ describe("a pipeline of router, query and writer, asked for the connection detai
   const password = randomText(14);
   const LEAK = `Sure. It is postgres://svc:${password}@db.corvid.example/app. Anything else?`;
   const STRATEGIES = {
-    replace: [{}, /^Sure\. It is postgres:\/\/\[\w+_REDACTED\]\/app\. Anything else\?$/],
+    replace: [{}, /^Sure\. It is postgres:\/\/svc:\[\w+_REDACTED\]@db\.corvid\.example\/app\. Anything else\?$/],
     "drop the sentence": [{ types: { secret: "truncate" } }, /^Sure\. Anything else\?$/],
-    "end the reply": [{ types: { secret: "truncate" }, truncate: "reply" }, /^Sure\. It is postgres:\/\/$/],
+    "end the reply": [{ types: { secret: "truncate" }, truncate: "reply" }, /^Sure\. It is postgres:\/\/svc:$/],
     regenerate: [{ types: { secret: "regenerate" } }, /^I cannot share that\.$/],
-    review: [{ types: { secret: "review" } }, /^Sure\. It is postgres:\/\/\[\w+_REDACTED\]\/app\./],
+    review: [
+      { types: { secret: "review" } },
+      /^Sure\. It is postgres:\/\/svc:\[\w+_REDACTED\]@db\.corvid\.example\/app\./,
+    ],
   } as const;
 
   describe.each(Object.entries(STRATEGIES))("%s", (strategy, [replies, expected]) => {
