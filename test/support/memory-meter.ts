@@ -7,6 +7,7 @@ export interface MemoryReading {
   live: number;
 }
 
+const STEP_MEGABYTES = 8;
 const COLLECT_PATH = "/_test/collect";
 const COLLECTED = "garbage collected";
 const TRACE_LINE = /^\[\d+:(0x[\da-f]+)[\]:]/;
@@ -24,7 +25,7 @@ export class MemoryMeter {
     "--no-incremental-marking",
     "--single-threaded-gc",
     "--gc-global",
-    "--max-semi-space-size=8",
+    `--max-semi-space-size=${STEP_MEGABYTES}`,
   ];
 
   /** An entry point that is `main` with one more route. A log line makes workerd flush the trace. */
@@ -42,7 +43,7 @@ export class MemoryMeter {
   readonly #readings = new Map<string, MemoryReading>();
   /** The isolate of the last full collection. Miniflare's own Workers have others. */
   #isolate = "";
-  #full = false;
+  #heapBefore = 0;
   #heap = 0;
 
   /** Takes a line of workerd's output, and says whether it was the meter's. */
@@ -55,11 +56,14 @@ export class MemoryMeter {
     const isolate = TRACE_LINE.exec(line)?.[1];
     if (!isolate) return false;
     const megabytes = Number(/(\d+) KB/.exec(line)?.[1]) * 0.001024;
-    if (/ms: (Mark-Compact|Scavenge)/.test(line)) this.#full = line.includes("Mark-Compact");
+    const before = /ms: Mark-Compact\D*([\d.]+)/.exec(line)?.[1];
+    if (before) this.#heapBefore = Number(before) * 1.048576;
     else if (line.includes("All spaces")) this.#heap = megabytes;
-    else if (line.includes("Backing store memory") && this.#full) {
+    else if (line.includes("Backing store memory")) {
+      // A long string may come and go between two collections, and shows only in what the second one starts with.
+      const peak = Math.max(this.#heap, this.#heapBefore - STEP_MEGABYTES) + megabytes;
       const live = this.#heap + megabytes;
-      this.#readings.set(isolate, { live, peak: Math.max(live, this.#readings.get(isolate)?.peak ?? 0) });
+      this.#readings.set(isolate, { live, peak: Math.max(peak, this.#readings.get(isolate)?.peak ?? 0) });
       this.#isolate = isolate;
     }
     return true;

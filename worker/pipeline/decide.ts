@@ -3,6 +3,7 @@ import type { Call, Passage } from "../../shared/decide/call.ts";
 import { settle } from "../../shared/decide/settle.ts";
 import { type Change, SessionState } from "../../shared/decide/state.ts";
 import type { Units } from "../../shared/policy/price.ts";
+import { DECISION_BYTES_PER_FINDING } from "../../shared/read/cost.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import {
@@ -14,6 +15,7 @@ import {
 } from "../objects/session/client.ts";
 import { subjectStore } from "../objects/subject/client.ts";
 import { settingsOf } from "../objects/tenant/settings.ts";
+import { Reservation } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 
 /** What a call without a session has decided, in case its reply turns out to need one. */
@@ -23,6 +25,8 @@ export interface Unsaved {
 }
 
 const NO_SESSION = new SessionState();
+/** Findings are reserved for so many at a time. Fewer are within the estimate for their body. */
+const FINDINGS_PER_STEP = 2000;
 
 /** The first thing that a conversation says, which is the same on each of its turns. */
 export const openingOf = (passages: readonly ReadPassage[]): string =>
@@ -41,10 +45,18 @@ function finderFor(
   { policy }: PreparedPolicy,
   passages: readonly ReadPassage[],
   given: Additions,
+  reservation: Reservation,
 ): SessionCall["find"] {
+  let [found, reserved] = [0, 0];
   const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
     const { origin, rules, signed } = passage;
-    return { origin, rules, signed, segments: passage.scan(call.tenant.policy.detector) };
+    const segments = passage.scan(call.tenant.policy.detector);
+    for (const { findings } of segments) found += findings.length;
+    if (found > reserved + FINDINGS_PER_STEP) {
+      reserved = found;
+      reservation.take(found * DECISION_BYTES_PER_FINDING);
+    }
+    return { origin, rules, signed, segments };
   };
   return async (isNew) => {
     const added = call.hooks.map((hooks) => hooks.add?.(call, policy, passages, isNew));
@@ -59,9 +71,23 @@ export async function findAndDecide(
   passages: readonly ReadPassage[],
   given: Additions,
 ): Promise<Decided & { unsaved?: Unsaved }> {
+  // What a body holds cannot be told from its bytes, and deciding costs more for a table of people than reading it does.
+  const reservation = new Reservation(call.tenant.id);
+  try {
+    return await decideWith(finderFor(call, prepared, passages, given, reservation), call, prepared, passages);
+  } finally {
+    reservation.release();
+  }
+}
+
+async function decideWith(
+  find: SessionCall["find"],
+  call: CallContext,
+  prepared: PreparedPolicy,
+  passages: readonly ReadPassage[],
+): Promise<Decided & { unsaved?: Unsaved }> {
   const { env, tenant, key, session, subject, dryRun } = call;
   const { policy } = prepared;
-  const find = finderFor(call, prepared, passages, given);
 
   if (session !== undefined) {
     const attempt = policy.chargeOccurrences && policy.kind !== "display" ? attemptOf(call, passages) : undefined;

@@ -1,5 +1,6 @@
 import { refOf } from "../../shared/base/crypto.ts";
 import { Refusal } from "../../shared/base/refusal.ts";
+import { applyEdits, type Edit } from "../../shared/base/text.ts";
 import type { Action } from "../../shared/policy/common-schema.ts";
 import type { Destination } from "../../shared/policy/effective.ts";
 import { shareDisclosed, toPoints } from "../../shared/policy/price.ts";
@@ -25,6 +26,8 @@ export interface Cleared {
   call: CallContext;
   /** Each document as its recipient may have it. */
   texts: string[];
+  /** What made each of those from its source. */
+  edits: Edit[][];
   decided: Decided & { unsaved?: Unsaved };
 }
 
@@ -53,7 +56,7 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
 
   if (givesAway(call, destination, decided)) await putOnRecord(call);
   for (const hooks of call.hooks) hooks.passed?.(call, decided);
-  return { kind: "cleared", call, texts: rewrite(call, documents, decided), decided };
+  return { kind: "cleared", call, ...rewrite(call, documents, decided), decided };
 }
 
 /** The same for what follows a call that has left, and so is no dry run. It throws a refusal. */
@@ -90,14 +93,19 @@ function noteReading({ recorder }: CallContext, passages: readonly ReadPassage[]
   }
 }
 
-function rewrite(call: CallContext, documents: readonly Document[], decided: Decided): string[] {
-  if (decided.kind === "refused" || goesAsSent(call, decided)) return documents.map(({ source }) => source);
+function rewrite(
+  call: CallContext,
+  documents: readonly Document[],
+  decided: Decided,
+): Pick<Cleared, "texts" | "edits"> {
   let next = 0;
-  return documents.map((document) => {
+  const edits = documents.map((document) => {
+    if (decided.kind === "refused" || goesAsSent(call, decided)) return [];
     const first = next;
     next += document.passages.length;
-    return document.write(decided.rewrites.slice(first, next));
+    return document.edits(decided.rewrites.slice(first, next));
   });
+  return { edits, texts: documents.map(({ source }, index) => applyEdits(source, edits[index])) };
 }
 
 /** Whether a value leaves, in whole or in part. A tool's result only returns to the tenant's own agent. */
@@ -121,6 +129,6 @@ function dryRunReport(call: CallContext, { destination, documents }: Disclosure,
   // What a tool or a display would get holds restored values, which a dry run has not paid for.
   const showsBody =
     ["model", "store"].includes(destination.kind) && (decided.kind === "passed" || goesAsSent(call, decided));
-  const body = showsBody ? rewrite(call, documents, decided)[0] : undefined;
+  const body = showsBody ? rewrite(call, documents, decided).texts[0] : undefined;
   return { verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings, evidence, observed, message, body };
 }

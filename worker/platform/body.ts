@@ -1,12 +1,11 @@
 import { Buffer } from "node:buffer";
 import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
 import { Refusal } from "../../shared/base/refusal.ts";
+import { workBytesOf } from "../../shared/read/cost.ts";
 import { Reservation } from "./memory.ts";
 
 /** A body this short is read in one step, and counted once it is there. */
 const SHORT_BODY_BYTES = 128 * 1024;
-/** The bytes, the text, what is parsed from it, and the rewritten text. */
-const WORK_BYTES_PER_BYTE = 10;
 const DISCARD_MS = 2000;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
@@ -54,7 +53,7 @@ export async function withBody<T>(source: BodySource, work: (bytes: Uint8Array) 
   const reservation = new Reservation(source.tenant);
   try {
     const bytes = await receive(source, reservation);
-    await reservation.work(bytes.length * WORK_BYTES_PER_BYTE);
+    await reservation.work(workBytesOf(bytes));
     return await work(bytes);
   } finally {
     reservation.release();
@@ -94,6 +93,13 @@ export function textOf(bytes: Uint8Array): string | undefined {
 export function requireText(bytes: Uint8Array): string {
   const text = textOf(bytes);
   if (text === undefined) throw new Refusal("unsupported_media", "The body is not text in UTF-8. Send it as UTF-8.");
+  return text;
+}
+
+/** The same for bytes that nothing reads afterwards. Long ones are freed, since every caller above still points to them. */
+export function takeText(bytes: Uint8Array): string {
+  const text = requireText(bytes);
+  if (bytes.length > SHORT_BODY_BYTES) (bytes.buffer as ArrayBuffer).transfer(0);
   return text;
 }
 

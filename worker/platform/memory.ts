@@ -4,6 +4,8 @@ import { Refusal } from "../../shared/base/refusal.ts";
 
 /** What calls may take once the caches have given way. */
 const POOL_BYTES = SHARES.calls + SHARES.caches;
+/** They keep this much even so, or one large call would make every tenant's next call compile its policy. */
+const MIN_CACHE_BYTES = 3 * MB;
 /** Work this small has room of its own, so that it never waits behind a large body. */
 const SMALL_BYTES = 1 * MB;
 const ROOM_FOR_SMALL_BYTES = 8 * MB;
@@ -36,6 +38,7 @@ function sum(bytesOf: (lease: Lease) => number): number {
 }
 
 const isWork = (lease: Lease): boolean => lease.expected === undefined;
+const isLargeWork = (lease: Lease): boolean => isWork(lease) && lease.bytes > SMALL_BYTES;
 const held = (): number => sum(({ bytes }) => bytes);
 
 /** Polls, because a promise that another request was to resolve would hang if that request were cancelled. */
@@ -47,15 +50,13 @@ async function when(hasRoom: () => boolean, take: () => void): Promise<void> {
     await scheduler.wait(POLL_MS);
   }
   take();
-  const bytes = held();
-  if (bytes > SHARES.calls) shrinkCaches(POOL_BYTES - bytes);
 }
 
 function hasRoomForWork(bytes: number): boolean {
   if (bytes <= SMALL_BYTES) {
     return sum((lease) => (isWork(lease) && lease.bytes <= SMALL_BYTES ? lease.bytes : 0)) < ROOM_FOR_SMALL_BYTES;
   }
-  const large = [...leases].filter((lease) => isWork(lease) && lease.bytes > SMALL_BYTES);
+  const large = [...leases].filter(isLargeWork);
   // One thread gains nothing from two large calls at once, so they do not push the caches out for that.
   const isBusy = large.some(({ since }) => Date.now() - since < BUSY_MS);
   return held() + bytes <= (isBusy ? SHARES.calls : POOL_BYTES) || large.length === 0;
@@ -83,8 +84,9 @@ export class Reservation {
   arrived(bytes: number): Promise<void> {
     const arriving = (): Lease[] => [...leases].filter((lease) => !isWork(lease));
     const isFull = (): boolean => sum((lease) => (isWork(lease) ? 0 : lease.bytes)) > ROOM_FOR_ARRIVING_BYTES;
+    const mustWaitForWork = (): boolean => held() > POOL_BYTES && [...leases].some(isLargeWork);
     return when(
-      () => bytes <= SMALL_BYTES || !isFull() || arriving()[0] === this.#lease,
+      () => bytes <= SMALL_BYTES || (!mustWaitForWork() && (!isFull() || arriving()[0] === this.#lease)),
       () => this.#hold({ bytes }),
     );
   }
@@ -96,11 +98,18 @@ export class Reservation {
     );
   }
 
+  /** For work that is under way and cannot wait. Other large work waits for it instead. */
+  take(bytes: number): void {
+    this.#hold({ bytes, expected: undefined });
+  }
+
   release(): void {
     leases.delete(this.#lease);
   }
 
   #hold(change: Partial<Lease>): void {
     leases.add(Object.assign(this.#lease, change, { since: Date.now() }));
+    const bytes = held();
+    if (bytes > SHARES.calls) shrinkCaches(Math.max(MIN_CACHE_BYTES, POOL_BYTES - bytes));
   }
 }

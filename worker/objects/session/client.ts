@@ -19,7 +19,7 @@ import { settingsOf, type TenantSettings } from "../tenant/settings.ts";
 import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
 import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
 import { keepMirror, mirrorNamed } from "./mirror.ts";
-import { type PackedPassage, pack } from "./packing.ts";
+import { pack } from "./packing.ts";
 import type { SessionChange, SessionObject } from "./session-object.ts";
 
 /** What features add to a call before it is decided. */
@@ -46,8 +46,9 @@ export interface SessionCall extends Pick<Call, "keyId" | "subject" | "attempt">
   find(isNew: IsNew): Promise<{ scan(passage: ReadPassage): Omit<Passage, "id">; additions: Additions }>;
 }
 
-/** At two bytes a character, just under the 32 MiB of a message to an object. */
-const MAX_MESSAGE_CHARS = 16_000_000;
+/** A message to an object may have 32 MiB. */
+const MAX_MESSAGE_BYTES = 32_000_000;
+const BYTES_PER_STRING = 4;
 
 /** The second "yes" of a conversation is another passage than the first: more may be known by then. */
 function idsOf(passages: readonly ReadPassage[]): string[] {
@@ -113,18 +114,24 @@ export class SessionClient {
     const isNew = passages.map((_, index) => !remembered.has(ids[index]));
     const { scan, additions } = await find((index) => isNew[index]);
     const { grant, ...use } = additions;
-    const packed = passages.map((passage, index): PackedPassage => {
-      const id = ids[index] ?? "";
-      return isNew[index]
-        ? pack({ id, ...scan(passage) })
-        : { id, origin: passage.origin, rules: "", signed: passage.signed };
-    });
+    const { packed, strings } = pack(
+      passages.map((passage, index) => {
+        const id = ids[index] ?? "";
+        return isNew[index]
+          ? { id, ...scan(passage) }
+          : { id, origin: passage.origin, rules: "", signed: passage.signed };
+      }),
+    );
     const call = { keyId, passages: packed, scope: this.#ref, subject, inSession: true, attempt, grant, use };
     const message = toJson<DecideMessage>({ settings: this.#settings, ref: this.#ref, call, bookmark, record });
-    if (message.length > MAX_MESSAGE_CHARS) {
+    if (
+      strings.reduce((bytes, { length }) => bytes + BYTES_PER_STRING + 2 * length, 2 * message.length) >
+      MAX_MESSAGE_BYTES
+    ) {
       throw new Refusal("too_large", "The call brings its session too much new text at once. Send it in parts.");
     }
-    return fromJson(await this.#object.decide(message, policy.json));
+    // Not awaited, so that the message is garbage while the session works.
+    return this.#object.decide(message, strings, policy.json).then(fromJson);
   }
 
   adopt(limit: Units, changes: Change[]): Promise<void> {

@@ -3,7 +3,7 @@ import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import type { EvidenceCall } from "../../../shared/features/evidence/check-request.ts";
 import type { EvidenceFindings } from "../../../shared/features/evidence/screen.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
-import type { PackedPassage } from "./packing.ts";
+import type { PackedPassages } from "./packing.ts";
 
 /** A value as JSON. Thousands of small objects cross RPC faster as one string than as a structure. */
 export type Json<Value> = string & { readonly holds: Value };
@@ -20,7 +20,7 @@ export interface Bookmark {
 export interface DecideMessage {
   settings: TenantSettings;
   ref: string;
-  call: Omit<EvidenceCall, "policy" | "passages"> & { passages: PackedPassage[] };
+  call: Omit<EvidenceCall, "policy" | "passages"> & { passages: PackedPassages };
   /** How far the sender has followed the session's values. */
   bookmark?: Bookmark;
   /** Kept with the charge, in case the Worker does not live to write its own. A dry run has none, and changes nothing. */

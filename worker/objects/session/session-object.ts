@@ -54,12 +54,15 @@ export class SessionObject extends DurableObject<Env> {
   readonly #store = new SessionStore(this.ctx, this.env);
   readonly #turns = new Turns();
 
-  decide(message: Json<DecideMessage>, policy: Json<EffectivePolicy>): Promise<Json<DecideAnswer>> {
-    return this.#turns.take(async () => toJson(await this.#decide(fromJson(message), parsedPolicies.memo(policy))));
+  decide(message: Json<DecideMessage>, strings: string[], policy: Json<EffectivePolicy>): Promise<Json<DecideAnswer>> {
+    return this.#turns.take(async () =>
+      toJson(await this.#decide(fromJson(message), strings, parsedPolicies.memo(policy))),
+    );
   }
 
   async #decide(
     { settings, ref, call: sent, record, bookmark }: DecideMessage,
+    strings: string[],
     policy: EffectivePolicy,
   ): Promise<DecideAnswer> {
     const store = this.#store;
@@ -67,7 +70,7 @@ export class SessionObject extends DurableObject<Env> {
     const dryRun = !record;
     const restarted = store.hasExpired || undefined;
     const valuesSince = bookmark?.epoch === store.epoch ? bookmark.touches : 0;
-    const call = { ...sent, policy, passages: sent.passages.map(unpack), valuesSince };
+    const call = { ...sent, policy, passages: unpack(sent.passages, strings), valuesSince };
     const settleCall = (checked: Call): Promise<Settled> =>
       settle(state, checked, settings.keys, (subject) =>
         subjectStore(this.env, settings, subject, { dryRun, session: ref }),

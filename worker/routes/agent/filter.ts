@@ -13,7 +13,7 @@ import { replyRulesOf } from "../../../shared/reply/rules.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { respondItself } from "../../pipeline/finish.ts";
 import type { Message } from "../../pipeline/serve.ts";
-import { requireText } from "../../platform/body.ts";
+import { takeText } from "../../platform/body.ts";
 import { allowsMedia, readArguments, requireAllowed } from "../tools/boundary.ts";
 
 const read = (value: JsonNode, origin: Origin, rules: ReadingRules): Document =>
@@ -27,7 +27,7 @@ const filtering = (call: CallContext, destination: Destination, document: Docume
 
 /** A body that holds `value` and no members but these `others`. */
 function parseBody(bytes: Uint8Array, others: string[]): { value: JsonNode; body: JsonNode } {
-  const body = parseJson(requireText(bytes));
+  const body = parseJson(takeText(bytes));
   const value = body.get("value");
   const members = ["value", ...others];
   if (!value || body.children.some(({ key }) => !members.includes(key as string))) {

@@ -1,9 +1,11 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { parseJson } from "../../../shared/base/json/parse.ts";
+import { MAX_CHARS_PER_BODY } from "../../../shared/base/limits.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { modelDestination, modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { ModelProtocol, Operation } from "../../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../../shared/read/document.ts";
+import { encodeEdited } from "../../../shared/read/encode.ts";
 import { serialize } from "../../../shared/reply/event-stream.ts";
 import { type CallContext, withNames } from "../../pipeline/context.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
@@ -11,7 +13,7 @@ import { forwardedHeaders, readEnvelope } from "../../pipeline/envelope.ts";
 import { respondItself } from "../../pipeline/finish.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
-import { requireText } from "../../platform/body.ts";
+import { takeText } from "../../platform/body.ts";
 import { recall, sessionBehind } from "./pending-writes.ts";
 import { relayFor } from "./relay.ts";
 
@@ -37,7 +39,7 @@ function parseBody({ headers }: Request, bytes: Uint8Array): JsonNode | undefine
   if (NOT_JSON.test(headers.get("content-type") ?? "")) {
     throw new Refusal("unsupported_media", "Weir cannot read uploads. Send the text in a JSON request instead.");
   }
-  return parseJson(requireText(bytes));
+  return parseJson(takeText(bytes));
 }
 
 /** The texts that reading cannot wait for. */
@@ -77,9 +79,10 @@ async function readCall(
       const { texts } = cleared;
       const [target, headers] = texts.slice(-2);
       const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
+      const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
-        outgoing,
+        outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
         relay: relayFor(cleared, route, operation, outgoing, { asked: body && operation.asked?.(body) }),
       };
     },

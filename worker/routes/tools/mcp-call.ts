@@ -20,7 +20,7 @@ import { forwardedHeaders } from "../../pipeline/envelope.ts";
 import { isObserving } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
-import { requireText } from "../../platform/body.ts";
+import { takeText } from "../../platform/body.ts";
 import { readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { type Pending, relayMcp } from "./mcp-reply.ts";
 
@@ -136,7 +136,7 @@ export function mcpEndpoint(route: Route): Endpoint {
       const sent = forwardedHeaders(call.request.headers);
       const headers = sent.filter((header) => !isMirror(header));
       if (call.request.method !== "POST") return readEmpty(call, route, headers);
-      const root = parseJson(requireText(bytes));
+      const root = parseJson(takeText(bytes));
       id = idOf(root);
       return readMessages(call, route, root, headers, sent.filter(isMirror));
     },

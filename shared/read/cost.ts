@@ -1,0 +1,51 @@
+import { isAscii } from "node:buffer";
+import { MAX_CHARS_PER_BODY } from "../base/limits.ts";
+
+/** The figures here were measured in workerd, and test/limits holds them against what calls really take. */
+export const DECISION_BYTES_PER_FINDING = 400;
+/** Its node, segment and place in the source. */
+const BYTES_PER_VALUE = 150;
+/** An object may be a message, and so a passage. */
+const BYTES_PER_OBJECT = 400;
+/** Text is decoded, and copied by the detectors or on its way to the session. */
+const COPIES_OF_TEXT = 2;
+
+/** Looking at a body this short would take longer than it is worth. */
+const SHORT_BODY_BYTES = 100_000;
+const SHORT_BODY_FACTOR = 10;
+const WINDOWS = 256;
+const WINDOW_BYTES = 128;
+
+const [SPACE, QUOTE, PERCENT, AMPERSAND, COMMA, BRACE, LINE_FEED] = [...' "%&,{\n'].map((mark) => mark.charCodeAt(0));
+const isContinuation = (byte: number): boolean => byte >> 6 === 2;
+
+/** What a body consists of, going by short windows spread over it. One with no space or punctuation is in a file. */
+function sample(bytes: Uint8Array): { chars: number; textChars: number; values: number; objects: number } {
+  const stride = Math.floor(bytes.length / WINDOWS);
+  let [chars, textChars, values, objects] = [0, 0, 0, 0];
+  for (let window = 0; window < WINDOWS; window++) {
+    // At an uneven place in each stretch, so that rows of one length are not all met at the same column.
+    const start = window * stride + ((window * 7919) % (stride - WINDOW_BYTES));
+    let [length, isText] = [0, false];
+    for (const byte of bytes.subarray(start, start + WINDOW_BYTES)) {
+      if (!isContinuation(byte)) length++;
+      if (byte === COMMA || byte === AMPERSAND || byte === LINE_FEED) values++;
+      else if (byte === BRACE) objects++;
+      isText ||= byte === SPACE || byte === QUOTE || byte === PERCENT || byte === COMMA || byte > 0x7f;
+    }
+    chars += length;
+    if (isText) textChars += length;
+  }
+  const scale = stride / WINDOW_BYTES;
+  return { chars: chars * scale, textChars: textChars * scale, values: values * scale, objects: objects * scale };
+}
+
+/** The memory that reading and rewriting a body will take, before anything is parsed. Its findings come on top. */
+export function workBytesOf(bytes: Uint8Array): number {
+  if (bytes.length <= SHORT_BODY_BYTES) return bytes.length * SHORT_BODY_FACTOR;
+  const { chars, textChars, values, objects } = sample(bytes);
+  // One character outside ASCII makes V8 take two bytes for all of them.
+  const width = isAscii(bytes) ? 1 : 2;
+  const copied = textChars + (COPIES_OF_TEXT - 1) * Math.min(textChars, MAX_CHARS_PER_BODY);
+  return bytes.length + width * (chars + copied) + values * BYTES_PER_VALUE + objects * BYTES_PER_OBJECT;
+}
