@@ -1,6 +1,7 @@
 import type { Finding, Place } from "../types.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
+import { standingOf } from "./names-in-code.ts";
 import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
@@ -10,7 +11,7 @@ const THING_VALUE_UNITS = 24;
 
 /** Fields that hold words for a machine, or name goods. */
 const TECHNICAL_FIELD =
-  /^(?:command|cmd|args|argv|script|pattern|regex|glob|(?:file_?)?path|file(?:_?name)?|dir(?:ectory)?|cwd|packages?|dependencies|library|branch|repo(?:sitory)?|image|namespace|products?(?:_?name)?|item_?name|dish|ingredients?)$/i;
+  /^(?:command|cmd|args|argv|script|pattern|regex|glob|(?:file_?)?path|file(?:_?name)?|dir(?:ectory)?|cwd|packages?|dependencies|library|branch|repo(?:sitory)?|image|user.?agent|namespace|products?(?:_?name)?|item_?name|dish|ingredients?)$/i;
 const SEARCH_FIELD = /^(?:q|(?:search_?)?(?:query|queries|terms?|keywords?)|search|topic)$/i;
 /** A few words with no sentence's punctuation. */
 const KEYWORDS = /^[\w'’.+#&-]{1,30}(?: [\w'’.+#&-]{1,30}){1,7}$/;
@@ -49,13 +50,19 @@ const isKeyword = (name: string, text: string): boolean =>
   !isFullName(name) && !isCommonGivenName(name) && KEYWORDS.test(text) && !ABOUT_A_PERSON.test(text) && name !== text;
 
 /** Whether a finding stands, given where its string is. */
-export function suitsPlace(text: string, { type, start, end, confidence }: Finding, place: Place): boolean {
+export function suitsPlace(text: string, finding: Finding, place: Place): boolean {
+  const { type, start, end, confidence } = finding;
   if (type !== "person") return true;
   const { field = "" } = place;
   const name = text.slice(start, end);
   if (name === text && text.length <= THING_VALUE_UNITS && THING_FIELD.test(field)) return false;
   if (TECHNICAL_FIELD.test(field)) return isFullName(name);
   if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
+  if (!isDefinition(place)) return true;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
-  return !isDefinition(place) || (confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(name));
+  return (
+    confidence >= DEFINITION_CONFIDENCE &&
+    /[ \u4e00-\u9fff]/.test(name) &&
+    standingOf(text, finding, "in-code") !== "term"
+  );
 }

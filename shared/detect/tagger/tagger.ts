@@ -4,6 +4,7 @@ import type { Span } from "../../base/text.ts";
 import type { MarginAt } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { usedInCode } from "../code/vocabulary.ts";
+import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
 import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
@@ -12,7 +13,6 @@ import { findLatinNames, type Name } from "./latin-names.ts";
 import { plainWordsOf, standingOf } from "./names-in-code.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
-import { weighFame } from "./public-figures.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
 
@@ -102,5 +102,5 @@ export function tag(text: string, place?: Place, marginAt?: MarginAt): Finding[]
   const found = tagProse(text, marginAt);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
-  return weighFame(text, findings, place);
+  return weighNames(text, findings, place);
 }

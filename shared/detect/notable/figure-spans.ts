@@ -1,8 +1,8 @@
 import type { Span } from "../../base/text.ts";
-import { simplify } from "./characters.ts";
-import { hashLetters, isHan, letterOf } from "./letters.ts";
-import { FIGURES } from "./lexicon.ts";
-import { FAMOUS } from "./traits.ts";
+import { simplify } from "../tagger/characters.ts";
+import { hashLetters, isHan, letterOf } from "../tagger/letters.ts";
+import { FIGURES } from "../tagger/lexicon.ts";
+import { FAMOUS } from "../tagger/traits.ts";
 
 const REACH_PIECES = 3;
 const LONGEST_WORD_UNITS = 12;

@@ -1,0 +1,27 @@
+import packed from "../../../rules/model/notable.json";
+import { unpack } from "../tagger/packing.ts";
+
+/**
+ * - `famous`: a full name that hardly anyone else has.
+ * - `notable`: a full name that others have too, or a rare word such as Kahneman.
+ * - `namesake`: a common name that is also a character's or a scholar's, such as Ophelia.
+ * - `thing`: a drug, a product, or a phrase such as "Fourier series".
+ * - `named-thing`: one whose name people have too, such as Cassandra.
+ */
+export type Notability = "famous" | "notable" | "namesake" | "thing" | "named-thing";
+
+/** Sorted hashes, unpacked at the first name so that starting costs nothing. */
+const lists: Partial<Record<Notability, Int32Array>> = {};
+
+/** Whether the name with this hash of its letters is on a list. */
+export function isListed(kind: Notability, hash: number): boolean {
+  lists[kind] ??= new Int32Array(unpack(packed[kind]));
+  const list = lists[kind];
+  let low = 0;
+  for (let high = list.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (list[middle] < hash) low = middle + 1;
+    else high = middle;
+  }
+  return list[low] === hash;
+}

@@ -1,0 +1,130 @@
+import type { Span } from "../../base/text.ts";
+import { simplify } from "../tagger/characters.ts";
+import type { Place } from "../types.ts";
+
+const CONTEXT_UNITS = 40;
+const SENTENCE_UNITS = 100;
+
+const PRIVATE_ROLES =
+  "customer|client|patient|user|passenger|guest|employee|member|tenant|applicant|caller|contact|recipient|sender|holder|assignee|attendee|student|colleague|coworker|beneficiary|payee|buyer";
+const PRIVATE_FIELD = new RegExp(
+  `(?:${PRIVATE_ROLES})(?!.?agent)|name|owner|account|profile|billing|shipping|^(?:to|from|cc)$|姓名|客户|患者|用户|[系件货]人`,
+  "i",
+);
+const PRIVATE_BEFORE = new RegExp(
+  String.raw`(?:\b(?:name(?:['’]s| is)?|i['’]?m|i am|this is|call me|named|called|(?:${PRIVATE_ROLES})s?(?: is)?|(?:my|our) (?:wife|husband|son|daughter|mother|father|brother|sister|friend|neighbou?r|boss|manager|doctor|landlord)(?: is)?|mrs?|ms|miss|dear|hi|hello|hey|thanks|thank you|regards|sincerely|invite|e-?mail|call|text|pay|refund|remind|assign(?:ed)? to|(?:bill|ship|send it|forward it) to|(?:booking|reservation|order|account|appointment|invoice|ticket) (?:for|under)|(?:to|from|cc|attn)(?=:))|我叫|我是|本人|名叫|名字[是叫]?|姓名[是为]?|客户|顾客|患者|病人|用户|员工|同事|乘客|学生|联系人?|[件货请责]人|通知|邀请|尊敬的|[发转寄]给|儿子叫?|女儿叫?)[\s"'*:：,，.=|>-]{0,6}$`,
+  "i",
+);
+const PRIVATE_AFTER =
+  /^(?:['’]s (?:order|account|booking|reservation|invoice|refund|appointment|prescription|ticket|e-?mail|phone|ssn|card)\b| here\b| ?[<(,] ?[\w.+-]{1,40}@| is (?:a|our|my) (?:new )?(?:customer|patient|client)|的(?:订单|账[户号]|电话|手机|身份证|病历|快递|邮箱)|女士|小姐|[，,] ?(?:[男女][，,]|电话|手机))/i;
+const FIGURE_BEFORE =
+  /(?:\b(?:who(?: is| was|['’]s)|(?:tell me|essay|book|film|article|facts|story) (?:about|on)|(?:biography|life|works|career|philosophy|theory|style|legacy|death) of|(?:books?|novels?|songs?|poems?|films?|movies?|albums?|paintings?|plays?|quotes?|directed|composed) by|starring|president|prime minister|senator|emperor|actor|actress|singer|writer|poet|philosopher|economist|scientist|physicist|player|explorer)|谁是|介绍一下|评价|诗人|歌手|演员|导演|作家|运动员|球星|冠军|总理|总统)\W{0,3}$/i;
+const FIGURE_AFTER =
+  /^(?:(?:['’]s)? (?:\w{1,12} )?(?:theory|laws?|novels?|songs?|films?|movies?|albums?|poems?|speech|presidency|philosophy|career|biography|stats|starred|invented|discovered|assassinated|scored?|win|won)\b|是谁|是哪个朝代|的(?:诗|歌|电影|作品|代表作|生平|思想|小说)|主演|夺冠)/i;
+
+/** Narrower than the above, since an assistant is greeted, and introduces itself, as a person does. */
+const CUSTOMER_BEFORE =
+  /\b(?:customer|patient|passenger|guest|employee|mrs?|my (?:wife|husband|son|father|brother|friend))[:,.]? $/i;
+/** A business's dealings with someone, anywhere in the sentence. */
+const DEALINGS =
+  /\b(?:customers?|clients?|patients?|refunds?|invoices?|bookings?|reservations?|appointments?|tickets?|subscription|payments?|paid|password|shipment|deliver(?:y|ed)|parcel|complain(?:t|ed)|payroll|salary|cancel\w*|signed up|emailed|phoned|meeting|(?:an|his|her|their|my) (?:order|account)|order #?\d|teacher|classmate|homework|grade)\b/i;
+const SUBJECTS =
+  /\b(?:essay|theor(?:y|ies|em)|philosoph\w+|novels?|poe(?:ms?|try)|traged(?:y|ies)|symphon\w+|paintings?|biography|histor\w+|century|myth\w*|characters?|protagonist|nobel|famous|known for|influenced?|argued?|discover\w+|invent\w+|experiments?|reign|empire|according to)\b/i;
+/** Said of colleagues too, so it counts only for a name that few have. */
+const QUESTION_BEFORE = /\b(?:explain|summari[sz]e|compare|describe|analy[sz]e|(?:why|what|how) (?:did|does|would)) $/i;
+const STUDY_BEFORE =
+  /\b(?:(?:essay|thesis|paper|lecture|biography|documentary) (?:about|on|of)|(?:character|role|madness|tragedy|myth|theory|theories|philosophy|works|novels|plays|poetry) of|(?:Shakespeare|Homer|Austen|Tolkien)['’]s) $/i;
+const STUDY_AFTER =
+  /^(?:['’]s? (?:\w{1,12} )?(?:theory|theorem|laws?|novels?|plays|poetry|philosophy|soliloquy|madness|tragic|character arc|symphony|paradox)\b| in (?:Hamlet|Macbeth|Othello|King Lear|Shakespeare|Act [IV\d]|the (?:play|novel|Iliad|Odyssey))\b)/;
+const THING_BEFORE =
+  /\b(?:(?:dos(?:e|es|age|ing)|mg|effects?|tablets?|version|instance) (?:of|for)|(?:taking|takes|prescribed|prescribe|allergic to|use|switch(?:ed|ing)? to|(?:un)?install(?:ed|ing)?|upgrad(?:e|ed|ing)|restart(?:ed|ing)?|deploy(?:ed|ing)?|configur(?:e|ing)|(?:written|stored|running|runs) (?:in|on)|built with|using|Apache|Amazon|AWS|IKEA))\s$/i;
+const THING_AFTER =
+  /^(?: (?:v?\d+\.\d|\d+ ?(?:mg|mcg|ml)\b|(?:nodes?|cluster|servers?|database|db|driver|keyspace|pods?|instance|compiler|runtime|gems?|plugin|pipeline|SDK|API|CLI|skill|kernel|tablets?|pills?|dos(?:e|age)|side effects|bookcase)\b))/i;
+/** "Taking Yasmin to school". */
+const ERRAND_AFTER = /^(?:['’]s| (?:to|home|out|back|along|as|by)\b)/;
+/** "With Crohn's", for the disease. */
+const ILLNESS_BEFORE = /\b(?:has|have|had|with|of|for|from|treat\w*) $/i;
+const ILLNESS_AFTER = /^['’]s?(?:[?.,;]| (?:disease|syndrome|flare|and|or)\b|$)/;
+const EPONYM_BEFORE = /\b(?:an?|the) (?:[a-z]+ )?$/i;
+const EPONYM_AFTER =
+  /^ (?:test|score|scale|correction|effect|method|criterion|criteria|index|ratio|coding|filter|maneuver|procedure)\b(?! results?)/;
+const CITATION_AFTER =
+  /^(?: et al\b|(?:,? (?:and|&) \p{Lu}[\p{L}-]+)?(?: \((?:1[89]|20)\d\d[a-z]?[),]|, (?:1[89]|20)\d\d[a-z]?[);]))/u;
+
+export const isPrivatePlace = (place: Place | undefined): boolean =>
+  PRIVATE_FIELD.test(place?.field ?? "") ||
+  (!/^(?:content|text|message|query|prompt)$/.test(place?.field ?? "") && PRIVATE_FIELD.test(place?.parent ?? ""));
+
+/** What the words around a name say about who or what it is. */
+export class Mention {
+  readonly #before: string;
+  readonly #after: string;
+  readonly #text: string;
+  readonly #span: Span;
+
+  constructor(text: string, span: Span) {
+    this.#before = simplify(text.slice(Math.max(0, span.start - CONTEXT_UNITS), span.start));
+    this.#after = simplify(text.slice(span.end, span.end + CONTEXT_UNITS));
+    this.#text = text;
+    this.#span = span;
+  }
+
+  /** "My name is X", "X's order". */
+  get isPrivate(): boolean {
+    return PRIVATE_BEFORE.test(this.#before) || PRIVATE_AFTER.test(this.#after);
+  }
+
+  /** "The patient, X". */
+  get isCustomer(): boolean {
+    return CUSTOMER_BEFORE.test(this.#before);
+  }
+
+  /** "Who was X", "X's novels". */
+  get isFigure(): boolean {
+    return FIGURE_BEFORE.test(this.#before) || FIGURE_AFTER.test(this.#after);
+  }
+
+  /** "An essay about X", which nobody says of a colleague. */
+  get isStudied(): boolean {
+    return STUDY_BEFORE.test(this.#before) || STUDY_AFTER.test(this.#after);
+  }
+
+  /** "The dose of X", "X node 3". */
+  get isThing(): boolean {
+    const [before, after] = [this.#before, this.#after];
+    if (THING_AFTER.test(after) || (ILLNESS_BEFORE.test(before) && ILLNESS_AFTER.test(after))) return true;
+    return THING_BEFORE.test(before) && !ERRAND_AFTER.test(after);
+  }
+
+  /** "A Wilcoxon test", "diagnosed with Ehlers-Danlos". It holds for a name on no list. */
+  get isEponym(): boolean {
+    return (
+      (EPONYM_AFTER.test(this.#after) && EPONYM_BEFORE.test(this.#before)) || this.#before.endsWith("diagnosed with ")
+    );
+  }
+
+  /** "Smith et al.", "Smith (2019)", "(Smith & Okafor, 2019)". */
+  get isCited(): boolean {
+    return CITATION_AFTER.test(this.#after);
+  }
+
+  /** "Explain X". */
+  get isAskedAbout(): boolean {
+    return QUESTION_BEFORE.test(this.#before);
+  }
+
+  get hasDealings(): boolean {
+    return DEALINGS.test(this.#sentence());
+  }
+
+  get hasSubject(): boolean {
+    return SUBJECTS.test(this.#sentence());
+  }
+
+  #sentence(): string {
+    const { start, end } = this.#span;
+    const before = this.#text.slice(Math.max(0, start - SENTENCE_UNITS), start).split(/[.!?]\s|\n/);
+    const [after] = this.#text.slice(end, end + SENTENCE_UNITS).split(/[.!?]\s|\n/, 1);
+    return `${before.at(-1)} ${after}`;
+  }
+}
