@@ -12,7 +12,7 @@ interface Message {
   tool_calls?: { id: string; type: string; function: { name: string; arguments: string } }[];
 }
 
-const PLACEHOLDER = /(\[[A-Z_]+_[a-z]\d[a-z\d]{6}\])/;
+const PLACEHOLDER = /(\[[A-Z_]+_[a-z]\d[a-z\d]{6}(?:_\d[a-z])?\])/;
 const EMAIL = /[\w.+-]+@[\w-]+\.\w+/g;
 const DELTA_CHARS = 5;
 

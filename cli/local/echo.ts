@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseObject } from "../input.ts";
 import { HOST } from "./runtime.ts";
 
-const PLACEHOLDER = /\[([A-Z][A-Z\d_]{0,63})_([a-z\d]{8})\]/g;
+const PLACEHOLDER = /\[([A-Z][A-Z\d_]{0,63})_([a-z\d]{4})([a-z\d]{4}(?:_\d[a-z])?)\]/g;
 /** Short enough to cut placeholders in two, as a model's tokens do. */
 const STREAM_PIECE = /.{1,6}/gsu;
 const STREAM_PAUSE_MS = 10;
@@ -23,7 +23,10 @@ interface ChatCall {
 function answerTo({ messages }: ChatCall): string {
   const content = messages?.at(-1)?.content ?? "";
   const seen = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
-  const shown = seen.replace(PLACEHOLDER, (_, label: string, id: string) => `<${label.toLowerCase()} ${id}>`);
+  const shown = seen.replace(
+    PLACEHOLDER,
+    (_, label: string, ...id: string[]) => `<${label.toLowerCase()} ${id[0]}-${id[1]}>`,
+  );
   return `The provider saw: ${shown}\nYou get back: ${seen}`;
 }
 

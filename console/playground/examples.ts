@@ -21,7 +21,7 @@ export const EXAMPLES: Record<string, Example> = {
       "I have asthma, so I need it this week.\n\n" +
       "Please send the receipt to maria.garcia@fastmail.com, or call me on +1 415 555 0132.",
     reply:
-      "I am sorry about that, {PERSON}. I have refunded the second charge to {CARD}, and the receipt is on its way to {EMAIL}.",
+      "I am sorry about that, {FIRST_NAME}. I have refunded the second charge to {CARD}, and the receipt is on its way to {EMAIL}.",
   },
   coding: {
     label: "Coding",
@@ -43,14 +43,14 @@ export const EXAMPLES: Record<string, Example> = {
         { role: "tool", tool_call_id: "call_1", content: '{"name":"Daniel Novak","email":"d.novak@fastmail.com"}' },
       ],
     }),
-    reply: "It was {PERSON}, whom you can reach at {EMAIL}.",
+    reply: "It was {FIRST_NAME} {LAST_NAME}, whom you can reach at {EMAIL}.",
   },
 };
 
 /** Nothing, if the model was not sent a placeholder that the answer needs. */
 export function answerTo(sent: string, template: string): string | undefined {
   const answer = template.replace(
-    /\{([A-Z]+)\}/g,
+    /\{([A-Z_]+)\}/g,
     (gap, label: string) => new RegExp(String.raw`\[${label}_[a-z\d]{8}\]`).exec(sent)?.[0] ?? gap,
   );
   return answer.includes("{") ? undefined : answer;

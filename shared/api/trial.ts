@@ -82,7 +82,9 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
   if (decision.kind === "refused")
     return { ...result, verdict: verdictOf(decision.refusal.code), message: decision.refusal.message };
 
-  const placeholders = [...pseudonymized].slice(0, MAX_REPEATED).map(({ placeholder }) => placeholder);
+  const placeholders = pseudonymized()
+    .slice(0, MAX_REPEATED)
+    .map(({ placeholder }) => placeholder);
   const answered = trial.reply ?? (placeholders.length > 0 ? `I have noted ${placeholders.join(", ")}.` : "Noted.");
   const reply = new Reply(new ReplyContext(replyRulesOf(policy), { values: new ReplyValues(decision.replyValues) }));
   const returned = reply.filter(answered, TEXT);

@@ -17,8 +17,9 @@ export const MAX_PASSAGES_PER_BODY = 50_000;
 export const MAX_ENCODING_LAYERS = 16;
 /** Levels of JSON, added up over those layers. */
 export const MAX_TOTAL_DEPTH = 1024;
-export const MAX_FINDINGS_PER_CALL = 100_000;
-export const MAX_VALUES_PER_SESSION = 50_000;
+export const MAX_FINDINGS_PER_CALL = 120_000;
+/** 25,000 customers with a name, an email, a phone and an address. */
+export const MAX_VALUES_PER_SESSION = 100_000;
 export const MAX_PASSAGES_PER_SESSION = 200_000;
 /** What fits the row of one audit record. */
 export const MAX_RECORDED_VALUES = 23_000;

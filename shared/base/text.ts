@@ -26,3 +26,13 @@ export const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code
 
 /** A copy that does not keep alive the larger string that `text` was sliced from. */
 export const detach = (text: string): string => ` ${text}`.slice(1);
+
+/** V8 copies a shorter slice anyway. */
+const SHORTEST_SHARED_CHARS = 13;
+
+/** The same in the least memory, which is worth its time for texts that are kept by the thousand. */
+export const compact = (text: string): string =>
+  text.length < SHORTEST_SHARED_CHARS ? text : JSON.parse(JSON.stringify(text));
+
+/** What a text takes in memory, with the reference to it. */
+export const bytesOfText = (text: string): number => 28 + text.length * (/[^\0-\xff]/.test(text) ? 2 : 1);

@@ -3,6 +3,7 @@ import type { EffectivePolicy } from "../policy/effective.ts";
 import type { Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import type { Excerpt } from "./excerpt.ts";
+import type { PackedReplyValues } from "./reply-values.ts";
 import type { FindingTally } from "./tally.ts";
 
 /** A piece of a call that is decided at once and remembered as a whole: a message, a block, the tool definitions. */
@@ -36,12 +37,16 @@ export interface Call {
   valuesSince?: number;
 }
 
-/** A value of the session as one key's reply may use it. */
+/** A value of the session, or a part of one, as one key's reply may use it. */
 export interface ReplyValue {
+  /** Empty for a value whose parts have the placeholders. */
   placeholder: string;
   value: string;
   type: string;
   rule: string;
+  origin: Origin;
+  /** The upstream whose result it came from, if the caller did not bring it. */
+  source?: string;
   /** Where it comes back: everywhere, in tool arguments, for tools named to get secrets, in text at a price, or not. */
   returns: "everywhere" | "arguments" | "namedTools" | "forPrice" | "never";
   price: Units;
@@ -69,7 +74,7 @@ export type Decision =
       kind: "passed";
       summary: Summary;
       rewrites: Rewrite[];
-      replyValues: ReplyValue[];
+      replyValues: PackedReplyValues;
       costly?: Excerpt[];
     }
   | { kind: "refused"; summary: Summary; refusal: RefusalData; overrun?: Overrun }

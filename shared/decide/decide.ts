@@ -2,33 +2,37 @@ import { refOf, type TenantKeys } from "../base/crypto.ts";
 import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../base/limits.ts";
 import { Refusal, type RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
-import type { Units } from "../policy/price.ts";
+import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
+import { gatherParts, valuesHolding } from "./accounts.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
-import { type Excerpt, excerptOf } from "./excerpt.ts";
-import { findOccurrences, type Occurrence } from "./occurrences.ts";
-import { labelOf, withLabelsOf } from "./placeholders/placeholder.ts";
-import { type Disclosure, planPassage } from "./plan.ts";
+import type { Entry, SentPassage } from "./changes.ts";
+import { fieldNamer } from "./field-names.ts";
+import { formOf } from "./forms.ts";
+import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
+import { ladderOf } from "./options.ts";
+import { idOf, labelOf, placeholderOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
+import { type Disclosure, Plan, restores } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
-import { replyValuesOf } from "./reply-values.ts";
-import type { Entry, SentPassage, SessionState } from "./state.ts";
-import { Tally } from "./tally.ts";
+import { replyValuesOf, SHOWN_PARTS } from "./reply-values.ts";
+import { Report } from "./report.ts";
+import { RewriteWriter } from "./rewrite-writer.ts";
+import { StandInChooser } from "./stand-ins/chooser.ts";
+import type { SessionState } from "./state.ts";
+import { RowSet } from "./vault/row-set.ts";
+import type { Row } from "./vault/vault.ts";
 
 export interface DecisionDetails {
   decision: Decision;
   /** Placeholders that the session does not know, and the subject's vault might. */
   unresolved: Set<string>;
-  /** The values whose placeholders the recipient is given. */
-  pseudonymized: Set<Entry>;
+  /** What the placeholders that the recipient is given stand for. */
+  pseudonymized(): Entry[];
   /** Names what is charged, so that a retry or a grant can be matched to it. */
   disclosure(): string;
 }
 
 const TENANT_SCOPE = "tenant";
-/** The most value hashes that one audit record lists. */
-const MAX_RECORDED_VALUES = 1000;
-
-const MAX_EXCERPTS = 3;
 
 const labelSets = new WeakMap<EffectivePolicy, ReadonlySet<string>>();
 
@@ -57,29 +61,29 @@ class Walk {
   readonly #call: Call;
   readonly #keys: TenantKeys;
   readonly #labels: ReadonlySet<string>;
-  readonly #tally = new Tally();
-  readonly #counts = new Map<string, number>();
-  readonly #found = new Set<Entry>();
+  readonly #report: Report;
+  readonly #standIns: StandInChooser;
   readonly #unresolved = new Set<string>();
-  readonly #pseudonymized = new Set<Entry>();
-  readonly #charges: string[] = [];
+  readonly #pseudonymized = new RowSet();
+  /** What each value has cost in each passage. */
+  readonly #charges: Map<Row, Units>[] = [];
   readonly #sessionLeft: Units;
   readonly #left: Units;
   #cost: Units = 0;
   /** What counts against the budget: the cost, or for inputs that are priced apart, the dearest. */
   #demand: Units = 0;
   #occurrences = 0;
-  #degraded = false;
   #opened = false;
   #refusal: RefusalData | undefined;
-  /** Of the last values that were charged. They are made only if someone is to look. */
-  #excerpts: (() => Excerpt)[] = [];
 
   constructor(state: SessionState, call: Call, keys: TenantKeys) {
     this.#state = state;
     this.#call = call;
     this.#keys = keys;
     this.#labels = withLabelsOf(labelsOf(call.policy), state.types);
+    const { kind } = call.policy;
+    this.#report = new Report(state.vault, kind === "agent" || kind === "display" ? "reply" : "request");
+    this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
   }
@@ -88,7 +92,7 @@ class Walk {
     return {
       decision: this.#decision(),
       unresolved: this.#unresolved,
-      pseudonymized: this.#pseudonymized,
+      pseudonymized: () => this.#entriesGiven(),
       disclosure: () => this.#disclosure(),
     };
   }
@@ -111,16 +115,16 @@ class Walk {
     if (this.#refusal) return this.#refuse(this.#refusal);
     if (this.#demand > this.#left && !this.#useGrant()) {
       const budget = this.#left < this.#sessionLeft ? "subject" : "session";
-      const overrun = { disclosure: this.#disclosure(), excerpts: this.#excerpts.map((make) => make()) };
+      const overrun = { disclosure: this.#disclosure(), excerpts: this.#report.excerpts() };
       return this.#refuse(overBudget(call.policy, this.#demand, this.#left, budget), overrun);
     }
 
     if (this.#cost > 0) state.apply(["spent", this.#cost]);
     if (this.#cost > 0 && call.attempt) state.apply(["used", call.attempt.id]);
-    const replyValues = call.policy.kind === "model" ? replyValuesOf(state, call) : [];
+    const replyValues = replyValuesOf(state, call);
     const { costlyAbove } = call.policy;
     const becameCostly = call.inSession && state.spent > costlyAbove && state.spent - this.#cost <= costlyAbove;
-    const costly = becameCostly ? this.#excerpts.map((make) => make()) : undefined;
+    const costly = becameCostly ? this.#report.excerpts() : undefined;
     return { kind: "passed", summary: this.#summary(this.#cost), rewrites, replyValues, costly };
   }
 
@@ -135,54 +139,81 @@ class Walk {
   }
 
   #replay(sent: SentPassage): Rewrite {
-    for (const placeholder of sent.values) this.#count(this.#state.entryBehind(placeholder) as Entry);
+    for (const row of sent.values) {
+      this.#report.count(row);
+      this.#claim(row);
+    }
     if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
     return sent.rewrite;
   }
 
-  #decidePassage({ id, origin, rules }: Passage, segments: Segment[]): Rewrite {
-    const [state, call, keys] = [this.#state, this.#call, this.#keys];
+  #occurrencesIn(segments: Segment[], origin: Origin): Occurrence[] {
+    const [state, call] = [this.#state, this.#call];
     const { policy } = call;
-    const around = { state, keys, policy, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
-    const occurrences = findOccurrences(segments, around);
-    this.#occurrences += occurrences.length;
+    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
+    const found = findOccurrences(segments, around);
+    this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
       throw new Refusal("too_large", `The call holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`);
     }
+    const hasPrice = ({ row, segment, marker }: Placed): boolean =>
+      restores(call) ||
+      (!marker && shareDisclosed(ladderOf(state.vault.kind(row), segments[segment], origin, call)[0]) > 0);
+    const isPaid = (value: Row): boolean => state.paid(policy.recipient, state.vault.firstSpelling(value)) > 0;
+    return gatherParts(found, segments, state.vault, hasPrice, isPaid);
+  }
 
-    // Embeddings of one text must not depend on its neighbours in the batch.
-    const apart = origin === "document" && !call.inSession;
-    const spent = apart ? 0 : this.#cost;
-    const paid = (entry: Entry): Units => (apart ? 0 : state.paid(policy.recipient, entry.placeholder));
-    const funds = {
-      left: this.#left - spent,
-      conservative: Math.max(0, this.#sessionLeft - spent) < policy.conservativeBelow,
-      paid,
-    };
-    const plan = planPassage(segments, occurrences, call, keys, funds);
-    this.#refusal ??= plan.refusal;
+  #decidePassage({ id, origin, rules }: Passage, segments: Segment[]): Rewrite {
+    const [state, call] = [this.#state, this.#call];
+    const { policy } = call;
+    const occurrences = this.#occurrencesIn(segments, origin);
+    const standInFor = this.#standIns.forPassage(segments, origin);
+    const writer = new RewriteWriter();
+    const sent: SentPassage = { rewrite: "", values: [], cost: 0 };
 
-    const values: string[] = [];
-    for (const { entry, marker } of occurrences) {
-      if (entry && !marker) values.push(this.#count(entry));
-      else if (entry) this.#pseudonymized.add(entry);
-      else if (marker?.kind === "placeholder") this.#unresolved.add(marker.canonical);
+    if (occurrences.length > 0) {
+      // Embeddings of one text must not depend on its neighbours in the batch.
+      const apart = origin === "document" && !call.inSession;
+      const spent = apart ? 0 : this.#cost;
+      const funds = {
+        left: this.#left - spent,
+        conservative: Math.max(0, this.#sessionLeft - spent) < policy.conservativeBelow,
+        paid: (account: Row): Units => (apart ? 0 : state.paid(policy.recipient, account)),
+      };
+      const fieldOf = fieldNamer(segments, occurrences, policy.namedFields);
+      const plan = new Plan(occurrences, { segments, origin, call, vault: state.vault, funds, fieldOf });
+      const forms = { vault: state.vault, keys: this.#keys, standInFor };
+      const charges = new Map<Row, Units>();
+      let cost = 0;
+      for (const occurrence of occurrences) {
+        const { segment, start, end, credential } = occurrence;
+        const found = segments[segment].text.slice(start, end);
+        const disclosure = plan.disclose(occurrence);
+        let text = credential ? redactionOf("credential") : found;
+        if (disclosure) {
+          text = formOf(disclosure.action, disclosure.occurrence.row, forms);
+          this.#record(disclosure, sent);
+          this.#report.add(disclosure, fieldOf(segment));
+          if (disclosure.cost > 0) {
+            charges.set(disclosure.account, (charges.get(disclosure.account) ?? 0) + disclosure.cost);
+            this.#report.addExcerpt(occurrence, segments, occurrences);
+          }
+          cost += disclosure.cost;
+        } else this.#notePlaceholder(occurrence);
+        if (text !== found || segments[segment].capped) writer.add([segment, start, end, text]);
+      }
+      if (cost > 0) this.#charges.push(charges);
+      this.#refusal ??= plan.refusal;
+      this.#charge(cost, apart);
     }
-    let [cost, fullCost] = [0, 0];
-    for (const disclosure of plan.disclosures) {
-      this.#record(disclosure, segments, occurrences);
-      cost += disclosure.cost;
-      fullCost += disclosure.option.price * disclosure.occurrences.length;
-    }
-    this.#charge(cost, apart);
 
-    const rewrite = rules === "" && plan.edits.length === 0 ? "" : JSON.stringify([rules, plan.edits]);
-    if (policy.history === undefined) return rewrite;
+    sent.rewrite = writer.finish(rules);
+    if (policy.history === undefined) return sent.rewrite;
     if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
       throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
     }
-    state.apply(["memo", policy.history, id, { rewrite, values, cost: fullCost }]);
-    return rewrite;
+    state.apply(["sent", policy.history, id, sent]);
+    return sent.rewrite;
   }
 
   /** Shared prompts and vectors need the same placeholder in every session; memory needs it in every later one. */
@@ -192,13 +223,12 @@ class Walk {
     return this.#call.policy.sink === "memory" && subject ? subject : (scope as string);
   }
 
-  /** Counts a value that the call spells out. Whoever sends a value may have it back. */
-  #count({ type, placeholder }: Entry): string {
-    const { keyId, policy } = this.#call;
-    this.#counts.set(type, (this.#counts.get(type) ?? 0) + 1);
-    if (policy.kind !== "agent" && !this.#state.owns(keyId, placeholder))
-      this.#state.apply(["owner", keyId, placeholder]);
-    return placeholder;
+  /** Whoever spells out a value may have it back, whole or in parts. */
+  #claim(row: Row): void {
+    const [state, { keyId, policy }] = [this.#state, this.#call];
+    if (policy.kind === "agent" || state.owns(keyId, row)) return;
+    state.own(keyId, row);
+    for (const [part] of state.vault.parts(row)) state.own(keyId, part);
   }
 
   #charge(cost: Units, apart: boolean): void {
@@ -206,39 +236,63 @@ class Walk {
     this.#demand = apart ? Math.max(this.#demand, cost) : this.#demand + cost;
   }
 
-  #record(disclosure: Disclosure, segments: Segment[], all: Occurrence[]): void {
-    const { entry, option, occurrences, field, cost } = disclosure;
+  #record({ occurrence, action, account, price }: Disclosure, sent: SentPassage): void {
+    const { row, marker, continues } = occurrence;
+    const state = this.#state;
     const { recipient, kind } = this.#call.policy;
-    const { type, rule, placeholder } = entry;
-    const direction = kind === "agent" || kind === "display" ? "reply" : "request";
-    this.#tally.add({ direction, type, rule, action: option.action, field }, occurrences.length, cost);
-    this.#found.add(entry);
-    this.#degraded ||= disclosure.degraded;
-    const restored = occurrences.filter((occurrence) => occurrence.marker).length;
-    if (restored > 0) this.#counts.set(type, (this.#counts.get(type) ?? 0) + restored);
-    if (option.action === "pseudonymize") this.#pseudonymized.add(entry);
-    if (cost === 0) return;
-
-    this.#charges.push(`${placeholder}${cost}`);
-    if (option.price > this.#state.paid(recipient, placeholder)) {
-      this.#state.apply(["paid", recipient, placeholder, option.price]);
+    if (!marker) {
+      this.#claim(row);
+      sent.values.push(row);
     }
-    const excerpt = (): Excerpt => {
-      const [{ segment, start, end }] = occurrences;
-      const inSegment = all.filter((other) => other.segment === segment);
-      const spans = inSegment.map((other) => ({ ...other, type: other.entry?.type ?? "secret" }));
-      return excerptOf(segments[segment].text, spans, { start, end, type });
-    };
-    this.#excerpts = [...this.#excerpts.slice(1 - MAX_EXCERPTS), excerpt];
+    if (!continues) sent.cost += price;
+    if (action === "pseudonymize") this.#pseudonymized.add(row);
+    if (price === 0) return;
+    state.pay(recipient, account, price);
+    // A reply prices what it shows one placeholder at a time.
+    if (kind === "display") for (const [part] of state.vault.parts(row)) state.pay(SHOWN_PARTS, part, price);
   }
 
+  /** One that passes as it is. */
+  #notePlaceholder({ row, marker }: Occurrence): void {
+    if (row !== undefined) this.#pseudonymized.add(row);
+    else if (marker?.kind === "placeholder") this.#unresolved.add(marker.canonical);
+  }
+
+  #entriesGiven(): Entry[] {
+    const state = this.#state;
+    const { vault } = state;
+    const entries = new Map<Row, Entry>();
+    const given = [...this.#pseudonymized];
+    const holders = valuesHolding(
+      vault,
+      given.filter((row) => vault.kind(row).role === "part"),
+    );
+    for (const row of given) {
+      const whole = vault.hasId(row) ? holders.get(row)?.[0] : row;
+      const partOf = whole === undefined ? undefined : vault.text(whole);
+      for (const [part] of vault.parts(row))
+        if (!entries.has(part)) entries.set(part, { ...state.entryAt(part), partOf });
+    }
+    return [...entries.values()];
+  }
+
+  /** Rulings are stored under this, so a value is named as in release 0.1.0: by the id of its whole text. */
   #disclosure(): string {
     const { keyId, policy } = this.#call;
-    return refOf(
-      this.#keys,
-      "disclosure",
-      [this.#state.scope, keyId, policy.recipient, this.#cost, ...this.#charges].join(),
-    );
+    const { vault, scope } = this.#state;
+    const nameOf = ([row, cost]: [Row, Units]): string => {
+      const { type, origin } = vault.kind(row);
+      const id = idOf(
+        this.#keys,
+        origin === "system" ? TENANT_SCOPE : this.#scopeFor(origin),
+        type,
+        vault.text(row),
+        0,
+      );
+      return `${placeholderOf(labelOf(type), id)}${cost}`;
+    };
+    const charges = this.#charges.flatMap((passage) => Array.from(passage, nameOf));
+    return refOf(this.#keys, "disclosure", [scope, keyId, policy.recipient, this.#cost, ...charges].join());
   }
 
   #refuse(refusal: RefusalData, overrun?: Overrun): Decision {
@@ -246,13 +300,6 @@ class Walk {
   }
 
   #summary(charged: Units): Summary {
-    return {
-      cost: charged,
-      remaining: Math.max(0, this.#sessionLeft - charged),
-      degraded: this.#degraded,
-      counts: Object.fromEntries(this.#counts),
-      findings: this.#tally.rows(),
-      values: [...this.#found].slice(0, MAX_RECORDED_VALUES).map(({ value }) => refOf(this.#keys, "value", value)),
-    };
+    return this.#report.summary(this.#keys, charged, Math.max(0, this.#sessionLeft - charged));
   }
 }

@@ -1,106 +1,128 @@
-import type { TenantKeys } from "../base/crypto.ts";
-import { MAX_VALUES_PER_SESSION } from "../base/limits.ts";
-import { Refusal } from "../base/refusal.ts";
 import type { Span } from "../base/text.ts";
-import { byStart, detach } from "../base/text.ts";
+import { byStart } from "../base/text.ts";
 import { mergeFindings, subtractSpans } from "../detect/known/merge.ts";
 import type { Finding } from "../detect/types.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import type { Origin, Segment } from "../read/types.ts";
+import { type Learner, learn } from "./learn.ts";
 import { findMarkers, type Marker } from "./placeholders/markers.ts";
-import { mayHoldPlaceholder, placeholderOf } from "./placeholders/placeholder.ts";
-import type { Entry, SessionState } from "./state.ts";
+import { mayHoldPlaceholder } from "./placeholders/placeholder.ts";
+import type { Row } from "./vault/vault.ts";
 
 /** A value at one place of a passage, spelled out or behind a marker. */
 export interface Occurrence extends Span {
   segment: number;
-  /** Missing for a marker that stands for nothing that the session knows. */
-  entry?: Entry;
+  /** Missing for a marker that stands for nothing that the session knows, and for a credential. */
+  row: Row | undefined;
   marker?: Marker;
   /** One of the tenant's own credentials, echoed by a tool. */
   credential?: true;
+  /** The value that it is priced as, if it is only a part of that. */
+  account?: Row;
+  /** It belongs to the value of an occurrence before it, and is not counted again. */
+  continues?: true;
 }
 
-export interface Surroundings {
-  state: SessionState;
-  keys: TenantKeys;
+/** One that has a row. */
+export type Placed = Occurrence & { row: Row };
+
+export const isPlaced = (occurrence: Occurrence): occurrence is Placed => occurrence.row !== undefined;
+
+export interface Surroundings extends Learner {
   policy: EffectivePolicy;
   labels: ReadonlySet<string>;
-  scope: string;
   origin: Origin;
 }
 
 /** Most segments hold nothing, and there are thousands. */
 const NONE: readonly never[] = [];
+const TITLE_CHARS = 7;
 
-function learn(finding: Finding, text: string, { state, keys, policy, scope, origin }: Surroundings): Entry {
-  const found = text.slice(finding.start, finding.end);
-  const known = state.entryFor(found);
-  if (known) return known;
-  if (state.valueCount >= MAX_VALUES_PER_SESSION) {
-    throw new Refusal(
-      "too_large",
-      `A session holds at most ${MAX_VALUES_PER_SESSION} distinct values. Start a new one.`,
-    );
-  }
-  const { type, rule } = finding;
-  const value = detach(found);
-  let placeholder = placeholderOf(keys, scope, type, value, 0);
-  for (let attempt = 1; state.entryBehind(placeholder); attempt++) {
-    placeholder = placeholderOf(keys, scope, type, value, attempt);
-  }
-  const entry: Entry = { value, type, rule, placeholder, origin };
-  if (policy.kind === "agent") entry.source = policy.recipient;
-  state.apply(["value", entry]);
-  return entry;
+function rowOf({ start, end, type, rule, cues }: Finding, { text, field }: Segment, around: Surroundings): Row {
+  const { policy, origin } = around;
+  const source = policy.kind === "agent" ? policy.recipient : undefined;
+  const isWhole = end - start === text.length;
+  const cue =
+    type !== "person"
+      ? ""
+      : isWhole
+        ? (field ?? "")
+        : `${cues ?? ""} ${text.slice(Math.max(0, start - TITLE_CHARS), start)}`;
+  return learn(text.slice(start, end), { type, rule, origin, source }, cue, around);
 }
 
 function markersIn(text: string, { state, policy, labels }: Surroundings): readonly Marker[] {
   if (policy.kind !== "tool" && !mayHoldPlaceholder(text)) return NONE;
-  return findMarkers(text, labels).markers.filter((marker) => marker.certain || state.entryBehind(marker.canonical));
+  const knows = (placeholder: string): boolean => state.rowBehind(placeholder) !== undefined;
+  const { markers } = findMarkers(text, labels, 0, true, knows);
+  return markers.length === 0 ? NONE : markers.filter((marker) => marker.certain || knows(marker.canonical));
 }
 
-function knownIn(text: string, { state: { known }, policy, origin }: Surroundings): readonly Finding[] {
-  const wasRestored = policy.kind === "model" && origin === "assistant";
-  return mergeFindings(text, known.find(text), wasRestored ? known.findShortNumbers(text) : NONE);
+/** Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction. */
+const holesOf = (markers: readonly Marker[]): readonly Marker[] =>
+  markers === NONE ? NONE : markers.filter((marker) => marker.kind !== "redaction");
+
+function detectedIn({ text, findings }: Segment, holes: readonly Span[], policy: EffectivePolicy): readonly Finding[] {
+  if (findings.length === 0) return NONE;
+  // What a text for display already spells out, its caller has: only a secret is still taken out.
+  return subtractSpans(text, findings, holes).filter(
+    (finding) => !finding.public && (policy.kind !== "display" || finding.type === "secret"),
+  );
+}
+
+const isEcho = ({ rule }: Finding, { kind }: EffectivePolicy): boolean => kind === "agent" && rule === "credential";
+
+function locate(
+  segments: readonly Segment[],
+  markersAt: ReadonlyMap<number, readonly Marker[]>,
+  around: Surroundings,
+  besideAddress: boolean,
+): Occurrence[] {
+  const { state, policy, origin } = around;
+  const restored = policy.kind === "model" && origin === "assistant";
+  const occurrences: Occurrence[] = [];
+  /** The latest value that each rule has begun. */
+  const openings = new Map<string, Row | undefined>();
+  for (let segment = 0; segment < segments.length; segment++) {
+    const { text, field } = segments[segment];
+    const markers = markersAt.get(segment) ?? NONE;
+    const holes = holesOf(markers);
+    const detected = detectedIn(segments[segment], holes, policy);
+    const isCovered = detected.length === 1 && detected[0].end - detected[0].start === text.length;
+    const known =
+      policy.kind === "display" || isCovered ? NONE : state.known.find(text, { restored, besideAddress, field });
+    for (const finding of mergeFindings(text, detected, subtractSpans(text, known, holes))) {
+      const { start, end } = finding;
+      if (isEcho(finding, policy)) occurrences.push({ segment, start, end, row: undefined, credential: true });
+      else occurrences.push({ segment, start, end, row: rowOf(finding, segments[segment], around) });
+      const last = occurrences[occurrences.length - 1];
+      // Decoration, like a line number, has interrupted a value.
+      if (!finding.continues) openings.set(finding.rule, last.row);
+      else if (openings.has(finding.rule))
+        Object.assign(last, { account: openings.get(finding.rule), continues: true });
+    }
+    for (const marker of policy.kind === "tool" ? markers : holes) {
+      const { start, end, canonical } = marker;
+      occurrences.push({ segment, start, end, row: state.rowBehind(canonical), marker });
+    }
+  }
+  return markersAt.size === 0 ? occurrences : occurrences.sort((a, b) => a.segment - b.segment || byStart(a, b));
 }
 
 /** Learns what was detected anywhere in the passage, then finds every known value and marker in it. */
 export function findOccurrences(segments: readonly Segment[], around: Surroundings): Occurrence[] {
-  const { state, policy } = around;
-  const isEcho = (finding: Finding): boolean => policy.kind === "agent" && finding.rule === "credential";
-  // What a text for display already spells out, its caller has: only a secret is still taken out.
-  const counts = (finding: Finding): boolean =>
-    !finding.public && (policy.kind !== "display" || finding.type === "secret");
-  const read = segments.map(({ text, findings }) => {
-    const markers = markersIn(text, around);
-    // Only a placeholder's few characters are exempt from scanning: any text can be dressed up as a redaction.
-    const holes = markers === NONE ? NONE : markers.filter((marker) => marker.kind !== "redaction");
-    const detected = findings.length === 0 ? NONE : subtractSpans(text, findings, holes).filter(counts);
-    for (const finding of detected) if (!isEcho(finding)) learn(finding, text, around);
-    return { text, markers, holes, detected };
-  });
-
-  const occurrences: Occurrence[] = [];
-  read.forEach(({ text, markers, holes, detected }, segment) => {
-    const known = policy.kind === "display" ? NONE : subtractSpans(text, knownIn(text, around), holes);
-    for (const finding of mergeFindings(text, detected, known)) {
-      const { start, end } = finding;
-      occurrences.push(
-        isEcho(finding)
-          ? { segment, start, end, credential: true }
-          : { segment, start, end, entry: learn(finding, text, around) },
-      );
-    }
-    for (const marker of policy.kind === "tool" ? markers : holes) {
-      occurrences.push({
-        segment,
-        start: marker.start,
-        end: marker.end,
-        marker,
-        entry: state.entryBehind(marker.canonical),
-      });
+  const { vault } = around.state;
+  const markersAt = new Map<number, readonly Marker[]>();
+  segments.forEach((segment, index) => {
+    const markers = markersIn(segment.text, around);
+    if (markers.length > 0) markersAt.set(index, markers);
+    for (const finding of detectedIn(segment, holesOf(markers), around.policy)) {
+      if (!isEcho(finding, around.policy)) rowOf(finding, segment, around);
     }
   });
-  return occurrences.sort((a, b) => a.segment - b.segment || byStart(a, b));
+  const occurrences = locate(segments, markersAt, around, false);
+  // An address that was taken apart comes back field by field. Its town is then part of it, and not just a town.
+  const isLoosePart = ({ row }: Occurrence): boolean =>
+    row !== undefined && vault.kind(row).type === "address" && !vault.hasId(row) && vault.parts(row).length === 1;
+  return occurrences.some(isLoosePart) ? locate(segments, markersAt, around, true) : occurrences;
 }

@@ -1,124 +1,159 @@
-import type { TenantKeys } from "../base/crypto.ts";
 import type { RefusalData } from "../base/refusal.ts";
-import type { Units } from "../policy/price.ts";
-import type { Segment, SegmentEdit } from "../read/types.ts";
+import type { Action } from "../policy/common-schema.ts";
+import { shareDisclosed, type Units } from "../policy/price.ts";
+import type { Origin, Segment } from "../read/types.ts";
 import type { Call } from "./call.ts";
 import { chooseForms } from "./choose-forms.ts";
-import type { Occurrence } from "./occurrences.ts";
-import { type Option, optionsFor } from "./options.ts";
-import { redactionOf } from "./placeholders/placeholder.ts";
+import { hasForm } from "./forms.ts";
+import { isPlaced, type Occurrence, type Placed } from "./occurrences.ts";
+import { ladderOf, priceOf } from "./options.ts";
 import { blocked, notCleared, notRestorable } from "./refusals.ts";
-import type { Entry } from "./state.ts";
-
-/** The occurrences of one value that fall under the same rule, and the form that they take. */
-export interface Disclosure {
-  entry: Entry;
-  occurrences: Occurrence[];
-  field: string;
-  option: Option;
-  cost: Units;
-  /** The budget made it take less than its best form. */
-  degraded: boolean;
-}
-
-export interface Plan {
-  disclosures: Disclosure[];
-  edits: SegmentEdit[];
-  refusal?: RefusalData;
-}
+import { RowSet } from "./vault/row-set.ts";
+import type { Kind, Row, Vault } from "./vault/vault.ts";
 
 export interface Funds {
   left: Units;
   /** So little is left that new values take their cheapest form. */
   conservative: boolean;
   /** What the recipient has already paid for a value. */
-  paid(entry: Entry): Units;
+  paid(account: Row): Units;
 }
 
-type Group = Pick<Disclosure, "entry" | "occurrences" | "field"> & { options: Option[] };
-
-const PLAIN_FIELD = /^\p{L}[\p{L}_ -]{0,38}\d?$/u;
-
-/** A field's name goes into errors and records, so it must not be data itself. */
-function fieldNamer(segments: readonly Segment[], occurrences: readonly Occurrence[]): (segment: number) => string {
-  const sensitive = new Set(
-    occurrences.filter(({ segment }) => segments[segment].isKey).map(({ segment }) => segments[segment].text),
-  );
-  return (segment) => {
-    const field = segments[segment].field ?? "";
-    return PLAIN_FIELD.test(field) && !sensitive.has(field) ? field : "";
-  };
+/** One passage, and what it is decided with. */
+export interface Planning {
+  segments: readonly Segment[];
+  origin: Origin;
+  call: Call;
+  vault: Vault;
+  funds: Funds;
+  fieldOf(segment: number): string;
 }
 
-function editsOf(
-  segments: readonly Segment[],
-  occurrences: readonly Occurrence[],
-  forms: Map<Occurrence, string>,
-): SegmentEdit[] {
-  return occurrences.flatMap((occurrence): SegmentEdit[] => {
-    const { segment, start, end, credential } = occurrence;
-    const found = segments[segment].text.slice(start, end);
-    const text = credential ? redactionOf("credential") : (forms.get(occurrence) ?? found);
-    return text !== found || segments[segment].capped ? [[segment, start, end, text]] : [];
-  });
+/** The form that one occurrence takes. */
+export interface Disclosure {
+  occurrence: Placed;
+  action: Action;
+  /** The first spelling of the value that it is priced as. */
+  account: Row;
+  /** For a recipient that has not paid for the value yet. */
+  price: Units;
+  cost: Units;
+  /** The budget made it take less than its best form. */
+  degraded: boolean;
+}
+
+/** The values of one type that have the same ladder. They stand on one rung of it, so a column has one form. */
+interface Group {
+  ladder: Action[];
+  occurrences: Placed[];
+  rung: number;
+  /** The accounts that have been charged in this passage. */
+  charged: RowSet;
 }
 
 /** Chooses the form of every value in one passage. */
-export function planPassage(
-  segments: Segment[],
-  occurrences: Occurrence[],
-  call: Call,
-  keys: TenantKeys,
-  funds: Funds,
-): Plan {
-  const { policy } = call;
-  const restores = policy.kind === "tool" || policy.kind === "display";
-  const fieldOf = fieldNamer(segments, occurrences);
-  const groups = new Map<string, Group>();
-  let refusal: RefusalData | undefined;
+export class Plan {
+  refusal: RefusalData | undefined;
+  readonly #planning: Planning;
+  readonly #groups = new Map<string, Group>();
+  /** Most segments have no rules of their own, and there a kind is enough to say the group. */
+  readonly #groupOfKind = new Map<Kind, Group>();
 
-  for (const occurrence of occurrences) {
-    const { entry, marker } = occurrence;
-    const segment = segments[occurrence.segment];
-    if (marker && !entry && policy.kind === "tool") refusal ??= notRestorable(marker, fieldOf(occurrence.segment));
-    if (!entry || (marker && !restores)) continue;
-    const key = `${entry.placeholder}${segment.declared ?? ""}${JSON.stringify(segment.clearances?.[entry.type]) ?? ""}`;
-    let group = groups.get(key);
-    if (!group) {
-      group = {
-        entry,
-        occurrences: [],
-        field: fieldOf(occurrence.segment),
-        options: optionsFor(entry, segment, call, keys),
-      };
-      groups.set(key, group);
-      if (group.options[0]?.action === "block") refusal ??= blocked(entry, group.field);
-      if (group.options.length === 0) {
-        refusal ??= notCleared(entry, group.field, policy);
-        group.options.push({ action: "block", text: "", price: 0 });
-      }
+  constructor(occurrences: readonly Occurrence[], planning: Planning) {
+    this.#planning = planning;
+    const { call, funds, fieldOf } = planning;
+    const { policy } = call;
+    for (const occurrence of occurrences) {
+      const { marker, segment } = occurrence;
+      if (this.#decides(occurrence)) this.#groupOf(occurrence).occurrences.push(occurrence);
+      else if (marker && policy.kind === "tool") this.refusal ??= notRestorable(marker, fieldOf(segment));
     }
-    group.occurrences.push(occurrence);
+
+    const conservative = !restores(call) && funds.conservative;
+    const mayDegrade = conservative || policy.onExceed === "degrade" || policy.kind === "tool";
+    const groups = [...this.#groups.values()];
+    const ladders = groups.map((group) => this.#rungsOf(group, mayDegrade));
+    for (const [index, { rung }] of chooseForms(ladders, conservative ? 0 : funds.left).entries()) {
+      groups[index].rung = rung;
+    }
   }
 
-  const conservative = !restores && funds.conservative;
-  const mayDegrade = conservative || policy.onExceed === "degrade" || policy.kind === "tool";
-  const ladders = [...groups.values()].map(({ options, ...group }) =>
-    (mayDegrade ? options : options.slice(0, 1)).map((option, rung): Disclosure => {
-      const { entry, occurrences: places } = group;
-      const cost = policy.chargeOccurrences
-        ? option.price * places.length
-        : Math.max(0, option.price - funds.paid(entry));
-      return { ...group, option, cost, degraded: rung > 0 };
-    }),
-  );
-  const disclosures = chooseForms(ladders, conservative ? 0 : funds.left);
-
-  const forms = new Map<Occurrence, string>();
-  for (const { entry, occurrences: places, option, field } of disclosures) {
+  /** Nothing for what stays as it is. Each occurrence must be asked about once, in order. */
+  disclose(occurrence: Occurrence): Disclosure | undefined {
+    if (!this.#decides(occurrence)) return undefined;
+    const group = this.#groupOf(occurrence);
+    const disclosure = this.#disclosure(occurrence, group, group.rung, group.charged);
     // A ladder may end in `block`: better no call than a coarser one.
-    if (option.action === "block") refusal ??= blocked(entry, field);
-    for (const place of places) forms.set(place, option.text);
+    if (disclosure.action === "block" && !this.refusal) {
+      const { call, fieldOf } = this.#planning;
+      const [kind, field] = [this.#kindOf(occurrence), fieldOf(occurrence.segment)];
+      this.refusal = group.ladder.includes("block") ? blocked(kind, field) : notCleared(kind, field, call.policy);
+    }
+    return disclosure;
   }
-  return { disclosures, edits: editsOf(segments, occurrences, forms), refusal };
+
+  #decides(occurrence: Occurrence): occurrence is Placed {
+    return isPlaced(occurrence) && (!occurrence.marker || restores(this.#planning.call));
+  }
+
+  #kindOf({ row, account }: Placed): Kind {
+    return this.#planning.vault.kind(account ?? row);
+  }
+
+  #groupOf(occurrence: Placed): Group {
+    const { segments, origin, call } = this.#planning;
+    const [kind, segment] = [this.#kindOf(occurrence), segments[occurrence.segment]];
+    const isPlain = !segment.declared && !segment.clearances;
+    let group = isPlain ? this.#groupOfKind.get(kind) : undefined;
+    if (group) return group;
+    const ladder = ladderOf(kind, segment, origin, call);
+    const key = `${kind.type} ${ladder}`;
+    group = this.#groups.get(key) ?? { ladder, occurrences: [], rung: 0, charged: new RowSet() };
+    this.#groups.set(key, group);
+    if (isPlain) this.#groupOfKind.set(kind, group);
+    return group;
+  }
+
+  /** The rungs that a group can stand on. One that some value cannot reach is passed over, unless it is the last. */
+  #rungsOf(group: Group, mayDegrade: boolean): { rung: number; cost: Units }[] {
+    const { ladder, occurrences } = group;
+    const rungs: { rung: number; cost: Units }[] = [];
+    for (const [rung, action] of ladder.entries()) {
+      const isBetween = rung > 0 && rung < ladder.length - 1;
+      if (isBetween && !occurrences.every(({ row }) => hasForm(action, this.#planning.vault, row))) continue;
+      const charged = new RowSet();
+      const add = (total: Units, each: Placed): Units => total + this.#disclosure(each, group, rung, charged).cost;
+      const cost = shareDisclosed(action) === 0 ? 0 : occurrences.reduce(add, 0);
+      rungs.push({ rung, cost });
+      if (cost === 0 || !mayDegrade) break;
+    }
+    return rungs.length > 0 ? rungs : [{ rung: 0, cost: 0 }];
+  }
+
+  #actionAt(ladder: readonly Action[], rung: number, row: Row): Action {
+    const { vault, call } = this.#planning;
+    if (rung < ladder.length && hasForm(ladder[rung], vault, row)) return ladder[rung];
+    const fits = (action: Action): boolean => hasForm(action, vault, row);
+    const nearest = ladder.slice(rung + 1).find(fits) ?? ladder.slice(0, rung).findLast(fits);
+    if (nearest || call.policy.kind === "tool") return nearest ?? "block";
+    return call.policy.kind === "agent" && !call.inSession ? "mask" : "pseudonymize";
+  }
+
+  #disclosure(occurrence: Placed, { ladder }: Group, rung: number, charged: RowSet): Disclosure {
+    const { vault, call, funds } = this.#planning;
+    const { row, continues } = occurrence;
+    const action = this.#actionAt(ladder, rung, row);
+    const account = vault.firstSpelling(occurrence.account ?? row);
+    const price = priceOf(action, this.#kindOf(occurrence), call.policy);
+    let cost = 0;
+    if (call.policy.chargeOccurrences) cost = continues && charged.has(account) ? 0 : price;
+    if (price > 0 && charged.add(account) && !call.policy.chargeOccurrences) {
+      cost = Math.max(0, price - funds.paid(account));
+    }
+    const degraded = rung > 0 && action !== this.#actionAt(ladder, 0, row);
+    return { occurrence, action, account, price, cost, degraded };
+  }
 }
+
+/** Whether the placeholders in a call become values. */
+export const restores = ({ policy }: Call): boolean => policy.kind === "tool" || policy.kind === "display";

@@ -2,16 +2,17 @@ import type { RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import { toPoints, type Units } from "../policy/price.ts";
 import type { Marker } from "./placeholders/markers.ts";
-import type { Entry } from "./state.ts";
+import { parsePlaceholder } from "./placeholders/placeholder.ts";
+import type { Kind } from "./vault/vault.ts";
 
 const where = (field: string): string => (field ? ` in the field "${field}"` : "");
 
-export const blocked = ({ type }: Entry, field: string): RefusalData => ({
+export const blocked = ({ type }: Kind, field: string): RefusalData => ({
   code: "blocked",
   message: `The policy blocks calls that hold a value of type ${type}${where(field)}. Leave it out and send the call again.`,
 });
 
-export function notCleared({ type, source }: Entry, field: string, policy: EffectivePolicy): RefusalData {
+export function notCleared({ type, source }: Kind, field: string, policy: EffectivePolicy): RefusalData {
   const remedy =
     type === "secret" && source !== undefined
       ? `This secret came from the upstream "${source}" and may only go back there.`
@@ -20,7 +21,7 @@ export function notCleared({ type, source }: Entry, field: string, policy: Effec
 }
 
 export function notRestorable({ kind, canonical }: Marker, field: string): RefusalData {
-  const type = kind === "redaction" ? "secret" : canonical.slice(1, kind === "mask" ? -1 : canonical.lastIndexOf("_"));
+  const type = kind === "redaction" ? "secret" : (parsePlaceholder(canonical)?.label ?? canonical.slice(1, -1));
   const remedy =
     kind === "placeholder"
       ? "Send the x-weir-session of the call that it came from."

@@ -1,31 +1,69 @@
+import { Column } from "../base/column.ts";
+import { Interned } from "../base/interned.ts";
 import { DISPLAY_SINK } from "../policy/effective.ts";
 import { price } from "../policy/price.ts";
 import type { Call, ReplyValue } from "./call.ts";
 import { weightOf } from "./options.ts";
-import type { Entry, SessionState } from "./state.ts";
+import type { SessionState } from "./state.ts";
+import { type Kind, keyOfKind, type Row } from "./vault/vault.ts";
 
-function whereItReturns(entry: Entry, state: SessionState, { keyId, policy }: Call): ReplyValue["returns"] {
-  const { type, origin, source, placeholder } = entry;
+/** What thousands of reply values share. */
+export type ReplyKind = Omit<ReplyValue, "placeholder" | "value"> & Pick<Kind, "label" | "role">;
+
+/** Reply values in columns, as they travel from a session to the Worker. */
+export interface PackedReplyValues {
+  kinds: ReplyKind[];
+  texts: string[];
+  /** An encoded column. For each text: its kind, and the halves of its id or 0. */
+  numbers: string;
+  standIns: [text: string, placeholder: string][];
+}
+
+export const keyOfReplyKind = (kind: ReplyKind): string => `${keyOfKind(kind)} ${kind.returns} ${kind.price}`;
+
+export const NO_REPLY_VALUES: PackedReplyValues = { kinds: [], texts: [], numbers: "", standIns: [] };
+
+/** Under this name a session notes the parts that the end user has been shown. No recipient's name has a space. */
+export const SHOWN_PARTS = "shown parts";
+
+function whereItReturns(row: Row, state: SessionState, { keyId, policy }: Call): ReplyValue["returns"] {
+  const { type, origin, source } = state.vault.kind(row);
   const shown =
     type !== "secret" && !policy.neverRestored.includes(type) && !(type === "internal_host" && origin !== "user");
-  if (!state.owns(keyId, placeholder)) {
+  if (!state.owns(keyId, row)) {
     return shown && source !== undefined && policy.revealed.includes(type) ? "forPrice" : "never";
   }
   if (type === "secret") return "namedTools";
   return shown ? "everywhere" : "arguments";
 }
 
+function priceOfShowing(row: Row, state: SessionState, { policy }: Call): number {
+  const full = price(weightOf(policy, state.vault.kind(row)), policy.displayCoefficient, "allow");
+  const paid = Math.max(state.paid(SHOWN_PARTS, row), state.paid(DISPLAY_SINK, state.vault.firstSpelling(row)));
+  return policy.chargeOccurrences ? full : Math.max(0, full - paid);
+}
+
 /** What a model's reply to this key may restore, and the secrets that it must keep out. */
-export function replyValuesOf(state: SessionState, call: Call): ReplyValue[] {
-  const { policy } = call;
-  const values: ReplyValue[] = [];
-  for (const entry of state.entriesSince(call.valuesSince ?? 0)) {
-    const { placeholder, value, type, rule } = entry;
-    const returns = whereItReturns(entry, state, call);
-    if (returns === "never" && type !== "secret" && type !== "internal_host") continue;
-    const full = returns === "forPrice" ? price(weightOf(policy, entry), policy.displayCoefficient, "allow") : 0;
-    const paid = full === 0 || policy.chargeOccurrences ? 0 : state.paid(DISPLAY_SINK, placeholder);
-    values.push({ placeholder, value, type, rule, returns, price: Math.max(0, full - paid) });
+export function replyValuesOf(state: SessionState, call: Call): PackedReplyValues {
+  if (call.policy.kind !== "model") return NO_REPLY_VALUES;
+  const { vault } = state;
+  const kinds = new Interned<ReplyKind>();
+  const numbers = new Column();
+  const texts: string[] = [];
+  const standIns: PackedReplyValues["standIns"] = [];
+  for (const row of state.rowsSince(call.valuesSince ?? 0)) {
+    const kind = vault.kind(row);
+    const { type } = kind;
+    for (const text of state.standIns.allOf(row)) standIns.push([text, vault.placeholder(row)]);
+    const returns = whereItReturns(row, state, call);
+    const needsText = returns !== "never" || type === "secret" || type === "internal_host";
+    // A placeholder that a tool's result brought may go on to a tool, so the reply must know that it is one.
+    if (!needsText && (kind.source === undefined || !vault.hasId(row))) continue;
+    const price = returns === "forPrice" ? priceOfShowing(row, state, call) : 0;
+    const replyKind = { ...kind, returns, price };
+    numbers.push(kinds.numberOf(keyOfReplyKind(replyKind), replyKind));
+    for (const half of vault.idHalves(row)) numbers.push(half);
+    texts.push(needsText ? vault.text(row) : "");
   }
-  return values;
+  return { kinds: kinds.items, texts, numbers: numbers.encode(), standIns };
 }

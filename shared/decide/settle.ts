@@ -3,6 +3,7 @@ import type { Units } from "../policy/price.ts";
 import type { Call, Decision } from "./call.ts";
 import { decide } from "./decide.ts";
 import type { Change, Entry, SessionState } from "./state.ts";
+import type { PlacedPart, Row } from "./vault/vault.ts";
 
 /** A value in a subject's vault, with the keys that sent it. */
 export interface KeptValue {
@@ -24,6 +25,20 @@ export interface Settled {
   changes: Change[];
 }
 
+/** Parts of one value come back as a group, so that they still cost what one value does. */
+function takeIn(draft: SessionState, recalled: readonly KeptValue[]): void {
+  const groups = new Map<string, PlacedPart[]>();
+  for (const { entry, owners } of recalled) {
+    const row = draft.addEntry(entry);
+    for (const owner of owners) draft.own(owner, row);
+    if (entry.partOf !== undefined) groups.set(entry.partOf, [...(groups.get(entry.partOf) ?? []), [row, 0]]);
+  }
+  for (const [whole, parts] of groups) {
+    if (draft.vault.valueRow(whole) !== undefined) continue;
+    draft.add(whole, { ...draft.vault.kind(parts[0][0]), role: "group" }, parts);
+  }
+}
+
 /**
  * Decides a call, again if the subject's store has a say: it may know a placeholder, or have too little budget left.
  * The subject is charged before the session, so a crash between the two can only overcharge.
@@ -38,29 +53,29 @@ export async function settle(
   let subjectLeft: Units | undefined;
   for (;;) {
     const draft = state.draft();
-    for (const { entry, owners } of recalled ?? []) {
-      draft.apply(["value", entry]);
-      for (const owner of owners) draft.apply(["owner", owner, entry.placeholder]);
-    }
+    takeIn(draft, recalled ?? []);
     const { decision, unresolved, pseudonymized, disclosure } = decide(draft, { ...call, subjectLeft }, keys);
     const ownSubject = draft.subject === (call.subject ?? draft.subject) ? draft.subject : undefined;
     const store = ownSubject === undefined || decision.kind === "incomplete" ? undefined : storeOf(ownSubject);
 
-    if (store && !recalled && unresolved.size > 0) {
-      recalled = await store.recall([...unresolved]);
+    const kept = store && call.policy.sink === "memory" && call.policy.kind === "store" ? pseudonymized() : [];
+    // An earlier session may have given a new placeholder to another spelling, and this one then needs a mark.
+    const fresh = kept.filter(({ placeholder }) => state.rowBehind(placeholder) === undefined);
+    if (store && !recalled && unresolved.size + fresh.length > 0) {
+      recalled = await store.recall([...unresolved, ...fresh.map(({ placeholder }) => placeholder)]);
       if (recalled.length > 0) continue;
     }
     if (decision.kind !== "passed") return { decision, changes: [] };
 
     if (store?.reserve && decision.summary.cost > 0) {
-      const granted = draft.changes.some((change) => change[0] === "used" && change[1] === call.grant?.id);
+      const granted = call.grant !== undefined && draft.hasUsed(call.grant.id) && !state.hasUsed(call.grant.id);
       // What is left only shrinks from round to round, so this ends.
       subjectLeft = await store.reserve(`${disclosure()}${state.spent}`, decision.summary.cost, granted);
       if (subjectLeft !== undefined) continue;
     }
-    if (store && call.policy.sink === "memory" && call.policy.kind === "store" && pseudonymized.size > 0) {
-      const ownersOf = ({ placeholder }: Entry): string[] => (draft.owns(call.keyId, placeholder) ? [call.keyId] : []);
-      await store.keep([...pseudonymized].map((entry) => ({ entry, owners: ownersOf(entry) })));
+    if (store && kept.length > 0) {
+      const isOwn = ({ placeholder }: Entry): boolean => draft.owns(call.keyId, draft.rowBehind(placeholder) as Row);
+      await store.keep(kept.map((entry) => ({ entry, owners: isOwn(entry) ? [call.keyId] : [] })));
     }
     return { decision, changes: draft.changes };
   }

@@ -1,52 +1,24 @@
+import { Column } from "../base/column.ts";
+import { bytesOfText } from "../base/text.ts";
+import { canonicalOf } from "../detect/known/canonical.ts";
 import { KnownValues } from "../detect/known/known-values.ts";
 import type { Units } from "../policy/price.ts";
-import type { Origin, Rewrite } from "../read/types.ts";
+import type { Change, Entry, SentPassage } from "./changes.ts";
+import { type Id, parsePlaceholder } from "./placeholders/placeholder.ts";
+import { StandInBook } from "./stand-ins/book.ts";
+import { RowSet } from "./vault/row-set.ts";
+import { type Kind, type PlacedPart, type Row, Vault } from "./vault/vault.ts";
 
-/** A value that the session knows. */
-export interface Entry {
-  value: string;
-  type: string;
-  rule: string;
-  placeholder: string;
-  /** Where it was first seen. */
-  origin: Origin;
-  /** The upstream whose result it came from, if the caller did not bring it. */
-  source?: string;
-}
+export type { Change, Entry } from "./changes.ts";
 
-/** How a passage went to an upstream, so that it goes the same way again. */
-export interface SentPassage {
-  rewrite: Rewrite;
-  /** The placeholder of each value in it, once for each time that it occurs. */
-  values: string[];
-  /** What sending it again costs when every occurrence is charged. */
-  cost: Units;
-}
+const BYTES_WHEN_EMPTY = 3000;
+const BYTES_PER_MAP_ENTRY = 48;
+const BYTES_PER_PASSAGE = 150;
 
-/** One addition to a session. A session is the sum of its changes, which is also how it is stored. */
-export type Change =
-  | [kind: "scope", scope: string]
-  | [kind: "subject", subject: string]
-  | [kind: "value", entry: Entry]
-  | [kind: "owner", keyId: string, placeholder: string]
-  | [kind: "paid", recipient: string, placeholder: string, total: Units]
-  | [kind: "spent", units: Units]
-  | [kind: "granted", units: Units]
-  | [kind: "used", grantOrAttempt: string]
-  | [kind: "memo", history: string, passage: string, sent: SentPassage];
-
-/** A table of tables, which saves joining two keys for every look-up. */
-class Tables<T> {
-  readonly #tables = new Map<string, Map<string, T>>();
-
-  get(table: string, key: string): T | undefined {
-    return this.#tables.get(table)?.get(key);
-  }
-
-  set(table: string, key: string, value: T): void {
-    const found = this.#tables.get(table) ?? new Map<string, T>();
-    this.#tables.set(table, found.set(key, value));
-  }
+function tableIn<T>(tables: Map<string, T>, name: string, create: () => T): T {
+  const table = tables.get(name) ?? create();
+  tables.set(name, table);
+  return table;
 }
 
 /**
@@ -54,29 +26,33 @@ class Tables<T> {
  * its own changes, so a refusal leaves nothing behind.
  */
 export class SessionState {
-  /** A draft's changes, in order. */
-  readonly changes: Change[] = [];
+  readonly vault: Vault;
   readonly known: KnownValues;
+  readonly standIns: StandInBook;
   readonly types: Set<string>;
   scope: string | undefined;
   subject: string | undefined;
   spent: Units;
   granted: Units;
+  /** Not counting parts. */
   valueCount: number;
   passageCount: number;
   readonly #parent: SessionState | undefined;
-  readonly #byValue = new Map<string, Entry>();
-  readonly #byPlaceholder = new Map<string, Entry>();
-  readonly #owners = new Tables<true>();
-  readonly #paid = new Tables<Units>();
-  readonly #sent = new Tables<SentPassage>();
+  /** A draft's changes, but for rows, owners and charges, which their tables hold. */
+  readonly #noted: Change[] = [];
+  readonly #owned = new Map<string, RowSet>();
+  readonly #paid = new Map<string, Map<Row, Units>>();
+  readonly #sent = new Map<string, Map<string, SentPassage>>();
   readonly #used = new Set<string>();
-  /** The placeholder of each value that was learned, claimed or paid for, in order. */
-  readonly #touched: string[] = [];
+  /** Each row that was learned, claimed, paid for or given a stand-in, in order. */
+  readonly #touched = new Column();
+  #otherBytes = BYTES_WHEN_EMPTY;
 
   constructor(parent?: SessionState) {
     this.#parent = parent;
+    this.vault = new Vault(parent?.vault);
     this.known = new KnownValues(parent?.known);
+    this.standIns = new StandInBook(parent?.standIns);
     this.types = new Set(parent?.types);
     this.scope = parent?.scope;
     this.subject = parent?.subject;
@@ -90,47 +66,130 @@ export class SessionState {
     return new SessionState(this);
   }
 
-  entryFor(value: string): Entry | undefined {
-    return this.#parent?.entryFor(value) ?? this.#byValue.get(value);
+  /** A draft's changes. */
+  get changes(): Change[] {
+    const changes: Change[] = this.vault.size > (this.#parent?.vault.size ?? 0) ? [["rows", this.vault.stored()]] : [];
+    for (const [keyId, rows] of this.#owned) changes.push(["owned", keyId, [...rows]]);
+    for (const [recipient, totals] of this.#paid) changes.push(["charged", recipient, [...totals]]);
+    return changes.concat(this.#noted);
   }
 
-  entryBehind(placeholder: string): Entry | undefined {
-    return this.#parent?.entryBehind(placeholder) ?? this.#byPlaceholder.get(placeholder);
-  }
-
-  entries(): Entry[] {
-    return [...(this.#parent?.entries() ?? []), ...this.#byPlaceholder.values()];
+  /** About how much memory it keeps alive. */
+  get bytes(): number {
+    let bytes = this.#otherBytes + this.vault.bytes + this.known.bytes + this.standIns.bytes + this.#touched.bytes;
+    for (const rows of this.#owned.values()) bytes += rows.bytes;
+    for (const totals of this.#paid.values()) bytes += BYTES_PER_MAP_ENTRY * totals.size;
+    return bytes;
   }
 
   get touches(): number {
     return (this.#parent?.touches ?? 0) + this.#touched.length;
   }
 
-  /** On a draft: the values that anything has happened to since the session's `touches` was this. */
-  entriesSince(touches: number): Entry[] {
-    const placeholders = new Set([...(this.#parent ? this.#parent.#touched.slice(touches) : []), ...this.#touched]);
-    return [...placeholders].map((placeholder) => this.entryBehind(placeholder) as Entry);
+  countsByType(): Record<string, number> {
+    const counts = new Map<string, number>();
+    for (let row = 0; row < this.vault.size; row++) {
+      const { role, type } = this.vault.kind(row);
+      if (role !== "part") counts.set(type, (counts.get(type) ?? 0) + 1);
+    }
+    return Object.fromEntries(counts);
   }
 
-  owns(keyId: string, placeholder: string): boolean {
-    return this.#parent?.owns(keyId, placeholder) || this.#owners.get(keyId, placeholder) === true;
+  rowBehind(placeholder: string): Row | undefined {
+    const id = parsePlaceholder(placeholder)?.id;
+    return id === undefined ? undefined : this.vault.rowWithId(id);
   }
 
-  paid(recipient: string, placeholder: string): Units {
-    return this.#paid.get(recipient, placeholder) ?? this.#parent?.paid(recipient, placeholder) ?? 0;
+  entryBehind(placeholder: string): Entry | undefined {
+    const row = this.rowBehind(placeholder);
+    return row === undefined ? undefined : this.entryAt(row);
+  }
+
+  entryAt(row: Row): Entry {
+    const { type, rule, origin, source } = this.vault.kind(row);
+    return { value: this.vault.text(row), type, rule, placeholder: this.vault.placeholder(row), origin, source };
+  }
+
+  /** On a draft: the rows that anything has happened to since the session's `touches` was this. */
+  rowsSince(touches: number): RowSet {
+    const rows = new RowSet();
+    const earlier = this.#parent ? this.#parent.#touched : new Column();
+    for (let index = touches; index < earlier.length; index++) rows.add(earlier.get(index));
+    for (let index = 0; index < this.#touched.length; index++) rows.add(this.#touched.get(index));
+    return rows;
+  }
+
+  owns(keyId: string, row: Row): boolean {
+    return this.#owned.get(keyId)?.has(row) || this.#parent?.owns(keyId, row) === true;
+  }
+
+  paid(recipient: string, row: Row): Units {
+    return this.#paid.get(recipient)?.get(row) ?? this.#parent?.paid(recipient, row) ?? 0;
   }
 
   sent(history: string, passage: string): SentPassage | undefined {
-    return this.#sent.get(history, passage) ?? this.#parent?.sent(history, passage);
+    return this.#sent.get(history)?.get(passage) ?? this.#parent?.sent(history, passage);
   }
 
   hasUsed(grantOrAttempt: string): boolean {
     return this.#parent?.hasUsed(grantOrAttempt) || this.#used.has(grantOrAttempt);
   }
 
+  add(text: string, kind: Kind, content: Id | readonly PlacedPart[], first?: Row): Row {
+    const row = this.vault.add(text, kind, content, first);
+    this.#learned(row);
+    return row;
+  }
+
+  /** Takes in a value that already has its placeholder. */
+  addEntry({ value, placeholder, partOf, type, rule, origin, source }: Entry): Row {
+    const { label, id } = parsePlaceholder(placeholder) as { label: string; id: Id };
+    const kind: Kind = { role: partOf === undefined ? "value" : "part", type, rule, label, origin, source };
+    const first = this.vault.canonicalRow(canonicalOf(type, value), type, true);
+    return this.vault.rowWithId(id) ?? this.add(value, kind, id, first);
+  }
+
+  own(keyId: string, row: Row): void {
+    if (this.owns(keyId, row)) return;
+    tableIn(this.#owned, keyId, () => new RowSet()).add(row);
+    this.#touched.push(row);
+  }
+
+  /** Notes that a recipient has paid at least this much for a row. */
+  pay(recipient: string, row: Row, total: Units): void {
+    if (total <= this.paid(recipient, row)) return;
+    tableIn(this.#paid, recipient, () => new Map()).set(row, total);
+    this.#touched.push(row);
+  }
+
   apply(change: Change): void {
-    if (this.#parent) this.changes.push(change);
     switch (change[0]) {
+      case "rows": {
+        const first = this.vault.size;
+        this.vault.load(change[1]);
+        for (let row = first; row < this.vault.size; row++) this.#learned(row);
+        return;
+      }
+      case "owned":
+        for (const row of change[2]) this.own(change[1], row);
+        return;
+      case "charged":
+        for (const [row, total] of change[2]) this.pay(change[1], row, total);
+        return;
+      case "value":
+        this.addEntry(change[1]);
+        return;
+      case "owner":
+        this.own(change[1], this.rowBehind(change[2]) as Row);
+        return;
+      case "paid":
+        this.pay(change[1], this.vault.firstSpelling(this.rowBehind(change[2]) as Row), change[3]);
+        return;
+      case "memo": {
+        const values = change[3].values.map((placeholder) => this.rowBehind(placeholder) as Row);
+        this.apply(["sent", change[1], change[2], { ...change[3], values }]);
+        return;
+      }
       case "scope":
       case "subject":
         this[change[0]] = change[1];
@@ -139,34 +198,43 @@ export class SessionState {
       case "granted":
         this[change[0]] += change[1];
         break;
-      case "value":
-        this.#learn(change[1]);
+      case "standIn":
+        this.#addStandIn(change[1], change[2]);
         break;
-      case "owner":
-        this.#owners.set(change[1], change[2], true);
-        this.#touched.push(change[2]);
-        break;
-      case "paid":
-        this.#paid.set(change[1], change[2], change[3]);
-        this.#touched.push(change[2]);
+      case "seen":
+        this.standIns.see(change[1]);
         break;
       case "used":
         this.#used.add(change[1]);
+        this.#otherBytes += BYTES_PER_MAP_ENTRY + bytesOfText(change[1]);
         break;
-      case "memo":
-        this.#sent.set(change[1], change[2], change[3]);
-        this.passageCount++;
+      case "sent":
+        this.#remember(change[1], change[2], change[3]);
     }
+    if (this.#parent) this.#noted.push(change);
   }
 
-  #learn(entry: Entry): void {
+  #remember(history: string, passage: string, sent: SentPassage): void {
+    tableIn(this.#sent, history, () => new Map()).set(passage, sent);
+    this.passageCount++;
+    this.#otherBytes += BYTES_PER_PASSAGE + bytesOfText(passage) + bytesOfText(sent.rewrite) + 8 * sent.values.length;
+  }
+
+  /** A text that later holds the stand-in by chance has it hidden in turn, so a reply never confuses the two. */
+  #addStandIn(place: Row, text: string): void {
+    const row = place < 0 ? ~place : place;
+    this.standIns.add(place, this.vault.firstSpelling(row), text);
+    this.#touched.push(row);
+    const { type } = this.vault.kind(row);
+    this.known.addAlias({ text, type, rule: "stand-in", strictness: "letters", reach: "word" });
+  }
+
+  #learned(row: Row): void {
+    const { role, type, rule } = this.vault.kind(row);
+    this.#touched.push(row);
+    this.types.add(type);
+    if (role === "part") return;
     this.valueCount++;
-    this.#touched.push(entry.placeholder);
-    this.types.add(entry.type);
-    this.#byPlaceholder.set(entry.placeholder, entry);
-    // A value from the subject's vault may already be here under another placeholder, which stays its first.
-    if (this.entryFor(entry.value)) return;
-    this.#byValue.set(entry.value, entry);
-    this.known.add(entry.value, entry.type, entry.rule);
+    this.known.add(this.vault.text(row), type, rule);
   }
 }

@@ -1,7 +1,17 @@
 import * as z from "zod";
 import { typeName } from "../detect/rule-schema.ts";
 
-export const ACTIONS = ["allow", "partial", "generalize", "hash", "pseudonymize", "mask", "drop", "block"] as const;
+export const ACTIONS = [
+  "allow",
+  "partial",
+  "generalize",
+  "hash",
+  "substitute",
+  "pseudonymize",
+  "mask",
+  "drop",
+  "block",
+] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export const action = z.enum(ACTIONS);

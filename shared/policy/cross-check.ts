@@ -7,7 +7,7 @@ import { isRoute } from "./tools/match.ts";
 import { type Credential, isToolProtocol, type ToolRules } from "./upstream-schema.ts";
 
 /** Every tool's rules with their place in the policy. */
-function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {
+export function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {
   for (const [name, upstream] of Object.entries(policy.upstreams)) {
     yield [["upstreams", name], upstream];
     for (const [tool, rules] of Object.entries(upstream.tools ?? {})) yield [["upstreams", name, "tools", tool], rules];

@@ -3,6 +3,7 @@ import { dataType } from "../detect/data-types.ts";
 import type { OnExceed, Profile } from "./budget-schema.ts";
 import { ACTIONS, type Action, type Actions } from "./common-schema.ts";
 import type { CompiledPolicy } from "./compile.ts";
+import { toolRulesOf } from "./cross-check.ts";
 import { shareDisclosed, toUnits, type Units } from "./price.ts";
 import type { EvidenceSettings } from "./purpose-schema.ts";
 
@@ -45,6 +46,10 @@ export interface EffectivePolicy {
   coefficient: number;
   /** The forms of each type, best first. A tool that is not cleared for a type has none. */
   ladders: Record<string, Action[]>;
+  /** The types whose placeholders become stand-ins in texts that are embedded or ranked. */
+  substitutedInDocuments: string[];
+  /** The keys that the policy's own rules for fields name, which may therefore stand in errors and records. */
+  namedFields: string[];
   typeWeights: Record<string, number>;
   ruleWeights: Record<string, number>;
   limit: Units;
@@ -80,6 +85,25 @@ function defaultAction({ kind }: Destination, type: string): Action | undefined 
   if (kind === "tool") return undefined;
   if (kind === "display") return "allow";
   return kind === "model" && dataType(type).kind === "attribute" ? "allow" : "pseudonymize";
+}
+
+/** Only a model's reply can turn a stand-in back, and only an identifier has one. */
+const takesStandIn = ({ kind }: Destination, type: string): boolean =>
+  (kind === "model" || kind === "tool") && dataType(type).kind === "identifier";
+
+/** A placeholder ruins a text's vector, so only the upstream's own `actions` can ask for one there. */
+const substitutesInDocuments = (destination: Destination, type: string): boolean =>
+  destination.kind === "model" &&
+  takesStandIn(destination, type) &&
+  !destination.actions.some((table) => asLadder(entryOf(table, type) ?? []).includes("pseudonymize"));
+
+function namedFieldsOf({ settings }: CompiledPolicy): string[] {
+  const paths = [...toolRulesOf(settings)].flatMap(([, rules]) => [
+    ...Object.keys({ ...rules.arguments, ...rules.results?.fields }),
+    ...(rules.allowArguments ?? []),
+    ...(rules.results?.keep ?? []),
+  ]);
+  return [...new Set(paths.flatMap((path) => path.match(/[^$.*[\]'"]+/g) ?? []))];
 }
 
 function ladderFor(policy: CompiledPolicy, destination: Destination, profiles: Profile[], type: string): Action[] {
@@ -131,7 +155,13 @@ export function effectivePolicyFor(
     ...identity,
     history: history ? `${destination.recipient}/${caller.profile ?? ""}` : undefined,
     coefficient: destination.kind === "agent" ? 0 : coefficientOf(destination.sink),
-    ladders: byType((type) => ladderFor(policy, destination, profiles, type)),
+    ladders: byType((type) =>
+      ladderFor(policy, destination, profiles, type).map((form) =>
+        form === "substitute" && !takesStandIn(destination, type) ? "pseudonymize" : form,
+      ),
+    ),
+    substitutedInDocuments: types.filter((type) => substitutesInDocuments(destination, type)),
+    namedFields: namedFieldsOf(policy),
     typeWeights: byType((type) => entryOf(settings.types, type)?.weight ?? dataType(type).weight),
     ruleWeights: Object.fromEntries(weighted.map((rule) => [rule.id, rule.weight as number])),
     limit,

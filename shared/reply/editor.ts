@@ -45,7 +45,7 @@ export class Editor {
       if (context.values.literals) this.#finders.push(new LiteralSpotter(context.values.literals));
     }
     if (use.kind !== "sealed" && context.values.size > 0 && !options.observe)
-      this.#markers = new MarkerSpotter(context.labels);
+      this.#markers = new MarkerSpotter(context.labels, context.values);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };
       context.transcripts.push(this.#transcript);

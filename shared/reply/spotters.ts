@@ -2,21 +2,27 @@ import type { ReplyValue } from "../decide/call.ts";
 import { findMarkers, type Marker } from "../decide/placeholders/markers.ts";
 import type { Trie } from "../detect/known/trie.ts";
 import type { Finding, FindingStream, Progress } from "../detect/types.ts";
+import { findStandIns } from "./stand-ins.ts";
+import type { ReplyValues } from "./values.ts";
 
-/** Finds placeholders in a stream. It keeps only the tail that could still become one. */
+/** Finds placeholders and stand-ins in a stream. It keeps only the tail that could still become one. */
 export class MarkerSpotter {
   readonly #labels: ReadonlySet<string>;
+  readonly #values: ReplyValues;
   /** Starts one character early, which tells whether a word begins. */
   #tail = " ";
   #offset = -1;
 
-  constructor(labels: ReadonlySet<string>) {
+  constructor(labels: ReadonlySet<string>, values: ReplyValues) {
     this.#labels = labels;
+    this.#values = values;
   }
 
   push(text: string, final: boolean): { markers: Marker[]; settled: number } {
     const [buffer, offset] = [this.#tail + text, this.#offset];
-    const { markers, settled } = findMarkers(buffer, this.#labels, 1, final);
+    const values = this.#values;
+    const scan = findMarkers(buffer, this.#labels, 1, final, (placeholder) => values.behind(placeholder) !== undefined);
+    const { markers, settled } = values.standIns ? findStandIns(buffer, values.standIns, final, scan) : scan;
     for (const marker of markers) {
       marker.start += offset;
       marker.end += offset;

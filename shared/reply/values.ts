@@ -1,49 +1,78 @@
 import type { ReplyValue } from "../decide/call.ts";
+import { parsePlaceholder } from "../decide/placeholders/placeholder.ts";
+import { NO_REPLY_VALUES, type PackedReplyValues, type ReplyKind } from "../decide/reply-values.ts";
+import { respellingsOf } from "../decide/stand-ins/spellings.ts";
 import { Trie } from "../detect/known/trie.ts";
+import type { StandIn } from "./stand-ins.ts";
+import { ValueTable } from "./value-table.ts";
 
 /** The model never saw these values, so it can only have hit on a short or plain one by chance. */
 const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;
+/** The same for a part of a secret, which may be a word with a capital. */
+const SHORTEST_TELLING_PART = 16;
+const BYTES_PER_TRIE_KEY = 400;
 
 /** The values that replies to one key may restore or must keep out. It grows with the session, from call to call. */
 export class ReplyValues {
   readonly types = new Set<string>();
   /** The secrets and internal hosts, which no pattern might know. */
   literals: Trie<ReplyValue> | undefined;
-  chars = 0;
-  readonly #byPlaceholder = new Map<string, ReplyValue>();
-  readonly #given = new Set<string>();
+  readonly #table = new ValueTable();
+  readonly #standIns = new Set<string>();
+  /** Their look-up is built when a reply first needs it, which one of vectors never does. */
+  readonly #unlisted: PackedReplyValues["standIns"] = [];
+  #standInTrie: Trie<StandIn> | undefined;
+  #trieKeys = 0;
 
-  constructor(values: readonly ReplyValue[] = []) {
+  constructor(values: PackedReplyValues = NO_REPLY_VALUES) {
     this.update(values);
   }
 
   get size(): number {
-    return this.#byPlaceholder.size;
+    return this.#table.size + this.#standIns.size;
+  }
+
+  /** About how much memory it keeps alive. */
+  get bytes(): number {
+    return this.#table.bytes + BYTES_PER_TRIE_KEY * (this.#trieKeys + this.#standIns.size);
+  }
+
+  get standIns(): Trie<StandIn> | undefined {
+    for (const [text, placeholder] of this.#unlisted.splice(0)) {
+      this.#standInTrie ??= new Trie();
+      for (const spelling of new Set([text, ...respellingsOf(text, parsePlaceholder(placeholder)?.label ?? "")])) {
+        this.#standInTrie.add(spelling, { text: spelling, placeholder, respelled: spelling !== text });
+        this.#trieKeys++;
+      }
+    }
+    return this.#standInTrie;
   }
 
   /** Takes in new values, and new rights to known ones. */
-  update(values: readonly ReplyValue[]): void {
-    for (const known of values) {
-      const { placeholder, value, type, returns } = known;
-      const isNew = !this.#byPlaceholder.has(placeholder);
-      this.#byPlaceholder.set(placeholder, known);
-      if (returns === "everywhere") this.#given.add(value);
-      if (!isNew) continue;
-      this.types.add(type);
-      this.chars += value.length;
-      const hidden = type === "secret" || (type === "internal_host" && returns !== "everywhere");
-      if (!hidden || COULD_BE_CHANCE.test(value)) continue;
-      this.literals ??= new Trie();
-      this.literals.add(value, known);
+  update(values: PackedReplyValues): void {
+    this.#table.update(values, (row, kind) => this.#noteNew(row, kind));
+    for (const standIn of values.standIns) {
+      if (!this.#standIns.has(standIn[0])) this.#unlisted.push(standIn);
+      this.#standIns.add(standIn[0]);
     }
   }
 
   behind(placeholder: string): ReplyValue | undefined {
-    return this.#byPlaceholder.get(placeholder);
+    return this.#table.behind(placeholder);
   }
 
   /** Whether the caller sent this value, and may have it back. */
   wasGiven(value: string): boolean {
-    return this.#given.has(value);
+    return this.#table.has(value, ({ returns }) => returns === "everywhere");
+  }
+
+  #noteNew(row: number, { type, role, returns }: ReplyKind): void {
+    this.types.add(type);
+    if (type !== "secret" && (type !== "internal_host" || returns === "everywhere")) return;
+    const known = this.#table.at(row);
+    if (COULD_BE_CHANCE.test(known.value) || (role === "part" && known.value.length < SHORTEST_TELLING_PART)) return;
+    this.literals ??= new Trie();
+    this.literals.add(known.value, known);
+    this.#trieKeys++;
   }
 }

@@ -10,4 +10,4 @@ export const fakeKey = (): string => `ghp_${randomText(36)}`;
 
 /** The placeholders in a text, in order, of one type or of all. */
 export const placeholdersIn = (text: string, label = "[A-Z_]+"): string[] =>
-  text.match(new RegExp(`\\[${label}_[a-z]\\d[a-z\\d]{6}\\]`, "g")) ?? [];
+  text.match(new RegExp(`\\[${label}_[a-z]\\d[a-z\\d]{6}(?:_\\d[a-z])?\\]`, "g")) ?? [];

@@ -55,5 +55,7 @@ export function bandOf(value: string): string | undefined {
   if (amount < 10) return `${before}0-${before}10${after}`;
   const scale = 10 ** (String(Math.floor(amount)).length - 1);
   const upper = STEPS.findIndex((step) => step * scale > amount);
-  return `${before}${grouped(STEPS[upper - 1] * scale)}-${before}${grouped(STEPS[upper] * scale)}${after}`;
+  // A comma that the amount did not have would give a table a new column.
+  const write = digits.includes(",") ? grouped : String;
+  return `${before}${write(STEPS[upper - 1] * scale)}-${before}${write(STEPS[upper] * scale)}${after}`;
 }

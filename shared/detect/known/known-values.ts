@@ -1,24 +1,32 @@
+import { HASH_SEED, HashTable, hashStep } from "../../base/hash-table.ts";
+import { Interned } from "../../base/interned.ts";
 import { Refusal } from "../../base/refusal.ts";
+import { detach } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import { type Alias, aliasesOf } from "./aliases.ts";
-import { fold, Trie } from "./trie.ts";
+import { match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
+import { mergeFindings } from "./merge.ts";
+import { hashSpelling, keyOfShape, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
+import { isEscapeLetter, plainOf, UnitReader } from "./units.ts";
 
 const OTHER = 0;
 const LOWER = 1;
 const UPPER = 2;
 const DIGIT = 3;
 const BACKSLASH = 0x5c;
-const FILTER_SIZE = 1024;
-/** A value this long is itself, whatever letters follow it. */
-const UNMISTAKABLE_LENGTH = 12;
-/** Shorter names make other words with an s: Doe, Thi. */
-const MIN_INFLECTED_LENGTH = 4;
-/** Ordinary text needs a few comparisons a character. Only long values that repeat themselves need more. */
+const PERCENT = 0x25;
+const ZERO = 0x30;
+/** Of the filter that the first two letters and the first four must pass. */
+const FILTER_WORDS = 1024;
+const LAST_FILTERED = 4;
+/** Of punctuation and space between two letters of a value. */
+const LONGEST_GAP = 32;
+/** Ordinary text needs a few steps a character. Only long values that repeat themselves need more. */
 const STEPS_PER_CHAR = 64;
 const SPARE_STEPS = 20_000_000;
-const SHORT_NUMBER = /^\d{3,4}$/;
-const LONE_NUMBERS = /(?<!\w|\d[.,:/-])\d{3,4}(?!\w|[.,:/-]\d)/g;
-const HANDLE_TAIL = /(?:[._-]?[A-Za-z]{1,20}){0,1}[._-]?\d{2,8}(?![A-Za-z\d])/y;
+const BYTES_PER_SHAPE = 400;
+/** Filed under the hash of a value's letters where more than those must agree. */
+const SPELLED = 0;
 
 /** Scripts without spaces, from U+0E00 on, count as boundaries throughout. */
 function classOf(code: number): number {
@@ -34,94 +42,174 @@ const ASCII_CLASSES = Uint8Array.from({ length: 0x80 }, (_, code) => classOf(cod
 const isBoundary = (before: number, after: number): boolean =>
   before === OTHER || (before !== after && !(before === UPPER && after === LOWER));
 
-const filterIndex = (text: string, at: number): number =>
-  (fold(text.charCodeAt(at)) * 67 + fold(text.charCodeAt(at + 1))) % FILTER_SIZE;
+/** The lengths at which the start of a value is checked: 2, 4, 12, 36 and so on. */
+const checkpointAfter = (letters: number): number => (letters < LAST_FILTERED ? letters + 2 : letters * 3);
+const filterWord = (hash: number): number => (hash >>> 5) % FILTER_WORDS;
 
-const filterBit = (text: string, at: number): number =>
-  at + 2 < text.length ? 1 << fold(text.charCodeAt(at + 2)) : -1;
+const reader = new UnitReader();
 
-/** Finds values that were seen before, where no detector would know them. A draft stands on its `parent`. */
+/**
+ * Finds values that were seen before, where no detector would know them. It keeps hashes, and no text.
+ *
+ * From each word's start it hashes letters and digits, passing over all else, so `(415) 555-0134` and `415.555.0134`
+ * both read 4155550134. After 41 and 4155 it asks whether any value starts so, and most words stop there. At each word's
+ * end it asks whether one ends so. Only then is the stretch looked up as it is spelled, and its surroundings read.
+ *
+ * A draft stands on its `parent`.
+ */
 export class KnownValues {
   readonly #parent: KnownValues | undefined;
-  readonly #trie = new Trie<Alias>();
-  readonly #added = new Set<string>();
-  /** For each pair of characters, a bit for each third that a value starts with. Few words get past this to the trie. */
-  #starts: Int32Array | undefined;
+  #filter: Int32Array | undefined;
+  /** The hashes of the values' letters at each later checkpoint. */
+  readonly #starts = new HashTable();
+  /** Each value's shape, counted from 1, under the hash of as much of its spelling as must agree. */
+  readonly #ends = new HashTable();
+  readonly #shapes = new Interned<Shape>();
+  /** Values with hardly a letter or digit, like the password `!@#$%^&*`. */
+  readonly #symbols: Alias[];
   #stepsLeft = SPARE_STEPS;
-  readonly #shortNumbers = new Map<string, Pick<Finding, "type" | "rule">>();
 
   constructor(parent?: KnownValues) {
     this.#parent = parent;
+    this.#symbols = parent ? [...parent.#symbols] : [];
+  }
+
+  get bytes(): number {
+    const tables = this.#starts.bytes + this.#ends.bytes + (this.#filter?.byteLength ?? 0);
+    return tables + BYTES_PER_SHAPE * (this.#shapes.items.length + this.#symbols.length);
   }
 
   add(value: string, type: string, rule: string): void {
-    if (SHORT_NUMBER.test(value)) this.#shortNumbers.set(value, { type, rule });
-    for (const alias of aliasesOf(value, type, rule)) {
-      const identity = `${+alias.exactCase}${+alias.startsHandle}${alias.exactCase ? alias.text : alias.text.toLowerCase()}`;
-      if (this.#added.has(identity)) continue;
-      this.#added.add(identity);
-      this.#trie.add(alias.text, alias);
-      this.#starts ??= this.#inheritedStarts()?.slice() ?? new Int32Array(FILTER_SIZE);
-      this.#starts[filterIndex(alias.text, 0)] |= alias.text.length > 2 ? filterBit(alias.text, 0) : -1;
-    }
+    for (const alias of aliasesOf(value, type, rule)) this.addAlias(alias);
   }
 
-  #inheritedStarts(): Int32Array | undefined {
-    return this.#parent ? this.#parent.#starts : undefined;
+  addAlias(alias: Alias): void {
+    const { text } = alias;
+    this.#filter ??= this.#inheritedFilter()?.slice() ?? new Int32Array(FILTER_WORDS);
+    let [hash, letters, checkpoint, start, end] = [HASH_SEED, 0, 2, 0, 0];
+    for (reader.at = 0; reader.at < text.length; ) {
+      const at = reader.at;
+      const plain = plainOf(reader.read(text));
+      if (plain === 0) continue;
+      if (letters++ === 0) start = at;
+      end = reader.at;
+      hash = hashStep(hash, plain);
+      if (letters < checkpoint) continue;
+      if (letters <= LAST_FILTERED) this.#filter[filterWord(hash)] |= 1 << hash;
+      else if (this.#starts.find(hash) === undefined) this.#starts.add(hash, 0);
+      checkpoint = checkpointAfter(letters);
+    }
+    if (letters < 2) {
+      if (alias.type === "secret") this.#symbols.push({ ...alias, text: detach(text) });
+      return;
+    }
+    const shape = shapeOf(alias, start, end);
+    const number = this.#shapes.numberOf(keyOfShape(shape), shape);
+    const key = alias.strictness === "letters" ? hash : hashSpelling(text, start, end, alias.strictness);
+    if (this.#ends.find(hash, (item) => item === SPELLED) === undefined && key !== hash) this.#ends.add(hash, SPELLED);
+    if (this.#ends.find(key, (item) => item === number + 1) === undefined) this.#ends.add(key, number + 1);
+  }
+
+  #inheritedFilter(): Int32Array | undefined {
+    return this.#parent ? this.#parent.#filter : undefined;
   }
 
   /** The longest value at each place, in order. */
-  find(text: string): Finding[] {
+  find(text: string, setting: Setting = {}): readonly Finding[] {
     const findings: Finding[] = [];
-    const starts = this.#starts ?? this.#inheritedStarts();
-    if (!starts) return findings;
+    const filter = this.#filter ?? this.#inheritedFilter();
+    if (!filter) return findings;
     this.#stepsLeft += STEPS_PER_CHAR * text.length;
-    let before = OTHER;
-    let afterEscape = -1;
+    let [before, afterEscape, covered] = [OTHER, -1, 0];
     for (let at = 0; at < text.length - 1; at++) {
       const code = text.charCodeAt(at);
       const current = code < 0x80 ? ASCII_CLASSES[code] : classOf(code);
       const opens = isBoundary(before, current) || at === afterEscape;
       before = current;
-      // The n of a written-out \n does not belong to the word after it.
-      if (code === BACKSLASH) afterEscape = at + 2;
-      if (!opens || (starts[filterIndex(text, at)] & filterBit(text, at)) === 0) continue;
-      const finding = this.#longestAt(text, at);
+      if (code < 0x80 && current === OTHER) {
+        // Neither the n of a written-out \n nor the 20 of %20 belongs to the word after it.
+        if (code === BACKSLASH && isEscapeLetter(text[at + 1])) afterEscape = at + 2;
+        if (code !== PERCENT) continue;
+        afterEscape = at + 3;
+      } else if (!opens) continue;
+      // Nor does a phone number's trunk prefix.
+      else if (code === ZERO) afterEscape = at + 1;
+      const finding = this.#longestAt(text, at, filter, setting);
       if (!finding) continue;
+      finding.start = Math.max(finding.start, covered);
       findings.push(finding);
+      covered = finding.end;
       at = finding.end - 1;
       before = OTHER;
     }
-    return findings;
+    return this.#symbols.length === 0 ? findings : this.#withSymbols(text, findings);
   }
 
-  /** Numbers that are too short to look for everywhere, like a card's code, for a text that they were restored into. */
-  findShortNumbers(text: string): Finding[] {
-    const inherited = this.#parent ? this.#parent.#shortNumbers : undefined;
-    if (this.#shortNumbers.size === 0 && !inherited?.size) return [];
-    return [...text.matchAll(LONE_NUMBERS)].flatMap(({ 0: digits, index: start }) => {
-      const kind = inherited?.get(digits) ?? this.#shortNumbers.get(digits);
-      return kind ? [{ start, end: start + digits.length, ...kind, confidence: 1 }] : [];
-    });
-  }
-
-  #longestAt(text: string, start: number): Finding | undefined {
-    const candidates: Alias[] = [];
-    if (this.#parent) this.#collect(this.#parent.#trie, text, start, candidates);
-    this.#collect(this.#trie, text, start, candidates);
+  #longestAt(text: string, start: number, filter: Int32Array, setting: Setting): Finding | undefined {
     let longest: Finding | undefined;
-    for (const alias of candidates) {
-      this.#spend(alias.text.length);
-      const finding = match(alias, text, start);
-      if (finding && finding.end > (longest?.end ?? 0)) longest = finding;
+    let hash = HASH_SEED;
+    let letters = 0;
+    let checkpoint = 2;
+    let end = start;
+    let at = start;
+    while (at < text.length && at - end <= LONGEST_GAP) {
+      let code = text.charCodeAt(at++);
+      if (code === PERCENT || code === BACKSLASH) {
+        reader.at = at - 1;
+        code = reader.read(text);
+        at = reader.at;
+      }
+      const plain = plainOf(code);
+      if (plain === 0 && letters === 0) break;
+      if (plain === 0) continue;
+      end = at;
+      hash = hashStep(hash, plain);
+      if (++letters === checkpoint) {
+        if (letters <= LAST_FILTERED ? (filter[filterWord(hash)] & (1 << hash)) === 0 : !this.#hasStart(hash)) break;
+        checkpoint = checkpointAfter(letters);
+      }
+      if (letters < 2) continue;
+      const next = text.charCodeAt(at);
+      const closes = isBoundary(classOf(code), classOf(next));
+      if (!closes && letters < UNMISTAKABLE_LENGTH && next !== 0x73) continue;
+      for (let layer: KnownValues | undefined = this; layer; layer = layer.#parent) {
+        if (layer.#ends.find(hash) === undefined) continue;
+        this.#spend(end - start);
+        for (const shape of layer.#shapesAt(text, start, end, hash)) {
+          const finding = match(shape, text, { start, end, letters, closes }, setting);
+          if (finding && finding.end >= (longest?.end ?? 0) + (longest?.type === "secret" ? 1 : 0)) longest = finding;
+        }
+      }
     }
+    this.#spend(at - start);
     return longest;
   }
 
-  #collect(trie: Trie<Alias>, text: string, start: number, candidates: Alias[]): void {
-    const { steps } = trie;
-    trie.collect(text, start, candidates);
-    this.#spend(trie.steps - steps);
+  #hasStart(hash: number): boolean {
+    return this.#starts.find(hash) !== undefined || (this.#parent ? this.#parent.#hasStart(hash) : false);
+  }
+
+  #shapesAt(text: string, start: number, end: number, hash: number): Shape[] {
+    const shapes: Shape[] = [];
+    for (const strictness of STRICTNESSES) {
+      this.#ends.find(strictness === "letters" ? hash : hashSpelling(text, start, end, strictness), (item) => {
+        const shape: Shape | undefined = this.#shapes.items[item - 1];
+        if (shape?.strictness === strictness) shapes.unshift(shape);
+        return false;
+      });
+    }
+    return shapes;
+  }
+
+  #withSymbols(text: string, findings: Finding[]): readonly Finding[] {
+    const found: Finding[] = [];
+    for (const { text: value, type, rule } of this.#symbols) {
+      this.#spend(text.length);
+      for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+        found.push({ start, end: start + value.length, type, rule, confidence: 1 });
+      }
+    }
+    return mergeFindings(text, findings, found);
   }
 
   #spend(steps: number): void {
@@ -132,36 +220,4 @@ export class KnownValues {
       "The call repeats parts of a long hidden value too often to be checked. Shorten it.",
     );
   }
-}
-
-const isInIdentifier = (text: string, start: number, end: number): boolean =>
-  /^[A-Za-z]/.test(text[start]) &&
-  (/(?<!\\)[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 2), start)) || /[A-Za-z]/.test(text[end] ?? ""));
-
-const isInflected = (text: string, start: number, end: number): boolean =>
-  end - start >= MIN_INFLECTED_LENGTH &&
-  text[end] === "s" &&
-  !/\w/.test(text[end + 1] ?? "") &&
-  !isInIdentifier(text.slice(0, end), start, end);
-
-function match(alias: Alias, text: string, start: number): Finding | undefined {
-  const end = start + alias.text.length;
-  const exact = text.startsWith(alias.text, start);
-  if (!exact && text.slice(start, end).toLowerCase() !== alias.text.toLowerCase()) return undefined;
-  const spelledRight = exact || !alias.exactCase;
-  const last = classOf(text.charCodeAt(end - 1));
-  const closes = isBoundary(last, classOf(text.charCodeAt(end)));
-
-  HANDLE_TAIL.lastIndex = end;
-  if (alias.startsHandle && closes && (spelledRight || text[end] === "_") && HANDLE_TAIL.test(text)) {
-    return { start, end: HANDLE_TAIL.lastIndex, type: "username", rule: "name-handle", confidence: 1 };
-  }
-  // A model writes a genitive or a plural straight after a placeholder, and the restored name returns in that form.
-  if (exact && alias.type === "person" && isInflected(text, start, end)) {
-    return { start, end, type: alias.type, rule: alias.rule, confidence: 1 };
-  }
-  // A name that may be an ordinary word is not one inside an identifier: Arrow in ArrowArray.
-  if (alias.exactCase && alias.type === "person" && isInIdentifier(text, start, end)) return undefined;
-  if (!spelledRight || !(closes || (last !== DIGIT && alias.text.length >= UNMISTAKABLE_LENGTH))) return undefined;
-  return { start, end, type: alias.type, rule: alias.rule, confidence: 1 };
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { KnownValues } from "../../../shared/detect/known/known-values.ts";
 import { Trie } from "../../../shared/detect/known/trie.ts";
 import type { Detector } from "../../../shared/detect/types.ts";
-import { scanSegment } from "../../../shared/read/segments.ts";
+import { findInSegments } from "../../../shared/read/segments.ts";
 
 function found(value: string, type: string, text: string): string[] {
   const known = new KnownValues();
@@ -33,7 +33,7 @@ describe("known values", () => {
 describe("a number with no cue", () => {
   const detector = { scan: () => [{ start: 0, end: 3, type: "card", rule: "card", confidence: 1 }] };
   const isPersonal = (field: string) =>
-    scanSegment({ text: "123", place: { field }, form: "number" }, detector as unknown as Detector).findings.length > 0;
+    findInSegments([{ text: "123", place: { field }, form: "number" }], detector as unknown as Detector)[0].length > 0;
 
   it("is an id, a count or a time only if a whole word of its field says so", () => {
     expect(["id", "orderId", "userID", "created_at", "retry-count"].filter(isPersonal)).toEqual([]);

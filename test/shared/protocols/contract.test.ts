@@ -52,8 +52,10 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
 
   it("restores tool arguments, escaped for JSON, and lets a made-up password pass", async () => {
     const password = `${randomText(10)}7!`;
-    model(([address, email]) => ({
-      calls: [{ name: "invite", input: { guests: [{ address, mail: email }], password } }],
+    model(([street, house, flat, email]) => ({
+      calls: [
+        { name: "invite", input: { guests: [{ address: `${street}, "${house}"\n${flat}`, mail: email }], password } },
+      ],
     }));
     const heard = await ask([user(JSON.stringify({ street_address: ADDRESS, email: EMAIL }))]);
     expect(heard.calls).toEqual([{ name: "invite", input: { guests: [{ address: ADDRESS, mail: EMAIL }], password } }]);

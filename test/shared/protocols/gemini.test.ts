@@ -105,12 +105,13 @@ it("lets no split secret through in parts of an unknown kind, or in partial argu
   expect([leaks(text, key), text.match(/_REDACTED/g)?.length]).toEqual([false, 2]);
 });
 
-it("masks what is embedded, and refuses uploads", async () => {
+it("gives what is embedded a stand-in, and refuses uploads", async () => {
   answers(gateway, () => ({ embeddings: [{ values: [0.5, -1] }] }));
   const { embeddings } = await geminiClient(gateway, tenant.key).models.embedContent({
     model: "mock",
     contents: EMAIL,
   });
-  expect([embeddings?.[0].values, placeholdersIn(gateway.upstream.last.body).length]).toEqual([[0.5, -1], 1]);
+  expect(embeddings?.[0].values).toEqual([0.5, -1]);
+  expect(gateway.upstream.last.body).toMatch(/"[a-z]+@example\.(com|org|net)"/);
   expect((await tenant.post("/gemini/upload/v1beta/files", {})).status).toBe(400);
 });

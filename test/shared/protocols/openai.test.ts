@@ -114,12 +114,13 @@ describe("Responses", () => {
 });
 
 describe("embeddings and completions", () => {
-  it("gives a value one placeholder, alone or in a list", async () => {
+  it("gives a value one stand-in, alone or in a list", async () => {
     answers(gateway, () => ({ data: [] }));
     await post("embeddings", { input: EMAIL });
     await post("embeddings", { input: ["Hello", `To ${EMAIL}`] });
-    const [first, second] = gateway.upstream.received.map(({ body }) => placeholdersIn(body));
-    expect([first.length, second]).toEqual([1, first]);
+    const [first, second] = gateway.upstream.received.map(({ json }) => json.input);
+    expect(first).toMatch(/^[a-z]+@example\.(com|org|net)$/);
+    expect(second).toEqual(["Hello", `To ${first}`]);
   });
 
   it("passes 2,048 vectors as they are, and scans what lies between", async () => {

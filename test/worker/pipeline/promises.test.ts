@@ -313,7 +313,7 @@ describe("10. work is linear and bounded", () => {
     const chunks = Array.from({ length: 17 }, () => new Uint8Array(2 ** 20).fill(32));
     const init = { method: "POST", headers: { authorization: `Bearer ${tenant.key}` } };
     expect((await fetch(gateway.url + CHAT, { ...init, body: new Blob(chunks) })).status).toBe(413);
-    expect(await say(tenant, `${EMAIL} `.repeat(100_001))).toMatchObject({ status: 413 });
+    expect(await say(tenant, `${EMAIL} `.repeat(120_001))).toMatchObject({ status: 413 });
     expect(gateway.upstream.received).toEqual([]);
   });
 });

@@ -1,11 +1,10 @@
 import { sharedCache } from "../../../shared/base/memory.ts";
-import type { ReplyValue } from "../../../shared/decide/call.ts";
+import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { ReplyValues } from "../../../shared/reply/values.ts";
 import type { Bookmark } from "./messages.ts";
 
 const BYTES_PER_SESSION = 1000;
 const BYTES_PER_PASSAGE = 80;
-const BYTES_PER_VALUE = 300;
 
 /** What this isolate knows of a session from one key's earlier calls. It may be out of date, or gone, at any time. */
 export class Mirror {
@@ -17,15 +16,14 @@ export class Mirror {
   #policy: string | undefined;
 
   get bytes(): number {
-    const { size, chars } = this.#values;
-    return BYTES_PER_SESSION + this.passages.size * BYTES_PER_PASSAGE + size * BYTES_PER_VALUE + 2 * chars;
+    return BYTES_PER_SESSION + this.passages.size * BYTES_PER_PASSAGE + this.#values.bytes;
   }
 
   /** Gives the bookmark to send, and the step that takes in the answer to that very message. */
-  follow(policy: string): { bookmark?: Bookmark; advance(to: Bookmark, added: ReplyValue[]): ReplyValues } {
+  follow(policy: string): { bookmark?: Bookmark; advance(to: Bookmark, added: PackedReplyValues): ReplyValues } {
     const bookmark = this.#policy === policy ? this.#bookmark : undefined;
     const before = this.#values;
-    const advance = (to: Bookmark, added: ReplyValue[]): ReplyValues => {
+    const advance = (to: Bookmark, added: PackedReplyValues): ReplyValues => {
       const values = bookmark?.epoch === to.epoch ? before : new ReplyValues();
       // Of two calls that overtake each other, the later has brought all that the earlier would.
       if (values === this.#values && to.touches <= (this.#bookmark?.touches ?? -1)) return values;

@@ -101,8 +101,6 @@ export class SessionObject extends DurableObject<Env> {
       if (!meta) return undefined;
       const { spent, granted } = state;
       const { ref, subject, status, createdAt, limit } = meta;
-      const values: Record<string, number> = Object.create(null);
-      for (const { type } of state.entries()) values[type] = (values[type] ?? 0) + 1;
       const remaining = toPoints(Math.max(0, limit + granted - spent));
       const budget = { limit: toPoints(limit), spent: toPoints(spent), granted: toPoints(granted), remaining };
       return {
@@ -113,7 +111,7 @@ export class SessionObject extends DurableObject<Env> {
         lastCallAt,
         expiresAt: this.#store.expiry(meta),
         budget,
-        values: { ...values },
+        values: state.countsByType(),
       };
     });
   }

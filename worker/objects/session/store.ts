@@ -35,8 +35,6 @@ const RETRY_AFTER_MS = 60_000;
 const EXPIRED_KEY = "expired:v1";
 const EXPIRED_MS = 30 * DAY_SECONDS * 1000;
 
-const bytesOf = (state: SessionState): number => 3000 + state.valueCount * 1500 + state.passageCount * 300;
-
 /** A session from its first call to its erasure. Its object lets one of these calls run at a time. */
 export class SessionStore {
   readonly evidence: SessionEvidence;
@@ -85,7 +83,7 @@ export class SessionStore {
     if (loaded) return loaded;
     const state = new SessionState();
     for (const change of this.#journal.changes(keys.sealing)) state.apply(change);
-    this.#state.keep(state, bytesOf(state));
+    this.#state.keep(state, state.bytes);
     return state;
   }
 
@@ -106,7 +104,7 @@ export class SessionStore {
     }
     this.#journal.append(keys.sealing, changes, record);
     for (const change of changes) state.apply(change);
-    this.#state.keep(state, bytesOf(state));
+    this.#state.keep(state, state.bytes);
     await this.#wakeBy(Math.min(Date.now() + FORWARD_AFTER_MS, this.expiry(this.#meta as Meta)));
   }
 

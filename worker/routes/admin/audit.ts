@@ -1,12 +1,13 @@
 import { auditPageSchema, auditQuerySchema, verificationSchema, verifyInputSchema } from "../../../shared/api/audit.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
+import { valueRefs } from "../../../shared/decide/value-refs.ts";
 import { POSITIONS_PER_MS } from "../../objects/audit/log.ts";
 import { exportLog, findRecords, verifyLog } from "../../objects/audit/reader.ts";
-import type { IndexKeys } from "../../objects/audit/search-index.ts";
+import type { IndexKeys, Search } from "../../objects/audit/search-index.ts";
 import { tenantRoute } from "./route.ts";
 
 /** Each can be asked for by its plain text, or by its ref under this name with `Ref` added. */
-const HASHED_KEYS = ["session", "subject", "value"];
+const HASHED_KEYS = ["session", "subject"];
 
 const JSON_LINES = "application/x-ndjson";
 
@@ -20,17 +21,18 @@ export const auditRoutes = [
     readOnly: true,
     body: auditQuerySchema,
     response: auditPageSchema,
-    handle({ env, account, body: { from = 0, to, order, limit, cursor, ...filters } }) {
+    handle({ env, account, body: { from = 0, to, order, limit, cursor, value: text, ...filters } }) {
       const keys: IndexKeys = {};
       for (const [filter, value] of Object.entries(filters)) {
         const name = filter.replace(/Ref$/, "");
         keys[name] = [keys[name] ?? [], HASHED_KEYS.includes(filter) ? refOf(account.keys, name, value) : value].flat();
       }
+      const anyOf: Search["anyOf"] = text === undefined ? {} : { value: valueRefs(account.keys, text) };
       let low = from * POSITIONS_PER_MS;
       let high = to === undefined ? Number.MAX_SAFE_INTEGER : to * POSITIONS_PER_MS - 1;
       if (cursor && order === "newest") high = Math.min(high, Number(cursor));
       if (cursor && order === "oldest") low = Math.max(low, Number(cursor));
-      return findRecords(env, account.id, { keys, low, high, order, limit });
+      return findRecords(env, account.id, { keys, anyOf, low, high, order, limit });
     },
   }),
   tenantRoute({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { repeating, say } from "../../../support/chat.ts";
-import { fakeKey, randomText } from "../../../support/fakes.ts";
+import { fakeKey, placeholdersIn, randomText } from "../../../support/fakes.ts";
 import { useGateway } from "../../../support/gateway.ts";
 import { EMAIL, errorOf, newSession, PHONE, withTool } from "./support.ts";
 
@@ -119,18 +119,24 @@ describe("forms of a request", () => {
     const { upstream } = gateway;
     const encoded = encodeURIComponent(label);
 
-    await send("GET", `/crm/a/${encoded}/b?x=1&q=${encoded}`, undefined, { "x-label": label });
+    // The agent sees the quotes and the line break, and escapes them as it would in the value.
+    await send("GET", `/crm/a/${encoded}/b?x=1&q=${encoded}`, undefined, { "x-label": label.replace("\n", " ") });
     expect(upstream.last.url).toBe(`/a/${encodeURIComponent(AWKWARD)}/b?x=1&q=${encodeURIComponent(AWKWARD)}`);
-    expect(upstream.last.headers["x-label"]).toBe(`A&B=<x> "q", 50%/?#%0A%E4%B8%AD`);
+    expect(upstream.last.headers["x-label"]).toBe(`A&B=<x> "q", 50%/?# %E4%B8%AD`);
     await send("POST", "/crm/a", `x=1&q=${encoded}`, FORM);
     expect(Object.fromEntries(new URLSearchParams(upstream.last.body))).toEqual({ x: "1", q: AWKWARD });
     await post("/crm/a", { inner: JSON.stringify({ q: label }) });
     expect(JSON.parse(upstream.last.json.inner).q).toBe(AWKWARD);
-    await send("POST", "/crm/a", `<a b="${label}"/>`, { "content-type": "application/xml" });
+    await send("POST", "/crm/a", `<a b="${label.replaceAll('"', "&#34;")}"/>`, { "content-type": "application/xml" });
     expect(upstream.last.body).toBe(`<a b="A&#38;B=&#60;x&#62; &#34;q&#34;, 50%/?#\n中"/>`);
-    await send("POST", "/crm/a", `1,${label},"x ${label}"`, { "content-type": "text/csv" });
+    await send(
+      "POST",
+      "/crm/a",
+      `1,${placeholdersIn(label)[1]},${placeholdersIn(label)[2]},"x ${label.replaceAll('"', '""')}"`,
+      { "content-type": "text/csv" },
+    );
     const cell = AWKWARD.replaceAll('"', '""');
-    expect(upstream.last.body).toBe(`1,"${cell}","x ${cell}"`);
+    expect(upstream.last.body).toBe(`1,q,", 50%/?#","x ${cell}"`);
     await send("POST", "/crm/a", `See ${label}.`);
     expect(upstream.last.body).toBe(`See ${AWKWARD}.`);
   });

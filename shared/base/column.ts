@@ -1,0 +1,44 @@
+import { Buffer } from "node:buffer";
+
+const EMPTY = new Uint32Array(0);
+const FIRST_CAPACITY = 16;
+
+/** A growing list of whole numbers below 2³², at four bytes each. What was never set is 0. */
+export class Column {
+  length = 0;
+  #items = EMPTY;
+
+  get bytes(): number {
+    return this.#items.byteLength;
+  }
+
+  get(index: number): number {
+    return index < this.length ? this.#items[index] : 0;
+  }
+
+  set(index: number, item: number): void {
+    if (index >= this.#items.length) {
+      const grown = new Uint32Array(Math.max(FIRST_CAPACITY, Math.ceil((index + 1) * 1.25)));
+      grown.set(this.#items);
+      this.#items = grown;
+    }
+    this.#items[index] = item;
+    this.length = Math.max(this.length, index + 1);
+  }
+
+  push(item: number): void {
+    this.set(this.length, item);
+  }
+
+  /** For JSON: the numbers as little-endian bytes, in base64. */
+  encode(): string {
+    return this.length === 0 ? "" : Buffer.from(this.#items.buffer, 0, 4 * this.length).toString("base64");
+  }
+
+  static decode(encoded: string): Column {
+    const column = new Column();
+    if (encoded !== "") column.#items = new Uint32Array(new Uint8Array(Buffer.from(encoded, "base64")).buffer);
+    column.length = column.#items.length;
+    return column;
+  }
+}

@@ -1,0 +1,61 @@
+import { entryOf } from "../../base/tables.ts";
+import { isoDate, parseDate } from "./dates.ts";
+import { lettersOf, percentDecoded } from "./units.ts";
+
+/** Country codes of one and two digits. All others have three. */
+const COUNTRY_CODE = /^(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})/;
+const EXTENSION = /\s*(?:x|ext\.?|#)\s*(\d+)$/i;
+/** As many as tell numbers apart, and few enough to leave out a country code that was written without its plus. */
+const PHONE_DIGITS = 10;
+const FEWEST_PHONE_DIGITS = 5;
+
+/** A phone number without its country code, trunk prefix and extension: `301234567` for `+49 (0)30 1234567`. */
+export function nationalNumber(phone: string): string {
+  const number = percentDecoded(phone).replace(EXTENSION, "");
+  const digits = number.replace(/\D/g, "");
+  const isInternational = /^\(?(?:\+|00)/.test(number);
+  return (isInternational ? digits.replace(/^00/, "").replace(COUNTRY_CODE, "") : digits).replace(/^0+/, "");
+}
+
+function phone(value: string): string {
+  const national = nationalNumber(value);
+  if (national.length < FEWEST_PHONE_DIGITS) return lettersOf(value);
+  const extension = EXTENSION.exec(value)?.[1];
+  return national.slice(-PHONE_DIGITS) + (extension ? `x${extension}` : "");
+}
+
+function date(value: string): string {
+  const parsed = parseDate(percentDecoded(value));
+  return parsed ? isoDate(parsed) : caseless(value);
+}
+
+const caseless = (value: string): string => percentDecoded(value).toLowerCase();
+
+const FORMS: Record<string, (value: string) => string> = {
+  person: lettersOf,
+  address: lettersOf,
+  card: lettersOf,
+  iban: lettersOf,
+  bank_account: lettersOf,
+  national_id: lettersOf,
+  plate: lettersOf,
+  device_id: lettersOf,
+  phone,
+  birth_date: date,
+  email: caseless,
+  username: caseless,
+  ip: caseless,
+  internal_host: caseless,
+  health: caseless,
+  religion: caseless,
+  politics: caseless,
+  sexuality: caseless,
+};
+
+/** What all spellings of a value have in common. A secret, and a value of a tenant's own type, has just one. */
+export const canonicalOf = (type: string, value: string): string => entryOf(FORMS, type)?.(value) || value;
+
+/** The canonical forms that a value has under any type, and the value itself. */
+export const canonicalFormsOf = (value: string): string[] => [
+  ...new Set([value, ...Object.keys(FORMS).map((type) => canonicalOf(type, value))]),
+];

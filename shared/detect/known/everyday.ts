@@ -1,0 +1,39 @@
+import { readsAsWords, wordSet } from "../secrets/words.ts";
+import { hashLetters } from "../tagger/letters.ts";
+import { LATIN_WORDS } from "../tagger/lexicon.ts";
+import { capitalOf, frequencyOf, ranksOf } from "../tagger/traits.ts";
+
+/** Words that print mostly writes as names, though chat and code do not. */
+const ALSO_WORDS = wordSet(`max bob carol jack frank matt ruby christian jean ken mason robin sol val ben eve ian ping
+  dan ram dev ada ali ann ana sam tim tom min bin lin len iris ivy lily amber pearl heather holly hazel jade olive daisy`);
+
+/** On the lexicon's scales. */
+const EVEN_ODDS = 9;
+const COMMON = 5;
+const MOSTLY_CAPITALISED = 11;
+const LONGEST_WORD_CHARS = 14;
+
+/** A word of the language, whoever else may bear it as a name: `chance`, `support`, `baker`, but not `garcia`. */
+export function isEverydayWord(word: string): boolean {
+  if (word.length > LONGEST_WORD_CHARS || !/^\p{L}+$/u.test(word)) return false;
+  const traits = LATIN_WORDS.get(hashLetters(word));
+  // A given name that is a word only in some other language, like mia, is rare in small letters.
+  const isRareWord = (ranksOf(traits) & 3) === 3 && frequencyOf(traits) < COMMON && capitalOf(traits) >= EVEN_ODDS;
+  return (
+    (frequencyOf(traits) > 0 && capitalOf(traits) < MOSTLY_CAPITALISED && !isRareWord) ||
+    ALSO_WORDS.has(word.toLowerCase())
+  );
+}
+
+const SHORTEST_WORD_CHARS = 3;
+
+const isKnownWord = (word: string): boolean =>
+  word.length >= SHORTEST_WORD_CHARS && frequencyOf(LATIN_WORDS.get(hashLetters(word))) >= 3;
+
+/** One word or two run together, in small letters, as projects and services are named: `petclinic`, `postgres`. */
+export function isPlainName(text: string): boolean {
+  if (!/^[a-z]+$/.test(text) || text.length > LONGEST_WORD_CHARS) return false;
+  if (frequencyOf(LATIN_WORDS.get(hashLetters(text))) > 0) return true;
+  const splitsAt = (_: string, at: number): boolean => isKnownWord(text.slice(0, at)) && isKnownWord(text.slice(at));
+  return readsAsWords(text) && [...text].some(splitsAt);
+}

@@ -1,0 +1,43 @@
+import { HASH_SEED, hashStep } from "../../base/hash-table.ts";
+import type { Alias, Strictness } from "./aliases.ts";
+import { VISIBLE } from "./parts.ts";
+import { plainOf, UnitReader } from "./units.ts";
+
+/** What is kept of an alias beside its hashes. Many aliases share one. */
+export interface Shape extends Omit<Alias, "text"> {
+  /** The punctuation before its first letter or digit, and after its last. */
+  lead: string;
+  trail: string;
+  /** Whether it has these inside. Without them, a text that has them is another thing. */
+  hasSpace: boolean;
+  hasComma: boolean;
+}
+
+export const STRICTNESSES: readonly Strictness[] = ["letters", "caseless", "exact"];
+
+const IS_VISIBLE = new Set([...VISIBLE].map((char) => char.charCodeAt(0)));
+const reader = new UnitReader();
+
+/**
+ * The hash of a stretch that starts and ends with a letter or digit. Quotes and backslashes never count, so that a value
+ * is the same however a program has escaped it.
+ */
+export function hashSpelling(text: string, start: number, end: number, strictness: Strictness): number {
+  let hash = hashStep(HASH_SEED, strictness.length);
+  for (reader.at = start; reader.at < end; ) {
+    const code = reader.read(text);
+    const plain = plainOf(code);
+    if (plain !== 0) hash = hashStep(hash, strictness === "exact" ? code : plain);
+    else if (strictness !== "letters" && !IS_VISIBLE.has(code)) hash = hashStep(hash, code);
+  }
+  return hash;
+}
+
+export function shapeOf({ text, ...alias }: Alias, start: number, end: number): Shape {
+  const inside = alias.strictness === "letters" ? text.slice(start, end) : "";
+  const [lead, trail] = [text.slice(0, start), text.slice(end)];
+  return { ...alias, lead, trail, hasSpace: /\s/.test(inside), hasComma: /[,，]/.test(inside) };
+}
+
+export const keyOfShape = (shape: Shape): string =>
+  `${shape.type} ${shape.rule} ${shape.strictness} ${shape.reach} ${+(shape.startsHandle === true)}${+shape.hasSpace}${+shape.hasComma}${shape.lead}a${shape.trail}`;
