@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
-import { LRUCache } from "lru-cache";
+import { sharedCache } from "./memory.ts";
 
 /** A tenant's own keys, each 32 bytes in base64url. They outlive a rotation of the master secret, which wraps them. */
 export interface TenantKeys {
@@ -38,8 +38,8 @@ export function unseal(key: string, label: string, sealed: Uint8Array): string {
   return Buffer.concat([decipher.update(sealed.subarray(1 + NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
 }
 
-const keyedStates = new LRUCache<string, ReturnType<typeof hmac.create>>({
-  max: 1000,
+const KEYED_STATE_BYTES = 1200;
+const keyedStates = sharedCache<string, ReturnType<typeof hmac.create>>("lookups", () => KEYED_STATE_BYTES, {
   memoMethod: (key) => hmac.create(sha256, utf8.encode(key)),
 });
 

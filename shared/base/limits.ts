@@ -1,7 +1,5 @@
-/** Four times a million-token conversation. A body is held several times over, and an isolate has 128 MB. */
+/** Room for images and files. Text has a lower limit of its own. */
 export const MAX_BODY_BYTES = 16 * 1024 * 1024;
-/** Bodies that one isolate works on at once. A larger one has it to itself. */
-export const MAX_BYTES_IN_FLIGHT = 4 * 1024 * 1024;
 export const MAX_EVENT_CHARS = 16 * 1024 * 1024;
 export const MAX_JSON_DEPTH = 256;
 export const MAX_JSON_VALUES = 400_000;

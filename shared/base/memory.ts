@@ -5,7 +5,7 @@ export const MB = 1_000_000;
 /** Cloudflare ends an isolate at 128 MB, and every call on it. The rest is room for garbage. */
 export const ISOLATE_BUDGET_BYTES = 98 * MB;
 
-/** What each of the isolate's caches may hold. */
+/** What each of the isolate's caches can count on. It may hold more while the others leave room. */
 export const CACHE_SHARES = {
   accounts: 4 * MB,
   policies: 10 * MB,
@@ -29,7 +29,21 @@ export const SHARES = {
   calls: 25 * MB,
 } as const;
 
-const caches: { maxSize: number; calculatedSize: number; pop(): unknown }[] = [];
+/** The most that one cache holds, and so the largest entry. */
+export const MAX_CACHE_BYTES = SHARES.caches / 2;
+
+const caches: { share: number; calculatedSize: number; pop(): unknown }[] = [];
+let allowedBytes: number = SHARES.caches;
+
+class SharedCache<Key extends {}, Value extends {}> extends LRUCache<Key, Value> {
+  share = 0;
+
+  override set(...entry: Parameters<LRUCache<Key, Value>["set"]>): this {
+    super.set(...entry);
+    evict();
+    return this;
+  }
+}
 
 /** A cache that lives as long as the isolate. `bytesOf` says what an entry really keeps alive, its key included. */
 export function sharedCache<Key extends {}, Value extends {}>(
@@ -37,24 +51,38 @@ export function sharedCache<Key extends {}, Value extends {}>(
   bytesOf: (value: Value, key: Key) => number,
   options?: Pick<LRUCache.OptionsBase<Key, Value, unknown>, "memoMethod" | "maxEntrySize" | "dispose">,
 ): LRUCache<Key, Value> {
-  const cache = new LRUCache<Key, Value>({
+  const cache = new SharedCache<Key, Value>({
     ...options,
-    maxSize: CACHE_SHARES[share],
+    maxSize: MAX_CACHE_BYTES,
     sizeCalculation: (value, key) => Math.ceil(bytesOf(value, key)),
   });
+  cache.share = CACHE_SHARES[share];
   caches.push(cache);
   return cache;
 }
 
-/** What the caches hold now, and the most that they could. */
-export const cacheBytes = (): { held: number; allowed: number } => ({
+/** What the caches hold now, and the sum of their shares. */
+export const cacheBytes = (): { held: number; shares: number } => ({
   held: caches.reduce((total, cache) => total + cache.calculatedSize, 0),
-  allowed: caches.reduce((total, cache) => total + cache.maxSize, 0),
+  shares: caches.reduce((total, cache) => total + cache.share, 0),
 });
 
-/** Makes room for calls, at the expense of whichever cache is largest. */
-export function shrinkCaches(toBytes: number): void {
-  while (cacheBytes().held > Math.max(0, toBytes)) {
-    caches.reduce((a, b) => (a.calculatedSize >= b.calculatedSize ? a : b)).pop();
+/** Whoever is furthest over its share gives way first. When all are within theirs, the largest does. */
+function evict(): void {
+  let held = 0;
+  for (const cache of caches) held += cache.calculatedSize;
+  while (held > allowedBytes) {
+    const isOver = caches.some((cache) => cache.calculatedSize > cache.share);
+    const excess = (cache: (typeof caches)[number]): number => cache.calculatedSize - (isOver ? cache.share : 0);
+    const victim = caches.reduce((a, b) => (excess(a) >= excess(b) ? a : b));
+    held -= victim.calculatedSize;
+    victim.pop();
+    held += victim.calculatedSize;
   }
+}
+
+/** Sets what all the caches may hold together, which is less while large calls are under way. */
+export function limitCaches(bytes: number): void {
+  allowedBytes = bytes;
+  evict();
 }

@@ -2,6 +2,7 @@ import type { Outcome } from "../../shared/features/audit/record.ts";
 import { type Framing, TEXT_FRAMING } from "../../shared/protocols/framing.ts";
 import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { asRefusal } from "../platform/failures.ts";
+import { Reservation } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 import { finish } from "./finish.ts";
 import type { UpstreamCall } from "./upstream.ts";
@@ -16,6 +17,8 @@ export type Send = (text: string) => Promise<void>;
 
 /** Clients give up on a silent stream, and only a write is sure to show that one has left. */
 const KEEP_ALIVE_MS = 1000;
+/** Once so much has gone in with nothing coming out, a long event is building up and is counted like a body. */
+const LONG_EVENT_BYTES = 128 * 1024;
 
 /**
  * Answers with a stream that `produce` writes, through a `TransformStream` that holds nothing: each write waits for the
@@ -68,16 +71,23 @@ export function streamResponse(
 export async function pump(upstream: UpstreamCall, relay: Relay, send: Send, framing = TEXT_FRAMING): Promise<Outcome> {
   const reader = ((await upstream.response).body ?? new Blob().stream()).getReader();
   const decode = framing.decoder();
+  const reservation = new Reservation(upstream.tenant);
   let drained = false;
+  let pendingBytes = 0;
   try {
     while (!drained && !relay.closed) {
       const { done, value } = await reader.read().catch((error) => Promise.reject(upstream.failure().because(error)));
       drained = done;
       upstream.heard();
       const text = await (done ? relay.end() : relay.push(decode(value)));
-      if (text !== "") await send(text);
+      pendingBytes = text === "" ? pendingBytes + (value?.length ?? 0) : 0;
+      if (text !== "") {
+        await send(text);
+        reservation.release();
+      } else if (pendingBytes > LONG_EVENT_BYTES) await reservation.arrived(pendingBytes);
     }
   } finally {
+    reservation.release();
     if (drained) upstream.done();
     else upstream.cancel();
   }

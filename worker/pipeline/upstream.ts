@@ -42,7 +42,7 @@ export async function send(
 /** One request to an upstream. It ends when the client leaves, or when the upstream stays silent for too long. */
 export class UpstreamCall {
   readonly response: Promise<Response>;
-  readonly #tenant: string;
+  readonly tenant: string;
   readonly #name: string;
   readonly #silenceMs: number;
   readonly #controller = new AbortController();
@@ -56,7 +56,7 @@ export class UpstreamCall {
     { method, url, headers, body }: UnsignedRequest,
     client?: ClientConnection,
   ) {
-    this.#tenant = tenant;
+    this.tenant = tenant;
     this.#name = route.name;
     this.#silenceMs = route.upstream.timeoutSeconds * 1000;
     this.#timer = setTimeout(() => this.#checkSilence(), this.#silenceMs);
@@ -95,7 +95,7 @@ export class UpstreamCall {
   /** Hands the whole reply to `work`, within the isolate's budget like a request. */
   async withBody<T>(work: (bytes: Uint8Array) => T | Promise<T>): Promise<T> {
     const source = {
-      tenant: this.#tenant,
+      tenant: this.tenant,
       message: await this.response,
       tooLarge: (): Refusal => this.failure("sent a reply that is too large to check"),
       broken: (cause: unknown): Refusal => this.failure().because(cause),

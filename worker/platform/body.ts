@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
 import { Refusal } from "../../shared/base/refusal.ts";
 import { workBytesOf } from "../../shared/read/cost.ts";
-import { Reservation } from "./memory.ts";
+import { Reservation, SMALL_BYTES } from "./memory.ts";
 
 /** A body this short is read in one step, and counted once it is there. */
 const SHORT_BODY_BYTES = 128 * 1024;
@@ -14,6 +14,7 @@ const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
 export interface BodySource {
   tenant: string;
   message: Request | Response;
+  maxBytes?: number;
   tooLarge(): Refusal;
   /** Words a failure of the connection. */
   broken(cause: unknown): Refusal;
@@ -22,12 +23,13 @@ export interface BodySource {
 
 async function receive(source: BodySource, reservation: Reservation): Promise<Uint8Array> {
   const { headers, body } = source.message;
+  const { maxBytes = MAX_BODY_BYTES } = source;
   const fail = (error: unknown): never => {
     throw source.broken(error);
   };
   if (!body) return new Uint8Array();
   const declared = Number((headers.has("content-encoding") ? null : headers.get("content-length")) ?? Number.NaN);
-  if (declared > MAX_BODY_BYTES) throw source.tooLarge();
+  if (declared > maxBytes) throw source.tooLarge();
   if (declared <= SHORT_BODY_BYTES) return source.message.bytes().catch(fail);
   if (declared > 0) await reservation.expect(declared);
 
@@ -39,7 +41,10 @@ async function receive(source: BodySource, reservation: Reservation): Promise<Ui
       if (done) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks.splice(0));
       source.onChunk?.();
       length += value.length;
-      if (length > MAX_BODY_BYTES) throw source.tooLarge();
+      if (length > maxBytes) throw source.tooLarge();
+      // One that did not say how long it is may be as long as any.
+      const hasGrownLarge = length > SMALL_BYTES && length - value.length <= SMALL_BYTES;
+      if (hasGrownLarge && Number.isNaN(declared)) await reservation.expect(maxBytes);
       chunks.push(value);
       if (length > SHORT_BODY_BYTES) await reservation.arrived(length);
     }

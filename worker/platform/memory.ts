@@ -1,5 +1,5 @@
 import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
-import { MB, SHARES, shrinkCaches } from "../../shared/base/memory.ts";
+import { limitCaches, MB, SHARES } from "../../shared/base/memory.ts";
 import { Refusal } from "../../shared/base/refusal.ts";
 
 /** What calls may take once the caches have given way. */
@@ -7,9 +7,8 @@ const POOL_BYTES = SHARES.calls + SHARES.caches;
 /** They keep this much even so, or one large call would make every tenant's next call compile its policy. */
 const MIN_CACHE_BYTES = 3 * MB;
 /** Work this small has room of its own, so that it never waits behind a large body. */
-const SMALL_BYTES = 1 * MB;
-const ROOM_FOR_SMALL_BYTES = 8 * MB;
-const ROOM_FOR_ARRIVING_BYTES = 20 * MB;
+export const SMALL_BYTES = 1 * MB;
+const ROOM = { small: 8 * MB, arriving: 20 * MB, relaying: 30 * MB };
 /** Work that takes longer is waiting for a person or an upstream, and others need not wait for it. */
 const BUSY_MS = 2000;
 const POLL_MS = 10;
@@ -18,28 +17,34 @@ const MAX_WAIT_MS = 30_000;
 const LAPSE_MS = 360_000;
 
 interface Lease {
-  tenant: string;
-  /** What it holds now. */
+  readonly tenant: string;
+  /** A body arrives, is queued, and is worked on as a small or a large one. Then its call may relay a reply. */
+  phase: "arriving" | "queued" | "small" | "large" | "relaying";
   bytes: number;
-  /** For a body that is still arriving: how long it has said that it will be. */
-  expected?: number;
+  /** How long its body has said that it will be, until work on it begins. */
+  expected: number;
   since: number;
 }
 
 const leases = new Set<Lease>();
+let lastServed: string | undefined;
 
 function sum(bytesOf: (lease: Lease) => number): number {
   let total = 0;
+  const lapsed = Date.now() - LAPSE_MS;
   for (const lease of leases) {
-    if (Date.now() - lease.since > LAPSE_MS) leases.delete(lease);
+    if (lease.since < lapsed) leases.delete(lease);
     else total += bytesOf(lease);
   }
   return total;
 }
 
-const isWork = (lease: Lease): boolean => lease.expected === undefined;
-const isLargeWork = (lease: Lease): boolean => isWork(lease) && lease.bytes > SMALL_BYTES;
 const held = (): number => sum(({ bytes }) => bytes);
+const heldIn = (phase: Lease["phase"]): number => sum((lease) => (lease.phase === phase ? lease.bytes : 0));
+const leasesIn = (phase: Lease["phase"]): Lease[] => [...leases].filter((lease) => lease.phase === phase);
+const isBusy = ({ since }: Lease): boolean => Date.now() - since < BUSY_MS;
+
+const fitCaches = (): void => limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, POOL_BYTES - held())));
 
 /** Polls, because a promise that another request was to resolve would hang if that request were cancelled. */
 async function when(hasRoom: () => boolean, take: () => void): Promise<void> {
@@ -52,64 +57,78 @@ async function when(hasRoom: () => boolean, take: () => void): Promise<void> {
   take();
 }
 
-function hasRoomForWork(bytes: number): boolean {
-  if (bytes <= SMALL_BYTES) {
-    return sum((lease) => (isWork(lease) && lease.bytes <= SMALL_BYTES ? lease.bytes : 0)) < ROOM_FOR_SMALL_BYTES;
-  }
-  const large = [...leases].filter(isLargeWork);
-  // One thread gains nothing from two large calls at once, so they do not push the caches out for that.
-  const isBusy = large.some(({ since }) => Date.now() - since < BUSY_MS);
-  return held() + bytes <= (isBusy ? SHARES.calls : POOL_BYTES) || large.length === 0;
+function hasRoomToArrive(lease: Lease): boolean {
+  const isWorking = heldIn("large") > 0;
+  if (isWorking && held() > POOL_BYTES) return false;
+  const queued = heldIn("queued");
+  if (heldIn("arriving") + queued <= ROOM.arriving) return true;
+  // Half-read bodies could fill the room and wait for each other, so the longest goes on.
+  return !isWorking && queued === 0 && leasesIn("arriving").every(({ bytes }) => bytes <= lease.bytes);
 }
 
-/** One call's part of the isolate's memory: first a body as it arrives, then the work on it. */
+function hasRoomForLarge(lease: Lease, bytes: number): boolean {
+  const large = leasesIn("large");
+  // Tenants take turns. One that has stopped polling has lost its request.
+  const isOwed = (other: Lease): boolean => other.tenant !== lease.tenant && isBusy(other);
+  if (lease.tenant === lastServed && large.every(isBusy) && leasesIn("queued").some(isOwed)) return false;
+  if (large.length === 0 && heldIn("relaying") <= ROOM.relaying) return true;
+  // One thread gains nothing from two large calls at once, so they do not push the caches out for that.
+  return held() - lease.bytes + bytes <= (large.some(isBusy) ? SHARES.calls : POOL_BYTES);
+}
+
+/** One call's part of the isolate's memory. The caches give way to it, and other large calls wait for it. */
 export class Reservation {
   readonly #lease: Lease;
 
   constructor(tenant: string) {
-    this.#lease = { tenant, bytes: 0, expected: 0, since: Date.now() };
+    this.#lease = { tenant, phase: "arriving", bytes: 0, expected: 0, since: 0 };
   }
 
   /** A tenant's large bodies arrive a few at a time, so a slow one holds up only that tenant's own. */
   expect(bytes: number): Promise<void> {
     const { tenant } = this.#lease;
-    const ofTenant = (): number => sum((lease) => (lease.tenant === tenant ? (lease.expected ?? 0) : 0));
     return when(
-      () => ofTenant() + bytes <= MAX_BODY_BYTES,
-      () => this.#hold({ expected: bytes }),
+      () => sum((lease) => (lease.tenant === tenant ? lease.expected : 0)) + bytes <= MAX_BODY_BYTES,
+      () => this.#hold("arriving", this.#lease.bytes, bytes),
     );
   }
 
-  /** Counts what has arrived, not what was announced. The oldest body may always go on, so that one of them finishes. */
+  /** Counts what has arrived, not what was announced. */
   arrived(bytes: number): Promise<void> {
-    const arriving = (): Lease[] => [...leases].filter((lease) => !isWork(lease));
-    const isFull = (): boolean => sum((lease) => (isWork(lease) ? 0 : lease.bytes)) > ROOM_FOR_ARRIVING_BYTES;
-    const mustWaitForWork = (): boolean => held() > POOL_BYTES && [...leases].some(isLargeWork);
+    this.#hold("arriving", bytes, this.#lease.expected);
     return when(
-      () => bytes <= SMALL_BYTES || (!mustWaitForWork() && (!isFull() || arriving()[0] === this.#lease)),
-      () => this.#hold({ bytes }),
+      () => bytes <= SMALL_BYTES || hasRoomToArrive(this.#lease),
+      () => {},
     );
   }
 
   work(bytes: number): Promise<void> {
-    return when(
-      () => hasRoomForWork(bytes),
-      () => this.#hold({ bytes, expected: undefined }),
-    );
+    const lease = this.#lease;
+    const hasRoom = (): boolean => {
+      if (bytes <= SMALL_BYTES) return heldIn("small") < ROOM.small;
+      this.#hold("queued", lease.bytes, lease.expected);
+      return hasRoomForLarge(lease, bytes);
+    };
+    return when(hasRoom, () => this.take(bytes));
   }
 
-  /** For work that is under way and cannot wait. Other large work waits for it instead. */
+  /** For work that is under way and cannot wait. */
   take(bytes: number): void {
-    this.#hold({ bytes, expected: undefined });
+    if (bytes > SMALL_BYTES) lastServed = this.#lease.tenant;
+    this.#hold(bytes > SMALL_BYTES ? "large" : "small", bytes);
+  }
+
+  /** For what a call keeps until its reply has ended. */
+  relay(bytes: number): void {
+    this.#hold("relaying", bytes);
   }
 
   release(): void {
-    leases.delete(this.#lease);
+    if (leases.delete(this.#lease)) fitCaches();
   }
 
-  #hold(change: Partial<Lease>): void {
-    leases.add(Object.assign(this.#lease, change, { since: Date.now() }));
-    const bytes = held();
-    if (bytes > SHARES.calls) shrinkCaches(Math.max(MIN_CACHE_BYTES, POOL_BYTES - bytes));
+  #hold(phase: Lease["phase"], bytes: number, expected = 0): void {
+    leases.add(Object.assign(this.#lease, { phase, bytes, expected, since: Date.now() }));
+    fitCaches();
   }
 }

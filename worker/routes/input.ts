@@ -21,8 +21,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 /** An empty body counts as `{}`. */
-export async function readJson(request: Request | Response): Promise<unknown> {
-  const bytes = await request.arrayBuffer();
+export function readJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes) || "{}");
   } catch {

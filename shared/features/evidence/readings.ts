@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { LRUCache } from "lru-cache";
+import { sharedCache } from "../../base/memory.ts";
 import type { Passage } from "../../decide/call.ts";
 import type { Segment } from "../../read/types.ts";
 import type { EvidenceBook } from "./book.ts";
@@ -25,20 +25,17 @@ export interface Reading {
   blanked?: Blanked;
 }
 
-const CACHE_BYTES = 16 * 1024 * 1024;
 /** A segment, or a piece that is quoted. */
 const BYTES_PER_ENTRY = 200;
 const BYTES_PER_READING = 600;
 
 /** History reaches a session without its text. With this it is matched once, and again only after new evidence. */
-const readings = new LRUCache<string, Reading>({
-  maxSize: CACHE_BYTES,
-  sizeCalculation: ({ passage: { segments }, match: { pieces } }) =>
-    segments.reduce(
-      (sum, { text }) => sum + BYTES_PER_ENTRY + 2 * text.length,
-      BYTES_PER_READING + BYTES_PER_ENTRY * pieces.size,
-    ),
-});
+const readings = sharedCache<string, Reading>("evidence", ({ passage: { segments }, match: { pieces } }) =>
+  segments.reduce(
+    (sum, { text }) => sum + BYTES_PER_ENTRY + 2 * text.length,
+    BYTES_PER_READING + BYTES_PER_ENTRY * pieces.size,
+  ),
+);
 
 /** Nothing comes back for a passage that came without its text and is not in memory. */
 export function readingOf(

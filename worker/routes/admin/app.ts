@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { ChangeDetails } from "../../../shared/features/audit/entry.ts";
 import { name } from "../../../shared/policy/common-schema.ts";
 import { recordChange } from "../../objects/audit/writer.ts";
 import { fetchAccount } from "../../objects/tenant/accounts.ts";
+import { discardBody, requestBody, withBody } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import { readJson, validate } from "../input.ts";
 import { authorize, type Identity, identify } from "./access.ts";
@@ -17,12 +17,7 @@ const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 type Admin = { Bindings: Env; Variables: { identity: Identity } };
 
-const limitBody = bodyLimit({
-  maxSize: MAX_BODY_BYTES,
-  onError: () => {
-    throw new Refusal("too_large", "The admin API takes bodies of up to 4 MiB.");
-  },
-});
+const tooLarge = (): Refusal => new Refusal("too_large", "The admin API takes bodies of up to 4 MiB.");
 
 export const admin = new Hono<Admin>();
 
@@ -48,12 +43,19 @@ for (const route of ROUTES) {
       c.set("identity", identity);
       return next();
     },
-    limitBody,
-    (c) => serve(route, c),
+    async (c) => {
+      if (!route.body) return serve(route, c);
+      const source = { ...requestBody(c.req.param("tenant") ?? "", c.req.raw), maxBytes: MAX_BODY_BYTES, tooLarge };
+      try {
+        return await withBody(source, (bytes) => serve(route, c, readJson(bytes)));
+      } finally {
+        if (!c.req.raw.bodyUsed) await discardBody(c.req.raw);
+      }
+    },
   );
 }
 
-async function serve(route: AdminRoute, c: Context<Admin>): Promise<Response> {
+async function serve(route: AdminRoute, c: Context<Admin>, body?: unknown): Promise<Response> {
   const { env, executionCtx: ctx, req } = c;
   const { principal, account: own } = c.get("identity");
   const tenant = validate("The tenant's id", name.optional(), req.param("tenant"));
@@ -64,7 +66,7 @@ async function serve(route: AdminRoute, c: Context<Admin>): Promise<Response> {
     principal,
     params: route.params && validate("The path", route.params, req.param()),
     query: route.query && validate("The query", route.query, req.query()),
-    body: route.body && validate("The body", route.body, await readJson(req.raw)),
+    body: route.body && validate("The body", route.body, body),
     account: tenant && route.needsAccount ? (own ?? (await fetchAccount(env, tenant)).account) : undefined,
     note: (more) => Object.assign(details, more),
   });

@@ -44,7 +44,7 @@ function isMatchable({ segments }: Submission): boolean {
 
 /** `POST /_weir/v1/sessions/{id}/evidence`, with one piece or a list of them. */
 export async function registerEvidence(call: CallContext, bytes: Uint8Array): Promise<Message> {
-  const body = await readJson(new Response(bytes));
+  const body = readJson(bytes);
   const inputs = Array.isArray(body)
     ? validate("The evidence", batchSchema, body)
     : [validate("The evidence", evidenceInputSchema, body)];

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import {
+  CACHE_SHARES,
+  cacheBytes,
+  ISOLATE_BUDGET_BYTES,
+  limitCaches,
+  MB,
+  SHARES,
+  sharedCache,
+} from "../../../shared/base/memory.ts";
+
+const total = (shares: object): number => Object.values(shares).reduce((sum, bytes) => sum + bytes, 0);
+
+test("the shares add up", () => {
+  expect(total(SHARES)).toBeLessThanOrEqual(ISOLATE_BUDGET_BYTES);
+  expect(total(CACHE_SHARES)).toBeLessThanOrEqual(SHARES.caches);
+});
+
+test("a cache borrows room that is free, and is the first to give it back", () => {
+  const filled = (share: keyof typeof CACHE_SHARES, megabytes: number) => {
+    const cache = sharedCache<number, object>(share, () => MB);
+    for (let key = 0; key < megabytes; key++) cache.set(key, {});
+    return cache;
+  };
+  const [sessions, policies] = [filled("sessions", 20), filled("policies", 10)];
+  expect(sessions.size).toBe(20);
+  limitCaches(18 * MB);
+  expect([sessions.size, policies.size]).toEqual([8, 10]);
+  limitCaches(4 * MB);
+  filled("passages", 30);
+  expect(cacheBytes().held).toBe(4 * MB);
+});
