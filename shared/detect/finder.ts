@@ -1,7 +1,7 @@
 import type { Match, Search } from "../patterns/search.ts";
 import type { MarginAt } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
-import { findByLabels } from "./context/labels.ts";
+import { findByLabels } from "./records/layouts.ts";
 import { DATA_TYPES } from "./data-types.ts";
 import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
 import { explainsTool } from "./definitions.ts";

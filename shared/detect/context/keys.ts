@@ -30,7 +30,7 @@ const AMBIGUOUS = new Set([
 
 const kinds = new Map<string, KeyKind>();
 const lastWords = new Set<string>();
-for (const [kind, phrases] of Object.entries(KEY_PHRASES) as [KeyKind, string[]][]) {
+for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
   for (const phrase of phrases) {
     const joined = phrase.replaceAll(" ", "");
     kinds.set(joined, kind);

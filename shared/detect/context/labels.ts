@@ -1,14 +1,58 @@
-import type { Finding } from "../types.ts";
-import { findInPairs } from "./pairs.ts";
-import { findInTables } from "./tables.ts";
+import { credentialName } from "../secrets/fields.ts";
+import { canEndKey, keyKind } from "./keys.ts";
 
-/** The line end of Excel's "CSV (Macintosh)" and of HL7 messages. */
-const LONE_RETURN = /\r(?!\n)/g;
+export const LABEL_LIMIT_CHARS = 40;
+const KEY_LIMIT_CHARS = 80;
+const REMARK_LIMIT_CHARS = 16;
+/** What may stand between a label's last word and its separator: `"name" :`, `**Name**:`, `Tel. #:`, `address1=`. */
+const TRAILING = new Set([..." \"'*\\.#]_0123456789"].map((char) => char.charCodeAt(0)));
+const TRAILING_LIMIT_CHARS = 5;
 
-/** Values that a label or a column header in the text declares to be personal data. They may overlap. */
-export function findByLabels(written: string): Finding[] {
-  const text = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
-  const findings = findInPairs(text);
-  for (const finding of findInTables(text)) findings.push(finding);
-  return findings;
+export const isLower = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (unit >= 0xdf && unit <= 0xff);
+const isUpper = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
+const isHan = (unit: number): boolean => unit >= 0x4e00 && unit <= 0x9fff;
+const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || isHan(unit);
+const joinsWords = (unit: number): boolean => " _-'\u3000".includes(String.fromCharCode(unit));
+
+/** Skips a remark after a label: `Phone (home)`, `电话（手机）`. */
+function beforeRemark(text: string, end: number): number {
+  for (let at = end - 2; at > 0 && end - at < REMARK_LIMIT_CHARS; at--) {
+    if (text[at] === "（") return at;
+    if (text[at] === "(") return text[at - 1] === " " ? at - 1 : end;
+  }
+  return end;
 }
+
+/** Where the label before a separator ends, if its last word is one that a known key can end in. */
+export function labelEnd(text: string, separator: number): number | undefined {
+  let end = separator;
+  while (separator - end < TRAILING_LIMIT_CHARS && TRAILING.has(text.charCodeAt(end - 1))) end--;
+  if (text[end - 1] === ")" || text[end - 1] === "）") end = beforeRemark(text, end);
+  if (isHan(text.charCodeAt(end - 1))) return canEndKey(text[end - 1]) ? end : undefined;
+  let start = end;
+  while (isLower(text.charCodeAt(start - 1))) start--;
+  if (start === end) while (isUpper(text.charCodeAt(start - 1))) start--;
+  else if (isUpper(text.charCodeAt(start - 1))) start--;
+  if (end - start < 2 || !canEndKey(text.slice(start, end).toLowerCase())) return undefined;
+  return /\d/.test(text[end]) ? end + 1 : end;
+}
+
+export function labelStart(text: string, end: number): number {
+  let start = end - 1;
+  while (end - start < LABEL_LIMIT_CHARS) {
+    const unit = text.charCodeAt(start - 1);
+    if (!isLetter(unit) && !(joinsWords(unit) && isLetter(text.charCodeAt(start - 2)))) break;
+    start--;
+  }
+  // The n of an escaped line break is no part of the label after it.
+  return text[start - 1] === "\\" ? start + 1 : start;
+}
+
+const OTHER_SECRET = /^(?:set-)?cookie$|(?:^|[ _-])pin(?:[ _-]?(?:code|number))?$/i;
+
+export const namesSecret = (key: string): boolean => credentialName(key) !== undefined || OTHER_SECRET.test(key);
+
+/** Whether this is a name for something personal or secret. Most text is ruled out by its last word. */
+export const isLabel = (text: string): boolean =>
+  text.length <= KEY_LIMIT_CHARS &&
+  ((labelEnd(text, text.length) !== undefined && keyKind(text) !== undefined) || namesSecret(text));

@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { createUnmasker } from "../disguises/unmasker.ts";
 import { isHandle } from "../identifiers/accounts.ts";
 import {
   hasDigits,
@@ -9,7 +10,6 @@ import {
   isPlate,
 } from "../identifiers/numbers.ts";
 import { isLabelledPhone } from "../identifiers/phones.ts";
-import { isPassword } from "../secrets/values.ts";
 import type { Finding } from "../types.ts";
 import { isFullName, isName, isPlainWording } from "./names.ts";
 
@@ -20,7 +20,7 @@ const MARKER = /\[[A-Za-z][\w\\]*\]|\*{3}/;
 const CODE = /[{}<>=$@\\]|:\/\/|\w\(/;
 const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
 const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
-const DATE = /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
+const DATE = /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
 /** Begins in lower case, or runs on in it, as a comment about a memory or network address does. */
@@ -67,7 +67,7 @@ const KINDS = {
   income: ["income", (value) => /^\D{0,4}[1-9][\d,. ]*\D{0,12}$/.test(value) && !/[(){}]/.test(value)],
   religion: ["religion", isWording],
   politics: ["politics", isWording],
-  secret: ["secret", isPassword],
+  one_time_code: ["secret", (value) => /^\d{4,8}$|^\d{3}[ -]\d{3}$/.test(value)],
   sexuality: ["sexuality", isWording],
 } satisfies Record<string, [type: string, accepts: (value: string) => boolean]>;
 
@@ -82,6 +82,12 @@ function typeOfValue(kind: ValueKind, value: string): string | undefined {
   return accepts(value) ? type : undefined;
 }
 
+const ESCAPED = /[\\%&]|\w\+\w/;
+
+/** A value as a string literal, a form or markup means it. */
+const unescaped = (value: string): string =>
+  value.length > VALUE_LIMIT_CHARS ? value : createUnmasker().push(value.replace(/(?<=\w)\+|\\(?=')/g, (mark) => (mark === "+" ? " " : "")), true);
+
 /** Under that of the rules for certain formats, which name a finer kind. */
 const CONFIDENCE = 0.75;
 
@@ -89,8 +95,10 @@ const CONFIDENCE = 0.75;
 export function findValue(kind: ValueKind, text: string, span: Span, rule: string): Finding | undefined {
   const written = text.slice(span.start, span.end);
   const value = written.trim();
-  const type = typeOfValue(kind, value);
+  const type = typeOfValue(kind, value) ?? (ESCAPED.test(value) ? typeOfValue(kind, unescaped(value)) : undefined);
   if (!type) return undefined;
   const start = span.start + written.indexOf(value);
-  return { start, end: start + value.length, type, rule, confidence: CONFIDENCE, cues: [`${rule}: ${kind}`] };
+  const finding: Finding = { start, end: start + value.length, type, rule, confidence: CONFIDENCE, cues: [`${rule}: ${kind}`] };
+  if (type === "secret") finding.generic = true;
+  return finding;
 }

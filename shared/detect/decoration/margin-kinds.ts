@@ -77,7 +77,7 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
   { name: "hunk", first: /[-+ ]/, pattern: /^[-+ ]/, fits: isHunkMark },
   { name: "diff", first: /[-+]/, pattern: /^[-+]/, fits: isLoneDiffMark },
   { name: "padded", first: / /, pattern: /^ {1,8}\d{1,7}\t/ },
-  { name: "tab", first: /\d/, pattern: /^\d{1,6}\t/, fits: isNoColumn("tab", /\t/) },
+  { name: "tab", first: /\d/, pattern: /^\d{1,6}\t/, fits: isNoColumn("tab", /\t|^COPY /) },
   { name: "arrow", first: /[ \dL]/, pattern: /^ {0,8}(?:\d{1,7}→|L\d{1,7}: ?)/ },
   { name: "bar", first: /[ \d]/, pattern: /^ {0,8}\d{1,6} {0,3}[|│] ?/, fits: isNoColumn("bar", /[|│]/) },
   { name: "gap", first: /[ \d]/, pattern: /^ {0,8}(?<number>\d{1,6}) /, fits: isSpacedNumber },

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findByField } from "../../../shared/detect/context/fields.ts";
-import { findByLabels } from "../../../shared/detect/context/labels.ts";
+import { findByLabels } from "../../../shared/detect/records/layouts.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
 
 const MARKERS = [

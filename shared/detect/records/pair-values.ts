@@ -1,12 +1,14 @@
 import type { Span } from "../../base/text.ts";
-import { isFormWord } from "./names.ts";
-import type { ValueKind } from "./values.ts";
+import { isFormWord } from "../context/names.ts";
+import type { ValueKind } from "../context/values.ts";
 
 // Every repeat here is bounded, so the work after each label is too.
 const OPENING = /(?:\*\*(?= ))?[ \t\u3000]{0,24}(?:\*\*(?!\*)|`)?/y;
-const QUOTED = /([ub]?\\?["'“])((?:[^"'“”\\\n]|\\u|\\'(?=\p{L})|'(?=\p{L})){1,240})\\?["'”]/uy;
+const QUOTED = /([ub]?\\?["'“])((?:[^"'“”\\\n]|\\[ux]|[\\']'(?=\p{L})|'(?=\p{L})){1,240})\\?["'”]/uy;
 const ELEMENT_TEXT = /[^<>]{1,240}(?=<\/)/y;
-const QUERY_VALUE = /[\p{L}\d.-]{1,60}(?=[&;,)\s"']|$)/uy;
+/** `datetime.date(1985, 3, 14)`, `new Date("1985-03-14")`, `DATE '1985-03-14'` */
+const DATE_LITERAL = /(?:new )?[\w.:]{0,24}(?:date|time)[\w.:]{0,12}(?:\(["']?| ')(\d{4}(?:, ?\d\d?){2}|\d{4}-\d\d-\d\d)/diy;
+const QUERY_VALUE = /[\p{L}\d.%+-]{1,160}(?=[&;,)\s"']|$)/uy;
 
 const NEXT_CHINESE_LABEL = "性别|年龄|电话|手机|身份|证件|地址|住址|联系|出生|民族|邮箱|先生|女士";
 const CHINESE_NAME = `(?:(?!${NEXT_CHINESE_LABEL})[\\u3400-\\u9fff·]){2,12}`;
@@ -33,6 +35,7 @@ const SHAPES: Partial<Record<ValueKind, RegExp>> = {
   sexuality: PHRASE,
   // A plain word here is more often a variable than an account.
   username: /@\w{3,40}|[A-Za-z][\w.-]{1,30}\d{1,8}|[A-Za-z]{3,30}(?=\r?\n|$)/y,
+  birth_date: /[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d?\.? \p{L}{3,9},? \d{4}|\d[\d/.T:Z-]{5,28}(?<![.:])/uy,
   coordinates: /-?\d{1,3}\.\d{3,16}/y,
   income: /[$€£¥￥₹]?\d{1,9}(?:[,.]\d{1,3}){0,3}[kK万千]?元?/y,
   device_id: /[\w:-]{7,64}/y,
@@ -74,9 +77,12 @@ export function valueAfter(text: string, separator: number, kind: ValueKind): Sp
   QUOTED.lastIndex = start;
   const quoted = QUOTED.exec(text);
   if (quoted) return spanOf(start + quoted[1].length, quoted[2]);
+  DATE_LITERAL.lastIndex = start;
+  const date = kind === "birth_date" ? DATE_LITERAL.exec(text)?.indices?.[1] : undefined;
+  if (date) return { start: date[0], end: date[1] };
   if (text[separator] !== "=") return unquoted(text, start, kind);
   // After an equals sign a bare word is a variable, except in a query string or a log line.
   const value = take(QUERY_VALUE, text, after);
-  const isData = /^[\p{Lu}\d-]/u.test(value) || /[?&]\w+$/.test(text.slice(Math.max(0, separator - 30), separator));
+  const isData = /^[\p{Lu}\d%-]/u.test(value) || /[?&]\w+$/.test(text.slice(Math.max(0, separator - 30), separator));
   return isData && !/^[A-Z]+$|^[A-Z].*\./.test(value) ? spanOf(after, value) : undefined;
 }

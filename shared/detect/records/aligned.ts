@@ -1,0 +1,88 @@
+import type { Span } from "../../base/text.ts";
+import { isLabel } from "../context/labels.ts";
+import { RULER } from "./delimited.ts";
+import { lineAt, type Report, textOf } from "./field.ts";
+import { Header, isSideways } from "./header.ts";
+
+/** A gap after a word, or the end of a line over a ruler or over a data frame's first row. */
+const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|0 ))/g;
+const LINE_LIMIT_CHARS = 4000;
+const HEADER_LINE = /^[\p{L}\d _.#()/-]+\r?$/u;
+const CELL = /\S+(?: \S+)*/g;
+const WORD = /\S+/g;
+const ROW_INDEX = /^\d+ {2,}/;
+
+const spansOf = (pattern: RegExp, line: string): Span[] =>
+  Array.from(line.matchAll(pattern), ({ 0: cell, index }) => ({ start: index, end: index + cell.length }));
+
+/** Cuts a line under its header's cells, if it has a space at each cut. */
+function cutAt(line: string, cuts: number[]): Span[] | undefined {
+  if (cuts.some((cut) => cut < line.length && line[cut] !== " " && line[cut] !== "\r")) return undefined;
+  const edges = [0, ...cuts, line.length].map((edge) => Math.min(edge, line.length));
+  return edges.slice(1).map((end, index) => ({ start: edges[index], end }));
+}
+
+/**
+ * Gaps of two spaces part the cells, unless one is empty or two nearly touch. Then the header's edges tell: the left
+ * ones for sqlite3 and kubectl, the right ones for pandas.
+ */
+function cellsOf(written: string, columns: Span[]): Span[] | undefined {
+  const index = ROW_INDEX.exec(written)?.[0].length ?? 0;
+  const line = index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
+  const byGaps = spansOf(CELL, line);
+  if (byGaps.length === columns.length) return byGaps;
+  if (byGaps.length < 2) return undefined;
+  const byLeft = (): Span[] | undefined => cutAt(line, columns.slice(1).map(({ start }) => start - 1));
+  const byRight = (): Span[] | undefined => cutAt(line, columns.slice(0, -1).map(({ end }) => end));
+  return line.trimEnd().length === columns.at(-1)?.end ? (byRight() ?? byLeft()) : (byLeft() ?? byRight());
+}
+
+/** Reads a table if this line is its header. Returns where the table ends. */
+function readTable(text: string, top: Span, line: string, report: Report): number {
+  let below = lineAt(text, top.end + 1);
+  const under = text.slice(below.start, below.end);
+  const isRuled = RULER.test(under);
+  const isFrame = /^0 /.test(under) && line.startsWith(" ");
+  const byRuler = isRuled && under.trim().includes(" ");
+  const columns = byRuler ? spansOf(WORD, under) : spansOf(/^[a-z\d_ ]+\r?$/.test(line) && (isFrame || line.includes("_")) ? WORD : CELL, line);
+  if (columns.length < 2 && !isRuled && !isFrame) return top.end;
+  const header = Header.of(columns.map((column) => textOf(line, column)), !isRuled && !isFrame);
+  // A title is underlined too, but the text after it is no column.
+  const isTitle = columns.length === 1 && !/^[ a-z]/.test(line);
+  if (!header || isTitle) return top.end;
+  let end = isRuled ? below.end : top.end;
+  for (; end < text.length; end = below.end) {
+    below = lineAt(text, end + 1);
+    const row = text.slice(below.start, below.end);
+    const cells = row.length > LINE_LIMIT_CHARS || /^\(\d+ rows?\)/.test(row) ? undefined : cellsOf(row, columns);
+    if (!cells) break;
+    const { start: offset } = below;
+    header.readRow(text, cells.map(({ start, end }) => ({ start: offset + start, end: offset + end })), report);
+  }
+  return end;
+}
+
+/** A label, a gap and its value, as pandas prints one row. */
+function readSideways(text: string, top: Span, line: string, report: Report): boolean {
+  const [, label, value] = /^ *(\S+(?: \S+){0,3}) {2,}(\S+(?: \S+)*) *\r?$/.exec(line) ?? [];
+  if (label === undefined) return false;
+  const neighbourShows = (): boolean => {
+    const [above, below] = [Math.max(0, top.start - 1), top.end + 1].map((at) => textOf(text, lineAt(text, at)));
+    return (top.start > 0 && /^\S+ {2,}\S/.test(above)) || isLabel(below.split("  ", 1)[0]);
+  };
+  if (!isSideways(label, value, neighbourShows)) return false;
+  const start = top.start + line.lastIndexOf(value);
+  report({ start, end: start + value.length }, { field: label, loose: true });
+  return true;
+}
+
+/** Tables whose columns are lined up with spaces. */
+export function readAligned(text: string, report: Report): void {
+  SIGN.lastIndex = 0;
+  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
+    const top = lineAt(text, sign.index);
+    const line = text.slice(top.start, top.end);
+    const mayBeHeader = line.length <= LINE_LIMIT_CHARS && !readSideways(text, top, line, report) && HEADER_LINE.test(line);
+    SIGN.lastIndex = mayBeHeader && top.end < text.length ? readTable(text, top, line, report) : top.end;
+  }
+}

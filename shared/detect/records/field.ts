@@ -1,0 +1,63 @@
+import type { Span } from "../../base/text.ts";
+import { keyKind, kindAt } from "../context/keys.ts";
+import { findValue, type ValueKind } from "../context/values.ts";
+import { secretInField } from "../secrets/fields.ts";
+import type { Finding, Place } from "../types.ts";
+
+/** What a layout says about a value. */
+export interface Label extends Place {
+  field: string;
+  /** The kind of value, where the layout had to know it already. */
+  kind?: ValueKind;
+  /** Code or prose could be laid out the same way, so a plain word or a phrase does not count as a value. */
+  loose?: boolean;
+}
+
+/** Takes a value with its label. Returns whether that made a finding. */
+export type Report = (value: Span, label: Label) => boolean;
+
+/** Reports each labelled value that a text holds in one way of laying records out. */
+export type Layout = (text: string, report: Report) => void;
+
+const VALUE_LIMIT_CHARS = 16_384;
+
+/** What a schema or an empty cell has where a record has its value. */
+export const NO_VALUE =
+  /^(?:\\N|<?na>?|nan|nat|null|nil|none|undefined|true|false|required|optional|object|(?:n?var)?char(?:acter)?2?(?: varying)?|(?:tiny|medium|long|ci)?text|str(?:ing)?|(?:big|small|tiny|u)?int(?:eger|\d*)|float\d*|numeric|decimal|date(?:time\d*)?|timestamp(?:tz)?|bool(?:ean)?|blob|bytea|uuid|jsonb?)(?: ?[([][\w, ]*[)\]])?(?: (?:not )?null)?$/i;
+/** Variables, members and calls. */
+const CODE_LIKE = /^[a-z_$][\w$]*(?:\.[a-z_]\w*)*(?:\(.*\)|\[.*\])?[;,]?$|^[A-Z_]+[;,]?$|^(?:[A-Z][a-z]+){2,}(?<!^Ma?c[A-Z][a-z]+)[;,]?$/;
+
+const isLooseSecret = (value: string): boolean =>
+  !/\s/.test(value) && /[\d!@#%^*]/.test(value) && !(CODE_LIKE.test(value) && /[_.([]/.test(value) && !/\d.*[A-Za-z]/.test(value));
+const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE.test(value) || /^[a-z]/.test(value));
+
+/** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */
+export function findInField(text: string, span: Span, label: Label, rule: string): Finding | undefined {
+  if (label.kind) return findValue(label.kind, text, span, rule);
+  const written = text.slice(span.start, span.end);
+  const value = written.trim();
+  if (value === "" || value.length > VALUE_LIMIT_CHARS || NO_VALUE.test(value)) return undefined;
+  // A form's `Name` has no neighbours to say whose it is, so it takes a whole name.
+  const kind = kindAt(label) ?? (!label.siblings && /^[A-Z名]/.test(label.field) && keyKind(label.field) === "name" ? "role" : undefined);
+  if (kind) return label.loose && !isLooseValue(value) ? undefined : findValue(kind, text, span, rule);
+  const secret = label.loose && !isLooseSecret(value) ? undefined : secretInField(value, label);
+  const start = span.start + written.indexOf(value);
+  return secret && { ...secret, start: start + secret.start, end: start + secret.end, rule };
+}
+
+/** A span without the space, and the quotes or emphasis, around its text. */
+export function unwrapped(text: string, span: Span): Span {
+  const written = text.slice(span.start, span.end);
+  const value = written.trim();
+  const mark = /^(\*\*|["'`]).+\1$/.exec(value)?.[1].length ?? 0;
+  const start = span.start + written.indexOf(value);
+  return { start: start + mark, end: start + value.length - mark };
+}
+
+export const textOf = (text: string, { start, end }: Span): string => text.slice(start, end).trim();
+
+/** The line that holds this offset, without its line break. */
+export function lineAt(text: string, at: number): Span {
+  const end = text.indexOf("\n", at);
+  return { start: at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, end: end < 0 ? text.length : end };
+}

@@ -1,0 +1,20 @@
+/** What a key does in a record that spells its labels out as data: `{"name": "ssn", "value": …}`. */
+export type KeyRole = "label" | "value" | "header";
+
+const KEYS: Record<KeyRole, string> = {
+  label: `name key k label field fieldName field_name title system type id attribute property parameter param setting
+    variable variable_name question header column columnName column_name parameterKey outputKey option_name meta_key`,
+  value: `value values val v answer default defaultValue stringValue string_value valueString valueDate varCharValue
+    longValue parameterValue outputValue fieldValue field_value option_value meta_value s n $date #text`,
+  header: `columns cols columnNames column_names fields headers header head schema meta metadata description keys
+    columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
+};
+
+const ROLES = new Map<string, KeyRole>();
+for (const [role, keys] of Object.entries(KEYS) as [KeyRole, string][]) {
+  for (const key of keys.split(/\s+/)) {
+    for (const spelling of [key, key[0].toUpperCase() + key.slice(1), key.toUpperCase()]) ROLES.set(spelling, role);
+  }
+}
+
+export const roleOf = (key: string | undefined): KeyRole | undefined => (key === undefined ? key : ROLES.get(key));

@@ -1,0 +1,45 @@
+import type { Finding } from "../types.ts";
+import { readAccessibilityTree } from "./accessibility.ts";
+import { readAligned } from "./aligned.ts";
+import { readDelimited } from "./delimited.ts";
+import { findInField, type Layout, type Report } from "./field.ts";
+import { readLines, readMultipart } from "./lines.ts";
+import { readLiterals } from "./literals.ts";
+import { readMarkup } from "./markup.ts";
+import { readPairs } from "./pairs.ts";
+import { readSql } from "./sql.ts";
+
+/** The line end of Excel's "CSV (Macintosh)" and of HL7 messages. */
+const LONE_RETURN = /\r(?!\n)/g;
+
+/** Each layout, the rule that its findings name, and a character without which it cannot be there. */
+const LAYOUTS: [read: Layout, rule: string, needs: RegExp][] = [
+  [readPairs, "label", /[:：=>]/],
+  [readLines, "label", /\n/],
+  [readMultipart, "label", /\n/],
+  [readMarkup, "label", /</],
+  [readAccessibilityTree, "label", /["':]/],
+  [readLiterals, "label", /[[({]/],
+  [readDelimited, "column", /\n/],
+  [readAligned, "column", /\n/],
+  [readSql, "column", /\(/],
+];
+const NEEDS_OF_ANY = /[:：=>\n<"'[({]/;
+
+/** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
+export function findByLabels(written: string): Finding[] {
+  const findings: Finding[] = [];
+  if (!NEEDS_OF_ANY.test(written)) return findings;
+  const text = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
+  let rule = "";
+  const report: Report = (value, label) => {
+    const finding = findInField(text, value, label, rule);
+    if (finding) findings.push(finding);
+    return finding !== undefined;
+  };
+  for (const [read, itsRule, needs] of LAYOUTS) {
+    rule = itsRule;
+    if (needs.test(text)) read(text, report);
+  }
+  return findings;
+}

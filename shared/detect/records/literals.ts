@@ -1,0 +1,71 @@
+import { isLabel } from "../context/labels.ts";
+import type { Place } from "../types.ts";
+import { arrange } from "./arrangements.ts";
+import type { Report } from "./field.ts";
+import { closerOf, isData, Literal } from "./literal.ts";
+
+/** A short string that is an item or a value, or a quoted key whose value is in brackets. */
+const SIGN = /["']([^"'\n\\]{2,80})["'](?=\s{0,24}(?:[,\])}]|(?::|=>) ?[[{]))/g;
+const LOOK_BACK_CHARS = 4000;
+const LEVELS_UP = 4;
+/** Each level reads its text once more. */
+const MAX_DEPTH = 10;
+/** A container is arranged by this many of its first items, so that a long one need not be held. */
+const ITEMS_TO_ARRANGE = 1024;
+/** What may stand between literals that belong together, like a header and rows that were printed one by one. */
+const BETWEEN = /,?\s{1,40}(?:\w{1,20} ?[:=] ?)?(?=[[(])/y;
+
+/** The outermost of the few brackets that are open at an offset, short of a block of code. */
+function openerBefore(text: string, offset: number, limit: number): number {
+  let found = -1;
+  for (let at = offset, depth = 0, levels = 0; at >= limit && levels < LEVELS_UP; at--) {
+    const char = text[at];
+    if (char === ")" || char === "]" || char === "}") depth++;
+    else if ((char === "(" || char === "[" || char === "{") && --depth < 0) {
+      if (char === "{" && /(?:\)|else|try|do) $/.test(text.slice(Math.max(0, at - 5), at))) break;
+      [found, depth] = [at, 0];
+      levels++;
+    }
+  }
+  return found;
+}
+
+function walk(text: string, container: Literal, place: Place, depth: number, report: Report): void {
+  const items = container.items();
+  const first: Literal[] = [];
+  for (let next = items.next(); !next.done; next = items.next()) if (first.push(next.value) === ITEMS_TO_ARRANGE) break;
+  const arranged = arrange(first, place);
+  let index = 0;
+  const visit = (item: Literal): void => {
+    const own = item.key === undefined ? place : { field: item.key, parent: place.field };
+    const at = arranged?.(item, index++, own) ?? own;
+    if (item.form === "brackets") {
+      // The arguments of a call are not values of its key.
+      const isCall = /\w\($/.test(text.slice(Math.max(0, item.start - 2), item.start)) && at.field === own.field;
+      if (depth < MAX_DEPTH) walk(text, item, isCall ? { columns: at.columns } : at, depth + 1, report);
+    } else if (at.field !== undefined && at.field !== item.key && isData(text, item)) {
+      report(item, { ...at, field: at.field, loose: at.field === place.field && item.key === undefined });
+    }
+  };
+  first.forEach(visit);
+  for (const item of items) visit(item);
+}
+
+/** JSON inside other text, and the literals of languages, where a label is not simply the key before its value. */
+export function readLiterals(text: string, report: Report): void {
+  let done = 0;
+  SIGN.lastIndex = 0;
+  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
+    if (!isLabel(sign[1])) continue;
+    const open = openerBefore(text, sign.index, Math.max(done, sign.index - LOOK_BACK_CHARS));
+    done = SIGN.lastIndex;
+    if (open < 0) continue;
+    for (let next = open; next >= 0; next = BETWEEN.test(text) ? BETWEEN.lastIndex : -1) {
+      done = Math.max(done, Math.min(text.length, closerOf(text, next, text.length) + 1));
+      BETWEEN.lastIndex = done;
+    }
+    const key = /\w{1,20} ?[:=] ?$/.exec(text.slice(Math.max(0, open - 24), open))?.[0] ?? "";
+    walk(text, new Literal(text, "brackets", open - key.length, done), {}, 0, report);
+    SIGN.lastIndex = done;
+  }
+}

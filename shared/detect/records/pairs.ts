@@ -1,0 +1,52 @@
+import { keyKind, subjectOf } from "../context/keys.ts";
+import { isLower, LABEL_LIMIT_CHARS, labelEnd, labelStart } from "../context/labels.ts";
+import { findValue, type ValueKind } from "../context/values.ts";
+import type { Report } from "./field.ts";
+import { valueAfter } from "./pair-values.ts";
+
+const TAG_LIMIT_CHARS = 80;
+const NEIGHBOURHOOD_CHARS = 120;
+
+const SEPARATORS = /[:：=>]/g;
+const NEIGHBOUR_KEYS = /([A-Za-z_]{2,24}|[\u4e00-\u9fff]{2,4})["'*\\]{0,2} ?[:：=>]/g;
+
+/** Where the name of an XML tag ends, given where the tag does. */
+function beforeAttributes(text: string, close: number): number {
+  if (text[close - 1] !== '"') return close;
+  let space = close;
+  for (let at = close - 1; at >= 0 && close - at < TAG_LIMIT_CHARS; at--) {
+    if (text[at] === "<") return space;
+    if (text[at] === " ") space = at;
+  }
+  return close;
+}
+
+/** A bare `name` is a person's among a person's other labels, or where a form would put it: `Name: Ada Okafor`. */
+function kindOfName(text: string, start: number, end: number): ValueKind | undefined {
+  const before = text.slice(Math.max(0, start - NEIGHBOURHOOD_CHARS), start);
+  const after = text.slice(end, end + NEIGHBOURHOOD_CHARS);
+  const record = `${before.slice(before.lastIndexOf("{") + 1)}\n${after.split("}", 1)[0]}`;
+  const siblings = Array.from(record.matchAll(NEIGHBOUR_KEYS), (match) => match[1]);
+  const parent = /(\w{2,24})["']?(?:: ?\[?\{|:\n|>)\s{0,12}["'<]?$/.exec(before.slice(-LABEL_LIMIT_CHARS))?.[1];
+  const subject = subjectOf({ parent, siblings });
+  if (subject === "person") return "person";
+  return subject === undefined && !isLower(text.charCodeAt(start)) ? "role" : undefined;
+}
+
+/** Values after their labels: forms, YAML, XML, query strings, and fragments of JSON or Python. */
+export function readPairs(text: string, report: Report): void {
+  SEPARATORS.lastIndex = 0;
+  while (SEPARATORS.test(text)) {
+    const separator = SEPARATORS.lastIndex - 1;
+    const end = labelEnd(text, text[separator] === ">" ? beforeAttributes(text, separator) : separator);
+    if (end === undefined) continue;
+    const start = labelStart(text, end);
+    if (text[separator] === ">" && text[start - 1] !== "<" && text[start - 1] !== ":") continue;
+    const declared = keyKind(text.slice(start, end));
+    const span = declared && valueAfter(text, separator, declared === "name" ? "person" : declared);
+    // Most names in code are ruled out by their value, which costs less than reading their neighbours.
+    if (!span || (declared === "name" && !findValue("person", text, span, "label"))) continue;
+    const kind = declared === "name" ? kindOfName(text, start, end) : declared;
+    if (kind) report(span, { field: text.slice(start, end), kind });
+  }
+}
