@@ -1,7 +1,6 @@
 import type { Match, Search } from "../patterns/search.ts";
 import type { MarginAt } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
-import { findByLabels } from "./records/layouts.ts";
 import { DATA_TYPES } from "./data-types.ts";
 import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
 import { explainsTool } from "./definitions.ts";
@@ -11,6 +10,7 @@ import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
+import { findByLabels } from "./records/layouts.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { isUserInfo } from "./secrets/connections.ts";

@@ -28,8 +28,8 @@ export interface Place {
   parent?: string;
   /** The other keys of the same object, which tell a person's `name` from a product's. */
   siblings?: readonly string[];
-  /** The header of the rows that lie at or below this place. */
-  columns?: readonly string[];
+  /** The place of each cell in the rows that lie at or below this one. */
+  columns?: readonly Place[];
   /** Part of a tool's definition, where a replaced word would change what the tool means. */
   definition?: boolean;
 }

@@ -11,6 +11,7 @@ import {
 } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Edit, Span } from "../base/text.ts";
+import { arrange } from "../detect/records/arrangements.ts";
 import type { Place } from "../detect/types.ts";
 import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { LengthCap } from "./cap-length.ts";
@@ -321,6 +322,7 @@ export class Reader implements Visitor {
     if (this.texts > FEW_TEXTS) this.#repeats ??= new Repeats();
     const places =
       node.kind === "object" ? (this.#repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
+    const arranged = arrange(children, place);
     let removed: Set<JsonNode> | undefined;
     for (let index = 0; index < children.length; index++) {
       const child = children[index];
@@ -330,7 +332,8 @@ export class Reader implements Visitor {
       } else {
         if (scope && this.#cap) this.#cap.read++;
         if (places) this.#key(child, place);
-        this.#value(child, places ? places[index] : place, inner);
+        const own = places ? places[index] : place;
+        this.#value(child, arranged ? arranged(child, index, own) : own, inner);
       }
       child.fold();
     }

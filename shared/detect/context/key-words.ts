@@ -29,7 +29,10 @@ const spellings = (label: string, numberWords: string[]): string[] =>
   label.endsWith(" #") ? [label.slice(0, -2), ...numberWords.map((word) => label.replace("#", word))] : [label];
 
 export const KEY_PHRASES: [kind: string, phrases: string[]][] = PACKS.flatMap(({ labels, numberWords = [] }) =>
-  Object.entries(labels).map(([kind, list]): [string, string[]] => [kind, list.flatMap((label) => spellings(label, numberWords))]),
+  Object.entries(labels).map(([kind, list]): [string, string[]] => [
+    kind,
+    list.flatMap((label) => spellings(label, numberWords)),
+  ]),
 );
 
 /** Words for a person, which make `name` theirs: `patient_name`, {"patient": {"name": …}}. */

@@ -2,7 +2,7 @@ import { credentialName } from "../secrets/fields.ts";
 import { canEndKey, keyKind } from "./keys.ts";
 
 export const LABEL_LIMIT_CHARS = 40;
-const KEY_LIMIT_CHARS = 80;
+export const KEY_LIMIT_CHARS = 80;
 const REMARK_LIMIT_CHARS = 16;
 /** What may stand between a label's last word and its separator: `"name" :`, `**Name**:`, `Tel. #:`, `address1=`. */
 const TRAILING = new Set([..." \"'*\\.#]_0123456789"].map((char) => char.charCodeAt(0)));
@@ -56,3 +56,9 @@ export const namesSecret = (key: string): boolean => credentialName(key) !== und
 export const isLabel = (text: string): boolean =>
   text.length <= KEY_LIMIT_CHARS &&
   ((labelEnd(text, text.length) !== undefined && keyKind(text) !== undefined) || namesSecret(text));
+
+/** The text as a label, less the colon or star after it. A sentence that ends in one is none. */
+export function asLabel(written: string): string | undefined {
+  const label = written.length > KEY_LIMIT_CHARS ? "" : written.replace(/\s*[:：*]+\s*\*?$/, "").trim();
+  return isLabel(label) && !/(?: \S+){4}|[:=]|^\d+ /.test(label.replace(/^\w+:(?=\w)/, "")) ? label : undefined;
+}

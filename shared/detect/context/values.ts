@@ -20,7 +20,8 @@ const MARKER = /\[[A-Za-z][\w\\]*\]|\*{3}/;
 const CODE = /[{}<>=$@\\]|:\/\/|\w\(/;
 const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
 const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
-const DATE = /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
+const DATE =
+  /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
 const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
 /** Begins in lower case, or runs on in it, as a comment about a memory or network address does. */
@@ -86,7 +87,12 @@ const ESCAPED = /[\\%&]|\w\+\w/;
 
 /** A value as a string literal, a form or markup means it. */
 const unescaped = (value: string): string =>
-  value.length > VALUE_LIMIT_CHARS ? value : createUnmasker().push(value.replace(/(?<=\w)\+|\\(?=')/g, (mark) => (mark === "+" ? " " : "")), true);
+  value.length > VALUE_LIMIT_CHARS
+    ? value
+    : createUnmasker().push(
+        value.replace(/(?<=\w)\+|\\(?=')/g, (mark) => (mark === "+" ? " " : "")),
+        true,
+      );
 
 /** Under that of the rules for certain formats, which name a finer kind. */
 const CONFIDENCE = 0.75;
@@ -98,7 +104,14 @@ export function findValue(kind: ValueKind, text: string, span: Span, rule: strin
   const type = typeOfValue(kind, value) ?? (ESCAPED.test(value) ? typeOfValue(kind, unescaped(value)) : undefined);
   if (!type) return undefined;
   const start = span.start + written.indexOf(value);
-  const finding: Finding = { start, end: start + value.length, type, rule, confidence: CONFIDENCE, cues: [`${rule}: ${kind}`] };
+  const finding: Finding = {
+    start,
+    end: start + value.length,
+    type,
+    rule,
+    confidence: CONFIDENCE,
+    cues: [`${rule}: ${kind}`],
+  };
   if (type === "secret") finding.generic = true;
   return finding;
 }

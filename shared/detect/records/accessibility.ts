@@ -1,14 +1,18 @@
 import type { Span } from "../../base/text.ts";
+import { asLabel } from "../context/labels.ts";
 import { type Report, unwrapped } from "./field.ts";
-import { asLabel, Page } from "./page.ts";
+import { Page } from "./page.ts";
 
-const SIGN = /(?:textbox|combobox|spinbutton|StaticText|cell|columnheader) ["'[]|- (?:term|definition|text|generic)(?: \[ref=\w+\])?: /;
+const SIGN =
+  /(?:textbox|combobox|spinbutton|StaticText|cell|columnheader) ["'[]|- (?:term|definition|text|generic)(?: \[ref=\w+\])?: /;
 /** `- textbox "SSN" [ref=e4]: …` from Playwright, `uid=1_4 textbox "SSN" value="…"` from DevTools, `[4] textbox 'SSN'`. */
-const NODE = /^[ \t]{0,200}(?:- '?|uid=\w+ |\[\w+\] )?([A-Za-z]{3,20})(?: "((?:[^"\\\n]|\\.){0,2000})"| '([^\n]{0,2000}?)'(?=[ ,]|$))?([^\r\n]*)/dgm;
+const NODE =
+  /^[ \t]{0,200}(?:- '?|uid=\w+ |\[\w+\] )?([A-Za-z]{3,20})(?: "((?:[^"\\\n]|\\.){0,2000})"| '([^\n]{0,2000}?)'(?=[ ,]|$))?([^\r\n]*)/dgm;
 const VALUE = /^(?: \[[^\]]{1,40}\])*'?: (.+)|\bvalue[=:] ?("[^"]*"|'[^']*')/d;
 const CONTROL = /^(?:textbox|searchbox|combobox|spinbutton|textarea)$/;
 const CELL = /^(?:cell|gridcell|columnheader|rowheader|LayoutTableCell)$/;
-const SHOWS_TEXT = /^(?:text|StaticText|generic|paragraph|term|definition|listitem|strong|emphasis|code|LabelText|link)$/;
+const SHOWS_TEXT =
+  /^(?:text|StaticText|generic|paragraph|term|definition|listitem|strong|emphasis|code|LabelText|link)$/;
 
 const spanOf = (indices: [number, number] | undefined, offset = 0): Span | undefined =>
   indices && { start: offset + indices[0], end: offset + indices[1] };

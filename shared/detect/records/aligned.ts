@@ -28,12 +28,21 @@ function cutAt(line: string, cuts: number[]): Span[] | undefined {
  */
 function cellsOf(written: string, columns: Span[]): Span[] | undefined {
   const index = ROW_INDEX.exec(written)?.[0].length ?? 0;
-  const line = index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
+  const line =
+    index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
   const byGaps = spansOf(CELL, line);
   if (byGaps.length === columns.length) return byGaps;
   if (byGaps.length < 2) return undefined;
-  const byLeft = (): Span[] | undefined => cutAt(line, columns.slice(1).map(({ start }) => start - 1));
-  const byRight = (): Span[] | undefined => cutAt(line, columns.slice(0, -1).map(({ end }) => end));
+  const byLeft = (): Span[] | undefined =>
+    cutAt(
+      line,
+      columns.slice(1).map(({ start }) => start - 1),
+    );
+  const byRight = (): Span[] | undefined =>
+    cutAt(
+      line,
+      columns.slice(0, -1).map(({ end }) => end),
+    );
   return line.trimEnd().length === columns.at(-1)?.end ? (byRight() ?? byLeft()) : (byLeft() ?? byRight());
 }
 
@@ -44,9 +53,14 @@ function readTable(text: string, top: Span, line: string, report: Report): numbe
   const isRuled = RULER.test(under);
   const isFrame = /^0 /.test(under) && line.startsWith(" ");
   const byRuler = isRuled && under.trim().includes(" ");
-  const columns = byRuler ? spansOf(WORD, under) : spansOf(/^[a-z\d_ ]+\r?$/.test(line) && (isFrame || line.includes("_")) ? WORD : CELL, line);
+  const columns = byRuler
+    ? spansOf(WORD, under)
+    : spansOf(/^[a-z\d_ ]+\r?$/.test(line) && (isFrame || line.includes("_")) ? WORD : CELL, line);
   if (columns.length < 2 && !isRuled && !isFrame) return top.end;
-  const header = Header.of(columns.map((column) => textOf(line, column)), !isRuled && !isFrame);
+  const header = Header.of(
+    columns.map((column) => textOf(line, column)),
+    !isRuled && !isFrame,
+  );
   // A title is underlined too, but the text after it is no column.
   const isTitle = columns.length === 1 && !/^[ a-z]/.test(line);
   if (!header || isTitle) return top.end;
@@ -57,7 +71,11 @@ function readTable(text: string, top: Span, line: string, report: Report): numbe
     const cells = row.length > LINE_LIMIT_CHARS || /^\(\d+ rows?\)/.test(row) ? undefined : cellsOf(row, columns);
     if (!cells) break;
     const { start: offset } = below;
-    header.readRow(text, cells.map(({ start, end }) => ({ start: offset + start, end: offset + end })), report);
+    header.readRow(
+      text,
+      cells.map(({ start, end }) => ({ start: offset + start, end: offset + end })),
+      report,
+    );
   }
   return end;
 }
@@ -82,7 +100,8 @@ export function readAligned(text: string, report: Report): void {
   for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
     const top = lineAt(text, sign.index);
     const line = text.slice(top.start, top.end);
-    const mayBeHeader = line.length <= LINE_LIMIT_CHARS && !readSideways(text, top, line, report) && HEADER_LINE.test(line);
+    const mayBeHeader =
+      line.length <= LINE_LIMIT_CHARS && !readSideways(text, top, line, report) && HEADER_LINE.test(line);
     SIGN.lastIndex = mayBeHeader && top.end < text.length ? readTable(text, top, line, report) : top.end;
   }
 }

@@ -18,27 +18,35 @@ const MOST_COLUMNS = 1024;
 const MOST_RECORD_KEYS = 24;
 /** A sheet may have a title above its header. */
 const ROWS_BEFORE_HEADER = 3;
+const ROWS_TO_TELL_PAIRS = 16;
 const HEADER_DEPTH = 3;
 const IDENTIFIER = /^[a-z_.-]*$/;
 
 const isList = (children: readonly Tree[]): boolean => children.length > 0 && children[0].key === undefined;
 /** A list of names, types or options, as against somebody's record. */
 const holdsNoData = (cells: readonly Tree[]): boolean =>
-  cells.every(({ string }) => string !== undefined && (IDENTIFIER.test(string) || NO_VALUE.test(string) || isLabel(string)));
+  cells.every(
+    ({ string }) => string !== undefined && (IDENTIFIER.test(string) || NO_VALUE.test(string) || isLabel(string)),
+  );
 
 /** `"ssn"`, `{"name": "ssn", "type": "text"}`, `{"VarCharValue": "ssn"}` or a cursor's `("ssn", None, …)`. */
 function headingOf({ string, children }: Tree, described: boolean): string | undefined {
   if (string !== undefined || children.length === 0) return string;
   if (children.length === 1 || (described && isList(children))) return children[0].string;
   if (!described) return undefined;
-  return (children.find(({ key = "" }) => /name$/i.test(key)) ?? children.find(({ key = "" }) => /^(?:field|key|title|label|id)$/i.test(key)))?.string;
+  return (
+    children.find(({ key = "" }) => /name$/i.test(key)) ??
+    children.find(({ key = "" }) => /^(?:field|key|title|label|id)$/i.test(key))
+  )?.string;
 }
 
 /** The names in a header. `described` says that its key calls it one. */
 function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH): string[] | undefined {
   if (children.length === 0 || children.length > MOST_COLUMNS) return undefined;
   if (!isList(children)) {
-    const inner = described ? children.find(({ key }) => roleOf(key) === "header") : children.length === 1 && children[0];
+    const inner = described
+      ? children.find(({ key }) => roleOf(key) === "header")
+      : children.length === 1 && children[0];
     return inner && depth > 0 ? headerOf(inner, described, depth - 1) : undefined;
   }
   const names: string[] = [];
@@ -50,37 +58,58 @@ function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH):
   return names.some(isLabel) ? names : undefined;
 }
 
-const withColumns = (columns: readonly string[], header?: Tree): Arrangement => (child, _index, own) => (child === header ? { ...own, columns: undefined } : own.columns === columns ? own : { ...own, columns });
+/** The columns of a list of pairs. The first cell of each labels the second. */
+const PAIRS: readonly Place[] = [];
 
-/** `["ssn", "…"]` among other pairs. */
-function isPair({ children }: Tree): boolean {
-  const label = children.length === 2 && isList(children) ? children[0].string : undefined;
-  return label !== undefined && isLabel(label) && !holdsNoData(children) && !isLabel(children[1].string ?? "");
+const columnsOf = (siblings: string[], { field: parent }: Place): Place[] =>
+  siblings.map((field) => ({ field, parent, siblings }));
+
+function handDown(columns: readonly Place[], header?: Tree): Arrangement {
+  let shared: [own: Place, withColumns: Place] | undefined;
+  return (child, _index, own) => {
+    if (child === header) return { ...own, columns: undefined };
+    if (own.columns === columns) return own;
+    if (shared?.[0] !== own) shared = [own, { ...own, columns }];
+    return shared[1];
+  };
 }
 
-/** The columns of a list of pairs. The first cell of each labels the second. */
-const PAIRS: readonly string[] = [];
+/** `["ssn", "…"]` */
+function isPair(cells: readonly Tree[]): boolean {
+  const label = cells.length === 2 && isList(cells) ? cells[0].string : undefined;
+  return label !== undefined && isLabel(label) && !holdsNoData(cells) && !isLabel(cells[1].string ?? "");
+}
+
+/** `["last_name", "City"]` could be a pair as well as a header, but then no later row would be one. */
+function arePairs(rows: readonly Tree[]): boolean {
+  if (!rows.every(({ children }) => children.length === 2 && isList(children))) return false;
+  const [{ children: first }, ...later] = rows;
+  const hasNoHeader =
+    later.length === 0 ||
+    !first.some(({ string }) => isLabel(string ?? "")) ||
+    !first.every(({ string }) => string !== undefined && !/\d/.test(string));
+  return hasNoHeader || later.some(({ children }) => isPair(children));
+}
+
+const isCell = ({ children }: Tree): boolean =>
+  children.length === 0 || (children.length === 1 && roleOf(children[0].key) === "value");
 
 function arrangeList(children: readonly Tree[], place: Place): Arrangement | undefined {
   const { columns } = place;
-  const [first] = children;
   if (columns === PAIRS) {
-    const field = first.string;
-    return (_child, index, own) => (index === 1 && isPair({ key: undefined, string: undefined, children }) ? { field } : { ...own, columns: undefined });
+    const places = [{}, isPair(children) ? { field: children[0].string } : { ...place, columns: undefined }];
+    return (_child, index) => places[Math.min(index, 1)];
   }
-  const isRow = children.some((child) => child.children.length === 0) || children.every((child) => child.children.length === 1 && roleOf(child.children[0].key) === "value");
-  if (columns && isRow && children.length <= columns.length) {
-    return holdsNoData(children) ? undefined : (_child, index) => ({ field: columns[index], parent: place.field, siblings: columns });
+  if (columns) {
+    const isRow = children.length <= columns.length && children.some(isCell) && !holdsNoData(children);
+    return isRow ? (_child, index) => columns[index] : undefined;
   }
-  if (columns || children[children.length - 1].children.length === 0) return undefined;
-  if (children.every((child) => child.children.length === 2 && child.children[0].key === undefined)) {
-    const labelled = children.filter(isPair);
-    // `["last_name", "City"]` could be a pair too, but then no later row would be one.
-    if (labelled.some((pair) => pair !== first) || (labelled.length === 1 && !headerOf(first, false)?.every((name) => !/\d\d|\d.*[a-z]/i.test(name))) || children.length === 1) return withColumns(PAIRS);
-  }
-  for (const row of children.slice(0, ROWS_BEFORE_HEADER)) {
+  if (children[0].children.length === 0) return undefined;
+  const rows = children.slice(0, ROWS_TO_TELL_PAIRS);
+  if (arePairs(rows)) return handDown(PAIRS);
+  for (const row of rows.slice(0, ROWS_BEFORE_HEADER)) {
     const header = headerOf(row, false);
-    if (header) return withColumns(header, row);
+    if (header) return handDown(columnsOf(header, place), row);
   }
   return undefined;
 }
@@ -96,18 +125,19 @@ function labelOfValue(children: readonly Tree[], place: Place): Place | undefine
 
 function arrangeObject(children: readonly Tree[], place: Place): Arrangement | undefined {
   // A data frame, column by column: {"ssn": {"0": …, "1": …}}.
-  if (children[0].key === "0" && place.field !== undefined) return (child, _index, own) => (child.children.length > 0 ? own : place);
+  if (children[0].key === "0" && place.field !== undefined)
+    return (child, _index, own) => (child.children.length > 0 ? own : place);
   let hasValue = false;
   for (let index = 0; index < children.length && index < MOST_RECORD_KEYS; index++) {
     const child = children[index];
     const role = roleOf(child.key);
     hasValue ||= role === "value";
     const header = role === "header" ? headerOf(child, true) : undefined;
-    if (header) return withColumns(header, child);
+    if (header) return handDown(columnsOf(header, {}), child);
   }
   const label = hasValue ? labelOfValue(children.slice(0, MOST_RECORD_KEYS), place) : undefined;
   if (label) return (child, _index, own) => (roleOf(child.key) === "value" ? label : own);
-  return place.columns && place.columns !== PAIRS ? withColumns(place.columns) : undefined;
+  return place.columns && place.columns !== PAIRS ? handDown(place.columns) : undefined;
 }
 
 /**

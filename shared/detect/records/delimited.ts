@@ -53,24 +53,36 @@ function mayHoldKey(line: string): boolean {
   return false;
 }
 
-const lineFrom = (text: string, start: number): string => text.slice(start, text.indexOf("\n", start) + 1 || text.length);
+const lineFrom = (text: string, start: number): string =>
+  text.slice(start, text.indexOf("\n", start) + 1 || text.length);
 
 /** Markdown may stress a cell, or show it as code. */
-const plainCell = (text: string, cell: Span): Span => (text[cell.start] === "*" || text[cell.start] === "`" ? unwrapped(text, cell) : cell);
+const plainCell = (text: string, cell: Span): Span =>
+  text[cell.start] === "*" || text[cell.start] === "`" ? unwrapped(text, cell) : cell;
 
 /** Tools that do not quote print a password's delimiter as it is, which makes cells too many. */
 function mended(cells: Span[], { width, secretColumn }: Header): Span[] {
   const extra = cells.length - width;
   if (extra <= 0 || secretColumn < 0) return cells;
-  return cells.toSpliced(secretColumn, extra + 1, { start: cells[secretColumn].start, end: cells[secretColumn + extra].end });
+  return cells.toSpliced(secretColumn, extra + 1, {
+    start: cells[secretColumn].start,
+    end: cells[secretColumn + extra].end,
+  });
 }
 
-function headerOf(text: string, { cells, next }: Row, line: string, delimiter: string): { header?: Header; loose: boolean } {
+function headerOf(
+  text: string,
+  { cells, next }: Row,
+  line: string,
+  delimiter: string,
+): { header?: Header; loose: boolean } {
   const names = cells.map((cell) => textOf(text, plainCell(text, cell)));
   // Words may lead up to the table on the same line: "Import these: name,email".
   names[0] = names[0].slice(names[0].lastIndexOf(":") + 1);
   // Prose and code have spaces after their commas, and bars between words.
-  const isSpaced = BARS.includes(delimiter) ? names[0] !== "" && !/^[\w|]+$/.test(line.trim()) : delimiter !== "\t" && !/[,;]\S/.test(line);
+  const isSpaced = BARS.includes(delimiter)
+    ? names[0] !== "" && !/^[\w|]+$/.test(line.trim())
+    : delimiter !== "\t" && !/[,;]\S/.test(line);
   const loose = isSpaced && !RULER.test(lineFrom(text, next));
   const isText = names.some((name) => /[:={}]/.test(name) || (loose && (name === "" || CLAUSE.test(name))));
   return { header: isText || cells.length < 2 ? undefined : Header.of(names, loose), loose };
@@ -90,7 +102,11 @@ function readBody(text: string, top: Row, topLine: string, delimiter: string, re
       const hasData = /[\d@]/.test(line);
       const fits = afterGap || loose ? row.cells.length === header.width : row.cells.length > 1;
       if (!fits || (afterGap && !hasData && (hadData || headerOf(text, row, line, delimiter).header))) break;
-      header.readRow(text, mended(row.cells, header).map((cell) => plainCell(text, cell)), report);
+      header.readRow(
+        text,
+        mended(row.cells, header).map((cell) => plainCell(text, cell)),
+        report,
+      );
       hadData ||= hasData;
     }
     afterGap = isBlank;
@@ -100,10 +116,18 @@ function readBody(text: string, top: Row, topLine: string, delimiter: string, re
 }
 
 /** The two cells of a line like `| Date of birth | 1990-04-05 |`. The second may hold bars of its own. */
-function twoCells(text: string, start: number, delimiter: string): { label: string; value: Span; next: number } | undefined {
+function twoCells(
+  text: string,
+  start: number,
+  delimiter: string,
+): { label: string; value: Span; next: number } | undefined {
   const { cells, next } = readRow(text, start, delimiter);
   const inner = BARS.includes(delimiter) && cells[0].start === cells[0].end ? cells.slice(1, -1) : cells;
-  const isCut = delimiter === "|" && inner.length > 2 && inner.slice(1, -1).every(({ end }) => text[end - 1] !== " ") && text[inner[0].end + 1] === " ";
+  const isCut =
+    delimiter === "|" &&
+    inner.length > 2 &&
+    inner.slice(1, -1).every(({ end }) => text[end - 1] !== " ") &&
+    text[inner[0].end + 1] === " ";
   if (inner.length !== 2 && !isCut) return undefined;
   const value = plainCell(text, { start: inner[1].start, end: inner[inner.length - 1].end });
   return { label: textOf(text, plainCell(text, inner[0])).replace(/:$/, ""), value, next };
@@ -117,7 +141,8 @@ function readSideways(text: string, start: number, delimiter: string, report: Re
     if (above >= 0 && (text.startsWith("-[ RECORD", above) || twoCells(text, above, delimiter))) return true;
     if (RULER.test(lineFrom(text, row.next))) return false;
     let below = twoCells(text, row.next, delimiter);
-    for (let rows = 1; below && !isLabel(below.label) && rows < ROWS_TO_TELL_SIDEWAYS; rows++) below = twoCells(text, below.next, delimiter);
+    for (let rows = 1; below && !isLabel(below.label) && rows < ROWS_TO_TELL_SIDEWAYS; rows++)
+      below = twoCells(text, below.next, delimiter);
     return (below !== undefined && isLabel(below.label)) || (delimiter === "|" && text[start] === "|");
   };
   if (!isSideways(row.label, textOf(text, row.value), neighbourShows)) return false;

@@ -25,10 +25,13 @@ const VALUE_LIMIT_CHARS = 16_384;
 export const NO_VALUE =
   /^(?:\\N|<?na>?|nan|nat|null|nil|none|undefined|true|false|required|optional|object|(?:n?var)?char(?:acter)?2?(?: varying)?|(?:tiny|medium|long|ci)?text|str(?:ing)?|(?:big|small|tiny|u)?int(?:eger|\d*)|float\d*|numeric|decimal|date(?:time\d*)?|timestamp(?:tz)?|bool(?:ean)?|blob|bytea|uuid|jsonb?)(?: ?[([][\w, ]*[)\]])?(?: (?:not )?null)?$/i;
 /** Variables, members and calls. */
-const CODE_LIKE = /^[a-z_$][\w$]*(?:\.[a-z_]\w*)*(?:\(.*\)|\[.*\])?[;,]?$|^[A-Z_]+[;,]?$|^(?:[A-Z][a-z]+){2,}(?<!^Ma?c[A-Z][a-z]+)[;,]?$/;
+const CODE_LIKE =
+  /^[a-z_$][\w$]*(?:\.[a-z_]\w*)*(?:\(.*\)|\[.*\])?[;,]?$|^[A-Z_]+[;,]?$|^(?:[A-Z][a-z]+){2,}(?<!^Ma?c[A-Z][a-z]+)[;,]?$/;
 
 const isLooseSecret = (value: string): boolean =>
-  !/\s/.test(value) && /[\d!@#%^*]/.test(value) && !(CODE_LIKE.test(value) && /[_.([]/.test(value) && !/\d.*[A-Za-z]/.test(value));
+  !/\s/.test(value) &&
+  /[\d!@#%^*]/.test(value) &&
+  !(CODE_LIKE.test(value) && /[_.([]/.test(value) && !/\d.*[A-Za-z]/.test(value));
 const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE.test(value) || /^[a-z]/.test(value));
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */
@@ -38,7 +41,9 @@ export function findInField(text: string, span: Span, label: Label, rule: string
   const value = written.trim();
   if (value === "" || value.length > VALUE_LIMIT_CHARS || NO_VALUE.test(value)) return undefined;
   // A form's `Name` has no neighbours to say whose it is, so it takes a whole name.
-  const kind = kindAt(label) ?? (!label.siblings && /^[A-Z名]/.test(label.field) && keyKind(label.field) === "name" ? "role" : undefined);
+  const kind =
+    kindAt(label) ??
+    (!label.siblings && /^[A-Z名]/.test(label.field) && keyKind(label.field) === "name" ? "role" : undefined);
   if (kind) return label.loose && !isLooseValue(value) ? undefined : findValue(kind, text, span, rule);
   const secret = label.loose && !isLooseSecret(value) ? undefined : secretInField(value, label);
   const start = span.start + written.indexOf(value);

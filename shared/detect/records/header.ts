@@ -1,6 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import { kindAt } from "../context/keys.ts";
-import { isLabel, namesSecret } from "../context/labels.ts";
+import { asLabel, isLabel, namesSecret } from "../context/labels.ts";
 import { type Label, type Report, textOf } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 
@@ -33,7 +33,9 @@ export class Header {
       return kind ? { field, kind } : namesSecret(field) ? { field, loose } : undefined;
     });
     const value = siblings.findIndex((cell) => roleOf(cell) === "value");
-    const label = siblings.findLastIndex((cell, at) => at < value && roleOf(cell) === "label" && !/^(?:type|id)$/i.test(cell));
+    const label = siblings.findLastIndex(
+      (cell, at) => at < value && roleOf(cell) === "label" && !/^(?:type|id)$/i.test(cell),
+    );
     if (label >= 0) return new Header(labels, [label, value]);
     return labels.some(Boolean) ? new Header(labels, undefined) : undefined;
   }
@@ -50,5 +52,5 @@ export class Header {
  * takes a digit, or a neighbouring row that shows the table to run sideways.
  */
 export function isSideways(label: string, value: string, neighbourShows: () => boolean): boolean {
-  return isLabel(label) && !isLabel(value) && (/\d{2}|\d.*[A-Za-z]/.test(value) || neighbourShows());
+  return asLabel(label) !== undefined && !isLabel(value) && (/\d{2}|\d.*[A-Za-z]/.test(value) || neighbourShows());
 }

@@ -1,9 +1,8 @@
 import type { Span } from "../../base/text.ts";
 import { keyKind } from "../context/keys.ts";
-import { isLabel } from "../context/labels.ts";
+import { asLabel, isLabel } from "../context/labels.ts";
 import { lineAt, type Report, textOf, unwrapped } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
-import { asLabel } from "./page.ts";
 
 /** A line that is a key and its value, or a few words alone. */
 const ENTRY =
@@ -70,17 +69,26 @@ export function readLines(text: string, report: Report): void {
     const rest = text.slice(entry.index + whole.length, line.end);
     if (separator === undefined || /^[|>][+-]?\r?$/.test(rest)) {
       // Without a colon, a word like "Diagnosis" or "Contact" is a heading.
-      if (colon || separator || !/^(?:health|religion|politics|sexuality|role|name|street)$/.test(keyKind(key) ?? "") || /^[a-z_]+$/.test(key)) {
+      if (
+        colon ||
+        separator ||
+        !/^(?:health|religion|politics|sexuality|role|name|street)$/.test(keyKind(key) ?? "") ||
+        /^[a-z_]+$/.test(key)
+      ) {
         ENTRY.lastIndex = Math.max(ENTRY.lastIndex, readBelow(text, line, key, report));
       }
       continue;
     }
     const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
-    const written = { start: line.end - rest.length, end: line.end - (/(?<=["']),\s*$| +# .*$|\r$/.exec(rest.slice(-200))?.[0].length ?? 0) };
+    const written = {
+      start: line.end - rest.length,
+      end: line.end - (/(?<=["']),\s*$| +# .*$|\r$/.exec(rest.slice(-200))?.[0].length ?? 0),
+    };
     const value = unwrapped(text, written);
     // A quoted value after its own label, and most after a colon, are read as pairs.
     if (holdsValue && field) report(value, { field, loose: separator.includes("=") && value.start === written.start });
-    else if (field && value.start === written.start && (separator.includes("=") || !keyKind(key))) report(value, { field, loose: true });
+    else if (field && value.start === written.start && (separator.includes("=") || !keyKind(key)))
+      report(value, { field, loose: true });
   }
 }
 

@@ -97,4 +97,5 @@ export class Literal implements Tree, Span {
 }
 
 /** A string or a number. Any other bare word is a variable. */
-export const isData = (text: string, { form, start }: Literal): boolean => form === "string" || (form === "bare" && /[\d+-]/.test(text[start]));
+export const isData = (text: string, { form, start }: Literal): boolean =>
+  form === "string" || (form === "bare" && /[\d+-]/.test(text[start]));

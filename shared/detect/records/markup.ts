@@ -1,8 +1,9 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { Span } from "../../base/text.ts";
+import { asLabel } from "../context/labels.ts";
 import { type Report, unwrapped } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
-import { asLabel, Page } from "./page.ts";
+import { Page } from "./page.ts";
 
 const SIGN = /<\/\w|\/>|<input /i;
 const TABLE = /^(?:table|worksheet)$/;
@@ -43,8 +44,10 @@ class MarkupReader implements TokenizerCallbacks {
   onattribdata(start: number, end: number): void {
     const role = roleOf(this.#attribute);
     // Braces hold an expression of JSX or of a template.
-    if (role === "value" || this.#attribute === "content") this.#value = this.#text[start] === "{" ? undefined : { start, end };
-    else if (role === "label" || NAMING_ATTRIBUTE.test(this.#attribute)) this.#label ??= asLabel(this.#text.slice(start, end));
+    if (role === "value" || this.#attribute === "content")
+      this.#value = this.#text[start] === "{" ? undefined : { start, end };
+    else if (role === "label" || NAMING_ATTRIBUTE.test(this.#attribute))
+      this.#label ??= asLabel(this.#text.slice(start, end));
   }
 
   onopentagend(): void {
@@ -91,7 +94,10 @@ class MarkupReader implements TokenizerCallbacks {
 /** HTML and XML: tables, inputs, lists of terms, and elements that carry a name. */
 export function readMarkup(text: string, report: Report): void {
   if (!text.includes("<") || !SIGN.test(text)) return;
-  const tokenizer = new Tokenizer({ xmlMode: true, decodeEntities: false }, new MarkupReader(text, new Page(text, report)));
+  const tokenizer = new Tokenizer(
+    { xmlMode: true, decodeEntities: false },
+    new MarkupReader(text, new Page(text, report)),
+  );
   tokenizer.write(text);
   tokenizer.end();
 }

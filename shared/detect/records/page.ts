@@ -1,18 +1,11 @@
 import type { Span } from "../../base/text.ts";
-import { isLabel } from "../context/labels.ts";
+import { asLabel, KEY_LIMIT_CHARS } from "../context/labels.ts";
 import { type Report, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
-const LABEL_LIMIT_CHARS = 80;
 const MOST_COLUMNS = 1024;
 const EMPTY = { start: 0, end: 0 };
 const length = ({ start, end }: Span): number => end - start;
-
-/** The text as a label, less the colon or star after it. A sentence that ends in one is none. */
-export function asLabel(written: string): string | undefined {
-  const label = written.length > LABEL_LIMIT_CHARS ? "" : written.replace(/\s*[:：*]+\s*\*?$/, "").trim();
-  return isLabel(label) && !/(?: \S+){4}|[:=]/.test(label.replace(/^\w+:(?=\w)/, "")) ? label : undefined;
-}
 
 /** Reads labels and values from what a page shows, in order. Markup and accessibility trees both describe one. */
 export class Page {
@@ -56,7 +49,11 @@ export class Page {
     }
     const names = cells.map((cell) => textOf(text, cell).replace(/:$/, ""));
     const hasColon = textOf(text, cells[0]).endsWith(":");
-    if (cells.length === 2 && !this.#inHeading && isSideways(names[0], names[1], () => this.#rows > 1 || hasColon || this.#hasRowHeading)) {
+    if (
+      cells.length === 2 &&
+      !this.#inHeading &&
+      isSideways(names[0], names[1], () => this.#rows > 1 || hasColon || this.#hasRowHeading)
+    ) {
       this.#report(cells[1], { field: names[0], loose: true });
     } else this.#header = Header.of(names);
   }
@@ -69,7 +66,7 @@ export class Page {
   text(span: Span): void {
     const row = this.#row;
     if (row && length(span) > length(row[row.length - 1])) row[row.length - 1] = span;
-    const label = asLabel(this.#text.slice(span.start, Math.min(span.end, span.start + LABEL_LIMIT_CHARS + 1)));
+    const label = asLabel(this.#text.slice(span.start, Math.min(span.end, span.start + KEY_LIMIT_CHARS + 1)));
     if (this.#waiting && !label) this.#report(span, { field: this.#waiting, loose: true });
     this.#waiting = row ? undefined : label;
   }

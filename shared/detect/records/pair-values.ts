@@ -7,7 +7,8 @@ const OPENING = /(?:\*\*(?= ))?[ \t\u3000]{0,24}(?:\*\*(?!\*)|`)?/y;
 const QUOTED = /([ub]?\\?["'“])((?:[^"'“”\\\n]|\\[ux]|[\\']'(?=\p{L})|'(?=\p{L})){1,240})\\?["'”]/uy;
 const ELEMENT_TEXT = /[^<>]{1,240}(?=<\/)/y;
 /** `datetime.date(1985, 3, 14)`, `new Date("1985-03-14")`, `DATE '1985-03-14'` */
-const DATE_LITERAL = /(?:new )?[\w.:]{0,24}(?:date|time)[\w.:]{0,12}(?:\(["']?| ')(\d{4}(?:, ?\d\d?){2}|\d{4}-\d\d-\d\d)/diy;
+const DATE_LITERAL =
+  /(?:new )?[\w.:]{0,24}(?:date|time)[\w.:]{0,12}(?:\(["']?| ')(\d{4}(?:, ?\d\d?){2}|\d{4}-\d\d-\d\d)/diy;
 const QUERY_VALUE = /[\p{L}\d.%+-]{1,160}(?=[&;,)\s"']|$)/uy;
 
 const NEXT_CHINESE_LABEL = "性别|年龄|电话|手机|身份|证件|地址|住址|联系|出生|民族|邮箱|先生|女士";

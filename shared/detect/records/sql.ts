@@ -4,7 +4,10 @@ import { Header } from "./header.ts";
 import { closerOf, isData, Literal } from "./literal.ts";
 
 const TABLE = String.raw`(?:[\w"\x60[\]]{1,64}\.){0,2}["\x60[]?(\w{1,64})["\x60\]]?`;
-const STATEMENT = new RegExp(String.raw`\b(?:(INTO)|(COPY)|CREATE TABLE(?: IF NOT EXISTS)?) ${TABLE}\s{0,40}(?=\(|VALUES)`, "gi");
+const STATEMENT = new RegExp(
+  String.raw`\b(?:(INTO)|(COPY)|CREATE TABLE(?: IF NOT EXISTS)?) ${TABLE}\s{0,40}(?=\(|VALUES)`,
+  "gi",
+);
 const BEFORE_ROWS = /\s{0,80}(?:OVERRIDING \w+ VALUE )?VALUES?\s{0,80}(?=\()/iy;
 const BETWEEN_ROWS = /\s{0,80},\s{0,80}(?=\()/y;
 const BEFORE_LINES = / FROM stdin([^\n]{0,200})\n/iy;
@@ -18,7 +21,9 @@ function after(pattern: RegExp, text: string, at: number): number {
 }
 
 const columnNames = (list: string): string[] =>
-  Array.from(list.replace(/\([^()]*\)|'[^']*'/g, "").matchAll(COLUMN_NAME), (match) => match[1]).filter((name) => !NOT_A_COLUMN.test(name));
+  Array.from(list.replace(/\([^()]*\)|'[^']*'/g, "").matchAll(COLUMN_NAME), (match) => match[1]).filter(
+    (name) => !NOT_A_COLUMN.test(name),
+  );
 
 function readTuples(text: string, from: number, header: Header, report: Report): number {
   let end = from;

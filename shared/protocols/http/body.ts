@@ -31,9 +31,15 @@ export function formOf(contentType: string): BodyForm {
 export const claimsText = (contentType: string): boolean =>
   isTextType(contentType) || !["text", "binary", "multipart"].includes(formOf(contentType));
 
+/** Servers label NDJSON as plain text, or as JSON. Its first line tells. */
+function isJsonLines(text: string): boolean {
+  const [, first] = /^\s*([[{].*[\]}])\s*\n\s*[[{]/.exec(text) ?? [];
+  return first !== undefined && embeddedJson(first) !== undefined;
+}
+
 /** Whether the rules for fields can apply to it. */
 export const hasFields = (form: BodyForm, text: string): boolean =>
-  form === "json" || form === "lines" || form === "form" || embeddedJson(text) !== undefined;
+  form === "json" || form === "lines" || form === "form" || isJsonLines(text) || embeddedJson(text) !== undefined;
 
 const CODECS: Partial<Record<BodyForm, Codec>> = { markup: markupText, csv: csvText };
 
@@ -48,6 +54,10 @@ function readLines(text: string, reader: Reader): void {
 }
 
 function readBody(form: BodyForm, text: string, reader: Reader): void {
+  if (isJsonLines(text)) {
+    readLines(text, reader);
+    return;
+  }
   // curl labels JSON as a form, and fetch labels it as plain text.
   const json = form === "json" ? parseJson(text) : embeddedJson(text);
   if (json) reader.payload(json);

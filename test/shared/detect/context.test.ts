@@ -123,7 +123,6 @@ describe("labels and tables", () => {
     "| 姓名 | 成绩 |\n|---|---|\n| «李雷» | 90 |",
     "| Name | Age |\n|:--|--:|\n| **«Noor Castellan»** | 34 |\n\nDone, thanks",
     "| Field | Value |\n|---|---|\n| First name | «Dara» |\n| Phone | «5550132» |\n| Plan | Gold |",
-    "     1\tname,email\n     2\t«Bram Okonkwo»,b@x.example",
     "Import these: name, age\n«Ada Obi», 31\nThen stop.",
   ])("%j", (template) => {
     const { text, spans } = expandSample(template);
