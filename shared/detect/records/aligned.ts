@@ -46,16 +46,26 @@ function cellsOf(written: string, columns: Span[]): Span[] | undefined {
   return line.trimEnd().length === columns.at(-1)?.end ? (byRight() ?? byLeft()) : (byLeft() ?? byRight());
 }
 
+/** A data frame's headings may be one space apart, but each ends where the cells under it do. */
+function frameColumns(line: string, firstRow: string): Span[] | undefined {
+  const ends = spansOf(CELL, firstRow).map(({ end }) => end);
+  if (!ends.slice(1).every((end) => /^\S(?:\s|$)/.test(line.slice(end - 1, end + 1)))) return undefined;
+  return ends.slice(1).map((end, index) => ({ start: ends[index] + 1, end }));
+}
+
+function columnsOf(line: string, under: string, isRuled: boolean, isFrame: boolean): Span[] {
+  if (isRuled && under.trim().includes(" ")) return spansOf(WORD, under);
+  const ofFrame = isFrame ? frameColumns(line, under) : undefined;
+  return ofFrame?.length ? ofFrame : spansOf(/^[a-z\d ]*_[a-z\d_ ]*\r?$/.test(line) ? WORD : CELL, line);
+}
+
 /** Reads a table if this line is its header. Returns where the table ends. */
 function readTable(text: string, top: Span, line: string, report: Report): number {
   let below = lineAt(text, top.end + 1);
   const under = text.slice(below.start, below.end);
   const isRuled = RULER.test(under);
   const isFrame = /^0 /.test(under) && line.startsWith(" ");
-  const byRuler = isRuled && under.trim().includes(" ");
-  const columns = byRuler
-    ? spansOf(WORD, under)
-    : spansOf(/^[a-z\d_ ]+\r?$/.test(line) && (isFrame || line.includes("_")) ? WORD : CELL, line);
+  const columns = columnsOf(line, under, isRuled, isFrame);
   if (columns.length < 2 && !isRuled && !isFrame) return top.end;
   const header = Header.of(
     columns.map((column) => textOf(line, column)),

@@ -82,7 +82,8 @@ function isPair(cells: readonly Tree[]): boolean {
 
 /** `["last_name", "City"]` could be a pair as well as a header, but then no later row would be one. */
 function arePairs(rows: readonly Tree[]): boolean {
-  if (!rows.every(({ children }) => children.length === 2 && isList(children))) return false;
+  if (!rows.every(({ children }) => children.length === 2 && isList(children) && children[0].string !== undefined))
+    return false;
   const [{ children: first }, ...later] = rows;
   const hasNoHeader =
     later.length === 0 ||

@@ -3,7 +3,8 @@ import { readAccessibilityTree } from "./accessibility.ts";
 import { readAligned } from "./aligned.ts";
 import { readDelimited } from "./delimited.ts";
 import { findInField, type Layout, type Report } from "./field.ts";
-import { readLines, readMultipart } from "./lines.ts";
+import { readEncodedForm, readMultipart } from "./forms.ts";
+import { readLines } from "./lines.ts";
 import { readLiterals } from "./literals.ts";
 import { readMarkup } from "./markup.ts";
 import { readPairs } from "./pairs.ts";
@@ -16,6 +17,7 @@ const LONE_RETURN = /\r(?!\n)/g;
 const LAYOUTS: [read: Layout, rule: string, needs: RegExp][] = [
   [readPairs, "label", /[:：=>]/],
   [readLines, "label", /\n/],
+  [readEncodedForm, "label", /&[\w+%.[\]-]{1,80}=/],
   [readMultipart, "label", /\n/],
   [readMarkup, "label", /</],
   [readAccessibilityTree, "label", /["':]/],

@@ -11,7 +11,6 @@ const ENTRY =
 const BLOCK_NAME = /^(?:\w+ )?["[]?([\w./-]+)["\]]?(?::|(?: =)? \{|(?<=\]))$/;
 const NAMING_LINE = /^(?:- )?"?(\w+)"? *[:=] *["']?([^"']+?)["']?,?$/;
 const STATEMENT = /^(?:if|elif|for|while|with|class|def|case|return|import|from|del|except|and|or|not|the|a|an) /;
-const MULTIPART_FIELD = /; name="([^"\n]{1,80})"\r?\n(?:[\w-]+: [^\n]{1,200}\n)?\r?\n([^\r\n]+)/g;
 const NEIGHBOUR_LINES = 5;
 const MORE_ADDRESS_LINES = 3;
 
@@ -89,13 +88,5 @@ export function readLines(text: string, report: Report): void {
     if (holdsValue && field) report(value, { field, loose: separator.includes("=") && value.start === written.start });
     else if (field && value.start === written.start && (separator.includes("=") || !keyKind(key)))
       report(value, { field, loose: true });
-  }
-}
-
-/** The parts of a multipart form in a dump of HTTP. */
-export function readMultipart(text: string, report: Report): void {
-  if (!text.includes("form-data;")) return;
-  for (const { 0: whole, 1: field, 2: value, index } of text.matchAll(MULTIPART_FIELD)) {
-    report({ start: index + whole.length - value.length, end: index + whole.length }, { field });
   }
 }

@@ -7,6 +7,7 @@ import { closerOf, isData, Literal } from "./literal.ts";
 /** A short string that is an item or a value, or a quoted key whose value is in brackets. */
 const SIGN = /["']([^"'\n\\]{2,80})["'](?=\s{0,24}(?:[,\])}]|(?::|=>) ?[[{]))/g;
 const LOOK_BACK_CHARS = 4000;
+const STRING_LIMIT_CHARS = 400;
 const LEVELS_UP = 4;
 /** Each level reads its text once more. */
 const MAX_DEPTH = 10;
@@ -15,12 +16,21 @@ const ITEMS_TO_ARRANGE = 1024;
 /** What may stand between literals that belong together, like a header and rows that were printed one by one. */
 const BETWEEN = /,?\s{1,40}(?:\w{1,20} ?[:=] ?)?(?=[[(])/y;
 
+/** Where the string that a quote ends began, if it did so on the same line. */
+function stringStart(text: string, close: number, limit: number): number {
+  for (let at = close - 1; at >= Math.max(limit, close - STRING_LIMIT_CHARS) && text[at] !== "\n"; at--) {
+    if (text[at] === text[close] && text[at - 1] !== "\\") return at;
+  }
+  return close;
+}
+
 /** The outermost of the few brackets that are open at an offset, short of a block of code. */
 function openerBefore(text: string, offset: number, limit: number): number {
   let found = -1;
-  for (let at = offset, depth = 0, levels = 0; at >= limit && levels < LEVELS_UP; at--) {
+  for (let at = offset - 1, depth = 0, levels = 0; at >= limit && levels < LEVELS_UP; at--) {
     const char = text[at];
-    if (char === ")" || char === "]" || char === "}") depth++;
+    if (char === '"' || char === "'") at = stringStart(text, at, limit);
+    else if (char === ")" || char === "]" || char === "}") depth++;
     else if ((char === "(" || char === "[" || char === "{") && --depth < 0) {
       if (char === "{" && /(?:\)|else|try|do) $/.test(text.slice(Math.max(0, at - 5), at))) break;
       [found, depth] = [at, 0];

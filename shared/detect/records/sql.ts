@@ -11,7 +11,7 @@ const STATEMENT = new RegExp(
 const BEFORE_ROWS = /\s{0,80}(?:OVERRIDING \w+ VALUE )?VALUES?\s{0,80}(?=\()/iy;
 const BETWEEN_ROWS = /\s{0,80},\s{0,80}(?=\()/y;
 const BEFORE_LINES = / FROM stdin([^\n]{0,200})\n/iy;
-const COLUMN_NAME = /(?:^|,)\s*["`[]?(\w+)/g;
+const COLUMN_NAME = /(?:^|,)\s*(?:["`[]([^"`\]]+)|([^\s,]+))/g;
 const NOT_A_COLUMN = /^(?:PRIMARY|UNIQUE|KEY|CONSTRAINT|FOREIGN|INDEX|CHECK)$/;
 const NO_CELL = { start: 0, end: 0 };
 
@@ -21,7 +21,7 @@ function after(pattern: RegExp, text: string, at: number): number {
 }
 
 const columnNames = (list: string): string[] =>
-  Array.from(list.replace(/\([^()]*\)|'[^']*'/g, "").matchAll(COLUMN_NAME), (match) => match[1]).filter(
+  Array.from(list.replace(/\([^()]*\)|'[^']*'/g, "").matchAll(COLUMN_NAME), (match) => match[1] ?? match[2]).filter(
     (name) => !NOT_A_COLUMN.test(name),
   );
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findByField } from "../../../shared/detect/context/fields.ts";
+import { settleOverlaps } from "../../../shared/detect/overlaps.ts";
 import { findByLabels } from "../../../shared/detect/records/layouts.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
 
@@ -126,7 +127,7 @@ describe("labels and tables", () => {
     "Import these: name, age\n«Ada Obi», 31\nThen stop.",
   ])("%j", (template) => {
     const { text, spans } = expandSample(template);
-    const found = findByLabels(text).map(({ start, end }) => text.slice(start, end));
+    const found = settleOverlaps(findByLabels(text)).map(({ start, end }) => text.slice(start, end));
     expect(found).toEqual(spans.map(({ start, end }) => text.slice(start, end)));
   });
 

@@ -1,0 +1,160 @@
+import { stringify as toml } from "smol-toml";
+import { recordsOf, type Table } from "./tables.ts";
+
+export type Printers = Record<string, (table: Table) => string | Promise<string>>;
+
+const json = JSON.stringify;
+const xml = (text: string): string =>
+  text.replace(
+    /[&<>"]|[^ -~]/g,
+    (char) =>
+      ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", ü: "&uuml;" })[char] ?? `&#${char.charCodeAt(0)};`,
+  );
+export const sql = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+const python = (text: string): string => (text.includes("'") ? json(text) : `'${text}'`);
+const csv = (text: string): string => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+const yaml = (text: string): string => (/^[\p{L}\d][\p{L}\d @.'!_-]*$/u.test(text) ? text : json(text));
+const name = (label: string): string => label.replaceAll(" ", "_");
+const pairs = ({ labels, rows }: Table): [string, string][] =>
+  rows.flatMap((row) => row.map((value, at): [string, string] => [labels[at], value]));
+const eachPair =
+  (print: (label: string, value: string) => string, before = "", after = ""): Printers[string] =>
+  (table) =>
+    `${before}${pairs(table)
+      .map(([label, value]) => print(label, value))
+      .join("\n")}\n${after}`;
+const lines = (rows: string[][], print: (row: string[]) => string): string => `${rows.map(print).join("\n")}\n`;
+const tags = (tag: string, cells: string[]): string => cells.map((cell) => `<${tag}>${xml(cell)}</${tag}>`).join("");
+
+/** Layouts that need only Node. */
+export const WRITTEN: Printers = {
+  "JSON records": (table) => json(recordsOf(table), null, 2),
+  "JSON columns and rows": ({ labels, rows }) => json({ columns: labels, rows }),
+  "JSON rows before a schema": ({ labels, rows }) =>
+    json({ data: rows, schema: { fields: labels.map((name) => ({ name, type: "string" })) } }, null, 1),
+  "JSON array of arrays": ({ labels, rows }) => json({ range: "A1:F9", values: [labels, ...rows] }),
+  "JSON name and value": (table) =>
+    json(
+      pairs(table).map(([name, value]) => ({ name, value })),
+      null,
+      2,
+    ),
+  "JSON pairs": (table) => json(pairs(table)),
+  "FHIR identifiers": (table) =>
+    json({
+      identifier: pairs(table).map(([label, value]) => ({ system: `http://example.org/sid/${name(label)}`, value })),
+    }),
+  "Terraform outputs": (table) =>
+    json(
+      pairs(table).map(([label, value]) => ({ [label]: { sensitive: false, type: "string", value } })),
+      null,
+      2,
+    ),
+  NDJSON: (table) =>
+    recordsOf(table)
+      .map((record) => `${json(record)}\n`)
+      .join(""),
+  "JSON in a sentence": ({ labels, rows }) => `The query returned ${json({ columns: labels, rows })} in 4 ms.`,
+  YAML: eachPair((label, value) => `  ${label}: ${yaml(value)}`, "record:\n"),
+  "YAML name and value": eachPair((label, value) => `  - name: ${label}\n    value: ${yaml(value)}`, "env:\n"),
+  TOML: (table) => toml({ record: recordsOf(table) }),
+  HCL: eachPair((label, value) => `variable "${name(label)}" {\n  type    = string\n  default = ${json(value)}\n}`),
+  "XML elements": eachPair((label, value) => `  ${tags(name(label), [value])}`, "<record>\n", "</record>"),
+  "XML attributes": eachPair(
+    (label, value) => `  <add key="${label}" value="${xml(value)}" />`,
+    "<settings>\n",
+    "</settings>",
+  ),
+  "HTML table": ({ labels, rows }) =>
+    `<table>\n<tr>${tags("th", labels)}</tr>\n${lines(rows, (row) => `<tr>${tags("td", row)}</tr>`)}</table>`,
+  "HTML form": eachPair(
+    (label, value) => `<label>${label}</label> <input value="${xml(value)}">`,
+    "<form>\n",
+    "</form>",
+  ),
+  "HTML terms": eachPair((label, value) => tags("dt", [label]) + tags("dd", [value]), "<dl>\n", "</dl>"),
+  CSV: ({ labels, rows }) => lines([labels, ...rows], (row) => row.map(csv).join()),
+  TSV: ({ labels, rows }) => lines([labels, ...rows], (row) => row.join("\t")),
+  Markdown: ({ labels, rows }) => lines([labels, labels.map(() => "---"), ...rows], (row) => `| ${row.join(" | ")} |`),
+  "Markdown sideways": eachPair((label, value) => `| ${label} | ${value} |`, "| Field | Value |\n|---|---|\n"),
+  INSERT: ({ labels, rows }) =>
+    `INSERT INTO people (${labels.map(name).join(", ")}) VALUES\n${rows.map((row) => `  (${row.map(sql).join(", ")})`).join(",\n")};\n`,
+  UPDATE: eachPair((label, value) => `UPDATE people SET ${name(label)} = ${sql(value)} WHERE id = 7;`),
+  "Python tuples": ({ labels, rows }) =>
+    `[${[labels, ...rows].map((row) => `(${row.map(python).join(", ")})`).join(", ")}]`,
+  "Python dict": (table) =>
+    `{${pairs(table)
+      .map(([label, value]) => `${python(label)}: ${python(value)}`)
+      .join(",\n ")}}`,
+  "HTTP form": (table) => `POST /people HTTP/1.1\r\nHost: example.org\r\n\r\n${new URLSearchParams(pairs(table))}`,
+  "HTTP multipart": eachPair(
+    (label, value) => `--b\r\nContent-Disposition: form-data; name="${label}"\r\n\r\n${value}\r`,
+  ),
+  "DevTools snapshot": eachPair(
+    (label, value) => `  uid=1_4 textbox "${label}" value=${json(value)}`,
+    'uid=1_0 RootWebArea "Profile"\n',
+  ),
+  "label over value": eachPair((label, value) => `${label}:\n${value}`),
+};
+
+/** For the reported figure. Nothing was changed in Weir for a miss among these. */
+export const HELD_OUT_WRITTEN: Printers = {
+  BigQuery: ({ labels, rows }) =>
+    json({
+      schema: { fields: labels.map((name) => ({ name, type: "STRING" })) },
+      rows: rows.map((row) => ({ f: row.map((v) => ({ v })) })),
+    }),
+  Athena: ({ labels, rows }) =>
+    json({ Rows: [labels, ...rows].map((row) => ({ Data: row.map((VarCharValue) => ({ VarCharValue })) })) }, null, 2),
+  DynamoDB: ({ labels, rows }) =>
+    json({ Items: rows.map((row) => Object.fromEntries(row.map((S, at) => [labels[at], { S }]))) }),
+  HAR: (table) =>
+    json(
+      {
+        log: {
+          entries: [{ request: { postData: { params: pairs(table).map(([name, value]) => ({ name, value })) } } }],
+        },
+      },
+      null,
+      2,
+    ),
+  CloudFormation: eachPair((label, value) => `- ParameterKey: ${label}\n  ParameterValue: ${yaml(value)}`),
+  plist: eachPair((label, value) => `\t${tags("key", [label])}\n\t${tags("string", [value])}`, "<dict>\n", "</dict>"),
+  "HTML sideways": eachPair(
+    (label, value) => `<tr>${tags("th", [label])}${tags("td", [value])}</tr>`,
+    "<table>\n",
+    "</table>",
+  ),
+  "Ruby hash": eachPair((label, value) => `  ${json(label)} => ${json(value)},`, "{\n", "}"),
+  "JavaScript objects": eachPair(
+    (label, value) => `  { key: ${python(label)}, value: ${python(value)} },`,
+    "const fields = [\n",
+    "];",
+  ),
+  "CSV with semicolons": ({ labels, rows }) =>
+    lines([labels, ...rows], (row) => `${row.map((cell) => json(cell)).join(";")}\r`),
+};
+
+const numbered =
+  (margin: (line: number) => string): ((text: string) => string) =>
+  (text) =>
+    text
+      .replace(/\n$/, "")
+      .split("\n")
+      .map((line, at) => `${margin(at + 1)}${line}\n`)
+      .join("");
+
+export type Decorations = Record<string, (text: string) => string>;
+
+/** Decorations that need only Node. */
+export const DRAWN: Decorations = {
+  none: (text) => text,
+  "numbers and arrows": numbered((line) => `${String(line).padStart(6)}→`),
+  "numbers and tabs": numbered((line) => `${line}\t`),
+  "log prefix": numbered((line) => `2027-03-02T10:11:${10 + (line % 50)}.204Z INFO `),
+  "docker compose": numbered(() => "\x1b[36mapi-1  | \x1b[0m"),
+  comment: numbered(() => "// "),
+  "mail quote": numbered(() => "> "),
+  "a diff of a numbered file in colour": (text) =>
+    `\x1b[36m@@ -0,0 +1,9 @@\x1b[m\n${numbered((line) => `\x1b[32m+\x1b[m${String(line).padStart(6)}\t`)(text)}`,
+};
