@@ -4,6 +4,8 @@ import type { Finding } from "./types.ts";
 const length = (finding: Finding): number => finding.end - finding.start;
 const byName = (a = "", b = ""): number => (a < b ? -1 : Number(a > b));
 const isKey = (finding: Finding): boolean => finding.type === "secret" && !finding.generic;
+/** A rule that finds the same secret says more about it. */
+const isLabelledSecret = ({ type, rule }: Finding): boolean => type === "secret" && rule === "label";
 const isEncoded = (finding: Finding): boolean => finding.cues?.at(-1)?.startsWith("encoding") ?? false;
 
 /** A format that explains at least half of the other finding. A password that looks like a name is still a password. */
@@ -21,6 +23,7 @@ function precedence(a: Finding, b: Finding): number {
     Number(explains(b, a)) - Number(explains(a, b)) ||
     Number(b.type === "secret") - Number(a.type === "secret") ||
     length(b) - length(a) ||
+    Number(isLabelledSecret(a)) - Number(isLabelledSecret(b)) ||
     b.confidence - a.confidence ||
     Number(isEncoded(a)) - Number(isEncoded(b)) ||
     byName(a.rule, b.rule) ||

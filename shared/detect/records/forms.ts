@@ -1,7 +1,7 @@
 import { isLabel } from "../context/labels.ts";
 import type { Report } from "./field.ts";
 
-const ENCODED_FIELD = /(?<=^|[?&\s'"])([\w+%.[\]-]{2,80})=([^&\s"'<>#]+)/g;
+const ENCODED_FIELD = /(?<=^|[?&\s'"])([\w+%.[\]-]{2,80})=([^&\s"'<>#]+)(?<![.,;)])/g;
 const MULTIPART_FIELD = /; name="([^"\n]{1,80})"\r?\n(?:[\w-]+: [^\n]{1,200}\n)?\r?\n([^\r\n]+)/g;
 
 /** A query string, or the body of a form. */

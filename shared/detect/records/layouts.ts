@@ -26,7 +26,7 @@ const LAYOUTS: [read: Layout, rule: string, needs: RegExp][] = [
   [readAligned, "column", /\n/],
   [readSql, "column", /\(/],
 ];
-const NEEDS_OF_ANY = /[:：=>\n<"'[({]/;
+const NEEDS_OF_ANY = /[:：=>\r\n<"'[({]/;
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string): Finding[] {

@@ -6,6 +6,7 @@ import { closerOf, isData, Literal } from "./literal.ts";
 
 /** A short string that is an item or a value, or a quoted key whose value is in brackets. */
 const SIGN = /["']([^"'\n\\]{2,80})["'](?=\s{0,24}(?:[,\])}]|(?::|=>) ?[[{]))/g;
+const KEY_BEFORE = /(?:\w{1,20}|"[^"]{1,40}"|'[^']{1,40}') ?(?::|=>?) ?$/;
 const LOOK_BACK_CHARS = 4000;
 const STRING_LIMIT_CHARS = 400;
 const LEVELS_UP = 4;
@@ -67,14 +68,17 @@ export function readLiterals(text: string, report: Report): void {
   SIGN.lastIndex = 0;
   for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
     if (!isLabel(sign[1])) continue;
-    const open = openerBefore(text, sign.index, Math.max(done, sign.index - LOOK_BACK_CHARS));
+    const outer = openerBefore(text, sign.index, Math.max(done, sign.index - LOOK_BACK_CHARS));
+    // In an excerpt, the brackets around a key may have been cut off.
+    const own = /^\s*(?::|=>) ?[[{]/.exec(text.slice(SIGN.lastIndex, SIGN.lastIndex + 28))?.[0].length;
+    const open = outer < 0 && own ? SIGN.lastIndex + own - 1 : outer;
     done = SIGN.lastIndex;
     if (open < 0) continue;
     for (let next = open; next >= 0; next = BETWEEN.test(text) ? BETWEEN.lastIndex : -1) {
       done = Math.max(done, Math.min(text.length, closerOf(text, next, text.length) + 1));
       BETWEEN.lastIndex = done;
     }
-    const key = /\w{1,20} ?[:=] ?$/.exec(text.slice(Math.max(0, open - 24), open))?.[0] ?? "";
+    const key = KEY_BEFORE.exec(text.slice(Math.max(0, open - 48), open))?.[0] ?? "";
     walk(text, new Literal(text, "brackets", open - key.length, done), {}, 0, report);
     SIGN.lastIndex = done;
   }
