@@ -1,4 +1,4 @@
-import { isLabel } from "../context/labels.ts";
+import { asLabel, isLabel } from "../context/labels.ts";
 import type { Place } from "../types.ts";
 import { NO_VALUE } from "./field.ts";
 import { isHeading } from "./header.ts";
@@ -55,7 +55,7 @@ function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH):
     if (name === undefined || !isHeading(name)) return undefined;
     names.push(name);
   }
-  return names.some(isLabel) ? names : undefined;
+  return names.some(asLabel) ? names : undefined;
 }
 
 /** The columns of a list of pairs. The first cell of each labels the second. */

@@ -85,7 +85,11 @@ function headerOf(
     : delimiter !== "\t" && !/[,;]\S/.test(line);
   const loose = isSpaced && !RULER.test(lineFrom(text, next));
   const isText = names.some((name) => /[:={}]/.test(name) || (loose && (name === "" || CLAUSE.test(name))));
-  return { header: isText || cells.length < 2 ? undefined : Header.of(names, loose), loose };
+  return {
+    header:
+      isText || names.filter(Boolean).length < (BARS.includes(delimiter) ? 1 : 2) ? undefined : Header.of(names, loose),
+    loose,
+  };
 }
 
 /** Reads the rows under a header, and returns where the table ends. */

@@ -28,10 +28,12 @@ export const NO_VALUE =
 const CODE_LIKE =
   /^[a-z_$][\w$]*(?:\.[a-z_]\w*)*(?:\(.*\)|\[.*\])?[;,]?$|^[A-Z_]+[;,]?$|^(?:[A-Z][a-z]+){2,}(?<!^Ma?c[A-Z][a-z]+)[;,]?$/;
 
+/** A call, a regular expression, a constant, or the end of an item or a statement. */
+const EXPRESSION =
+  /^[@$]?[\w.:]+\(.*\)$|^\/.*\/[a-z]*$|^0x|[,;]$|^[a-z_]+(?:\.\w+)+$|^[A-Za-z]+(?:_[A-Za-z]+)+\d*$|^[\w.]+\[[\w'":-]*\]$/;
+
 const isLooseSecret = (value: string): boolean =>
-  !/\s/.test(value) &&
-  /[\d!@#%^*]/.test(value) &&
-  !(CODE_LIKE.test(value) && /[_.([]/.test(value) && !/\d.*[A-Za-z]/.test(value));
+  !/\s/.test(value) && /[\d!@#%^*]/.test(value) && !EXPRESSION.test(value);
 const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE.test(value) || /^[a-z]/.test(value));
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */

@@ -5,6 +5,8 @@ import { type Label, type Report, textOf } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 
 const HEADER_CELL_LIMIT_CHARS = 60;
+/** Constants named `…_TOKEN` are common in code, so a column of secrets needs a header with no sign of it. */
+const PLAIN_HEADING = /^(?!#\w|\d+$)[^,;*={}]*$/;
 
 /** Could name a column, as against being a value in one. */
 export const isHeading = (cell: string): boolean => cell.length <= HEADER_CELL_LIMIT_CHARS && !/@|\d{4}|: /.test(cell);
@@ -28,9 +30,10 @@ export class Header {
   /** Nothing, unless the cells read as a header that labels something. */
   static of(siblings: readonly string[], loose = false): Header | undefined {
     if (!siblings.every(isHeading)) return undefined;
+    const isPlain = siblings.every((cell) => PLAIN_HEADING.test(cell));
     const labels = siblings.map((field): Label | undefined => {
       const kind = kindAt({ field, siblings });
-      return kind ? { field, kind } : namesSecret(field) ? { field, loose } : undefined;
+      return kind ? { field, kind } : isPlain && namesSecret(field) ? { field, loose } : undefined;
     });
     const value = siblings.findIndex((cell) => roleOf(cell) === "value");
     const label = siblings.findLastIndex(

@@ -10,7 +10,8 @@ const ENTRY =
 /** What opens a block: `db_password:`, `variable "db_password" {`, `[db.password]`. */
 const BLOCK_NAME = /^(?:\w+ )?["[]?([\w./-]+)["\]]?(?::|(?: =)? \{|(?<=\]))$/;
 const NAMING_LINE = /^(?:- )?"?(\w+)"? *[:=] *["']?([^"']+?)["']?,?$/;
-const STATEMENT = /^(?:if|elif|for|while|with|class|def|case|return|import|from|del|except|and|or|not|the|a|an) /;
+const STATEMENT =
+  /^pass$|^(?:if|elif|for|while|with|class|def|case|return|import|from|del|except|and|or|not|the|a|an) /;
 const NEIGHBOUR_LINES = 5;
 const MORE_ADDRESS_LINES = 3;
 

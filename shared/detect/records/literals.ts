@@ -53,7 +53,7 @@ function walk(text: string, container: Literal, place: Place, depth: number, rep
     if (item.form === "brackets") {
       // The arguments of a call are not values of its key.
       const isCall = /\w\($/.test(text.slice(Math.max(0, item.start - 2), item.start)) && at.field === own.field;
-      if (depth < MAX_DEPTH) walk(text, item, isCall ? { columns: at.columns } : at, depth + 1, report);
+      if (depth < MAX_DEPTH) walk(text, item, isCall ? {} : at, depth + 1, report);
     } else if (at.field !== undefined && at.field !== item.key && isData(text, item)) {
       report(item, { ...at, field: at.field, loose: at.field === place.field && item.key === undefined });
     }
