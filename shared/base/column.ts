@@ -31,8 +31,8 @@ export class Column {
   }
 
   /** For JSON: the numbers as little-endian bytes, in base64. */
-  encode(): string {
-    return this.length === 0 ? "" : Buffer.from(this.#items.buffer, 0, 4 * this.length).toString("base64");
+  encode(from = 0, to = this.length): string {
+    return from === to ? "" : Buffer.from(this.#items.buffer, 4 * from, 4 * (to - from)).toString("base64");
   }
 
   static decode(encoded: string): Column {

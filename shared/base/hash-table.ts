@@ -35,6 +35,10 @@ export class HashTable {
     this.#put(hash, item + 1);
   }
 
+  addOnce(hash: number, item: number): void {
+    if (this.find(hash, (other) => other === item) === undefined) this.add(hash, item);
+  }
+
   /** A number under this hash that `accepts` takes. */
   find(hash: number, accepts?: (item: number) => boolean): number | undefined {
     const slots = this.#slots;

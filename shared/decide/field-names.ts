@@ -31,7 +31,8 @@ function isFieldWord(word: string): boolean {
   return fieldWords.has(word) || fieldWords.has(word.replace(/s$/, ""));
 }
 
-function isOrdinary(field: string): boolean {
+/** Whether a name is made of nothing but ordinary words for fields. */
+export function isOrdinary(field: string): boolean {
   if (!PLAIN_FIELD.test(field)) return false;
   const words = wordsOf(field);
   const isAllRead = words.join("").length === field.replace(/[_\d -]/g, "").length;

@@ -54,23 +54,30 @@ export function learn(value: string, found: Omit<Kind, "role" | "label">, cue: s
   const known = vault.valueRow(value);
   if (known !== undefined) return known;
 
-  const { type } = found;
-  const kind: Kind = { role: "value", label: labelOf(type), ...found };
+  const { type, rule, origin, source } = found;
+  const kindOf = (role: Kind["role"], name = type): Kind => ({
+    role,
+    type,
+    rule,
+    label: labelOf(name),
+    origin,
+    source,
+  });
   // A street that comes by itself keeps the placeholder that it had in its address.
   const asPart = vault.partRow(value, type);
   const spans = asPart === undefined ? partsOf(type, value, cue) : [];
   if (spans.length === 1 && spans[0].end - spans[0].start === value.length) {
     // An address that could not be divided is more than a street.
     const role = type === "address" && !isBareStreet(value) ? undefined : spans[0].role;
-    return addWithId(value, { ...kind, label: labelOf(role ?? type) }, learner);
+    return addWithId(value, kindOf("value", role), learner);
   }
 
   const parts = spans.map(({ start, end, role }): PlacedPart => {
     const text = value.slice(start, end);
     const row = vault.partRow(text, type);
-    return [row ?? addWithId(text, { ...kind, role: "part", label: labelOf(role ?? type) }, learner), start];
+    return [row ?? addWithId(text, kindOf("part", role), learner), start];
   });
   requireRoom(state);
   const first = vault.canonicalRow(canonicalOf(type, value), type, false);
-  return state.add(compact(value), kind, asPart === undefined ? parts : [[asPart, 0]], first);
+  return state.add(compact(value), kindOf("value"), asPart === undefined ? parts : [[asPart, 0]], first);
 }

@@ -5,7 +5,7 @@ import { price } from "../policy/price.ts";
 import type { Call, ReplyValue } from "./call.ts";
 import { weightOf } from "./options.ts";
 import type { SessionState } from "./state.ts";
-import { type Kind, keyOfKind, type Row } from "./vault/vault.ts";
+import { areSameKind, type Kind, type Row } from "./vault/vault.ts";
 
 /** What thousands of reply values share. */
 export type ReplyKind = Omit<ReplyValue, "placeholder" | "value"> & Pick<Kind, "label" | "role">;
@@ -19,7 +19,8 @@ export interface PackedReplyValues {
   standIns: [text: string, placeholder: string][];
 }
 
-export const keyOfReplyKind = (kind: ReplyKind): string => `${keyOfKind(kind)} ${kind.returns} ${kind.price}`;
+export const areSameReplyKind = (a: ReplyKind, b: ReplyKind): boolean =>
+  a.returns === b.returns && a.price === b.price && areSameKind(a, b);
 
 export const NO_REPLY_VALUES: PackedReplyValues = { kinds: [], texts: [], numbers: "", standIns: [] };
 
@@ -47,21 +48,19 @@ function priceOfShowing(row: Row, state: SessionState, { policy }: Call): number
 export function replyValuesOf(state: SessionState, call: Call): PackedReplyValues {
   if (call.policy.kind !== "model") return NO_REPLY_VALUES;
   const { vault } = state;
-  const kinds = new Interned<ReplyKind>();
+  const kinds = new Interned(areSameReplyKind);
   const numbers = new Column();
   const texts: string[] = [];
   const standIns: PackedReplyValues["standIns"] = [];
   for (const row of state.rowsSince(call.valuesSince ?? 0)) {
-    const kind = vault.kind(row);
-    const { type } = kind;
+    const { role, type, rule, label, origin, source } = vault.kind(row);
     for (const text of state.standIns.allOf(row)) standIns.push([text, vault.placeholder(row)]);
     const returns = whereItReturns(row, state, call);
     const needsText = returns !== "never" || type === "secret" || type === "internal_host";
     // A placeholder that a tool's result brought may go on to a tool, so the reply must know that it is one.
-    if (!needsText && (kind.source === undefined || !vault.hasId(row))) continue;
+    if (!needsText && (source === undefined || !vault.hasId(row))) continue;
     const price = returns === "forPrice" ? priceOfShowing(row, state, call) : 0;
-    const replyKind = { ...kind, returns, price };
-    numbers.push(kinds.numberOf(keyOfReplyKind(replyKind), replyKind));
+    numbers.push(kinds.numberOf(rule, { role, type, rule, label, origin, source, returns, price }));
     for (const half of vault.idHalves(row)) numbers.push(half);
     texts.push(needsText ? vault.text(row) : "");
   }

@@ -1,5 +1,6 @@
 import { Column } from "../base/column.ts";
 import { bytesOfText } from "../base/text.ts";
+import { aliasOf } from "../detect/known/alias.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
 import { KnownValues } from "../detect/known/known-values.ts";
 import type { Units } from "../policy/price.ts";
@@ -68,7 +69,7 @@ export class SessionState {
 
   /** A draft's changes. */
   get changes(): Change[] {
-    const changes: Change[] = this.vault.size > (this.#parent?.vault.size ?? 0) ? [["rows", this.vault.stored()]] : [];
+    const changes: Change[] = this.vault.stored().map((rows) => ["rows", rows]);
     for (const [keyId, rows] of this.#owned) changes.push(["owned", keyId, [...rows]]);
     for (const [recipient, totals] of this.#paid) changes.push(["charged", recipient, [...totals]]);
     return changes.concat(this.#noted);
@@ -226,7 +227,7 @@ export class SessionState {
     this.standIns.add(place, this.vault.firstSpelling(row), text);
     this.#touched.push(row);
     const { type } = this.vault.kind(row);
-    this.known.addAlias({ text, type, rule: "stand-in", strictness: "letters", reach: "word" });
+    this.known.addAlias(aliasOf(text, type, "stand-in", "letters", "word"));
   }
 
   #learned(row: Row): void {

@@ -4,14 +4,14 @@ import { Interned } from "../base/interned.ts";
 import { bytesOfText } from "../base/text.ts";
 import type { ReplyValue } from "../decide/call.ts";
 import { highOf, idFrom, lowOf, parsePlaceholder, placeholderOf } from "../decide/placeholders/placeholder.ts";
-import { keyOfReplyKind, type PackedReplyValues, type ReplyKind } from "../decide/reply-values.ts";
+import { areSameReplyKind, type PackedReplyValues, type ReplyKind } from "../decide/reply-values.ts";
 import { hashId } from "../decide/vault/vault.ts";
 
 const [KIND, ID_HIGH, ID_LOW, WIDTH] = [0, 1, 2, 3];
 
 /** Reply values in columns. Each is made into an object only when a reply names it. */
 export class ValueTable {
-  readonly #kinds = new Interned<ReplyKind>();
+  readonly #kinds = new Interned(areSameReplyKind);
   readonly #texts: string[] = [];
   readonly #numbers = new Column();
   readonly #byId = new HashTable();
@@ -29,7 +29,7 @@ export class ValueTable {
   /** Takes in new values, of which it tells `onNew`, and new rights to known ones. */
   update({ kinds, texts, ...packed }: PackedReplyValues, onNew: (row: number, kind: ReplyKind) => void): void {
     const numbers = Column.decode(packed.numbers);
-    const kindNumbers = kinds.map((kind) => this.#kinds.numberOf(keyOfReplyKind(kind), kind));
+    const kindNumbers = kinds.map((kind) => this.#kinds.numberOf(kind.rule, kind));
     for (const [at, text] of texts.entries()) {
       const [kind, high, low] = [KIND, ID_HIGH, ID_LOW].map((field) => numbers.get(at * WIDTH + field));
       const [index, hash] = high === 0 ? [this.#byText, hashText(text)] : [this.#byId, hashId(high, low)];

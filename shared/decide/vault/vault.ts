@@ -37,9 +37,15 @@ export interface StoredRows {
 /** The numbers of a row: its kind, the halves of its id or 0, its first spelling, and where its parts end. */
 const [KIND, ID_HIGH, ID_LOW, FIRST, PARTS_END, WIDTH] = [0, 1, 2, 3, 4, 5];
 const BYTES_PER_KIND = 300;
+const ROWS_PER_SLICE = 5000;
 
-export const keyOfKind = ({ role, type, rule, label, origin, source }: Kind): string =>
-  `${role} ${type} ${rule} ${label} ${origin} ${source}`;
+export const areSameKind = (a: Kind, b: Kind): boolean =>
+  a.label === b.label &&
+  a.role === b.role &&
+  a.type === b.type &&
+  a.rule === b.rule &&
+  a.origin === b.origin &&
+  a.source === b.source;
 
 export const hashId = (high: number, low: number): number => hashStep(hashStep(HASH_SEED, high), low);
 
@@ -56,7 +62,7 @@ export const hashId = (high: number, low: number): number => hashStep(hashStep(H
 export class Vault {
   readonly #parent: Vault | undefined;
   readonly #base: Row;
-  readonly #kinds = new Interned<Kind>();
+  readonly #kinds = new Interned(areSameKind);
   readonly #texts: string[] = [];
   readonly #numbers = new Column();
   readonly #parts = new Column();
@@ -157,22 +163,29 @@ export class Vault {
     return this.#append(text, kind, isId ? highOf(content) : 0, isId ? lowOf(content) : 0, first ?? this.size);
   }
 
-  /** The rows that a draft has added. */
-  stored(): StoredRows {
-    return {
-      kinds: this.#kinds.items,
-      texts: this.#texts,
-      numbers: this.#numbers.encode(),
-      parts: this.#parts.encode(),
-    };
+  /** The rows that a draft has added, in slices, so that storing them never holds them all as text. */
+  stored(): StoredRows[] {
+    const slices: StoredRows[] = [];
+    const partsBefore = (index: number): number => (index === 0 ? 0 : this.#number(this.#base + index - 1, PARTS_END));
+    for (let from = 0; from < this.#texts.length; from += ROWS_PER_SLICE) {
+      const to = Math.min(from + ROWS_PER_SLICE, this.#texts.length);
+      slices.push({
+        kinds: this.#kinds.items,
+        texts: this.#texts.slice(from, to),
+        numbers: this.#numbers.encode(from * WIDTH, to * WIDTH),
+        parts: this.#parts.encode(partsBefore(from), partsBefore(to)),
+      });
+    }
+    return slices;
   }
 
   load({ kinds, texts, ...encoded }: StoredRows): void {
     const [numbers, parts] = [Column.decode(encoded.numbers), Column.decode(encoded.parts)];
+    const partsBefore = numbers.get(numbers.length - WIDTH + PARTS_END) - parts.length;
     let copied = 0;
     for (const [index, text] of texts.entries()) {
       const number = (field: number): number => numbers.get(index * WIDTH + field);
-      while (copied < number(PARTS_END)) this.#parts.push(parts.get(copied++));
+      while (copied < number(PARTS_END) - partsBefore) this.#parts.push(parts.get(copied++));
       this.#append(text, kinds[number(KIND)], number(ID_HIGH), number(ID_LOW), number(FIRST));
     }
   }
@@ -182,7 +195,7 @@ export class Vault {
     const row = this.size;
     // A value from the subject's vault may already be here under another placeholder, which stays its first.
     const isRepeat = first !== row && high !== 0 && this.partRow(text, type) !== undefined;
-    const kindNumber = this.#kinds.numberOf(keyOfKind(kind), kind);
+    const kindNumber = this.#kinds.numberOf(kind.rule, kind);
     for (const number of [kindNumber, high, low, first, this.#parts.length]) this.#numbers.push(number);
     this.#texts.push(text);
     this.#textBytes += bytesOfText(text);

@@ -3,10 +3,11 @@ import { Interned } from "../../base/interned.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { detach } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
-import { type Alias, aliasesOf } from "./aliases.ts";
+import type { Alias } from "./alias.ts";
+import { aliasesOf } from "./aliases.ts";
 import { match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
 import { mergeFindings } from "./merge.ts";
-import { hashSpelling, keyOfShape, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
+import { areSameShape, groupOfShape, hashSpelling, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
 import { isEscapeLetter, plainOf, UnitReader } from "./units.ts";
 
 const OTHER = 0;
@@ -64,7 +65,7 @@ export class KnownValues {
   readonly #starts = new HashTable();
   /** Each value's shape, counted from 1, under the hash of as much of its spelling as must agree. */
   readonly #ends = new HashTable();
-  readonly #shapes = new Interned<Shape>();
+  readonly #shapes = new Interned(areSameShape);
   /** Values with hardly a letter or digit, like the password `!@#$%^&*`. */
   readonly #symbols: Alias[];
   #stepsLeft = SPARE_STEPS;
@@ -86,7 +87,11 @@ export class KnownValues {
   addAlias(alias: Alias): void {
     const { text } = alias;
     this.#filter ??= this.#inheritedFilter()?.slice() ?? new Int32Array(FILTER_WORDS);
-    let [hash, letters, checkpoint, start, end] = [HASH_SEED, 0, 2, 0, 0];
+    let hash = HASH_SEED;
+    let letters = 0;
+    let checkpoint = 2;
+    let start = 0;
+    let end = 0;
     for (reader.at = 0; reader.at < text.length; ) {
       const at = reader.at;
       const plain = plainOf(reader.read(text));
@@ -96,7 +101,7 @@ export class KnownValues {
       hash = hashStep(hash, plain);
       if (letters < checkpoint) continue;
       if (letters <= LAST_FILTERED) this.#filter[filterWord(hash)] |= 1 << hash;
-      else if (this.#starts.find(hash) === undefined) this.#starts.add(hash, 0);
+      else this.#starts.addOnce(hash, 0);
       checkpoint = checkpointAfter(letters);
     }
     if (letters < 2) {
@@ -104,10 +109,10 @@ export class KnownValues {
       return;
     }
     const shape = shapeOf(alias, start, end);
-    const number = this.#shapes.numberOf(keyOfShape(shape), shape);
+    const number = this.#shapes.numberOf(groupOfShape(shape), shape);
     const key = alias.strictness === "letters" ? hash : hashSpelling(text, start, end, alias.strictness);
-    if (this.#ends.find(hash, (item) => item === SPELLED) === undefined && key !== hash) this.#ends.add(hash, SPELLED);
-    if (this.#ends.find(key, (item) => item === number + 1) === undefined) this.#ends.add(key, number + 1);
+    if (key !== hash) this.#ends.addOnce(hash, SPELLED);
+    this.#ends.addOnce(key, number + 1);
   }
 
   #inheritedFilter(): Int32Array | undefined {

@@ -1,6 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
-import { NAME_HANDLE, NAME_PART } from "./aliases.ts";
+import { NAME_HANDLE, NAME_PART } from "./alias.ts";
 import { isEverydayWord } from "./everyday.ts";
 import type { Shape } from "./spelling.ts";
 import { percentDecoded } from "./units.ts";
@@ -41,6 +41,8 @@ function isSpacedPlausibly({ type, hasSpace, hasComma }: Shape, found: string): 
   const gaps = percentDecoded(found).replace(/\\+[nrt]/g, "\n");
   if (type === "address") return !/["|\t<>{}[\]=]/.test(gaps);
   if (/[,，]/.test(gaps) && !hasComma) return false;
+  // 3.141985 is a number, and not 3/14/1985.
+  if (/^\d+\.\d+$/.test(gaps)) return false;
   if (type !== "person") return !/[^\p{L}\p{N} \u00a0\u2010-\u2015.,()/\\+-]|[ .-]{4}/u.test(gaps);
   return !(hasSpace ? /[^\p{L}\p{M}\p{N}\s.,_'’\\+·-]|\p{L}{3}\.\s/u : /[^\p{L}\p{M}\p{N}'’\\·-]/u).test(gaps);
 }

@@ -51,5 +51,5 @@ export function wordsOfName(name: string, cue: string): NameWord[] {
     if (comma >= 0) return words[index].start < comma ? "last_name" : "first_name";
     return index >= surname ? "last_name" : index === 0 ? "first_name" : "middle_name";
   };
-  return words.map((word, index) => ({ ...word, role: roleAt(index) }));
+  return words.map(({ start, end }, index) => ({ start, end, role: roleAt(index) }));
 }

@@ -10,7 +10,7 @@ export interface Part extends Span {
 /** What a model must see in order to quote a value correctly. */
 export const VISIBLE = "'\"\\$`\r\n’‘“”";
 
-const NEEDS_QUOTING = /['"\\$`\r\n’‘“”]/;
+export const NEEDS_QUOTING = /['"\\$`\r\n’‘“”]/;
 const BETWEEN_QUOTES = /[^'"\\$`\r\n’‘“”]+/g;
 /** `\n` as a program writes it, in the place of a line break. */
 const WRITTEN_BREAK = /\\+[nrt]/g;

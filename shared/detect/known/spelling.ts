@@ -1,5 +1,5 @@
 import { HASH_SEED, hashStep } from "../../base/hash-table.ts";
-import type { Alias, Strictness } from "./aliases.ts";
+import type { Alias, Strictness } from "./alias.ts";
 import { VISIBLE } from "./parts.ts";
 import { plainOf, UnitReader } from "./units.ts";
 
@@ -16,6 +16,8 @@ export interface Shape extends Omit<Alias, "text"> {
 export const STRICTNESSES: readonly Strictness[] = ["letters", "caseless", "exact"];
 
 const IS_VISIBLE = new Set([...VISIBLE].map((char) => char.charCodeAt(0)));
+const SPACE = /\s/;
+const COMMA = /[,，]/;
 const reader = new UnitReader();
 
 /**
@@ -33,11 +35,34 @@ export function hashSpelling(text: string, start: number, end: number, strictnes
   return hash;
 }
 
-export function shapeOf({ text, ...alias }: Alias, start: number, end: number): Shape {
-  const inside = alias.strictness === "letters" ? text.slice(start, end) : "";
-  const [lead, trail] = [text.slice(0, start), text.slice(end)];
-  return { ...alias, lead, trail, hasSpace: /\s/.test(inside), hasComma: /[,，]/.test(inside) };
+/** The alias's letters and digits reach from `start` to `end`. */
+export function shapeOf(
+  { text, type, rule, strictness, reach, startsHandle }: Alias,
+  start: number,
+  end: number,
+): Shape {
+  const inside = strictness === "letters" ? text.slice(start, end) : "";
+  const [hasSpace, hasComma] = [SPACE.test(inside), COMMA.test(inside)];
+  return {
+    type,
+    rule,
+    strictness,
+    reach,
+    startsHandle,
+    lead: text.slice(0, start),
+    trail: text.slice(end),
+    hasSpace,
+    hasComma,
+  };
 }
 
-export const keyOfShape = (shape: Shape): string =>
-  `${shape.type} ${shape.rule} ${shape.strictness} ${shape.reach} ${+(shape.startsHandle === true)}${+shape.hasSpace}${+shape.hasComma}${shape.lead}a${shape.trail}`;
+export const groupOfShape = ({ lead, rule, trail }: Shape): string => lead + rule + trail;
+
+/** For shapes of one group. */
+export const areSameShape = (a: Shape, b: Shape): boolean =>
+  a.type === b.type &&
+  a.strictness === b.strictness &&
+  a.reach === b.reach &&
+  a.startsHandle === b.startsHandle &&
+  a.hasSpace === b.hasSpace &&
+  a.hasComma === b.hasComma;

@@ -1,0 +1,56 @@
+import { wordSet } from "../secrets/words.ts";
+import { type Alias, aliasOf, NAME_HANDLE, NAME_PART } from "./alias.ts";
+import { isEverydayWord } from "./everyday.ts";
+
+const TITLES_AND_PARTICLES =
+  wordSet(`mr mrs ms mx miss dr prof professor doctor sir dame lord lady rev jr sr van von der
+  den del della dos das bin ibn the and de la le da di`);
+
+const MIN_FIRST_NAME_LENGTH = 3;
+const MIN_CASELESS_LENGTH = 5;
+const MIN_HANDLE_LENGTH = 5;
+const MAX_WORDS = 6;
+export const HAN = /^\p{Script=Han}+$/u;
+
+function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
+  if (word.length < 2) return [];
+  const everyday = isEverydayWord(word);
+  // A word that came without the rest of a name is the likeliest to be a false alarm, or to be a keyword too.
+  const isCertain = isFirst && rule === NAME_PART;
+  if (!everyday && word.length >= (isCertain ? MIN_FIRST_NAME_LENGTH : MIN_CASELESS_LENGTH)) {
+    return [aliasOf(word, "person", rule, "letters", isCertain ? "anywhere" : "word", isFirst)];
+  }
+  const isCapitals = word === word.toUpperCase();
+  const capitalised = word[0].toUpperCase() + (isCapitals ? word.slice(1).toLowerCase() : word.slice(1));
+  const alias = aliasOf(capitalised, "person", rule, "exact", everyday ? "name" : "word", isFirst);
+  if (word === capitalised) return [alias];
+  return [alias, aliasOf(word, "person", rule, "exact", everyday && !isCapitals ? "restored" : "word", isFirst)];
+}
+
+/** A name, each of its words, and the handles that are built from them. */
+export function nameAliases(name: string, rule: string): Alias[] {
+  const itself = aliasOf(name, "person", rule, "letters");
+  if (HAN.test(name)) {
+    return name.length === 3 || name.length === 4
+      ? [itself, aliasOf(name.slice(-2), "person", NAME_PART, "letters")]
+      : [itself];
+  }
+  const all = name.match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
+  if (all.length === 1 && all[0] === name) return wordAliases(name, rule, rule !== NAME_PART);
+  const words = all.filter((word) => word.length > 1 && !TITLES_AND_PARTICLES.has(word.toLowerCase()));
+  if (words.length === 0 || words.length > MAX_WORDS) return [itself];
+
+  const aliases = [itself];
+  for (const [index, word] of words.entries()) aliases.push(...wordAliases(word, NAME_PART, index === 0));
+  const [first, last] = [words[0], words[words.length - 1]];
+  if (words.length === 1 || first.length + last.length < MIN_HANDLE_LENGTH) return aliases;
+  // Written without its space, each of these is a handle.
+  for (const text of [`${first} ${last}`, `${last}, ${first}`]) {
+    aliases.push(aliasOf(text, "person", rule, "letters", "anywhere", true));
+  }
+  const short = first[0] + last;
+  if (short.length >= MIN_HANDLE_LENGTH && !isEverydayWord(short)) {
+    aliases.push(aliasOf(short, "username", NAME_HANDLE, "caseless", "anywhere", true));
+  }
+  return aliases;
+}
