@@ -3,6 +3,10 @@ import { Buffer } from "node:buffer";
 const EMPTY = new Uint32Array(0);
 const FIRST_CAPACITY = 16;
 
+/** Making an array costs more than a small one holds, so it grows fast at first, and then with little to spare. */
+const capacityFor = (length: number): number =>
+  length <= FIRST_CAPACITY ? FIRST_CAPACITY : Math.ceil(length * 1.2) + 4 * FIRST_CAPACITY;
+
 /** A growing list of whole numbers below 2³², at four bytes each. What was never set is 0. */
 export class Column {
   length = 0;
@@ -18,7 +22,7 @@ export class Column {
 
   set(index: number, item: number): void {
     if (index >= this.#items.length) {
-      const grown = new Uint32Array(Math.max(FIRST_CAPACITY, Math.ceil((index + 1) * 1.25)));
+      const grown = new Uint32Array(capacityFor(index + 1));
       grown.set(this.#items);
       this.#items = grown;
     }

@@ -1,5 +1,6 @@
 const NO_SLOTS = new Int32Array(0);
 const FIRST_CAPACITY = 8;
+const SPARE_CAPACITY = 32;
 const MAX_LOAD = 0.8;
 
 /** Differs between isolates, so that nobody can prepare texts whose hashes collide. */
@@ -29,7 +30,9 @@ export class HashTable {
   add(hash: number, item: number): void {
     if (++this.#size > (this.#slots.length / 2) * MAX_LOAD) {
       const old = this.#slots;
-      this.#slots = new Int32Array(2 * Math.max(FIRST_CAPACITY, Math.ceil(old.length * 0.75)));
+      this.#slots = new Int32Array(
+        2 * (old.length === 0 ? FIRST_CAPACITY : Math.ceil(old.length * 0.7) + SPARE_CAPACITY),
+      );
       for (let at = 0; at < old.length; at += 2) if (old[at + 1] !== 0) this.#put(old[at], old[at + 1]);
     }
     this.#put(hash, item + 1);

@@ -23,7 +23,7 @@ let fieldWords: ReadonlySet<string> | undefined;
 function isFieldWord(word: string): boolean {
   fieldWords ??= new Set([
     ...wordSet(GENERAL_WORDS),
-    ...Object.values(KEY_PHRASES).flat().flatMap(wordsOf),
+    ...KEY_PHRASES.flatMap(([, phrases]) => phrases.flatMap(wordsOf)),
     ...ROLES,
     ...OWN_QUALIFIERS,
     ...PERSON_KEYS,

@@ -59,7 +59,7 @@ export function idFrom(high: number, low: number): Id {
   return head.slice(0, 2) + low.toString(36).padStart(6, "0") + (head.endsWith("00") ? "" : `_${head.slice(2)}`);
 }
 
-const PLACEHOLDER_ID = /(?:(?<![a-z\d])|%5f|%20)[a-z]\d[a-z\d]{6}s?(?![a-z\d])/i;
+const PLACEHOLDER_ID = /[a-z]\d[a-z\d]{6}(?<=(?:^|[^a-z\d]|%[\da-f]{2}|\\[nrt]).{8})s?(?![a-z\d])/i;
 
 /** A quick test that spares most texts the search for markers. */
 export const mayHoldPlaceholder = (text: string): boolean => PLACEHOLDER_ID.test(text);

@@ -45,7 +45,9 @@ const isBoundary = (before: number, after: number): boolean =>
 
 /** The lengths at which the start of a value is checked: 2, 4, 12, 36 and so on. */
 const checkpointAfter = (letters: number): number => (letters < LAST_FILTERED ? letters + 2 : letters * 3);
-const filterWord = (hash: number): number => (hash >>> 5) % FILTER_WORDS;
+const filterWord = (hash: number): number => (hash >>> 5) & (FILTER_WORDS - 1);
+
+const passes = (filter: Int32Array, hash: number): boolean => (filter[filterWord(hash)] & (1 << hash)) !== 0;
 
 const reader = new UnitReader();
 
@@ -125,7 +127,9 @@ export class KnownValues {
     const filter = this.#filter ?? this.#inheritedFilter();
     if (!filter) return findings;
     this.#stepsLeft += STEPS_PER_CHAR * text.length;
-    let [before, afterEscape, covered] = [OTHER, -1, 0];
+    let before = OTHER;
+    let afterEscape = -1;
+    let covered = 0;
     for (let at = 0; at < text.length - 1; at++) {
       const code = text.charCodeAt(at);
       const current = code < 0x80 ? ASCII_CLASSES[code] : classOf(code);
@@ -139,6 +143,11 @@ export class KnownValues {
       } else if (!opens) continue;
       // Nor does a phone number's trunk prefix.
       else if (code === ZERO) afterEscape = at + 1;
+      const next = text.charCodeAt(at + 1);
+      // Nearly every word starts with two plain letters, which the filter can refuse at once.
+      if (current !== OTHER && (code | next) < 0x80 && ASCII_CLASSES[next] !== OTHER) {
+        if (!passes(filter, hashStep(hashStep(HASH_SEED, code | 0x20), next | 0x20))) continue;
+      }
       const finding = this.#longestAt(text, at, filter, setting);
       if (!finding) continue;
       finding.start = Math.max(finding.start, covered);
@@ -170,7 +179,7 @@ export class KnownValues {
       end = at;
       hash = hashStep(hash, plain);
       if (++letters === checkpoint) {
-        if (letters <= LAST_FILTERED ? (filter[filterWord(hash)] & (1 << hash)) === 0 : !this.#hasStart(hash)) break;
+        if (letters <= LAST_FILTERED ? !passes(filter, hash) : !this.#hasStart(hash)) break;
         checkpoint = checkpointAfter(letters);
       }
       if (letters < 2) continue;
