@@ -9,8 +9,27 @@ export interface Edit extends Span {
   text: string;
 }
 
+const MANY_EDITS = 1000;
+const LONG_PIECE_CHARS = 4096;
+
+/** `+=` keeps some 80 bytes for each edit, so short pieces are copied together. Long ones, like images, are not copied. */
+function applyManyEdits(text: string, edits: readonly Edit[], offset: number): string {
+  const pieces: string[] = [];
+  let result = "";
+  let copied = 0;
+  for (const edit of edits) {
+    const kept = text.slice(copied, edit.start - offset);
+    if (kept.length > LONG_PIECE_CHARS || pieces.length > MANY_EDITS) result += pieces.splice(0).join("") + kept;
+    else pieces.push(kept);
+    pieces.push(edit.text);
+    copied = edit.end - offset;
+  }
+  return result + pieces.join("") + text.slice(copied);
+}
+
 /** Edits must be in order and must not overlap. `offset` is where `text` starts in the edits' coordinates. */
 export function applyEdits(text: string, edits: readonly Edit[], offset = 0): string {
+  if (edits.length > MANY_EDITS) return applyManyEdits(text, edits, offset);
   let result = "";
   let copied = 0;
   for (const edit of edits) {

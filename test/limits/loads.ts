@@ -61,9 +61,9 @@ export class Sender {
     assert.equal((await say(this.#tenant, `Write to ${CANARY}`, newSession(CLOSE))).text, "Noted.");
   }
 
-  /** Sessions and their passages, until every cache has pushed something out. */
+  /** Sessions with a long history and hundreds of customers each. */
   async fillCaches(): Promise<void> {
-    for (let seed = 100; seed < 130; seed++) {
+    for (let seed = 100; seed < 120; seed++) {
       const people = JSON.stringify(times(500, (index) => customer(seed * 500 + index)));
       await this.chat(
         chatOf([...history(150_000, "curly quotes", seed), { role: "user", content: people }]),

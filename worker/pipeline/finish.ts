@@ -1,11 +1,25 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
 import type { Outcome } from "../../shared/features/audit/record.ts";
 import { writeRecord } from "../objects/audit/writer.ts";
+import { Reservation } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 import { isUpstreams } from "./recorder.ts";
 
+/** Less than this is within the isolate's margin, even for many calls at once. */
+const MIN_COUNTED_BYTES = 50_000;
+const reservations = new WeakMap<CallContext["recorder"], Reservation>();
+
+/** Counts what a call keeps in memory while its upstream answers. */
+export function reserveUntilFinished(call: CallContext, bytes: number): void {
+  if (bytes < MIN_COUNTED_BYTES) return;
+  const reservation = new Reservation(call.tenant.id);
+  reservation.relay(bytes);
+  reservations.set(call.recorder, reservation);
+}
+
 /** Ends a call, and sends its record to the log. */
 export function finish(call: CallContext, outcome: Outcome, status: number): void {
+  reservations.get(call.recorder)?.release();
   const record = call.recorder.finish(outcome, status);
   if (!record) return;
   // A dry run discloses nothing, so usage must not count its price.

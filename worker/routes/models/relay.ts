@@ -2,6 +2,7 @@ import { allowsMedia } from "../../../shared/protocols/model-request.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
+import { reserveUntilFinished } from "../../pipeline/finish.ts";
 import { isObserving, mayBeHeld } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Delivery } from "../../pipeline/serve.ts";
@@ -31,6 +32,9 @@ export function relayFor(
   const isAnswer = operation.stream || operation.withNote;
   const inspectors =
     isAnswer && mayBeHeld(call) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
+  // Unsaved changes list the same values again. A session's values are shared by its calls, so they count too much.
+  const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1);
+  reserveUntilFinished(call, valueBytes + (inspectors.length > 0 ? 2 * (outgoing.body?.length ?? 0) : 0));
   // Closures made here would share one scope, and with it the request.
   return inspectors.length > 0 ? holdReply.bind(null, turn, outgoing, inspectors) : relayReply.bind(null, turn);
 }

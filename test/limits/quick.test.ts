@@ -1,0 +1,19 @@
+import { test } from "vitest";
+import { useGateway } from "../support/gateway.ts";
+import { LOADS, Sender } from "./loads.ts";
+
+// `npm run test:limits` sends every load, and measures buffers too.
+const gateway = useGateway({ heapMegabytes: 100 });
+
+test.for([
+  "20,000 customers as json from a tool, in a session",
+  "16 tool results of 0.5 MB at once, with no session",
+  "a 16 MiB image, three at once, in a session",
+  "100,000 short messages, three at once, in a session",
+  "11 MB of text with curly quotes, three at once, in a session",
+  "15 MiB of %41, three at once, with no session",
+])("%s", async (name) => {
+  const sender = await Sender.on(gateway);
+  await LOADS[name](sender);
+  await sender.small();
+});
