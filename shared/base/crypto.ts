@@ -1,8 +1,10 @@
 import { Buffer } from "node:buffer";
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from "node:crypto";
+import { StringDecoder } from "node:string_decoder";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { sharedCache } from "./memory.ts";
+import { isHighSurrogate } from "./text.ts";
 
 /** A tenant's own keys, each 32 bytes in base64url. They outlive a rotation of the master secret, which wraps them. */
 export interface TenantKeys {
@@ -24,18 +26,46 @@ export const newKey = (): string => randomBytes(32).toString("base64url");
 
 /** Encrypts a text. It opens only under the same key and `label`, so a record cannot be moved elsewhere. */
 export function seal(key: string, label: string, text: string): Uint8Array {
+  const [sealed] = sealInPieces(key, label, text, text.length);
+  return sealed;
+}
+
+/** The same bytes, a piece at a time, so that a long text is never there several times over. */
+export function* sealInPieces(key: string, label: string, text: string, chars: number): Generator<Uint8Array> {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce).setAAD(utf8.encode(label));
-  const body = [cipher.update(utf8.encode(text)), cipher.final()];
-  return Buffer.concat([Uint8Array.of(SEALED_FORMAT_VERSION), nonce, ...body, cipher.getAuthTag()]);
+  const pending: Uint8Array[] = [Uint8Array.of(SEALED_FORMAT_VERSION), nonce];
+  let at = 0;
+  while (text.length - at > chars) {
+    const end = at + chars - (isHighSurrogate(text.charCodeAt(at + chars - 1)) ? 1 : 0);
+    yield Buffer.concat([...pending.splice(0), cipher.update(utf8.encode(text.slice(at, end)))]);
+    at = end;
+  }
+  yield Buffer.concat([...pending, cipher.update(utf8.encode(text.slice(at))), cipher.final(), cipher.getAuthTag()]);
+}
+
+function decipherFor(key: string, label: string, first: Uint8Array, last: Uint8Array): DecipherGCM {
+  if (first[0] !== SEALED_FORMAT_VERSION) throw new Error("Unknown format of a sealed value");
+  const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), first.subarray(1, 1 + NONCE_BYTES));
+  return decipher.setAAD(Buffer.from(label)).setAuthTag(last.subarray(-TAG_BYTES));
 }
 
 export function unseal(key: string, label: string, sealed: Uint8Array): string {
-  if (sealed[0] !== SEALED_FORMAT_VERSION) throw new Error("Unknown format of a sealed value");
-  const nonce = sealed.subarray(1, 1 + NONCE_BYTES);
-  const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce);
-  decipher.setAAD(Buffer.from(label)).setAuthTag(sealed.subarray(-TAG_BYTES));
+  const decipher = decipherFor(key, label, sealed, sealed);
   return Buffer.concat([decipher.update(sealed.subarray(1 + NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+}
+
+/** Opens a sealed value that was cut up, and empties `pieces` as it goes. Only the last may be shorter than a tag. */
+export function unsealPieces(key: string, label: string, pieces: Uint8Array[]): string {
+  const last = pieces.length === 1 ? (pieces.pop() as Uint8Array) : Buffer.concat(pieces.splice(-2));
+  if (pieces.length === 0) return unseal(key, label, last);
+  const decipher = decipherFor(key, label, pieces[0], last);
+  pieces[0] = pieces[0].subarray(1 + NONCE_BYTES);
+  pieces.push(last.subarray(0, -TAG_BYTES));
+  const decoder = new StringDecoder();
+  const texts: string[] = [];
+  for (let piece = pieces.shift(); piece; piece = pieces.shift()) texts.push(decoder.write(decipher.update(piece)));
+  return texts.join("") + decoder.end(decipher.final());
 }
 
 const KEYED_STATE_BYTES = 1200;

@@ -3,6 +3,8 @@ import { MAX_CHARS_PER_BODY } from "../base/limits.ts";
 
 /** The figures here were measured in workerd, and test/limits holds them against what calls really take. */
 export const DECISION_BYTES_PER_FINDING = 400;
+/** Writing a body takes this much for each character of its rewrites. */
+export const BYTES_PER_REWRITE_CHAR = 5;
 /** Its node, segment and place in the source. */
 const BYTES_PER_VALUE = 150;
 /** An object may be a message, and so a passage. */

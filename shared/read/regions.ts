@@ -50,7 +50,9 @@ export function liftEdits(source: string, regions: Regions, segments: Texts, edi
       const inside = typeof inner === "number" ? take(inner) : lift(decoded, inner);
       if (!inside?.length) return;
       for (const edit of codec(inside, decoded, outer.slice(start, end))) {
-        lifted.push({ start: start + edit.start, end: start + edit.end, text: edit.text });
+        edit.start += start;
+        edit.end += start;
+        lifted.push(edit);
       }
     };
     eachRegion(parts, segments, visit, (edit) => lifted.push({ ...edit }));

@@ -4,10 +4,12 @@ import { applyEdits, type Edit } from "../../shared/base/text.ts";
 import type { Action } from "../../shared/policy/common-schema.ts";
 import type { Destination } from "../../shared/policy/effective.ts";
 import { shareDisclosed, toPoints } from "../../shared/policy/price.ts";
+import { BYTES_PER_REWRITE_CHAR } from "../../shared/read/cost.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { holdRecord } from "../objects/audit/writer.ts";
 import type { Additions, Decided } from "../objects/session/client.ts";
+import { makeRoom } from "../platform/memory.ts";
 import { type CallContext, later, withNames } from "./context.ts";
 import { findAndDecide, openingOf, type Unsaved } from "./decide.ts";
 import { preparePolicy } from "./effective-policy.ts";
@@ -98,6 +100,8 @@ function rewrite(
   documents: readonly Document[],
   decided: Decided,
 ): Pick<Cleared, "texts" | "edits"> {
+  const chars = decided.kind === "passed" ? decided.rewrites.reduce((sum, { length }) => sum + length, 0) : 0;
+  makeRoom(chars * BYTES_PER_REWRITE_CHAR);
   let next = 0;
   const edits = documents.map((document) => {
     if (decided.kind === "refused" || goesAsSent(call, decided)) return [];

@@ -44,7 +44,13 @@ const heldIn = (phase: Lease["phase"]): number => sum((lease) => (lease.phase ==
 const leasesIn = (phase: Lease["phase"]): Lease[] => [...leases].filter((lease) => lease.phase === phase);
 const isBusy = ({ since }: Lease): boolean => Date.now() - since < BUSY_MS;
 
-const fitCaches = (): void => limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, POOL_BYTES - held())));
+const fitCaches = (more = 0): void =>
+  limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, POOL_BYTES - held() - more)));
+
+/** For one synchronous step, which needs no reservation since nothing else runs meanwhile. */
+export function makeRoom(bytes: number): void {
+  if (bytes > SMALL_BYTES) fitCaches(bytes);
+}
 
 /** Polls, because a promise that another request was to resolve would hang if that request were cancelled. */
 async function when(hasRoom: () => boolean, take: () => void): Promise<void> {

@@ -1,5 +1,4 @@
-import { Buffer } from "node:buffer";
-import { unseal } from "../../shared/base/crypto.ts";
+import { sealInPieces, unsealPieces } from "../../shared/base/crypto.ts";
 
 /** Under the 2 MB of a row, with room for what is stored beside it. */
 const PART_BYTES = 1_000_000;
@@ -20,12 +19,22 @@ export function partsOf(sealed: Uint8Array): Part[] {
   });
 }
 
+/** Seals a text into such parts, one at a time. A character takes up to three bytes. */
+export function* sealParts(key: string, label: string, text: string): Generator<Part> {
+  let before: Uint8Array | undefined;
+  for (const piece of sealInPieces(key, label, text, Math.floor(PART_BYTES / 3))) {
+    if (before) yield { sealed: before, continued: true };
+    before = new Uint8Array(piece);
+  }
+  yield { sealed: before as Uint8Array, continued: false };
+}
+
 /** The texts that a run of parts holds. */
 export function* openParts(key: string, label: string, parts: Iterable<Part>): Generator<string> {
   const open: Uint8Array[] = [];
   for (const { sealed, continued } of parts) {
     open.push(sealed);
-    if (!continued) yield unseal(key, label, Buffer.concat(open.splice(0)));
+    if (!continued) yield unsealPieces(key, label, open);
   }
 }
 

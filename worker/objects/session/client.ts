@@ -18,7 +18,7 @@ import type { Tenant } from "../tenant/caller.ts";
 import { settingsOf, type TenantSettings } from "../tenant/settings.ts";
 import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
 import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
-import { keepMirror, mirrorNamed } from "./mirror.ts";
+import { keepMirror, mirrorNamed, rememberedBy } from "./mirror.ts";
 import { pack } from "./packing.ts";
 import type { SessionChange, SessionObject } from "./session-object.ts";
 
@@ -89,9 +89,10 @@ export class SessionClient {
     const mirror = mirrorNamed(name);
     const { bookmark, advance } = mirror.follow(json);
 
-    let answer = await this.#ask(call, ids, mirror.passages, bookmark);
+    let remembered = rememberedBy(name);
+    let answer = await this.#ask(call, ids, remembered, bookmark);
     if (answer.decision.kind === "incomplete") {
-      mirror.passages = new Set();
+      remembered = new Set();
       answer = await this.#ask(call, ids, new Set(), bookmark);
     }
     const { decision, subject, restarted } = answer;
@@ -100,8 +101,8 @@ export class SessionClient {
       return { ...decision, subject, restarted };
 
     const values = advance(answer.bookmark, decision.replyValues);
-    for (const id of ids) mirror.passages.add(id);
-    keepMirror(name, mirror);
+    for (const id of ids) remembered.add(id);
+    keepMirror(name, mirror, remembered);
     return { ...decision, subject, restarted, values };
   }
 

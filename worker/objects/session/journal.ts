@@ -1,11 +1,10 @@
-import { seal } from "../../../shared/base/crypto.ts";
 import type { Change } from "../../../shared/decide/state.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
-import { openParts, type Part, partsOf, rowKey, rowNumber } from "../../platform/sealed-rows.ts";
+import { openParts, type Part, rowKey, rowNumber, sealParts } from "../../platform/sealed-rows.ts";
 
 const PREFIX = "call:";
 /** A large call is sealed a slice at a time, so that neither writing nor replaying it holds all of it as text. */
-const CHANGES_PER_SEAL = 4000;
+const CHARS_PER_SEAL = 300_000;
 
 /** One call: what it added to the session, sealed, and its audit record until that has been passed on. */
 interface Row {
@@ -14,6 +13,22 @@ interface Row {
   /** The sealed changes go on in the next row. */
   continued?: true;
   record?: CallRecord;
+}
+
+/** Lists of changes as JSON. A long change has a list to itself. */
+function* slicesOf(changes: readonly Change[]): Generator<string> {
+  const slice: string[] = [];
+  let chars = 0;
+  for (const change of changes) {
+    const json = JSON.stringify(change);
+    if (slice.length > 0 && chars + json.length > CHARS_PER_SEAL) {
+      yield `[${slice.splice(0).join()}]`;
+      chars = 0;
+    }
+    chars += json.length;
+    slice.push(json);
+  }
+  if (slice.length > 0) yield `[${slice.splice(0).join()}]`;
 }
 
 /** A session's storage. A usual call costs one row, whatever it learns, and waking up replays the rows. */
@@ -47,9 +62,8 @@ export class Journal {
   append(sealingKey: string, changes: readonly Change[], record: CallRecord | undefined): void {
     const at = Date.now();
     const rows: Row[] = [];
-    for (let start = 0; start < changes.length; start += CHANGES_PER_SEAL) {
-      const json = JSON.stringify(changes.slice(start, start + CHANGES_PER_SEAL));
-      for (const { sealed, continued } of partsOf(seal(sealingKey, this.#label, json))) {
+    for (const json of slicesOf(changes)) {
+      for (const { sealed, continued } of sealParts(sealingKey, this.#label, json)) {
         rows.push({ at, changes: sealed, continued: continued || undefined });
       }
     }

@@ -8,15 +8,13 @@ const BYTES_PER_PASSAGE = 80;
 
 /** What this isolate knows of a session from one key's earlier calls. It may be out of date, or gone, at any time. */
 export class Mirror {
-  /** The ids of the passages that the session remembers. */
-  passages = new Set<string>();
   #values = new ReplyValues();
   /** How far `#values` has followed the session, and under which policy. */
   #bookmark: Bookmark | undefined;
   #policy: string | undefined;
 
   get bytes(): number {
-    return BYTES_PER_SESSION + this.passages.size * BYTES_PER_PASSAGE + this.#values.bytes;
+    return BYTES_PER_SESSION + this.#values.bytes;
   }
 
   /** Gives the bookmark to send, and the step that takes in the answer to that very message. */
@@ -37,10 +35,21 @@ export class Mirror {
 
 const mirrors = sharedCache<string, Mirror>("sessionMirrors", ({ bytes }) => bytes);
 
+/** Apart from the values, which may be large and the first to give way. Without these a history is scanned again. */
+const passageIds = sharedCache<string, Set<string>>(
+  "lookups",
+  ({ size }) => BYTES_PER_SESSION + size * BYTES_PER_PASSAGE,
+);
+
+/** The ids of the passages that a session remembers. */
+export const rememberedBy = (name: string): Set<string> => passageIds.get(name) ?? new Set();
+
 export const mirrorNamed = (name: string): Mirror => mirrors.get(name) ?? new Mirror();
 
-export function keepMirror(name: string, mirror: Mirror): void {
+export function keepMirror(name: string, mirror: Mirror, remembered: Set<string>): void {
   // The cache weighs a value only when it is new to it.
   mirrors.delete(name);
   mirrors.set(name, mirror);
+  passageIds.delete(name);
+  passageIds.set(name, remembered);
 }
