@@ -1,38 +1,22 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MB, SHARES } from "../../shared/base/memory.ts";
+import { LOADS } from "../../test/limits/loads.ts";
+import { MAX_PEAK_MEGABYTES, MeasuredGateway } from "../../test/limits/measure.ts";
 import { openStream } from "../../test/support/upstream.ts";
 import { report } from "../figures.ts";
 import { Inspector } from "./inspector.ts";
-import { answerChat, type Rig } from "./rig.ts";
+import type { Rig } from "./rig.ts";
 import { eventsSaying } from "./streams.ts";
 import { CANARY, chatBody, KB } from "./texts.ts";
 
-const MILLION_TOKENS = 4000 * KB;
-const AT_ONCE = 4;
-
-/** Samples while the calls are read and decided, and once more when all are waiting for the model. */
-async function atOnce(
-  rig: Rig,
-  inspector: Inspector,
-  what: string,
-  bodies: string[],
-  tenant = rig.tenant,
-): Promise<void> {
-  const waiting: (() => unknown)[] = [];
-  rig.answer = (...call) => waiting.push(() => answerChat(...call));
-  const calls = Promise.all(bodies.map((body, index) => rig.viaWeir(body, { tenant, session: `${what} ${index}` })));
-  let peak = 0;
-  while (waiting.length < bodies.length) {
-    peak = Math.max(peak, await inspector.liveMegabytes());
-    await Promise.race([sleep(10), calls]);
-  }
-  const live = await inspector.liveMegabytes();
-  for (const answer of waiting) answer();
-  await calls;
-  report(what, Math.max(peak, live), " MB", `at the highest sample; ${live.toFixed(0)} MB while the model answers`, {
-    atMost: 128,
-  });
-}
+const SHOWN = {
+  "Three million-token conversations": "three turns of three million-token conversations, curly quotes, in a session",
+  "20,000 customers as JSON": "20,000 customers as json to a model, twice, in a session",
+  "20,000 customers as CSV": "20,000 customers as csv to a model, twice, in a session",
+  "16 tool results of 0.5 MB": "16 tool results of 0.5 MB at once, in a session",
+  "Three 16 MiB images": "a 16 MiB image, three at once, in a session",
+};
 
 async function longStream(rig: Rig, inspector: Inspector): Promise<void> {
   const events = eventsSaying(
@@ -58,19 +42,16 @@ async function longStream(rig: Rig, inspector: Inspector): Promise<void> {
 
 export async function memory(rig: Rig): Promise<void> {
   const inspector = await Inspector.open(rig.gateway.runtime);
-  report("An isolate at rest", await inspector.liveMegabytes(), " MB", "");
-  await longStream(rig, inspector);
-  const conversations = Array.from({ length: AT_ONCE }, () => chatBody(rig.texts.take(MILLION_TOKENS)));
-  await atOnce(rig, inspector, `${AT_ONCE} million-token conversations at once`, conversations);
-  const image = { type: "image_url", image_url: { url: `data:image/png;base64,${"AAAA".repeat(4_000_000)}` } };
-  const messages = [{ role: "user", content: [image, { type: "text", text: `中 ${CANARY}` }] }];
-  await atOnce(
-    rig,
-    inspector,
-    "Then a 16 MB image",
-    [JSON.stringify({ messages })],
-    await rig.gateway.tenant({ media: "allow" }),
-  );
-  inspector.close();
-  rig.answer = answerChat;
+  await longStream(rig, inspector).finally(() => inspector.close());
+
+  const gateway = await MeasuredGateway.start();
+  try {
+    report("An isolate at rest", await gateway.live(), " MB", "", { atMost: SHARES.resident / MB });
+    for (const [what, load] of Object.entries(SHOWN)) {
+      const peak = await gateway.peakWithFullCaches(LOADS[load]);
+      report(what, peak, " MB", "at the peak, with the caches full", { atMost: MAX_PEAK_MEGABYTES });
+    }
+  } finally {
+    await gateway.stop();
+  }
 }

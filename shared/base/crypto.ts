@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
 import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from "node:crypto";
-import { StringDecoder } from "node:string_decoder";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { sharedCache } from "./memory.ts";
@@ -62,10 +61,11 @@ export function unsealPieces(key: string, label: string, pieces: Uint8Array[]): 
   const decipher = decipherFor(key, label, pieces[0], last);
   pieces[0] = pieces[0].subarray(1 + NONCE_BYTES);
   pieces.push(last.subarray(0, -TAG_BYTES));
-  const decoder = new StringDecoder();
+  const decoder = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
   const texts: string[] = [];
-  for (let piece = pieces.shift(); piece; piece = pieces.shift()) texts.push(decoder.write(decipher.update(piece)));
-  return texts.join("") + decoder.end(decipher.final());
+  for (let piece = pieces.shift(); piece; piece = pieces.shift())
+    texts.push(decoder.decode(decipher.update(piece), { stream: true }));
+  return texts.join("") + decoder.decode(decipher.final());
 }
 
 const KEYED_STATE_BYTES = 1200;
