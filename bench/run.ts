@@ -30,6 +30,7 @@ const PARTS: Record<string, Part> = {
   evidence: async (dataDir) => (await import("./evidence.ts")).run(dataDir),
   service: async () => (await import("./service.ts")).run(),
   replay: async (dataDir) => (await import("./replay.ts")).run(dataDir),
+  utility: async (dataDir) => (await import("./utility/main.ts")).run(dataDir),
 };
 
 const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
