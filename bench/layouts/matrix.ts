@@ -41,12 +41,13 @@ export async function* runMatrix(
       const {
         texts: [sent],
         values,
+        mentions,
       } = rewriteTexts(policy, text);
       const shown = stripVTControlCharacters(sent);
       const cells = table.rows.flatMap((row) =>
         row.flatMap((value, at) => (table.kinds[at] ? [{ value, kind: table.kinds[at] }] : [])),
       );
-      const back = replyOf(policy, { values }).filter(JSON.stringify({ text: sent }), {
+      const back = replyOf(policy, { values, mentions }).filter(JSON.stringify({ text: sent }), {
         kind: "arguments",
         json: true,
         tool: "write",

@@ -15,6 +15,7 @@ import { MODEL_PROTOCOLS } from "../protocols/protocols.ts";
 import { readJson, textDocument } from "../read/document.ts";
 import type { Segment } from "../read/types.ts";
 import { ReplyContext } from "../reply/context.ts";
+import { Mentions } from "../reply/mentions.ts";
 import { Reply } from "../reply/reply.ts";
 import { replyRulesOf } from "../reply/rules.ts";
 import { TEXT } from "../reply/use.ts";
@@ -71,6 +72,7 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
     id: "",
     origin: read.origin,
     rules: read.rules,
+    takesNote: body !== undefined && read.takesNote,
     segments: read.scan(policy.detector),
   }));
   const call = { keyId: "trial", policy: effective, passages, scope: "trial", inSession: false };
@@ -86,7 +88,12 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
     .slice(0, MAX_REPEATED)
     .map(({ placeholder }) => placeholder);
   const answered = trial.reply ?? (placeholders.length > 0 ? `I have noted ${placeholders.join(", ")}.` : "Noted.");
-  const reply = new Reply(new ReplyContext(replyRulesOf(policy), { values: new ReplyValues(decision.replyValues) }));
+  const reply = new Reply(
+    new ReplyContext(replyRulesOf(policy), {
+      values: new ReplyValues(decision.replyValues),
+      mentions: new Mentions(document.passages),
+    }),
+  );
   const returned = reply.filter(answered, TEXT);
   const all = [...findings, ...reply.context.tally.rows()];
   return {

@@ -6,6 +6,7 @@ const STATUS = {
   approval_required: 403,
   evidence_discordance: 403,
   forbidden: 403,
+  unusable_reply: 403,
   not_found: 404,
   conflict: 409,
   too_large: 413,

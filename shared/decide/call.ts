@@ -14,6 +14,8 @@ export interface Passage {
   rules: string;
   /** It passes as it is, and only the check of evidence looks at it. */
   signed?: true;
+  /** It has room for the note on placeholders. */
+  takesNote?: boolean;
   /** Left out when the session is expected to remember the passage. */
   segments?: Segment[];
 }

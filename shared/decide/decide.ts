@@ -7,8 +7,10 @@ import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import { gatherParts, valuesHolding } from "./accounts.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import type { Entry, SentPassage } from "./changes.ts";
+import { withNamedChoices } from "./choices.ts";
 import { fieldNamer } from "./field-names.ts";
 import { formOf } from "./forms.ts";
+import { NoteCarrier } from "./note.ts";
 import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
 import { idOf, labelOf, placeholderOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
@@ -61,6 +63,7 @@ class Walk {
   readonly #call: Call;
   readonly #keys: TenantKeys;
   readonly #labels: ReadonlySet<string>;
+  readonly #note: NoteCarrier;
   readonly #report: Report;
   readonly #standIns: StandInChooser;
   readonly #unresolved = new Set<string>();
@@ -80,6 +83,7 @@ class Walk {
     this.#state = state;
     this.#call = call;
     this.#keys = keys;
+    this.#note = new NoteCarrier(call.policy.note === true);
     this.#labels = withLabelsOf(labelsOf(call.policy), state.types);
     const { kind } = call.policy;
     this.#report = new Report(state.vault, kind === "agent" || kind === "display" ? "reply" : "request");
@@ -144,6 +148,7 @@ class Walk {
       this.#claim(row);
     }
     if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
+    this.#note.replayed(sent.rewrite);
     return sent.rewrite;
   }
 
@@ -163,9 +168,11 @@ class Walk {
     return gatherParts(found, segments, state.vault, hasPrice, isPaid);
   }
 
-  #decidePassage({ id, origin, rules }: Passage, segments: Segment[]): Rewrite {
+  #decidePassage(passage: Passage, read: Segment[]): Rewrite {
+    const { id, origin, rules } = passage;
     const [state, call] = [this.#state, this.#call];
     const { policy } = call;
+    const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call) : read;
     const occurrences = this.#occurrencesIn(segments, origin);
     const standInFor = this.#standIns.forPassage(segments, origin);
     const writer = new RewriteWriter();
@@ -207,7 +214,8 @@ class Walk {
       this.#charge(cost, apart);
     }
 
-    sent.rewrite = writer.finish(rules);
+    const cameWithPlaceholders = occurrences.some(({ row, marker }) => marker && row !== undefined);
+    sent.rewrite = this.#note.add(passage, writer.finish(rules), cameWithPlaceholders);
     if (policy.history === undefined) return sent.rewrite;
     if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
       throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);

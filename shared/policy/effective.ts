@@ -23,6 +23,8 @@ export interface Destination {
   policyPath: string;
   /** Its calls resend what came before, which must be rewritten as it was. */
   history?: boolean;
+  /** It is told what placeholders are. */
+  note?: boolean;
 }
 
 /** Who is calling, as far as it changes what applies. */
@@ -43,6 +45,7 @@ export interface EffectivePolicy {
   policyPath: string;
   /** Under which name its passages are remembered, if they are. */
   history?: string;
+  note?: boolean;
   coefficient: number;
   /** The forms of each type, best first. A tool that is not cleared for a type has none. */
   ladders: Record<string, Action[]>;

@@ -22,6 +22,11 @@ export const repliesSchema = z.strictObject({
     .array(typeName)
     .default([])
     .describe("Types that tools found in this session and that its end user may read in a reply, charged."),
+  trustedHosts: z
+    .array(z.string().regex(/^(?:\*\.)?[\w-]+(?:\.[\w-]+)*$/, "use a host like crm.example.com or *.example.com"))
+    .max(1000)
+    .default([])
+    .describe("Hosts toward which values are restored in a URL, besides those that the prompt names."),
 });
 
 export type ReplySettings = z.infer<typeof repliesSchema>;

@@ -27,6 +27,7 @@ export const policySchema = z.strictObject({
     .describe("Tools that the agent runs itself, by the name that the model calls them."),
   actions: actions.default({}),
   media: media.default("withhold"),
+  placeholderNote: z.boolean().default(true).describe("Tells a model what placeholders are, along with the first."),
   types: z.record(typeName, typeSchema).default({}),
   sinks: z.record(name, sinkSchema).default({}),
   budget: budgetSchema.prefault({}),

@@ -38,6 +38,10 @@ const toolSchema = z.strictObject(toolRules);
 export const localToolSchema = z.strictObject({
   ...toolRules,
   restoreSecrets: z.boolean().optional().describe("Secrets are restored in its arguments, and nothing is redacted."),
+  throughWeir: z
+    .boolean()
+    .optional()
+    .describe("Its calls come back through Weir, so they may hold a secret's placeholder."),
 });
 
 const credential = z.strictObject({

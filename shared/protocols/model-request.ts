@@ -5,7 +5,11 @@ import { resultRulesOf } from "../policy/tools/payload-rules.ts";
 import type { ReadingContext } from "../read/document.ts";
 import type { Operation } from "./protocol.ts";
 
-export function modelDestination({ upstreams }: Policy, name: string, { history }: Operation): Destination {
+export function modelDestination(
+  { upstreams, placeholderNote }: Policy,
+  name: string,
+  { history }: Operation,
+): Destination {
   const { sink = "external_llm", actions } = upstreams[name];
   return {
     kind: "model",
@@ -15,6 +19,7 @@ export function modelDestination({ upstreams }: Policy, name: string, { history 
     actions: [actions],
     policyPath: `upstreams.${name}`,
     history,
+    note: history && placeholderNote,
   };
 }
 
@@ -23,5 +28,5 @@ export const allowsMedia = ({ upstreams, media, mode }: Policy, name: string): b
 
 export function modelReadingRules(policy: Policy, name: string): ReadingContext["rulesFor"] {
   const media = allowsMedia(policy, name) ? "allow" : undefined;
-  return (tool) => ({ media, payload: resultRulesOf(entryOf(policy.localTools, tool)?.results) });
+  return (tool) => ({ media, schemas: "mend", payload: resultRulesOf(entryOf(policy.localTools, tool)?.results) });
 }

@@ -106,6 +106,11 @@ class EntryKeeper implements Keeper {
     else if (this.#cache.grow(this.#entry, bytes)) notes.findings = findings;
   }
 
+  keepLines(kind: "markers" | "urls", lines: string): void {
+    if (lines === "" || this.#cache.grow(this.#entry, BYTES.segment + this.#entry.width * lines.length))
+      this.#entry.notes[kind] = lines;
+  }
+
   keepEdits(rewrite: Rewrite, edits: readonly Edit[]): void {
     const entry = this.#entry;
     let bytes = rewrite.length * widthOf(rewrite);

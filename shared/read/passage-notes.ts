@@ -15,6 +15,10 @@ export interface PassageNotes {
   findings: Finding[][] | undefined;
   segments: Segment[] | undefined;
   edits: PackedEdits | undefined;
+  takesNote: boolean | undefined;
+  /** What it holds that looks like a placeholder, and its URLs, a line each. */
+  markers: string | undefined;
+  urls: string | undefined;
 }
 
 /** The edits that a rewrite came to, which take less memory than a rewritten copy. */
@@ -50,4 +54,5 @@ export class PackedEdits {
 export interface Keeper {
   keepScan(segments: Segment[]): void;
   keepEdits(rewrite: Rewrite, edits: readonly Edit[]): void;
+  keepLines(kind: "markers" | "urls", lines: string): void;
 }

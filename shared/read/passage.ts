@@ -1,6 +1,7 @@
 import { detach, type Edit } from "../base/text.ts";
 import type { Detector } from "../detect/types.ts";
 import { Digest } from "./digest.ts";
+import { takesNote, withNote } from "./note-site.ts";
 import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
 import { Reader, type ReadingRules } from "./reader.ts";
 import { liftEdits, type Regions } from "./regions.ts";
@@ -72,6 +73,9 @@ export class ReadPassage {
       findings: undefined,
       segments: undefined,
       edits: undefined,
+      takesNote: undefined,
+      markers: undefined,
+      urls: undefined,
     };
     return new ReadPassage(source, notes, (json) => readingOf(readWith(JSON.parse(json || "{}"))), readingOf(reader));
   }
@@ -114,6 +118,19 @@ export class ReadPassage {
     return this.notes.digest;
   }
 
+  get takesNote(): boolean {
+    this.notes.takesNote ??= !this.signed && takesNote(this.source, this.origin);
+    return this.notes.takesNote;
+  }
+
+  /** What `find` finds in its source, a line each. */
+  lines(kind: "markers" | "urls", find: (source: string) => string[]): string {
+    if (this.notes[kind] !== undefined) return this.notes[kind];
+    const lines = detach([...new Set(find(this.source))].join("\n"));
+    this.keeper?.keepLines(kind, lines);
+    return lines;
+  }
+
   scan(detector: Detector): Segment[] {
     this.#segments ??= this.notes.segments ?? this.#scan(detector);
     return this.#segments;
@@ -133,9 +150,11 @@ export class ReadPassage {
   /** The edits of a text in which it starts at `offset`. One that a session remembers is read by the rules of then. */
   edits(rewrite: Rewrite, offset = 0): Edit[] {
     if (this.notes.edits?.rewrite === rewrite) return this.notes.edits.unpack(offset);
-    const [rules, segmentEdits]: [string, SegmentEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+    const [rules, segmentEdits, note]: [string, SegmentEdit[], string?] =
+      rewrite === "" ? ["", []] : JSON.parse(rewrite);
     const { regions, segments } = this.#readingFor(rules);
-    const edits = liftEdits(this.source, regions, segments, segmentEdits);
+    const lifted = liftEdits(this.source, regions, segments, segmentEdits);
+    const edits = note === undefined ? lifted : withNote(this.source, lifted, note);
     this.keeper?.keepEdits(rewrite, edits);
     for (const edit of edits) {
       edit.start += offset;

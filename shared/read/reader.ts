@@ -27,6 +27,8 @@ import type { Origin } from "./types.ts";
 export interface ReadingRules {
   media?: "allow" | "refuse";
   payload?: PayloadRules;
+  /** Schemas are made to admit placeholders. Sessions from 0.1.0 remember their tools without this. */
+  schemas?: "mend";
 }
 
 export type RequestShape = Shape<Reader>;
@@ -110,6 +112,20 @@ export class Reader implements Visitor {
   /** A tool's definition or a schema. */
   definition(node: JsonNode): void {
     this.#value(node, { field: node.key, definition: true }, undefined);
+  }
+
+  /** Whether schemas are mended. If so, the caller reads one with `definitionThrough`. */
+  mendsSchemas(): boolean {
+    this.usedRules ||= this.#rules.schemas !== undefined;
+    return this.#rules.schemas !== undefined;
+  }
+
+  /** A definition that `codec` writes back as a whole, whether or not anything in it is hidden. */
+  definitionThrough(node: JsonNode, codec: Codec): void {
+    this.#nest(node, codec, node.raw, () => {
+      this.definition(Object.assign(parseJson(node.raw), { key: node.key }));
+      this.edit({ start: 0, end: 0, text: "" });
+    });
   }
 
   /** A tool's arguments or result, where the rules for its fields apply. `$` is this value, or the JSON that it holds. */

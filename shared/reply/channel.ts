@@ -3,7 +3,9 @@ import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
 import { JsonLayer } from "./json-layer.ts";
 import { OffsetMap } from "./offsets.ts";
+import { Fitter } from "./schema/fitter.ts";
 import { SentenceDropper } from "./sentences.ts";
+import { UrlRestorer } from "./urls/restorer.ts";
 import type { Use } from "./use.ts";
 
 const AFTER_BRACKETS = /[^\s[{]/;
@@ -13,6 +15,8 @@ export class Channel {
   readonly #context: ReplyContext;
   readonly #use: Use;
   readonly #editor: Editor;
+  readonly #urls: UrlRestorer | undefined;
+  readonly #fitter: Fitter | undefined;
   readonly #offsets: OffsetMap | undefined;
   #sentences: SentenceDropper | undefined;
   #json: JsonLayer | undefined;
@@ -23,6 +27,11 @@ export class Channel {
     this.#context = context;
     this.#use = use;
     this.#editor = new Editor(context, use);
+    if (use.kind !== "sealed" && context.values.size > 0 && !context.options.observe) {
+      const schema = context.schemaFor(use);
+      this.#urls = new UrlRestorer(context, use);
+      this.#fitter = schema && new Fitter(schema, use.tool);
+    }
     if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
     if (use.json) this.#json = new JsonLayer(0);
     else if (use.kind === "text") this.#opening = { length: 0, bracket: false };
@@ -41,10 +50,12 @@ export class Channel {
     if (this.#context.stopped && !this.#context.repeating) return "";
     if (this.#opening) this.#noticeJson(piece, this.#opening);
     let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
+    if (this.#urls) release = this.#urls.push(release, final);
     if (this.#json) release = this.#json.encode(this.#drain(release), this.#use.json === true);
     else if (this.#sentences) release = this.#sentences.push(release, final);
     else if (release.edits.length > 0 && this.#use.kind !== "arguments" && this.#truncates("reply"))
       release = this.#stop(release);
+    if (this.#fitter) release = this.#fitter.push(release, final);
     this.#offsets?.add(release);
     return release.edits.length === 0 ? release.text : applyEdits(release.text, release.edits, release.offset);
   }
@@ -58,7 +69,10 @@ export class Channel {
   #noticeJson(piece: string, opening: { length: number; bracket: boolean }): void {
     const first = piece.search(AFTER_BRACKETS);
     opening.bracket ||= (first < 0 ? piece : piece.slice(0, first)).trim() !== "";
-    if (first >= 0 && opening.bracket && piece[first] === '"') this.#json = new JsonLayer(opening.length);
+    if (first >= 0 && opening.bracket && piece[first] === '"') {
+      this.#json = new JsonLayer(opening.length);
+      if (this.#urls) this.#urls.tracker.isData = true;
+    }
     if (first >= 0) this.#opening = undefined;
     opening.length += piece.length;
   }

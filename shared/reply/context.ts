@@ -1,10 +1,13 @@
+import type { JsonNode } from "../base/json/node.ts";
+import { parseJson } from "../base/json/parse.ts";
+import type { Refusal } from "../base/refusal.ts";
 import type { ReplyValue } from "../decide/call.ts";
-import type { Marker } from "../decide/placeholders/markers.ts";
 import { withLabelsOf } from "../decide/placeholders/placeholder.ts";
 import { Tally } from "../decide/tally.ts";
 import type { Finding } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
+import { Mentions } from "./mentions.ts";
 import type { ReplyRules } from "./rules.ts";
 import type { Use } from "./use.ts";
 import { ReplyValues } from "./values.ts";
@@ -37,10 +40,14 @@ export interface Asked {
   stored?: boolean;
   /** The texts that the reply may cite by offset, as the client wrote them. */
   documents?: string[];
+  /** The JSON Schema of each tool's arguments, and of the answer, as the client wrote them. */
+  toolSchemas?: ReadonlyMap<string, string>;
+  outputSchema?: string;
 }
 
 export interface ReplyOptions {
   asked?: Asked;
+  mentions?: Mentions;
   values?: ReplyValues;
   /** What the session can still spend on showing tool-found values. */
   budget?: Units;
@@ -58,6 +65,7 @@ export class ReplyContext {
   readonly rules: ReplyRules;
   readonly options: ReplyOptions;
   readonly values: ReplyValues;
+  readonly mentions: Mentions;
   readonly labels: ReadonlySet<string>;
   readonly tally = new Tally();
   readonly pendingWrites: PendingWrite[] = [];
@@ -66,8 +74,11 @@ export class ReplyContext {
   unrestored = 0;
   /** A finding has ended the reply. Nothing more is let out, and the protocol closes it as filtered. */
   stopped = false;
+  /** Why the reply cannot be used. It was read no further. */
+  unusable: Refusal | undefined;
   /** Set while a text is rewritten that the reply has already held once. */
   repeating = false;
+  readonly #schemas = new Map<string, JsonNode>();
   readonly #revealed = new Set<string>();
   #budget: Units;
 
@@ -75,19 +86,27 @@ export class ReplyContext {
     this.rules = rules;
     this.options = options;
     this.values = options.values ?? new ReplyValues();
+    this.mentions = options.mentions ?? new Mentions();
     this.labels = withLabelsOf(rules.labels, this.values.types);
     this.#budget = options.budget ?? 0;
   }
 
-  /** The value that a marker stands for, if it may come back in this use. */
-  restore(marker: Marker, use: Use): string | undefined {
-    const known = this.values.behind(marker.canonical);
-    if (known && this.#mayReturn(known, use)) return known.value;
-    if (marker.certain && marker.kind !== "redaction" && !this.repeating) this.unrestored++;
-    return undefined;
+  /** The schema that a text of this use has to fit. */
+  schemaFor({ kind, tool = "", json, reasoning }: Use): JsonNode | undefined {
+    const { toolSchemas, outputSchema } = this.options.asked ?? {};
+    const isAnswer = kind === "text" && !json && !reasoning;
+    const source = isAnswer ? outputSchema : kind === "arguments" && json ? toolSchemas?.get(tool) : undefined;
+    if (source === undefined) return undefined;
+    if (!this.#schemas.has(source)) this.#schemas.set(source, parseJson(source));
+    return this.#schemas.get(source);
   }
 
-  #mayReturn(known: ReplyValue, use: Use): boolean {
+  noteUnrestored(): void {
+    if (!this.repeating) this.unrestored++;
+  }
+
+  /** Whether a value may come back in this use. One that has a price is paid for. */
+  mayReturn(known: ReplyValue, use: Use): boolean {
     if (known.returns === "everywhere") return true;
     if (use.kind !== "arguments") return known.returns === "forPrice" && !use.reasoning && this.#pay(known);
     return known.returns === "arguments" || (known.returns === "namedTools" && this.rules.restoresSecrets(use.tool));

@@ -1,16 +1,21 @@
+import { percentEncoded, regexEscaped } from "../base/escapes.ts";
 import type { Span } from "../base/text.ts";
 import { byStart, type Edit, isHighSurrogate } from "../base/text.ts";
+import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { redactionOf } from "../decide/placeholders/placeholder.ts";
 import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
+import { CallGuard } from "./call-guard.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
+import { holdsRedaction } from "./unusable.ts";
 import type { Use } from "./use.ts";
 
 export interface ReplyEdit extends Edit {
-  /** Missing on an edit that restores a value. */
+  /** On an edit that redacts. */
   strategy?: Strategy;
+  restored?: ReplyValue;
 }
 
 /** Text that can no longer change, as the model wrote it, with its edits. Offsets count from the channel's start. */
@@ -31,6 +36,7 @@ export class Editor {
   readonly #use: Use;
   readonly #finders: FindingStream[] = [];
   readonly #markers: MarkerSpotter | undefined;
+  readonly #guard: CallGuard | undefined;
   readonly #transcript: Transcript | undefined;
   #spotted: (Finding | Marker)[] = [];
   #held = "";
@@ -44,7 +50,10 @@ export class Editor {
       this.#finders.push(rules.detector.stream(rules.types));
       if (context.values.literals) this.#finders.push(new LiteralSpotter(context.values.literals));
     }
-    if (use.kind !== "sealed" && context.values.size > 0 && !options.observe)
+    if (use.kind === "arguments" && !options.observe && !context.repeating)
+      this.#guard = new CallGuard(context, use.tool);
+    const expectsMarkers = use.kind === "arguments" || context.values.size > 0 || context.mentions.anyPlaceholder;
+    if (use.kind !== "sealed" && expectsMarkers && !options.observe)
       this.#markers = new MarkerSpotter(context.labels, context.values);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };
@@ -55,6 +64,7 @@ export class Editor {
   push(text: string, final: boolean): Release {
     this.#held += text;
     if (this.#transcript) this.#transcript.text += text;
+    this.#guard?.read(text);
     const offset = this.#offset;
     let settled = offset + this.#held.length;
     for (const finder of this.#finders) {
@@ -116,10 +126,29 @@ export class Editor {
     next = 0;
     for (const marker of markers) {
       while (next < redacted.length && redacted[next].end <= marker.start) next++;
-      const value = redacted[next]?.start < marker.end ? undefined : this.#context.restore(marker, this.#use);
-      if (value !== undefined) own.push({ start: marker.start, end: marker.end, text: value });
+      const edit = redacted[next]?.start < marker.end ? undefined : this.#restore(marker);
+      if (edit) own.push(edit);
     }
     for (const edit of own.sort(byStart)) edits.push(edit);
+  }
+
+  #restore(marker: Marker): ReplyEdit | undefined {
+    const { start, end } = marker;
+    const known = this.#context.values.behind(marker.canonical);
+    if (known && this.#context.mayReturn(known, this.#use)) {
+      return { start, end, text: this.#written(known.value, marker), restored: known };
+    }
+    this.#guard?.leave(marker, known);
+    if (marker.certain && marker.kind !== "redaction") this.#context.noteUnrestored();
+    // A stand-in would pass for a real value, and what the agent keeps has its brackets.
+    return known && (marker.standIn || marker.bare) ? { start, end, text: known.placeholder } : undefined;
+  }
+
+  /** A model that has escaped a placeholder would have escaped the value. Only Markdown escapes an underscore. */
+  #written(value: string, marker: Marker): string {
+    if (marker.encoding === "percent") return percentEncoded(value);
+    const isRegex = marker.encoding === "backslash" && !this.#textOf(marker).includes("\\_");
+    return isRegex && this.#use.kind === "arguments" ? regexEscaped(value) : value;
   }
 
   #redact(finding: Finding): ReplyEdit | undefined {
@@ -127,6 +156,7 @@ export class Editor {
     const strategy = this.#context.strategyFor(finding, value, this.#use);
     if (!strategy) return undefined;
     this.#transcript?.incidents.push({ finding, value, strategy });
+    if (this.#guard) throw holdsRedaction(this.#use.tool);
     const name = finding.type === "secret" && finding.rule !== "declared" ? finding.rule : finding.type;
     return { start: finding.start, end: finding.end, text: redactionOf(name), strategy };
   }

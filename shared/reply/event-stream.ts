@@ -1,6 +1,7 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
 import { MAX_EVENT_CHARS } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
+import type { ReplyContext } from "./context.ts";
 
 export interface ServerEvent {
   data: string;
@@ -49,13 +50,13 @@ export class EventStream implements StreamRewriter {
   readonly keepAlive = KEEP_ALIVE;
   broken = false;
   readonly #rewriter: EventRewriter;
-  readonly #isStopped: () => boolean;
+  readonly #context: ReplyContext;
   readonly #parser: EventSourceParser;
   #output = "";
 
-  constructor(rewriter: EventRewriter, isStopped: () => boolean) {
+  constructor(rewriter: EventRewriter, context: ReplyContext) {
     this.#rewriter = rewriter;
-    this.#isStopped = isStopped;
+    this.#context = context;
     this.#parser = createParser({
       maxBufferSize: MAX_EVENT_CHARS,
       onEvent: (event) => {
@@ -73,7 +74,7 @@ export class EventStream implements StreamRewriter {
   }
 
   get closed(): boolean {
-    return this.broken || (this.#rewriter.finished && this.#isStopped());
+    return this.broken || (this.#rewriter.finished && this.#context.stopped);
   }
 
   push(text: string): string {
@@ -102,12 +103,20 @@ export class EventStream implements StreamRewriter {
       return this.#take();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (error.code === "unusable_reply") this.#context.unusable = error;
       return this.fail(error.status < 500 && error.status !== 403 ? unreadable() : error);
     }
   }
 
   #emit(events: ServerEvent[]): void {
-    for (const event of events) this.#output += serialize(event);
+    for (const event of events) this.#output += serialize(this.#withReport(event));
+  }
+
+  /** A stream's headers are long gone, so each event from the first unrestored placeholder on carries their count. */
+  #withReport(event: ServerEvent): ServerEvent {
+    const { unrestored } = this.#context;
+    if (unrestored === 0 || !/^\s*\{\s*"/.test(event.data)) return event;
+    return { ...event, data: `${event.data.trimEnd().slice(0, -1)},"weir":{"unrestored":${unrestored}}}` };
   }
 
   #take(): string {

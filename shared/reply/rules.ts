@@ -4,6 +4,8 @@ import { BUILT_IN_RULES } from "../detect/catalog.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import type { CompiledPolicy } from "../policy/compile.ts";
 import type { ReplySettings, Strategy } from "../policy/reply-schema.ts";
+import { isToolProtocol } from "../policy/upstream-schema.ts";
+import { hostOf } from "./urls/hosts.ts";
 
 /** What a policy says about replies, worked out once. */
 export interface ReplyRules {
@@ -16,6 +18,10 @@ export interface ReplyRules {
   strategies: ReadonlySet<Strategy>;
   strategyFor(finding: Pick<Finding, "type" | "rule">): Strategy | undefined;
   restoresSecrets(tool: string | undefined): boolean;
+  /** Whether the agent passes calls to this tool on to Weir, which restores their secrets or refuses them. */
+  goesThroughWeir(tool: string | undefined): boolean;
+  /** The hosts toward which the policy lets values be restored in a URL. */
+  trustedHosts: readonly string[];
 }
 
 const compiled = new WeakMap<CompiledPolicy, ReplyRules>();
@@ -26,6 +32,8 @@ function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRu
   const named = [...BUILT_IN_RULES, ...policy.rules, ...policy.wordLists].filter(({ id }) =>
     entryOf(settings.rules, id),
   );
+  const upstreams = Object.values(policy.upstreams).filter(({ protocol }) => isToolProtocol(protocol));
+  const listed = upstreams.flatMap(({ tools }) => Object.keys(tools ?? {}));
   return {
     settings,
     detector,
@@ -34,6 +42,13 @@ function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRu
     strategies: new Set([...Object.values(byType), ...Object.values(settings.rules)]),
     strategyFor: ({ type, rule }) => entryOf(settings.rules, rule) ?? entryOf(byType, type),
     restoresSecrets: (tool) => entryOf(policy.localTools, tool)?.restoreSecrets === true,
+    // MCP clients put the server's name before a tool's, as in mcp__crm__login.
+    goesThroughWeir: (tool = "") =>
+      entryOf(policy.localTools, tool)?.throughWeir ?? listed.some((name) => `__${tool}`.endsWith(`__${name}`)),
+    trustedHosts: [
+      ...settings.trustedHosts.map((host) => host.toLowerCase().replace(/^www\./, "")),
+      ...upstreams.flatMap(({ url }) => hostOf(new URL(url).host) ?? []),
+    ],
   };
 }
 

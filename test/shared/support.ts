@@ -9,6 +9,7 @@ import { parsePolicy } from "../../shared/policy/parse.ts";
 import { chat } from "../../shared/protocols/openai/chat.ts";
 import { readJson } from "../../shared/read/document.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
+import { Mentions } from "../../shared/reply/mentions.ts";
 import { Reply } from "../../shared/reply/reply.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
@@ -48,6 +49,7 @@ export function rewriteRequest(policy: CompiledPolicy, body: string) {
   return {
     sent: document.write(decision.rewrites),
     values: new ReplyValues(decision.replyValues),
+    mentions: new Mentions(document.passages),
     summary: decision.summary,
   };
 }

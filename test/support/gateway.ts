@@ -38,7 +38,10 @@ export class TestGateway {
     return this.runtime.url;
   }
 
-  /** `policy.upstreams` is merged over the three, setting by setting; an upstream without a `url` gets the mock's. */
+  /**
+   * `policy.upstreams` is merged over the three, setting by setting; an upstream without a `url` gets the mock's.
+   * The note on placeholders is off unless `policy` says otherwise, so that tests can compare what was sent.
+   */
   async tenant(policy: any = {}, credentials: Record<string, string> = {}): Promise<TestTenant> {
     const id = `t${randomText(10).toLowerCase()}`;
     const admin = (method: string, path: string, body?: unknown) =>
@@ -56,7 +59,7 @@ export class TestGateway {
       for (const name of new Set([...Object.keys(upstreams), ...Object.keys(wanted.upstreams ?? {})])) {
         upstreams[name] = { url: this.upstream.url, ...upstreams[name], ...wanted.upstreams?.[name] };
       }
-      await must("POST", "/policy", { policy: { ...wanted, upstreams } });
+      await must("POST", "/policy", { policy: { placeholderNote: false, ...wanted, upstreams } });
     };
     const newKey = async (rights = {}) => (await must("POST", "/keys", { name: "agent", ...rights })).secret;
 

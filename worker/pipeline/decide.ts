@@ -56,7 +56,7 @@ function finderFor(
       reserved = found;
       reservation.take(found * DECISION_BYTES_PER_FINDING);
     }
-    return { origin, rules, signed, segments };
+    return { origin, rules, signed, takesNote: policy.note && passage.takesNote, segments };
   };
   return async (isNew) => {
     const added = call.hooks.map((hooks) => hooks.add?.(call, policy, passages, isNew));

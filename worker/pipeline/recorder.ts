@@ -13,7 +13,9 @@ const TRACE_ID = /^00-([\da-f]{32})-/;
 const PLAIN_NAME = /^[A-Za-z_-]{1,40}$/;
 const MAX_DROPPED_NAMES = 20;
 
-export const isUpstreams = ({ code }: Refusal): boolean => code === "upstream_failed" || code === "upstream_timeout";
+/** The call did go out, so its verdict stands. */
+export const isUpstreams = ({ code }: Refusal): boolean =>
+  code === "upstream_failed" || code === "upstream_timeout" || code === "unusable_reply";
 
 /** Takes down what happens to one call, for its audit record and its reply's headers. Steps add to it, and none steers by it. */
 export class Recorder {
@@ -90,13 +92,14 @@ export class Recorder {
 
   /** Adds Weir's own headers to those of a reply. */
   stamp(headers: Headers): Headers {
-    const { requestId, cost, budgetRemaining, observed, verdict, restarted } = this.#record;
+    const { requestId, cost, budgetRemaining, observed, verdict, restarted, unrestored } = this.#record;
     headers.set("x-weir-request-id", requestId);
     headers.set("x-weir-findings", [...this.#counts].map(([type, count]) => `${type}=${count}`).join(",") || "none");
     headers.set("x-weir-cost", `${cost}`);
     if (budgetRemaining !== undefined) headers.set("x-weir-budget-remaining", `${budgetRemaining}`);
     if (this.#dropped.size > 0) headers.set("x-weir-dropped", [...this.#dropped].join(","));
     if (restarted) headers.set("x-weir-session-restarted", "expired");
+    if (unrestored) headers.set("x-weir-unrestored", `${unrestored}`);
     if (observed) headers.set("x-weir-mode", "observe");
     if (observed || verdict !== "allowed") headers.set("x-weir-verdict", verdict);
     return headers;

@@ -63,3 +63,8 @@ const PLACEHOLDER_ID = /[a-z]\d[a-z\d]{6}(?<=(?:^|[^a-z\d]|%[\da-f]{2}|\\[nrt]).
 
 /** A quick test that spares most texts the search for markers. */
 export const mayHoldPlaceholder = (text: string): boolean => PLACEHOLDER_ID.test(text);
+
+const WRITTEN_PLACEHOLDER = /[A-Z]_[a-z]\d[a-z\d]{6}(?:_\d[a-z])?\]/;
+
+/** Whether a text holds one as Weir writes it. */
+export const holdsPlaceholder = (text: string): boolean => WRITTEN_PLACEHOLDER.test(text);

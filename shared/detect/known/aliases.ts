@@ -1,7 +1,9 @@
+import { regexEscaped } from "../../base/escapes.ts";
 import { wordSet } from "../secrets/words.ts";
 import { ADDRESS_PART, type Alias, aliasOf } from "./alias.ts";
+import { parseAmount } from "./amounts.ts";
 import { canonicalOf } from "./canonical.ts";
-import { readingsOf, spellingsOfDate } from "./dates.ts";
+import { readingsOf, spellingsOfDate, twoDigits } from "./dates.ts";
 import { isEverydayWord, isPlainName } from "./everyday.ts";
 import { HAN, nameAliases } from "./name-aliases.ts";
 import { NEEDS_QUOTING, partsOf } from "./parts.ts";
@@ -22,7 +24,8 @@ const MIN_STREET_LENGTH = 10;
 const MIN_TELLING_PART_LENGTH = 16;
 /** Years, round amounts and ports. */
 const COMMON_NUMBER = /^(?:19|20)\d\d$|00$|^80\d\d$|^(?:1024|4096|5432|3306|6379)$/;
-const AMOUNT = /^\D{0,4}(\d{1,3}(?:,\d{3})+|\d{5,})(?:\.00)?\D{0,8}$/;
+/** A backslash hides nothing from the search, but the brackets that these get do. */
+const REGEX_OPERATOR = /^(?=.{3,256}$).*[+?(){}|]/;
 
 function addressAliases(address: string, rule: string): Alias[] {
   const aliases = [aliasOf(address, "address", rule, "letters")];
@@ -63,9 +66,21 @@ function wholeAliases(value: string, type: string, rule: string): Alias[] {
     return [value, ...otherSpellings(value, type)].map((text) => aliasOf(text, type, rule, "letters"));
   }
   if (type === "username" && isEverydayWord(value)) return [aliasOf(value, type, rule, "caseless", "cued")];
-  const itself = aliasOf(value, type, rule, type === "field" && /^\p{L}+$/u.test(value) ? "exact" : "caseless");
-  const digits = type === "income" || type === "amount" ? AMOUNT.exec(value)?.[1].replaceAll(",", "") : undefined;
-  return digits && digits !== value ? [itself, aliasOf(digits, type, rule, "caseless", "restored")] : [itself];
+  return [aliasOf(value, type, rule, type === "field" && /^\p{L}+$/u.test(value) ? "exact" : "caseless")];
+}
+
+/** What a reply may have made of a value, to fit a schema or a regular expression. */
+function fittedAliases(value: string, type: string, rule: string): Alias[] {
+  const aliases = REGEX_OPERATOR.test(value) ? [aliasOf(regexEscaped(value), type, rule, "exact", "restored")] : [];
+  const amount = type === "income" || type === "amount" ? `${parseAmount(value)?.amount ?? ""}` : "";
+  if (amount.length >= MIN_LENGTH && amount !== value)
+    aliases.push(aliasOf(amount, type, rule, "caseless", "restored"));
+  for (const { year, month, day } of type === "birth_date" ? readingsOf(value) : []) {
+    const [yy, mm, dd] = [year % 100, month, day].map(twoDigits);
+    for (const text of [`${mm}/${dd}/${yy}`, `${dd}/${mm}/${yy}`])
+      aliases.push(aliasOf(text, type, rule, "letters", "restored"));
+  }
+  return aliases;
 }
 
 /** What lies between a value's quotes and line breaks has a placeholder of its own, so it can come back by itself. */
@@ -82,6 +97,6 @@ function pieceAliases(value: string, type: string, rule: string): Alias[] {
 export function aliasesOf(value: string, type: string, rule: string): Alias[] {
   // These were found by an alias, which finds them again.
   if (rule === ADDRESS_PART) return [];
-  const aliases = wholeAliases(value, type, rule);
+  const aliases = wholeAliases(value, type, rule).concat(fittedAliases(value, type, rule));
   return type !== "address" && NEEDS_QUOTING.test(value) ? aliases.concat(pieceAliases(value, type, rule)) : aliases;
 }

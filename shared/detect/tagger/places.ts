@@ -22,6 +22,14 @@ const TOOL_KEY = /^(?:input_?[sS]chema|readOnlyHint)$/;
 const SCHEMA_KEY = /^(?:type|description|title|enum|default|items|properties|required|format|(?:min|max)\w*)$/;
 const DEFINITION_CONFIDENCE = 0.7;
 
+const PEOPLE_FIELD =
+  /(?:assignee|assigned_?to|owner|customer|patient|employee|person|people|contact|member|author|recipient|manager|doctor|attendee|reviewer|approver)s?(?:_?name)?$/i;
+
+export const isChoice = ({ field }: Place): boolean => field === "enum" || field === "const";
+
+/** A choice among people, like the `enum` of a tool's `assignee`. */
+export const listsPeople = (place: Place): boolean => isChoice(place) && PEOPLE_FIELD.test(place.parent ?? "");
+
 /** A tool's definition, whether the protocol says so or it is quoted as JSON. */
 function isDefinition({ definition, field, siblings = [] }: Place): boolean {
   if (definition || field === "enum") return true;
@@ -58,7 +66,7 @@ export function suitsPlace(text: string, finding: Finding, place: Place): boolea
   if (name === text && text.length <= THING_VALUE_UNITS && THING_FIELD.test(field)) return false;
   if (TECHNICAL_FIELD.test(field)) return isFullName(name);
   if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
-  if (!isDefinition(place)) return true;
+  if (!isDefinition(place) || listsPeople(place)) return true;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
   return (
     confidence >= DEFINITION_CONFIDENCE &&

@@ -8,7 +8,7 @@ import { signatureOf } from "./blocks.ts";
 import { citableDocuments } from "./citations.ts";
 import { anthropicError } from "./errors.ts";
 import { messagesReply } from "./reply.ts";
-import { messagesRequest, signaturesToRecall } from "./request.ts";
+import { messagesRequest, messagesSchemas, signaturesToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { ending, MessageStream } from "./stream.ts";
 
@@ -50,8 +50,12 @@ export const messages: Operation = {
   ...countTokens,
   name: "messages",
   reply: messagesReply,
-  stream: (reply) => new EventStream(new MessageStream(reply), () => reply.context.stopped),
-  asked: (body) => ({ stored: body.get("thread")?.kind === "object", documents: citableDocuments(body) }),
+  stream: (reply) => new EventStream(new MessageStream(reply), reply.context),
+  asked: (body) => ({
+    ...messagesSchemas(body),
+    stored: body.get("thread")?.kind === "object",
+    documents: citableDocuments(body),
+  }),
   // New thinking would be signed over the note, which later turns lack, and the provider would reject them.
   withNote: (body, note) => (thinks(body) ? [] : withUserMessage(body, note)),
   canned,

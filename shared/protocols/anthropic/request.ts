@@ -2,6 +2,10 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, list, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
+import type { Asked } from "../../reply/context.ts";
+import { schemasOf } from "../schemas/declared.ts";
+import { schemaOf } from "../schemas/request.ts";
+import { type Allowance, countUnions } from "../schemas/widen.ts";
 import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
@@ -125,13 +129,38 @@ const CLAUDE_CODE_ID =
   /^(?:user_[\da-f]{64}_account_(?:[\da-f-]{36})?_session_[\da-f-]{36}|\{(?:"(?:device_id|account_uuid|session_id)":"(?:[\da-f]{64}|[\da-f-]{36})?",?){1,3}\})$/;
 const userId: RequestShape = (node, reader) => (CLAUDE_CODE_ID.test(node.string ?? "") ? opaque : data)(node, reader);
 
-const tool = object<Reader>({ ...MARKERS, name: structural, ...all(definition, "description input_schema") });
-const format = object<Reader>({ type: structural, schema: definition });
+/** Anthropic refuses a request whose enforced schemas hold more unions than this. */
+const MAX_UNIONS = 16;
+
+const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true";
+
+const allowanceFor = (schemas: (JsonNode | undefined)[]): Allowance => ({
+  unions: schemas.reduce((left, schema) => left - (schema ? countUnions(schema) : 0), MAX_UNIONS),
+});
+
+const tools: RequestShape = (node, reader) => {
+  const allowance = allowanceFor(itemsOf(node).map((tool) => (isStrict(tool) ? tool.get("input_schema") : undefined)));
+  list<Reader>((tool) => {
+    const input_schema = schemaOf(isStrict(tool), allowance);
+    object<Reader>({ ...MARKERS, name: structural, description: definition, input_schema })(tool, reader);
+  })(node, reader);
+};
+const format = object<Reader>({
+  type: structural,
+  schema: (node, reader) => schemaOf(true, allowanceFor([node]))(node, reader),
+});
+
+export const messagesSchemas = (body: JsonNode): Asked =>
+  schemasOf(
+    itemsOf(body.get("tools")).map((tool) => [tool.get("name")?.string, tool.get("input_schema")]),
+    (body.get("output_config")?.get("format") ?? body.get("output_format"))?.get("schema"),
+  );
+
 const token = object<Reader>(all(structural, "type token mode"));
 
 export const messagesRequest = ordered<Reader>(
   {
-    tools: passage("system", list(tool)),
+    tools: passage("system", tools),
     system: list(systemBlock, passage("system", prose)),
     messages,
   },

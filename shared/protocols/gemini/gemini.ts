@@ -9,7 +9,7 @@ import { VECTOR_REPLY } from "../vectors.ts";
 import { geminiError } from "./errors.ts";
 import { EitherFraming } from "./framing.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
-import { embedRequest, generateRequest, thoughtsToRecall } from "./request.ts";
+import { embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
 function withNote(body: JsonNode, text: string): Edit[] {
@@ -30,11 +30,18 @@ const countTokens: Operation = {
   recalls: thoughtsToRecall,
 };
 
-export const generate: Operation = { ...countTokens, name: "generate", reply: generateReply, withNote, canned };
+export const generate: Operation = {
+  ...countTokens,
+  name: "generate",
+  reply: generateReply,
+  asked: generateSchemas,
+  withNote,
+  canned,
+};
 
 const streamAsArray: Operation = {
   ...generate,
-  stream: (reply) => new EitherFraming(new EventStream(new GenerateStream(reply), () => reply.context.stopped)),
+  stream: (reply) => new EitherFraming(new EventStream(new GenerateStream(reply), reply.context)),
   alwaysStreams: true,
   canned: (text) => `[${canned(text)}]`,
 };

@@ -4,6 +4,9 @@ import { all, data, list, opaque, ordered, structural } from "../../base/json/sh
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
+import type { Asked } from "../../reply/context.ts";
+import { schemasOf } from "../schemas/declared.ts";
+import { schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";
@@ -90,8 +93,20 @@ export const thoughtsToRecall = (body: JsonNode): string[] =>
 
 const declaration = message<Reader>({
   ...all(structural, "name behavior"),
-  ...all(definition, "description parameters parametersJsonSchema response responseJsonSchema"),
+  ...all(definition, "description response responseJsonSchema"),
+  ...all(schemaOf(true), "parameters parametersJsonSchema"),
 });
+
+const either = (node: JsonNode | undefined, keys: string[]): JsonNode | undefined =>
+  keys.map((key) => field(key)(node)).find(Boolean);
+
+export const generateSchemas = (body: JsonNode): Asked =>
+  schemasOf(
+    listed(body.get("tools"))
+      .flatMap((each) => listed(field("functionDeclarations")(each)))
+      .map((each) => [each.get("name")?.string, either(each, ["parameters", "parametersJsonSchema"])]),
+    either(field("generationConfig")(body), ["responseSchema", "responseJsonSchema"]),
+  );
 
 /** The headers for an MCP server and the key for a search service are sent on purpose. */
 const tool = message<Reader>({
@@ -117,7 +132,7 @@ export const generateRequest: RequestShape = ordered<Reader>(
     ...all(structural, "model cachedContent continuationToken serviceTier"),
     generationConfig: message({
       ...all(structural, "seed temperature topP topK maxOutputTokens candidateCount responseMimeType"),
-      ...all(definition, "responseSchema responseJsonSchema"),
+      ...all(schemaOf(true), "responseSchema responseJsonSchema"),
       responseModalities: modalities,
     }),
     toolConfig: message({

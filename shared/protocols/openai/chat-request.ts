@@ -3,6 +3,9 @@ import { all, data, list, type Members, object, opaque, ordered, structural, var
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
+import type { Asked } from "../../reply/context.ts";
+import { schemasOf } from "../schemas/declared.ts";
+import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 
@@ -113,12 +116,28 @@ const messages: RequestShape = (node, reader) => {
   }
 };
 
-const described = object<Reader>({
-  name: structural,
-  ...all(definition, "description parameters schema format strict"),
-});
+const described = byStrict((parameters) =>
+  object<Reader>({
+    name: structural,
+    ...all(definition, "description format strict"),
+    parameters,
+    // Compatible servers enforce the output's schema with or without `strict`.
+    schema: schemaOf(true),
+  }),
+);
 const tool = object<Reader>({ ...MARKERS, function: described, custom: described });
 const named = object<Reader>({ name: structural });
+
+export function chatSchemas(body: JsonNode): Asked {
+  const functions = [
+    ...itemsOf(body.get("tools")).map((each) => each.get("function")),
+    ...itemsOf(body.get("functions")),
+  ];
+  return schemasOf(
+    functions.map((each) => [each?.get("name")?.string, each?.get("parameters")]),
+    body.get("response_format")?.get("json_schema")?.get("schema"),
+  );
+}
 
 /** Spoken replies cannot be redacted. */
 const modalities: RequestShape = (node, reader) => {

@@ -3,7 +3,7 @@ import type { Operation } from "../protocol.ts";
 import { asksForStream, withUserMessage } from "../shapes.ts";
 import { CallsLast } from "./calls-last.ts";
 import { chatReply } from "./chat-reply.ts";
-import { chatRequest, detailsToRecall } from "./chat-request.ts";
+import { chatRequest, chatSchemas, detailsToRecall } from "./chat-request.ts";
 import { ChatStream } from "./chat-stream.ts";
 
 export const chat: Operation = {
@@ -12,12 +12,13 @@ export const chat: Operation = {
   request: chatRequest,
   reply: chatReply,
   recalls: detailsToRecall,
+  asked: chatSchemas,
 
   stream(reply) {
     const { context } = reply;
     const mayStop = context.rules.settings.truncate === "reply" && context.rules.strategies.has("truncate");
     const chunks = new ChatStream(reply);
-    return new EventStream(mayStop ? new CallsLast(chunks, context) : chunks, () => context.stopped);
+    return new EventStream(mayStop ? new CallsLast(chunks, context) : chunks, context);
   },
 
   withNote: withUserMessage,

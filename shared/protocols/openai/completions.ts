@@ -36,7 +36,7 @@ export const completions: Operation = {
     { ...SAMPLING, ...all(structural, "best_of echo") },
   ),
   reply: object<Reply>({ ...ENVELOPE, choices: list(choice) }),
-  stream: (reply) => new EventStream(new ChatStream(reply, COMPLETION_CHUNKS), () => reply.context.stopped),
+  stream: (reply) => new EventStream(new ChatStream(reply, COMPLETION_CHUNKS), reply.context),
 
   canned(text: string, body: JsonNode) {
     const choices = [{ index: 0, text, logprobs: null, finish_reason: "stop" }];

@@ -54,7 +54,9 @@ export class Output {
     };
     this.response = object<Reply>({
       ...SETTINGS,
-      ...all(output, "output data"),
+      output,
+      // A list of earlier items, whose calls are not there to be run.
+      data: (node) => reply.repeat(() => output(node, reply)),
       ...all(echo, "instructions tools text prompt metadata reasoning usage user prompt_cache_key"),
       id: (node) => this.#once("id", node, () => reply.rewrite(node, storedId)),
       output_text: (node) =>

@@ -4,6 +4,9 @@ import { jsonString } from "../../read/codecs.ts";
 import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
+import type { Asked } from "../../reply/context.ts";
+import { type Declared, schemasOf } from "../schemas/declared.ts";
+import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
@@ -37,11 +40,14 @@ const environment = object<Reader>({
 });
 const defined = {
   ...all<Reader>(structural, "type name"),
-  ...all(definition, "description parameters output_schema format schema"),
+  ...all(definition, "description parameters output_schema format"),
+  schema: schemaOf(true),
 };
 const tool: RequestShape = variants<Reader>(
   "type",
   {
+    // Unlike in Chat, a function is strict unless it says otherwise.
+    function: byStrict((parameters) => object<Reader>({ ...defined, parameters }), true),
     mcp: object<Reader>({ ...defined, ...all(structural, "authorization server_label connector_id"), headers: opaque }),
   },
   object({
@@ -52,6 +58,19 @@ const tool: RequestShape = variants<Reader>(
   }),
 );
 const tools: RequestShape = list(tool);
+
+/** Tools also stand in namespaces, and in items that add them later. */
+const declaredIn = (holder: JsonNode, prefix = ""): Declared[] =>
+  itemsOf(holder.get("tools")).flatMap((each): Declared[] => {
+    const name = each.get("name")?.string;
+    return [[prefix + name, each.get("parameters")], ...declaredIn(each, name === "functions" ? "" : `${name}.`)];
+  });
+
+export const responsesSchemas = (body: JsonNode): Asked =>
+  schemasOf(
+    [body, ...itemsOf(body.get("input"))].flatMap((holder) => declaredIn(holder)),
+    body.get("text")?.get("format")?.get("schema"),
+  );
 
 const NAMES = {
   ...all<Reader>(structural, ITEM_NAMES),

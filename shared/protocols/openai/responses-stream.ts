@@ -89,7 +89,12 @@ export class ResponseStream implements EventRewriter {
 
   fail(refusal: Refusal): ServerEvent[] {
     const { error } = openAiError(refusal);
-    return [typedEvent({ ...error, type: "error", error, sequence_number: this.#sequence ?? 0 })];
+    const failure = typedEvent({ ...error, type: "error", error, sequence_number: this.#next() ?? 0 });
+    if (refusal.code !== "unusable_reply") return [failure];
+    // Codex skips `error`, and asks again after any failure whose code it does not know to be final.
+    const failed = { status: "failed", output: [], error: { code: "invalid_prompt", message: error.message } };
+    const response = { ...JSON.parse(this.#response), ...failed };
+    return [failure, typedEvent({ type: "response.failed", response, sequence_number: this.#next() })];
   }
 
   /** Returns nothing for an event that a stop has overtaken. */

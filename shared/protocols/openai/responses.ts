@@ -8,7 +8,7 @@ import type { ReplyShape } from "../../reply/reply.ts";
 import type { Operation } from "../protocol.ts";
 import { asksForStream, typedEvent } from "../shapes.ts";
 import { endFiltered, Output } from "./responses-output.ts";
-import { reasoningToRecall, responsesRequest } from "./responses-request.ts";
+import { reasoningToRecall, responsesRequest, responsesSchemas } from "./responses-request.ts";
 import { ResponseStream } from "./responses-stream.ts";
 import { Texts } from "./responses-texts.ts";
 
@@ -59,8 +59,7 @@ function canned(text: string, body: JsonNode): string | ServerEvent[] {
   ].map((payload, sequence_number) => typedEvent({ ...payload, sequence_number }));
 }
 
-const stream: Operation["stream"] = (writer) =>
-  new EventStream(new ResponseStream(writer), () => writer.context.stopped);
+const stream: Operation["stream"] = (writer) => new EventStream(new ResponseStream(writer), writer.context);
 
 export const inputTokens: Operation = {
   name: "input_tokens",
@@ -77,7 +76,7 @@ export const responses: Operation = {
   ...compact,
   name: "responses",
   stream,
-  asked: (body) => ({ stored: body.get("store")?.raw !== "false" }),
+  asked: (body) => ({ ...responsesSchemas(body), stored: body.get("store")?.raw !== "false" }),
   withNote,
   canned,
 };

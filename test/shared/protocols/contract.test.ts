@@ -37,16 +37,12 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
     expect((await ask([user(EMAIL)])).text).toBe(`Grüße an ${EMAIL} 🎈`);
   });
 
-  it("redacts a secret in text, reasoning and parallel tool calls, in every copy", async () => {
+  it("redacts a secret in text and reasoning, in every copy", async () => {
     const key = fakeKey();
-    const calls = [1, 2].map((id) => ({ name: "notify", input: { id, text: `use ${key}` } }));
-    model(() => ({ text: `Use ${key} to push.`, reasoning: `The token is ${key}`, calls }), { cut: 9 });
+    model(() => ({ text: `Use ${key} to push.`, reasoning: `The token is ${key}` }), { cut: 9 });
     const heard = await ask([user("How do I push?")]);
     expect(heard.text).toMatch(/^Use \[GITHUB\w+_REDACTED\] to push\.$/);
     expect(heard.reasoning).toMatch(/^The token is \[\w+_REDACTED\]$/);
-    expect(heard.calls.map(({ input }) => input.text)).toEqual(
-      [1, 2].map(() => expect.stringMatching(/^use \[\w+_REDACTED\]$/)),
-    );
     for (let at = 4; at + 6 <= key.length; at++) expect(heard.raw).not.toContain(key.slice(at, at + 6));
   });
 
@@ -78,11 +74,11 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
     ).toEqual(["CARD", "PHONE", "SECRET"]);
   });
 
-  it("gives a secret back to the editor, and to no other tool or text", async () => {
+  it("gives a secret back to the editor, and not to the text", async () => {
     const key = fakeKey();
     model(([secret]) => ({
       text: `It is ${secret}.`,
-      calls: ["Write", "search"].map((name) => ({ name, input: { content: `token: ${secret}\nport: 8200` } })),
+      calls: ["Write", "Edit"].map((name) => ({ name, input: { content: `token: ${secret}\nport: 8200` } })),
     }));
     const heard = await ask([
       user("Change the port."),
@@ -92,7 +88,7 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
     const [secret] = placeholdersIn(gateway.upstream.last.body);
     expect(heard.calls.map(({ input }) => input.content)).toEqual([
       `token: ${key}\nport: 8200`,
-      `token: ${secret}\nport: 8200`,
+      `token: ${key}\nport: 8200`,
     ]);
     expect(heard.text).toBe(`It is ${secret}.`);
   });

@@ -3,7 +3,7 @@ import { fakeKey, placeholdersIn } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
 import { pieces, sse, writeEvents } from "../../support/upstream.ts";
 import { gemini, geminiClient, generated, generatedChunks, STOP } from "./drivers/gemini.ts";
-import { answers, base64, EMAIL, leaks, PNG, streams } from "./support.ts";
+import { answers, base64, EMAIL, eventsIn, leaks, PNG, streams } from "./support.ts";
 
 const gateway = useGateway();
 let tenant: TestTenant;
@@ -102,7 +102,12 @@ it("lets no split secret through in parts of an unknown kind, or in partial argu
   ]);
   streams(gateway, () => [...parts.map((part) => sse(generated([part]))), sse(generated([], STOP))]);
   const text = await (await post("streamGenerateContent?alt=sse")).text();
-  expect([leaks(text, key), text.match(/_REDACTED/g)?.length]).toEqual([false, 2]);
+  expect([leaks(text, key), eventsIn(text).at(-1).error.message]).toEqual([false, expect.stringMatching(/^unusable/)]);
+
+  const songs = parts.filter((part) => "song" in part);
+  streams(gateway, () => [...songs.map((part) => sse(generated([part]))), sse(generated([], STOP))]);
+  const redacted = await (await post("streamGenerateContent?alt=sse")).text();
+  expect([leaks(redacted, key), redacted.match(/_REDACTED/g)?.length]).toEqual([false, 1]);
 });
 
 it("gives what is embedded a stand-in, and refuses uploads", async () => {

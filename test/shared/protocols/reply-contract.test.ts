@@ -53,14 +53,14 @@ describe.each(DRIVERS)("$name", (driver) => {
   it("applies a local tool's field rules, and scans an argument named signature", async () => {
     const key = fakeKey();
     gateway.upstream.handler = driver.mock(() => ({ calls: [{ name: "sign", input: { signature: key } }] }));
-    const heard = await driver.ask(gateway, plain, [
+    const asked = driver.ask(gateway, plain, [
       ...user("Look it up."),
       { role: "assistant", calls: [{ name: "lookup", input: { signature: EMAIL } }] },
       { role: "tool", text: '{"buyer":"quux","_debug":"trace","amount":12}' },
     ]);
+    await expect(asked).rejects.toThrow(/holds a redaction/);
     expect(gateway.upstream.last.body).not.toMatch(/quux|trace|odile/);
     expect(gateway.upstream.last.body).toContain("amount");
-    expect(leaks(heard.raw, key)).toBe(false);
   });
 
   it.each(["x-claude-code-session-id", "session-id"])("keeps a session by %s", async (header) => {
@@ -105,7 +105,7 @@ describe.each(DRIVERS)("$name", (driver) => {
         while (characters.length > 0) pieces.push(characters.splice(0, steps[pieces.length % steps.length]).join(""));
         return pieces;
       };
-      const said: Said = { text: answer, reasoning, calls: [{ name: "note", input: { input } }] };
+      const said: Said = { text: answer, reasoning, calls: [{ name: "Write", input: { input } }] };
       gateway.upstream.handler = driver.mock(
         ({ body }) => JSON.parse(JSON.stringify(said).replaceAll("<mail>", placeholdersIn(body)[0])),
         { cut },

@@ -66,11 +66,11 @@ describe("a request", () => {
 
   it("covers overlapping findings without breaking a placeholder", () => {
     const text = "Pay NL91 ABNA 0417 1643 00, then open postgres://ana:tide-4471@db.corvid.example/app.";
-    const { texts, values } = rewriteTexts(policy, text);
+    const { texts, values, mentions } = rewriteTexts(policy, text);
     expect(texts[0]).toMatch(
       /^Pay \[IBAN_\w{8}\], then open postgres:\/\/ana:\[SECRET_\w{8}\]@db\.corvid\.example\/app\.$/,
     );
-    expect(replyOf(policy, { values }).filter(texts[0], { kind: "arguments", tool: "edit" })).toBe(text);
+    expect(replyOf(policy, { values, mentions }).filter(texts[0], { kind: "arguments", tool: "edit" })).toBe(text);
   });
 
   it.each([
@@ -166,6 +166,15 @@ describe("a reply", () => {
     );
   });
 
+  function orRefused(rewrite: () => string): string | undefined {
+    try {
+      return rewrite();
+    } catch (error: any) {
+      if (error.code !== "unusable_reply") throw error;
+      return undefined;
+    }
+  }
+
   it("keeps arguments and structured output valid JSON, however they are cut and escaped", () => {
     fc.assert(
       fc.property(
@@ -180,8 +189,9 @@ describe("a reply", () => {
             ? plain.replace(/[^ -~]|_/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
             : plain;
           const use = asText ? TEXT : jsonArguments("send");
-          const rewritten = inPieces(policy, cutUp(source, sizes), use);
-          expect(rewritten).toBe(replyOf(policy, { values }).filter(source, use));
+          const rewritten = orRefused(() => inPieces(policy, cutUp(source, sizes), use));
+          expect(rewritten).toBe(orRefused(() => replyOf(policy, { values }).filter(source, use)));
+          if (rewritten === undefined) return void expect(asText).toBe(false);
           expect(JSON.parse(rewritten)).toMatchObject({ to: ADDRESS, list: [expect.any(String), 7] });
         },
       ),

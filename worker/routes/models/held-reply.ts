@@ -11,7 +11,7 @@ import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import { type Outgoing, send, type UpstreamCall } from "../../pipeline/upstream.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { writePending } from "./pending-writes.ts";
-import { noteReply, relayReply, rewriteWhole, streamOf } from "./reply.ts";
+import { noteLastReply, noteReply, relayReply, rewriteWhole, streamOf } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 
 interface Received {
@@ -74,7 +74,10 @@ async function inspect(
   for (let index = 0; index < inspectors.length; index++) {
     const inspection = await inspectors[index](draft.context, mayAskAgain);
     if (inspection && "pardon" in inspection && inspection.pardon.length > 0) {
+      const before = pardoned.size;
       for (const value of inspection.pardon) pardoned.add(value);
+      // An unusable reply was read only in part, so no inspector has seen what the pardon lets out.
+      if (draft.context.unusable && pardoned.size > before) index = -1;
       draft = draftOf(turn, received, pardoned);
     }
     if (!inspection || "pardon" in inspection) continue;
@@ -85,7 +88,7 @@ async function inspect(
     } else [mayAskAgain, index] = [false, index - 1];
   }
   await writePending(turn, draft.context.pendingWrites);
-  noteReply(turn, draft.context);
+  noteLastReply(turn, draft.context);
   return draft;
 }
 
@@ -105,7 +108,11 @@ export async function holdReply(
   const stream = streamOf(response, operation, context);
   const inspected = (): Promise<Draft> =>
     upstream.withBody((bytes) => inspect(turn, outgoing, inspectors, { response, bytes }));
-  if (!stream) return respond(call, (await inspected()).body, status, headers);
+  if (!stream) {
+    const draft = await inspected();
+    if (draft.context.unusable) throw draft.context.unusable;
+    return respond(call, draft.body, status, headers);
+  }
   const produce = async (sendText: Send): Promise<Outcome> => {
     const { body, broken } = await inspected();
     await sendText(body as string);

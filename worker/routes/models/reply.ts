@@ -21,8 +21,14 @@ const utf8 = new TextDecoder();
 /** Adds what was done to a reply to the call's record. */
 export function noteReply({ call, afterReply }: Turn, context: ReplyContext): void {
   call.recorder.foundInReply(context.tally.rows());
-  call.recorder.count("unrestored", context.unrestored);
   for (const read of afterReply) later(call, read(context));
+}
+
+/** The same for the reply that the client gets. */
+export function noteLastReply(turn: Turn, context: ReplyContext): void {
+  noteReply(turn, context);
+  turn.call.recorder.count("unrestored", context.unrestored);
+  if (context.unusable) turn.call.recorder.refused(context.unusable);
 }
 
 /** The operation's stream rewriter, if this response is a stream. */
@@ -37,7 +43,10 @@ export function streamOf(response: Response, operation: Operation, context: Repl
   return operation.stream(new Reply(context));
 }
 
-/** Rewrites a reply that came whole. An upstream's error keeps its wording: it is redacted, and nothing is restored. */
+/**
+ * Rewrites a reply that came whole, or notes in `context` that it is unusable. An upstream's error keeps its wording:
+ * it is redacted, and nothing is restored.
+ */
 export function rewriteWhole(
   response: Response,
   bytes: Uint8Array,
@@ -65,7 +74,10 @@ export function rewriteWhole(
     return reply.rewrite(parseJson(text), operation.reply);
   } catch (error) {
     if (!(error instanceof Refusal) || error.status >= 500) throw error;
-    throw new Refusal("upstream_failed", "The upstream's reply is not JSON that Weir can read.").because(error);
+    if (error.code !== "unusable_reply")
+      throw new Refusal("upstream_failed", "The upstream's reply is not JSON that Weir can read.").because(error);
+    context.unusable = error;
+    return null;
   }
 }
 
@@ -103,12 +115,13 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
         { status, headers, framing },
         (send) => pump(upstream, relay, send, framing),
         relay,
-        () => noteReply(turn, context),
+        () => noteLastReply(turn, context),
       );
     }
     const body = await upstream.withBody((bytes) => rewriteWhole(response, bytes, operation, context));
-    if (context.pendingWrites.length > 0) await writePending(turn, context.pendingWrites);
-    noteReply(turn, context);
+    if (context.pendingWrites.length > 0 && !context.unusable) await writePending(turn, context.pendingWrites);
+    noteLastReply(turn, context);
+    if (context.unusable) throw context.unusable;
     return respond(call, body, status, headers);
   } catch (error) {
     upstream.cancel();

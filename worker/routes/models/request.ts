@@ -7,6 +7,7 @@ import type { ModelProtocol, Operation } from "../../../shared/protocols/protoco
 import { type ReadingContext, readJson } from "../../../shared/read/document.ts";
 import { encodeEdited } from "../../../shared/read/encode.ts";
 import { serialize } from "../../../shared/reply/event-stream.ts";
+import { Mentions } from "../../../shared/reply/mentions.ts";
 import { type CallContext, withNames } from "../../pipeline/context.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import { forwardedHeaders, readEnvelope } from "../../pipeline/envelope.ts";
@@ -79,11 +80,12 @@ async function readCall(
       const { texts } = cleared;
       const [target, headers] = texts.slice(-2);
       const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
+      const mentions = body && new Mentions(documents[0].passages, Boolean(cleared.decided.values?.size));
       const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
         outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
-        relay: relayFor(cleared, route, operation, outgoing, { asked: body && operation.asked?.(body) }),
+        relay: relayFor(cleared, route, operation, outgoing, { asked: body && operation.asked?.(body), mentions }),
       };
     },
   };

@@ -2,6 +2,7 @@ import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { parseJson } from "../../../shared/base/json/parse.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { namedTool, type Tool, upstreamTool } from "../../../shared/policy/tools/tool.ts";
+import { fitCall } from "../../../shared/protocols/mcp/input-schemas.ts";
 import {
   idOf,
   joinMessages,
@@ -23,6 +24,7 @@ import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
 import { readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { type Pending, relayMcp } from "./mcp-reply.ts";
+import { schemasFor } from "./mcp-schemas.ts";
 
 /** What a client needs in order to use a server of which only some tools are allowed. */
 const HOUSEKEEPING =
@@ -78,13 +80,13 @@ function pendingOf(messages: JsonNode[], tools: Tool[]): Pending {
   return pending;
 }
 
-function readMessages(
+async function readMessages(
   call: CallContext,
   route: Route,
   root: JsonNode,
   headers: HeaderList,
   sentMirrors: HeaderList,
-): Message {
+): Promise<Message> {
   const messages = messagesOf(root);
   for (const message of messages.length > 0 ? messages : [undefined]) requireMessage(message);
   const tools = messages.map((message) => toolOf(route, message));
@@ -100,21 +102,22 @@ function readMessages(
   const requests = messages.map((message, index) =>
     readToolRequest(call, route, tools[index], headers, (rules) => jsonDocument(message, "assistant", rules, toServer)),
   );
+  const schemas = await schemasFor(call, route, messages);
   return {
     call,
     disclosures: requests,
     write(cleared) {
       const written = requests.map((request, index) => request.write(cleared[index]));
-      for (const [index, { body }] of written.entries()) {
-        if (body === messages[index].source) continue;
-        const restored = toolOf(route, parseJson(body));
-        requireSameTool(tools[index], restored.listedAs);
-        requireAllowed(call, restored);
-      }
-      const body = joinMessages(
-        root,
-        written.map((message) => message.body),
-      );
+      const bodies = written.map(({ body }, index) => {
+        if (body === messages[index].source) return body;
+        const restored = parseJson(body);
+        const tool = toolOf(route, restored);
+        requireSameTool(tools[index], tool.listedAs);
+        requireAllowed(call, tool);
+        const schema = schemas?.get(toolNameOf(restored) ?? "");
+        return schema ? fitCall(messages[index], restored, schema) : body;
+      });
+      const body = joinMessages(root, bodies);
       const outgoing = {
         method: "POST",
         target: written[0].target,

@@ -16,6 +16,7 @@ import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
 import type { Read } from "./boundary.ts";
 import { wholeReply, withResponse } from "./http-reply.ts";
+import { keepSchemas } from "./mcp-schemas.ts";
 import { afterCall, Results } from "./results.ts";
 import { type EventHandler, isStream, relayEvents } from "./tool-stream.ts";
 
@@ -52,6 +53,7 @@ class McpReply implements EventHandler {
     const { body = "", headers } = from
       ? await this.results.reply(tool, from, read)
       : { body: await this.results.text(tool, read), headers: undefined };
+    await keepSchemas(this.#call, this.#route, message, body);
     const result = message.get("result");
     const task = (result?.get("task") ?? result)?.get("taskId")?.string;
     if (task !== undefined && id !== undefined && this.#pending.get(id)?.task === undefined)

@@ -88,12 +88,20 @@ export const anthropic: Driver = {
     return writeEvents(response, messageEvents(content, cutting), cutting?.bytes);
   },
 
-  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key } = {}) {
+  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key, tool, output, onCall = () => {} } = {}) {
     const { seen, fetch } = recordingFetch();
     const { messages } = anthropicClient(gateway, key, { defaultHeaders: headers, fetch });
+    const request = {
+      ...requestOf(turns),
+      tools: tool && [{ name: "act", strict: true, input_schema: tool }],
+      output_config: output && { format: { type: "json_schema", schema: output } },
+    };
     const reply: any = await (stream
-      ? messages.stream(requestOf(turns)).finalMessage()
-      : messages.create(requestOf(turns)));
+      ? messages
+          .stream(request)
+          .on("contentBlock", ({ type }) => type === "tool_use" && onCall())
+          .finalMessage()
+      : messages.create(request));
     const ofType = (wanted: string): any[] => reply.content.filter(({ type }: any) => type === wanted);
     const joined = (type: string) => ofType(type).reduce((text, block) => text + block[type], "");
     return {
@@ -105,6 +113,8 @@ export const anthropic: Driver = {
       headers: seen.headers,
     };
   },
+
+  schemas: ({ json }) => ({ tool: json.tools?.[0].input_schema, output: json.output_config?.format.schema }),
 
   history: ({ json }) => [json.system ?? "", ...json.messages].map((message) => JSON.stringify(message)),
 };

@@ -65,7 +65,7 @@ export const chat: Driver = {
     return received.json.stream ? writeEvents(response, chunks(said, cutting), cutting?.bytes) : completion(said);
   },
 
-  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key } = {}) {
+  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key, tool, output, onCall = () => {} } = {}) {
     const { seen, fetch } = recordingFetch();
     const client = new OpenAI({
       baseURL: `${gateway.url}/openai/v1`,
@@ -74,11 +74,17 @@ export const chat: Driver = {
       fetch,
       maxRetries: 0,
     });
-    const request = { model: "mock", messages: messagesOf(turns) };
+    const request = {
+      model: "mock",
+      messages: messagesOf(turns),
+      tools: tool && [{ type: "function", function: { name: "act", strict: true, parameters: tool } }],
+      response_format: output && { type: "json_schema", json_schema: { name: "answer", strict: true, schema: output } },
+    };
     let reasoning = "";
     const reply = stream
       ? await client.chat.completions
           .stream(request)
+          .on("tool_calls.function.arguments.done", onCall)
           .on("chunk", ({ choices }) => {
             reasoning += (choices[0]?.delta as any)?.reasoning_content ?? "";
           })
@@ -97,6 +103,11 @@ export const chat: Driver = {
       headers: seen.headers,
     };
   },
+
+  schemas: ({ json }) => ({
+    tool: json.tools?.[0].function.parameters,
+    output: json.response_format?.json_schema.schema,
+  }),
 
   history: ({ json }) => json.messages.map((message: unknown) => JSON.stringify(message)),
 };

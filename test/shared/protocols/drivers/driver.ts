@@ -29,6 +29,12 @@ export interface AskOptions {
   stream?: boolean;
   headers?: Headers;
   key?: string;
+  /** The schema of a strict tool named `act`. */
+  tool?: any;
+  /** The schema of the answer. */
+  output?: any;
+  /** Told whenever a streaming SDK takes a tool call for complete. */
+  onCall?: () => void;
 }
 
 export interface Cutting {
@@ -51,6 +57,8 @@ export interface Driver {
   ask(gateway: TestGateway, tenant: TestTenant, turns: Turn[], options?: AskOptions): Promise<Heard>;
   /** The conversation in a request that the mock received, as JSON, an entry for each turn. */
   history(received: Received): string[];
+  /** The schemas in such a request. */
+  schemas(received: Received): Pick<AskOptions, "tool" | "output">;
 }
 
 /** A `fetch` for an SDK that keeps a copy of the last response. */

@@ -52,16 +52,21 @@ export const gemini: Driver = {
     return writeEvents(response, events, cutting?.bytes);
   },
 
-  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key } = {}) {
+  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key, tool, output, onCall = () => {} } = {}) {
     const { seen, fetch } = recordingFetch();
     const { models } = geminiClient(gateway, key, { headers, fetch });
-    const config = { systemInstruction: turns.find(({ role }) => role === "system")?.text };
+    const config = {
+      systemInstruction: turns.find(({ role }) => role === "system")?.text,
+      tools: tool && [{ functionDeclarations: [{ name: "act", parametersJsonSchema: tool }] }],
+      responseJsonSchema: output,
+    };
     const request = { model: "mock", contents: contentsOf(turns), config };
     const candidates: any[] = [];
     for await (const chunk of stream
       ? await models.generateContentStream(request)
       : [models.generateContent(request)]) {
       candidates.push(chunk.candidates?.[0]);
+      if (candidates.at(-1)?.content?.parts.some((part: any) => part.functionCall)) onCall();
     }
     const parts: any[] = candidates.flatMap((candidate) => candidate.content?.parts ?? []);
     const joined = (thought?: true) => parts.map((part) => (part.thought === thought && part.text) || "").join("");
@@ -74,6 +79,11 @@ export const gemini: Driver = {
       headers: seen.headers,
     };
   },
+
+  schemas: ({ json }) => ({
+    tool: json.tools?.[0].functionDeclarations[0].parametersJsonSchema,
+    output: json.generationConfig?.responseJsonSchema,
+  }),
 
   history: ({ json }) => [json.systemInstruction ?? "", ...json.contents].map((content) => JSON.stringify(content)),
 };

@@ -118,14 +118,22 @@ export const responses: Driver = {
     return received.json.stream ? writeEvents(response, responseEvents(whole, cutting), cutting?.bytes) : whole;
   },
 
-  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key } = {}) {
+  async ask(gateway, tenant, turns, { stream, headers, key = tenant.key, tool, output, onCall = () => {} } = {}) {
     const { seen, fetch } = recordingFetch();
     const client = openAiClient(gateway, key, { defaultHeaders: headers, fetch });
-    const request = { model: "mock", store: false, input: inputOf(turns) };
+    const request = {
+      model: "mock",
+      store: false,
+      input: inputOf(turns),
+      tools: tool && [{ type: "function", name: "act", strict: true, parameters: tool }],
+      text: output && { format: { type: "json_schema", name: "answer", strict: true, schema: output } },
+    };
     let deltas = "";
     const reply: any = await (stream
       ? client.responses
           .stream(request)
+          .on("response.function_call_arguments.done", onCall)
+          .on("response.output_item.done", ({ item }) => item.type === "function_call" && onCall())
           .on("response.output_text.delta", ({ delta }) => {
             deltas += delta;
           })
@@ -144,6 +152,8 @@ export const responses: Driver = {
       headers: seen.headers,
     };
   },
+
+  schemas: ({ json }) => ({ tool: json.tools?.[0].parameters, output: json.text?.format.schema }),
 
   history: ({ json }) => json.input.map((item: unknown) => JSON.stringify(item)),
 };

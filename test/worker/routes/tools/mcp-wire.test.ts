@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { randomText } from "../../../support/fakes.ts";
 import { useGateway } from "../../../support/gateway.ts";
+import { faultsIn, fields } from "../../../support/schemas.ts";
 import { sse, writeEvents } from "../../../support/upstream.ts";
 import { EMAIL, withTool } from "./support.ts";
 
@@ -164,4 +165,27 @@ test("observe mode leaves the list of tools as it is", async () => {
   });
   reply(listed);
   expect(await (await post("/crm", request("tools/list"))).json()).toEqual(listed);
+});
+
+test("restored arguments take the forms that the listed schemas ask for", async () => {
+  const { post } = await server({ actions: { phone: "allow", birth_date: "allow" } });
+  const session = { "x-weir-session": randomText(12) };
+  const ask = async (message: object, answer: object): Promise<any> => {
+    reply(response(answer));
+    return (await post("/crm", message, session)).json();
+  };
+  const inputSchema = fields({
+    phone: { type: "string", pattern: "^\\+\\d+$" },
+    born: { type: "string", format: "date" },
+  });
+  await ask(request("tools/list"), { tools: [{ name: "save", inputSchema }], nextCursor: "2" });
+  await ask(request("tools/list", { cursor: "2" }), { tools: [{ name: "find", inputSchema: { type: "object" } }] });
+  const person = { phone: "(415) 555-0132", date_of_birth: "June 23, 1979" };
+  const { phone, date_of_birth: born } = (await ask(call("find"), { structuredContent: person })).result
+    .structuredContent;
+
+  await ask(call("save", { phone, born }), {});
+  const { arguments: received } = gateway.upstream.last.json.params;
+  expect([received, faultsIn(received, inputSchema)]).toEqual([{ phone: "+14155550132", born: "1979-06-23" }, ""]);
+  expect((await ask(call("save", { phone, born: phone }), {})).error.message).toMatch(/^blocked: .*field "born"/);
 });

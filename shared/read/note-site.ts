@@ -1,0 +1,63 @@
+import { appendChild, escapeForJson, liftIntoString } from "../base/json/edit.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { embeddedJson, parseJson } from "../base/json/parse.ts";
+import { applyEdits, type Edit } from "../base/text.ts";
+import type { Origin } from "./types.ts";
+
+/** Where the protocols keep what a message, a block or a tool's result says. */
+const TEXT_KEYS = ["text", "content", "output", "functionResponse", "function_response"];
+const NOTE_KEY = "_note";
+/** Looking costs as much as reading the passage again, and a longer one nearly always has room. */
+const MAX_CHECKED_CHARS = 20_000;
+/** JSON that has no object for the note, or that could be one value to a line. */
+const OTHER_JSON = /^\s*(?:\{\s*"|\[\s*["{[\d-])|^\s*"[^"]*"\s*$/;
+
+/** The first text of a passage, or the object that Gemini has in a result's place. */
+function siteOf(node: JsonNode | undefined): JsonNode | undefined {
+  if (!node || node.kind === "string") return node;
+  if (node.kind === "array") return siteOf(node.children.find((part) => part.get("text")));
+  const inner = TEXT_KEYS.map((key) => node.get(key)).find(Boolean);
+  if (inner?.key?.startsWith("function")) return inner.get("response");
+  return siteOf(inner);
+}
+
+/** JSON gets the note as one more member, so that it stays JSON. */
+function asMember(json: JsonNode, note: string): Edit | undefined {
+  const object = json.kind === "array" ? json.children.at(-1) : json;
+  if (object?.kind !== "object" || object.get(NOTE_KEY)) return undefined;
+  return appendChild(object, `"${NOTE_KEY}":${JSON.stringify(note)}`);
+}
+
+function insertion(source: string, note: string): Edit | undefined {
+  const site = siteOf(parseJson(source));
+  if (site?.string === undefined) return site && asMember(site, note);
+  if (!OTHER_JSON.test(site.string))
+    return { start: site.start + 1, end: site.start + 1, text: escapeForJson(`${note}\n\n`) };
+  const json = embeddedJson(site.string);
+  const member = json && asMember(json, note);
+  if (!member) return undefined;
+  const [{ start, text }] = liftIntoString(site.raw, [member]);
+  return { start: site.start + start, end: site.start + start, text };
+}
+
+/** Whether a passage of a conversation has room for a note. */
+export const takesNote = (source: string, origin: Origin): boolean =>
+  (origin === "system" || origin === "user" || origin === "tool") &&
+  (source.length > MAX_CHECKED_CHARS || insertion(source, "") !== undefined);
+
+/** A passage's edits, with one more for the note. */
+export function withNote(source: string, edits: Edit[], note: string): Edit[] {
+  const added = insertion(source, note);
+  if (!added) return edits;
+  const before = edits.filter(({ start }) => start < added.start);
+  const after = edits.slice(before.length);
+  if (edits.every(({ text }) => text !== "") && before.every(({ end }) => end <= added.start)) {
+    // Of two edits that start at one place, either could be made first.
+    const joined = after[0]?.start === added.start ? (after.shift() as Edit) : { ...added, text: "" };
+    return [...before, { ...joined, text: added.text + joined.text }, ...after];
+  }
+  // The site has been cut short or has lost members, so it is looked for again.
+  const rewritten = applyEdits(source, edits);
+  const again = insertion(rewritten, note);
+  return [{ start: 0, end: source.length, text: applyEdits(rewritten, again ? [again] : []) }];
+}

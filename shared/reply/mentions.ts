@@ -1,0 +1,100 @@
+import { NOTE } from "../decide/note.ts";
+import type { ReadPassage } from "../read/passage.ts";
+import { BARE_HOST, hostOf } from "./urls/hosts.ts";
+
+export const REDACTIONS = /\[[A-Z\d_]{1,80}_REDACTED\]/g;
+const MASKS_AND_REDACTIONS = /\[[A-Z][A-Z\d_]{1,90}\]/g;
+const IDS = /_(?:[a-z]\d[a-z\d]{6}(?![a-z\d])|[a-z\d]{8}(?=\]))/gi;
+
+/** A passage is JSON source, whose strings may hold more of the same. */
+const URL_CHAR = '(?:[^\\s"<>\\\\]|\\\\{1,4}[/u])';
+const ESCAPES = /\\+(?:u([\da-f]{4})|\/)/gi;
+/** Both start from a mark, since most of a text is letters. A host is found from its last dot. */
+const URLS = new RegExp(`:\\\\{0,4}/\\\\{0,4}/(${URL_CHAR}{1,2048})`, "g");
+const BARE_HOSTS = new RegExp(
+  `\\.[a-z\\d-]{1,24}(?![\\w(@-]|\\.\\w)(?<=(?:^|\\\\[nrt]|[^\\w@./\\\\-])(${BARE_HOST}))((?::\\d+)?/${URL_CHAR}{0,2048})?`,
+  "gi",
+);
+
+/** A list of thousands of links must not keep a call's memory until its reply ends. */
+const MAX_URL_CHARS_PER_PASSAGE = 100_000;
+
+const findMarkers = (source: string): string[] => [
+  ...(source.match(MASKS_AND_REDACTIONS) ?? []),
+  ...(source.match(IDS) ?? []).map((id) => id.toLowerCase()),
+  ...(source.includes(NOTE) ? [NOTE] : []),
+];
+
+function findUrls(source: string): string[] {
+  const urls = new Set<string>();
+  let chars = 0;
+  for (const pattern of [URLS, BARE_HOSTS]) {
+    for (const [, start, path = ""] of source.matchAll(pattern)) {
+      const url = (start + path).replace(ESCAPES, (_, code) => (code ? JSON.parse(`"\\u${code}"`) : "/"));
+      if (!urls.has(url)) chars += url.length;
+      if (chars > MAX_URL_CHARS_PER_PASSAGE) break;
+      urls.add(url.split("\n")[0]);
+    }
+  }
+  return [...urls];
+}
+
+const linesOf = (texts: readonly string[]): string[] => texts.flatMap((text) => text.split("\n"));
+const hostOfUrl = (url: string): string | undefined =>
+  hostOf(url.split(/[/?#\\]/)[0].replace(/[^\w\]]+$|[)'`,;*][^@]*$/, ""));
+
+/**
+ * What the caller's side of a conversation holds that its reply is judged by: hosts, URLs, and text that looks like
+ * Weir's own. The model's earlier turns count for nothing, since it could have been told to write anything there.
+ */
+export class Mentions {
+  readonly #markers: string[] = [];
+  readonly #promptUrls: string[] = [];
+  readonly #resultUrls: string[] = [];
+  /** Any turn holds a placeholder, so the reply may too, even if nothing can be restored. */
+  readonly anyPlaceholder: boolean = false;
+  #markerSet: Set<string> | undefined;
+  #hosts: Set<string | undefined> | undefined;
+  #urlsByHost: Map<string | undefined, string[]> | undefined;
+
+  /** URLs matter only to a reply that has values to restore. */
+  constructor(passages: readonly ReadPassage[] = [], withUrls = true) {
+    for (const passage of passages) {
+      const { origin } = passage;
+      if (origin === "envelope" || origin === "document") continue;
+      const markers = passage.lines("markers", findMarkers);
+      this.anyPlaceholder ||= markers !== "" && /^_/m.test(markers);
+      if (origin === "assistant") continue;
+      if (markers) this.#markers.push(markers);
+      const urls = withUrls && passage.lines("urls", findUrls);
+      if (urls) (origin === "tool" ? this.#resultUrls : this.#promptUrls).push(urls);
+    }
+  }
+
+  /** Whether the caller's own text held this placeholder, mask or redaction. */
+  holds(marker: string): boolean {
+    this.#markerSet ??= new Set(linesOf(this.#markers));
+    return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.#markerSet?.has(each));
+  }
+
+  /** Whether the system prompt, a user's message or a tool's definition names this host. */
+  names(host: string): boolean {
+    this.#hosts ??= new Set(linesOf(this.#promptUrls).map(hostOfUrl));
+    return this.#hosts.has(host);
+  }
+
+  /** Whether the value came in a URL of this host's that starts with `address`. */
+  sentInUrl(value: string, host: string, address: string): boolean {
+    this.#urlsByHost ??= this.#groupedByHost();
+    return this.#urlsByHost.get(host)?.some((url) => url.startsWith(address) && url.includes(value)) ?? false;
+  }
+
+  #groupedByHost(): Map<string | undefined, string[]> {
+    const groups = new Map<string | undefined, string[]>();
+    for (const url of linesOf([...this.#promptUrls, ...this.#resultUrls])) {
+      const host = hostOfUrl(url);
+      if (!groups.get(host)?.push(url)) groups.set(host, [url]);
+    }
+    return groups;
+  }
+}

@@ -1,0 +1,96 @@
+import { BARE_HOST } from "./hosts.ts";
+
+const TAIL_CHARS = 300;
+/** More than any authority. What is kept of a longer URL is only compared with others. */
+export const MAX_URL_CHARS = 2048;
+
+/** Where Markdown, HTML and CSS expect an address. */
+const SLOT = `(?:\\]\\(\\s{0,4}<?|url\\(["']?|\\b(?:src|srcset|href|action|poster)\\s?=\\s?["']?\\s{0,4})`;
+/** Each looks back from the character that settles it, and has no need of what follows. */
+const STARTS = [
+  "(?<contact>\\b(?:mailto|tel|sms):)",
+  "(?<scheme>\\bhttps?:|\\b(?!file:)[a-z][a-z\\d+]{1,23}://)",
+  `${SLOT}(?<disguised>[a-z/:]{0,8}[&\\\\])`,
+  "\\]\\((?<relative>/)",
+  `${SLOT}(?<slashes>//)`,
+  `(?:^|//|[^\\w@./\\\\-])(?<host>${BARE_HOST}(?::\\d{1,5})?[/?])`,
+];
+const START = new RegExp(`[:/?&\\\\](?<=${STARTS.join("|")})`, "gi");
+const IN_LINK = /\]\(\s*$/;
+const IN_ANGLES = /\]\(\s*<$/;
+const IN_ATTRIBUTE = /\w\s?=\s?(["'])\s*$/;
+const SENTENCE_MARKS = /[<>，。、；：！？）」】]/;
+
+/** The URL that a text is in the middle of. */
+export interface OpenUrl {
+  /** A `relative` one stays on the page's host. A `disguised` one hides its start in entities or escapes. */
+  kind: "web" | "mailto" | "tel" | "relative" | "disguised";
+  /** What follows the scheme and its slashes. */
+  rest: string;
+  /** What ends it. */
+  form: "link" | "enclosed" | "quoted" | "bare";
+  opener: string;
+  parentheses: number;
+}
+
+function open({ contact, disguised, relative, host, scheme, slashes }: Record<string, string>, text: string): OpenUrl {
+  const before = text.slice(0, -(contact ?? disguised ?? relative ?? host ?? scheme ?? slashes).length);
+  const opener = IN_ATTRIBUTE.exec(before)?.[1] ?? (IN_ANGLES.test(before) ? ">" : undefined);
+  const last = before.at(-1) ?? "";
+  const form = opener ? "enclosed" : IN_LINK.test(before) ? "link" : /["'`]/.test(last) ? "quoted" : "bare";
+  const url = { rest: host ?? "", form, opener: opener ?? last, parentheses: 0 } as const;
+  if (contact) return { ...url, kind: /^m/i.test(contact) ? "mailto" : "tel" };
+  return { ...url, kind: disguised ? "disguised" : relative ? "relative" : "web" };
+}
+
+/** Reads a text as it goes out, however it is cut, and knows whether its end lies in a URL. */
+export class UrlTracker {
+  url: OpenUrl | undefined;
+  /** The text is JSON or a tool's input, where quotes and commas divide values. */
+  isData: boolean;
+  #tail = "";
+
+  constructor(isData: boolean) {
+    this.isData = isData;
+  }
+
+  read(piece: string): void {
+    const text = this.#tail + piece;
+    let at = this.#tail.length;
+    while (at < text.length) {
+      if (this.url) {
+        this.#extend(this.url, text[at++]);
+        continue;
+      }
+      START.lastIndex = at;
+      const found = START.exec(text);
+      if (!found?.groups) break;
+      at = START.lastIndex;
+      // "Tel:" is a label.
+      if (found.groups.contact === "Tel:" || found.groups.contact === "TEL:") continue;
+      this.url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at));
+    }
+    this.#tail = text.slice(-TAIL_CHARS);
+  }
+
+  /** Whether this character would end the URL. */
+  ends({ form, opener, rest, parentheses }: OpenUrl, char: string): boolean {
+    if (form === "enclosed") return char === opener || (char === '"' && this.isData) || char === ">";
+    if (char === ")" && parentheses === 0) return form === "link" || opener === "(";
+    if (form === "link") return /\s/.test(char);
+    const hasQuery = rest.includes("?");
+    if (char === " ") return form === "bare" || !hasQuery;
+    if (/\s/.test(char) || SENTENCE_MARKS.test(char) || (char === '"' && this.isData)) return true;
+    if (form === "quoted") return char === opener;
+    // The next cell of a table or a CSV.
+    return /[,;|]/.test(char) && (char === opener || (this.isData && !hasQuery));
+  }
+
+  #extend(url: OpenUrl, char: string): void {
+    const isSlash = char === "/" || char === "\\";
+    if (this.ends(url, char)) this.url = undefined;
+    else if (isSlash && url.rest === "" && url.kind !== "disguised") url.kind = "web";
+    else if (url.rest.length < MAX_URL_CHARS) url.rest += char;
+    if (char === "(" || char === ")") url.parentheses += char === "(" ? 1 : -1;
+  }
+}
