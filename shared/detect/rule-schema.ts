@@ -27,6 +27,7 @@ export const ruleSchema = z.strictObject({
   id: ruleId,
   type: typeName,
   description: z.string().optional(),
+  source: z.string().optional().describe("What the format was checked against."),
   pattern: z
     .string()
     .min(1)

@@ -1,4 +1,5 @@
 import { MB } from "../base/memory.ts";
+import type { CharSet } from "../patterns/char-set.ts";
 import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
 import { parsePattern } from "../patterns/parse.ts";
 import { PatternSet, type Tuning } from "../patterns/pattern-set.ts";
@@ -19,6 +20,7 @@ export const SECRET_TYPES = ["secret", "internal_host"];
 export const AUTOMATA_BYTES = 6 * MB;
 
 const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS];
+const CLASSES = new Map<string, CharSet>();
 const MANY_PATTERNS: Tuning = {
   cacheBytes: AUTOMATA_BYTES / 3 / CACHE_SLACK,
   streamCacheBytes: (2 * AUTOMATA_BYTES) / 3 / CACHE_SLACK,
@@ -38,7 +40,7 @@ export interface CompiledRules {
 export const BUILT_IN: CompiledRules = {
   entries: ENTRIES,
   patterns: new PatternSet(
-    ENTRIES.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase)),
+    ENTRIES.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase, CLASSES)),
     MANY_PATTERNS,
   ),
 };

@@ -72,12 +72,13 @@ function classMember(node: AST.Node): CharSet {
 
 class Reducer {
   readonly #ignoreCase: boolean;
-  readonly #sets = new Map<string, CharSet>();
+  readonly #sets: Map<string, CharSet>;
   #depth = 0;
   #loops = 0;
   hasValue = false;
 
-  constructor(ignoreCase: boolean) {
+  constructor(ignoreCase: boolean, sets: Map<string, CharSet>) {
+    this.#sets = sets;
     this.#ignoreCase = ignoreCase;
   }
 
@@ -139,20 +140,24 @@ class Reducer {
   }
 
   #set(node: AST.Node): CharSet {
-    const known = this.#sets.get(node.raw);
+    const key = `${this.#ignoreCase ? "i" : " "}${node.raw}`;
+    const known = node.type === "Alternative" ? undefined : this.#sets.get(key);
     if (known) return known;
     const listed = node.type === "CharacterClass" ? union(node.elements.map(classMember)) : classMember(node);
     const cased = this.#ignoreCase ? withBothCases(listed) : listed;
     const set = node.type === "CharacterClass" && node.negate ? complement(cased) : cased;
-    this.#sets.set(node.raw, set);
+    this.#sets.set(key, set);
     return set;
   }
 }
 
-/** The value is the whole match, unless the source names a group so. A match that bypasses that group finds nothing. */
-export function parsePattern(source: string, ignoreCase = false): Pattern {
+/**
+ * The value is the whole match, unless the source names a group so. A match that bypasses that group finds nothing.
+ * Patterns that are given the same `sets` share their classes.
+ */
+export function parsePattern(source: string, ignoreCase = false, sets = new Map<string, CharSet>()): Pattern {
   try {
-    const reducer = new Reducer(ignoreCase);
+    const reducer = new Reducer(ignoreCase, sets);
     const item = reducer.choice(syntaxOf(source).alternatives);
     if (minLength(item) === 0) throw new PatternError("it matches empty text; require a character, as with + for *");
     return reducer.hasValue ? item : { kind: "value", item };

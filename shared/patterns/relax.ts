@@ -5,6 +5,7 @@ import type { Pattern } from "./parse.ts";
 const EXACT_RARE_COUNT = 20;
 const EXACT_COMMON_COUNT = 3;
 const KEPT_COMMON_MINIMUM = 8;
+const KEPT_RARE_MINIMUM = 4;
 const COMMON_LETTER = "t".charCodeAt(0);
 const COMMON_HANZI = "的".charCodeAt(0);
 
@@ -25,6 +26,6 @@ export function relax(pattern: Pattern): Pattern {
   if (pattern.kind === "value") return { ...pattern, item };
   const common = takesProse(item);
   if (pattern.max <= (common ? EXACT_COMMON_COUNT : EXACT_RARE_COUNT)) return { ...pattern, item };
-  const min = Math.min(pattern.min, common ? KEPT_COMMON_MINIMUM : EXACT_RARE_COUNT);
+  const min = Math.min(pattern.min, common ? KEPT_COMMON_MINIMUM : KEPT_RARE_MINIMUM);
   return { ...pattern, item, min, max: Number.POSITIVE_INFINITY };
 }

@@ -47,7 +47,7 @@ const isOddPassword = (value: string): boolean =>
   isGenerated(value) &&
   !isExpression(value);
 
-const isBasicCredentials = (value: string): boolean =>
+export const isBasicCredentials = (value: string): boolean =>
   /^[A-Za-z\d+/]{8,}=*$/.test(value) && /^[\w.@-]+:[ -~]+$/.test(Buffer.from(value, "base64").toString("latin1"));
 
 export const isHeaderCredentials = (value: string): boolean => isBareKey(value) || isBasicCredentials(value);

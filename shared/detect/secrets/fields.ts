@@ -1,5 +1,5 @@
 import type { Finding, Place } from "../types.ts";
-import { holdsSessionCookie, isHeaderCredentials } from "./checks.ts";
+import { holdsSessionCookie, isBasicCredentials, isHeaderCredentials } from "./checks.ts";
 import { isKey, isPassword } from "./values.ts";
 import { splitWords } from "./words.ts";
 
@@ -31,6 +31,7 @@ export function credentialName(key: string): "token" | "password" | undefined {
 }
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth|SSWS) +/i;
+const REGISTRY_AUTH = /^_?auth$/;
 const COOKIE_NAME = /^(?:set[-_]?)?cookies?$/i;
 const PIN_NAME = /^(?:(?:card|atm|user|new|old)[-_]?)?pin(?:[-_]?(?:code|number))?$/i;
 
@@ -44,6 +45,7 @@ function locate(text: string, field: string): { rule: string; start: number } | 
     const holds = start > 0 ? isHeaderCredentials(text.slice(start)) : isKey(text);
     return holds ? { rule: "secret", start } : undefined;
   }
+  if (REGISTRY_AUTH.test(field)) return whole("registry-auth", isBasicCredentials(text));
   if (COOKIE_NAME.test(field)) return whole("cookie-header", holdsSessionCookie(text));
   return whole("pin", PIN_NAME.test(field) && /^\d{4,8}$/.test(text));
 }

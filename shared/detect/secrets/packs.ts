@@ -5,6 +5,7 @@ import connections from "../../../rules/secrets/connections.json";
 import cryptography from "../../../rules/secrets/cryptography.json";
 import data from "../../../rules/secrets/data.json";
 import development from "../../../rules/secrets/development.json";
+import files from "../../../rules/secrets/files.json";
 import generic from "../../../rules/secrets/generic.json";
 import infrastructure from "../../../rules/secrets/infrastructure.json";
 import messaging from "../../../rules/secrets/messaging.json";
@@ -20,6 +21,7 @@ export const SECRET_PACKS: RulePack[] = [
   cryptography,
   data,
   development,
+  files,
   generic,
   infrastructure,
   messaging,
