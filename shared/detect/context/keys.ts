@@ -29,17 +29,17 @@ const AMBIGUOUS = new Set([
 ]);
 
 const kinds = new Map<string, KeyKind>();
-const lastWords = new Set<string>();
+export const LAST_WORDS = new Set<string>();
 for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
   for (const phrase of phrases) {
     const joined = phrase.replaceAll(" ", "");
     kinds.set(joined, kind);
-    lastWords.add(joined).add(HAN_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
+    LAST_WORDS.add(joined).add(HAN_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
   }
 }
 
 /** Whether a key can end in this lower-case word or Chinese character: the cheap test before `keyKind`. */
-export const canEndKey = (word: string): boolean => lastWords.has(word) || lastWords.has(singular(word));
+export const canEndKey = (word: string): boolean => LAST_WORDS.has(word) || LAST_WORDS.has(singular(word));
 
 const singular = (word: string): string => (word.endsWith("s") ? word.slice(0, word.endsWith("sses") ? -2 : -1) : word);
 

@@ -1,11 +1,12 @@
 import type { Span } from "../../base/text.ts";
 import { isLabel } from "../context/labels.ts";
 import { RULER } from "./delimited.ts";
-import { lineAt, type Report, textOf } from "./field.ts";
+import { byLine, lineAt, type Report, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A gap after a word, or the end of a line over a ruler or over a data frame's first row. */
-const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|0 ))/g;
+const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|0 ))/;
+const SIGN_CHARS_BELOW = 6;
 const LINE_LIMIT_CHARS = 4000;
 const HEADER_LINE = /^[\p{L}\d _.#()/-]+\r?$/u;
 const CELL = /\S+(?: \S+)*/g;
@@ -105,13 +106,10 @@ function readSideways(text: string, top: Span, line: string, report: Report): bo
 }
 
 /** Tables whose columns are lined up with spaces. */
-export function readAligned(text: string, report: Report): void {
-  SIGN.lastIndex = 0;
-  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
-    const top = lineAt(text, sign.index);
-    const line = text.slice(top.start, top.end);
-    const mayBeHeader =
-      line.length <= LINE_LIMIT_CHARS && !readSideways(text, top, line, report) && HEADER_LINE.test(line);
-    SIGN.lastIndex = mayBeHeader && top.end < text.length ? readTable(text, top, line, report) : top.end;
-  }
-}
+export const readAligned = byLine((text, start, report) => {
+  const top = lineAt(text, start);
+  const line = text.slice(start, top.end);
+  if (line.length > LINE_LIMIT_CHARS || !SIGN.test(text.slice(start, top.end + SIGN_CHARS_BELOW))) return start;
+  const mayBeHeader = !readSideways(text, top, line, report) && top.end < text.length && HEADER_LINE.test(line);
+  return mayBeHeader ? readTable(text, top, line, report) : start;
+});

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { canEndKey } from "../context/keys.ts";
 import { isLabel } from "../context/labels.ts";
-import { lineAt, type Report, textOf, unwrapped } from "./field.ts";
+import { byLine, lineAt, type Report, textOf, unwrapped } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A line with an early delimiter. The first class excludes delimiters, so it is tried once. */
@@ -161,16 +161,12 @@ function delimiterOf(line: string): string {
 }
 
 /** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
-export function readDelimited(text: string, report: Report): void {
-  for (let at = 0; at < text.length; ) {
-    POSSIBLE_ROW.lastIndex = at;
-    const line = POSSIBLE_ROW.exec(text)?.[0];
-    if (line === undefined || (/[={}]/.test(line) && !/^[^={}]*[|│\t]/.test(line.trim())) || !mayHoldKey(line)) {
-      at = text.indexOf("\n", at) + 1 || text.length;
-      continue;
-    }
-    const delimiter = delimiterOf(line);
-    const top = readRow(text, at, delimiter);
-    at = readSideways(text, at, delimiter, report) ? top.next : readBody(text, top, line, delimiter, report);
-  }
-}
+export const readDelimited = byLine((text, start, report) => {
+  POSSIBLE_ROW.lastIndex = start;
+  const line = POSSIBLE_ROW.exec(text)?.[0];
+  if (line === undefined || (/[={}]/.test(line) && !/^[^={}]*[|│\t]/.test(line.trim())) || !mayHoldKey(line))
+    return start;
+  const delimiter = delimiterOf(line);
+  const top = readRow(text, start, delimiter);
+  return readSideways(text, start, delimiter, report) ? top.next : readBody(text, top, line, delimiter, report);
+});

@@ -4,6 +4,7 @@ import { readAligned } from "./aligned.ts";
 import { readDelimited } from "./delimited.ts";
 import { findInField, type Layout, type Report } from "./field.ts";
 import { readEncodedForm, readMultipart } from "./forms.ts";
+import { labelLines } from "./label-lines.ts";
 import { readLines } from "./lines.ts";
 import { readLiterals } from "./literals.ts";
 import { readMarkup } from "./markup.ts";
@@ -33,6 +34,8 @@ export function findByLabels(written: string): Finding[] {
   const findings: Finding[] = [];
   if (!NEEDS_OF_ANY.test(written)) return findings;
   const text = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
+  const lines = labelLines(text);
+  if (lines.length === 0) return findings;
   let rule = "";
   const report: Report = (value, label) => {
     const finding = findInField(text, value, label, rule);
@@ -41,7 +44,7 @@ export function findByLabels(written: string): Finding[] {
   };
   for (const [read, itsRule, needs] of LAYOUTS) {
     rule = itsRule;
-    if (needs.test(text)) read(text, report);
+    if (needs.test(text)) read(text, report, lines);
   }
   return findings;
 }

@@ -1,17 +1,22 @@
 import type { Span } from "../../base/text.ts";
+import { wordSet } from "../context/key-words.ts";
 import { keyKind } from "../context/keys.ts";
 import { asLabel, isLabel } from "../context/labels.ts";
-import { lineAt, type Report, textOf, unwrapped } from "./field.ts";
+import { byLine, lineAt, type Report, textOf, unwrapped } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 
 /** A line that is a key and its value, or a few words alone. */
 const ENTRY =
-  /^([ \t]{0,80}(?:- )?)["*]{0,2}([A-Za-z\u00c0-\u00ff\u4e00-\u9fff][\w\u00c0-\u00ff\u4e00-\u9fff.#'-]{0,60}(?: [\w#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= |: {1,40})(?=\S)|([:：]\**(?: [|>][+-]?)?)? {0,80}\r?$)/gm;
+  /^([ \t]{0,80}(?:- )?)["*]{0,2}([A-Za-z\u00c0-\u00ff\u4e00-\u9fff][\w\u00c0-\u00ff\u4e00-\u9fff.#'-]{0,60}(?: [\w#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= |: {1,40})(?=\S)|([:：]\**)? {0,80}\r?$)/my;
 /** What opens a block: `db_password:`, `variable "db_password" {`, `[db.password]`. */
 const BLOCK_NAME = /^(?:\w+ )?["[]?([\w./-]+)["\]]?(?::|(?: =)? \{|(?<=\]))$/;
 const NAMING_LINE = /^(?:- )?"?(\w+)"? *[:=] *["']?([^"']+?)["']?,?$/;
 const STATEMENT =
   /^pass$|^(?:if|elif|for|while|with|class|def|case|return|import|from|del|except|and|or|not|the|a|an) /;
+const BLOCK_SCALAR = /^[|>][+-]?\r?$/;
+const AFTER_VALUE = /(?<=["']),\s*$| # .*$|\r$/;
+/** With no colon, a word like "Diagnosis" or "Contact" is the title of a section. */
+const TITLE_KINDS = wordSet("health religion politics sexuality role name street");
 const NEIGHBOUR_LINES = 5;
 const MORE_ADDRESS_LINES = 3;
 
@@ -59,35 +64,27 @@ function readBelow(text: string, top: Span, field: string, report: Report): numb
 }
 
 /** Records with a line for each part: a label over its value, `name:` beside `value:`, and `label = value`. */
-export function readLines(text: string, report: Report): void {
-  ENTRY.lastIndex = 0;
-  for (let entry = ENTRY.exec(text); entry; entry = ENTRY.exec(text)) {
-    const [whole, indent, key, separator, colon] = entry;
-    const holdsValue = separator !== undefined && key.length > 1 && roleOf(key) === "value";
-    if (!holdsValue && (!isLabel(key) || STATEMENT.test(key))) continue;
-    const line = lineAt(text, entry.index);
-    const rest = text.slice(entry.index + whole.length, line.end);
-    if (separator === undefined || /^[|>][+-]?\r?$/.test(rest)) {
-      // Without a colon, a word like "Diagnosis" or "Contact" is a heading.
-      if (
-        colon ||
-        separator ||
-        !/^(?:health|religion|politics|sexuality|role|name|street)$/.test(keyKind(key) ?? "") ||
-        /^[a-z_]+$/.test(key)
-      ) {
-        ENTRY.lastIndex = Math.max(ENTRY.lastIndex, readBelow(text, line, key, report));
-      }
-      continue;
-    }
-    const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
-    const written = {
-      start: line.end - rest.length,
-      end: line.end - (/(?<=["']),\s*$| +# .*$|\r$/.exec(rest.slice(-200))?.[0].length ?? 0),
-    };
-    const value = unwrapped(text, written);
-    // A quoted value after its own label, and most after a colon, are read as pairs.
-    if (holdsValue && field) report(value, { field, loose: separator.includes("=") && value.start === written.start });
-    else if (field && value.start === written.start && (separator.includes("=") || !keyKind(key)))
-      report(value, { field, loose: true });
+export const readLines = byLine((text, start, report) => {
+  ENTRY.lastIndex = start;
+  const [whole = "", indent, key, separator, colon] = ENTRY.exec(text) ?? [];
+  const holdsValue = separator !== undefined && key.length > 1 && roleOf(key) === "value";
+  if (whole === "" || (!holdsValue && (!isLabel(key) || STATEMENT.test(key)))) return start;
+  const line = lineAt(text, start);
+  const rest = text.slice(start + whole.length, line.end);
+  if (separator === undefined || BLOCK_SCALAR.test(rest)) {
+    const isTitle = !colon && !separator && TITLE_KINDS.has(keyKind(key) ?? "") && !/^[a-z_]+$/.test(key);
+    return isTitle ? start : readBelow(text, line, key, report);
   }
-}
+  const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
+  const written = {
+    start: line.end - rest.length,
+    end: line.end - (AFTER_VALUE.exec(rest.slice(-200))?.[0].length ?? 0),
+  };
+  const value = unwrapped(text, written);
+  const isBare = value.start === written.start;
+  const isAssigned = separator.includes("=");
+  // A quoted value after its own label, and personal data after a colon, are read as pairs.
+  if (field && (holdsValue || (isBare && (isAssigned || !keyKind(key)))))
+    report(value, { field, loose: isBare && (isAssigned || !holdsValue) });
+  return start;
+});

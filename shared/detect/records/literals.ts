@@ -1,11 +1,12 @@
+import type { Span } from "../../base/text.ts";
 import { isLabel } from "../context/labels.ts";
 import type { Place } from "../types.ts";
 import { arrange } from "./arrangements.ts";
-import type { Report } from "./field.ts";
+import { type Layout, lineAt, type Report } from "./field.ts";
 import { closerOf, isData, Literal } from "./literal.ts";
 
 /** A short string that is an item or a value, or a quoted key whose value is in brackets. */
-const SIGN = /["']([^"'\n\\]{2,80})["'](?=\s{0,24}(?:[,\])}]|(?::|=>) ?[[{]))/g;
+const SIGN = /["']([^"'\n\\]{2,80})["'](?=\s{0,24}(?:[,\])}]|$|(?::|=>) ?[[{]))/g;
 const KEY_BEFORE = /(?:\w{1,20}|"[^"]{1,40}"|'[^']{1,40}') ?(?::|=>?) ?$/;
 const LOOK_BACK_CHARS = 4000;
 const STRING_LIMIT_CHARS = 400;
@@ -62,24 +63,33 @@ function walk(text: string, container: Literal, place: Place, depth: number, rep
   for (const item of items) visit(item);
 }
 
-/** JSON inside other text, and the literals of languages, where a label is not simply the key before its value. */
-export function readLiterals(text: string, report: Report): void {
-  let done = 0;
-  SIGN.lastIndex = 0;
-  for (let sign = SIGN.exec(text); sign; sign = SIGN.exec(text)) {
-    if (!isLabel(sign[1])) continue;
-    const outer = openerBefore(text, sign.index, Math.max(done, sign.index - LOOK_BACK_CHARS));
-    // In an excerpt, the brackets around a key may have been cut off.
-    const own = /^\s*(?::|=>) ?[[{]/.exec(text.slice(SIGN.lastIndex, SIGN.lastIndex + 28))?.[0].length;
-    const open = outer < 0 && own ? SIGN.lastIndex + own - 1 : outer;
-    done = SIGN.lastIndex;
-    if (open < 0) continue;
-    for (let next = open; next >= 0; next = BETWEEN.test(text) ? BETWEEN.lastIndex : -1) {
-      done = Math.max(done, Math.min(text.length, closerOf(text, next, text.length) + 1));
-      BETWEEN.lastIndex = done;
-    }
-    const key = KEY_BEFORE.exec(text.slice(Math.max(0, open - 48), open))?.[0] ?? "";
-    walk(text, new Literal(text, "brackets", open - key.length, done), {}, 0, report);
-    SIGN.lastIndex = done;
+/** Reads the literal around a label, and those that go on from it. Returns where they end. */
+function readAround(text: string, label: Span, limit: number, report: Report): number {
+  const outer = openerBefore(text, label.start, Math.max(limit, label.start - LOOK_BACK_CHARS));
+  // In an excerpt, the brackets around a key may have been cut off.
+  const own = /^\s*(?::|=>) ?[[{]/.exec(text.slice(label.end, label.end + 28))?.[0].length;
+  const open = outer < 0 && own ? label.end + own - 1 : outer;
+  let end = label.end;
+  if (open < 0) return end;
+  for (let next = open; next >= 0; next = BETWEEN.test(text) ? BETWEEN.lastIndex : -1) {
+    end = Math.max(end, Math.min(text.length, closerOf(text, next, text.length) + 1));
+    BETWEEN.lastIndex = end;
   }
+  const key = KEY_BEFORE.exec(text.slice(Math.max(0, open - 48), open))?.[0] ?? "";
+  walk(text, new Literal(text, "brackets", open - key.length, end), {}, 0, report);
+  return end;
 }
+
+/** JSON inside other text, and the literals of languages, where a label is not simply the key before its value. */
+export const readLiterals: Layout = (text, report, labelLines) => {
+  let done = 0;
+  for (const start of labelLines) {
+    const line = text.slice(start, lineAt(text, start).end);
+    SIGN.lastIndex = Math.max(0, done - start);
+    for (let sign = SIGN.exec(line); sign; sign = SIGN.exec(line)) {
+      if (!isLabel(sign[1])) continue;
+      done = readAround(text, { start: start + sign.index, end: start + SIGN.lastIndex }, done, report);
+      SIGN.lastIndex = done - start;
+    }
+  }
+};

@@ -3,7 +3,7 @@ import { isFormWord } from "../context/names.ts";
 import type { ValueKind } from "../context/values.ts";
 
 // Every repeat here is bounded, so the work after each label is too.
-const OPENING = /(?:\*\*(?= ))?[ \t\u3000]{0,24}(?:\*\*(?!\*)|`)?/y;
+const OPENING = /(?:(?<==)>)?(?:\*\*(?= ))?[ \t\u3000]{0,24}(?:\*\*(?!\*)|`)?/y;
 const QUOTED = /([ub]?\\?["'“])((?:[^"'“”\\\n]|\\[ux]|[\\']'(?=\p{L})|'(?=\p{L})){1,240})\\?["'”]/uy;
 const ELEMENT_TEXT = /[^<>]{1,240}(?=<\/)/y;
 /** `datetime.date(1985, 3, 14)`, `new Date("1985-03-14")`, `DATE '1985-03-14'` */

@@ -1,13 +1,12 @@
 import { keyKind, subjectOf } from "../context/keys.ts";
 import { isLower, LABEL_LIMIT_CHARS, labelEnd, labelStart } from "../context/labels.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
-import type { Report } from "./field.ts";
+import { byLine, lineAt, type Report } from "./field.ts";
 import { valueAfter } from "./pair-values.ts";
 
 const TAG_LIMIT_CHARS = 80;
 const NEIGHBOURHOOD_CHARS = 120;
 
-const SEPARATORS = /[:：=>]/g;
 const NEIGHBOUR_KEYS = /([A-Za-z_]{2,24}|[\u4e00-\u9fff]{2,4})["'*\\]{0,2} ?[:：=>]/g;
 
 /** Where the name of an XML tag ends, given where the tag does. */
@@ -33,20 +32,26 @@ function kindOfName(text: string, start: number, end: number): ValueKind | undef
   return subject === undefined && !isLower(text.charCodeAt(start)) ? "role" : undefined;
 }
 
-/** Values after their labels: forms, YAML, XML, query strings, and fragments of JSON or Python. */
-export function readPairs(text: string, report: Report): void {
-  SEPARATORS.lastIndex = 0;
-  while (SEPARATORS.test(text)) {
-    const separator = SEPARATORS.lastIndex - 1;
-    const end = labelEnd(text, text[separator] === ">" ? beforeAttributes(text, separator) : separator);
-    if (end === undefined) continue;
-    const start = labelStart(text, end);
-    if (text[separator] === ">" && text[start - 1] !== "<" && text[start - 1] !== ":") continue;
-    const declared = keyKind(text.slice(start, end));
-    const span = declared && valueAfter(text, separator, declared === "name" ? "person" : declared);
-    // Most names in code are ruled out by their value, which costs less than reading their neighbours.
-    if (!span || (declared === "name" && !findValue("person", text, span, "label"))) continue;
-    const kind = declared === "name" ? kindOfName(text, start, end) : declared;
-    if (kind) report(span, { field: text.slice(start, end), kind });
-  }
+function readPair(text: string, separator: number, report: Report): void {
+  const end = labelEnd(text, text[separator] === ">" ? beforeAttributes(text, separator) : separator);
+  if (end === undefined) return;
+  const start = labelStart(text, end);
+  if (text[separator] === ">" && text[start - 1] !== "<" && text[start - 1] !== ":") return;
+  const field = text.slice(start, end);
+  const declared = keyKind(field);
+  const span = declared && valueAfter(text, separator, declared === "name" ? "person" : declared);
+  // Most names in code are ruled out by their value, which costs less than reading their neighbours.
+  if (!span || (declared === "name" && !findValue("person", text, span, "label"))) return;
+  const kind = declared === "name" ? kindOfName(text, start, end) : declared;
+  if (kind) report(span, { field, kind });
 }
+
+/** Values after their labels: forms, YAML, XML, query strings, and fragments of JSON or Python. */
+export const readPairs = byLine((text, start, report) => {
+  const { end } = lineAt(text, start);
+  for (let at = start; at < end; at++) {
+    const char = text[at];
+    if (char === ":" || char === "：" || char === "=" || char === ">") readPair(text, at, report);
+  }
+  return end;
+});
