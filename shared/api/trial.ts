@@ -73,7 +73,7 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
     origin: read.origin,
     rules: read.rules,
     takesNote: body !== undefined && read.takesNote,
-    segments: read.scan(policy.detector),
+    segments: read.scan(policy.detectorWithout(effective.disabled)),
   }));
   const call = { keyId: "trial", policy: effective, passages, scope: "trial", inSession: false };
   const { decision, pseudonymized } = decide(new SessionState().draft(), call, TRIAL_KEYS);

@@ -80,6 +80,7 @@ function locate(
 ): Occurrence[] {
   const { state, policy, origin } = around;
   const restored = policy.kind === "model" && origin === "assistant";
+  const disabled = policy.disabled && new Set(policy.disabled);
   const occurrences: Occurrence[] = [];
   /** The latest value that each rule has begun. */
   const openings = new Map<string, Row | undefined>();
@@ -89,8 +90,10 @@ function locate(
     const holes = holesOf(markers);
     const detected = detectedIn(segments[segment], holes, policy);
     const isCovered = detected.length === 1 && detected[0].end - detected[0].start === text.length;
-    const known =
+    let known =
       policy.kind === "display" || isCovered ? NONE : state.known.find(text, { restored, besideAddress, field });
+    // The session may know a value from another upstream, where its type is on.
+    if (disabled) known = known.filter(({ type }) => !disabled.has(type));
     for (const finding of mergeFindings(text, detected, subtractSpans(text, known, holes))) {
       const { start, end } = finding;
       if (isEcho(finding, policy)) occurrences.push({ segment, start, end, row: undefined, credential: true });

@@ -6,19 +6,34 @@ import type { DetectionOptions, Detector } from "./types.ts";
 /** A policy streams a few sets of types, so this is never reached in practice. */
 const MAX_STREAM_FINDERS = 32;
 const FINDER_BYTES = 2000;
+/** The most that a detector keeps alive besides its rulebook. */
+export const DETECTOR_BYTES = MAX_STREAM_FINDERS * FINDER_BYTES;
+
+export interface TenantDetector extends Detector {
+  readonly bytes: number;
+  /** One with the same rulebook that leaves out more types, rules or finders. */
+  without(names: readonly string[]): Detector;
+}
 
 /** Compiles a tenant's additions. The built-in rules are shared, so a detector without additions costs next to nothing. */
-export function createDetector(options: DetectionOptions = {}): Detector & { readonly bytes: number } {
+export function createDetector(options: DetectionOptions = {}): TenantDetector {
   const book = new Rulebook(options);
-  const finder = new Finder(book);
+  return {
+    ...detectorOf(book, book.disabled),
+    bytes: book.bytes + DETECTOR_BYTES,
+    without: (names) => detectorOf(book, new Set([...book.disabled, ...names])),
+  };
+}
+
+function detectorOf(book: Rulebook, disabled: ReadonlySet<string>): Detector {
+  const finder = new Finder(book, undefined, disabled);
   const streamFinders = new Map<string, Finder>();
   return {
-    bytes: book.bytes + MAX_STREAM_FINDERS * FINDER_BYTES,
     scan: (text, place) => finder.scan(text, place),
     stream(types) {
       const key = [...types].join();
       if (streamFinders.size > MAX_STREAM_FINDERS) streamFinders.clear();
-      const streamFinder = streamFinders.get(key) ?? new Finder(book, new Set(types));
+      const streamFinder = streamFinders.get(key) ?? new Finder(book, new Set(types), disabled);
       streamFinders.set(key, streamFinder);
       return new UndressedStream(streamFinder);
     },

@@ -4,6 +4,7 @@ import { findByField } from "./context/fields.ts";
 import { DATA_TYPES } from "./data-types.ts";
 import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
 import { explainsTool } from "./definitions.ts";
+import { isDisabled } from "./disabled.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
@@ -43,14 +44,16 @@ export class Finder {
   /** Whether the tagger and the label finders are needed. */
   readonly readsProse: boolean;
   readonly #book: Rulebook;
+  readonly #disabled: ReadonlySet<string>;
   readonly #types: ReadonlySet<string> | undefined;
 
-  constructor(book: Rulebook, types?: ReadonlySet<string>) {
+  constructor(book: Rulebook, types?: ReadonlySet<string>, disabled = book.disabled) {
+    this.#disabled = disabled;
     this.#book = book;
     this.#types = types;
     this.readsProse = !types || [...types].some((type) => DATA_TYPES.has(type) && !RULE_TYPES.includes(type));
     this.sources = [
-      this.#ruleSource(BUILT_IN, book.disabled),
+      this.#ruleSource(BUILT_IN, disabled),
       ...(book.ownRules ? [this.#ruleSource(book.ownRules)] : []),
       ...book.exactValues(types).map(exactSource),
     ];
@@ -111,7 +114,7 @@ export class Finder {
 
   inProse(text: string, place?: Place, marginAt?: MarginAt): Finding[] {
     if (!this.readsProse) return [];
-    const tagged = tag(text, place, marginAt);
+    const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, marginAt);
     const labelled = place?.definition ? [] : findByLabels(text);
     return tagged.length + labelled.length === 0
       ? tagged
@@ -120,15 +123,15 @@ export class Finder {
 
   /** Whether the tenant wants this finding reported. */
   counts(finding: Finding, text: string, place?: Place): boolean {
-    if (isUserInfo(finding, text)) return false;
+    if (isUserInfo(finding, text) || (this.#disabled.size > 0 && isDisabled(finding, this.#disabled))) return false;
     if (place && !this.#book.ownIds.has(finding.rule)) {
       if (place.definition ? explainsTool(finding, text, place) : isMachineId(finding, text, place)) return false;
     }
     return finding.confidence >= this.#book.threshold(finding.type) && !this.#book.allows(finding, text, place);
   }
 
-  #wanted({ type, rule }: Finding): boolean {
-    return (this.#types?.has(type) ?? true) && !this.#book.disabled.has(rule);
+  #wanted({ type }: Finding): boolean {
+    return this.#types?.has(type) ?? true;
   }
 
   #ruleSource({ entries, patterns }: CompiledRules, disabled?: ReadonlySet<string>): Source {

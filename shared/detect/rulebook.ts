@@ -8,6 +8,7 @@ import { AllowList, contextSteps } from "./allow-list.ts";
 import { BUILT_IN_RULES, CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { ENCODINGS } from "./disguises/encodings.ts";
+import { EXTRACTION } from "./disguises/extraction.ts";
 import { SPELLINGS } from "./disguises/spellings.ts";
 import { compileSecrets, compileWordLists, type ExactValues, type WordLists } from "./exact-values.ts";
 import type { Rule } from "./rule-schema.ts";
@@ -19,8 +20,8 @@ export const SECRET_TYPES = ["secret", "internal_host"];
 /** The most that the built-in rules' state caches take, out of `SHARES.resident`. Streams have two thirds. */
 export const AUTOMATA_BYTES = 6 * MB;
 
-const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS];
 const CLASSES = new Map<string, CharSet>();
+const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS, ...EXTRACTION];
 const MANY_PATTERNS: Tuning = {
   cacheBytes: AUTOMATA_BYTES / 3 / CACHE_SLACK,
   streamCacheBytes: (2 * AUTOMATA_BYTES) / 3 / CACHE_SLACK,

@@ -63,7 +63,7 @@ export interface DetectionOptions {
   allow?: readonly AllowEntry[];
   /** The lowest confidence that counts, by type. */
   thresholds?: Readonly<Record<string, number>>;
-  /** Ids of built-in rules to leave out. */
+  /** Types, rules and finders to leave out. */
   disable?: readonly string[];
 }
 

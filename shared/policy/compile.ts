@@ -1,5 +1,5 @@
 import { Refusal, type RefusalCode } from "../base/refusal.ts";
-import { createDetector } from "../detect/detector.ts";
+import { createDetector, DETECTOR_BYTES } from "../detect/detector.ts";
 import type { DetectionOptions, Detector } from "../detect/types.ts";
 import { typesOf } from "./cross-check.ts";
 import type { Policy } from "./schema.ts";
@@ -9,6 +9,8 @@ export interface CompiledPolicy {
   /** Its word lists are without their words, which only the detector holds. */
   readonly settings: Policy;
   readonly detector: Detector;
+  /** The detector for the traffic of an upstream that turns these off. */
+  detectorWithout(disabled: readonly string[] | undefined): Detector;
   readonly types: ReadonlySet<string>;
   /** The most that it keeps alive, with its caches full. */
   readonly bytes: number;
@@ -60,7 +62,7 @@ function refusingDetector(code: RefusalCode, message: string): ReturnType<typeof
   const refuse = (): never => {
     throw new Refusal(code, message);
   };
-  return { ...createDetector(), scan: refuse, stream: refuse };
+  return { ...createDetector(), scan: refuse, stream: refuse, without: () => ({ scan: refuse, stream: refuse }) };
 }
 
 export function compilePolicy(policy: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
@@ -68,5 +70,15 @@ export function compilePolicy(policy: Policy, credentials: ReadonlyMap<string, s
   const secrets = credentialValues(policy, credentials);
   const detector = detectorFor({ rules, wordLists, allow, thresholds, disable, secrets });
   const settings = { ...policy, wordLists: wordLists.map((list) => ({ ...list, words: [] })) };
-  return { settings, detector, types: typesOf(policy), bytes: BASE_BYTES + bytesOf(settings) + detector.bytes };
+  const narrowed = new Map<string | undefined, Detector>();
+  for (const upstream of Object.values(policy.upstreams)) {
+    if (upstream.disable?.length) narrowed.set(upstream.disable.join(), detector.without(upstream.disable));
+  }
+  return {
+    settings,
+    detector,
+    detectorWithout: (disabled) => narrowed.get(disabled?.join()) ?? detector,
+    types: typesOf(policy),
+    bytes: BASE_BYTES + bytesOf(settings) + detector.bytes + narrowed.size * DETECTOR_BYTES,
+  };
 }

@@ -1,5 +1,6 @@
 import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
+import { FINDERS } from "../detect/disabled.ts";
 import { checkPatterns } from "../patterns/validate.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
@@ -75,8 +76,13 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   const allowed = policy.allow.flatMap(({ pattern }, index) => (pattern === undefined ? [] : { pattern, index }));
   for (const [at, problem] of checkPatterns(allowed).problems) report(["allow", allowed[at].index, "pattern"], problem);
   const builtIn = BUILT_IN_RULES.map((rule) => rule.id);
-  for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "rule", builtIn);
   const ruleIds = [...builtIn, ...ids, ...policy.wordLists.map((list) => list.id)];
+  const switches = [...types, ...FINDERS, ...ruleIds];
+  for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "type, rule or finder", switches);
+  for (const [name, { disable = [] }] of Object.entries(policy.upstreams)) {
+    for (const [index, id] of disable.entries())
+      expect(["upstreams", name, "disable", index], id, "type, rule or finder", switches);
+  }
   for (const id of Object.keys(policy.replies.rules)) expect(["replies", "rules", id], id, "rule", ruleIds);
   const models = Object.keys(policy.upstreams).filter((name) => !isToolProtocol(policy.upstreams[name].protocol));
   expect(["judge", "upstream"], policy.judge?.upstream, "model upstream", models);

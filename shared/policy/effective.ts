@@ -60,6 +60,8 @@ export interface EffectivePolicy {
   costlyAbove: Units;
   onExceed: OnExceed;
   chargeOccurrences: boolean;
+  /** The types, rules and finders that its upstream turns off. */
+  disabled?: string[];
   neverRestored: string[];
   /** Tool-found types that the end user may read in a reply, and what the display's coefficient is. */
   revealed: string[];
@@ -152,6 +154,10 @@ export function effectivePolicyFor(
   const types = [...policy.types];
   const byType = <T>(read: (type: string) => T): Record<string, T> =>
     Object.fromEntries(types.map((type) => [type, read(type)]));
+  const isOfUpstream = destination.policyPath.startsWith("upstreams.");
+  const upstream = isOfUpstream
+    ? entryOf(settings.upstreams, destination.upstream ?? destination.recipient)
+    : undefined;
   const weighted = [...settings.rules, ...settings.wordLists].filter((rule) => rule.weight !== undefined);
 
   return {
@@ -172,6 +178,7 @@ export function effectivePolicyFor(
     costlyAbove: Math.round(limit * settings.approvals.sample.spentAbove),
     onExceed: stricter.budget?.onExceed === "block" ? "block" : (own.budget?.onExceed ?? settings.budget.onExceed),
     chargeOccurrences: settings.budget.charge === "occurrence",
+    disabled: upstream?.disable,
     neverRestored: types.filter((type) => entryOf(settings.types, type)?.restore === "never"),
     revealed: settings.replies.reveal,
     displayCoefficient: coefficientOf(DISPLAY_SINK),

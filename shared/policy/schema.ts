@@ -44,7 +44,7 @@ export const policySchema = z.strictObject({
   secrets: z.array(name).default([]).describe("Names in the encrypted store whose values are hidden wherever found."),
   allow: z.array(allowEntrySchema).max(MAX_RULES).default([]),
   thresholds: z.record(typeName, z.number().min(0).max(1)).default({}),
-  disable: z.array(z.string()).default([]).describe("Ids of built-in rules to leave out."),
+  disable: z.array(z.string()).default([]).describe("Types, rules and finders that are not looked for."),
   audit: z.strictObject({ retentionDays: z.int().min(1).max(3650).default(90) }).prefault({}),
   samples: z.array(sample).default([]).describe("Checked before every deploy."),
 });

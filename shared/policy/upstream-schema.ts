@@ -64,6 +64,7 @@ export const upstreamSchema = z.strictObject({
   url: baseUrl,
   credential: credential.optional(),
   media: media.optional(),
+  disable: z.array(z.string()).optional().describe("Types, rules and finders that are not looked for in its traffic."),
   timeoutSeconds: z.number().positive().max(3600).default(600).describe("The longest silence before Weir gives up."),
   ...toolRules,
   tools: z

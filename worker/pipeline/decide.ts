@@ -50,7 +50,7 @@ function finderFor(
   let [found, reserved] = [0, 0];
   const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
     const { origin, rules, signed } = passage;
-    const segments = passage.scan(call.tenant.policy.detector);
+    const segments = passage.scan(call.tenant.policy.detectorWithout(policy.disabled));
     for (const { findings } of segments) found += findings.length;
     if (found > reserved + FINDINGS_PER_STEP) {
       reserved = found;

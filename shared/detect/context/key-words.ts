@@ -1,10 +1,10 @@
-import de from "../../../rules/labels/de.json";
-import en from "../../../rules/labels/en.json";
-import es from "../../../rules/labels/es.json";
-import fr from "../../../rules/labels/fr.json";
-import it from "../../../rules/labels/it.json";
-import pt from "../../../rules/labels/pt.json";
-import zh from "../../../rules/labels/zh.json";
+import de from "../../../rules/labels/de.json" with { type: "json" };
+import en from "../../../rules/labels/en.json" with { type: "json" };
+import es from "../../../rules/labels/es.json" with { type: "json" };
+import fr from "../../../rules/labels/fr.json" with { type: "json" };
+import it from "../../../rules/labels/it.json" with { type: "json" };
+import pt from "../../../rules/labels/pt.json" with { type: "json" };
+import zh from "../../../rules/labels/zh.json" with { type: "json" };
 
 /** One language's share of the table of labels. All words are in lower case. */
 interface LabelPack {

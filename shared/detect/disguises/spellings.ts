@@ -1,26 +1,31 @@
 import type { Disguise } from "./disguise.ts";
+import { DIGIT_CHAR, isSpokenCounting, NUMBER_WORD, ORDINAL_WORD, spokenDigits } from "./number-words.ts";
 
-const ENGLISH = ["zero|oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
-const CHINESE = ["零〇洞", "一幺壹", "二两贰", "三叁", "四肆", "五伍", "六陆", "七柒拐", "八捌", "九玖勾"];
-const REPEATS: Record<string, number> = { double: 2, triple: 3 };
-const DIGITS = new Map([
-  ...ENGLISH.flatMap((words, digit) => words.split("|").map((word): [string, string] => [word, `${digit}`])),
-  ...CHINESE.flatMap((chars, digit) => Array.from(chars, (char): [string, string] => [char, `${digit}`])),
-]);
+const FILLER = "(?:u[hm]+|erm?|ah|and|then|dash|dot)";
+const PAUSE = `(?:[ .-]|[,.] | - |\\.\\.\\. ?|,? ${FILLER},? )`;
+const SPOKEN_NUMBER = `${NUMBER_WORD}(?:[ -](?:and )?${NUMBER_WORD}){0,3}`;
+const MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)";
+const STREET = "(?:street|avenue|road|drive|lane|boulevard|court|place|terrace)";
+/** A PIN's. So few digits count only after a label. */
+const FEWEST_SPOKEN_DIGITS = 4;
+const LEADING_NUMBER = new RegExp(`^${SPOKEN_NUMBER}\\b`, "i");
+const SPOKEN_YEAR = new RegExp(
+  `(?:nineteen|twenty|two thousand)[ -](?:and )?${NUMBER_WORD}(?:[ -]${NUMBER_WORD})?$`,
+  "i",
+);
 
-const DIGIT_WORD = `(?:(?:double|triple) )?(?:${ENGLISH.join("|")})`;
-const DIGIT_CHAR = `[${CHINESE.join("")}]`;
-const PAUSE = "(?:[ .-]|, | - | (?:dash|dot) )";
-const SPOKEN_TOKEN = new RegExp(`double|triple|${ENGLISH.join("|")}|${DIGIT_CHAR}|[\\dx]`, "g");
+function spokenAddress(text: string): string[] {
+  const number = LEADING_NUMBER.exec(text)?.[0] ?? "";
+  const street = text.slice(number.length);
+  // "A two lane road" and "one busy street" have no house number.
+  if (!/[ -]/.test(number) && !/^ [A-Z]/.test(street)) return [];
+  return [spokenDigits(number) + street.replace(/ [a-z]/g, (start) => start.toUpperCase())];
+}
 
-function spokenDigits(text: string): string {
-  let digits = "";
-  let times = 1;
-  for (const [token] of text.toLowerCase().matchAll(SPOKEN_TOKEN)) {
-    if (!REPEATS[token]) digits += (DIGITS.get(token) ?? token).repeat(times);
-    times = REPEATS[token] ?? 1;
-  }
-  return digits;
+function spokenDate(text: string): string[] {
+  const year = SPOKEN_YEAR.exec(text)?.[0] ?? "";
+  const month = new RegExp(MONTH, "i").exec(text)?.[0];
+  return [`${month} ${spokenDigits(text.slice(0, -year.length))}, ${spokenDigits(year)}`];
 }
 
 const isCounting = (digits: string): boolean =>
@@ -42,7 +47,10 @@ const ROW_OF_SMALL_NUMBERS = /^[0-5 ]+$/;
 
 /** Ratings, labels and matrices keep to low digits, as few phone numbers do. Such a row needs a label or a checksum to count. */
 function separatedDigits(text: string): string[] {
-  const readings = groupings(text.replace(/\D/g, ""));
+  const readings = groupings(
+    text.replace(/\D/g, ""),
+    /^\d{3}\D+\d\d\D+\d{4}$/.test(text) ? SPOKEN_GROUPS : PHONE_GROUPS,
+  );
   return ROW_OF_SMALL_NUMBERS.test(text) ? readings.slice(0, 1) : readings;
 }
 
@@ -73,25 +81,40 @@ export const SPELLINGS: Disguise[] = [
   },
   {
     name: "separated digits",
-    pattern: `(?<![\\w.])(?:\\d(?:[._*·-]\\d){8,}|\\d(?: {1,3}\\d| [./-] \\d){8,}|1\\d\\d(?:[._*·]\\d{4}){2}|\\d{4}(?:[._*·]\\d{4}){3}|\\d{3}(?: [.-] \\d{2,4}){2}|\\d{4}(?: [.-] \\d{4}){3})(?!\\w)`,
+    pattern: `(?<![\\w.])(?:\\d(?:[._*·-]\\d){8,}|\\d(?: {1,3}\\d| [./-] \\d){8,}|1\\d\\d(?:[._*·]\\d{4}){2}|\\d{4}(?:[._*·]\\d{4}){3}|\\d{3}(?: [.-] \\d{2,4}){2}|\\( \\d{3} \\) \\d{3}(?: - | |-)\\d{4}|\\d{4}(?: [.-] \\d{4}){3})(?!\\w)`,
     hidesSecrets: false,
     readings: (text) => (text.startsWith(OBJECT_ID) ? [] : separatedDigits(text)),
   },
   {
     name: "digits in words",
-    pattern: `\\b(?:\\d{1,4}[ -]){0,2}${DIGIT_WORD}(?:${PAUSE}(?:${DIGIT_WORD}|\\d{1,4})){4,}\\b|\\d{0,8}${DIGIT_CHAR}(?:[ ，、-]?${DIGIT_CHAR}|[ -]?\\d){2,}x?`,
+    pattern: `\\b(?:\\d{1,4}[ -]){0,2}${NUMBER_WORD}(?:${PAUSE}(?:${NUMBER_WORD}|\\d{1,4})){3,}\\b|\\d{0,8}${DIGIT_CHAR}(?:[ ，、-]?${DIGIT_CHAR}|[ -]?\\d){2,}x?`,
     ignoreCase: true,
     hidesSecrets: false,
     readings(text) {
       const digits = spokenDigits(text);
-      return digits.length < 7 ? [] : groupings(digits, SPOKEN_GROUPS);
+      return digits.length < FEWEST_SPOKEN_DIGITS || isSpokenCounting(text) ? [] : groupings(digits, SPOKEN_GROUPS);
     },
   },
   {
-    name: "at and dot",
-    pattern: `(?<![\\w.+-])${LABEL}(?:(?:${DOT}|\\.)${LABEL}){0,3}(?:${HOST})(?![\\w-])`,
+    name: "spoken address",
+    pattern: `\\b${SPOKEN_NUMBER}(?: [a-z]{2,15}){1,2} ${STREET}\\b`,
     ignoreCase: true,
     hidesSecrets: false,
-    readings: (text) => (NOT_A_MAILBOX.test(text) ? [] : [text.replace(ANY_DOT, ".").replace(ANY_AT, "@")]),
+    readings: spokenAddress,
+  },
+  {
+    name: "spoken date",
+    pattern: `\\b(?:${MONTH} (?:the )?${ORDINAL_WORD}|${ORDINAL_WORD} of ${MONTH}),? (?:nineteen|twenty|two thousand)[ -](?:and )?${NUMBER_WORD}(?:[ -]${NUMBER_WORD})?\\b`,
+    ignoreCase: true,
+    hidesSecrets: false,
+    readings: spokenDate,
+  },
+  {
+    name: "at and dot",
+    pattern: `(?<![\\w.+-])(?:(?<!['’])(?:[a-z0-9] ){2,24})?${LABEL}(?:(?:${DOT}|\\.| underscore | dash )${LABEL}){0,3}(?: ${SPOKEN_NUMBER})?(?:${HOST})(?![\\w-])`,
+    ignoreCase: true,
+    hidesSecrets: false,
+    readings: (text) =>
+      NOT_A_MAILBOX.test(text) ? [] : [text.replace(ANY_DOT, ".").replace(ANY_AT, "@").replaceAll(" ", "")],
   },
 ];

@@ -7,6 +7,7 @@ import documents from "../../../rules/identifiers/documents.json" with { type: "
 import finance from "../../../rules/identifiers/finance.json" with { type: "json" };
 import nationalIds from "../../../rules/identifiers/national-ids.json" with { type: "json" };
 import network from "../../../rules/identifiers/network.json" with { type: "json" };
+import oneTimeCodes from "../../../rules/identifiers/one-time-codes.json" with { type: "json" };
 import type { RulePack } from "../rule-schema.ts";
 
 export const IDENTIFIER_PACKS: RulePack[] = [
@@ -15,6 +16,7 @@ export const IDENTIFIER_PACKS: RulePack[] = [
   nationalIds,
   documents,
   network,
+  oneTimeCodes,
   birthDates,
   health,
   income,

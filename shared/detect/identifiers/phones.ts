@@ -8,6 +8,7 @@ const DECIMAL = /^\+?\d+\.\d{1,8}$/;
 const MACHINE_NUMBER = /^(?:1[4-9]\d{8}|214748364\d|429496729\d)$/;
 /** No such numbers exist, but people write them in trials and expect them hidden. */
 const SHORTENED_US = /^\+1(?:[ -]?555[ -]?\d{4}|2\d{8})$/;
+const EXTENSION = /(?: ?x|,? ext[a-z.]* ?)\d+$/i;
 const THOUSANDS = /^\d{1,3}(?: \d{3})* 000$|^\d+0{5}$|^\d+00-\d+00$/;
 
 /** An unrelated number may follow a phone number and be matched with it, so every run of leading groups is tried. */
@@ -25,8 +26,10 @@ export function isInternationalPhone(value: string): boolean {
     });
 }
 
-export const isUsPhone = (value: string): boolean =>
-  /^(?:1?\d{3})?\d{7}$/.test(digitsOf(value)) && /\d{4}$/.test(value);
+export function isUsPhone(written: string): boolean {
+  const value = written.replace(EXTENSION, "");
+  return /^(?:(?:(?:00)?1)?\d{3})?\d{7}$/.test(digitsOf(value)) && /\d{4}$/.test(value);
+}
 
 export function isAssignedUsPhone(value: string): boolean {
   if (!isUsPhone(value) || /(?:00|1024|2048|4096)$/.test(value)) return false;

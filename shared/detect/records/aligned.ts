@@ -8,7 +8,7 @@ import { Header, isSideways } from "./header.ts";
 const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|0 ))/;
 const SIGN_CHARS_BELOW = 6;
 const LINE_LIMIT_CHARS = 4000;
-const HEADER_LINE = /^[\p{L}\d _.#()/-]+\r?$/u;
+const HEADER_LINE = /^(?!#\w)[\p{L}\d _.#()/-]+\r?$/u;
 const CELL = /\S+(?: \S+)*/g;
 const WORD = /\S+/g;
 const ROW_INDEX = /^\d+ {2,}/;

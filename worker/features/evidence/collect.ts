@@ -40,6 +40,7 @@ function submissionOf(
   { tenant, session, subject: ownSubject, at }: CallContext,
   source: string,
   passage: ReadPassage,
+  { disabled }: EffectivePolicy,
 ): Submission[] {
   const { subjectField, expirySeconds, ...rules } = tenant.policy.settings.evidence.sources[source];
   if (session === undefined) {
@@ -48,7 +49,7 @@ function submissionOf(
       `The policy takes results of "${source}" for evidence, which needs a session. Send x-weir-session.`,
     );
   }
-  const segments = passage.scan(tenant.policy.detector);
+  const segments = passage.scan(tenant.policy.detectorWithout(disabled));
   if (segments.length === 0) return [];
   const named = segments.find(({ field }) => field !== undefined && field === subjectField)?.text;
   const subject = named === undefined ? (ownSubject ?? session) : refFor(tenant, "subject", named);
@@ -83,7 +84,7 @@ export function useWithResults(
   if (Object.keys(policy.evidence.sources).length === 0 || (isObserving(call) && session === undefined)) return use;
   const collected = passages.flatMap((passage, index) => {
     const source = isNew(index) ? sourceOf(call, policy, passage, index) : undefined;
-    return source === undefined ? [] : submissionOf(call, source, passage);
+    return source === undefined ? [] : submissionOf(call, source, passage, policy);
   });
   return collected.length > 0 ? { ...use, collected } : use;
 }

@@ -1,0 +1,41 @@
+import type { Disguise } from "./disguise.ts";
+
+/** A line break, as it falls between two groups of a number. */
+const BREAK = String.raw`[ -]?\r?\n {0,8}`;
+const GAP = `(?:[ -]|${BREAK})`;
+const CARD = String.raw`\d{4}(?:${GAP}\d{4}){3}`;
+const PHONE_OR_SSN = String.raw`(?:\(\d{3}\)(?:${GAP})?|\d{3}${GAP})\d{2,3}${GAP}\d{4}`;
+const IBAN = String.raw`[A-Z]{2}\d\d(?:${GAP}[A-Z\d]{4}){2,7}(?:${GAP}\d{1,3})?`;
+const INTERNATIONAL = String.raw`\+\d{1,3}(?: \d{1,4}){0,3}${BREAK}\d{2,4}(?: \d{2,4}){0,3}`;
+const GROUPED = String.raw`\d{3}-\d{2,3}-\d{4}|\d{4}(?:[ -]\d{4}){3}`;
+
+const LABEL = "[a-z0-9][a-z0-9_+-]{0,40}";
+const DOT = String.raw`(?:\.| \. |\.\r?\n)`;
+const ENDING = "(?:com|org|net|edu|gov|io|co|info|uk|de|fr|cn|example)";
+
+/** What is left of a value when text is taken from a PDF or a screen, or has been through a tokenizer. */
+export const EXTRACTION: Disguise[] = [
+  {
+    name: "broken over lines",
+    pattern: String.raw`(?<![\w.-])(?:${CARD}|${PHONE_OR_SSN}|${IBAN}|${INTERNATIONAL})(?![\w-])`,
+    hidesSecrets: false,
+    // With more breaks than one it is a column of numbers.
+    readings: (text) =>
+      text.split("\n").length === 2
+        ? [text.replace(/([ -]?)\r?\n */, (_, mark) => mark || (text.includes("-") ? "-" : " "))]
+        : [],
+  },
+  {
+    name: "run together",
+    pattern: String.raw`(?<=[a-z])(?:${GROUPED})(?![\da-z-])|(?<![\d.-])(?:${GROUPED})(?=[A-Z])`,
+    hidesSecrets: false,
+    readings: (text) => [` ${text}`],
+  },
+  {
+    name: "split into words",
+    pattern: String.raw`(?<![\w.+-])${LABEL}(?:(?:\.| [._-] )${LABEL}){0,3}(?: @ |@(?:\r?\n)?|\r?\n@)(?:${LABEL}(?:(?<=-)\r?\n${LABEL})?${DOT}){1,3}${ENDING}(?![\w-])`,
+    ignoreCase: true,
+    hidesSecrets: false,
+    readings: (text) => (/\s/.test(text) && !/\.(?:com|org|net)\.\s/i.test(text) ? [text.replace(/\s/g, "")] : []),
+  },
+];
