@@ -33,11 +33,3 @@ test("a tool's result is read without the types that its upstream turns off", as
   const result = await (await tenant.post("/crm/people", {}, newSession())).json();
   expect(result).toEqual({ phone: PHONE, email: expect.stringMatching(/^\[EMAIL_/) });
 });
-
-test("NDJSON that is served as plain text gets the rules for its fields", async () => {
-  const crm = { protocol: "http", results: { fields: { "$.note": "drop" } } };
-  const tenant = await gateway.tenant({ upstreams: { crm } });
-  gateway.upstream.handler = () =>
-    new Response('{"id":1,"note":"a"}\n{"id":2,"note":"b"}\n', { headers: { "content-type": "text/plain" } });
-  expect(await (await tenant.post("/crm/people", {}, newSession())).text()).toBe('{"id":1}\n{"id":2}\n');
-});

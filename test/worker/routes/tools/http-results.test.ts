@@ -83,6 +83,8 @@ describe("results", () => {
     const read = async () => (await send("GET", "/crm/a")).text();
     answer('{"alias":"zqx"}\n{"alias":"wvu"}\n', ofType("application/x-ndjson"));
     expect(await read()).toBe('{"alias":"[FIELD]"}\n{"alias":"[FIELD]"}\n');
+    answer('{"alias":"zqx"}\n{"alias":"wvu"}\n', ofType("text/plain"));
+    expect(await read()).toBe('{"alias":"[FIELD]"}\n{"alias":"[FIELD]"}\n');
     answer(Buffer.from(`schöne grüße an ${EMAIL}`, "latin1"), ofType("text/plain; charset=ISO-8859-1"));
     expect(await read()).toMatch(/^schöne grüße an \[EMAIL_/);
     gateway.upstream.handler = (_, response) => writeEvents(response, [sse({ alias: "zqx", n: "é" }, "row")], 1);
