@@ -59,19 +59,24 @@ export class Replacer {
     const text = this.unfinished + piece;
     let output: TextBuilder | undefined;
     let copied = 0;
+    let scanned = 0;
     let end = text.length;
     if (hint.test(text)) {
       pattern.lastIndex = 0;
       for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-        if (found.index > copied) this.#emptyRun = 0;
+        if (found.index > scanned) this.#emptyRun = 0;
+        const offset = this.#written + (output?.length ?? 0) + found.index - copied;
+        const plain = this.#replace(found[0], text, found.index, offset);
+        scanned = found.index + found[0].length;
+        if (plain === found[0]) continue;
         output ??= new TextBuilder();
         output.add(text.slice(copied, found.index));
-        output.add(this.#replace(found[0], text, found.index, this.#written + output.length));
-        copied = found.index + found[0].length;
+        output.add(plain);
+        copied = scanned;
       }
-      if (!last) end -= unfinished.exec(text.slice(Math.max(copied, end - longest)))?.[0].length ?? 0;
+      if (!last) end -= unfinished.exec(text.slice(Math.max(scanned, end - longest)))?.[0].length ?? 0;
     }
-    if (end > copied) this.#emptyRun = 0;
+    if (end > scanned) this.#emptyRun = 0;
     const rest = text.slice(copied, end);
     output?.add(rest);
     this.unfinished = text.slice(end);
