@@ -1,54 +1,48 @@
 import { applyEdits } from "../base/text.ts";
 import type { Segment } from "../read/types.ts";
 import { isPlaced, type Occurrence, type Placed } from "./occurrences.ts";
+import { FEW_PARTS, type Holders } from "./vault/holders.ts";
 import type { Row, Vault } from "./vault/vault.ts";
-
-/** A town may be part of thousands of addresses. It is the street beside it that says which. */
-const MAX_CANDIDATES = 200;
 
 /** Parts that follow each other, and the values that hold them all. */
 interface Run {
   occurrences: Placed[];
-  parts: Row[];
+  /** How often it has each part. */
+  counts: Map<Row, number>;
   values: Row[];
 }
 
-const partsIn = (vault: Vault, row: Row): Row[] => vault.parts(row).map(([part]) => vault.firstSpelling(part));
-
-/** For each of these parts, the latest values of several parts that hold it. */
-export function valuesHolding(vault: Vault, parts: Iterable<Row>): Map<Row, Row[]> {
-  const holders = new Map([...parts].map((part): [Row, Row[]] => [part, []]));
-  for (let row = vault.size - 1; row >= 0 && holders.size > 0; row--) {
-    const held = vault.hasId(row) ? [] : partsIn(vault, row);
-    for (const part of held.length > 1 ? held : []) {
-      const values = holders.get(part);
-      if (values && values.length < MAX_CANDIDATES) values.push(row);
-    }
-  }
-  return holders;
+/** Adds a part to a run if some value holds them all. `own` are the values that hold the part. */
+function extend(run: Run, occurrence: Placed, part: Row, own: Row[], holders: Holders): boolean {
+  const needed: [Row, number][] = [[part, (run.counts.get(part) ?? 0) + 1]];
+  // Either list will do, and the shorter is quicker to go through and less likely to have been cut.
+  const switches = own.length < run.values.length && run.counts.size <= FEW_PARTS;
+  if (switches) needed.push(...run.counts);
+  const values = (switches ? own : run.values).filter((value) => {
+    const counts = holders.countsIn(value);
+    return needed.every(([each, count]) => (counts.get(each) ?? 0) >= count);
+  });
+  if (values.length === 0) return false;
+  run.occurrences.push(occurrence);
+  run.counts.set(...needed[0]);
+  run.values = values;
+  return true;
 }
 
-const times = (rows: readonly Row[], row: Row): number => rows.filter((other) => other === row).length;
-
-function runsOf(vault: Vault, loose: Map<Placed, Row>): Run[] {
-  const holders = valuesHolding(vault, loose.values());
-  const runs: Run[] = [];
+/** Gives each run as it ends. Those of different types may be interleaved. */
+function* runsOf(loose: readonly Placed[], vault: Vault, holders: Holders): Generator<Run> {
   const open = new Map<string, Run>();
-  for (const [occurrence, part] of loose) {
-    const own = holders.get(part) as Row[];
+  for (const occurrence of loose) {
+    const [part] = holders.partsOf(occurrence.row);
+    const own = holders.of(part);
     if (own.length === 0) continue;
     const { type } = vault.kind(part);
     const run = open.get(type);
-    const parts = [...(run?.parts ?? []), part];
-    const holdsAll = (value: Row): boolean => {
-      const held = partsIn(vault, value);
-      return parts.every((each) => times(held, each) >= times(parts, each));
-    };
-    const values = run ? (own.length < run.values.length ? own : run.values).filter(holdsAll) : [];
-    if (run && values.length > 0) Object.assign(run, { occurrences: [...run.occurrences, occurrence], parts, values });
-    else open.set(type, runs[runs.push({ occurrences: [occurrence], parts: [part], values: own }) - 1]);
+    if (run && extend(run, occurrence, part, own, holders)) continue;
+    if (run) yield run;
+    open.set(type, { occurrences: [occurrence], counts: new Map([[part, 1]]), values: own });
   }
-  return runs;
+  yield* open.values();
 }
 
 /** The value that a run of markers spells exactly once they are restored, with what stands between them. */
@@ -71,19 +65,21 @@ export function gatherParts(
   occurrences: Occurrence[],
   segments: readonly Segment[],
   vault: Vault,
+  holders: Holders,
   counts: (occurrence: Placed) => boolean,
   isPaid: (value: Row) => boolean,
 ): Occurrence[] {
-  const loose = new Map<Placed, Row>();
-  for (const occurrence of occurrences) {
-    if (!isPlaced(occurrence) || occurrence.continues) continue;
-    const parts = partsIn(vault, occurrence.row);
-    if (parts.length === 1 && vault.isShared(parts[0]) && counts(occurrence)) loose.set(occurrence, parts[0]);
-  }
-  if (loose.size === 0) return occurrences;
+  const isLoose = (occurrence: Occurrence): occurrence is Placed =>
+    isPlaced(occurrence) &&
+    !occurrence.continues &&
+    vault.partCount(occurrence.row) === 1 &&
+    vault.isShared(holders.partsOf(occurrence.row)[0]) &&
+    counts(occurrence);
+  const loose = occurrences.filter(isLoose);
+  if (loose.length === 0) return occurrences;
 
   const absorbed = new Set<Occurrence>();
-  for (const run of runsOf(vault, loose)) {
+  for (const run of runsOf(loose, vault, holders)) {
     const [first, ...rest] = run.occurrences;
     const whole = spelledBy(run, vault, segments);
     if (whole !== undefined) {
@@ -91,7 +87,7 @@ export function gatherParts(
       for (const occurrence of rest) absorbed.add(occurrence);
       continue;
     }
-    const exact = run.values.find((value) => vault.parts(value).length === run.parts.length);
+    const exact = run.values.find((value) => vault.partCount(value) === run.occurrences.length);
     const account = exact ?? run.values.find(isPaid) ?? run.values[0];
     for (const occurrence of run.occurrences) occurrence.account = account;
     for (const occurrence of rest) occurrence.continues = true;

@@ -4,7 +4,7 @@ import { Refusal, type RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
-import { gatherParts, valuesHolding } from "./accounts.ts";
+import { gatherParts } from "./accounts.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import type { Entry, SentPassage } from "./changes.ts";
 import { withNamedChoices } from "./choices.ts";
@@ -21,6 +21,7 @@ import { Report } from "./report.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
+import { Holders } from "./vault/holders.ts";
 import { RowSet } from "./vault/row-set.ts";
 import type { Row } from "./vault/vault.ts";
 
@@ -64,6 +65,7 @@ class Walk {
   readonly #keys: TenantKeys;
   readonly #labels: ReadonlySet<string>;
   readonly #note: NoteCarrier;
+  readonly #holders: Holders;
   readonly #report: Report;
   readonly #standIns: StandInChooser;
   readonly #unresolved = new Set<string>();
@@ -87,6 +89,7 @@ class Walk {
     this.#labels = withLabelsOf(labelsOf(call.policy), state.types);
     const { kind } = call.policy;
     this.#report = new Report(state.vault, kind === "agent" || kind === "display" ? "reply" : "request");
+    this.#holders = new Holders(state.vault);
     this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
@@ -165,7 +168,7 @@ class Walk {
       restores(call) ||
       (!marker && shareDisclosed(ladderOf(state.vault.kind(row), segments[segment], origin, call)[0]) > 0);
     const isPaid = (value: Row): boolean => state.paid(policy.recipient, state.vault.firstSpelling(value)) > 0;
-    return gatherParts(found, segments, state.vault, hasPrice, isPaid);
+    return gatherParts(found, segments, state.vault, this.#holders, hasPrice, isPaid);
   }
 
   #decidePassage(passage: Passage, read: Segment[]): Rewrite {
@@ -270,13 +273,8 @@ class Walk {
     const state = this.#state;
     const { vault } = state;
     const entries = new Map<Row, Entry>();
-    const given = [...this.#pseudonymized];
-    const holders = valuesHolding(
-      vault,
-      given.filter((row) => vault.kind(row).role === "part"),
-    );
-    for (const row of given) {
-      const whole = vault.hasId(row) ? holders.get(row)?.[0] : row;
+    for (const row of this.#pseudonymized) {
+      const whole: Row | undefined = vault.hasId(row) ? this.#holders.of(row)[0] : row;
       const partOf = whole === undefined ? undefined : vault.text(whole);
       for (const [part] of vault.parts(row))
         if (!entries.has(part)) entries.set(part, { ...state.entryAt(part), partOf });

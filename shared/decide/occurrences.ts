@@ -126,6 +126,6 @@ export function findOccurrences(segments: readonly Segment[], around: Surroundin
   const occurrences = locate(segments, markersAt, around, false);
   // An address that was taken apart comes back field by field. Its town is then part of it, and not just a town.
   const isLoosePart = ({ row }: Occurrence): boolean =>
-    row !== undefined && vault.kind(row).type === "address" && !vault.hasId(row) && vault.parts(row).length === 1;
+    row !== undefined && vault.kind(row).type === "address" && !vault.hasId(row) && vault.partCount(row) === 1;
   return occurrences.some(isLoosePart) ? locate(segments, markersAt, around, true) : occurrences;
 }

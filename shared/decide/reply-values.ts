@@ -54,11 +54,12 @@ export function replyValuesOf(state: SessionState, call: Call): PackedReplyValue
   const standIns: PackedReplyValues["standIns"] = [];
   for (const row of state.rowsSince(call.valuesSince ?? 0)) {
     const { role, type, rule, label, origin, source } = vault.kind(row);
-    for (const text of state.standIns.allOf(row)) standIns.push([text, vault.placeholder(row)]);
+    const ownStandIns = state.standIns.allOf(row);
+    for (const text of ownStandIns) standIns.push([text, vault.placeholder(row)]);
     const returns = whereItReturns(row, state, call);
     const needsText = returns !== "never" || type === "secret" || type === "internal_host";
-    // A placeholder that a tool's result brought may go on to a tool, so the reply must know that it is one.
-    if (!needsText && (source === undefined || !vault.hasId(row))) continue;
+    // A reply must still recognise a stand-in, and a placeholder that a tool's result brought.
+    if (!needsText && ownStandIns.length === 0 && (source === undefined || !vault.hasId(row))) continue;
     const price = returns === "forPrice" ? priceOfShowing(row, state, call) : 0;
     numbers.push(kinds.numberOf(rule, { role, type, rule, label, origin, source, returns, price }));
     for (const half of vault.idHalves(row)) numbers.push(half);

@@ -41,24 +41,20 @@ const CUT_ESCAPE = String.raw`(?:\\|&#?\w{0,6}|%\w?)`;
 const INSIDE = String.raw`(?:[\p{L}\d:-]|${JOINT})`;
 const NAME = `${INSIDE}{1,80}(?:(?: |%20)${INSIDE}{1,24}){0,2}`;
 const ID = String.raw`[a-z]\d[a-z\d]{6}`;
-const MAIL_HOST = String.raw`(?:@|%40)masked\\?\.example`;
 
 const START = /[[\\&%【［]|(?<![A-Z])[A-Z](?=[A-Z])|(?<![A-Za-z\d])[A-Za-z](?=\d|[A-Za-z\d]*(?:[_\\&%]|$))|[A-Z]$/g;
-const BRACKETED = new RegExp(`${OPENING}(${NAME})(?:${MAIL_HOST})?${CLOSING}`, "iuy");
-const OPEN_BRACKET = new RegExp(
-  String.raw`(?:${OPENING}(?:${NAME}(?: |%20|(?:@|%40)[a-z.\\]{0,15})?)?${CUT_ESCAPE}?|${CUT_ESCAPE})$`,
-  "iuy",
-);
+const BRACKETED = new RegExp(`${OPENING}(${NAME})${CLOSING}`, "iuy");
+const OPEN_BRACKET = new RegExp(`(?:${OPENING}(?:${NAME}(?: |%20)?)?${CUT_ESCAPE}?|${CUT_ESCAPE})$`, "iuy");
 const BARE = new RegExp(
-  String.raw`((?:[a-z][a-z\d]{0,63}${JOINT}){0,6}?)(${ID})(?:${JOINT}(\d[a-z]))?(${MAIL_HOST})?(?=s?(?![a-z\d]))`,
+  String.raw`((?:[a-z][a-z\d]{0,63}${JOINT}){0,6}?)(${ID})(?:${JOINT}(\d[a-z]))?(?=s?(?![a-z\d]))`,
   "iy",
 );
-const OPEN_WORD = /[\w\\&#;%@.]{1,120}$/y;
+const OPEN_WORD = /[\w\\&#;%]{1,120}$/y;
 /** After `%20` or a written-out `\n`, a word begins. */
 const SPACING = /%[\da-f]{2}|\\[nrt]/iy;
 const JOINTS = new RegExp(JOINT, "gi");
 const ENDS_IN_CUT_ESCAPE = new RegExp(`${CUT_ESCAPE}$`);
-const ID_SO_FAR = String.raw`[a-z](?:\d(?:[a-z\d]{0,5}|[a-z\d]{6}(?:_(?:\d[a-z]?)?)?s?(?:(?:@|%40)[a-z.\\]{0,16})?))?`;
+const ID_SO_FAR = String.raw`[a-z](?:\d(?:[a-z\d]{0,5}|[a-z\d]{6}(?:_(?:\d[a-z]?)?)?s?))?`;
 const ENDS_IN_ID_SO_FAR = new RegExp(`(?:^|_)${ID_SO_FAR}$`, "i");
 const LABEL_AND_ID = /^(?:(.*?)(_|[ :-]+))?([a-z\d]{8})(_\d[a-z])?$/i;
 const CAPITALS = /^[A-Z][A-Z\d_]*$/;
@@ -150,7 +146,7 @@ function readBare({ text, labels, final, knows }: Scan, start: number): Reading 
   const found = { start, end: start + written.length, kind: "placeholder", certain: true, bare: true } as const;
   const canonical = placeholder(upper, mark ? `${id}_${mark}` : id);
   const marker = { ...found, canonical, encoding: encodingOf(written) };
-  if (isLabel(upper, labels)) return label === upper || match[4] || knows(canonical) ? [marker] : undefined;
+  if (isLabel(upper, labels)) return label === upper || knows(canonical) ? [marker] : undefined;
   // MY_PERSON_k3f9x2ab holds a placeholder, which is found when its own label is reached.
   const endsInLabel = [...upper.matchAll(/_/g)].some(({ index }) => isLabel(upper.slice(index + 1), labels));
   const mayBeLabel = label === "" || squashedLabels(labels).includes(upper) || (CAPITALS.test(label) && !endsInLabel);

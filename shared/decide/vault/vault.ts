@@ -117,13 +117,17 @@ export class Vault {
     return this.#number(row, FIRST);
   }
 
+  partCount(row: Row): number {
+    return this.hasId(row) ? 1 : (this.#number(row, PARTS_END) - this.#partsStart(row)) / 2;
+  }
+
   /** A row with an id is its own only part. */
   parts(row: Row): PlacedPart[] {
     if (this.hasId(row)) return [[row, 0]];
     const holder = this.#holder(row);
     const parts: PlacedPart[] = [];
     const end = this.#number(row, PARTS_END);
-    for (let at = row === holder.#base ? 0 : this.#number(row - 1, PARTS_END); at < end; at += 2) {
+    for (let at = this.#partsStart(row); at < end; at += 2) {
       parts.push([holder.#parts.get(at), holder.#parts.get(at + 1)]);
     }
     return parts;
@@ -166,14 +170,13 @@ export class Vault {
   /** The rows that a draft has added, in slices, so that storing them never holds them all as text. */
   stored(): StoredRows[] {
     const slices: StoredRows[] = [];
-    const partsBefore = (index: number): number => (index === 0 ? 0 : this.#number(this.#base + index - 1, PARTS_END));
     for (let from = 0; from < this.#texts.length; from += ROWS_PER_SLICE) {
       const to = Math.min(from + ROWS_PER_SLICE, this.#texts.length);
       slices.push({
         kinds: this.#kinds.items,
         texts: this.#texts.slice(from, to),
         numbers: this.#numbers.encode(from * WIDTH, to * WIDTH),
-        parts: this.#parts.encode(partsBefore(from), partsBefore(to)),
+        parts: this.#parts.encode(this.#partsStart(this.#base + from), this.#partsStart(this.#base + to)),
       });
     }
     return slices;
@@ -206,6 +209,10 @@ export class Vault {
     const canonical = first === row ? canonicalOf(type, text) : text;
     if (canonical !== text) this.#byText.add(hashText(canonical), row);
     return row;
+  }
+
+  #partsStart(row: Row): number {
+    return row === this.#holder(row).#base ? 0 : this.#number(row - 1, PARTS_END);
   }
 
   #is(row: Row, type: string, withId: boolean): boolean {

@@ -3,7 +3,7 @@ export type Strictness = "letters" | "caseless" | "exact";
 
 /**
  * Where a spelling counts. The less distinctive it is, the more its surroundings must say. Each also counts in a
- * model's own words, since Weir may have restored it there.
+ * model's own words, since Weir may have restored it there, and a part of an address counts beside another.
  */
 export type Reach =
   | "anywhere"
@@ -11,10 +11,8 @@ export type Reach =
   | "word"
   /** The same, unless it opens a sentence as the everyday word that it also is. */
   | "name"
-  /** After a word like `password` or `user`. */
+  /** After a word like `password`, `user` or `zip`. */
   | "cued"
-  /** In a passage that holds a street or postcode by itself. */
-  | "besideAddress"
   | "restored";
 
 /** A spelling under which a known value is recognised. */

@@ -34,8 +34,9 @@ function addressAliases(address: string, rule: string): Alias[] {
     const text = address.slice(start, end);
     const isStreet = role === "street" && /\d/.test(text) && text.length >= MIN_STREET_LENGTH;
     const isCode = role === "postcode" && text.length >= MIN_DIGITS;
-    const strictness = isStreet || (isCode && /\D/.test(text)) ? "letters" : "exact";
-    const reach = isStreet ? "anywhere" : isCode ? "word" : "besideAddress";
+    const hasLetters = isCode && /[A-Za-z]/.test(text);
+    const strictness = isStreet || hasLetters ? "letters" : "exact";
+    const reach = isStreet ? "anywhere" : hasLetters ? "word" : isCode ? "cued" : "restored";
     aliases.push(aliasOf(text, "address", ADDRESS_PART, strictness, reach));
   }
   return aliases;

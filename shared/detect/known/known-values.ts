@@ -5,7 +5,7 @@ import { detach } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import type { Alias } from "./alias.ts";
 import { aliasesOf } from "./aliases.ts";
-import { match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
+import { isSpacedPlausibly, match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
 import { mergeFindings } from "./merge.ts";
 import { areSameShape, groupOfShape, hashSpelling, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
 import { isEscapeLetter, plainOf, UnitReader } from "./units.ts";
@@ -111,6 +111,10 @@ export class KnownValues {
       return;
     }
     const shape = shapeOf(alias, start, end);
+    // However oddly a value is punctuated, it is found as it stands.
+    if (alias.strictness === "letters" && letters < end - start && !isSpacedPlausibly(shape, text.slice(start, end))) {
+      this.addAlias({ ...alias, strictness: "caseless" });
+    }
     const number = this.#shapes.numberOf(groupOfShape(shape), shape);
     const key = alias.strictness === "letters" ? hash : hashSpelling(text, start, end, alias.strictness);
     if (key !== hash) this.#ends.addOnce(hash, SPELLED);

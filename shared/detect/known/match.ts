@@ -33,11 +33,12 @@ const HANDLE_TAIL = /(?:[._-]?[A-Za-z]{1,20}){0,1}[._-]?\d{2,8}(?![A-Za-z\d])/y;
 const PHONE_PREFIX = /(?:(?:\+|%2B|\b00)\d{1,3}[ .-]?(?:\(0\) ?)?)?\(?0?$/;
 const PASSWORD_CUE = /pass|pwd|secret|credential|auth|log ?in|connect|密码|(?:^|\s)-p ?$|:\/\/[^\s/:]*:$/i;
 const USER_CUE = /(?:user(?:_?name)?|login|handle|account|author|owner)\W{0,6}$|@$/i;
+const POSTCODE_CUE = /(?:zip|post(?:al)?|plz)[ _-]?(?:code)?\W{0,6}$/i;
 const OPENS_SENTENCE = /(?:^|[.!?]\s+|\n\s*)$/;
 const GOES_ON_AS_WORD = /^ (?:of|you|I|we|it|the|this|that|these|a|an|my|your|all|be)\b/;
 
 /** What may stand between the letters and digits of a value that is spelled freely. */
-function isSpacedPlausibly({ type, hasSpace, hasComma }: Shape, found: string): boolean {
+export function isSpacedPlausibly({ type, hasSpace, hasComma }: Shape, found: string): boolean {
   const gaps = percentDecoded(found).replace(/\\+[nrt]/g, "\n");
   if (type === "address") return !/["|\t<>{}[\]=]/.test(gaps);
   if (/[,，]/.test(gaps) && !hasComma) return false;
@@ -66,9 +67,10 @@ function isInReach({ reach, type }: Shape, text: string, span: Span, setting: Se
   }
   if (!standsAlone(before, after.replace(/^\\[nrt"']/, " "))) return false;
   if (reach === "word" || setting.restored) return true;
-  if (reach !== "cued") return reach === "besideAddress" && setting.besideAddress === true;
+  if (type === "address" && setting.besideAddress) return true;
+  if (reach !== "cued") return false;
   const line = before === "" ? `${setting.field ?? ""}:` : before.slice(before.lastIndexOf("\n") + 1);
-  return (type === "secret" ? PASSWORD_CUE : USER_CUE).test(line);
+  return (type === "secret" ? PASSWORD_CUE : type === "address" ? POSTCODE_CUE : USER_CUE).test(line);
 }
 
 /** How many characters at the edge of a text are this punctuation, plain, percent-encoded or behind backslashes. */

@@ -4,6 +4,7 @@ import { chat } from "./chat.ts";
 import { completions } from "./completions.ts";
 import { embeddings } from "./embeddings.ts";
 import { openAiError } from "./errors.ts";
+import { rerank } from "./rerank.ts";
 import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
@@ -21,6 +22,7 @@ export const openai: ModelProtocol = {
     [/^POST .*\/conversations$/, newConversation],
     [/\/(?:responses|conversations)\/([^/]+)(?:\/cancel|\/input_items|\/items(?:\/[^/]+)?)?$/, stored],
     [/^POST .*\/embeddings$/, embeddings],
+    [/^POST .*\/rerank$/, rerank],
     [/^POST .*\/completions$/, completions],
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
     [/\/realtime(?:\/|$)/, bypass("Use Chat Completions or Responses.")],

@@ -1,8 +1,10 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { KnownValues } from "../../../shared/detect/known/known-values.ts";
 import { Trie } from "../../../shared/detect/known/trie.ts";
 import type { Detector } from "../../../shared/detect/types.ts";
 import { findInSegments } from "../../../shared/read/segments.ts";
+import { SEEDED } from "../support.ts";
 
 function found(value: string, type: string, text: string): string[] {
   const known = new KnownValues();
@@ -22,6 +24,22 @@ describe("known values", () => {
 
   it("refuse a text that would be compared over and over", () => {
     expect(() => found(`${"a1".repeat(20_000)}x`, "secret", "a1".repeat(100_000))).toThrow(/too often/);
+  });
+
+  it("include a password without a letter or digit", () => {
+    expect(found("!@#%^&*(", "secret", "try !@#%^&*( now")).toEqual(["!@#%^&*("]);
+  });
+
+  it("are found as they stand, whatever their type and punctuation", () => {
+    const type = fc.constantFrom(..."person address phone device_id birth_date email secret field order_id".split(" "));
+    const middle = fc.string({ unit: fc.constantFrom(..."aB37 ,.:|&'\"\\$\né王%2-"), maxLength: 20 });
+    fc.assert(
+      fc.property(type, middle, (type, middle) => {
+        const value = `Qz4x${middle}w7Kp`;
+        expect(found(value, type, `so (${value}) it is`)).toEqual([value]);
+      }),
+      SEEDED,
+    );
   });
 
   it("hold a name with an s after it, but not another word", () => {

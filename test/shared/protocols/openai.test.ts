@@ -114,6 +114,16 @@ describe("Responses", () => {
 });
 
 describe("embeddings and completions", () => {
+  it("ranks documents by stand-ins that the query shares, and returns the documents as they were", async () => {
+    gateway.upstream.handler = ({ json }) => ({ results: [{ index: 0, document: { text: json.documents[0] } }] });
+    const documents = ["My name is Odile Varga, and my order is late.", { text: "Thanks!" }];
+    const answer = await post("rerank", { model: "mock", query: "what did varga want?", documents });
+    const { query, documents: ranked } = gateway.upstream.last.json;
+    const surname = /(\w+), and my order/.exec(ranked[0])![1];
+    expect([surname === "Varga", query]).toEqual([false, `what did ${surname.toLowerCase()} want?`]);
+    expect(((await answer.json()) as any).results[0].document.text).toBe(documents[0]);
+  });
+
   it("gives a value one stand-in, alone or in a list", async () => {
     answers(gateway, () => ({ data: [] }));
     await post("embeddings", { input: EMAIL });
