@@ -49,7 +49,9 @@ const fitCaches = (more = 0): void =>
 
 /** For one synchronous step, which needs no reservation since nothing else runs meanwhile. */
 export function makeRoom(bytes: number): void {
-  if (bytes > SMALL_BYTES) fitCaches(bytes);
+  if (bytes <= SMALL_BYTES) return;
+  fitCaches(bytes);
+  fitCaches();
 }
 
 /** Polls, because a promise that another request was to resolve would hang if that request were cancelled. */

@@ -12,6 +12,7 @@ import type { Units } from "../../../shared/policy/price.ts";
 import type { ReadPassage } from "../../../shared/read/passage.ts";
 import type { ReplyValues } from "../../../shared/reply/values.ts";
 import type { Env } from "../../platform/env.ts";
+import { makeRoom } from "../../platform/memory.ts";
 import { type Client, clientOf } from "../../platform/rpc.ts";
 import type { Stashed } from "../stash/client.ts";
 import type { Tenant } from "../tenant/caller.ts";
@@ -49,6 +50,13 @@ export interface SessionCall extends Pick<Call, "keyId" | "subject" | "attempt">
 /** A message to an object may have 32 MiB. */
 const MAX_MESSAGE_BYTES = 32_000_000;
 const BYTES_PER_STRING = 4;
+/** Parsed, and then as the tables that restore a reply. */
+const BYTES_PER_ANSWER_CHAR = 3;
+
+function readAnswer(json: Json<DecideAnswer>): DecideAnswer {
+  makeRoom(json.length * BYTES_PER_ANSWER_CHAR);
+  return fromJson(json);
+}
 
 /** The second "yes" of a conversation is another passage than the first: more may be known by then. */
 function idsOf(passages: readonly ReadPassage[]): string[] {
@@ -132,7 +140,7 @@ export class SessionClient {
       throw new Refusal("too_large", "The call brings its session too much new text at once. Send it in parts.");
     }
     // Not awaited, so that the message is garbage while the session works.
-    return this.#object.decide(message, strings, policy.json).then(fromJson);
+    return this.#object.decide(message, strings, policy.json).then(readAnswer);
   }
 
   adopt(limit: Units, changes: Change[]): Promise<void> {

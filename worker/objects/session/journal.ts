@@ -1,10 +1,13 @@
 import type { Change } from "../../../shared/decide/state.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import { makeRoom } from "../../platform/memory.ts";
 import { openParts, type Part, rowKey, rowNumber, sealParts } from "../../platform/sealed-rows.ts";
 
 const PREFIX = "call:";
 /** A large call is sealed a slice at a time, so that neither writing nor replaying it holds all of it as text. */
 const CHARS_PER_SEAL = 300_000;
+/** The session that the rows come to, and the text of the longest on its way there. */
+const MEMORY_PER_STORED_BYTE = 3;
 
 /** One call: what it added to the session, sealed, and its audit record until that has been passed on. */
 interface Row {
@@ -54,8 +57,12 @@ export class Journal {
   }
 
   *#parts(): Generator<Part> {
+    let bytes = 0;
     for (const [, { changes, continued = false }] of this.#storage.kv.list<Row>({ prefix: PREFIX })) {
-      if (changes) yield { sealed: changes, continued };
+      if (!changes) continue;
+      bytes += changes.length;
+      makeRoom(bytes * MEMORY_PER_STORED_BYTE);
+      yield { sealed: changes, continued };
     }
   }
 
