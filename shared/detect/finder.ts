@@ -1,3 +1,5 @@
+import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
 import type { MarginAt } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
@@ -21,6 +23,8 @@ import type { Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
 const MAX_DEPTH = 3;
+/** Well over what a call may hold, since some overlap. Going on would only fill the memory. */
+const MAX_CANDIDATES = 3 * MAX_FINDINGS_PER_CALL;
 /** Built-in types that rules find without help from the tagger or from labels. */
 const RULE_TYPES = [...SECRET_TYPES, "email", "ip", "card", "iban"];
 
@@ -106,7 +110,12 @@ export class Finder {
     for (const source of sources) {
       for (const match of source.find(text)) {
         const finding = source.finding(match, text, place, depth);
-        if (finding) found.push(finding);
+        if (finding && found.push(finding) > MAX_CANDIDATES) {
+          throw new Refusal(
+            "too_large",
+            `The text holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`,
+          );
+        }
       }
     }
     return found;

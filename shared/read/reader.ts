@@ -39,6 +39,9 @@ const VOCABULARY = new Set(
   $schema $defs object array string number integer boolean null name id text value content`.split(/\s+/),
 );
 
+/** The source of a string that starts like JSON, a data URL or base64. */
+const MAY_HOLD_MEDIA = /^"\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
+
 const NOWHERE: Place = {};
 const DEFINITION: Place = { definition: true };
 /** A passage with more texts than this is likely a table. */
@@ -131,7 +134,7 @@ export class Reader implements Visitor {
   /** A tool's arguments or result, where the rules for its fields apply. `$` is this value, or the JSON that it holds. */
   payload(node: JsonNode): void {
     const scope = this.payloadScope();
-    if (node.kind === "string") this.payloadText(node, jsonString, node.string as string);
+    if (node.kind === "string") this.payloadText(node, jsonString, this.#textOf(node));
     else if (scope?.maxLength === undefined || node.children.length === 0) this.#value(node, NOWHERE, scope);
     else
       this.#capped(node, node.raw, scope.maxLength, () => this.#value(parseJson(node.raw), NOWHERE, scope), parseJson);
@@ -313,12 +316,21 @@ export class Reader implements Visitor {
     });
   }
 
+  /** Prose that is over the limit is refused before it is decoded, which would copy it. */
+  #textOf(node: JsonNode): string {
+    if (node.end - node.start > this.#maxChars && !MAY_HOLD_MEDIA.test(node.raw)) {
+      const length = node.stringLength;
+      if (length > this.#maxChars) this.count(0, length);
+    }
+    return node.string as string;
+  }
+
   #key(member: JsonNode, { definition }: Place): void {
     this.encodedName({ start: member.keyStart, end: member.keyEnd }, jsonString, member.key as string, definition);
   }
 
   #value(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
-    if (node.kind === "string") this.encoded(node, jsonString, node.string as string, place, scope);
+    if (node.kind === "string") this.encoded(node, jsonString, this.#textOf(node), place, scope);
     else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
     else if (
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"

@@ -132,7 +132,7 @@ const AT_LIMITS: Record<string, [body: () => string, status: number]> = {
   ],
   "layers at their limit": [() => said(nested(limits.MAX_ENCODING_LAYERS, `${"’a ".repeat(50_000)}${CANARY}`)), 200],
   "30,000 names": [() => said(JSON.stringify(times(30_000, (index) => ({ name: customer(index).name })))), 200],
-  "findings far over their limit": [() => said("a@fern.io ".repeat(MAX_CHARS_PER_BODY / 10 - 100)), 413],
+  "findings far over their limit": [() => said("a@fe.io ".repeat(MAX_CHARS_PER_BODY / 8 - 100)), 413],
   "100,000 short messages": [() => short(100_000), 413],
   "11 MB of text with curly quotes": [() => said(prose(11_000_000)), 413],
   "16 MB of text with curly quotes": [() => said(prose(15_500_000)), 413],

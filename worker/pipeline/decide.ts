@@ -3,7 +3,7 @@ import type { Call, Passage } from "../../shared/decide/call.ts";
 import { settle } from "../../shared/decide/settle.ts";
 import { type Change, SessionState } from "../../shared/decide/state.ts";
 import type { Units } from "../../shared/policy/price.ts";
-import { DECISION_BYTES_PER_FINDING } from "../../shared/read/cost.ts";
+import { DECISION_BYTES_PER_FINDING, DECISION_BYTES_PER_PASSAGE, scanBytesOf } from "../../shared/read/cost.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import {
@@ -15,7 +15,7 @@ import {
 } from "../objects/session/client.ts";
 import { subjectStore } from "../objects/subject/client.ts";
 import { settingsOf } from "../objects/tenant/settings.ts";
-import { Reservation } from "../platform/memory.ts";
+import { makeRoom, Reservation, SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 
 /** What a call without a session has decided, in case its reply turns out to need one. */
@@ -25,8 +25,6 @@ export interface Unsaved {
 }
 
 const NO_SESSION = new SessionState();
-/** Findings are reserved for so many at a time. Fewer are within the estimate for their body. */
-const FINDINGS_PER_STEP = 2000;
 
 /** The first thing that a conversation says, which is the same on each of its turns. */
 export const openingOf = (passages: readonly ReadPassage[]): string =>
@@ -47,14 +45,15 @@ function finderFor(
   given: Additions,
   reservation: Reservation,
 ): SessionCall["find"] {
-  let [found, reserved] = [0, 0];
+  let [needed, reserved] = [passages.length * DECISION_BYTES_PER_PASSAGE, 0];
   const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
     const { origin, rules, signed } = passage;
+    makeRoom(scanBytesOf(passage.counts.chars));
     const segments = passage.scan(call.tenant.policy.detectorWithout(policy.disabled));
-    for (const { findings } of segments) found += findings.length;
-    if (found > reserved + FINDINGS_PER_STEP) {
-      reserved = found;
-      reservation.take(found * DECISION_BYTES_PER_FINDING);
+    for (const { findings } of segments) needed += findings.length * DECISION_BYTES_PER_FINDING;
+    if (needed > reserved + SMALL_BYTES) {
+      reserved = needed;
+      reservation.take(needed);
     }
     return { origin, rules, signed, takesNote: policy.note && passage.takesNote, segments };
   };

@@ -62,6 +62,8 @@ export async function withBody<T>(source: BodySource, work: (bytes: Uint8Array) 
     return await work(bytes);
   } finally {
     reservation.release();
+    // V8 keeps the text of the last match for `RegExp.input`, and with it the whole body.
+    /^/.test("");
   }
 }
 

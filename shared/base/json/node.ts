@@ -61,6 +61,14 @@ export class JsonNode {
     return this.#content as string;
   }
 
+  /** The length of a string's value, without decoding it. */
+  get stringLength(): number {
+    const { raw } = this;
+    let length = raw.length - 2;
+    for (let at = raw.indexOf("\\"); at >= 0; at = raw.indexOf("\\", at + 2)) length -= raw[at + 1] === "u" ? 5 : 1;
+    return length;
+  }
+
   get number(): number | undefined {
     return this.kind === "number" ? Number(this.raw) : undefined;
   }
