@@ -1,7 +1,7 @@
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
-import type { MarginAt } from "./code/passages.ts";
+import type { Surroundings } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
 import { DATA_TYPES } from "./data-types.ts";
 import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
@@ -68,8 +68,8 @@ export class Finder {
     if (!mayBeDressed(source)) return settleOverlaps(this.#find(source, place, 0));
     const undresser = this.undresser(place);
     const text = undresser.push(source, true);
-    const marginAt = text.length === source.length ? undefined : (at: number) => undresser.marginBefore(at, source);
-    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0, marginAt)), text, 0, text.length);
+    const around = text.length === source.length ? undefined : { marginAt: (at: number) => undresser.marginBefore(at, source) };
+    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0, around)), text, 0, text.length);
     if (text.length === source.length || this.sources.length === 1) return found;
     // A tenant's own values may look like decoration, as `1234:AB` does at the start of a line.
     const own = this.#byRules(source, place, 0, this.sources.slice(1)).filter(
@@ -86,9 +86,9 @@ export class Finder {
     );
   }
 
-  #find(text: string, place: Place | undefined, depth: number, marginAt?: MarginAt): Finding[] {
+  #find(text: string, place: Place | undefined, depth: number, around?: Surroundings): Finding[] {
     const found = this.#byRules(text, place, depth);
-    for (const finding of this.inProse(text, place, marginAt)) found.push(finding);
+    for (const finding of this.inProse(text, place, around)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
     if (place?.field !== undefined && !place.definition) {
       const byName = [secretInField(text, place), findByField(text, place)];
@@ -121,9 +121,9 @@ export class Finder {
     return found;
   }
 
-  inProse(text: string, place?: Place, marginAt?: MarginAt): Finding[] {
+  inProse(text: string, place?: Place, around?: Surroundings): Finding[] {
     if (!this.readsProse) return [];
-    const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, marginAt);
+    const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
     const labelled = place?.definition ? [] : findByLabels(text);
     return tagged.length + labelled.length === 0
       ? tagged

@@ -11,8 +11,13 @@ export interface Passage extends Span {
   setting: Setting;
 }
 
-/** The end of the decoration that stood before the line which starts at this offset, such as `// `. */
-export type MarginAt = (lineStart: number) => string;
+/** What a text no longer shows of where it stood. */
+export interface Surroundings {
+  /** The end of the decoration before the line that starts at this offset, such as `// `. */
+  marginAt?(lineStart: number): string;
+  /** It is a piece of a stream, with code shortly before it. */
+  followsCode?: boolean;
+}
 
 type LineKind = "code" | "maybe-code" | "comment" | "output" | "inset" | "mention" | "text";
 
@@ -46,7 +51,7 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
   return signs > 0 ? "mention" : "text";
 }
 
-function readLines(text: string, marginAt?: MarginAt): ReadLine[] {
+function readLines(text: string, { marginAt }: Surroundings): ReadLine[] {
   const lines: ReadLine[] = [];
   const line = new Line();
   for (let start = 0; start < text.length; ) {
@@ -62,15 +67,15 @@ function readLines(text: string, marginAt?: MarginAt): ReadLine[] {
 }
 
 /** The parts of a text that are written for people, in order. What lies between them is code. */
-export function passagesOf(text: string, marginAt?: MarginAt): Passage[] {
+export function passagesOf(text: string, surroundings: Surroundings = {}): Passage[] {
   const passages: Passage[] = [];
   const add = ({ start, end }: Span, setting: Setting): void => {
     const last = passages.at(-1);
     if (last?.end === start && last.setting === setting) last.end = end;
     else passages.push({ start, end, setting });
   };
-  const lines = readLines(text, marginAt);
-  let evidence = 0;
+  const lines = readLines(text, surroundings);
+  let evidence = surroundings.followsCode ? ENOUGH_EVIDENCE : 0;
   let behind = 0;
   let ahead = 0;
   for (const line of lines) {
@@ -85,4 +90,21 @@ export function passagesOf(text: string, marginAt?: MarginAt): Passage[] {
     else add(line, kind === "comment" || kind === "inset" ? "in-code" : "beside-code");
   }
   return passages;
+}
+
+/** Follows a stream line by line, to tell whether the next one is amid code. */
+export class CodeTrail {
+  #evidence = 0;
+  #charsSince = 0;
+
+  get followsCode(): boolean {
+    return this.#evidence >= ENOUGH_EVIDENCE;
+  }
+
+  add(text: string): void {
+    const [line] = readLines(text, {});
+    const evidence = line ? EVIDENCE[line.kind] : 0;
+    this.#charsSince = evidence > 0 ? 0 : this.#charsSince + text.length;
+    this.#evidence = this.#charsSince > REACH_CHARS ? 0 : this.#evidence + evidence;
+  }
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../base/text.ts";
-import { type MarginAt, type Passage, passagesOf } from "./passages.ts";
+import { type Surroundings, type Passage, passagesOf } from "./passages.ts";
 
 /** A text less its code: the passages that are written for people, one to a line, with a way back to the source. */
 export class Prose {
@@ -8,8 +8,8 @@ export class Prose {
   /** Where each passage starts in `text`. */
   readonly #starts: number[] = [];
 
-  constructor(source: string, marginAt?: MarginAt) {
-    this.passages = passagesOf(source, marginAt);
+  constructor(source: string, around?: Surroundings) {
+    this.passages = passagesOf(source, around);
     let text = "";
     let covered = 0;
     for (const { start, end } of this.passages) {

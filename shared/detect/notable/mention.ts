@@ -25,6 +25,7 @@ const FIGURE_AFTER =
 /** Narrower than the above, since an assistant is greeted, and introduces itself, as a person does. */
 const CUSTOMER_BEFORE =
   /\b(?:customer|patient|passenger|guest|employee|mrs?|my (?:wife|husband|son|father|brother|friend))[:,.]? $/i;
+const ACT_AFTER = /^ (?:called|emailed|phoned|wants|asked|said|complained|ordered|paid|booked|is my (?!fav|med|only))/;
 /** A business's dealings with someone, anywhere in the sentence. */
 const DEALINGS =
   /\b(?:customers?|clients?|patients?|refunds?|invoices?|bookings?|reservations?|appointments?|tickets?|subscription|payments?|paid|password|shipment|deliver(?:y|ed)|parcel|complain(?:t|ed)|payroll|salary|cancel\w*|signed up|emailed|phoned|meeting|(?:an|his|her|their|my) (?:order|account)|order #?\d|teacher|classmate|homework|grade)\b/i;
@@ -77,6 +78,11 @@ export class Mention {
   /** "The patient, X". */
   get isCustomer(): boolean {
     return CUSTOMER_BEFORE.test(this.#before);
+  }
+
+  /** "X called", which a drug does not. */
+  get acts(): boolean {
+    return ACT_AFTER.test(this.#after);
   }
 
   /** "Who was X", "X's novels". */

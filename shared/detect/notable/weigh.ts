@@ -57,6 +57,7 @@ function bearerOf(text: string, finding: Finding, name: string, { same, neighbou
   if (!(same || isThing || isNamedThing || isFamous || isNotable || isNamesake || isAuthor)) return undefined;
 
   if (mention.isPrivate) return "private";
+  if (isThing && fame !== BRAND && mention.acts) return undefined;
   if (isThing || (isNamedThing && mention.isThing)) return "thing";
   if (isAuthor || mention.isStudied || ((isFamous || isNotable) && mention.isFigure)) return "public";
   if (mention.hasDealings) return undefined;

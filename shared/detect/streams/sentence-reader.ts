@@ -1,3 +1,4 @@
+import { CodeTrail } from "../code/passages.ts";
 import { findUnmasked, shifted } from "../disguises/unmasked-findings.ts";
 import type { Finder } from "../finder.ts";
 import type { Finding } from "../types.ts";
@@ -16,6 +17,7 @@ export class SentenceReader {
   /** Where the unfinished sentence starts. */
   held = 0;
   readonly #finder: Finder;
+  readonly #code = new CodeTrail();
   #sentence = "";
   #header: string[] = [];
 
@@ -45,11 +47,12 @@ export class SentenceReader {
     if (!isRow) this.#header = [];
     const header = this.#header.join("");
     const text = header + sentence;
-    const inProse = (reading: string): Finding[] => this.#finder.inProse(reading);
+    const inProse = (reading: string): Finding[] => this.#finder.inProse(reading, undefined, { followsCode: this.#code.followsCode });
     for (const finding of [...inProse(text), ...findUnmasked(text, () => [], inProse)]) {
       if (finding.start >= header.length) findings.push(shifted(finding, this.held - header.length));
     }
     if (isRow && sentence.endsWith("\n") && this.#header.length < HEADER_LINES) this.#header.push(sentence);
+    this.#code.add(sentence);
     this.held += sentence.length;
   }
 }

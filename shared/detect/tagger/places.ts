@@ -6,7 +6,7 @@ import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
 const THING_FIELD =
-  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Mm]aterial|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone|[Tt]eam|[Vv]oice|[Ll]anguage|[Cc]ategory|[Cc]ities|[Cc]ountries|[Dd]eparture|[Aa]rrival|[Aa]irport|[Aa]irline|[Hh]otel|[Rr]estaurant|[Ss]tore|[Ss]ervice|[Dd]atabase|[Aa]pp|[Tt]icker)(?:s|_?[Nn]ame)?$/;
+  /(?:^|[_\s-]|(?=[A-Z]))(?:[Cc]ity|[Ss]tate|[Cc]ountry|[Rr]egion|[Oo]rigin|[Dd]estination|[Ll]ocation|[Bb]rand|[Cc]ompany|[Pp]roduct|[Mm]odel|[Cc]olou?r|[Mm]aterial|[Tt]ype|[Ss]tatus|[Ff]ont|[Tt]imezone|[Tt]eam|[Vv]oice|[Ll]anguage|[Cc]ategory|[Cc]ities|[Cc]ountries|[Dd]eparture|[Aa]rrival|[Aa]irport|[Aa]irline|[Hh]otel|[Rr]estaurant|[Ss]tore|[Ss]ervice|[Dd]atabase|[Aa]pp|[Tt]icker|[Dd]rug|[Mm]edication|[Mm]edicine)(?:s|_?[Nn]ame)?$/;
 const THING_VALUE_UNITS = 24;
 
 /** Fields that hold words for a machine, or name goods. */

@@ -1,7 +1,7 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
-import type { MarginAt } from "../code/passages.ts";
+import type { Surroundings } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { usedInCode } from "../code/vocabulary.ts";
 import { weighNames } from "../notable/weigh.ts";
@@ -82,8 +82,8 @@ function tagWindows(text: string): Finding[] {
 }
 
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
-function tagProse(text: string, marginAt?: MarginAt): Finding[] {
-  const prose = new Prose(text, marginAt);
+function tagProse(text: string, around?: Surroundings): Finding[] {
+  const prose = new Prose(text, around);
   const found = prose.text.length <= WINDOW_UNITS ? tagWindow(prose.text) : tagWindows(prose.text);
   const doubtful = new Map<Finding, string[]>();
   const names = found.filter((finding) => {
@@ -98,8 +98,8 @@ function tagProse(text: string, marginAt?: MarginAt): Finding[] {
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
-export function tag(text: string, place?: Place, marginAt?: MarginAt): Finding[] {
-  const found = tagProse(text, marginAt);
+export function tag(text: string, place?: Place, around?: Surroundings): Finding[] {
+  const found = tagProse(text, around);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
   return weighNames(text, findings, place);
