@@ -41,6 +41,8 @@ const OPENING_KEYWORD =
 const COMMENT_LEADER = /\/\/|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
 /** A heading and a list begin so too. */
 const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- /y;
+/** After a string that begins a line, as in a list or a map. */
+const AFTER_ITEM = /,\r?$|, ["']|: /my;
 /** A URL, an email address or a handle: people write those in chat. */
 const ADDRESS_REST = /[^\s"'`<>(),;]*/y;
 
@@ -71,6 +73,7 @@ export class Line {
   literals: Span[] = [];
 
   #text = "";
+  #start = 0;
   #end = 0;
   /** Quotes that nothing on this line closes. */
   #unclosed = "";
@@ -84,6 +87,7 @@ export class Line {
     this.#unclosed = "";
     let at = start;
     while (at < end && text.charCodeAt(at) <= 0x20) at++;
+    this.#start = at;
     this.isIndented = at > start;
     this.leader = margin === "" ? undefined : leaderIn(margin);
     if (at === end || this.leader) return;
@@ -233,6 +237,7 @@ export class Line {
       if (unit === 0x5c) at++;
       else if (unit === quote) {
         if (quote === 0x60) this.identifiers++;
+        else if (start === this.#start && matchesAt(AFTER_ITEM, text, at + 1)) this.syntax++;
         if (at - start > 2) this.#addLiteral(start, at + 1);
         return at + 1;
       }

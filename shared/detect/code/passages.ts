@@ -54,11 +54,16 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
 function readLines(text: string, { marginAt }: Surroundings): ReadLine[] {
   const lines: ReadLine[] = [];
   const line = new Line();
+  let wasHashed = false;
   for (let start = 0; start < text.length; ) {
     const lineBreak = text.indexOf("\n", start);
     const end = lineBreak < 0 ? text.length : lineBreak;
-    line.read(text, start, end, marginAt?.(start) ?? "");
-    const kind = kindOf(line);
+    const margin = marginAt?.(start) ?? "";
+    line.read(text, start, end, margin);
+    // Headings do not come one under another, as the lines of a `#` comment do.
+    const isHashed = line.leader === "doubtful" && (margin.endsWith("# ") || text[start] === "#");
+    const kind = isHashed && wasHashed ? "comment" : kindOf(line);
+    wasHashed = isHashed;
     const literals = kind.endsWith("code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
     lines.push({ start, end: Math.min(end + 1, text.length), kind, literals });
     start = end + 1;

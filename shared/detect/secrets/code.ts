@@ -8,7 +8,7 @@ const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]
 const MINIFIED_CALL = /^[\w$]{1,3}(?:[(,]|\),)[\w$]{1,2}[.,)]|,this\b/;
 const CALL = /^[*&]?(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
 /** `testP256PrivateKey` */
-const CREDENTIAL_VARIABLE = /^[a-z]{3}\w*[a-z\d](?:Key|Token|Secret|Password)$/;
+const CREDENTIAL_VARIABLE = /^[A-Za-z]{3}[\w.]*[a-z\d](?:Key|Token|Secret|Password)(?:s|Types?)?$/;
 /** Operators, statements and qualified types. */
 const CODE =
   /^[\w$]+(?:&&|\|\||[,.][\w$.,]*[a-z]\()|;(?:var|let|const|return)$|^\w{1,2},\w{1,2}\b|^[A-Z][a-z]+[A-Z]*\.[A-Z]\D+$/;
@@ -18,6 +18,7 @@ const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
 /** Algorithms, sizes, constants and types: they have digits, and often follow the word "password". */
 const TECHNICAL_TERMS = [
   /^(?:sha|aes|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x\.?)[-#]?\d{1,3}(?:id|array)?(?:[-_][a-z]{3,})?$/i,
+  /^(?:scram|hmac)-sha-?\d{1,3}$/i,
   /^(?:rsa|rfc|iso)-?\d{4}$/i,
   /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,
   /^0x[\da-f_]{1,14}u?l{0,2}$|^v?\d+(?:\.\d+)+$/i,

@@ -38,7 +38,7 @@ export function hasUrlPassword(value: string): boolean {
   const password = value.slice(start, end);
   if (PORT_THEN_MORE.test(password)) return false;
   if (SAMPLE_HOST.test(value.slice(end + 1))) return isSet(password) && password.length >= MIN_PASSWORD_CHARS;
-  return isSet(password) || (/^[a-z]{4,}$/.test(password) && isLabel(password));
+  return isSet(password) || (/^[a-z]{4,}$/.test(password) && isLabel(password) && !/^user(?:name)?:/.test(value));
 }
 
 export function hasPasswordPair(value: string): boolean {

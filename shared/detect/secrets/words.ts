@@ -45,6 +45,7 @@ const LONGEST_NAME_WORD_CHARS = 14;
 
 /** Stricter, for what already has the form of a vendor's key: several words, of ordinary length, visibly joined. */
 export function readsAsName(text: string): boolean {
+  if (/^[a-z]+_[A-Z]+(?:_[a-z]{2,12}){2,}$/.test(text)) return true;
   if (!readsAsWords(text) || /[a-z]\d+[a-z]{2}|[A-Z]{4}[a-z]/.test(text)) return false;
   const words = splitWords(text).filter((word) => word[0] > "9");
   const isJoined = /[_. -].*[_. -]|^[^A-Z]*(?:[A-Z][a-z]{2,}\d?){3,}$/.test(text);

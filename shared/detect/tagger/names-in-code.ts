@@ -1,4 +1,5 @@
 import type { Setting } from "../code/passages.ts";
+import { isListed } from "../notable/lists.ts";
 import type { Finding } from "../types.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
@@ -10,8 +11,8 @@ export type Standing = "name" | "doubtful" | "term";
 const CUE_UNITS = 32;
 /** What says that a person comes next, even among the terms of a program. */
 const PERSON_BEFORE =
-  /(?:\b(?:authors?|(?:written|created|contributed|reported|reviewed|suggested|requested|approved|maintained|signed-off|authored)[ -]by|thanks(?: to)?|ask(?:ed)?|cc|dear|hi|hello|customer|patient|my name is|I am|I'm|\(c\)(?: [\d-]{4,9})?)[:,]?[ \t]+|\b(?:TODO|FIXME)\()$/i;
-const PERSON_AFTER = /^(?: <[\w.+-]+@| (?:said|asked|told|thinks|wrote)\b)/;
+  /(?:\b(?:authors?|(?:written|created|contributed|reported|reviewed|suggested|requested|approved|maintained|signed-off|authored)[ -]by|thanks(?: to)?|(?:agreed|checked|discussed|check|talk|talked) (?:with|to)|ask(?:ed)?|cc|dear|hi|hello|customer|patient|my name is|I am|I'm|\(c\)(?: [\d-]{4,9})?)[:,]?[ \t]+|\b(?:TODO|FIXME)\()$/i;
+const PERSON_AFTER = /^(?: <[\w.+-]+@| (?:said|asked|told|thinks|wrote|wants|suggested|promised)\b)/;
 /** Nobody says "the Maria" or "Maria 2.4". */
 const TERM_BEFORE = /\b(?:the|an?|this|each|every) $|\w[-/]$/i;
 const TERM_AFTER = /^(?: v?\d+\.\d|-[a-z\d])/;
@@ -23,6 +24,7 @@ const QUOTE = /["'`>]/;
 /** The tagger's confidence from which words that no list knows count: as a full name, and alone in a sentence. */
 const SURE_FULL_NAME = 0.7;
 const SURE_WORD = 0.7;
+const FAIRLY_SURE = 0.6;
 
 const givenRank = (traits: number): number => ranksOf(traits) & 3;
 const isName = (traits: number): boolean => personOf(traits) >= 8 && capitalOf(traits) >= 8;
@@ -30,6 +32,10 @@ const isGivenName = (traits: number): boolean => isName(traits) && givenRank(tra
 const isCommonGivenName = (traits: number): boolean =>
   isName(traits) && givenRank(traits) >= 2 && personOf(traits) >= 9;
 const isEveryday = (traits: number): boolean => frequencyOf(traits) >= 3 && personOf(traits) < 6 && ranksOf(traits) < 8;
+
+/** In a comment, Newton is a method and Darwin a kernel. */
+const hasNamesake = (name: string): boolean =>
+  (["namesake", "notable", "named-thing"] as const).some((kind) => isListed(kind, hashLetters(name)));
 
 const standsIf = (holds: boolean): Standing => (holds ? "doubtful" : "term");
 
@@ -69,8 +75,9 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
   if (!isCapitalised) return standsIf(name.length > 3 && isCommonGivenName(first) && givenRank(first) === 3);
   // A fixture's variable is often named after its value: alice = User("Alice").
   const isWholeString = QUOTE.test(before.slice(-1)) && (after[0] === before.at(-1) || after[0] === "<");
+  if (setting === "in-code" && givenRank(first) < 3 && !isWholeString && (confidence < FAIRLY_SURE || hasNamesake(name))) return "term";
   if (isCommonGivenName(first)) return isWholeString && givenRank(first) === 3 ? "name" : "doubtful";
-  if (setting === "in-code") return standsIf(isWholeString && isGivenName(first));
+  if (setting === "in-code") return standsIf(isWholeString && (isGivenName(first) || (isName(first) && confidence >= SURE_WORD)));
   return standsIf(isName(first) || (confidence >= SURE_WORD && frequencyOf(first) <= 2));
 }
 
