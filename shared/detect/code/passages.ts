@@ -64,7 +64,7 @@ function readLines(text: string, { marginAt }: Surroundings): ReadLine[] {
     const isHashed = line.leader === "doubtful" && (margin.endsWith("# ") || text[start] === "#");
     const kind = isHashed && wasHashed ? "comment" : kindOf(line);
     wasHashed = isHashed;
-    const literals = kind.endsWith("code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
+    const literals = (kind === "code" || kind === "maybe-code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
     lines.push({ start, end: Math.min(end + 1, text.length), kind, literals });
     start = end + 1;
   }
@@ -113,3 +113,9 @@ export class CodeTrail {
     this.#evidence = this.#charsSince > REACH_CHARS ? 0 : this.#evidence + evidence;
   }
 }
+
+/** One line with none of these is prose, which spares most short strings the reading. */
+const MAY_BE_CODE = /[\n=({}[;$/*#>]|::|&&|^\s*(?:["']|from |import )/;
+
+export const mayHoldCode = (text: string, surroundings?: Surroundings): boolean =>
+  surroundings?.followsCode === true || surroundings?.marginAt !== undefined || MAY_BE_CODE.test(text);

@@ -1,7 +1,7 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
-import type { Surroundings } from "../code/passages.ts";
+import { mayHoldCode, type Surroundings } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { usedInCode } from "../code/vocabulary.ts";
 import { weighNames } from "../notable/weigh.ts";
@@ -81,10 +81,14 @@ function tagWindows(text: string): Finding[] {
   return findings;
 }
 
+const tagText = (text: string): Finding[] => (text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text));
+
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
 function tagProse(text: string, around?: Surroundings): Finding[] {
+  if (!mayHoldCode(text, around)) return tagText(text);
   const prose = new Prose(text, around);
-  const found = prose.text.length <= WINDOW_UNITS ? tagWindow(prose.text) : tagWindows(prose.text);
+  const found = tagText(prose.text);
+  if (found.length === 0) return found;
   const doubtful = new Map<Finding, string[]>();
   const names = found.filter((finding) => {
     const { start, end, setting } = prose.locate(finding);
