@@ -28,10 +28,14 @@ function kindOf(unit: number): number {
   return unit >= 0x3040 && unit < 0xd800 ? UNSPACED : 0;
 }
 
+const MARKS = Uint8Array.from({ length: 0x80 }, (_, unit) => Number(`"\`'#/@->=:&\${};`.includes(String.fromCharCode(unit))));
 const LETTER = SMALL | CAPITAL;
 /** A line that is this far ahead in plain words is a sentence, whatever follows. */
 const SENTENCE_LEAD = 10;
 const PHRASE_WORDS = 4;
+/** Bounds memory. On a line with more, the last takes in the rest. */
+const MAX_LITERALS = 10_000;
+const NO_LITERALS: Span[] = [];
 
 const DIRECTIVE =
   /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|>>> /my;
@@ -81,7 +85,7 @@ export class Line {
   /** `margin` is what stood before the line, and was set aside as decoration. */
   read(text: string, start: number, end: number, margin: string): void {
     this.syntax = this.identifiers = this.words = 0;
-    this.literals.length = 0;
+    this.literals = NO_LITERALS;
     this.#text = text;
     this.#end = end;
     this.#unclosed = "";
@@ -91,7 +95,8 @@ export class Line {
     this.isIndented = at > start;
     this.leader = margin === "" ? undefined : leaderIn(margin);
     if (at === end || this.leader) return;
-    if (matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 2;
+    const first = text[at];
+    if ((first === "#" || first === "f" || first === "i" || first === ">") && matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 2;
     else if (kindOf(text.charCodeAt(at)) === 0) {
       if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
       else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
@@ -117,7 +122,7 @@ export class Line {
       const unit = text.charCodeAt(at);
       const first = kindOf(unit);
       if (first === 0) {
-        at = unit === 0x20 ? at + 1 : this.#readMark(at);
+        at = unit < 0x80 && MARKS[unit] === 1 ? this.#readMark(at) : at + 1;
         continue;
       }
       const start = at;
@@ -257,7 +262,8 @@ export class Line {
 
   #addLiteral(start: number, end: number): void {
     const last = this.literals.at(-1);
-    if (last !== undefined && start <= last.end) last.end = Math.max(last.end, end);
+    if (last === undefined) this.literals = [{ start, end }];
+    else if (start <= last.end || this.literals.length === MAX_LITERALS) last.end = Math.max(last.end, end);
     else this.literals.push({ start, end });
   }
 }

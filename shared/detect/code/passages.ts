@@ -40,7 +40,8 @@ const ENOUGH_EVIDENCE = 3;
 /** Evidence counts for this far on either side. A comment can be a page long. */
 const REACH_CHARS = 4000;
 const SURE_SIGNS = 4;
-const NO_LITERALS: readonly Span[] = [];
+/** Bounds memory. The rest of a text with more, which takes megabytes of code, is read whole. */
+const MAX_PASSAGES = 50_000;
 
 function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineKind {
   if (leader) return leader === "comment" ? "comment" : "inset";
@@ -51,11 +52,14 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
   return signs > 0 ? "mention" : "text";
 }
 
-function readLines(text: string, { marginAt }: Surroundings): ReadLine[] {
-  const lines: ReadLine[] = [];
+/** Reads a text's lines one at a time, and gives nothing after the last. */
+function lineReader(text: string, { marginAt }: Surroundings): () => ReadLine | undefined {
   const line = new Line();
+  let next = 0;
   let wasHashed = false;
-  for (let start = 0; start < text.length; ) {
+  return () => {
+    const start = next;
+    if (start >= text.length) return undefined;
     const lineBreak = text.indexOf("\n", start);
     const end = lineBreak < 0 ? text.length : lineBreak;
     const margin = marginAt?.(start) ?? "";
@@ -64,35 +68,50 @@ function readLines(text: string, { marginAt }: Surroundings): ReadLine[] {
     const isHashed = line.leader === "doubtful" && (margin.endsWith("# ") || text[start] === "#");
     const kind = isHashed && wasHashed ? "comment" : kindOf(line);
     wasHashed = isHashed;
-    const literals = (kind === "code" || kind === "maybe-code") && line.literals.length > 0 ? [...line.literals] : NO_LITERALS;
-    lines.push({ start, end: Math.min(end + 1, text.length), kind, literals });
-    start = end + 1;
-  }
-  return lines;
+    next = Math.min(end + 1, text.length);
+    return { start, end: next, kind, literals: line.literals };
+  };
+}
+
+function addPassage(passages: Passage[], { start, end }: Span, setting: Setting): void {
+  const last = passages[passages.length - 1];
+  if (passages.length > 0 && last.end === start && last.setting === setting) last.end = end;
+  else passages.push({ start, end, setting });
+}
+
+function addLine(passages: Passage[], line: ReadLine, isAmidCode: boolean): void {
+  const { kind } = line;
+  if (kind === "code" || (kind === "maybe-code" && isAmidCode))
+    for (const literal of line.literals) addPassage(passages, literal, "in-code");
+  else if (isAmidCode) addPassage(passages, line, kind === "comment" || kind === "inset" ? "in-code" : "beside-code");
+  else addPassage(passages, line, kind === "maybe-code" || kind === "comment" ? "beside-code" : "prose");
 }
 
 /** The parts of a text that are written for people, in order. What lies between them is code. */
 export function passagesOf(text: string, surroundings: Surroundings = {}): Passage[] {
   const passages: Passage[] = [];
-  const add = ({ start, end }: Span, setting: Setting): void => {
-    const last = passages.at(-1);
-    if (last?.end === start && last.setting === setting) last.end = end;
-    else passages.push({ start, end, setting });
-  };
-  const lines = readLines(text, surroundings);
-  let evidence = surroundings.followsCode ? ENOUGH_EVIDENCE : 0;
+  const readLine = lineReader(text, surroundings);
+  // The lines within reach of the current one are those from `behind` on.
+  const lines: ReadLine[] = [];
   let behind = 0;
-  let ahead = 0;
-  for (const line of lines) {
-    while (ahead < lines.length && lines[ahead].start < line.end + REACH_CHARS)
-      evidence += EVIDENCE[lines[ahead++].kind];
+  let current = 0;
+  let ahead = readLine();
+  let evidence = surroundings.followsCode ? ENOUGH_EVIDENCE : 0;
+  for (let line = ahead; line !== undefined; line = lines[++current] ?? ahead) {
+    if (passages.length >= MAX_PASSAGES) {
+      addPassage(passages, { start: line.start, end: text.length }, "beside-code");
+      break;
+    }
+    for (; ahead !== undefined && ahead.start < line.end + REACH_CHARS; ahead = readLine()) {
+      evidence += EVIDENCE[ahead.kind];
+      lines.push(ahead);
+    }
     while (lines[behind].end < line.start - REACH_CHARS) evidence -= EVIDENCE[lines[behind++].kind];
-    const isAmidCode = evidence >= ENOUGH_EVIDENCE;
-    const { kind } = line;
-    if (kind === "code" || (kind === "maybe-code" && isAmidCode))
-      for (const literal of line.literals) add(literal, "in-code");
-    else if (!isAmidCode) add(line, kind === "maybe-code" || kind === "comment" ? "beside-code" : "prose");
-    else add(line, kind === "comment" || kind === "inset" ? "in-code" : "beside-code");
+    addLine(passages, line, evidence >= ENOUGH_EVIDENCE);
+    if (behind < REACH_CHARS) continue;
+    lines.splice(0, behind);
+    current -= behind;
+    behind = 0;
   }
   return passages;
 }
@@ -103,11 +122,12 @@ export class CodeTrail {
   #charsSince = 0;
 
   get followsCode(): boolean {
-    return this.#evidence >= ENOUGH_EVIDENCE;
+    // The next line may be a comment that has lost its leader.
+    return this.#evidence + EVIDENCE.comment >= ENOUGH_EVIDENCE;
   }
 
   add(text: string): void {
-    const [line] = readLines(text, {});
+    const line = lineReader(text, {})();
     const evidence = line ? EVIDENCE[line.kind] : 0;
     this.#charsSince = evidence > 0 ? 0 : this.#charsSince + text.length;
     this.#evidence = this.#charsSince > REACH_CHARS ? 0 : this.#evidence + evidence;

@@ -22,6 +22,7 @@ const isEverydayWord = (traits: number): boolean =>
 /** "Claude" and "Claude Desktop", but not "Claude Martin". */
 function isAssistant(name: string, hash: number): boolean {
   if (FIGURES.get(hash) === ASSISTANT) return true;
+  if (!name.includes(" ")) return false;
   const words = name.split(" ");
   const others = words.filter((word) => FIGURES.get(hashLetters(word)) !== ASSISTANT);
   return others.length < words.length && others.every((word) => isEverydayWord(traitsOf(word)));
