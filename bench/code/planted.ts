@@ -6,11 +6,30 @@ const HASH_COMMENTS = ["perl", "python", "ruby", "shell", "tcl"];
 
 /** `#` stands for the language's comment leader. */
 const CARRIERS: Record<string, string[]> = {
-  "full name in a comment": ["# Workaround from «FULL», see the ticket.", "retries = 3  # «FULL» needs this for the audit", "# Reported by «FULL»", "# The export for «FULL» fails here."],
-  "given name in a comment": ["# TODO: ask «GIVEN» about this", "# «GIVEN» wants this removed before the release.", "limit = 10  # agreed with «GIVEN»"],
-  "full name in a string": ['rows.add("«FULL»", 42)', 'expected = "«FULL»"', 'log("Sent the invoice to «FULL» today")', '{"«FULL»", 7},'],
+  "full name in a comment": [
+    "# Workaround from «FULL», see the ticket.",
+    "retries = 3  # «FULL» needs this for the audit",
+    "# Reported by «FULL»",
+    "# The export for «FULL» fails here.",
+  ],
+  "given name in a comment": [
+    "# TODO: ask «GIVEN» about this",
+    "# «GIVEN» wants this removed before the release.",
+    "limit = 10  # agreed with «GIVEN»",
+  ],
+  "full name in a string": [
+    'rows.add("«FULL»", 42)',
+    'expected = "«FULL»"',
+    'log("Sent the invoice to «FULL» today")',
+    '{"«FULL»", 7},',
+  ],
   "given name in a string": ['greet("«GIVEN»")', 'members = ["«GIVEN»", "x"]'],
-  secret: ['db_password = "«{{A-Za-z0-9!#%^*<>()[]:16}}»"', "# the old token was «ghp_{{A-Za-z0-9:36}}»", 'connect("postgres://app:«{{A-Za-z0-9:14}}»@db.corvid.example/shop")', 'api_key = "«{{a-f0-9:32}}»"'],
+  secret: [
+    'db_password = "«{{A-Za-z0-9!#%^*<>()[]:16}}»"',
+    "# the old token was «ghp_{{A-Za-z0-9:36}}»",
+    'connect("postgres://app:«{{A-Za-z0-9:14}}»@db.corvid.example/shop")',
+    'api_key = "«{{a-f0-9:32}}»"',
+  ],
   "home folder": ['path = "/home/«HANDLE»/shop/data"'],
 };
 
@@ -29,7 +48,13 @@ export function plant(code: string, language: string, names: Names, random: Rand
       .replace("# ", HASH_COMMENTS.includes(language) ? "# " : "// ")
       .replace("FULL", `${given} ${family}`)
       .replace("GIVEN", given)
-      .replace("HANDLE", (given[0] + family).toLowerCase().normalize("NFD").replace(/[^a-z]/g, ""));
+      .replace(
+        "HANDLE",
+        (given[0] + family)
+          .toLowerCase()
+          .normalize("NFD")
+          .replace(/[^a-z]/g, ""),
+      );
     const at = random.pick([...lines.keys()]);
     const before = `${lines.slice(0, at).join("\n")}\n${/^[ \t]*/.exec(lines[at])?.[0]}`;
     const { text, spans } = expandSample(line, before.length);

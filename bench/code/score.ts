@@ -23,11 +23,15 @@ const pieces = readdirSync(side).flatMap((file) =>
   readJsonLines(`${side}/${file}`).map(({ text }) => ({ text, language: file.split(".")[0] })),
 );
 const megabytes = pieces.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
-const printRate = (what: string, count: number): void => console.log(`${what}: ${count}, ${(count / megabytes).toFixed(2)} a MB`);
+const printRate = (what: string, count: number): void =>
+  console.log(`${what}: ${count}, ${(count / megabytes).toFixed(2)} a MB`);
 
 /** A label is a hash, so that nobody's name is kept here. A value with no label counts as false. */
-const labelOf = (kind: string, value: string): string => createHash("sha256").update(`${kind} ${value}`).digest("hex").slice(0, 10);
-const trueValues = new Set(readLines(fileURLToPath(new URL("true-values.txt", import.meta.url))).flatMap((line) => line.split(" ")));
+const labelOf = (kind: string, value: string): string =>
+  createHash("sha256").update(`${kind} ${value}`).digest("hex").slice(0, 10);
+const trueValues = new Set(
+  readLines(fileURLToPath(new URL("true-values.txt", import.meta.url))).flatMap((line) => line.split(" ")),
+);
 
 function scoreFindings(): void {
   const counts: Record<string, number> = { "false names": 0, "true names": 0, "false secrets": 0, "true secrets": 0 };
@@ -53,7 +57,8 @@ function scoreReplies(): void {
   let redactions = 0;
   for (const { text } of pieces) {
     const stream = detector.stream(new Set(["secret"]));
-    for (let at = 0; at < text.length; at += STREAM_PIECE_CHARS) redactions += stream.push(text.slice(at, at + STREAM_PIECE_CHARS)).findings.length;
+    for (let at = 0; at < text.length; at += STREAM_PIECE_CHARS)
+      redactions += stream.push(text.slice(at, at + STREAM_PIECE_CHARS)).findings.length;
     redactions += stream.end().findings.length;
   }
   printRate("redactions in replies", redactions);
@@ -62,7 +67,8 @@ function scoreReplies(): void {
 function readNames(): Names {
   const rows = readLines(`${data}/lists/world-names-faker.tsv`).map((line) => line.split("\t"));
   const latin = rows.filter(([name]) => /^[A-Z][a-zà-ÿ]{2,}$/.test(name));
-  const namesOf = (isGiven: boolean): string[] => latin.filter(([, part]) => (part === "given") === isGiven).map(([name]) => name);
+  const namesOf = (isGiven: boolean): string[] =>
+    latin.filter(([, part]) => (part === "given") === isGiven).map(([name]) => name);
   return { given: namesOf(true), family: namesOf(false) };
 }
 
@@ -76,7 +82,9 @@ function scorePlanted(): void {
       tallies.set(kind, [...(tallies.get(kind) ?? []), isHidden(sample.text, sample.spans[0], hiddenIn(sample.text))]);
   }
   for (const [kind, hidden] of tallies)
-    console.log(`planted ${kind}: ${(hidden.filter(Boolean).length / hidden.length).toFixed(3)} of ${hidden.length} hidden`);
+    console.log(
+      `planted ${kind}: ${(hidden.filter(Boolean).length / hidden.length).toFixed(3)} of ${hidden.length} hidden`,
+    );
 }
 
 console.log(`${megabytes.toFixed(1)} MB in ${pieces.length} pieces`);

@@ -68,7 +68,8 @@ export class Finder {
     if (!mayBeDressed(source)) return settleOverlaps(this.#find(source, place, 0));
     const undresser = this.undresser(place);
     const text = undresser.push(source, true);
-    const around = text.length === source.length ? undefined : { marginAt: (at: number) => undresser.marginBefore(at, source) };
+    const around =
+      text.length === source.length ? undefined : { marginAt: (at: number) => undresser.marginBefore(at, source) };
     const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0, around)), text, 0, text.length);
     if (text.length === source.length || this.sources.length === 1) return found;
     // A tenant's own values may look like decoration, as `1234:AB` does at the start of a line.

@@ -28,7 +28,9 @@ function kindOf(unit: number): number {
   return unit >= 0x3040 && unit < 0xd800 ? UNSPACED : 0;
 }
 
-const MARKS = Uint8Array.from({ length: 0x80 }, (_, unit) => Number(`"\`'#/@->=:&\${};`.includes(String.fromCharCode(unit))));
+const MARKS = Uint8Array.from({ length: 0x80 }, (_, unit) =>
+  Number(`"\`'#/@->=:&\${};`.includes(String.fromCharCode(unit))),
+);
 const LETTER = SMALL | CAPITAL;
 /** A line that is this far ahead in plain words is a sentence, whatever follows. */
 const SENTENCE_LEAD = 10;
@@ -96,12 +98,15 @@ export class Line {
     this.leader = margin === "" ? undefined : leaderIn(margin);
     if (at === end || this.leader) return;
     const first = text[at];
-    if ((first === "#" || first === "f" || first === "i" || first === ">") && matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 2;
+    if ((first === "#" || first === "f" || first === "i" || first === ">") && matchesAt(DIRECTIVE, text, at))
+      this.syntax += text[at] === ">" ? 1 : 4;
     else if (kindOf(text.charCodeAt(at)) === 0) {
       if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
       else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
       if (this.leader) return;
     }
+    // What is imported reads as a phrase, and is none.
+    if (this.syntax > 0 && first === "f") at = Math.min(end, DIRECTIVE.lastIndex);
     if (matchesAt(OPENING_KEYWORD, text, at)) {
       this.identifiers++;
       this.words--;

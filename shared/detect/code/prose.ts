@@ -1,5 +1,5 @@
 import type { Span } from "../../base/text.ts";
-import { type Surroundings, type Passage, passagesOf } from "./passages.ts";
+import { type Passage, passagesOf, type Surroundings } from "./passages.ts";
 
 /** A text less its code: the passages that are written for people, one to a line, with a way back to the source. */
 export class Prose {

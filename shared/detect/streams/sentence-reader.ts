@@ -47,7 +47,8 @@ export class SentenceReader {
     if (!isRow) this.#header = [];
     const header = this.#header.join("");
     const text = header + sentence;
-    const inProse = (reading: string): Finding[] => this.#finder.inProse(reading, undefined, { followsCode: this.#code.followsCode });
+    const inProse = (reading: string): Finding[] =>
+      this.#finder.inProse(reading, undefined, { followsCode: this.#code.followsCode });
     for (const finding of [...inProse(text), ...findUnmasked(text, () => [], inProse)]) {
       if (finding.start >= header.length) findings.push(shifted(finding, this.held - header.length));
     }

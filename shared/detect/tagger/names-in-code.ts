@@ -75,9 +75,16 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
   if (!isCapitalised) return standsIf(name.length > 3 && isCommonGivenName(first) && givenRank(first) === 3);
   // A fixture's variable is often named after its value: alice = User("Alice").
   const isWholeString = QUOTE.test(before.slice(-1)) && (after[0] === before.at(-1) || after[0] === "<");
-  if (setting === "in-code" && givenRank(first) < 3 && !isWholeString && (confidence < FAIRLY_SURE || hasNamesake(name))) return "term";
+  if (
+    setting === "in-code" &&
+    givenRank(first) < 3 &&
+    !isWholeString &&
+    (confidence < FAIRLY_SURE || hasNamesake(name))
+  )
+    return "term";
   if (isCommonGivenName(first)) return isWholeString && givenRank(first) === 3 ? "name" : "doubtful";
-  if (setting === "in-code") return standsIf(isWholeString && (isGivenName(first) || (isName(first) && confidence >= SURE_WORD)));
+  if (setting === "in-code")
+    return standsIf(isWholeString && (isGivenName(first) || (isName(first) && confidence >= SURE_WORD)));
   return standsIf(isName(first) || (confidence >= SURE_WORD && frequencyOf(first) <= 2));
 }
 

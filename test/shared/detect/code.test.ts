@@ -6,7 +6,8 @@ import { expandSample } from "../../../shared/detect/samples.ts";
 import { scanText } from "../../../shared/read/scan-text.ts";
 
 const detector = createDetector();
-const valuesOf = (text, findings) => findings.filter((each) => !each.public).map(({ start, end }) => text.slice(start, end));
+const valuesOf = (text, findings) =>
+  findings.filter((each) => !each.public).map(({ start, end }) => text.slice(start, end));
 
 function expectMarked(marked) {
   const { text, spans } = expandSample(marked);
@@ -21,9 +22,11 @@ function streamed(text, size, types = ["secret"]) {
 }
 
 const PROGRAMS = {
-  typescript: "type Keys<T> = keyof T;\nconst ratio = Number.isNaN(total) ? NaN : total / count;\nexport class Marlow extends Harness {}",
+  typescript:
+    "type Keys<T> = keyof T;\nconst ratio = Number.isNaN(total) ? NaN : total / count;\nexport class Marlow extends Harness {}",
   go: "func drain(jobs chan Job, done chan struct{}) {\n\tfor range jobs {\n\t}\n\tdone <- struct{}{}\n}",
-  python: "from shapes import Ray, Segment\n\ndef trace(ray: Ray = None, max_retries=3):\n    # A Ray starts at its origin.\n    return None",
+  python:
+    "from shapes import Ray, Segment\n\ndef trace(ray: Ray = None, max_retries=3):\n    # A Ray starts at its origin.\n    return None",
   java: "  } catch (IOException failure) {\n    // The Marshal retries on Darwin.\n    Marshal.retry(failure);\n  }",
   rust: "let parker = Parker::new(driver);\n/// Hands the Parker to its thread.\nfn park(&mut self) -> Option<Waker> {",
   tests: "=== RUN   TestRetry2\n--- PASS: TestRetry2 (0.00s)\nok  \tshop/cart\t0.013s",
@@ -79,7 +82,8 @@ describe("code", () => {
 });
 
 const token = (claims, signature) =>
-  [{ alg: "HS256" }, claims].map((part) => `${Buffer.from(JSON.stringify(part)).toString("base64url")}.`).join("") + signature;
+  [{ alg: "HS256" }, claims].map((part) => `${Buffer.from(JSON.stringify(part)).toString("base64url")}.`).join("") +
+  signature;
 const SIGNATURE = expandSample("{{A-Za-z0-9:43}}").text;
 
 describe("a reply", () => {
