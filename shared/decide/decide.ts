@@ -1,4 +1,4 @@
-import { refOf, type TenantKeys } from "../base/crypto.ts";
+import type { TenantKeys } from "../base/crypto.ts";
 import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../base/limits.ts";
 import { Refusal, type RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
@@ -9,20 +9,21 @@ import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import type { Entry, SentPassage } from "./changes.ts";
 import { withNamedChoices } from "./choices.ts";
 import { fieldNamer } from "./field-names.ts";
-import { formOf } from "./forms.ts";
+import { formOf, type Writer } from "./forms.ts";
+import { scopeFor } from "./learn.ts";
+import { Ledger } from "./ledger.ts";
 import { NoteCarrier } from "./note.ts";
 import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
-import { idOf, labelOf, placeholderOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
-import { type Disclosure, Plan, restores } from "./plan.ts";
+import { labelOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
+import { type Funds, Plan, restores } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
-import { replyValuesOf, SHOWN_PARTS } from "./reply-values.ts";
+import { replyValuesOf } from "./reply-values.ts";
 import { Report } from "./report.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
 import { Holders } from "./vault/holders.ts";
-import { RowSet } from "./vault/row-set.ts";
 import type { Row } from "./vault/vault.ts";
 
 export interface DecisionDetails {
@@ -35,7 +36,11 @@ export interface DecisionDetails {
   disclosure(): string;
 }
 
-const TENANT_SCOPE = "tenant";
+/** What deciding one passage writes with, and to. */
+interface PassageOutput extends Pick<Writer, "standInFor"> {
+  writer: RewriteWriter;
+  sent: SentPassage;
+}
 
 const labelSets = new WeakMap<EffectivePolicy, ReadonlySet<string>>();
 
@@ -66,12 +71,9 @@ class Walk {
   readonly #labels: ReadonlySet<string>;
   readonly #note: NoteCarrier;
   readonly #holders: Holders;
+  readonly #ledger: Ledger;
   readonly #report: Report;
   readonly #standIns: StandInChooser;
-  readonly #unresolved = new Set<string>();
-  readonly #pseudonymized = new RowSet();
-  /** What each value has cost in each passage. */
-  readonly #charges: Map<Row, Units>[] = [];
   readonly #sessionLeft: Units;
   readonly #left: Units;
   #cost: Units = 0;
@@ -90,6 +92,7 @@ class Walk {
     const { kind } = call.policy;
     this.#report = new Report(state.vault, kind === "agent" || kind === "display" ? "reply" : "request");
     this.#holders = new Holders(state.vault);
+    this.#ledger = new Ledger(state, call, this.#holders);
     this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
@@ -98,8 +101,8 @@ class Walk {
   run(): DecisionDetails {
     return {
       decision: this.#decision(),
-      unresolved: this.#unresolved,
-      pseudonymized: () => this.#entriesGiven(),
+      unresolved: this.#ledger.unresolved,
+      pseudonymized: () => this.#ledger.entriesGiven(),
       disclosure: () => this.#disclosure(),
     };
   }
@@ -148,7 +151,7 @@ class Walk {
   #replay(sent: SentPassage): Rewrite {
     for (const row of sent.values) {
       this.#report.count(row);
-      this.#claim(row);
+      this.#ledger.claim(row);
     }
     if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
     this.#note.replayed(sent.rewrite);
@@ -158,7 +161,8 @@ class Walk {
   #occurrencesIn(segments: Segment[], origin: Origin): Occurrence[] {
     const [state, call] = [this.#state, this.#call];
     const { policy } = call;
-    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope: this.#scopeFor(origin) };
+    const scope = scopeFor(origin, this.#opened, state, policy);
+    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope };
     const found = findOccurrences(segments, around);
     this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
@@ -180,42 +184,7 @@ class Walk {
     const standInFor = this.#standIns.forPassage(segments, origin);
     const writer = new RewriteWriter();
     const sent: SentPassage = { rewrite: "", values: [], cost: 0 };
-
-    if (occurrences.length > 0) {
-      // Embeddings of one text must not depend on its neighbours in the batch.
-      const apart = origin === "document" && !call.inSession;
-      const spent = apart ? 0 : this.#cost;
-      const funds = {
-        left: this.#left - spent,
-        conservative: Math.max(0, this.#sessionLeft - spent) < policy.conservativeBelow,
-        paid: (account: Row): Units => (apart ? 0 : state.paid(policy.recipient, account)),
-      };
-      const fieldOf = fieldNamer(segments, occurrences, policy.namedFields);
-      const plan = new Plan(occurrences, { segments, origin, call, vault: state.vault, funds, fieldOf });
-      const forms = { vault: state.vault, keys: this.#keys, standInFor };
-      const charges = new Map<Row, Units>();
-      let cost = 0;
-      for (const occurrence of occurrences) {
-        const { segment, start, end, credential } = occurrence;
-        const found = segments[segment].text.slice(start, end);
-        const disclosure = plan.disclose(occurrence);
-        let text = credential ? redactionOf("credential") : found;
-        if (disclosure) {
-          text = formOf(disclosure.action, disclosure.occurrence.row, forms);
-          this.#record(disclosure, sent);
-          this.#report.add(disclosure, fieldOf(segment));
-          if (disclosure.cost > 0) {
-            charges.set(disclosure.account, (charges.get(disclosure.account) ?? 0) + disclosure.cost);
-            this.#report.addExcerpt(occurrence, segments, occurrences);
-          }
-          cost += disclosure.cost;
-        } else this.#notePlaceholder(occurrence);
-        if (text !== found || segments[segment].capped) writer.add([segment, start, end, text]);
-      }
-      if (cost > 0) this.#charges.push(charges);
-      this.#refusal ??= plan.refusal;
-      this.#charge(cost, apart);
-    }
+    if (occurrences.length > 0) this.#disclose(occurrences, segments, origin, { standInFor, writer, sent });
 
     const cameWithPlaceholders = occurrences.some(({ row, marker }) => marker && row !== undefined);
     sent.rewrite = this.#note.add(passage, writer.finish(rules), cameWithPlaceholders);
@@ -227,19 +196,41 @@ class Walk {
     return sent.rewrite;
   }
 
-  /** Shared prompts and vectors need the same placeholder in every session; memory needs it in every later one. */
-  #scopeFor(origin: Origin): string {
-    if (origin === "document" || (origin === "system" && !this.#opened)) return TENANT_SCOPE;
-    const { subject, scope } = this.#state;
-    return this.#call.policy.sink === "memory" && subject ? subject : (scope as string);
+  #fundsFor(apart: boolean): Funds {
+    const { conservativeBelow, recipient } = this.#call.policy;
+    const spent = apart ? 0 : this.#cost;
+    return {
+      left: this.#left - spent,
+      conservative: Math.max(0, this.#sessionLeft - spent) < conservativeBelow,
+      paid: (account) => (apart ? 0 : this.#state.paid(recipient, account)),
+    };
   }
 
-  /** Whoever spells out a value may have it back, whole or in parts. */
-  #claim(row: Row): void {
-    const [state, { keyId, policy }] = [this.#state, this.#call];
-    if (policy.kind === "agent" || state.owns(keyId, row)) return;
-    state.own(keyId, row);
-    for (const [part] of state.vault.parts(row)) state.own(keyId, part);
+  /** Gives each of a passage's values its form, and charges for it. */
+  #disclose(occurrences: Occurrence[], segments: Segment[], origin: Origin, output: PassageOutput): void {
+    const [{ vault }, call] = [this.#state, this.#call];
+    // Embeddings of one text must not depend on its neighbours in the batch.
+    const apart = origin === "document" && !call.inSession;
+    const fieldOf = fieldNamer(segments, occurrences, call.policy.namedFields);
+    const plan = new Plan(occurrences, { segments, origin, call, vault, funds: this.#fundsFor(apart), fieldOf });
+    const forms = { vault, keys: this.#keys, standInFor: output.standInFor };
+    let cost = 0;
+    for (const occurrence of occurrences) {
+      const { segment, start, end, credential } = occurrence;
+      const found = segments[segment].text.slice(start, end);
+      const disclosure = plan.disclose(occurrence);
+      let text = credential ? redactionOf("credential") : found;
+      if (disclosure) {
+        text = formOf(disclosure.action, disclosure.occurrence.row, forms);
+        this.#ledger.record(disclosure, output.sent);
+        this.#report.add(disclosure, fieldOf(segment));
+        if (disclosure.cost > 0) this.#report.addExcerpt(occurrence, segments, occurrences);
+        cost += disclosure.cost;
+      } else this.#ledger.notePassing(occurrence);
+      if (text !== found || segments[segment].capped) output.writer.add([segment, start, end, text]);
+    }
+    this.#refusal ??= plan.refusal;
+    this.#charge(cost, apart);
   }
 
   #charge(cost: Units, apart: boolean): void {
@@ -247,58 +238,8 @@ class Walk {
     this.#demand = apart ? Math.max(this.#demand, cost) : this.#demand + cost;
   }
 
-  #record({ occurrence, action, account, price }: Disclosure, sent: SentPassage): void {
-    const { row, marker, continues } = occurrence;
-    const state = this.#state;
-    const { recipient, kind } = this.#call.policy;
-    if (!marker) {
-      this.#claim(row);
-      sent.values.push(row);
-    }
-    if (!continues) sent.cost += price;
-    if (action === "pseudonymize") this.#pseudonymized.add(row);
-    if (price === 0) return;
-    state.pay(recipient, account, price);
-    // A reply prices what it shows one placeholder at a time.
-    if (kind === "display") for (const [part] of state.vault.parts(row)) state.pay(SHOWN_PARTS, part, price);
-  }
-
-  /** One that passes as it is. */
-  #notePlaceholder({ row, marker }: Occurrence): void {
-    if (row !== undefined) this.#pseudonymized.add(row);
-    else if (marker?.kind === "placeholder") this.#unresolved.add(marker.canonical);
-  }
-
-  #entriesGiven(): Entry[] {
-    const state = this.#state;
-    const { vault } = state;
-    const entries = new Map<Row, Entry>();
-    for (const row of this.#pseudonymized) {
-      const whole: Row | undefined = vault.hasId(row) ? this.#holders.of(row)[0] : row;
-      const partOf = whole === undefined ? undefined : vault.text(whole);
-      for (const [part] of vault.parts(row))
-        if (!entries.has(part)) entries.set(part, { ...state.entryAt(part), partOf });
-    }
-    return [...entries.values()];
-  }
-
-  /** Rulings are stored under this, so a value is named as in release 0.1.0: by the id of its whole text. */
   #disclosure(): string {
-    const { keyId, policy } = this.#call;
-    const { vault, scope } = this.#state;
-    const nameOf = ([row, cost]: [Row, Units]): string => {
-      const { type, origin } = vault.kind(row);
-      const id = idOf(
-        this.#keys,
-        origin === "system" ? TENANT_SCOPE : this.#scopeFor(origin),
-        type,
-        vault.text(row),
-        0,
-      );
-      return `${placeholderOf(labelOf(type), id)}${cost}`;
-    };
-    const charges = this.#charges.flatMap((passage) => Array.from(passage, nameOf));
-    return refOf(this.#keys, "disclosure", [scope, keyId, policy.recipient, this.#cost, ...charges].join());
+    return this.#ledger.disclosure(this.#keys, this.#cost);
   }
 
   #refuse(refusal: RefusalData, overrun?: Overrun): Decision {

@@ -4,6 +4,8 @@ import { Refusal } from "../base/refusal.ts";
 import { compact } from "../base/text.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
 import { partsOf } from "../detect/known/parts.ts";
+import type { EffectivePolicy } from "../policy/effective.ts";
+import type { Origin } from "../read/types.ts";
 import { ID_LENGTH, type Id, idOf, labelOf, markedIds } from "./placeholders/placeholder.ts";
 import type { SessionState } from "./state.ts";
 import type { Kind, PlacedPart, Row } from "./vault/vault.ts";
@@ -13,6 +15,20 @@ export interface Learner {
   state: SessionState;
   keys: TenantKeys;
   scope: string;
+}
+
+/**
+ * Shared prompts and vectors need the same placeholder in every session; memory needs it in every later one. `opened` says
+ * that the conversation has begun, after which a system message is no longer a shared prompt.
+ */
+export function scopeFor(
+  origin: Origin,
+  opened: boolean,
+  { subject, scope }: SessionState,
+  { sink }: EffectivePolicy,
+): string {
+  if (origin === "document" || (origin === "system" && !opened)) return "tenant";
+  return sink === "memory" && subject ? subject : (scope as string);
 }
 
 /** A value has a few parts, unless it is a long key or a declared field of many lines. */

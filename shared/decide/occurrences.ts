@@ -72,6 +72,15 @@ function detectedIn({ text, findings }: Segment, holes: readonly Span[], policy:
 
 const isEcho = ({ rule }: Finding, { kind }: EffectivePolicy): boolean => kind === "agent" && rule === "credential";
 
+/** They are priced as the longest, since the first may be a line that all keys start with. */
+function join(pieces: readonly Occurrence[]): void {
+  const { row } = pieces.reduce((longest, piece) =>
+    piece.end - piece.start > longest.end - longest.start ? piece : longest,
+  );
+  for (const piece of pieces) piece.account = row;
+  for (const piece of pieces.slice(1)) piece.continues = true;
+}
+
 function locate(
   segments: readonly Segment[],
   markersAt: ReadonlyMap<number, readonly Marker[]>,
@@ -82,8 +91,9 @@ function locate(
   const restored = policy.kind === "model" && origin === "assistant";
   const disabled = policy.disabled && new Set(policy.disabled);
   const occurrences: Occurrence[] = [];
-  /** The latest value that each rule has begun. */
-  const openings = new Map<string, Row | undefined>();
+  /** The pieces of the latest value of each rule. There are several where decoration, like a line number, interrupts it. */
+  const open = new Map<string, Occurrence[]>();
+  const interrupted: Occurrence[][] = [];
   for (let segment = 0; segment < segments.length; segment++) {
     const { text, field } = segments[segment];
     const markers = markersAt.get(segment) ?? NONE;
@@ -99,16 +109,16 @@ function locate(
       if (isEcho(finding, policy)) occurrences.push({ segment, start, end, row: undefined, credential: true });
       else occurrences.push({ segment, start, end, row: rowOf(finding, segments[segment], around) });
       const last = occurrences[occurrences.length - 1];
-      // Decoration, like a line number, has interrupted a value.
-      if (!finding.continues) openings.set(finding.rule, last.row);
-      else if (openings.has(finding.rule))
-        Object.assign(last, { account: openings.get(finding.rule), continues: true });
+      const pieces = finding.continues ? open.get(finding.rule) : undefined;
+      if (!pieces) open.set(finding.rule, [last]);
+      else if (pieces.push(last) === 2) interrupted.push(pieces);
     }
     for (const marker of policy.kind === "tool" ? markers : holes) {
       const { start, end, canonical } = marker;
       occurrences.push({ segment, start, end, row: state.rowBehind(canonical), marker });
     }
   }
+  for (const pieces of interrupted) join(pieces);
   return markersAt.size === 0 ? occurrences : occurrences.sort((a, b) => a.segment - b.segment || byStart(a, b));
 }
 

@@ -13,6 +13,8 @@ export type Reach =
   | "name"
   /** After a word like `password`, `user` or `zip`. */
   | "cued"
+  /** Only as the start of a handle that goes on with an underscore. */
+  | "handle"
   | "restored";
 
 /** A spelling under which a known value is recognised. */

@@ -16,14 +16,16 @@ const LONGEST_WORD_CHARS = 14;
 /** A word of the language, whoever else may bear it as a name: `chance`, `support`, `baker`, but not `garcia`. */
 export function isEverydayWord(word: string): boolean {
   if (word.length > LONGEST_WORD_CHARS || !/^\p{L}+$/u.test(word)) return false;
+  if (ALSO_WORDS.has(word.toLowerCase())) return true;
   const traits = LATIN_WORDS.get(hashLetters(word));
-  // A given name that is a word only in some other language, like mia, is rare in small letters.
-  const isRareWord = (ranksOf(traits) & 3) === 3 && frequencyOf(traits) < COMMON && capitalOf(traits) >= EVEN_ODDS;
-  return (
-    (frequencyOf(traits) > 0 && capitalOf(traits) < MOSTLY_CAPITALISED && !isRareWord) ||
-    ALSO_WORDS.has(word.toLowerCase())
-  );
+  const [frequency, capital] = [frequencyOf(traits), capitalOf(traits)];
+  if (frequency === 0 || capital >= MOSTLY_CAPITALISED) return false;
+  // Near even odds, a rare word or a leading given name is a word only in some other language: daiki, mia.
+  return capital < EVEN_ODDS || frequency >= ((ranksOf(traits) & 3) === 3 ? COMMON : COMMON - 1);
 }
+
+/** Many people have it as a given name. */
+export const isCommonGivenName = (word: string): boolean => (ranksOf(LATIN_WORDS.get(hashLetters(word))) & 3) >= 2;
 
 const SHORTEST_WORD_CHARS = 3;
 

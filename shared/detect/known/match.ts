@@ -58,7 +58,7 @@ const standsAlone = (before: string, after: string): boolean =>
   !/(?<!\\|%2)[\w/]$|\w[.\\-]$|\d[,:]$/.test(before) && !/^(?:[\w/\\]|[.-]\w|[,:]\d)/.test(after);
 
 function isInReach({ reach, type }: Shape, text: string, span: Span, setting: Setting): boolean {
-  if (reach === "anywhere") return true;
+  if (reach === "anywhere" || reach === "handle") return reach === "anywhere";
   const before = text.slice(Math.max(0, span.start - CUE_CHARS), span.start);
   const after = text.slice(span.end, span.end + 8);
   if (type === "person" && reach !== "restored") {
@@ -105,6 +105,7 @@ export function match(shape: Shape, text: string, candidate: Candidate, setting:
   if (type === "person" && /^\p{Lu}.*\s\p{Ll}+$/u.test(found) && isEverydayWord(found.replace(/.*\s/, "")))
     return undefined;
   const handle = { type: "username", rule: NAME_HANDLE, confidence: 1 };
+  if (shape.reach === "handle" && text[end] !== "_") return undefined;
   HANDLE_TAIL.lastIndex = end;
   if (shape.startsHandle && closes && !/\s/.test(found) && HANDLE_TAIL.test(text)) {
     return { start, end: HANDLE_TAIL.lastIndex, ...handle };

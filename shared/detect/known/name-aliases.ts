@@ -1,6 +1,6 @@
 import { wordSet } from "../secrets/words.ts";
 import { type Alias, aliasOf, NAME_HANDLE, NAME_PART } from "./alias.ts";
-import { isEverydayWord } from "./everyday.ts";
+import { isCommonGivenName, isEverydayWord } from "./everyday.ts";
 
 const TITLES_AND_PARTICLES =
   wordSet(`mr mrs ms mx miss dr prof professor doctor sir dame lord lady rev jr sr van von der
@@ -17,14 +17,18 @@ function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
   const everyday = isEverydayWord(word);
   // A word that came without the rest of a name is the likeliest to be a false alarm, or to be a keyword too.
   const isCertain = isFirst && rule === NAME_PART;
-  if (!everyday && word.length >= (isCertain ? MIN_FIRST_NAME_LENGTH : MIN_CASELESS_LENGTH)) {
+  if (
+    !everyday &&
+    word.length >= (isCertain || (isFirst && isCommonGivenName(word)) ? MIN_FIRST_NAME_LENGTH : MIN_CASELESS_LENGTH)
+  ) {
     return [aliasOf(word, "person", rule, "letters", isCertain ? "anywhere" : "word", isFirst)];
   }
   const isCapitals = word === word.toUpperCase();
   const capitalised = word[0].toUpperCase() + (isCapitals ? word.slice(1).toLowerCase() : word.slice(1));
-  const alias = aliasOf(capitalised, "person", rule, "exact", everyday ? "name" : "word", isFirst);
-  if (word === capitalised) return [alias];
-  return [alias, aliasOf(word, "person", rule, "exact", everyday && !isCapitals ? "restored" : "word", isFirst)];
+  const aliases = [aliasOf(capitalised, "person", rule, "exact", everyday ? "name" : "word", isFirst)];
+  if (isFirst) aliases.push(aliasOf(word, "person", rule, "letters", "handle", true));
+  if (word === capitalised) return aliases;
+  return [...aliases, aliasOf(word, "person", rule, "exact", everyday && !isCapitals ? "restored" : "word", isFirst)];
 }
 
 /** A name, each of its words, and the handles that are built from them. */

@@ -30,6 +30,8 @@ describe("a known value is found again", () => {
     ["My PIN is 7391", "accepted 7391, not 17391 or 1.7391", "accepted #, not 17391 or 1.7391"],
     [{ username: "billing" }, "sudo --user billing", "sudo --user #"],
     [{ address: "41 Alder Road, Fairview, OR 97024" }, "?zip=97024&town=Fairview", "?zip=#&town=#"],
+    [{ first_name: "Mia" }, "user mia_li_3668, thanks mia", "user #, thanks #"],
+    [{ first_name: "Rose" }, "user rose_li_3668, prices rose", "user #, prices rose"],
     [{ full_name: "Chance Miller" }, "Ask Chance.", "Ask #."],
     [{ full_name: "Odile Varga" }, "x varga y odile.varga z ovarga", "x # y # z #"],
     [{ full_name: "Jürgen Lindner" }, "?q=J%C3%BCrgen%20Lindner", "?q=#%20#"],

@@ -141,6 +141,15 @@ describe("a person or an address costs what one value does", () => {
     expect([sent === key, cost]).toEqual([true, 10]);
   });
 
+  it("and each key behind line numbers costs what one does", async () => {
+    const numbered = (seed: number) =>
+      [armour("BEGIN"), keyLine(seed), keyLine(seed + 1), armour("END")]
+        .map((line, at) => `     ${at + 1}\t${line}`)
+        .join("\n");
+    const session = sessionOf({ actions: { secret: "allow" } });
+    expect([(await session.decide(numbered(1))).cost, (await session.decide(numbered(3))).cost]).toEqual([10, 10]);
+  });
+
   it("and keeps its coarser forms when it is whole", async () => {
     const session = sessionOf();
     const sent = await session.send({ address: "41 Alder Road, Fairview, OR 97024" });
