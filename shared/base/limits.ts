@@ -16,6 +16,9 @@ export const MAX_ENCODING_LAYERS = 16;
 /** Levels of JSON, added up over those layers. */
 export const MAX_TOTAL_DEPTH = 1024;
 export const MAX_FINDINGS_PER_CALL = 120_000;
+/** Lines of a key or of a declared field, or runs between its quotes. Each becomes a placeholder. */
+export const MAX_PARTS_PER_VALUE = 10_000;
+export const MAX_PARTS_PER_CALL = 300_000;
 /** 25,000 customers with a name, an email, a phone and an address. */
 export const MAX_VALUES_PER_SESSION = 100_000;
 export const MAX_PASSAGES_PER_SESSION = 200_000;

@@ -1,5 +1,5 @@
 import type { TenantKeys } from "../base/crypto.ts";
-import { MAX_FINDINGS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../base/limits.ts";
+import { MAX_FINDINGS_PER_CALL, MAX_PARTS_PER_CALL, MAX_PASSAGES_PER_SESSION } from "../base/limits.ts";
 import { Refusal, type RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import { shareDisclosed, type Units } from "../policy/price.ts";
@@ -80,6 +80,7 @@ class Walk {
   /** What counts against the budget: the cost, or for inputs that are priced apart, the dearest. */
   #demand: Units = 0;
   #occurrences = 0;
+  #parts = 0;
   #opened = false;
   #refusal: RefusalData | undefined;
 
@@ -167,6 +168,13 @@ class Walk {
     this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
       throw new Refusal("too_large", `The call holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`);
+    }
+    for (const { row } of found) if (row !== undefined) this.#parts += state.vault.partCount(row);
+    if (this.#parts > MAX_PARTS_PER_CALL) {
+      throw new Refusal(
+        "too_large",
+        `The call would need more than ${MAX_PARTS_PER_CALL} placeholders. Send less at once.`,
+      );
     }
     const hasPrice = ({ row, segment, marker }: Placed): boolean =>
       restores(call) ||

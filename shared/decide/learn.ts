@@ -1,5 +1,5 @@
 import type { TenantKeys } from "../base/crypto.ts";
-import { MAX_VALUES_PER_SESSION } from "../base/limits.ts";
+import { MAX_PARTS_PER_VALUE, MAX_VALUES_PER_SESSION } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { compact } from "../base/text.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
@@ -82,6 +82,12 @@ export function learn(value: string, found: Omit<Kind, "role" | "label">, cue: s
   // A street that comes by itself keeps the placeholder that it had in its address.
   const asPart = vault.partRow(value, type);
   const spans = asPart === undefined ? partsOf(type, value, cue) : [];
+  if (spans.length > MAX_PARTS_PER_VALUE) {
+    throw new Refusal(
+      "too_large",
+      `A hidden value has more than ${MAX_PARTS_PER_VALUE} lines or quotes. Leave it out.`,
+    );
+  }
   if (spans.length === 1 && spans[0].end - spans[0].start === value.length) {
     // An address that could not be divided is more than a street.
     const role = type === "address" && !isBareStreet(value) ? undefined : spans[0].role;

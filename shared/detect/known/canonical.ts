@@ -4,7 +4,7 @@ import { lettersOf, percentDecoded } from "./units.ts";
 
 /** Country codes of one and two digits. All others have three. */
 const COUNTRY_CODE = /^(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})/;
-const EXTENSION = /\s*(?:x|ext\.?|#)\s*(\d+)$/i;
+const EXTENSION = /(?:x|ext\.?|#) {0,2}(\d{1,8})$/i;
 /** As many as tell numbers apart, and few enough to leave out a country code that was written without its plus. */
 const PHONE_DIGITS = 10;
 const FEWEST_PHONE_DIGITS = 5;

@@ -31,7 +31,7 @@ describe("a known value is found again", () => {
     [{ username: "billing" }, "sudo --user billing", "sudo --user #"],
     [{ address: "41 Alder Road, Fairview, OR 97024" }, "?zip=97024&town=Fairview", "?zip=#&town=#"],
     [{ first_name: "Mia" }, "user mia_li_3668, thanks mia", "user #, thanks #"],
-    [{ first_name: "Rose" }, "user rose_li_3668, prices rose", "user #, prices rose"],
+    [{ first_name: "Rose" }, "A rose is a flower. Id: rose_li_3668", "A rose is a flower. Id: #"],
     [{ full_name: "Chance Miller" }, "Ask Chance.", "Ask #."],
     [{ full_name: "Odile Varga" }, "x varga y odile.varga z ovarga", "x # y # z #"],
     [{ full_name: "Jürgen Lindner" }, "?q=J%C3%BCrgen%20Lindner", "?q=#%20#"],

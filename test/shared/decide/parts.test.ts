@@ -50,6 +50,13 @@ describe("a value is hidden part by part", () => {
     expect(sent.map((text) => session.restore(text, EDIT))).toEqual(texts);
   });
 
+  it("unless it has more parts than the limit, and is refused", async () => {
+    const lines = Array.from({ length: 10_001 }, (_, line) => `${keyLine(1).slice(5)}${`${line}`.padStart(5, "0")}`);
+    await expect(sessionOf().send([armour("BEGIN"), ...lines, armour("END")].join("\n"))).rejects.toThrow(
+      /lines or quotes/,
+    );
+  });
+
   it("whatever its neighbours are", async () => {
     const ids = async (name: string) => placeholdersIn((await sessionOf().send({ full_name: name })).full_name);
     expect((await ids("Odile Varga"))[1]).toBe((await ids("Tom Varga"))[1]);
