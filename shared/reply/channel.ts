@@ -3,6 +3,7 @@ import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
 import { JsonLayer } from "./json-layer.ts";
 import { OffsetMap } from "./offsets.ts";
+import type { RestoredLines } from "./restored-lines.ts";
 import { Fitter } from "./schema/fitter.ts";
 import { SentenceDropper } from "./sentences.ts";
 import { UrlRestorer } from "./urls/restorer.ts";
@@ -17,6 +18,7 @@ export class Channel {
   readonly #editor: Editor;
   readonly #urls: UrlRestorer | undefined;
   readonly #fitter: Fitter | undefined;
+  readonly #lines: RestoredLines | undefined;
   readonly #offsets: OffsetMap | undefined;
   #sentences: SentenceDropper | undefined;
   #json: JsonLayer | undefined;
@@ -31,6 +33,7 @@ export class Channel {
       const schema = context.schemaFor(use);
       this.#urls = new UrlRestorer(context, use);
       this.#fitter = schema && new Fitter(schema, use.tool);
+      if (!context.repeating) this.#lines = context.followLines();
     }
     if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
     if (use.json) this.#json = new JsonLayer(0);
@@ -51,12 +54,15 @@ export class Channel {
     if (this.#opening) this.#noticeJson(piece, this.#opening);
     let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
     if (this.#urls) release = this.#urls.push(release, final);
+    this.#lines?.expect(release);
     if (this.#json) release = this.#json.encode(this.#drain(release), this.#use.json === true);
     else if (this.#sentences) release = this.#sentences.push(release, final);
     else if (release.edits.length > 0 && this.#use.kind !== "arguments" && this.#truncates("reply"))
       release = this.#stop(release);
     if (this.#fitter) release = this.#fitter.push(release, final);
     this.#offsets?.add(release);
+    this.#lines?.push(release, this.#json !== undefined);
+    if (final && this.#lines) this.#context.endLines(this.#lines);
     return release.edits.length === 0 ? release.text : applyEdits(release.text, release.edits, release.offset);
   }
 

@@ -8,6 +8,7 @@ import type { Finding } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { Mentions } from "./mentions.ts";
+import { type RestoredLine, RestoredLines } from "./restored-lines.ts";
 import type { ReplyRules } from "./rules.ts";
 import type { Use } from "./use.ts";
 import { ReplyValues } from "./values.ts";
@@ -18,7 +19,8 @@ export type PendingWrite =
   /** Keeps a text for a later call, which finds it with `Reader.recalled`. */
   | { kind: "keep"; name: string; value: string }
   /** The provider stored this reply under `id`, and a later call may continue from it. */
-  | { kind: "link"; id: string };
+  | { kind: "link"; id: string }
+  | { kind: "line"; line: RestoredLine };
 
 /** Something that the model should not have said. It holds the value, so it never leaves memory. */
 export interface Incident {
@@ -79,6 +81,7 @@ export class ReplyContext {
   /** Set while a text is rewritten that the reply has already held once. */
   repeating = false;
   readonly #schemas = new Map<string, JsonNode>();
+  readonly #openLines = new Set<RestoredLines>();
   readonly #revealed = new Set<string>();
   #budget: Units;
 
@@ -99,6 +102,17 @@ export class ReplyContext {
     if (source === undefined) return undefined;
     if (!this.#schemas.has(source)) this.#schemas.set(source, parseJson(source));
     return this.#schemas.get(source);
+  }
+
+  followLines(): RestoredLines {
+    const lines = new RestoredLines(this.rules.detector, (line) => this.pendingWrites.push({ kind: "line", line }));
+    this.#openLines.add(lines);
+    return lines;
+  }
+
+  /** Ends one text, or all that a broken stream has left open. */
+  endLines(only?: RestoredLines): void {
+    for (const lines of only ? [only] : [...this.#openLines]) if (this.#openLines.delete(lines)) lines.end();
   }
 
   noteUnrestored(): void {

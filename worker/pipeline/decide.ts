@@ -5,6 +5,7 @@ import { type Change, SessionState } from "../../shared/decide/state.ts";
 import type { Units } from "../../shared/policy/price.ts";
 import { DECISION_BYTES_PER_FINDING, DECISION_BYTES_PER_PASSAGE, scanBytesOf } from "../../shared/read/cost.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
+import type { Segment } from "../../shared/read/types.ts";
 import { ReplyValues } from "../../shared/reply/values.ts";
 import {
   type Additions,
@@ -17,6 +18,7 @@ import { subjectStore } from "../objects/subject/client.ts";
 import { settingsOf } from "../objects/tenant/settings.ts";
 import { makeRoom, Reservation, SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
+import { restoredFinder, restoredLinesIn } from "./restored.ts";
 
 /** What a call without a session has decided, in case its reply turns out to need one. */
 export interface Unsaved {
@@ -46,19 +48,33 @@ function finderFor(
   reservation: Reservation,
 ): SessionCall["find"] {
   let [needed, reserved] = [passages.length * DECISION_BYTES_PER_PASSAGE, 0];
-  const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
-    const { origin, rules, signed } = passage;
-    makeRoom(scanBytesOf(passage.counts.chars));
-    const segments = passage.scan(call.tenant.policy.detectorWithout(policy.disabled));
+  const detector = call.tenant.policy.detectorWithout(policy.disabled);
+ const scanned = (passage: ReadPassage): Segment[] => {
+ makeRoom(scanBytesOf(passage.counts.chars));
+    const segments = passage.scan(detector);
     for (const { findings } of segments) needed += findings.length * DECISION_BYTES_PER_FINDING;
     if (needed > reserved + SMALL_BYTES) {
       reserved = needed;
       reservation.take(needed);
     }
-    return { origin, rules, signed, takesNote: policy.note && passage.takesNote, segments };
+    return segments;
   };
   return async (isNew) => {
     const added = call.hooks.map((hooks) => hooks.add?.(call, policy, passages, isNew));
+    const withRestored = restoredFinder(
+      call,
+      policy.kind === "model" ? await restoredLinesIn(call, passages, isNew, detector) : [],
+    );
+    const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
+      const { origin, rules, signed } = passage;
+      return {
+        origin,
+        rules,
+        signed,
+        takesNote: policy.note && passage.takesNote,
+        segments: withRestored(passage, scanned(passage)),
+      };
+    };
     return { scan, additions: Object.assign({}, ...added, given) };
   };
 }

@@ -1,22 +1,19 @@
 import { refOf } from "../../../shared/base/crypto.ts";
 import { entryOf } from "../../../shared/base/tables.ts";
 import type { Description } from "../../../shared/features/evidence/describe.ts";
+import { isImpersonal } from "../../../shared/features/evidence/impersonal.ts";
 import type { Provenance } from "../../../shared/features/evidence/piece.ts";
 import type { Tenant } from "../../objects/tenant/caller.ts";
 
-const PLAIN = /^[\p{L}\p{N}*][\p{L}\p{N}_.:/ #*-]{0,79}$/u;
 /** A shorter subject would be found in any id. */
 const MIN_SUBJECT_LENGTH = 3;
-
-const isImpersonal = ({ policy }: Tenant, text: string): boolean =>
-  PLAIN.test(text) && policy.detector.scan(text).length === 0;
 
 /** A purpose, tag, source or tool as records show it: as it is, or as a ref if it could be personal. */
 export function shownTerm(tenant: Tenant, term: string): string {
   const { purposes, tags, sources, processors } = tenant.policy.settings.evidence;
   const declared =
     [purposes, tags, sources].some((table) => entryOf<unknown>(table, term)) || processors.includes(term);
-  return declared || isImpersonal(tenant, term) ? term : refOf(tenant.keys, "term", term);
+  return declared || isImpersonal(term, tenant.policy.detector) ? term : refOf(tenant.keys, "term", term);
 }
 
 export function namesFor(
@@ -25,7 +22,7 @@ export function namesFor(
   subject = "",
 ): Pick<Provenance, "id" | "ref" | "noteName" | "recordName"> {
   const ref = refOf(tenant.keys, "evidence", id);
-  const noteName = isImpersonal(tenant, id) ? id : ref;
+  const noteName = isImpersonal(id, tenant.policy.detector) ? id : ref;
   const namesSubject = subject.length >= MIN_SUBJECT_LENGTH && id.toLowerCase().includes(subject.toLowerCase());
   return { id, ref, noteName, recordName: namesSubject ? ref : noteName };
 }

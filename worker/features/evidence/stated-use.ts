@@ -29,7 +29,7 @@ export function admitPurpose(call: CallContext): void {
   if (purpose.length > MAX_NAME_LENGTH) {
     throw new Refusal("invalid_request", `x-weir-purpose may have at most ${MAX_NAME_LENGTH} characters.`);
   }
-  recorder.describe({ purpose: shownTerm(tenant, purpose) });
+  recorder.describe({ purpose: key.purposes?.includes(purpose) ? purpose : shownTerm(tenant, purpose) });
   if (key.purposes?.includes(purpose) === false) {
     throw new Refusal(
       "forbidden",

@@ -21,13 +21,14 @@ export const auditRoutes = [
     readOnly: true,
     body: auditQuerySchema,
     response: auditPageSchema,
-    handle({ env, account, body: { from = 0, to, order, limit, cursor, value: text, ...filters } }) {
+    handle({ env, account, body: { from = 0, to, order, limit, cursor, value: text, purpose, ...filters } }) {
       const keys: IndexKeys = {};
       for (const [filter, value] of Object.entries(filters)) {
         const name = filter.replace(/Ref$/, "");
         keys[name] = [keys[name] ?? [], HASHED_KEYS.includes(filter) ? refOf(account.keys, name, value) : value].flat();
       }
       const anyOf: Search["anyOf"] = text === undefined ? {} : { value: valueRefs(account.keys, text) };
+      if (purpose !== undefined) anyOf.purpose = [purpose, refOf(account.keys, "term", purpose)];
       let low = from * POSITIONS_PER_MS;
       let high = to === undefined ? Number.MAX_SAFE_INTEGER : to * POSITIONS_PER_MS - 1;
       if (cursor && order === "newest") high = Math.min(high, Number(cursor));

@@ -3,12 +3,14 @@ import type { Action } from "../../../shared/policy/common-schema.ts";
 import { DISPLAY } from "../../../shared/policy/effective.ts";
 import { textDocument } from "../../../shared/read/document.ts";
 import type { PendingWrite } from "../../../shared/reply/context.ts";
+import type { RestoredLine } from "../../../shared/reply/restored-lines.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import { putInStash, readStash, toStash } from "../../objects/stash/client.ts";
 import { subjectObject } from "../../objects/subject/client.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
-import type { CallContext } from "../../pipeline/context.ts";
+import { type CallContext, later } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
+import { storeRestored } from "../../pipeline/restored.ts";
 import type { Turn } from "./turn.ts";
 
 /** Each is a call to an object. A conversation needs one for each signed block that had a secret in it. */
@@ -51,6 +53,13 @@ function keep({ env, tenant, session, subject }: CallContext, name: string, text
   return subject === undefined ? putInStash(env, stashed) : subjectObject(env, tenant.id, subject).stash(stashed);
 }
 
+/** A session has the values until it expires, so its reply need not wait. */
+async function keepLines(call: CallContext, lines: RestoredLine[]): Promise<void> {
+  const stored = storeRestored(call, lines);
+  if (call.session === undefined) await stored;
+  else later(call, stored);
+}
+
 async function payForReveals(call: CallContext, placeholders: string[]): Promise<void> {
   // The values are already in the text, so no coarser form will do: if another call has spent the budget, this throws.
   const inFull = Object.fromEntries([...call.tenant.policy.types].map((type): [string, Action[]] => [type, ["allow"]]));
@@ -62,7 +71,9 @@ async function payForReveals(call: CallContext, placeholders: string[]): Promise
 export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): Promise<void> {
   const due = pendingWrites.splice(0);
   const placeholders = due.flatMap((write) => (write.kind === "reveal" ? [write.placeholder] : []));
+  const lines = due.flatMap((write) => (write.kind === "line" ? [write.line] : []));
   await Promise.all([
+    lines.length > 0 && keepLines(turn.call, lines),
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
       if (write.kind === "link") return link(turn, write.id);

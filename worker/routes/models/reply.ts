@@ -31,6 +31,20 @@ export function noteLastReply(turn: Turn, context: ReplyContext): void {
   if (context.unusable) turn.call.recorder.refused(context.unusable);
 }
 
+/** What a stream had restored before it broke may come back as history too. */
+function endStream(turn: Turn, context: ReplyContext): void {
+  context.endLines();
+  if (context.pendingWrites.length > 0)
+    later(
+      turn.call,
+      writePending(
+        turn,
+        context.pendingWrites.filter(({ kind }) => kind === "line"),
+      ),
+    );
+  noteLastReply(turn, context);
+}
+
 /** The operation's stream rewriter, if this response is a stream. */
 export function streamOf(response: Response, operation: Operation, context: ReplyContext): StreamRewriter | undefined {
   const isEvents = (operation.framing ?? TEXT_FRAMING).contentType.test(response.headers.get("content-type") ?? "");
@@ -115,7 +129,7 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
         { status, headers, framing },
         (send) => pump(upstream, relay, send, framing),
         relay,
-        () => noteLastReply(turn, context),
+        () => endStream(turn, context),
       );
     }
     const body = await upstream.withBody((bytes) => rewriteWhole(response, bytes, operation, context));

@@ -1,0 +1,47 @@
+/** A line of a reply in which values were restored. It holds only where they stand, and none of the text. */
+export interface StoredLine {
+  /** A short hash that is cheap to work out for every line of a conversation. */
+  bucket: number;
+  /** The keyed hash that decides. */
+  ref: string;
+  /** As JSON. */
+  spans: string;
+}
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS restored_v1 (bucket INTEGER, ref TEXT, spans TEXT, expiresAt INTEGER, PRIMARY KEY (bucket, ref))
+  WITHOUT ROWID`;
+
+/** The table is made with its first row, so that asking leaves no database behind. */
+export class LineTable {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  get #exists(): boolean {
+    return this.#sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'restored_v1'").toArray().length > 0;
+  }
+
+  add(lines: readonly StoredLine[], expiresAt: number): void {
+    this.#sql.exec(SCHEMA);
+    for (const { bucket, ref, spans } of lines) {
+      this.#sql.exec("INSERT OR REPLACE INTO restored_v1 VALUES (?, ?, ?, ?)", bucket, ref, spans, expiresAt);
+    }
+  }
+
+  find(buckets: readonly number[]): StoredLine[] {
+    const query = "SELECT bucket, ref, spans FROM restored_v1 WHERE bucket IN (SELECT value FROM json_each(?))";
+    return this.#exists
+      ? this.#sql.exec<{ [Key in keyof StoredLine]: StoredLine[Key] }>(query, JSON.stringify(buckets)).toArray()
+      : [];
+  }
+
+  /** Deletes what has expired, and says when the next of the rest will. */
+  sweep(now: number): number | null {
+    if (!this.#exists) return null;
+    this.#sql.exec("DELETE FROM restored_v1 WHERE expiresAt <= ?", now);
+    return this.#sql.exec<{ first: number | null }>("SELECT min(expiresAt) AS first FROM restored_v1").one().first;
+  }
+}
