@@ -34,7 +34,8 @@ const PARTS: Record<string, Part> = {
 };
 
 const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
-const chosen = values.only?.split(",") ?? Object.keys(PARTS);
+// The utility measure runs real models, so it has to be asked for.
+const chosen = values.only?.split(",") ?? Object.keys(PARTS).filter((name) => name !== "utility");
 if (!chosen.every((name) => Object.hasOwn(PARTS, name))) {
   console.error(`Usage: npm run bench -- [DATA_DIR] [--only ${Object.keys(PARTS).join(",")}]`);
   process.exit(2);

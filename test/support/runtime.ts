@@ -1,14 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { Miniflare, type MiniflareOptions } from "miniflare";
-import { experimental_readRawConfig } from "wrangler";
+import type { Miniflare, MiniflareOptions } from "miniflare";
+import { parse } from "smol-toml";
 import { inAscii, WORKER_OPTIONS } from "../../scripts/worker-code.ts";
 import { MemoryMeter, type MemoryReading } from "./memory-meter.ts";
 import { withV8Flags } from "./v8-flags.ts";
+
+// An import would first have Node parse all of Miniflare for its export names.
+const simulator: typeof import("miniflare") = createRequire(import.meta.url)("miniflare");
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Local workerd enforces no limit. With this it dies where Cloudflare would end the isolate, or later. */
@@ -74,7 +78,7 @@ async function bundle(main: string, measure = false): Promise<{ contents: string
 
 /** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
 export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
-  const { rawConfig: config } = experimental_readRawConfig({ config: join(ROOT, "wrangler.toml") });
+  const config: any = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8"));
   const { contents, exported } = await bundle(options.main ?? (config.main as string), options.measure);
   const objects = (config.durable_objects?.bindings ?? [])
     .filter(({ class_name }: any) => exported.includes(class_name))
@@ -94,7 +98,7 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
     ...(options.measure ? MemoryMeter.flags : []),
   ];
   const create = (port: number): Miniflare =>
-    new Miniflare({
+    new simulator.Miniflare({
       name: config.name,
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: config.compatibility_flags,

@@ -49,8 +49,8 @@ function finderFor(
 ): SessionCall["find"] {
   let [needed, reserved] = [passages.length * DECISION_BYTES_PER_PASSAGE, 0];
   const detector = call.tenant.policy.detectorWithout(policy.disabled);
- const scanned = (passage: ReadPassage): Segment[] => {
- makeRoom(scanBytesOf(passage.counts.chars));
+  const scanned = (passage: ReadPassage): Segment[] => {
+    makeRoom(scanBytesOf(passage.counts.chars));
     const segments = passage.scan(detector);
     for (const { findings } of segments) needed += findings.length * DECISION_BYTES_PER_FINDING;
     if (needed > reserved + SMALL_BYTES) {
