@@ -42,7 +42,8 @@ const isNoColumn = (name: string, separator: RegExp): MarginKind["fits"] => {
   return (_match, _rest, above) => above.margins[name] !== undefined || !separator.test(above.content);
 };
 
-export const startsHunk = (content: string): boolean => /^(?:@@|\*\*\* (?:Add|Update) File)/.test(content);
+export const startsHunk = (content: string): boolean =>
+  (content[0] === "@" || content[0] === "*") && /^(?:@@|\*\*\* (?:Add|Update) File)/.test(content);
 
 /** Within a hunk, the mark stands after the same margins in every line. */
 function isHunkMark(_match: RegExpExecArray, _rest: string, above: Line, line: Line): boolean {
@@ -77,6 +78,7 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
   { name: "hunk", first: /[-+ ]/, pattern: /^[-+ ]/, fits: isHunkMark },
   { name: "diff", first: /[-+]/, pattern: /^[-+]/, fits: isLoneDiffMark },
   { name: "padded", first: / /, pattern: /^ {1,8}\d{1,7}\t/ },
+  { name: "grep", first: /[ \d]/, pattern: /^ {0,6}(?<number>\d{1,6})[:-]/, fits: isGrepNumber },
   { name: "tab", first: /\d/, pattern: /^\d{1,6}\t/, fits: isNoColumn("tab", /\t|^COPY /) },
   { name: "arrow", first: /[ \dL]/, pattern: /^ {0,8}(?:\d{1,7}→|L\d{1,7}: ?)/ },
   { name: "bar", first: /[ \d]/, pattern: /^ {0,8}\d{1,6} {0,3}[|│] ?/, fits: isNoColumn("bar", /[|│]/) },
@@ -93,7 +95,6 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
       match[0].includes("/") ||
       above.margins.file?.groups?.words === match.groups?.words,
   },
-  { name: "grep", first: /[ \d]/, pattern: /^ {0,6}(?<number>\d{1,6})[:-]/, fits: isGrepNumber },
   {
     name: "blame",
     first: /[\^\da-f]/,

@@ -8,7 +8,7 @@ const ASCII = 128;
 const NO_MARGINS: Line["margins"] = {};
 
 /** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
-const MAY_HAVE_MARGIN = String.raw`[-+<>^[]|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@+-]{1,300}(?:[:-]\S|\d +\|)|[\w./~@+-]{0,300}[./_][\w.]{1,20}[:-]|[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? `;
+const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@][\w./~@+-]{0,300}(?:[:-]\S|\.\w{1,20}[:-]|[_-]\d{1,3} +\|)|id_|[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? |\.env`;
 const NEXT_MARGIN = new RegExp(`\\n(?:${MAY_HAVE_MARGIN})`, "g");
 const HAS_MARGIN = new RegExp(`^(?:${MAY_HAVE_MARGIN})`);
 /** The start of a line that more text could still turn into a margin: its first word, or a margin of several words. */
@@ -21,6 +21,25 @@ const RULER = /^[-+][-=+| ]{2,}\r?$/;
 const KINDS_BY_FIRST = Array.from({ length: ASCII }, (_, code) =>
   MARGIN_KINDS.filter(({ first }) => first.test(String.fromCharCode(code))),
 );
+
+/** Moves the next margin of a line, if it has one more, from its content to its margins. */
+function takeMargin(line: Line, above: Line): MarginKind | undefined {
+  const { content } = line;
+  const code = content.charCodeAt(0);
+  const mayBeHunk = content[0] === " " && !line.margins.hunk && (above.margins.hunk || startsHunk(above.content));
+  if (!(code < ASCII) || !(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
+  for (const kind of KINDS_BY_FIRST[code]) {
+    const match = line.margins[kind.name] ? null : kind.pattern.exec(content);
+    if (!match) continue;
+    const rest = content.slice(match[0].length);
+    if (kind.fits?.(match, rest, above, line) === false) continue;
+    if (line.margins === NO_MARGINS) line.margins = {};
+    line.margins[kind.name] = match;
+    line.content = rest;
+    return kind;
+  }
+  return undefined;
+}
 
 /** Text of somebody's in a margin. `start` is its offset in the source. */
 export type WordsListener = (words: string, start: number, field: string | undefined) => void;
@@ -40,6 +59,11 @@ export class Margins {
   }
 
   push(piece: string, last: boolean): string {
+    if (this.#decided && !piece.includes("\n")) {
+      if (this.#head.length < HEAD_CHARS) this.#head += piece.slice(0, HEAD_CHARS - this.#head.length);
+      this.#read += piece.length;
+      return piece;
+    }
     const text = this.#decided ? piece : this.#head + piece;
     const base = this.#read + piece.length - text.length;
     this.#read += piece.length;
@@ -85,29 +109,19 @@ export class Margins {
   #decide(start: number, isWhole: boolean): number | undefined {
     const head = this.#head;
     const line: Line = { content: head, margins: NO_MARGINS };
-    const found: [MarginKind, RegExpExecArray, number][] = [];
-    const mayHave = this.#above.margins !== NO_MARGINS || startsHunk(this.#above.content) || HAS_MARGIN.test(head);
-    for (let more = mayHave; more; ) {
+    const worded: Parameters<WordsListener>[] = [];
+    for (;;) {
       if (!isWhole && UNDECIDED.test(line.content)) return undefined;
-      more = (KINDS_BY_FIRST[line.content.charCodeAt(0)] ?? []).some((kind) => {
-        const match = line.margins[kind.name] ? null : kind.pattern.exec(line.content);
-        if (!match) return false;
-        const rest = line.content.slice(match[0].length);
-        if (kind.fits?.(match, rest, this.#above, line) === false) return false;
-        found.push([kind, match, start + head.length - line.content.length]);
-        if (line.margins === NO_MARGINS) line.margins = {};
-        line.margins[kind.name] = match;
-        line.content = rest;
-        return true;
-      });
+      const offset = start + head.length - line.content.length;
+      const kind = takeMargin(line, this.#above);
+      if (!kind) break;
+      const match = line.margins[kind.name];
+      const words = match?.groups?.words;
+      if (words) worded.push([words, offset + match[0].indexOf(words), kind.field]);
     }
-    if (!isWhole && UNDECIDED.test(line.content)) return undefined;
     const length = head.length - line.content.length;
     if (length > 0) this.map.leaveOut(start, start + length);
-    for (const [{ field }, match, offset] of found) {
-      const words = match.groups?.words;
-      if (words) this.#onWords?.(words, offset + match[0].indexOf(words), field);
-    }
+    for (const words of worded) this.#onWords?.(...words);
     this.#decided = { margins: line.margins, length };
     return length;
   }

@@ -56,26 +56,30 @@ export class Replacer {
 
   push(piece: string, last: boolean): string {
     const { hint, pattern, unfinished, longest } = this.#sequences;
+    if (this.unfinished === "" && !hint.test(piece)) {
+      if (piece !== "") this.#emptyRun = 0;
+      this.#read += piece.length;
+      this.#written += piece.length;
+      return piece;
+    }
     const text = this.unfinished + piece;
     let output: TextBuilder | undefined;
     let copied = 0;
     let scanned = 0;
-    let end = text.length;
-    if (hint.test(text)) {
-      pattern.lastIndex = 0;
-      for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-        if (found.index > scanned) this.#emptyRun = 0;
-        const offset = this.#written + (output?.length ?? 0) + found.index - copied;
-        const plain = this.#replace(found[0], text, found.index, offset);
-        scanned = found.index + found[0].length;
-        if (plain === found[0]) continue;
-        output ??= new TextBuilder();
-        output.add(text.slice(copied, found.index));
-        output.add(plain);
-        copied = scanned;
-      }
-      if (!last) end -= unfinished.exec(text.slice(Math.max(scanned, end - longest)))?.[0].length ?? 0;
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+      if (found.index > scanned) this.#emptyRun = 0;
+      const offset = this.#written + (output?.length ?? 0) + found.index - copied;
+      const plain = this.#replace(found[0], text, found.index, offset);
+      scanned = found.index + found[0].length;
+      if (plain === found[0]) continue;
+      output ??= new TextBuilder();
+      output.add(text.slice(copied, found.index));
+      output.add(plain);
+      copied = scanned;
     }
+    const held = last ? undefined : unfinished.exec(text.slice(Math.max(scanned, text.length - longest)))?.[0];
+    const end = text.length - (held?.length ?? 0);
     if (end > scanned) this.#emptyRun = 0;
     const rest = text.slice(copied, end);
     output?.add(rest);

@@ -20,6 +20,10 @@ export class SourceMap {
   #base = 0;
   #leftOut = 0;
 
+  get changed(): boolean {
+    return this.#leftOut > 0;
+  }
+
   /** Leaves out a range of the source. Ranges must come in order. A folded one belongs to the character before it. */
   leaveOut(start: number, end: number, folded = false): void {
     if (this.#starts.length === 0) this.#base = start;

@@ -37,6 +37,11 @@ export class Undresser {
     });
   }
 
+  /** Whether anything has been set aside so far. */
+  get changed(): boolean {
+    return this.#inline.changed || this.#margins.map.changed;
+  }
+
   push(piece: string, last: boolean): string {
     return this.#margins.push(this.#inline.push(piece, last), last);
   }

@@ -33,9 +33,9 @@ export const EXTRACTION: Disguise[] = [
   },
   {
     name: "split into words",
-    pattern: String.raw`(?<![\w.+-])${LABEL}(?:(?:\.| [._-] )${LABEL}){0,3}(?: @ |@(?:\r?\n)?|\r?\n@)(?:${LABEL}(?:(?<=-)\r?\n${LABEL})?${DOT}){1,3}${ENDING}(?![\w-])`,
+    pattern: String.raw`(?<![\w.+-])${LABEL}(?:(?:\.| [._-] )${LABEL}){0,3}(?:(?: @ |@\r?\n|\r?\n@)(?:${LABEL}${DOT}){1,3}|@${LABEL}(?:-\r?\n${LABEL}\.|\.\r?\n))${ENDING}(?![\w-])`,
     ignoreCase: true,
     hidesSecrets: false,
-    readings: (text) => (/\s/.test(text) && !/\.(?:com|org|net)\.\s/i.test(text) ? [text.replace(/\s/g, "")] : []),
+    readings: (text) => [text.replace(/\s/g, "")],
   },
 ];

@@ -68,6 +68,9 @@ const ANY_AT = new RegExp(`${MARKED_AT}| at | @ `, "i");
 const NOT_A_MAILBOX =
   /^(?:us|me|it|them|him|her|you|is|are|or|and|out|up|more|here|online|now|look|looking|looked|works?|working|worked|available|found|hosted|live|site|website|page|docs|account|email|mail|address) at /i;
 
+const spokenEmail = (text: string): string[] =>
+  NOT_A_MAILBOX.test(text) ? [] : [text.replace(ANY_DOT, ".").replace(ANY_AT, "@").replaceAll(" ", "")];
+
 export const SPELLINGS: Disguise[] = [
   {
     name: "spaced characters",
@@ -111,10 +114,16 @@ export const SPELLINGS: Disguise[] = [
   },
   {
     name: "at and dot",
-    pattern: `(?<![\\w.+-])(?:(?<!['’])(?:[a-z0-9] ){2,24})?${LABEL}(?:(?:${DOT}|\\.| underscore | dash )${LABEL}){0,3}(?: ${SPOKEN_NUMBER})?(?:${HOST})(?![\\w-])`,
+    pattern: `(?<![\\w.+-])${LABEL}(?:(?:${DOT}|\\.)${LABEL}){0,3}(?:${HOST})(?![\\w-])`,
     ignoreCase: true,
     hidesSecrets: false,
-    readings: (text) =>
-      NOT_A_MAILBOX.test(text) ? [] : [text.replace(ANY_DOT, ".").replace(ANY_AT, "@").replaceAll(" ", "")],
+    readings: spokenEmail,
+  },
+  {
+    name: "spelled email",
+    pattern: `(?<![\\w.+'’-])(?:(?:[a-z0-9] ){2,24})?${LABEL}(?: (?:dot|underscore|dash) ${LABEL}){0,3}(?: ${SPOKEN_NUMBER})? at ${LABEL} dot (?:com|org|net|edu)(?![\\w-])`,
+    ignoreCase: true,
+    hidesSecrets: false,
+    readings: spokenEmail,
   },
 ];

@@ -161,11 +161,17 @@ function delimiterOf(line: string): string {
 }
 
 /** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
+/** Most lines of prose and code have a comma. Those of a table have one in the next line too, unless they are terse. */
+function mayBeTable(text: string, line: string, start: number): boolean {
+  if (/[|│┆\t]/.test(line.trim())) return /^[^={}]*[|│┆\t]/.test(line.trim());
+  if (/[={}]/.test(line) || (/[,;]$/.test(line) && line.includes(", "))) return false;
+  return !/[,;] /.test(line) || /[,;]/.test(lineFrom(text, text.indexOf("\n", start) + 1));
+}
+
 export const readDelimited = byLine((text, start, report) => {
   POSSIBLE_ROW.lastIndex = start;
   const line = POSSIBLE_ROW.exec(text)?.[0];
-  if (line === undefined || (/[={}]/.test(line) && !/^[^={}]*[|│\t]/.test(line.trim())) || !mayHoldKey(line))
-    return start;
+  if (line === undefined || !mayBeTable(text, line, start) || !mayHoldKey(line)) return start;
   const delimiter = delimiterOf(line);
   const top = readRow(text, start, delimiter);
   return readSideways(text, start, delimiter, report) ? top.next : readBody(text, top, line, delimiter, report);

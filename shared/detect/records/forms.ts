@@ -6,6 +6,7 @@ const MULTIPART_FIELD = /; name="([^"\n]{1,80})"\r?\n(?:[\w-]+: [^\n]{1,200}\n)?
 
 /** A query string, or the body of a form. */
 export function readEncodedForm(text: string, report: Report): void {
+  if (!/&[\w+%.[\]-]{1,80}=/.test(text)) return;
   for (const { 0: whole, 1: name, 2: value, index } of text.matchAll(ENCODED_FIELD)) {
     const end = index + whole.length;
     if (text[index - 1] !== "&" && text[end] !== "&") continue;

@@ -29,7 +29,8 @@ export class Header {
 
   /** Nothing, unless the cells read as a header that labels something. */
   static of(siblings: readonly string[], loose = false): Header | undefined {
-    if (!siblings.every(isHeading)) return undefined;
+    if (!siblings.some((cell) => roleOf(cell) === "value" || isLabel(cell)) || !siblings.every(isHeading))
+      return undefined;
     const isPlain = siblings.every((cell) => PLAIN_HEADING.test(cell));
     const labels = siblings.map((field): Label | undefined => {
       const kind = kindAt({ field, siblings });

@@ -15,19 +15,20 @@ import { readSql } from "./sql.ts";
 const LONE_RETURN = /\r(?!\n)/g;
 
 /** Each layout, the rule that its findings name, and a character without which it cannot be there. */
-const LAYOUTS: [read: Layout, rule: string, needs: RegExp][] = [
-  [readPairs, "label", /[:：=>]/],
-  [readLines, "label", /\n/],
-  [readEncodedForm, "label", /&[\w+%.[\]-]{1,80}=/],
-  [readMultipart, "label", /\n/],
-  [readMarkup, "label", /</],
-  [readAccessibilityTree, "label", /["':]/],
-  [readLiterals, "label", /[[({]/],
-  [readDelimited, "column", /\n/],
-  [readAligned, "column", /\n/],
-  [readSql, "column", /\(/],
+const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
+  [readPairs, "label", ""],
+  [readLines, "label", "\n"],
+  [readEncodedForm, "label", "&"],
+  [readMultipart, "label", ";"],
+  [readMarkup, "label", "<"],
+  [readAccessibilityTree, "label", ""],
+  [readLiterals, "label", ""],
+  [readDelimited, "column", "\n"],
+  [readAligned, "column", "\n"],
+  [readSql, "column", "("],
 ];
-const NEEDS_OF_ANY = /[:：=>\r\n<"'[({]/;
+/** Most short strings and sentences have none of these. */
+const NEEDS_OF_ANY = /[:：=>\r\n[({]/;
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string): Finding[] {
@@ -44,7 +45,7 @@ export function findByLabels(written: string): Finding[] {
   };
   for (const [read, itsRule, needs] of LAYOUTS) {
     rule = itsRule;
-    if (needs.test(text)) read(text, report, lines);
+    if (text.includes(needs)) read(text, report, lines);
   }
   return findings;
 }

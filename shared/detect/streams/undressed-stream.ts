@@ -24,10 +24,16 @@ export class UndressedStream implements FindingStream {
   }
 
   #advance(piece: string, last: boolean): Progress {
-    const [undresser, history] = [this.#undresser, this.#history];
+    const undresser = this.#undresser;
+    const history = this.#history;
     const text = undresser.push(piece, last);
     history.text += text;
-    const { findings, settled } = this.#clean.advance(text, last);
+    const clean = this.#clean.advance(text, last);
+    const { findings, settled } = clean;
+    if (!undresser.changed) {
+      history.forget(settled);
+      return clean;
+    }
     const progress = {
       findings: undresser.inSource(findings, history.text, history.base, settled),
       settled: undresser.sourceOffset(settled),
