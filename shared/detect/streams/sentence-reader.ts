@@ -9,8 +9,11 @@ const HARD_LIMIT_CHARS = 1024;
 const FULL_STOP = /[a-z]{5}[.!?] $/;
 const FULL_STOP_CHARS = 7;
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
-/** A table's header and the line under it. */
-const HEADER_LINES = 2;
+/** A table's header, and the lines over and under it. */
+const HEADER_LINES = 3;
+const ROW = /[|│,\t]|\S {2,}\S|^[-+=┌├]\S{2}.*[-+=┐┤]\s*$/;
+/** A line that may label the next: `Phone:`, or `- name: ssn`. */
+const LABEL_LINE = /^.{0,60}[:：].{0,60}\r?\n$/;
 
 /** Holds a stream a sentence at a time, for the tagger and the label finders. */
 export class SentenceReader {
@@ -20,6 +23,7 @@ export class SentenceReader {
   readonly #code = new CodeTrail();
   #sentence = "";
   #header: string[] = [];
+  #label = "";
 
   constructor(finder: Finder) {
     this.#finder = finder;
@@ -43,9 +47,9 @@ export class SentenceReader {
   }
 
   #read(sentence: string, findings: Finding[]): void {
-    const isRow = /[|,\t]/.test(sentence);
+    const isRow = ROW.test(sentence);
     if (!isRow) this.#header = [];
-    const header = this.#header.join("");
+    const header = this.#header.join("") || this.#label;
     const text = header + sentence;
     const inProse = (reading: string): Finding[] =>
       this.#finder.inProse(reading, undefined, { followsCode: this.#code.followsCode });
@@ -53,6 +57,7 @@ export class SentenceReader {
       if (finding.start >= header.length) findings.push(shifted(finding, this.held - header.length));
     }
     if (isRow && sentence.endsWith("\n") && this.#header.length < HEADER_LINES) this.#header.push(sentence);
+    this.#label = LABEL_LINE.test(sentence) ? sentence : "";
     this.#code.add(sentence);
     this.held += sentence.length;
   }

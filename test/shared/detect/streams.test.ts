@@ -158,3 +158,11 @@ test("a table's header counts for rows that arrive later", () => {
   const text = "| Passport | Seats |\n|---|---|\n| 48213977 | 2 |\n| 90817264 | 1 |\n";
   expect(read(cut(text, [3]), new Set(["national_id"])).values).toEqual(["48213977", "90817264"]);
 });
+
+test.each([
+  "+----------+\n| passport |\n+----------+\n| 48213977 |\n+----------+\n",
+  "id  passport\n--  --------\n1   48213977\n",
+  "- name: PASSPORT\n  value: 48213977\n",
+])("so does a label in the lines before: %j", (text) => {
+  expect(read(cut(text, [3]), new Set(["national_id"])).values).toEqual(["48213977"]);
+});
