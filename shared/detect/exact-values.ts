@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { Refusal } from "../base/refusal.ts";
 import { LiteralSet } from "../patterns/literal-set.ts";
 import { Meter } from "../patterns/meter.ts";
 import type { Match, Search } from "../patterns/search.ts";
@@ -9,6 +10,8 @@ import type { Finding } from "./types.ts";
 
 /** A shorter secret turns up by chance inside words and encoded data, so it is found only as a whole word. */
 const MIN_ENCODED_CHARS = 6;
+/** Each character takes some 250 bytes, over all the forms in which a secret can be written. */
+const MAX_SECRET_CHARS = 40_000;
 const WORD_CONFIDENCE = 0.9;
 
 /** The characters that depend on these bytes alone, for each place in a group of three at which they can start. */
@@ -40,6 +43,10 @@ export interface ExactValues {
 }
 
 export function compileSecrets(secrets: readonly string[]): (ExactValues & { literals: LiteralSet })[] {
+  if (secrets.reduce((sum, secret) => sum + secret.length, 0) > MAX_SECRET_CHARS) {
+    const cause = `The credentials that the policy names have over ${MAX_SECRET_CHARS} characters in all.`;
+    throw new Refusal("misconfigured", `${cause} Name fewer; private keys are found without being named.`);
+  }
   const forms = secrets.flatMap((secret) =>
     writtenForms(secret).map((text) => ({ text, index: 0, wholeWord: secret.length < MIN_ENCODED_CHARS })),
   );

@@ -18,11 +18,11 @@ import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } fr
 export const SECRET_TYPES = ["secret", "internal_host"];
 
 /** The most that the built-in rules' state caches take, out of `SHARES.resident`. Streams have two thirds. */
-export const AUTOMATA_BYTES = 6 * MB;
+export const AUTOMATA_BYTES = 7 * MB;
 
 const CLASSES = new Map<string, CharSet>();
 const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS, ...EXTRACTION];
-const MANY_PATTERNS: Tuning = {
+export const MANY_PATTERNS: Tuning = {
   cacheBytes: AUTOMATA_BYTES / 3 / CACHE_SLACK,
   streamCacheBytes: (2 * AUTOMATA_BYTES) / 3 / CACHE_SLACK,
   usualInStreams(index) {
@@ -86,7 +86,8 @@ export class Rulebook {
     this.disabled = new Set(disable);
     this.#thresholds = new Map(Object.entries(thresholds));
     const names = this.ownIds.size + this.disabled.size + rules.flatMap(({ context }) => context ?? []).length;
-    const parts = [own, ...exact.map(({ literals }) => literals), ...this.#wordLists, this.#allowList];
+    // The guard on tools' results builds the credentials' table a second time.
+    const parts = [own, ...exact.flatMap(({ literals }) => [literals, literals]), ...this.#wordLists, this.#allowList];
     this.bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), names * NAME_BYTES);
   }
 

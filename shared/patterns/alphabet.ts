@@ -40,15 +40,34 @@ function standIns(sets: CharSet[]): Uint16Array {
   return table;
 }
 
+/** Numbers the ASCII characters so that those which none of the sets tells apart share a number. */
+function asciiColumns(sets: CharSet[]): Uint8Array {
+  const columns = new Uint8Array(128);
+  const renumbered = new Int16Array(256);
+  for (const set of sets) {
+    renumbered.fill(-1);
+    for (let unit = 0, edge = 0, count = 0; unit < 128; unit++) {
+      while (edge < set.length && set[edge] <= unit) edge++;
+      const half = 2 * columns[unit] + (edge % 2);
+      if (renumbered[half] < 0) renumbered[half] = count++;
+      columns[unit] = renumbered[half];
+    }
+  }
+  return columns;
+}
+
 /** Which characters are the same to a program, so that the prefilter learns each kind once. */
 export class Alphabet {
   readonly standIn: Uint16Array;
+  /** By ASCII character, its place in a state's row of moves. */
+  readonly columns: Uint8Array;
   readonly #behindSets: CharSet[];
   readonly #contexts = new Map<number, number>();
   readonly #bySignature = new Map<string, number>();
 
   constructor({ sets, op }: Program) {
     this.standIn = standIns(distinct(sets.filter((set) => (set.at(-1) ?? 0) > 128)));
+    this.columns = asciiColumns([...new Set(sets)].filter((set) => set[0] < 128));
     this.#behindSets = distinct(sets.filter((_, node) => op[node] === BEHIND));
   }
 

@@ -27,7 +27,17 @@ export interface Tuning {
   matchSteps?(index: number): number;
 }
 
-const NOTHING: Pattern = { kind: "char", set: [] };
+/** A prefilter over some of the patterns. They are numbered afresh, since every state has two bits for each. */
+interface Subset extends Machines {
+  /** A selection of all the patterns, in this subset's numbers. */
+  renumbered(selection: Int32Array): Int32Array;
+}
+
+function maskOf(count: number, wanted: (index: number) => boolean): Int32Array {
+  const mask = new Int32Array((count + 31) >> 5);
+  for (let index = 0; index < count; index++) if (wanted(index)) mask[index >> 5] |= 1 << index;
+  return mask;
+}
 
 /** Patterns that are searched for together, in time linear in the text. */
 export class PatternSet {
@@ -38,12 +48,12 @@ export class PatternSet {
   readonly #table: KeyTable | undefined;
   readonly #keyed: (Omit<Keys, "keys"> | undefined)[];
   /** Over the patterns without keys. */
-  readonly #forTexts: Machines;
+  readonly #forTexts: Subset;
   readonly #shortestWithoutKeys: number;
   /** Over all patterns: a stream must know of a match from its first character, long before a key shows. */
-  #forStreams: Machines | undefined;
+  #forStreams: Subset | undefined;
   readonly #usual: Int32Array | undefined;
-  #forUsualStreams: Machines | undefined;
+  #forUsualStreams: Subset | undefined;
 
   constructor(patterns: readonly Pattern[], tuning: Tuning) {
     const { cacheBytes, streamCacheBytes = 0, usualInStreams } = tuning;
@@ -61,10 +71,7 @@ export class PatternSet {
     });
     table?.seal();
     this.#table = table;
-    this.#forTexts = this.#machines(
-      patterns.map((pattern, index) => (this.#keyed[index] ? NOTHING : pattern)),
-      cacheBytes,
-    );
+    this.#forTexts = this.#subset((index) => !this.#keyed[index], cacheBytes);
     this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#keyed[index]));
     if (!table) this.#forStreams = this.#forTexts;
   }
@@ -76,9 +83,7 @@ export class PatternSet {
 
   /** Chooses the patterns that a search reports. */
   select(wanted: (index: number) => boolean): Int32Array {
-    const mask = new Int32Array((this.#patterns.length + 31) >> 5);
-    for (let index = 0; index < this.#patterns.length; index++) if (wanted(index)) mask[index >> 5] |= 1 << index;
-    return mask;
+    return maskOf(this.#patterns.length, wanted);
   }
 
   /** The matches in a whole text. Those of one pattern are in order. */
@@ -86,7 +91,7 @@ export class PatternSet {
     const matches: Match[] = [];
     if (this.#table) this.#findByKeys(this.#table, text, selection, matches);
     if (text.length >= this.#shortestWithoutKeys)
-      new PatternSearch(this.#forTexts, selection, false).push(text, true, matches);
+      new PatternSearch(this.#forTexts, this.#forTexts.renumbered(selection), false).push(text, true, matches);
     return matches;
   }
 
@@ -94,15 +99,12 @@ export class PatternSet {
     const usual = this.#usual;
     const { streamCacheBytes = 0 } = this.#tuning;
     if (usual && !this.#forStreams && selection.every((word, at) => (word & ~usual[at]) === 0)) {
-      this.#forUsualStreams ??= this.#machines(
-        this.#patterns.map((pattern, index) => (isSelected(usual, index) ? pattern : NOTHING)),
-        streamCacheBytes,
-      );
-      return new PatternSearch(this.#forUsualStreams, selection, true);
+      this.#forUsualStreams ??= this.#subset((index) => isSelected(usual, index), streamCacheBytes);
+      return new PatternSearch(this.#forUsualStreams, this.#forUsualStreams.renumbered(selection), true);
     }
     // Two such caches would take too much memory, so from now on one serves all streams.
     this.#forUsualStreams = undefined;
-    this.#forStreams ??= this.#machines(this.#patterns, streamCacheBytes);
+    this.#forStreams ??= this.#subset(() => true, streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
   }
 
@@ -127,10 +129,25 @@ export class PatternSet {
     }
   }
 
-  #machines(patterns: readonly Pattern[], cacheBytes: number): Machines {
+  #subset(wanted: (index: number) => boolean, cacheBytes: number): Subset {
     const { meter } = this.#tuning;
-    const prefilter = new Prefilter(patterns, cacheBytes, meter);
-    return { prefilter, meter, minLengths: this.#minLengths, verifier: (index) => this.#verifier(index) };
+    const indexes = [...this.#patterns.keys()].filter(wanted);
+    const patterns = indexes.map((index) => this.#patterns[index]);
+    const masks = new WeakMap<Int32Array, Int32Array>();
+    return {
+      prefilter: new Prefilter(patterns, cacheBytes, meter),
+      meter,
+      minLengths: indexes.map((index) => this.#minLengths[index]),
+      verifier: (at) => this.#verifier(indexes[at]),
+      renumbered(selection) {
+        let mask = masks.get(selection);
+        if (!mask) {
+          mask = maskOf(indexes.length, (at) => isSelected(selection, indexes[at]));
+          masks.set(selection, mask);
+        }
+        return mask;
+      },
+    };
   }
 
   /** Most patterns never need verifying, so each is compiled when it first does. */

@@ -3,7 +3,7 @@ import type { Meter } from "./meter.ts";
 import type { Pattern } from "./parse.ts";
 import { compile, NO_UNIT, NODE_BYTES } from "./program.ts";
 import { relax } from "./relax.ts";
-import { CACHE_SLACK, ROW_BITS, StateCache } from "./state-cache.ts";
+import { CACHE_SLACK, StateCache } from "./state-cache.ts";
 import { THREAD, Walker } from "./walker.ts";
 
 const BLOCK_CHARS = 4096;
@@ -23,15 +23,15 @@ const hits = new Int16Array(BLOCK_CHARS + 2);
 const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
 
 /** The hot loop: goes on through ASCII text for as long as the moves are known and nothing matches. */
-function skim(moves: Int16Array, text: string, offset: number, from: number, to: number): number {
+function skim(cache: StateCache, text: string, offset: number, from: number, to: number): number {
   const states = trace;
-  const rowBits = ROW_BITS;
+  const { ascii: moves, columns, rowLength } = cache;
   let state = states[from];
   let at = from;
   while (at < to) {
     const unit = text.charCodeAt(offset + at);
     if (unit >= 128) break;
-    state = moves[(state << rowBits) | unit];
+    state = moves[(Math.imul(state, rowLength) + columns[unit]) | 0];
     if (state <= 0) break;
     states[++at] = state;
   }
@@ -117,7 +117,7 @@ export class Prefilter {
     else trace[0] = from === 0 ? this.#idleAtStart : this.#idleAfter(text.charCodeAt(from - 1));
     let hitCount = 0;
     for (let at = 0; ; ) {
-      at = skim(cache.ascii, text, from, at, length);
+      at = skim(cache, text, from, at, length);
       if (at < length && text.charCodeAt(from + at) >= 128) at = skimWide(cache, standIn, text, from, at, length);
       if (at === length) break;
       const unit = standIn[text.charCodeAt(from + at)];
@@ -209,7 +209,7 @@ export class Prefilter {
   }
 
   #emptyCache(): StateCache {
-    const cache = new StateCache(this.#walker.program, this.#maxBytes);
+    const cache = new StateCache(this.#walker.program, this.#alphabet.columns, this.#maxBytes);
     this.#beginnings.clear();
     this.#idle.clear();
     this.#idleAtStart = cache.intern([], this.#alphabet.context(NO_UNIT));

@@ -11,13 +11,12 @@ const AT_END = 2;
 const SIBLING = 3;
 const RECORD = 4;
 
-export const ROW_BITS = 7;
 /** Room for the steps that are still taken after the cache is full. */
 const SPARE_STATES = 200;
 /** State ids are 16-bit and signed. */
 const MAX_STATES = 2 ** 15 - SPARE_STATES;
 /** Tables grow ahead of need, so a cache can take this many times what it has counted. */
-export const CACHE_SLACK = 1.25;
+export const CACHE_SLACK = 1.125;
 const MATCHED_BYTES = 112;
 const FIRST_CAPACITY = 32;
 const GROWTH = 1.5;
@@ -32,8 +31,10 @@ const NONE: readonly number[] = [];
 export class StateCache {
   /** Whether it should be replaced before the next block. */
   full = false;
-  /** A row of moves for each state, by ASCII character. */
-  ascii = new Int16Array(FIRST_CAPACITY << ROW_BITS);
+  /** A row of moves for each state, by the column of an ASCII character. */
+  ascii: Int16Array;
+  readonly columns: Uint8Array;
+  readonly rowLength: number;
   /** For each state, `words` words with a bit for each living pattern, then as many for those inside their value. */
   bits: Int32Array;
   readonly words: number;
@@ -42,7 +43,7 @@ export class StateCache {
   #count = 1;
   #records = new Int32Array(FIRST_CAPACITY * RECORD);
   /** Every state's nodes, one state after another. */
-  #nodes = new Int32Array(FIRST_CAPACITY);
+  #nodes: Uint16Array | Int32Array;
   /** By state, the patterns with a match that ended just before its character. */
   readonly #matched = new Map<number, number[]>();
   /** Other moves, as an open hash table of key and move: rows for thousands of Chinese characters would be mostly empty. */
@@ -54,16 +55,20 @@ export class StateCache {
   readonly #marks: Int32Array;
   #mark = 0;
 
-  constructor(program: Program, maxBytes: number) {
+  constructor(program: Program, columns: Uint8Array, maxBytes: number) {
+    this.columns = columns;
+    this.rowLength = Math.max(...columns) + 1;
+    this.ascii = new Int16Array(FIRST_CAPACITY * this.rowLength);
     this.#program = program;
     this.#maxBytes = maxBytes;
+    this.#nodes = new (program.op.length <= 2 ** 16 ? Uint16Array : Int32Array)(FIRST_CAPACITY);
     this.#marks = new Int32Array(program.op.length);
     this.words = (program.patternCount + 31) >> 5;
     this.bits = new Int32Array(FIRST_CAPACITY * 2 * this.words);
     this.#buckets = new Int16Array(Math.ceil(maxBytes / BYTES_PER_BUCKET));
   }
 
-  nodesOf(id: number): Int32Array {
+  nodesOf(id: number): Uint16Array | Int32Array {
     return this.#nodes.subarray(this.#nodesEnd(id - 1), this.#nodesEnd(id));
   }
 
@@ -86,7 +91,8 @@ export class StateCache {
   }
 
   move(state: number, unit: number): number {
-    return unit < 128 ? this.ascii[(state << ROW_BITS) | unit] : this.#wide[this.#slot((state << 16) | unit) + 1];
+    if (unit < 128) return this.ascii[state * this.rowLength + this.columns[unit]];
+    return this.#wide[this.#slot((state << 16) | unit) + 1];
   }
 
   setMove(state: number, unit: number, move: number): void {
@@ -95,7 +101,7 @@ export class StateCache {
       return;
     }
     if (unit < 128) {
-      this.ascii[(state << ROW_BITS) | unit] = move;
+      this.ascii[state * this.rowLength + this.columns[unit]] = move;
       return;
     }
     if (++this.#wideCount * 4 > this.#wide.length) {
@@ -145,9 +151,9 @@ export class StateCache {
   #add(nodes: number[], size: number, context: number): number {
     const id = this.#count++;
     const from = this.#nodesEnd(id - 1);
-    if (id << ROW_BITS === this.ascii.length) {
+    if (id * this.rowLength === this.ascii.length) {
       const capacity = this.#grown(id);
-      this.ascii = resized(this.ascii, capacity << ROW_BITS);
+      this.ascii = resized(this.ascii, capacity * this.rowLength);
       this.bits = resized(this.bits, capacity * 2 * this.words);
       this.#records = resized(this.#records, capacity * RECORD);
     }
@@ -173,7 +179,7 @@ export class StateCache {
       this.#matched.set(id, matched.slice());
       this.charge(MATCHED_BYTES + 8 * matched.length);
     }
-    this.charge((2 << ROW_BITS) + 4 * (2 * words + RECORD + size));
+    this.charge(2 * this.rowLength + 4 * (2 * words + RECORD) + size * this.#nodes.BYTES_PER_ELEMENT);
     return id;
   }
 

@@ -3,10 +3,13 @@ import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { CACHE_SHARES } from "../../../shared/base/memory.ts";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
-import { AUTOMATA_BYTES, BUILT_IN } from "../../../shared/detect/rulebook.ts";
+import { AUTOMATA_BYTES, BUILT_IN, MANY_PATTERNS } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
 import { Meter, TooMuchWork } from "../../../shared/patterns/meter.ts";
+import { parsePattern } from "../../../shared/patterns/parse.ts";
+import { PatternSet } from "../../../shared/patterns/pattern-set.ts";
 import { checkPolicy } from "../../../shared/policy/check.ts";
+import { compilePolicy } from "../../../shared/policy/compile.ts";
 import { policyOf } from "../support.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -92,6 +95,12 @@ describe("in a call", () => {
     expect(detector.scan("mia@acme.io")).toMatchObject([{ type: "email" }]);
   });
 
+  test("credentials too long to search for are refused with the cause", () => {
+    const credentials = new Map(times(3, (index) => [`KEY_${index}`, random("a-z", 16_000, index)]));
+    const { settings } = policyOf({ secrets: [...credentials.keys()] });
+    expect(() => compilePolicy(settings, credentials).detector.scan("hello")).toThrow(/40000 characters in all/);
+  });
+
   test("a stream is refused too", () => {
     const stream = policyOf(rulesOf(10, () => "[a-z]\\w{1,2000}#")).detector.stream(new Set(["code"]));
     expect(() => times(2000, () => stream.push("qqqqqqqqqq"))).toThrow(/rules take too much work.*use \+/);
@@ -148,18 +157,18 @@ describe("bytes", () => {
   );
 
   test("the built-in rules' caches stay within their share", async () => {
-    const { patterns } = BUILT_IN;
-    const all = patterns.select(() => true);
-    const read = (text) => [patterns.find(text, all), patterns.stream(all).push(text, true, [])];
+    const parsed = BUILT_IN.entries.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase));
+    const patterns = new PatternSet(parsed, MANY_PATTERNS);
+    // With no pattern selected, only the caches grow.
+    const none = patterns.select(() => false);
+    const read = (text) => [patterns.find(text, none), patterns.stream(none).push(text, true, [])];
     const samples = BUILT_IN_RULES.flatMap((rule) => rule.samples!.match!).join(" ");
     const text = expandSample(samples).text;
-    // What is compiled on first use is not a cache.
-    patterns.find(text, all);
-    patterns.stream(all);
+    patterns.stream(none);
     const before = await used();
     let most = 0;
-    for (let round = 0; round < 6; round++) {
-      read(text.slice(round * 8000, (round + 1) * 8000) + random("0-90-9a-fA-F .:/+-", 8000, round));
+    for (let round = 0; round < 3; round++) {
+      read(text.slice(round * 16_000, (round + 1) * 16_000) + random("0-90-9a-fA-F .:/+-", 8000, round));
       most = Math.max(most, (await used()) - before);
     }
     expect(most).toBeGreaterThan(AUTOMATA_BYTES / 4);
