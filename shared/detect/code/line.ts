@@ -40,7 +40,7 @@ const MAX_LITERALS = 10_000;
 const NO_LITERALS: Span[] = [];
 
 const DIRECTIVE =
-  /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|>>> /my;
+  /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|(?:module|class) [A-Z][\w:]*(?= [<#]|:?\r?$)|>>> /my;
 /** A sentence may begin so too. */
 const OPENING_KEYWORD =
   /(?:import|package|def|class|func|fn|pub|const|let|var|return|public|private|protected|static|struct|typedef|export|interface|namespace|elif|proc|SELECT|INSERT INTO|CREATE|ALTER|UPDATE)\b/y;
@@ -98,15 +98,14 @@ export class Line {
     this.leader = margin === "" ? undefined : leaderIn(margin);
     if (at === end || this.leader) return;
     const first = text[at];
-    if ((first === "#" || first === "f" || first === "i" || first === ">") && matchesAt(DIRECTIVE, text, at))
-      this.syntax += text[at] === ">" ? 1 : 4;
+    if ("#cfim>".includes(first) && matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 4;
     else if (kindOf(text.charCodeAt(at)) === 0) {
       if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
       else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
       if (this.leader) return;
     }
-    // What is imported reads as a phrase, and is none.
-    if (this.syntax > 0 && first === "f") at = Math.min(end, DIRECTIVE.lastIndex);
+    // An import or a declaration reads as a phrase, and is none.
+    if (this.syntax > 0 && first !== "#") at = Math.min(end, DIRECTIVE.lastIndex);
     if (matchesAt(OPENING_KEYWORD, text, at)) {
       this.identifiers++;
       this.words--;

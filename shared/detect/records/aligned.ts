@@ -68,6 +68,9 @@ function readTable(text: string, top: Span, line: string, report: Report): numbe
   const isFrame = /^0 /.test(under) && line.startsWith(" ");
   const columns = columnsOf(line, under, isRuled, isFrame);
   if (columns.length < 2 && !isRuled && !isFrame) return top.end;
+  // A row under another of the same width is data, though a cell may say "password".
+  const above = top.start > 0 && !isRuled && !isFrame ? textOf(text, lineAt(text, top.start - 1)) : "";
+  if (columns.length > 2 && !RULER.test(above) && spansOf(CELL, above).length === columns.length) return top.end;
   const header = Header.of(
     columns.map((column) => textOf(line, column)),
     !isRuled && !isFrame,

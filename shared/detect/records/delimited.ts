@@ -92,8 +92,18 @@ function headerOf(
   };
 }
 
+/** A row under another of the same width is data, though a cell may say "password". Prose has commas too often to tell. */
+function isMidTable(text: string, { cells, next }: Row, delimiter: string): boolean {
+  const { start } = lineAt(text, cells[0].start);
+  if (start === 0 || ",;".includes(delimiter) || RULER.test(lineFrom(text, next))) return false;
+  const above = lineAt(text, start - 1);
+  const line = text.slice(above.start, above.end);
+  return !RULER.test(line) && line.split(delimiter).length === cells.length;
+}
+
 /** Reads the rows under a header, and returns where the table ends. */
 function readBody(text: string, top: Row, topLine: string, delimiter: string, report: Report): number {
+  if (isMidTable(text, top, delimiter)) return top.next;
   const { header, loose } = headerOf(text, top, topLine, delimiter);
   let at = top.next;
   let afterGap = false;
