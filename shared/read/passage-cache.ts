@@ -3,6 +3,7 @@ import type { Edit } from "../base/text.ts";
 import { Digest } from "./digest.ts";
 import { ReadPassage } from "./passage.ts";
 import { type Keeper, PackedEdits, type PassageNotes } from "./passage-notes.ts";
+import { MANY_SEGMENTS } from "./segments.ts";
 import type { Rewrite, Segment } from "./types.ts";
 
 /** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
@@ -77,8 +78,9 @@ export class BodyCache {
   grow(entry: Entry, bytes: number): boolean {
     if (bytes > this.#bytesLeft) return false;
     this.#bytesLeft -= bytes;
+    // The cache weighs only what is new to it.
+    if (entry.bytes > 0) entries.delete(entry.key);
     entry.bytes += bytes;
-    entries.delete(entry.key);
     entries.set(entry.key, entry);
     return true;
   }
@@ -98,7 +100,8 @@ class EntryKeeper implements Keeper {
     if (notes.findings || notes.segments) return;
     const findings = segments.map((segment) => segment.findings);
     let bytes = 4 * findings.length;
-    for (const list of new Set(findings)) bytes += BYTES.finding * list.length;
+    for (const list of findings.length > MANY_SEGMENTS ? new Set(findings) : findings)
+      bytes += BYTES.finding * list.length;
     // An escape can stand for a character of two bytes in a body of one.
     const copyWidth = source?.includes("\\u") ? 2 : width;
     const textBytes = BYTES.segment * segments.length + copyWidth * notes.counts.copied;

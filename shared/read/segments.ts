@@ -64,7 +64,8 @@ function findingsIn(read: ReadSegment, detector: Detector): Finding[] {
   return [{ start: 0, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 }];
 }
 
-const MANY_SEGMENTS = 200;
+/** A passage with more has its equal findings shared. */
+export const MANY_SEGMENTS = 200;
 const MAX_SHARED_LISTS = 2000;
 const MAX_SHARED_LIST_LENGTH = 4;
 
