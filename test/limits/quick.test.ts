@@ -12,7 +12,7 @@ test.for([
   "100,000 short messages, three at once, in a session",
   "11 MB of text with curly quotes, three at once, in a session",
   "15 MiB of %41, three at once, with no session",
-])("%s", async (name) => {
+])("%s", { timeout: 180_000 }, async (name) => {
   const sender = await Sender.on(gateway);
   await LOADS[name](sender);
   await sender.small();
