@@ -1,6 +1,6 @@
 import type { JsonNode } from "../base/json/node.ts";
 import { parseJson } from "../base/json/parse.ts";
-import { MAX_PASSAGES_PER_BODY } from "../base/limits.ts";
+import { MAX_PASSAGES_PER_BODY, MAX_SEGMENTS_PER_BODY, SEGMENTS_PER_PASSAGE } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import { plain } from "./codecs.ts";
@@ -49,6 +49,7 @@ class Splitter extends Reader {
   readonly passages: ReadPassage[] = [];
   /** Where each of them starts in the body. */
   readonly starts: number[] = [];
+  #segments = 0;
   readonly #context: ReadingContext;
   /** With none, it passes over the passages. */
   readonly #cache: BodyCache | undefined;
@@ -81,6 +82,11 @@ class Splitter extends Reader {
 
   #add({ start }: JsonNode, passage: ReadPassage): void {
     this.count(passage.counts.texts, passage.counts.chars);
+    this.#segments += passage.counts.distinct + SEGMENTS_PER_PASSAGE;
+    if (this.#segments > MAX_SEGMENTS_PER_BODY) {
+      const what = `${MAX_SEGMENTS_PER_BODY} values and distinct keys, with ${SEGMENTS_PER_PASSAGE} counted for each message`;
+      throw new Refusal("too_large", `The body holds more than ${what}. Send less history.`);
+    }
     this.starts.push(start);
     if (this.passages.push(passage) > MAX_PASSAGES_PER_BODY) {
       throw new Refusal(

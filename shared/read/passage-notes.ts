@@ -3,7 +3,7 @@ import type { Finding } from "../detect/types.ts";
 import type { Reader } from "./reader.ts";
 import type { Origin, Rewrite, Segment } from "./types.ts";
 
-export type Counts = Pick<Reader, "texts" | "chars" | "copied" | "unscanned" | "withheld" | "dropped">;
+export type Counts = Pick<Reader, "texts" | "distinct" | "chars" | "copied" | "unscanned" | "withheld" | "dropped">;
 
 /** What has been worked out about a passage. It outlives the call, so nothing in it may be a slice of the body. */
 export interface PassageNotes {

@@ -63,11 +63,11 @@ export class ReadPassage {
     readWith: (rules: ReadingRules) => Reader,
   ): ReadPassage {
     const reader = readWith(rules);
-    const { texts, chars, copied, unscanned, withheld } = reader;
+    const { texts, distinct, chars, copied, unscanned, withheld } = reader;
     const dropped = reader.dropped.length === 0 ? NOTHING_DROPPED : reader.dropped.map(detach);
     const notes: PassageNotes = {
       origin,
-      counts: { texts, chars, copied, unscanned, withheld, dropped },
+      counts: { texts, distinct, chars, copied, unscanned, withheld, dropped },
       rules: reader.usedRules ? JSON.stringify(rules) : "",
       digest: undefined,
       findings: undefined,

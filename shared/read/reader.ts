@@ -79,6 +79,11 @@ export class Reader implements Visitor {
     this.#rules = rules;
   }
 
+  /** How many segments it has, leaving out keys that came before. */
+  get distinct(): number {
+    return this.segments.length - (this.#repeats?.count ?? 0);
+  }
+
   /** Marks a piece that is decided and remembered as a whole. `tool` names the tool whose result it holds. */
   passage(node: JsonNode, _origin: Origin, shape: RequestShape, _tool?: string): void {
     shape(node, this);
@@ -276,7 +281,7 @@ export class Reader implements Visitor {
     const { length } = segment.text;
     this.count(1, length);
     if (codec !== jsonString || length !== end - start - 2) this.copied += length;
-    if (this.segments.length - (this.#repeats?.count ?? 0) >= MAX_SEGMENTS_PER_PASSAGE) {
+    if (this.distinct >= MAX_SEGMENTS_PER_PASSAGE) {
       throw new Refusal(
         "too_large",
         `A message or result holds more than ${MAX_SEGMENTS_PER_PASSAGE} values and distinct keys. Send it in parts.`,

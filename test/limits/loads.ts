@@ -122,7 +122,12 @@ const AT_LIMITS: Record<string, [body: () => string, status: number]> = {
     () => {
       const record = (row: number) =>
         JSON.stringify(Object.fromEntries(times(10, (index) => [`k${index}`, `’v${row}`])));
-      return chatOf(times(limits.MAX_TEXTS_PER_BODY / 20 - 10, (row) => ({ role: "user", content: record(row) })));
+      return chatOf(
+        times(Math.floor(limits.MAX_SEGMENTS_PER_BODY / (20 + limits.SEGMENTS_PER_PASSAGE)), (row) => ({
+          role: "user",
+          content: record(row),
+        })),
+      );
     },
     200,
   ],
