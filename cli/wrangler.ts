@@ -11,7 +11,10 @@ const OFFLINE = {
 };
 
 /** Runs the wrangler that Weir was tested with. */
-export function spawnWrangler(args: string[], options: SpawnOptions): ChildProcess {
+export function spawnWrangler(args: string[], options: SpawnOptions, nodeFlags: string[] = []): ChildProcess {
   const bin = join(folderOf("wrangler"), "bin/wrangler.js");
-  return spawn(process.execPath, [bin, ...args], { ...options, env: { ...process.env, ...OFFLINE, ...options.env } });
+  return spawn(process.execPath, [...nodeFlags, bin, ...args], {
+    ...options,
+    env: { ...process.env, ...OFFLINE, ...options.env },
+  });
 }

@@ -10,6 +10,7 @@ export const ORDER: Readonly<Record<string, readonly string[]>> = {
   "worker/routes": [
     "arrival.ts",
     "errors.ts",
+    "stop.ts",
     "input.ts",
     "models",
     "tools",

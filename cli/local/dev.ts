@@ -7,13 +7,13 @@ import type { PolicySource } from "../../shared/policy/schema.ts";
 import { Admin } from "../admin/admin.ts";
 import { provision, storeCredentials } from "../admin/provision.ts";
 import { asFailure, Failure } from "../failure.ts";
-import { send } from "../http.ts";
 import { colors, note, progress, report, showFailure } from "../output.ts";
 import { developmentConfigPath } from "../package.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { DEFAULT_POLICY_FILE, starterPolicy } from "../policy/starter.ts";
 import { writePolicy } from "../policy/write.ts";
 import { spawnWrangler } from "../wrangler.ts";
+import { LOCAL, prepareCleanStop } from "./clean-stop.ts";
 import { startEcho } from "./echo.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
 import { HOST, requireFreePort, requireUnused, stopRequested, storageOf, withPrivateRuntime } from "./runtime.ts";
@@ -23,6 +23,10 @@ import { type Secrets, StateFolder, workerSecrets } from "./state-folder.ts";
 const TENANT = "demo";
 /** Polling also sees editors that save by replacing the file. */
 const WATCH_INTERVAL_MS = 200;
+/** A service manager sends SIGTERM to every process, on which wrangler would kill workerd in the middle of a call. */
+const IGNORE_SIGTERM = `const { emit } = process;
+process.emit = (name, ...rest) => name === "SIGTERM" || emit.call(process, name, ...rest);
+process.on("SIGTERM", () => {});`;
 const SAMPLE_MESSAGE = "Hi, I am Maria Garcia. Email me at maria.garcia@fastmail.com or call +1 415 555 0132.";
 
 async function policyWithEcho(path: string, url: string): Promise<PolicySource> {
@@ -31,21 +35,28 @@ async function policyWithEcho(path: string, url: string): Promise<PolicySource> 
 }
 
 async function startWrangler(folder: StateFolder, secrets: Secrets, port: number): Promise<ChildProcess> {
-  const variables = Object.entries(workerSecrets(secrets)).map(([name, value]) => `${name}=${value}\n`);
+  const variables = Object.entries({ ...workerSecrets(secrets), ...LOCAL }).map(
+    ([name, value]) => `${name}=${value}\n`,
+  );
   const flags = {
     config: developmentConfigPath(),
     ip: HOST,
     port,
+    "inspector-port": 0,
     "persist-to": resolve(storageOf(folder)),
     "env-file": resolve(folder.write("worker.env", variables.join(""))),
     // At the usual level it logs each request's URL, which may hold personal data.
     "log-level": "warn",
   };
-  const wrangler = spawnWrangler(["dev", ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)], {
-    stdio: ["ignore", process.stderr, "inherit", "ipc"],
-    detached: process.platform !== "win32",
-    env: { X_LOCAL_EXPLORER: "false", WRANGLER_WRITE_LOGS: "false" },
-  });
+  const wrangler = spawnWrangler(
+    ["dev", ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+    {
+      stdio: ["ignore", process.stderr, "inherit", "ipc"],
+      detached: process.platform !== "win32",
+      env: { X_LOCAL_EXPLORER: "false", WRANGLER_WRITE_LOGS: "false" },
+    },
+    [`--import=data:text/javascript,${encodeURIComponent(IGNORE_SIGTERM)}`],
+  );
   guardAgainstOrphan(wrangler, "group");
   // Its first message says that it is ready.
   await Promise.race([once(wrangler, "message"), once(wrangler, "exit")]);
@@ -102,7 +113,7 @@ export async function dev({ port, state, policy: given }: ServeOptions): Promise
   const stopping = stopRequested();
   const ended = once(wrangler, "exit");
   const url = `http://${HOST}:${port}`;
-  await send(`${url}/_weir/health`);
+  const stopCleanly = await prepareCleanStop(url, secrets.WEIR_ADMIN_TOKEN);
   folder.announce({ url, tenant: TENANT, pid: process.pid });
   applyOnSave(path, echo, new Admin(url, secrets.WEIR_ADMIN_TOKEN).tenant(TENANT));
 
@@ -121,7 +132,12 @@ export async function dev({ port, state, policy: given }: ServeOptions): Promise
 
   const cause = await Promise.race([stopping, ended]);
   unwatchFile(path);
-  wrangler.kill();
-  await ended;
   if (cause !== "stop") throw new Failure("failed", "wrangler dev has stopped. Its message is above.");
+  try {
+    await stopCleanly();
+  } finally {
+    if (process.platform === "win32") wrangler.kill();
+    else if (wrangler.exitCode === null) process.kill(-(wrangler.pid as number), "SIGINT");
+    await ended;
+  }
 }

@@ -5,28 +5,22 @@ import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure.ts";
 import { note } from "../output.ts";
 import { builtWorkerConfig } from "../package.ts";
+import { LOCAL } from "./clean-stop.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
 import { type Secrets, type StateFolder, workerSecrets } from "./state-folder.ts";
 
 export const HOST = "127.0.0.1";
 
-/** How long calls under way get to finish when the gateway is stopped. */
-const DRAIN_MS = 3000;
-const HOLDER_READ_MS = 50;
-/** Twice the time for which the Worker gathers audit records. */
-const AUDIT_FLUSH_MS = 800;
 const PROBE_MS = 1000;
+const WATCH_MS = 2000;
 
 export interface Runtime {
   url: string;
   /** Gives the signal that ended workerd, if one did. */
   ended: Promise<NodeJS.Signals | null>;
-  /** Takes no new calls, and waits a little for those under way. */
-  drain(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -59,12 +53,18 @@ export async function requireFreePort(port: number): Promise<void> {
   await once(probe.close(), "close");
 }
 
-/** Miniflare does not hand out its workerd, so the process is caught as Node creates it. */
+/**
+ * Miniflare does not hand out its workerd, so the process is caught as Node creates it. It gets a process group of its
+ * own, because the SIGINT that a terminal sends to ours would end it at once.
+ */
 const nextChildProcess = (): Promise<ChildProcess> =>
   new Promise((resolve) => {
     subscribe("child_process", function onCreated(message: unknown): void {
       unsubscribe("child_process", onCreated);
-      resolve((message as { process: ChildProcess }).process);
+      const child = (message as { process: ChildProcess & { spawn(options: object): unknown } }).process;
+      const spawn = child.spawn.bind(child);
+      child.spawn = (options) => spawn({ ...options, detached: process.platform !== "win32" });
+      resolve(child);
     });
   });
 
@@ -82,7 +82,7 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
 
   const started = nextChildProcess().then((workerd) => {
     guardAgainstOrphan(workerd, "process");
-    return { workerd, ended: once(workerd, "exit").then(([, signal]) => signal) };
+    return { ended: once(workerd, "exit").then(([, signal]) => signal) };
   });
   const miniflare = new Miniflare({
     name: config.name,
@@ -92,7 +92,7 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
     modules: [{ type: "ESModule", path: config.main }],
     kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
     durableObjects: Object.fromEntries(objects),
-    bindings: workerSecrets(secrets),
+    bindings: { ...workerSecrets(secrets), ...LOCAL },
     // Laid out as wrangler does it, so that `wrangler dev` can open the same folder.
     defaultPersistRoot: join(storageOf(folder), "v3"),
     host: HOST,
@@ -106,20 +106,10 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
   const url = await miniflare.unsafeGetDirectURL().catch((error: Error) => {
     throw new Failure("failed", `The runtime did not start. ${error.message}`);
   });
-  const { workerd, ended } = await started;
+  const { ended } = await started;
   return {
     url: url.origin,
     ended,
-    async drain() {
-      // workerd exits with its last request and drops what waitUntil still holds, so half a request keeps it going.
-      const holder = connect(Number(url.port), HOST).on("error", () => {});
-      holder.write("GET /_weir/health HTTP/1.1\r\n");
-      await sleep(HOLDER_READ_MS);
-      workerd.kill("SIGTERM");
-      await Promise.race([ended, sleep(AUDIT_FLUSH_MS)]);
-      holder.destroy();
-      await Promise.race([ended, sleep(DRAIN_MS, undefined, { ref: false })]);
-    },
     stop: () => miniflare.dispose(),
   };
 }
@@ -137,6 +127,27 @@ export async function withPrivateRuntime<Result>(
     await runtime.stop();
   }
 }
+
+/**
+ * Resolves once workerd has been sent SIGTERM, even if this process has not. It then drops its idle connections at
+ * once, and otherwise only after five seconds. So one is always kept that is younger than that.
+ */
+export const runtimeStopping = (url: string): Promise<"stop"> =>
+  new Promise((resolve) => {
+    function watch(): void {
+      const openedAt = performance.now();
+      const idle = connect(Number(new URL(url).port), HOST)
+        .unref()
+        .resume();
+      idle.write(`GET /_weir/health HTTP/1.1\r\nhost: ${HOST}\r\n\r\n`);
+      idle.on("end", () => performance.now() - openedAt < 2 * WATCH_MS && resolve("stop"));
+      // A workerd that has died is reported by its exit.
+      idle.on("error", () => idle.destroy());
+      setTimeout(() => idle.destroy(), 2 * WATCH_MS).unref();
+    }
+    watch();
+    setInterval(watch, WATCH_MS).unref();
+  });
 
 /** Takes the stop signals over from Miniflare, which would kill workerd in the middle of a call. */
 export const stopRequested = (): Promise<"stop"> =>

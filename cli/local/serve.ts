@@ -1,10 +1,21 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Admin } from "../admin/admin.ts";
 import { type Provisioned, provision, warnOfMissing } from "../admin/provision.ts";
 import { Failure } from "../failure.ts";
 import { colors, report } from "../output.ts";
 import { loadPolicy, openPolicy } from "../policy/load.ts";
-import { requireFreePort, requireUnused, startRuntime, stopRequested, withPrivateRuntime } from "./runtime.ts";
+import { prepareCleanStop } from "./clean-stop.ts";
+import {
+  requireFreePort,
+  requireUnused,
+  runtimeStopping,
+  startRuntime,
+  stopRequested,
+  withPrivateRuntime,
+} from "./runtime.ts";
 import { DEFAULT_TENANT, type Secrets, StateFolder } from "./state-folder.ts";
+
+const EXIT_NOTICE_MS = 200;
 
 export interface ServeOptions {
   port: number;
@@ -46,6 +57,7 @@ export async function serve({ port, state, policy: path }: ServeOptions): Promis
   const runtime = await startRuntime(folder, secrets, port);
   const stopping = stopRequested();
   const { url } = runtime;
+  const stopCleanly = await prepareCleanStop(url, secrets.WEIR_ADMIN_TOKEN);
   folder.announce({ url, tenant: DEFAULT_TENANT, pid: process.pid });
   warnOfMissing(provisioned.missingCredentials);
   report({ url, tenant: DEFAULT_TENANT, ...provisioned, secretsFile: folder.secretsPath }, [
@@ -53,11 +65,18 @@ export async function serve({ port, state, policy: path }: ServeOptions): Promis
     ...describeGateway(url, folder, DEFAULT_TENANT, provisioned),
   ]);
 
-  const cause = await Promise.race([stopping, runtime.ended]);
-  await runtime.drain();
-  await runtime.stop();
-  // A terminal or a service manager signals workerd as well, which may hear it first.
-  if (cause !== "stop" && cause !== "SIGINT" && cause !== "SIGTERM" && cause !== null) {
-    throw new Failure("failed", `The runtime was ended by ${cause}. Its state is safe: start weir serve again.`);
+  let cause = await Promise.race([stopping, runtimeStopping(url), runtime.ended]);
+  try {
+    if (cause === "stop") return await stopCleanly();
+  } catch (error) {
+    // A workerd that is killed drops its connections before its end is known.
+    cause = await Promise.race([runtime.ended, sleep(EXIT_NOTICE_MS, null)]);
+    if (!cause) throw error;
+  } finally {
+    await runtime.stop();
   }
+  throw new Failure(
+    "failed",
+    `The runtime was ended${cause ? ` by ${cause}` : ""}. Its state is safe: start weir serve again.`,
+  );
 }

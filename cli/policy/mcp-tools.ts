@@ -78,7 +78,13 @@ export async function fetchTools(address: string, token?: string): Promise<McpTo
     const response = await post({ id, method, params });
     const session = response.headers.get("mcp-session-id");
     if (session) headers["mcp-session-id"] = session;
-    const answer = response.ok ? await answerIn(response, id).catch(() => undefined) : undefined;
+    const unreadable = ({ name }: Error): never => {
+      throw new Failure(
+        "failed",
+        `${origin} answered ${method} with something that cannot be read (${name}). Check that it is an MCP endpoint.`,
+      );
+    };
+    const answer = response.ok ? await answerIn(response, id).catch(unreadable) : undefined;
     if (answer?.result) return answer.result;
     const fix = [401, 403].includes(response.status)
       ? "Name the variable that holds its token with --credential."
@@ -88,7 +94,9 @@ export async function fetchTools(address: string, token?: string): Promise<McpTo
 
   const hello = { protocolVersion: VERSION_WITH_SESSIONS, capabilities: {}, clientInfo: { name: "weir", version } };
   // The later revision has no handshake: each request says all by itself.
-  const greeting = await ask(0, "initialize", hello).catch(() => undefined);
+  const greeting = await ask(0, "initialize", hello).catch((error) =>
+    error instanceof Failure ? undefined : Promise.reject(error),
+  );
   headers["mcp-protocol-version"] = greeting?.protocolVersion ?? STATELESS_VERSION;
   if (greeting) await (await post({ method: "notifications/initialized" })).body?.cancel();
   else headers["mcp-method"] = "tools/list";

@@ -14,6 +14,8 @@ export interface RunOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
   bin?: string;
+  /** In a process group of its own, as a shell starts a job. */
+  detached?: boolean;
 }
 
 export const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 50_000, interval: 25 });
@@ -27,9 +29,10 @@ export function workspace() {
     rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  function launch(args: string, { input = "", env, bin = join(ROOT, "dist/weir.js") }: RunOptions = {}) {
+  function launch(args: string, { input = "", env, detached, bin = join(ROOT, "dist/weir.js") }: RunOptions = {}) {
     const child = spawn(process.execPath, [bin, ...args.split(" ")], {
       cwd: dir,
+      detached,
       env: { PATH: process.env.PATH, HOME: dir, ...env },
     });
     const output = { stdout: "", stderr: "" };

@@ -1,3 +1,4 @@
+import type { Refusal } from "../../shared/base/refusal.ts";
 import type { CallerLimits } from "../../shared/policy/effective.ts";
 import type { Caller } from "../objects/tenant/caller.ts";
 import type { Background, Env } from "../platform/env.ts";
@@ -26,10 +27,12 @@ export interface CallContext extends Arrival, Readonly<Caller> {
   readonly recorder: Recorder;
 }
 
-/** Tells when the client has left: by the request's signal, or by a write that fails. */
+/** Tells when the client has left: by the request's signal, or by a write that fails. Weir may also cut it off. */
 export class ClientConnection {
   #hasLeft = false;
   readonly #waiting: (() => void)[] = [];
+  #cutOffBy: Refusal | undefined;
+  #cutOff: PromiseWithResolvers<Refusal> | undefined;
 
   constructor({ signal }: Request) {
     signal.addEventListener("abort", () => this.noteLeft());
@@ -47,6 +50,22 @@ export class ClientConnection {
   noteLeft(): void {
     this.#hasLeft = true;
     for (const react of this.#waiting.splice(0)) react();
+  }
+
+  get cutOffBy(): Refusal | undefined {
+    return this.#cutOffBy;
+  }
+
+  /** Another request cuts a call off, and may not touch its I/O. A promise carries on in the request that made it. */
+  whenCutOff(): Promise<Refusal> {
+    this.#cutOff ??= Promise.withResolvers();
+    if (this.#cutOffBy) this.#cutOff.resolve(this.#cutOffBy);
+    return this.#cutOff.promise;
+  }
+
+  cutOff(refusal: Refusal): void {
+    this.#cutOffBy = refusal;
+    this.#cutOff?.resolve(refusal);
   }
 }
 

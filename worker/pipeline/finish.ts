@@ -3,6 +3,7 @@ import type { Outcome } from "../../shared/features/audit/record.ts";
 import { writeRecord } from "../objects/audit/writer.ts";
 import { Reservation } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
+import { noteEnded, Stopping } from "./open-calls.ts";
 import { isUpstreams } from "./recorder.ts";
 
 /** Less than this is within the isolate's margin, even for many calls at once. */
@@ -22,6 +23,7 @@ export function finish(call: CallContext, outcome: Outcome, status: number): voi
   reservations.get(call.recorder)?.release();
   const record = call.recorder.finish(outcome, status);
   if (!record) return;
+  noteEnded(call);
   // A dry run discloses nothing, so usage must not count its price.
   if (call.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [], evidence: undefined });
   writeRecord(call.env, call.background, call.tenant, record);
@@ -41,6 +43,11 @@ export const respondItself = (call: CallContext, body: string, type = "applicati
 /** Ends a call that gets a refusal in the place of a reply. */
 export function finishRefused(call: CallContext, refusal: Refusal): void {
   call.recorder.refused(refusal);
-  const outcome = isUpstreams(refusal) ? "upstream_error" : refusal.status < 500 ? "refused" : "failed";
-  finish(call, call.client.hasLeft ? "abandoned" : outcome, refusal.status);
+  finish(call, call.client.hasLeft ? "abandoned" : outcomeOf(refusal), refusal.status);
+}
+
+function outcomeOf(refusal: Refusal): Outcome {
+  if (refusal instanceof Stopping) return "cut_off";
+  if (isUpstreams(refusal)) return "upstream_error";
+  return refusal.status < 500 ? "refused" : "failed";
 }

@@ -4,6 +4,7 @@ import type { CallRecord, Outcome } from "../../shared/features/audit/record.ts"
 import { addDecision, addFindings, addUses, verdictOf } from "../../shared/features/audit/summarize.ts";
 import type { Decided } from "../objects/session/client.ts";
 import type { Caller } from "../objects/tenant/caller.ts";
+import { Stopping } from "./open-calls.ts";
 
 type Facts = Partial<
   Pick<CallRecord, "upstream" | "operation" | "sink" | "session" | "subject" | "purpose" | "budgetRemaining">
@@ -79,7 +80,7 @@ export class Recorder {
 
   /** Why the call, or a part of it, could not go on. */
   refused(refusal: Refusal): void {
-    if (!isUpstreams(refusal)) this.#record.verdict = verdictOf(refusal.code);
+    if (!isUpstreams(refusal) && !(refusal instanceof Stopping)) this.#record.verdict = verdictOf(refusal.code);
     this.#record.code = refusal.code;
   }
 

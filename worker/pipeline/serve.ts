@@ -7,6 +7,7 @@ import type { Arrival, CallContext } from "./context.ts";
 import { type Cleared, type Disclosure, disclose } from "./disclose.ts";
 import { finishRefused, respondItself } from "./finish.ts";
 import { type Identity, identify } from "./identify.ts";
+import { noteOpen, requireRunning } from "./open-calls.ts";
 import type { Route } from "./route.ts";
 import { type Outgoing, send, type UpstreamCall } from "./upstream.ts";
 
@@ -41,14 +42,23 @@ export interface Delivery {
 }
 
 /** One call by an agent, from its key to its reply. Whatever goes wrong becomes a refusal and a record. */
-export async function serve(arrival: Arrival, endpointFor: (identity: Identity) => Endpoint): Promise<Response> {
+export function serve(arrival: Arrival, endpointFor: (identity: Identity) => Endpoint): Promise<Response> {
+  const response = answer(arrival, endpointFor);
+  // The runtime would drop a call whose client leaves, before it has a record.
+  arrival.background.waitUntil(response);
+  return response;
+}
+
+async function answer(arrival: Arrival, endpointFor: (identity: Identity) => Endpoint): Promise<Response> {
   const requestId = crypto.randomUUID();
   let call: CallContext | undefined;
   let endpoint: Endpoint | undefined;
   try {
     // Identify
     const identity = await identify(arrival.env, arrival.request);
+    requireRunning();
     call = openCall(arrival, identity.caller, requestId);
+    noteOpen(call);
     endpoint = endpointFor(identity);
     call.recorder.describe({ upstream: endpoint.name });
     call = await admit(call, endpoint.session);

@@ -36,15 +36,17 @@ export async function send(
   const { method, target, headers, body } = outgoing;
   const signed = { method, url: urlOf(route, target), headers: new Headers(headers), body };
   await authorize(tenant, route, signed, request?.headers ?? new Headers());
+  if (client?.cutOffBy) throw client.cutOffBy;
   return new UpstreamCall(tenant.id, route, signed, client);
 }
 
-/** One request to an upstream. It ends when the client leaves, or when the upstream stays silent for too long. */
+/** One request to an upstream. It ends when the client leaves or is cut off, or when the upstream stays silent for too long. */
 export class UpstreamCall {
   readonly response: Promise<Response>;
   readonly tenant: string;
   readonly #name: string;
   readonly #silenceMs: number;
+  readonly #client: ClientConnection | undefined;
   readonly #controller = new AbortController();
   #timer: ReturnType<typeof setTimeout>;
   #heardAt = Date.now();
@@ -60,7 +62,9 @@ export class UpstreamCall {
     this.#name = route.name;
     this.#silenceMs = route.upstream.timeoutSeconds * 1000;
     this.#timer = setTimeout(() => this.#checkSilence(), this.#silenceMs);
+    this.#client = client;
     client?.whenLeft(() => this.cancel());
+    client?.whenCutOff().then(() => this.cancel());
     this.response = this.#accept(
       fetch(url, { method, headers, body, redirect: "manual", signal: this.#controller.signal }),
     );
@@ -84,6 +88,7 @@ export class UpstreamCall {
   /** Why the reply could not be read. The runtime's own words may hold the URL, and with it a credential. */
   failure(what = "broke off its reply"): Refusal {
     this.cancel();
+    if (this.#client?.cutOffBy) return this.#client.cutOffBy;
     return this.#timedOut
       ? new Refusal(
           "upstream_timeout",

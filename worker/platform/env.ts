@@ -11,6 +11,8 @@ export interface Env {
   /** Set only while the master secret is being rotated. */
   WEIR_PREVIOUS_MASTER_SECRET?: string;
   WEIR_ADMIN_TOKEN: string;
+  /** Set by the `weir` command when it runs the Worker on this machine. */
+  WEIR_LOCAL?: string;
 }
 
 export type Background = Pick<ExecutionContext, "waitUntil">;

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { requireRunning } from "../pipeline/open-calls.ts";
 import { serve } from "../pipeline/serve.ts";
 import type { Env } from "../platform/env.ts";
 import { requireSecrets } from "../platform/secrets.ts";
@@ -7,6 +8,7 @@ import { agent } from "./agent/app.ts";
 import { arrivalOf } from "./arrival.ts";
 import { consoleFiles } from "./console/app.ts";
 import { errorResponse, noSuchRoute } from "./errors.ts";
+import { stop } from "./stop.ts";
 import { upstreamEndpoint } from "./upstreams.ts";
 
 /** Weir's own routes have a router to themselves, so their number and middleware cost a gateway call nothing. */
@@ -15,7 +17,11 @@ own.use((c, next) => {
   requireSecrets(c.env);
   return next();
 });
-own.get("/health", (c) => c.json({ status: "ok" }));
+own.get("/health", (c) => {
+  requireRunning();
+  return c.json({ status: "ok" });
+});
+own.post("/stop", stop);
 own.route("/admin", admin);
 own.route("/console", consoleFiles);
 own.get("/console/", (c) => c.redirect("/_weir/console"));

@@ -33,8 +33,15 @@ export function reviewRequestOf(
 }
 
 /** Puts something before a reviewer, unless it already is, and says how it stands. `topic` holds no raw value. */
-export const askReviewer = (call: CallContext, ask: Ask): Promise<ReviewState> =>
-  reviewObject(call.env, call.tenant.id).ask(reviewRequestOf(call, ask));
+export function askReviewer(call: CallContext, ask: Ask): Promise<ReviewState> {
+  const asked = reviewObject(call.env, call.tenant.id).ask(reviewRequestOf(call, ask));
+  if (!ask.waitMs) return asked;
+  return new Promise((resolve, reject) => {
+    asked.then(resolve, reject);
+    call.client.whenCutOff().then(reject);
+    call.client.whenLeft(() => reject(new Refusal("approval_required", "The client left before a reviewer ruled.")));
+  });
+}
 
 /** How long the caller is willing to wait for a ruling. */
 export const callersWaitMs = ({ request }: CallContext): number =>

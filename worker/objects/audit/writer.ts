@@ -66,7 +66,7 @@ async function deliver(env: Env, batch: Batch): Promise<void> {
         logFailure(`up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`, error);
         return;
       }
-      console.warn("weir: the audit log did not take a batch");
+      logFailure("the audit log did not take a batch, which will be sent again", error);
       await scheduler.wait(RETRY_DELAYS_MS[failures]);
     }
   }
@@ -77,10 +77,11 @@ async function send(env: Env, batch: Batch): Promise<void> {
   undelivered.delete(batch);
 }
 
-/** Delivers what this isolate still holds for a tenant, so that a query sees the calls that came before it. */
-export async function flushRecords(env: Env, tenant: string): Promise<void> {
-  open.delete(tenant);
-  await Promise.all([...undelivered].filter((batch) => batch.tenant === tenant).map((batch) => send(env, batch)));
+/** Delivers what this isolate still holds for a tenant, so that a query sees the calls that came before it; or for all. */
+export async function flushRecords(env: Env, tenant?: string): Promise<void> {
+  const due = [...undelivered].filter((batch) => batch.tenant === (tenant ?? batch.tenant));
+  for (const batch of due) open.delete(batch.tenant);
+  await Promise.all(due.map((batch) => send(env, batch)));
 }
 
 /** The change has happened by now, so a log that is down delays the answer but does not turn it into an error. */
