@@ -20,7 +20,10 @@ interface Failure {
 const isFailure = (result: unknown): result is Failure =>
   typeof result === "object" && result !== null && "thrownRefusal" in result;
 
-/** Has every public method of an object's class return its errors. They must not call each other. */
+/**
+ * Has every public method of an object's class return its errors. They must not call each other. A constructor's errors
+ * cannot be returned, so an object opens its storage on first use.
+ */
 export function returnErrors({ prototype }: { prototype: object }): void {
   const methods = prototype as Record<string, Method>;
   for (const name of Object.getOwnPropertyNames(prototype)) {

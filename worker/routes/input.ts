@@ -24,7 +24,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 export function readJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true, ignoreBOM: false }).decode(bytes) || "{}");
-  } catch {
-    throw new Refusal("invalid_request", "The body is not JSON in UTF-8.");
+  } catch (error) {
+    throw new Refusal("invalid_request", "The body is not JSON in UTF-8.").because(error);
   }
 }

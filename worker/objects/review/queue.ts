@@ -89,6 +89,11 @@ export class Queue {
     return this.#items(keys, "marked = 1 ORDER BY seq DESC LIMIT ?", MAX_EXPORTED);
   }
 
+  /** Makes a session's items that name no subject this one's, to be erased with them. */
+  claim(session: string, subject: string): void {
+    this.#sql.exec("UPDATE items_v1 SET subject = ? WHERE session = ? AND subject IS NULL", subject, session);
+  }
+
   forget(column: "session" | "subject", refs: string[]): void {
     this.#sql.exec(`DELETE FROM items_v1 WHERE ${column} IN (SELECT value FROM json_each(?))`, JSON.stringify(refs));
   }

@@ -47,10 +47,15 @@ export class ReviewObject extends DurableObject<Env> {
     returnErrors(ReviewObject);
   }
 
-  readonly #queue = new Queue(this.ctx.storage.sql);
+  #opened: Queue | undefined;
   readonly #waiting = new Map<string, Set<() => void>>();
   /** When each recent event of a kind was counted, and how many it stood for. */
   readonly #recent = new Map<string, { total: number; events: [at: number, count: number][] }>();
+
+  get #queue(): Queue {
+    this.#opened ??= new Queue(this.ctx.storage.sql);
+    return this.#opened;
+  }
 
   ask(request: ReviewRequest): Promise<ReviewState> {
     return this.#ask(request);
@@ -59,6 +64,9 @@ export class ReviewObject extends DurableObject<Env> {
   async #ask(request: ReviewRequest): Promise<ReviewState> {
     const { keys, topic, once, waitMs } = request;
     let item = this.#queue.byTopic(keys, topic) ?? (await this.#open(request));
+    const { session, subject } = request.matter;
+    // The same call may have been made before its session's subject was named.
+    if (session && subject && !item.matter.subject) this.#queue.claim(session, subject);
     if (item.status === "pending" && waitMs) await this.#ruling(item.id, Math.min(waitMs, item.expiresAt - Date.now()));
     item = this.#find(keys, item.id);
     if (item.status === "granted" && once) this.#queue.save(keys, { ...item, status: "used" });
@@ -110,6 +118,10 @@ export class ReviewObject extends DurableObject<Env> {
     const samplesOf = ({ marks, matter }: Item): Samples["samples"] =>
       marks.flatMap((mark) => sampleOf(mark, matter.excerpts) ?? []);
     return { samples: this.#queue.marked(keys).flatMap(samplesOf) };
+  }
+
+  claim(session: string, subject: string): void {
+    this.#queue.claim(session, subject);
   }
 
   forget(what: "session" | "subject", refs: string[]): void {

@@ -51,8 +51,13 @@ export class SessionObject extends DurableObject<Env> {
     returnErrors(SessionObject);
   }
 
-  readonly #store = new SessionStore(this.ctx, this.env);
+  #opened: SessionStore | undefined;
   readonly #turns = new Turns();
+
+  get #store(): SessionStore {
+    this.#opened ??= new SessionStore(this.ctx, this.env);
+    return this.#opened;
+  }
 
   decide(message: Json<DecideMessage>, strings: string[], policy: Json<EffectivePolicy>): Promise<Json<DecideAnswer>> {
     return this.#turns.take(async () =>
@@ -81,6 +86,7 @@ export class SessionObject extends DurableObject<Env> {
     if (record && decision.kind !== "incomplete") {
       addDecision(record, decision);
       record.subject ??= state.subject;
+      record.restarted ??= restarted;
       await store.commit(settings, { ref, limit: policy.limit }, state, changes, record);
     }
     return { decision, bookmark: { epoch: store.epoch, touches: state.touches }, subject: state.subject, restarted };

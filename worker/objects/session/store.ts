@@ -6,6 +6,7 @@ import type { Units } from "../../../shared/policy/price.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { appendRecords } from "../audit/writer.ts";
+import { reviewObject } from "../review/client.ts";
 import { StashList } from "../stash/stash-list.ts";
 import { subjectObject } from "../subject/client.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
@@ -98,6 +99,8 @@ export class SessionStore {
     const subject = before?.subject ?? changes.find((change) => change[0] === "subject")?.[1];
     // The subject learns of the session first, so that erasing the subject cannot miss it.
     if (subject && !before?.subject) await subjectObject(this.#env, tenant, subject).join(ref);
+    // Requests for approval outlast their session, and the earlier ones did not know whose it is.
+    if (subject && before && !before.subject) await reviewObject(this.#env, tenant).claim(ref, subject);
     const current = { tenant, ref, subject, limit, idleSeconds, lifetimeSeconds, retentionDays };
     if (!before || Object.entries(current).some(([key, value]) => before[key as keyof Meta] !== value)) {
       this.#saveMeta({ version: 1, createdAt: Date.now(), status: "open", ...before, ...current });
