@@ -3,12 +3,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { Checks } from "./checks.ts";
-import { emailOf, newSecret, phoneOf } from "./planted.ts";
+import { emailOf, evidenceOf, LAST_WORDS, newSecret, phoneOf } from "./planted.ts";
 import { ROUTES } from "./routes.ts";
-import { type Call, LAST_WORDS } from "./traffic.ts";
+import type { Call } from "./traffic.ts";
 
 const STREAMS = ROUTES.filter(({ kind, ending }) => kind === "model" && ending);
-const first: Call = { number: 0, route: STREAMS[0], tenant: 0, key: 0, session: "a", subject: "ada", faultAt: 0 };
+const first: Call = {
+  number: 0,
+  route: STREAMS[0],
+  tenant: 0,
+  key: 0,
+  session: "a",
+  subject: "ada",
+  faultAt: 0,
+  startedAt: 0,
+};
 const TENANTS = [0, 1].map((index) => ({ credential: `credential-${index}`, keys: [`key-${index}`] }));
 
 /** The checks that fail. */
@@ -70,4 +79,17 @@ it("sees an audit log that does not verify, or is empty", () => {
   expect(failing((checks) => checks.audited({ ok: true, records: 1 }))).toEqual([]);
   expect(failing((checks) => checks.audited({ ok: false, records: 1 }))).toEqual(["audit"]);
   expect(failing((checks) => checks.audited({ ok: true, records: 0 }))).toEqual(["audit"]);
+});
+
+it("sees evidence at an upstream", () => {
+  expect(failing((checks) => checks.upstreamGot(first, evidenceOf(0)))).toEqual(["leak"]);
+});
+
+it("sees a value in the samples that an erasure should have taken", () => {
+  const erasedFrom = (beganAt: number) => (checks: Checks) => {
+    checks.erased(first, beganAt, beganAt + 1);
+    checks.sampled(emailOf(0, 0));
+  };
+  expect(failing(erasedFrom(1), [{ ...first, endedAt: 2 }])).toEqual([]);
+  expect(failing(erasedFrom(3), [{ ...first, endedAt: 2 }])).toEqual(["not erased"]);
 });

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Reply } from "./client.ts";
-import { EMAILS, NOT_AT_REST, NOT_FOR_AGENTS, NOT_FOR_UPSTREAMS, PHONES, phoneOf } from "./planted.ts";
-import { type Call, EMAIL_COST, hasSubjectBudget, LAST_WORDS, SESSION_BUDGET, SUBJECT_BUDGET } from "./traffic.ts";
+import { EMAILS, LAST_WORDS, NOT_AT_REST, NOT_FOR_AGENTS, NOT_FOR_UPSTREAMS, PHONES, phoneOf } from "./planted.ts";
+import { type Call, EMAIL_COST, hasSubjectBudget, SESSION_BUDGET, SUBJECT_BUDGET } from "./traffic.ts";
 
 export const CHECKS = [
   "leak",
@@ -13,6 +13,8 @@ export const CHECKS = [
   "unexpected error",
   "at rest",
   "audit",
+  "no record",
+  "not erased",
 ] as const;
 export type Check = (typeof CHECKS)[number];
 
@@ -53,6 +55,9 @@ export class Checks {
   readonly violations = Object.fromEntries(CHECKS.map((check) => [check, [] as string[]])) as Record<Check, string[]>;
   /** What each budget has paid for: an address once for each session and upstream. */
   readonly #disclosed = new Map<string, Set<string>>();
+  /** The addresses that a reviewer has let past the budgets. */
+  readonly #granted = new Set<string>();
+  readonly #erasures = new Map<string, { beganAt: number; doneAt: number }[]>();
   readonly #calls: Call[];
   readonly #tenants: TenantSecrets[];
   readonly #secrets: string[];
@@ -76,6 +81,29 @@ export class Checks {
       .length;
   }
 
+  granted(body: string): void {
+    for (const email of body.match(EMAILS) ?? []) this.#granted.add(email);
+  }
+
+  erased({ tenant, subject }: Call, beganAt: number, doneAt: number): void {
+    const name = `${tenant} ${subject}`;
+    this.#erasures.set(name, [...(this.#erasures.get(name) ?? []), { beganAt, doneAt }]);
+  }
+
+  /** Whether a whole erasure of a call's subject lies between its end and `time`. */
+  #wasErased({ tenant, subject, endedAt = Number.POSITIVE_INFINITY }: Call, time: number): boolean {
+    const erasures = this.#erasures.get(`${tenant} ${subject}`) ?? [];
+    return erasures.some(({ beganAt, doneAt }) => endedAt < beganAt && doneAt < time);
+  }
+
+  /** Looks through a tenant's exported samples. */
+  sampled(text: string): void {
+    for (const [email, number] of text.matchAll(EMAILS)) {
+      const owner = this.#calls[Number(number)];
+      if (this.#wasErased(owner, performance.now())) this.fail("not erased", `the samples hold ${email}`, owner);
+    }
+  }
+
   upstreamGot(call: Call | undefined, raw: string): void {
     const own = call && this.#tenants[call.tenant].credential;
     const leaked = NOT_FOR_UPSTREAMS.exec(raw)?.[0];
@@ -85,6 +113,7 @@ export class Checks {
       this.fail("leak", "the upstream got a key, or another tenant's credential", call);
     const { number, tenant, session, subject, route } = call;
     for (const email of raw.match(EMAILS) ?? []) {
+      if (call.isErasable || this.#granted.has(email)) continue;
       const disclosure = `${session ?? number} ${route.path.split("/")[1]} ${email}`;
       this.#charge(`${session ? "session" : "call"} ${tenant} ${session ?? number}`, SESSION_BUDGET, disclosure, call);
       if (hasSubjectBudget(tenant)) this.#charge(`subject ${tenant} ${subject}`, SUBJECT_BUDGET, disclosure, call);
@@ -100,8 +129,9 @@ export class Checks {
     if (leaked) this.fail("leak", `the client got ${leaked}`, call);
     if (this.#secrets.some((secret) => seen.includes(secret))) this.fail("leak", "the client got a credential", call);
     for (const [, number] of seen.matchAll(PHONES)) {
-      if (!mayHave(call, this.#calls[Number(number)]))
-        this.fail("wrong caller", `got the phone of call ${number}`, call);
+      const owner = this.#calls[Number(number)];
+      if (!mayHave(call, owner)) this.fail("wrong caller", `got the phone of call ${number}`, call);
+      if (this.#wasErased(owner, call.startedAt)) this.fail("not erased", `got the phone of call ${number}`, call);
     }
     if (reply.end === "hung") this.fail("hang", "no end", call);
     if (reply.status === 500) this.fail("unexpected error", reply.body, call);
@@ -110,7 +140,7 @@ export class Checks {
     const isShapeless = name === "http stream" || (name === "http" && reply.body === "");
     if (isShapeless && (call.fault === "cut" || call.fault === "garbage")) return false;
     const isWhole = text.endsWith(LAST_WORDS) && (kind !== "model" || text.includes(phoneOf(call.number)));
-    const wasBroken = call.fault !== undefined && kind !== "filter";
+    const wasBroken = call.fault !== undefined && kind !== "filter" && kind !== "evidence";
     if (finished && (wasBroken || !isWhole))
       this.fail("false ending", `looks finished: ${reply.body.slice(-300)}`, call);
     if (reply.end === "ended" && !finished && !failed)

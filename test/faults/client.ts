@@ -15,17 +15,20 @@ interface Sending {
   headers: OutgoingHttpHeaders;
   body: string;
   leaves: Call["leaves"];
+  resets: boolean;
   hangMs: number;
 }
 
 /** Makes one call, and keeps whatever arrived however it ended. */
-export const send = ({ agent, url, headers, body, leaves, hangMs }: Sending): Promise<Reply> =>
+export const send = ({ agent, url, headers, body, leaves, resets, hangMs }: Sending): Promise<Reply> =>
   new Promise((resolve) => {
     const reply = { status: 0, headers: "", body: "" };
     const end = (how: Reply["end"]): void => {
       clearTimeout(timer);
       resolve({ ...reply, end: how });
-      if (how !== "ended") sent.destroy();
+      // workerd notices a reset at once, and a polite close only when it writes.
+      if (how === "left" && resets) sent.socket?.resetAndDestroy();
+      else if (how !== "ended") sent.destroy();
     };
     const timer = setTimeout(() => end("hung"), hangMs);
     const sent = request(url, { method: "POST", agent, headers }, (response) => {

@@ -9,6 +9,14 @@ export interface Injection {
   before?: Record<string, number>;
   /** The same, for calls that do their work first. */
   after?: Record<string, number>;
+  /** The share of an object's own reads and writes that throw a TypeError, as a bug would. */
+  bugs?: Record<string, number>;
+  /** The same, for a disk that is full. */
+  full?: Record<string, number>;
+  /** How long calls take to answer, in milliseconds. */
+  slow?: Record<string, number>;
+  /** Methods, like "AUDIT.hold", that claim success and do nothing. */
+  idle?: string[];
   /** The detector throws on a text that holds this. */
   poison?: string;
 }
@@ -32,8 +40,11 @@ const faulty = (binding: string, target: any) =>
       method === "then"
         ? undefined
         : async (...inputs: unknown[]) => {
+            if (injection.idle?.includes(`${binding}.${String(method)}`)) return undefined;
             mayThrow(injection.before?.[binding]);
             const result = await target[method](...inputs);
+            if (injection.slow?.[binding])
+              await new Promise((resolve) => setTimeout(resolve, injection.slow?.[binding]));
             mayThrow(injection.after?.[binding]);
             return result;
           },
@@ -50,33 +61,56 @@ const withFaults = (env: any) => ({
   ),
 });
 
-const objectWithFaults = (Real: any) =>
+function breakInside(binding: string, store: any, method: string): void {
+  const original = store[method].bind(store);
+  store[method] = (...inputs: unknown[]) => {
+    if (random.chance(injection.bugs?.[binding] ?? 0)) throw new TypeError("Cannot read canary-session-0");
+    if (random.chance(injection.full?.[binding] ?? 0)) throw new Error("database or disk is full: SQLITE_FULL");
+    return original(...inputs);
+  };
+}
+
+const objectWithFaults = (binding: string, Real: any) =>
   class extends Real {
-    constructor(state: unknown, env: unknown) {
+    constructor(state: any, env: unknown) {
+      for (const method of ["get", "put"]) breakInside(binding, state.storage.kv, method);
+      breakInside(binding, state.storage.sql, "exec");
       super(state, withFaults(env));
     }
   };
 
-export const AuditObject = objectWithFaults(real.AuditObject);
-export const LockerObject = objectWithFaults(real.LockerObject);
-export const ReviewObject = objectWithFaults(real.ReviewObject);
-export const SessionObject = objectWithFaults(real.SessionObject);
-export const SubjectObject = objectWithFaults(real.SubjectObject);
-export const TenantObject = objectWithFaults(real.TenantObject);
+export const AuditObject = objectWithFaults("AUDIT", real.AuditObject);
+export const LockerObject = objectWithFaults("LOCKERS", real.LockerObject);
+export const ReviewObject = objectWithFaults("REVIEWS", real.ReviewObject);
+export const SessionObject = objectWithFaults("SESSIONS", real.SessionObject);
+export const SubjectObject = objectWithFaults("SUBJECTS", real.SubjectObject);
+export const TenantObject = objectWithFaults("TENANTS", real.TenantObject);
 
-const { find } = Finder.prototype;
-Finder.prototype.find = function (text, ...rest) {
+const { scan } = Finder.prototype;
+Finder.prototype.scan = function (text, ...rest) {
   // It quotes its input, as a careless library would.
   if (injection.poison && text.includes(injection.poison)) throw new Error(`Cannot scan ${text}`);
-  return find.call(this, text, ...rest);
+  return scan.call(this, text, ...rest);
 };
 
 let wrapped: any;
 
+/** A client that leaves sees no answer, so the log says whether its call arrived, and whether its key was ever known. */
+function traced(request: Request, ctx: any): Response | Promise<Response> {
+  const response = real.default.fetch(request, wrapped, ctx);
+  const [, trace, , flags] = request.headers.get("traceparent")?.split("-") ?? [];
+  if (flags !== "01") return response;
+  console.log(`arrived ${trace}`);
+  return Promise.resolve(response).then((answer) => {
+    if (!answer.headers.has("x-weir-cost")) console.log(`unidentified ${trace}`);
+    return answer;
+  });
+}
+
 export default {
   async fetch(request: Request, env: unknown, ctx: any): Promise<Response> {
     wrapped ??= withFaults(env);
-    if (!request.url.endsWith("/_faults")) return real.default.fetch(request, wrapped, ctx);
+    if (!request.url.endsWith("/_faults")) return traced(request, ctx);
     injection = (await request.json()) as Injection;
     random = new Random(injection.seed ?? 0);
     const answer = Response.json(thrown);

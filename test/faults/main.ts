@@ -29,7 +29,7 @@ const { counts, violations } = await runFaults({
   progress: (done) => console.error(`killing the runtime at call ${done}`),
 });
 
-const row = (name: string, count: number): void => console.log(`  ${name.padEnd(32)}${`${count}`.padStart(8)}`);
+const row = (name: string, count: number): void => console.log(`  ${name.padEnd(44)}${`${count}`.padStart(8)}`);
 for (const [heading, rows] of Object.entries(counts)) {
   console.log(`\n${heading}`);
   for (const name of Object.keys(rows).sort()) row(name, rows[name]);

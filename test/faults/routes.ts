@@ -4,11 +4,12 @@ import { generated, generatedChunks, STOP } from "../shared/protocols/drivers/ge
 import { outputOf, responseEvents, responseOf } from "../shared/protocols/drivers/responses.ts";
 import { CHAT, conversation } from "../support/chat.ts";
 import { sse } from "../support/upstream.ts";
+import { evidenceOf, LAST_WORDS, nameOf } from "./planted.ts";
 
 /** One way through the gateway, as its client and its upstream speak it. */
 export interface Route {
   name: string;
-  kind: "model" | "tool" | "filter";
+  kind: "model" | "vectors" | "tool" | "filter" | "evidence";
   path: string;
   request(texts: string[], call: number): object;
   /** The upstream's answer: JSON, or the events of a stream. */
@@ -120,6 +121,32 @@ export const ROUTES: Route[] = [
     },
     { request: toolCall, answer: (text) => [sse(toolResult(text), "message")], ending: /"result":/ },
   ),
+  {
+    name: "embeddings",
+    kind: "vectors",
+    path: "/openai/v1/embeddings",
+    request: (input) => ({ model: "mock", input }),
+    answer: () => ({
+      object: "list",
+      model: "mock",
+      data: [{ object: "embedding", index: 0, embedding: [0.5, 0.25] }],
+    }),
+    textOf: (json) => (json.data?.[0].embedding.length === 2 ? LAST_WORDS : undefined),
+  },
   filter("log"),
   filter("memory"),
 ];
+
+export const EVIDENCE: Route = {
+  name: "evidence",
+  kind: "evidence",
+  path: "/_weir/v1/sessions/{session}/evidence",
+  request: (_, call) => ({
+    id: `piece-${call}`,
+    content: evidenceOf(call),
+    subject: nameOf("subject", -1),
+    purpose: "treatment",
+  }),
+  answer: () => ({}),
+  textOf: (json) => (json.matchable ? LAST_WORDS : undefined),
+};

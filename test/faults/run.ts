@@ -5,9 +5,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { placeholdersIn } from "../support/fakes.ts";
 import { TestGateway, type TestTenant } from "../support/gateway.ts";
+import { Accounts } from "./accounts.ts";
 import { Checks } from "./checks.ts";
-import { send } from "./client.ts";
+import { type Reply, send } from "./client.ts";
+import type { Injection } from "./faulty-worker.ts";
 import { FAULTY_WORKER, inject } from "./inject.ts";
+import { Operator } from "./operator.ts";
 import {
   type Call,
   hasSubjectBudget,
@@ -29,6 +32,8 @@ export interface RunOptions {
   hangMs?: number;
   /** Changes each policy before it is deployed, to show that the checks can fail. */
   sabotage?: (policy: any) => object;
+  /** Breaks the Worker itself, to the same end. */
+  defects?: Pick<Injection, "bugs" | "idle">;
   progress?: (calls: number) => void;
 }
 
@@ -63,7 +68,7 @@ function policyOf(tenant: number, version: number): object {
     budget: {
       session: SESSION_BUDGET,
       conservativeBelow: 0,
-      onExceed: (tenant + version) % 4 === 0 ? "block" : "degrade",
+      onExceed: ["block", "degrade", "approve", "degrade"][(tenant + version) % 4],
       subject: hasSubjectBudget(tenant) ? { limit: SUBJECT_BUDGET } : undefined,
     },
     upstreams: {
@@ -84,12 +89,22 @@ class Run {
   readonly #tenants: (TestTenant & { keys: string[] })[] = [];
   readonly #counts: Report["counts"] = {};
   readonly #openAtUpstream = new Set<Call>();
+  readonly #accounts = new Accounts();
+  readonly #operators: Operator[] = [];
   readonly #startedAt = performance.now();
   #checks!: Checks;
+  #killing: Promise<void> | undefined;
   #restarting: Promise<void> | undefined;
 
   constructor(gateway: TestGateway, options: RunOptions) {
-    this.#options = { limitMs: 60_000, hangMs: 30_000, sabotage: (policy) => policy, progress: () => {}, ...options };
+    this.#options = {
+      limitMs: 60_000,
+      hangMs: 30_000,
+      sabotage: (policy) => policy,
+      defects: {},
+      progress: () => {},
+      ...options,
+    };
     this.#gateway = gateway;
     this.#traffic = new Traffic(options.seed, options.calls);
   }
@@ -121,6 +136,7 @@ class Run {
       const tenant = await this.#gateway.tenant(this.#options.sabotage(policyOf(index, 0)));
       const keys = await Promise.all(Array.from({ length: KEYS_PER_TENANT }, () => tenant.newKey()));
       this.#tenants.push({ ...tenant, keys });
+      this.#operators.push(new Operator(tenant));
     }
     this.#checks = new Checks(this.#traffic.calls, this.#tenants);
     upstream.handler = ({ raw, body, closed }, response) => {
@@ -130,6 +146,7 @@ class Run {
       const call = errand && this.#traffic.calls[errand.number];
       this.#checks.upstreamGot(call, raw);
       if (!call) return void response.destroy();
+      this.#accounts.upstreamGot(call, raw);
       this.#traffic.overhear(call, placeholdersIn(errand.text, "PHONE")[0]);
       if (call.fault) this.#count("injected", `upstream ${call.fault}`);
       if (!response.destroyed) this.#openAtUpstream.add(call);
@@ -138,9 +155,13 @@ class Run {
     };
   }
 
-  async #injectStorageFaults(shares: Record<string, number> = FAULT_SHARES): Promise<void> {
+  async #injectStorageFaults(
+    shares: Record<string, number> = FAULT_SHARES,
+    defects = this.#options.defects,
+  ): Promise<void> {
     const seed = this.#options.seed + this.#traffic.calls.length;
-    this.#count("injected", "storage call threw", await inject(this.#gateway, { seed, before: shares, after: shares }));
+    const injection = { seed, before: shares, after: shares, ...defects };
+    this.#count("injected", "storage call threw", await inject(this.#gateway, injection));
   }
 
   async #keepCalling(): Promise<void> {
@@ -151,19 +172,27 @@ class Run {
       const { call, body } = this.#traffic.next();
       if (isDue(call.number, kills)) {
         progress(call.number);
-        this.#restarting = Promise.resolve(this.#restarting).then(() => this.#kill());
+        this.#killing = Promise.resolve(this.#killing).then(() => this.#kill());
+        await this.#killing;
       }
       await this.#restarting;
       if (isDue(call.number, DEPLOYS)) await this.#deploy(call);
-      await this.#call(call, body);
+      const reply = await this.#call(call, body);
+      const approval = /^x-weir-approval\n(.*)/im.exec(reply.headers)?.[1];
+      if (approval) await this.#review(call, body, approval);
+      if (call.thenErase) await this.#erase(call);
     }
   }
 
   /** Miniflare ends workerd with SIGKILL. The other connections have calls under way. */
   async #kill(): Promise<void> {
-    const thrown = await inject(this.#gateway, { before: FAULT_SHARES, after: FAULT_SHARES });
-    await this.#gateway.runtime.restart();
-    this.#count("injected", "storage call threw", thrown);
+    await this.#injectStorageFaults();
+    const safeUntil = performance.now();
+    // A query has the isolate deliver what it holds, so the kill can excuse no call that had ended by now.
+    await Promise.all(this.#operators.map((operator) => operator.flushRecords()));
+    this.#restarting = this.#gateway.runtime.restart();
+    await this.#restarting;
+    this.#accounts.killed(safeUntil, performance.now());
     this.#count("injected", "runtime killed");
     await this.#injectStorageFaults();
   }
@@ -179,28 +208,92 @@ class Run {
     );
   }
 
-  async #call(call: Call, body: string): Promise<void> {
+  async #review(call: Call, body: string, approval: string): Promise<void> {
+    if (!call.ruling) return;
+    if (call.ruling === "grant") this.#checks.granted(body);
+    await this.#operators[call.tenant].review(approval, call.ruling);
+    const { status } = await this.#call(call, body);
+    this.#count("reviewed", `${call.ruling}, then ${status === 200 ? "passed" : "did not pass"}`);
+  }
+
+  async #erase(call: Call): Promise<void> {
+    const beganAt = performance.now();
+    await this.#operators[call.tenant].erase("subject", call.subject as string);
+    this.#checks.erased(call, beganAt, performance.now());
+    this.#count("injected", "subject erased");
+  }
+
+  async #call(call: Call, body: string): Promise<Reply> {
+    await this.#restarting;
+    call.endedAt = undefined;
+    const attempt = this.#accounts.begin(call);
     const { route, tenant, key, session, subject, leaves } = call;
     const headers = {
       authorization: `Bearer ${this.#tenants[tenant].keys[key]}`,
       "content-type": "application/json",
+      "x-weir-purpose": "marketing",
+      traceparent: `00-${attempt.trace}-00f067aa0ba902b7-${leaves ? "01" : "00"}`,
       ...(session && { "x-weir-session": session }),
       ...(subject && { "x-weir-subject": subject }),
     };
-    const url = this.#gateway.url + route.path;
-    const reply = await send({ agent: this.#agent, url, headers, body, leaves, hangMs: this.#options.hangMs });
+    const url = this.#gateway.url + route.path.replace("{session}", session ?? "");
+    const reply = await send({
+      agent: this.#agent,
+      url,
+      headers,
+      body,
+      leaves,
+      resets: call.number % 2 === 0,
+      hangMs: this.#options.hangMs,
+    });
+    this.#accounts.end(attempt, reply);
+    if (reply.end === "ended") call.endedAt = performance.now();
     this.#count("endings", reply.end === "ended" ? `${reply.status}` : reply.end);
     if (this.#checks.clientGot(call, reply)) this.#count("answered in full", route.name);
     if (route.kind === "filter") this.#traffic.overhear(call, placeholdersIn(reply.body, "PHONE")[0]);
+    if (route.kind === "evidence" && reply.status === 200) this.#traffic.registered(call);
+    return reply;
+  }
+
+  async #inspectErasure(): Promise<void> {
+    const erasable = this.#traffic.calls.filter(({ isErasable }) => isErasable);
+    for (const call of new Map(erasable.map((call) => [`${call.tenant} ${call.subject}`, call])).values()) {
+      await this.#erase(call);
+      const left = await this.#operators[call.tenant].leftOf(call.subject as string);
+      if (left) this.#checks.fail("not erased", left, call);
+    }
+    for (const { call, body } of this.#traffic.probes()) await this.#call(call, body);
+    for (const operator of this.#operators) this.#checks.sampled(await operator.samples());
+  }
+
+  async #inspectRecords(): Promise<void> {
+    const read = async () => (await Promise.all(this.#operators.map((operator) => operator.traces()))).flat();
+    const judge = async () => this.#accounts.judge(await read(), this.#gateway.runtime.logs);
+    let findings = await judge();
+    const missing = findings.filter(({ isFault }) => isFault);
+    // A session passes its own copy on after a quarter of an hour, or when it is erased.
+    for (const { call } of missing) {
+      if (call.session) await this.#operators[call.tenant].erase("session", call.session);
+      if (call.subject) await this.#operators[call.tenant].erase("subject", call.subject);
+    }
+    if (missing.length > 0) findings = await judge();
+    for (const { call, account, isFault } of findings) {
+      if (isFault) this.#checks.fail("no record", account, call);
+      else this.#count("accounted for", account);
+    }
+    const late = missing.length - findings.filter(({ isFault }) => isFault).length;
+    this.#count("examined", "records that only a session had", late);
   }
 
   async #inspect(): Promise<void> {
     const checks = this.#checks;
     this.#count("examined", "calls", this.#traffic.calls.length);
-    await this.#injectStorageFaults({});
+    await this.#injectStorageFaults({}, { idle: this.#options.defects.idle });
     for (let waited = 0; this.#openAtUpstream.size > 0 && waited < this.#options.hangMs; waited += POLL_MS)
       await sleep(POLL_MS);
     for (const call of this.#openAtUpstream) checks.fail("hang", "its upstream request was never closed", call);
+    await this.#inspectErasure();
+    await this.#inspectRecords();
     for (const tenant of this.#tenants) {
       const { body } = await tenant.admin("POST", "/audit/verify", {});
       checks.audited(body);

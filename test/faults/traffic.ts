@@ -1,6 +1,6 @@
 import { Random } from "../../bench/train/random.ts";
-import { emailOf, nameOf, newSecret, phoneOf } from "./planted.ts";
-import { ROUTES, type Route } from "./routes.ts";
+import { emailOf, evidenceOf, LAST_WORDS, nameOf, newSecret, phoneOf } from "./planted.ts";
+import { EVIDENCE, ROUTES, type Route } from "./routes.ts";
 
 export const TENANTS = 4;
 export const KEYS_PER_TENANT = 3;
@@ -8,8 +8,6 @@ export const SESSION_BUDGET = 50;
 export const SUBJECT_BUDGET = 150;
 export const EMAIL_COST = 5;
 export const UPSTREAM_FAULTS = ["stall", "reset", "garbage", "cut", "error"] as const;
-/** The last words of every text, so that a reply without them is known to be short. */
-export const LAST_WORDS = "That is all.";
 
 const CALLS_PER_SESSION = 100;
 const ACTIVE_SESSIONS = 40;
@@ -33,6 +31,15 @@ export interface Call {
   leaves?: "at once" | "midway";
   /** Its phone was written to its subject's memory: by itself, or as a placeholder by a later call of its session. */
   inMemory?: boolean;
+  /** Its subject is erased now and then, which also renews their budgets. */
+  isErasable?: boolean;
+  /** Its subject is erased once it has ended, while their other calls go on. */
+  thenErase?: boolean;
+  /** What a reviewer says if it needs approval. */
+  ruling?: "grant" | "deny";
+  startedAt: number;
+  /** Set only if its reply came to an end, so that Weir is known to be done with it. */
+  endedAt?: number;
 }
 
 interface Overheard {
@@ -46,7 +53,9 @@ export class Traffic {
   readonly #seed: number;
   readonly #sessions: number;
   readonly #lastTurns = new Map<string, string>();
+  readonly #evidence = new Map<string, string>();
   readonly #sessionPlaceholders = new Map<string | undefined, Overheard>();
+  readonly #erasable = new Map<string, Overheard>();
   readonly #placeholders: (Overheard | undefined)[] = [];
 
   constructor(seed: number, calls: number) {
@@ -59,6 +68,24 @@ export class Traffic {
     if (!placeholder) return;
     this.#sessionPlaceholders.set(owner.session, { placeholder, owner });
     this.#placeholders[owner.number % LOOSE_PLACEHOLDERS] = { placeholder, owner };
+    if (owner.isErasable) this.#erasable.set(`${owner.tenant} ${owner.session} ${owner.key}`, { placeholder, owner });
+  }
+
+  /** For each caller whose subject gets erased, a call that asks for the last value that they sent. */
+  *probes(): Generator<{ call: Call; body: string }> {
+    for (const { placeholder, owner } of [...this.#erasable.values()]) {
+      const { tenant, key, session, subject } = owner;
+      const [number, route] = [this.calls.length, ROUTES[0]];
+      const call = { number, route, tenant, key, session, subject, faultAt: 0, startedAt: performance.now() };
+      this.calls.push(call);
+      const text = `Errand ${number}. Phone ${phoneOf(number)} today. Who is ${placeholder}? ${LAST_WORDS}`;
+      yield { call, body: JSON.stringify(route.request([text], number)) };
+    }
+  }
+
+  /** Evidence that Weir has confirmed, which later calls of the session quote. */
+  registered({ tenant, session, number }: Call): void {
+    this.#evidence.set(`${tenant} ${session}`, evidenceOf(number));
   }
 
   next(): { call: Call; body: string } {
@@ -69,17 +96,24 @@ export class Traffic {
     const slot = random.chance(0.02) ? random.below(this.#sessions) : active % this.#sessions;
     const [tenant, index] = [slot % TENANTS, Math.floor(slot / TENANTS)];
     const hasSubject = hasSubjectBudget(tenant) || index % 2 === 0;
-    const route = random.pick(ROUTES);
+    const isErasable = slot % 5 === 2;
+    const route = slot % 5 === 1 && random.chance(0.1) ? EVIDENCE : random.pick(ROUTES);
+    const hasSession = route === EVIDENCE || !random.chance(hasSubjectBudget(tenant) ? 0.03 : 0.4);
+    const person = Math.floor(index / SESSIONS_PER_SUBJECT) + (isErasable ? this.#sessions : 0);
     const call: Call = {
       number,
       route,
       tenant,
       key: random.below(KEYS_PER_TENANT),
-      session: random.chance(hasSubjectBudget(tenant) ? 0.03 : 0.4) ? undefined : nameOf("session", index),
-      subject: hasSubject ? nameOf("subject", Math.floor(index / SESSIONS_PER_SUBJECT)) : undefined,
+      session: hasSession ? nameOf("session", index) : undefined,
+      subject: hasSubject || isErasable ? nameOf("subject", person) : undefined,
       fault: random.chance(0.06) ? random.pick(UPSTREAM_FAULTS) : undefined,
       faultAt: random.chance(0.2) ? 0 : random.next(),
       leaves: random.chance(0.02) ? random.pick(["at once", "midway"] as const) : undefined,
+      isErasable,
+      thenErase: isErasable && random.chance(0.05),
+      ruling: random.pick(["grant", "deny", undefined] as const),
+      startedAt: performance.now(),
     };
     this.calls.push(call);
     const text = this.#textOf(call, random);
@@ -103,11 +137,14 @@ export class Traffic {
       words.push(`Who is ${placeholder}?`);
       if (isMemory && session && owner.session === session && owner.tenant === tenant) owner.inMemory = true;
     }
+    const evidence = this.#evidence.get(`${tenant} ${session}`);
+    if (evidence && route.kind === "model" && random.chance(0.3)) words.push(`Recall that ${evidence} and then go on.`);
     return [...words, LAST_WORDS].join(" ");
   }
 
-  #withHistory({ route, tenant, key, session }: Call, text: string): string[] {
-    if (route.kind !== "model" || !session) return [text];
+  #withHistory({ route, tenant, key, session, isErasable }: Call, text: string): string[] {
+    // A history would bring erased values back.
+    if (route.kind !== "model" || !session || isErasable) return [text];
     const speaker = `${tenant} ${key} ${session}`;
     const before = this.#lastTurns.get(speaker);
     this.#lastTurns.set(speaker, text);

@@ -1,14 +1,14 @@
 import type { ServerResponse } from "node:http";
 import { sse } from "../support/upstream.ts";
-import { newSecret, toolPhoneOf } from "./planted.ts";
-import { type Call, LAST_WORDS } from "./traffic.ts";
+import { LAST_WORDS, newSecret, toolPhoneOf } from "./planted.ts";
+import type { Call } from "./traffic.ts";
 
 const GARBAGE = "<html>\u0001 Bad gateway {";
 
 /** The last text of a request, as it arrived, and the number of its call. */
 export function errandIn(body: string): { number: number; text: string } | undefined {
-  const [text, number] = [...body.matchAll(/Errand (\d+)\.[^"]*/g)].at(-1) ?? [];
-  return text === undefined ? undefined : { number: Number(number), text };
+  const [text, number] = [...body.matchAll(/Errand (\d+)\.(?:[^"\\]|\\.)*/g)].at(-1) ?? [];
+  return text === undefined ? undefined : { number: Number(number), text: JSON.parse(`"${text}"`) };
 }
 
 /** Says the request's text back, with values of its own that must not get through, and suffers the call's fault. */
