@@ -16,6 +16,7 @@ export const HOST = "127.0.0.1";
 
 const PROBE_MS = 1000;
 const WATCH_MS = 2000;
+const FIRST_PARENT = process.ppid;
 
 export interface Runtime {
   url: string;
@@ -153,4 +154,7 @@ export const runtimeStopping = (url: string): Promise<"stop"> =>
 export const stopRequested = (): Promise<"stop"> =>
   new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.removeAllListeners(signal).on(signal, () => resolve("stop"));
+    // npm passes a signal only to the shell that it runs this in, which may die of it and pass nothing on.
+    if (!["start", "npx"].includes(process.env.npm_lifecycle_event ?? "")) return;
+    setInterval(() => process.ppid !== FIRST_PARENT && resolve("stop"), PROBE_MS).unref();
   });

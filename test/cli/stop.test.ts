@@ -1,14 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import OpenAI from "openai";
 import { beforeAll, expect, test } from "vitest";
 import { chunk, completion } from "../shared/protocols/drivers/chat.ts";
 import { openStream } from "../support/upstream.ts";
-import { answers, chat, freePort, until, workspace } from "./weir.ts";
+import { answers, chat, freePort, ROOT, until, workspace } from "./weir.ts";
 
-const { start, write, read, json, listen } = workspace();
+const { dir, start, write, read, json, listen } = workspace();
 const EMAIL = "lena.okafor@fastmail.com";
 const PHONE = "+1 415 555 0132";
 let silent = 0;
@@ -46,10 +47,12 @@ const STOPS: Record<string, (pid: number) => unknown> = {
 const cases = [
   ...Object.keys(STOPS).map((how) => ["serve", how]),
   ["dev", "Ctrl-C"],
+  ["dev", "SIGTERM"],
   ["dev", "SIGTERM to every process"],
 ].map(([command, how], index) => ({ command, how, state: `state-${index}` }));
 
-test.each(cases)(
+// Each waits out the time that open calls are given, so only `npm run test:stop` runs them all.
+test.each(process.env.MODE === "all" ? cases : cases.slice(0, 1))(
   "$command: $how ends every call with an error and a record",
   { timeout: 120_000 },
   async ({ command, how, state }) => {
@@ -97,3 +100,13 @@ test.each(cases)(
     ]);
   },
 );
+
+test("it stops when npm, which ran it in a shell, gets SIGTERM", async () => {
+  const script = `node ${JSON.stringify(join(ROOT, "dist/weir.js"))} serve --port 0 --state npm --json; true`;
+  write("package.json", { scripts: { start: script } });
+  const npm = spawn("npm", ["start", "--silent"], { cwd: dir, stdio: ["ignore", "pipe", "ignore"] });
+  const [ready] = await once(npm.stdout, "data");
+  npm.kill();
+  await once(npm, "close");
+  expect(await answers(JSON.parse(ready).url)).toBe(false);
+});

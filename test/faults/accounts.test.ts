@@ -19,15 +19,15 @@ it.each<[string, boolean, any]>([
   ["no reason is known", true, { kill: "after" }],
   ["its value reached an upstream", true, { kill: "during", sent: emailOf(7, 0) }],
   ["its value reached an upstream", true, { kill: "during", sent: emailOf(6, 0) }],
-  ["left before it arrived", false, { reply: LEFT, leaves: "at once" }],
-  ["no reason is known", true, { reply: LEFT, leaves: "at once", log: "arrived" }],
-])("%s (a fault: %s) for %j", (account, isFault, { records = 0, reply = ANSWERED, sent = "", kill, leaves, log }) => {
-  const call: Call = { number: 7, route: ROUTES[0], tenant: 0, key: 0, faultAt: 0, startedAt: 0, leaves };
+  ["never reached the Worker", false, { reply: LEFT }],
+  ["no reason is known", true, { reply: LEFT, log: "arrived" }],
+])("%s (a fault: %s) for %j", (account, isFault, { records = 0, reply = ANSWERED, sent = "", kill, log }) => {
+  const call: Call = { number: 7, route: ROUTES[0], tenant: 0, key: 0, faultAt: 0, startedAt: 0 };
   const accounts = new Accounts();
   const attempt = accounts.begin(call);
   accounts.upstreamGot(call, sent);
   accounts.end(attempt, reply);
   if (kill) accounts.killed(kill === "during" ? 0 : performance.now() + 1, performance.now() + 2);
   const [found] = accounts.judge(Array(records).fill(attempt.trace), [`${log} ${attempt.trace}`]);
-  expect([found.account, Boolean(found.isFault)]).toEqual([account, isFault]);
+  expect([found.account, Boolean(found.isFault)]).toEqual([expect.stringContaining(account), isFault]);
 });

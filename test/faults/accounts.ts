@@ -9,6 +9,7 @@ export interface Attempt {
   startedAt: number;
   /** When Weir was done with it at the latest. */
   overAt: number;
+  reply?: Pick<Reply, "status" | "end">;
   /** Weir answered before it knew the key. */
   isUnidentified?: boolean;
   /** The calls whose addresses it brought to an upstream. */
@@ -40,6 +41,7 @@ export class Accounts {
 
   end(attempt: Attempt, { status, headers, end }: Reply): void {
     attempt.overAt = performance.now() + (end === "ended" ? 0 : LINGER_MS);
+    attempt.reply = { status, end };
     attempt.isUnidentified = status === 503 && !/^x-weir-cost$/im.test(headers);
   }
 
@@ -61,7 +63,7 @@ export class Accounts {
     const recorded = this.#attempts.filter(({ trace }) => records.has(trace));
     const ownersOnRecord = new Set(recorded.map(({ call }) => call.number));
 
-    return this.#attempts.map(({ call, trace, startedAt, overAt, isUnidentified, disclosed }) => {
+    return this.#attempts.map(({ call, trace, startedAt, overAt, reply, isUnidentified, disclosed }) => {
       const because = (account: string, isFault?: boolean): Account => ({ call, account, isFault });
       const times = records.get(trace) ?? 0;
       if (times > 0) return times === 1 ? because("on record") : because(`on record ${times} times`, true);
@@ -70,8 +72,8 @@ export class Accounts {
       if (isUnidentified || said.has(`unidentified ${trace}`)) return because("failed before its key was known");
       if (this.#kills.some(({ from, to }) => startedAt < to && overAt > from))
         return because("killed, having disclosed nothing");
-      if (call.leaves === "at once" && !said.has(`arrived ${trace}`)) return because("left before it arrived");
-      return because("no reason is known", true);
+      if (reply?.status === 0 && !said.has(`arrived ${trace}`)) return because("never reached the Worker");
+      return because(`no reason is known (${reply?.status}, ${reply?.end})`, true);
     });
   }
 }

@@ -95,11 +95,11 @@ Finder.prototype.scan = function (text, ...rest) {
 
 let wrapped: any;
 
-/** A client that leaves sees no answer, so the log says whether its call arrived, and whether its key was ever known. */
+/** A client may see no answer, so the log says whether its call arrived, and whether its key was ever known. */
 function traced(request: Request, ctx: any): Response | Promise<Response> {
   const response = real.default.fetch(request, wrapped, ctx);
-  const [, trace, , flags] = request.headers.get("traceparent")?.split("-") ?? [];
-  if (flags !== "01") return response;
+  const [, trace] = request.headers.get("traceparent")?.split("-") ?? [];
+  if (!trace) return response;
   console.log(`arrived ${trace}`);
   return Promise.resolve(response).then((answer) => {
     if (!answer.headers.has("x-weir-cost")) console.log(`unidentified ${trace}`);

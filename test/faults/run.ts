@@ -232,7 +232,7 @@ class Run {
       authorization: `Bearer ${this.#tenants[tenant].keys[key]}`,
       "content-type": "application/json",
       "x-weir-purpose": "marketing",
-      traceparent: `00-${attempt.trace}-00f067aa0ba902b7-${leaves ? "01" : "00"}`,
+      traceparent: `00-${attempt.trace}-00f067aa0ba902b7-00`,
       ...(session && { "x-weir-session": session }),
       ...(subject && { "x-weir-subject": subject }),
     };
