@@ -16,7 +16,7 @@ let upstream: string;
 beforeAll(async () => {
   upstream = await listen(parrot(seen));
   const ai = { protocol: "openai", url: upstream, credential: { name: "PROVIDER_KEY" }, actions: { phone: "allow" } };
-  write("policy.json", { upstreams: { ai } });
+  write("policy.json", { upstreams: { ai }, placeholderNote: false });
 });
 
 test("the first answer on the port is from a ready tenant, and SIGTERM ends it cleanly with its audit kept", async () => {

@@ -39,6 +39,8 @@ function readReply(
 ): { text: string; finished: boolean; failed: boolean } {
   const parts = (route.ending ? [...body.matchAll(/^data: (.*)\n/gm)].map(([, data]) => data) : [body]).map(parsed);
   const text = parts.map((json) => (json && route.textOf(json)) ?? "").join("");
+  // Vectors are passed on as they come, so their break shows only as JSON that no client can read.
+  if (route.kind === "vectors" && parts[0] === undefined) return { text, finished: false, failed: true };
   const finished = status === 200 && (route.ending?.test(body) ?? end === "ended");
   return { text, finished, failed: status !== 200 || parts.some((json) => json?.error || json?.type === "error") };
 }
