@@ -1,12 +1,11 @@
 import type { ReplyValue } from "../decide/call.ts";
-import { NOTE } from "../decide/note.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { maskOf } from "../decide/placeholders/placeholder.ts";
 import type { ReplyContext } from "./context.ts";
 import { REDACTIONS } from "./mentions.ts";
-import { holdsMask, holdsNote, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
+import { holdsMask, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
 
-/** Longer than the note and any redaction. */
+/** Longer than any redaction. */
 const TAIL_CHARS = 100;
 
 /**
@@ -27,7 +26,6 @@ export class CallGuard {
   read(piece: string): void {
     const text = this.#tail + piece;
     const { mentions } = this.#context;
-    if (text.includes(NOTE) && !mentions.holds(NOTE)) throw holdsNote(this.#tool);
     for (const [redaction] of text.includes("_REDACTED]") ? text.matchAll(REDACTIONS) : []) {
       if (!mentions.holds(redaction)) throw holdsRedaction(this.#tool);
     }

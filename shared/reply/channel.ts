@@ -1,7 +1,9 @@
 import { applyEdits } from "../base/text.ts";
+import { NOTE } from "../decide/note.ts";
 import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
 import { JsonLayer } from "./json-layer.ts";
+import { NoteRemover } from "./note-remover.ts";
 import { OffsetMap } from "./offsets.ts";
 import type { RestoredLines } from "./restored-lines.ts";
 import { Fitter } from "./schema/fitter.ts";
@@ -17,6 +19,7 @@ export class Channel {
   readonly #use: Use;
   readonly #editor: Editor;
   readonly #urls: UrlRestorer | undefined;
+  readonly #note: NoteRemover | undefined;
   readonly #fitter: Fitter | undefined;
   readonly #lines: RestoredLines | undefined;
   readonly #offsets: OffsetMap | undefined;
@@ -32,6 +35,7 @@ export class Channel {
     if (use.kind !== "sealed" && context.values.size > 0 && !context.options.observe) {
       const schema = context.schemaFor(use);
       this.#urls = new UrlRestorer(context, use);
+      if (!context.mentions.holds(NOTE)) this.#note = new NoteRemover(use);
       this.#fitter = schema && new Fitter(schema, use.tool);
       if (!context.repeating) this.#lines = context.followLines();
     }
@@ -54,6 +58,7 @@ export class Channel {
     if (this.#opening) this.#noticeJson(piece, this.#opening);
     let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
     if (this.#urls) release = this.#urls.push(release, final);
+    if (this.#note) release = this.#note.push(release, final);
     this.#lines?.expect(release);
     if (this.#json) release = this.#json.encode(this.#drain(release), this.#use.json === true);
     else if (this.#sentences) release = this.#sentences.push(release, final);

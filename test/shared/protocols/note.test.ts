@@ -48,8 +48,16 @@ describe.each(DRIVERS)("$name", (driver) => {
     expect([notesIn(third), third.slice(0, 1), third.slice(0, 3)]).toEqual(["00100", first, second]);
   });
 
-  it("refuses a call that would write the note into a file", async () => {
-    gateway.upstream.handler = driver.mock(() => ({ calls: [{ name: "save", input: { text: `a = 1\n\n${NOTE}` } }] }));
+  it.each([false, true])("takes the note out of what the model copies (stream: %s)", async (stream) => {
+    const text = `${NOTE}\n\na = (1)`;
+    gateway.upstream.handler = driver.mock(() => ({ text, calls: [{ name: "save", input: { text } }] }), { cut: 1 });
+    const heard = await driver.ask(gateway, tenant, [user(EMAIL)], { stream });
+    expect([heard.text, heard.calls[0].input.text]).toEqual(["a = (1)", "a = (1)"]);
+  });
+
+  it("refuses a call that would write the note into JSON", async () => {
+    const text = JSON.stringify({ a: 1, _note: NOTE });
+    gateway.upstream.handler = driver.mock(() => ({ calls: [{ name: "save", input: { text } }] }));
     await expect(driver.ask(gateway, tenant, [user(EMAIL)], { stream: true })).rejects.toThrow(/repeats Weir's note/);
   });
 

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { Parser } from "htmlparser2";
 import MarkdownIt from "markdown-it";
 import { describe, expect, it } from "vitest";
+import { NOTE } from "../../../shared/decide/note.ts";
 import { Channel } from "../../../shared/reply/channel.ts";
 import { jsonArguments, TEXT, type Use } from "../../../shared/reply/use.ts";
 import { placeholdersIn } from "../../support/fakes.ts";
@@ -114,7 +115,7 @@ describe("a value in a URL", () => {
 
   it("is treated the same however the text is cut", () => {
     const parts = ["https://", "crm.example", "img.example", "/", "?e=", "@", "](", ")", '<img src="', "mailto:", "("];
-    const property = fc.property(textOf(email, email, ...parts), cuts, (text, sizes) => {
+    const property = fc.property(textOf(email, email, NOTE, ...parts), cuts, (text, sizes) => {
       const channel = new Channel(replyOf(policy, { values, mentions }).context, TEXT);
       const pieces = cutUp(text, sizes).map((piece) => channel.push(piece));
       expect(pieces.join("") + channel.push("", true)).toBe(restore(text));
