@@ -3,8 +3,11 @@ import type { JsonNode } from "../../base/json/node.ts";
 import type { Edit } from "../../base/text.ts";
 import { boundOf, choicesOf, keywordOf, keywordsOf, type Schema, typesOf } from "../../reply/schema/schema.ts";
 
-/** Any text with a placeholder's id in it. Sessions under way depend on every byte of what is written here. */
-const HOLDS_PLACEHOLDER = "^.*_[a-z][0-9][a-z0-9]{6}.*$";
+/**
+ * A text with a placeholder's id in it. It has no dot, which a server may let run past the string's closing quote.
+ * Sessions under way depend on every byte that this file writes.
+ */
+const HOLDS_PLACEHOLDER = '^[^"]*_[a-z][0-9][a-z0-9]{6}[^"]*$';
 
 /** Every placeholder is at least this long, and a few of them fit in the other. */
 const SHORTEST_PLACEHOLDER = 10;
