@@ -15,7 +15,8 @@ const STARTS = [
   `${SLOT}(?<slashes>//)`,
   `(?:^|//|[^\\w@./\\\\-])(?<host>${BARE_HOST}(?::\\d{1,5})?[/?])`,
 ];
-const START = new RegExp(`[:/?&\\\\](?<=${STARTS.join("|")})`, "gi");
+const MARK = /[:/?&\\]/;
+const START = new RegExp(`${MARK.source}(?<=${STARTS.join("|")})`, "gi");
 const IN_LINK = /\]\(\s*$/;
 const IN_ANGLES = /\]\(\s*<$/;
 const IN_ATTRIBUTE = /\w\s?=\s?(["'])\s*$/;
@@ -56,7 +57,8 @@ export class UrlTracker {
 
   read(piece: string): void {
     const text = this.#tail + piece;
-    let at = this.#tail.length;
+    // Most pieces of a stream are a word or two, in which no URL can start.
+    let at = this.url || MARK.test(piece) ? this.#tail.length : text.length;
     while (at < text.length) {
       if (this.url) {
         this.#extend(this.url, text[at++]);
@@ -70,7 +72,7 @@ export class UrlTracker {
       if (found.groups.contact === "Tel:" || found.groups.contact === "TEL:") continue;
       this.url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at));
     }
-    this.#tail = text.slice(-TAIL_CHARS);
+    this.#tail = text.length > 2 * TAIL_CHARS ? text.slice(-TAIL_CHARS) : text;
   }
 
   /** Whether this character would end the URL. */
