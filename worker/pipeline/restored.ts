@@ -8,8 +8,9 @@ import type { ReadPassage } from "../../shared/read/passage.ts";
 import type { Segment } from "../../shared/read/types.ts";
 import { linesOf, type RestoredLine, type RestoredSpan } from "../../shared/reply/restored-lines.ts";
 import type { IsNew } from "../objects/session/client.ts";
-import { stashNamed, stashObject } from "../objects/stash/client.ts";
+import { stashNamed } from "../objects/stash/client.ts";
 import type { StoredLine } from "../objects/stash/line-table.ts";
+import { addLines, findLines, hasNoLines } from "../objects/stash/lines-client.ts";
 import type { CallContext } from "./context.ts";
 
 /** A line outlasts the session that its reply was made in by this long. */
@@ -48,7 +49,7 @@ export function storeRestored(call: CallContext, lines: readonly RestoredLine[])
     spans: JSON.stringify(spans),
   }));
   const expiresAt = Date.now() + (tenant.policy.settings.sessions.idleSeconds + KEPT_SECONDS) * 1000;
-  return stashObject(env, stashOf(call)).addLines(stored, expiresAt);
+  return addLines(env, stashOf(call), stored, expiresAt);
 }
 
 const isReply = ({ origin, signed }: ReadPassage): boolean => origin === "assistant" && !signed;
@@ -67,7 +68,7 @@ function lookUp(
       for (const line of linesOf(text)) buckets.add(bucketOf(line.text));
     }
   }
-  return stashObject(call.env, stashOf(call)).findLines([...buckets]);
+  return findLines(call.env, stashOf(call), [...buckets]);
 }
 
 function nameOf({ tenant, key, subject }: CallContext, turns: readonly ReadPassage[]): string {
@@ -78,7 +79,8 @@ function nameOf({ tenant, key, subject }: CallContext, turns: readonly ReadPassa
 
 /**
  * The stored lines that a conversation may hold. Most calls need not ask. A session that remembers any of the conversation
- * has the values. So has a call that goes on from one that was served here and has dropped nothing since.
+ * has the values. So has a call that goes on from one that was served here and has dropped nothing since. And most stashes
+ * are known to be empty.
  */
 export async function restoredLinesIn(
   call: CallContext,
@@ -88,9 +90,8 @@ export async function restoredLinesIn(
 ): Promise<readonly StoredLine[]> {
   const isTurn = ({ origin }: ReadPassage): boolean => origin !== "envelope";
   const turns = passages.filter(isTurn);
-  if (call.session !== undefined) {
-    return passages.some((passage, index) => isTurn(passage) && !isNew(index)) ? [] : lookUp(call, turns, detector);
-  }
+  if (passages.some((passage, index) => isTurn(passage) && !isNew(index)) || hasNoLines(stashOf(call))) return [];
+  if (call.session !== undefined) return lookUp(call, turns, detector);
   let lastReply = turns.findLastIndex(({ origin }) => origin === "assistant");
   while (turns[lastReply - 1]?.origin === "assistant") lastReply--;
   const before = lastReply < 0 ? [] : served.get(nameOf(call, turns.slice(0, lastReply)));

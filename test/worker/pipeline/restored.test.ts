@@ -111,3 +111,11 @@ test("what a stream had restored before it broke stays hidden", async () => {
   answering(() => "Fine.");
   await expect.poll(() => send(tenant, [{ role: "assistant", content }, NEXT]).then(lastSent)).not.toContain(NUMBER);
 });
+
+test("a line counts at once, though its stash was just found empty", async () => {
+  const tenant = await gateway.tenant();
+  answering((x) => `Booked under ${x}.`);
+  const reply = await send(tenant, [{ role: "assistant", content: "Hello." }, ASKED]);
+  await send(tenant, [reply, NEXT]);
+  expect(lastSent()).not.toContain(NUMBER);
+});

@@ -20,7 +20,7 @@ export class LineTable {
     this.#sql = sql;
   }
 
-  get #exists(): boolean {
+  get exists(): boolean {
     return this.#sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'restored_v1'").toArray().length > 0;
   }
 
@@ -33,14 +33,12 @@ export class LineTable {
 
   find(buckets: readonly number[]): StoredLine[] {
     const query = "SELECT bucket, ref, spans FROM restored_v1 WHERE bucket IN (SELECT value FROM json_each(?))";
-    return this.#exists
-      ? this.#sql.exec<{ [Key in keyof StoredLine]: StoredLine[Key] }>(query, JSON.stringify(buckets)).toArray()
-      : [];
+    return this.#sql.exec<{ [Key in keyof StoredLine]: StoredLine[Key] }>(query, JSON.stringify(buckets)).toArray();
   }
 
   /** Deletes what has expired, and says when the next of the rest will. */
   sweep(now: number): number | null {
-    if (!this.#exists) return null;
+    if (!this.exists) return null;
     this.#sql.exec("DELETE FROM restored_v1 WHERE expiresAt <= ?", now);
     return this.#sql.exec<{ first: number | null }>("SELECT min(expiresAt) AS first FROM restored_v1").one().first;
   }
