@@ -179,7 +179,8 @@ export class Finder {
     depth: number,
   ): Finding | undefined {
     for (const reading of disguise.readings(text.slice(start, end))) {
-      const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start);
+      // A label may have run into the number before it.
+      const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start).replace(/(?<=\d)(?=[A-Za-z]{3,8}$)/, " ");
       const hidden = this.#find(before + undress(reading), place, depth + 1).filter(
         (each) => (each.generic ? each.start >= before.length : each.end > before.length) && !each.public,
       );

@@ -60,11 +60,12 @@ function isLoneDiffMark([mark]: RegExpExecArray, rest: string, above: Line, line
   return mark === "-" ? /^"?\w{2,}"?[,|]/.test(rest) : !isKeyLine(above.content) && !/^[\d(]|^[-=]{2}/.test(rest);
 }
 
-/** A number and spaces. With one space it could start an address, so it must count up from 1. */
+/** A number and spaces. With one space it could start an address, so it must count up, from 1 or from a line of code. */
 function isSpacedNumber(match: RegExpExecArray, rest: string, above: Line): boolean {
   if (above.margins.gap) return rest[0] === " " || follows(match, above.margins.gap);
   if (/\S {2,}\S|^ {2,}\S/.test(above.content) || /^ *(?:\d{3,4}(?:\s|$)|[|│])/.test(rest)) return false;
-  return rest[0] === " " || (/^ {3,}1 $/.test(match[0]) && !/^[A-Z][a-z]+(?:\s|$)/.test(rest));
+  const startsCode = /^(?:[-#{[<"]|[a-z]+[_:=,(])/.test(rest) && (match[0][0] === " " || numberOf(match) === 1);
+  return rest[0] === " " || startsCode || (/^ {3,}1 $/.test(match[0]) && !/^[A-Z][a-z]+(?:\s|$)/.test(rest));
 }
 
 function isGrepNumber(match: RegExpExecArray, rest: string, above: Line, line: Line): boolean {
@@ -122,12 +123,22 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
     fits: (_match, _rest, above) =>
       above.margins.time !== undefined || !(COLUMN_GAP.test(above.content) || above.content.includes("|")),
   },
-  { name: "level", first: /[A-W[]/, pattern: new RegExp(String.raw`^(?:${LEVEL}:?|\[${LEVEL}\]) `) },
+  {
+    name: "level",
+    first: /[A-W[]/,
+    pattern: new RegExp(String.raw`^(?:(?:${LEVEL}:?|\[${LEVEL}\]) |${LEVEL}:(?<words>[\w.]{1,60}):)`),
+  },
   {
     name: "logger",
     first: /[ []/,
     pattern: /^ ?\[(?<words>[\w./:-]{1,60})\]:? /,
     fits: (_match, _rest, _above, { margins }) => (margins.time ?? margins.level) !== undefined,
+  },
+  {
+    name: "logger",
+    first: /[-s]/,
+    pattern: new RegExp(String.raw`^(?:(?:- (?<words>[\w.]{1,60}) )?- ${LEVEL} - |std(?:out|err) [FP] )`),
+    fits: (_match, _rest, _above, { margins }) => margins.time !== undefined,
   },
   { name: "quote", first: /[<>]/, pattern: /^(?:> ?){1,6}(?<= )|^< / },
   { name: "comment", first: /[ \t/#;-]/, pattern: /^[ \t]{0,24}(?:\/\/[/!]?|#|;|(?<=[ \t])\*) |^-- (?! *-+(?:\s|$))/ },

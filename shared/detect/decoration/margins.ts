@@ -1,3 +1,4 @@
+import { ARMOUR, learnMargin } from "./learned.ts";
 import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk } from "./margin-kinds.ts";
 import { TextBuilder } from "./replacer.ts";
 import { SourceMap } from "./source-map.ts";
@@ -8,7 +9,7 @@ const ASCII = 128;
 const NO_MARGINS: Line["margins"] = {};
 
 /** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
-const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@][\w./~@+-]{0,300}(?:[:-]\S|\.\w{1,20}[:-]|[_-]\d{1,3} +\|)|id_|[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? |\.env`;
+const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@][\w./~@+-]{0,300}(?:[:-]\S|\.\w{1,20}[:-]|[_-]\d{1,3} +\|)|id_|std(?:out|err) [FP] |[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? |\.env`;
 const NEXT_MARGIN = new RegExp(`\\n(?:${MAY_HAVE_MARGIN})`, "g");
 const HAS_MARGIN = new RegExp(`^(?:${MAY_HAVE_MARGIN})`);
 /** The start of a line that more text could still turn into a margin: its first word, or a margin of several words. */
@@ -53,6 +54,11 @@ export class Margins {
   #head = "";
   #decided: { margins: Line["margins"]; length: number } | undefined;
   #read = 0;
+  /** The margin that the lines of a key have. */
+  #learned: RegExp | undefined;
+  /** In the text that is being read: where the next key starts, and the next line that may have a margin. */
+  #armour = -1;
+  #next = -1;
 
   constructor(onWords?: WordsListener) {
     this.#onWords = onWords;
@@ -67,6 +73,7 @@ export class Margins {
     const text = this.#decided ? piece : this.#head + piece;
     const base = this.#read + piece.length - text.length;
     this.#read += piece.length;
+    this.#armour = this.#next = -1;
     let output: TextBuilder | undefined;
     let copied = 0;
     let end = text.length;
@@ -97,11 +104,16 @@ export class Margins {
     const { margins, length } = this.#decided ?? { margins: NO_MARGINS, length: 0 };
     const content = this.#head.slice(length);
     this.#above = { content: RULER.test(content) ? this.#above.content : content, margins };
+    this.#learned = content.includes("-----END")
+      ? undefined
+      : (learnMargin(this.#head, margins.file ? this.#head : content) ?? this.#learned);
     this.#head = "";
     this.#decided = undefined;
-    if (length > 0 || startsHunk(this.#above.content)) return lineEnd + 1;
+    if (length > 0 || this.#learned || startsHunk(this.#above.content)) return lineEnd + 1;
     NEXT_MARGIN.lastIndex = lineEnd;
-    const next = NEXT_MARGIN.exec(text)?.index ?? text.lastIndexOf("\n");
+    if (this.#armour < lineEnd) this.#armour = text.indexOf(ARMOUR, lineEnd) + 1 || text.length;
+    if (this.#next <= lineEnd) this.#next = NEXT_MARGIN.exec(text)?.index ?? text.lastIndexOf("\n");
+    const next = Math.min(this.#next, this.#armour);
     return (next > lineEnd ? text.lastIndexOf("\n", next - 1) : lineEnd) + 1;
   }
 
@@ -110,7 +122,14 @@ export class Margins {
     const head = this.#head;
     const line: Line = { content: head, margins: NO_MARGINS };
     const worded: Parameters<WordsListener>[] = [];
-    for (;;) {
+    if (this.#learned && !isWhole) return undefined;
+    const learned = this.#learned?.exec(head)?.[0];
+    if (learned === undefined) this.#learned = undefined;
+    else {
+      Object.assign(line, { content: head.slice(learned.length), margins: this.#above.margins });
+      worded.push([learned, start, undefined]);
+    }
+    while (learned === undefined) {
       if (!isWhole && UNDECIDED.test(line.content)) return undefined;
       const offset = start + head.length - line.content.length;
       const kind = takeMargin(line, this.#above);

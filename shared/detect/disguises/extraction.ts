@@ -32,6 +32,13 @@ export const EXTRACTION: Disguise[] = [
     readings: (text) => [` ${text}`],
   },
   {
+    name: "run into its label",
+    pattern: String.raw`(?:ssn|dob|phone|tel|mobile|passport|account)(?<value>\d[\d/.-]{5,18}\d)(?![\d/.-])`,
+    ignoreCase: true,
+    hidesSecrets: false,
+    readings: (text) => [`: ${text}`],
+  },
+  {
     name: "split into words",
     pattern: String.raw`(?<![\w.+-])${LABEL}(?:(?:\.| [._-] )${LABEL}){0,3}(?:(?: @ |@\r?\n|\r?\n@)(?:${LABEL}${DOT}){1,3}|@${LABEL}(?:-\r?\n${LABEL}\.|\.\r?\n))${ENDING}(?![\w-])`,
     ignoreCase: true,

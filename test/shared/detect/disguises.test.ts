@@ -26,6 +26,7 @@ test.each([
   ["phone", "reach us on «+44 20\n7946 0958» today"],
   ["iban", "pay «DE89 3704 0044\n0532 0130 00» by May"],
   ["national_id", "Taxpayer«536-90-4399»Filed"],
+  ["phone", "Suite12Phone«4155550132»Open daily"],
   ["phone", "Sales«415-555-0132»Open daily"],
   ["phone", "Phone:\n«4419 0273»"],
   ["phone", "Mobile\n«0171 2930417»"],

@@ -28,6 +28,10 @@ const MARGINS: [string, (line: number) => string, string?][] = [
   ["a log", (n) => `2026-03-02T10:11:1${n}.204Z INFO [boot] `],
   ["syslog", () => "Mar  2 10:11:12 web sshd[311]: "],
   ["docker compose", () => "api-1  | "],
+  ["Python's logging", (n) => `2026-03-02 10:11:12,20${n} - app - INFO - `],
+  ["a prefix that no list has", (n) => `I0302 10:11:12.${n * 37} main.go:${n + 7}] `],
+  ["grep -A on a file with no ending", (n) => (n === 1 ? "vault/deploy_key:" : "vault/deploy_key-")],
+  ["a numbered list", (n) => `${n}. `],
   ["a comment", () => "  // "],
   ["a quoted comment", () => "> > # "],
 ];
@@ -103,6 +107,7 @@ test("cuts change neither the clean text nor the map", () => {
     "m",
     "INFO ",
     "-----BEGIN",
+    "-----BEGIN KEY-----\n",
     "Mar ",
   ];
   const part = fc.oneof(fc.constantFrom(...scraps), fc.constantFrom(...MARGINS.map(([, margin]) => margin(2))));
