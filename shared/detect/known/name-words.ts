@@ -9,12 +9,13 @@ export interface NameWord extends Span {
   role?: NameRole;
 }
 
-/** A word goes on over a hyphen and over percent-encoded letters, and ends at `%20`. */
-const WORD = /%[2-7][\dA-Fa-f]|((?:[\p{L}\p{M}\p{N}]|%[89A-Fa-f][\dA-Fa-f]|-(?=\p{L}))+)/gu;
+/** A word goes on over a hyphen and over encoded letters, and ends at `%20` or `&nbsp;`. */
+const WORD =
+  /%[2-7][\dA-Fa-f]|&(?:nbsp|apos|amp|quot|#0?39|#x27|#160);|((?:[\p{L}\p{M}\p{N}]|&(?!nbsp|apos|amp|quot|#0?39;|#x27;|#160;)#?\w{2,8};|%[89A-Fa-f][\dA-Fa-f]|-(?=\p{L}))+)/gu;
 const TITLE = /^(?:Mrs?|Ms|Mx|Dr|Prof)$/;
 const PARTICLE = /^(?:van|von|der|den|de|del|della|la|le|da|di|dos|das|bin|ibn|al|el|mac|st)$/i;
 const SUFFIX = /^(?:jr|sr|ii|iii|iv)$/i;
-const APOSTROPHE = /^[\\'’]+$/;
+const APOSTROPHE = /^(?:[\\'’]+|&(?:apos|#0?39|#x27);)$/;
 const SAYS_LAST =
   /(?:last|family|sur|maiden)[ _-]?name|lname|nachname|apellido|cognome|\b(?:Mrs?|Ms|Mx|Dr|Prof|Herr|Frau)\.? $/i;
 const SAYS_FIRST = /(?:first|given|fore)[ _-]?name|fname|vorname|pr[eé]nom/i;

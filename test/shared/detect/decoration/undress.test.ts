@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Undresser, undress } from "../../../../shared/detect/decoration/undress.ts";
 import { createDetector } from "../../../../shared/detect/detector.ts";
-import { cuts, cutUp, SEEDED } from "../../support.ts";
+import { cuts, cutUp, policyOf, rewriteTexts, SEEDED } from "../../support.ts";
 
 const detector = createDetector();
 const values = (text, found = detector.scan(text)) => found.map(({ start, end }) => text.slice(start, end));
@@ -124,4 +124,9 @@ test("cuts change neither the clean text nor the map", () => {
     expect(whole.offsets.map((at) => source[at]).join("")).toBe(whole.text.replaceAll("ü", "&"));
   });
   fc.assert(property, { ...SEEDED, numRuns: 1500 * Number(process.env.WEIR_FUZZ ?? 1) });
+});
+
+test("a name that is written with entities gets a placeholder for each word", () => {
+  const [sent] = rewriteTexts(policyOf(), "My name is J&uuml;rgen&nbsp;M&uuml;ller.").texts;
+  expect(sent).toMatch(/^My name is \[FIRST_NAME_\w+\]&nbsp;\[LAST_NAME_\w+\]\./);
 });
