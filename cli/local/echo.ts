@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readBody } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { NOTE } from "../../shared/decide/note.ts";
 import { parseObject } from "../input.ts";
 import { HOST } from "./runtime.ts";
 
@@ -22,7 +23,9 @@ interface ChatCall {
 /** Weir restores placeholders in a reply, so the first line spells them in a way that it leaves alone. */
 function answerTo({ messages }: ChatCall): string {
   const content = messages?.at(-1)?.content ?? "";
-  const seen = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
+  const text = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
+  // The note is addressed to the model, which would not repeat it.
+  const seen = text.replace(`${NOTE}\n\n`, "");
   const shown = seen.replace(
     PLACEHOLDER,
     (_, label: string, ...id: string[]) => `<${label.toLowerCase()} ${id[0]}-${id[1]}>`,

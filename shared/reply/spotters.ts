@@ -2,6 +2,7 @@ import type { ReplyValue } from "../decide/call.ts";
 import { findMarkers, type Marker } from "../decide/placeholders/markers.ts";
 import type { Trie } from "../detect/known/trie.ts";
 import type { Finding, FindingStream, Progress } from "../detect/types.ts";
+import { withMailHosts } from "./mail-hosts.ts";
 import { findStandIns } from "./stand-ins.ts";
 import type { ReplyValues } from "./values.ts";
 
@@ -21,7 +22,8 @@ export class MarkerSpotter {
   push(text: string, final: boolean): { markers: Marker[]; settled: number } {
     const [buffer, offset] = [this.#tail + text, this.#offset];
     const values = this.#values;
-    const scan = findMarkers(buffer, this.#labels, 1, final, (placeholder) => values.behind(placeholder) !== undefined);
+    const knows = (placeholder: string): boolean => values.behind(placeholder) !== undefined;
+    const scan = withMailHosts(buffer, values, final, findMarkers(buffer, this.#labels, 1, final, knows));
     const { markers, settled } = values.standIns ? findStandIns(buffer, values.standIns, final, scan) : scan;
     for (const marker of markers) {
       marker.start += offset;

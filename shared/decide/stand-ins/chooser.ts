@@ -8,9 +8,10 @@ import type { Origin, Segment } from "../../read/types.ts";
 import type { SessionState } from "../state.ts";
 import type { Row } from "../vault/vault.ts";
 import { Dice } from "./dice.ts";
-import { invent } from "./invent.ts";
-import { isFamiliarWord } from "./words.ts";
+import { emailAt, invent } from "./invent.ts";
+import { isFamiliarWord, isLatin } from "./words.ts";
 
+const MAX_MAILBOX_WORDS = 3;
 const FAMILIAR_ATTEMPTS = 8;
 /** After so many collisions a part takes its placeholder. */
 const MAX_ATTEMPTS = 24;
@@ -71,15 +72,29 @@ export class StandInChooser {
     return this.#words.find(hashText(word)) !== undefined;
   }
 
+  /** `odile.varga@…` with Odile Varga known gives `quinn.ramstone`, so that a model can still tell whose it is. */
+  #ownerOf(email: string): string {
+    const { vault, standIns } = this.#state;
+    const words = email.slice(0, email.lastIndexOf("@")).match(/\p{L}{2,}/gu) ?? [];
+    const names = words.slice(0, MAX_MAILBOX_WORDS).flatMap((word) => {
+      const part = vault.canonicalRow(lettersOf(word), "person", true);
+      return part === undefined ? [] : (standIns.at(part) ?? this.#choose(part, false) ?? []);
+    });
+    return names.filter(isLatin).join(".").toLowerCase();
+  }
+
   #choose(part: Row, isDocument: boolean): string | undefined {
     const { vault, standIns } = this.#state;
     const [value, kind, first] = [vault.text(part), vault.kind(part), vault.firstSpelling(part)];
     // Vectors are compared across sessions, so there a stand-in follows from the value alone.
     const seed = isDocument ? `${kind.type} ${canonicalOf(kind.type, value)}` : vault.id(first);
+    const owner = kind.type === "email" && !isDocument ? this.#ownerOf(value) : "";
     this.#read();
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const dice = new Dice(keyedHash(this.#keys, "stand-in", `${attempt}`, seed));
-      const text = invent(value, kind, dice, !isDocument && attempt < FAMILIAR_ATTEMPTS);
+      const familiar = !isDocument && attempt < FAMILIAR_ATTEMPTS;
+      const text =
+        familiar && owner ? emailAt(owner + dice.digits(attempt), value, dice) : invent(value, kind, dice, familiar);
       if (text === undefined) return undefined;
       const holder = standIns.holderOf(lettersOf(text));
       const isInText = wordsIn(text).every((word) => this.#hasWord(word) || (!isDocument && standIns.hasSeen(word)));

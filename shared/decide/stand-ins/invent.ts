@@ -71,10 +71,12 @@ const phone: Inventor = (value, dice) => {
   return ["+1", ...groups].join(/[ .-]/.exec(value)?.[0] ?? "");
 };
 
-const email: Inventor = (value, dice, familiar) => {
-  const mailbox = familiar ? `${givenName(dice)}.${surname(dice)}` : inventedWord("", dice);
-  return inCaseOf(value, `${mailbox}@example.${dice.pick(["com", "org", "net"])}`);
-};
+export const emailAt = (mailbox: string, value: string, dice: Dice): string =>
+  inCaseOf(value, `${mailbox}@example.${dice.pick(["com", "org", "net"])}`);
+
+/** A mailbox that read as a name would be taken for its owner's, and that name could not be restored. */
+const email: Inventor = (value, dice, familiar) =>
+  emailAt(familiar ? `user${dice.digits(5)}` : inventedWord("", dice), value, dice);
 
 const birthDate: Inventor = (value, dice) => {
   const spellings = spellingsOfDate({ year: 1950 + dice.roll(50), month: 1 + dice.roll(12), day: 13 + dice.roll(16) });

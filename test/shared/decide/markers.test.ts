@@ -29,6 +29,8 @@ const RESPELLINGS = [
   [`CORREO_${id}`, EMAIL],
   [`[${id}]`, EMAIL],
   [id, EMAIL],
+  [`${id}@gmail.com`, EMAIL],
+  [`[EMAIL_${id}]@jump.example`, `${EMAIL}@jump.example`],
   [id.toUpperCase(), EMAIL],
   [`[EMAIL_${marked}]`, "Petra@Ashgrove.example"],
   [`EMAIL_${marked}`, "Petra@Ashgrove.example"],

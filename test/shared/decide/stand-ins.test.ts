@@ -13,7 +13,7 @@ describe("a stand-in", () => {
     ["full_name", "ODILE VARGA", /^[A-Z]+ [A-Z]+$/],
     ["full_name", "Иван Петров", /^[А-Я][а-я]+ [А-Я][а-я]+$/],
     ["full_name", "王小明", /^\p{Script=Han}{3}$/u],
-    ["email", "petra@ashgrove.example", /^[a-z]+\.[a-z]+@example\.(com|org|net)$/],
+    ["email", "petra@ashgrove.example", /^user\d+@example\.(com|org|net)$/],
     ["phone", "(415) 867-5309", /^\(\d{3}\) 555-01\d\d$/],
     ["phone", "+44 7911 123456", /^\+1 \d{3} 555 01\d\d$/],
     ["address", "41 Alder Road, Fairview, OR 97024", /^\d+ \w+ \w+, \w+, \w+ 00[0-4]\d\d$/],
@@ -29,6 +29,14 @@ describe("a stand-in", () => {
     expect(sent).toMatch(shape);
     expect(sent).not.toBe(value);
     expect(session.restore(`(${sent})`, EDIT)).toBe(`(${value})`);
+  });
+
+  it("for an email has the name of its owner's", async () => {
+    const session = sessionOf(SUBSTITUTE);
+    const person = { email: "odile.varga@ashgrove.example", full_name: "Odile Varga" };
+    const sent = await session.send(person);
+    expect(sent.email.split("@")[0]).toBe(sent.full_name.toLowerCase().replace(" ", "."));
+    expect(JSON.parse(session.restore(JSON.stringify(sent)))).toEqual(person);
   });
 
   it("is restored after a model has changed its case or format", async () => {
