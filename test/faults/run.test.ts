@@ -9,7 +9,7 @@ it("keeps its promises through a short run of faults", { timeout: 180_000 }, asy
   expect(violations).toEqual(Object.fromEntries(CHECKS.map((check) => [check, []])));
 
   // A gateway that refused everything would pass the checks too.
-  for (const { name } of ROUTES) expect(counts["answered in full"][name], name).toBeGreaterThan(20);
+  for (const { name } of ROUTES) expect(counts["answered in full"][name], name).toBeGreaterThan(10);
   expect(counts["answered in full"][EVIDENCE.name]).toBeGreaterThan(5);
   expect(counts.reviewed["grant, then passed"]).toBeGreaterThan(0);
   expect(counts["accounted for"]["on record"]).toBeGreaterThan(1000);

@@ -68,7 +68,8 @@ function policyOf(tenant: number, version: number): object {
     budget: {
       session: SESSION_BUDGET,
       conservativeBelow: 0,
-      onExceed: ["block", "degrade", "approve", "degrade"][(tenant + version) % 4],
+      // One tenant always asks, so that a short run has grants too.
+      onExceed: tenant === 2 ? "approve" : ["block", "degrade", "approve", "degrade"][(tenant + version) % 4],
       subject: hasSubjectBudget(tenant) ? { limit: SUBJECT_BUDGET } : undefined,
     },
     upstreams: {
