@@ -18,6 +18,12 @@ export class Failure extends Error {
     this.kind = kind;
     this.details = details;
   }
+
+  /** Keeps the error that led to this. It may quote input, so it is not shown. */
+  because(cause: unknown): this {
+    this.cause = cause;
+    return this;
+  }
 }
 
 const FILE_CAUSES: Record<string, string> = {
@@ -33,5 +39,5 @@ const FILE_CAUSES: Record<string, string> = {
 export function asFailure(error: unknown): Failure | undefined {
   if (error instanceof Failure) return error;
   const { code = "", path } = error as NodeJS.ErrnoException;
-  return path && code in FILE_CAUSES ? new Failure("usage", `${path} ${FILE_CAUSES[code]}`) : undefined;
+  return path && code in FILE_CAUSES ? new Failure("usage", `${path} ${FILE_CAUSES[code]}`).because(error) : undefined;
 }

@@ -30,6 +30,6 @@ export async function send(url: string, init: RequestInit = {}): Promise<Respons
     throw new Failure(
       "unreachable",
       `${new URL(url).origin} does not answer (${reason}). Check the address, and that it is running.`,
-    );
+    ).because(error);
   }
 }

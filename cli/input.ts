@@ -20,7 +20,7 @@ async function* readPieces(path: string): AsyncGenerator<string> {
     yield decoder.decode();
   } catch (error) {
     const isEncoding = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    throw isEncoding ? notText : Object.assign(error as Error, { path });
+    throw isEncoding ? notText.because(error) : Object.assign(error as Error, { path });
   }
 }
 

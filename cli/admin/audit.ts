@@ -61,7 +61,7 @@ export async function exportAudit({ output, ...target }: Target & { output?: str
     await pipeline(chunks, output ? createWriteStream(draft, { mode: 0o600 }) : process.stdout);
   } catch (error) {
     if (output) await rm(draft, { force: true });
-    throw asFailure(error) ?? new Failure("unreachable", "The export was cut short. Run it again.");
+    throw asFailure(error) ?? new Failure("unreachable", "The export was cut short. Run it again.").because(error);
   }
   if (!output) return;
   await rename(draft, output);

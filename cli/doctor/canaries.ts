@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { expandSample } from "../../shared/detect/samples.ts";
-import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
+import type { ProtocolName } from "../../shared/policy/protocol-names.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 
 /** Where in a call a canary is put. */

@@ -1,5 +1,5 @@
 import type { FindingTally } from "../../shared/decide/tally.ts";
-import type { ProtocolName } from "../../shared/policy/upstream-schema.ts";
+import type { ProtocolName } from "../../shared/policy/protocol-names.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import { findGateway } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";

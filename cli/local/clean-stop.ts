@@ -18,16 +18,16 @@ export const LOCAL = { WEIR_LOCAL: "true" };
  * once open calls have ended and every record is stored.
  */
 export async function prepareCleanStop(url: string, adminToken: string): Promise<() => Promise<void>> {
-  let standing: ClientRequest;
+  let pending: ClientRequest;
   let isStopping = false;
   let outcome: Promise<number | Error>;
 
   function stand(): void {
     const headers = { authorization: `Bearer ${adminToken}` };
-    standing = request(`${url}/_weir/stop`, { method: "POST", headers, agent: false });
-    standing.on("socket", (socket) => socket.unref()).write(" ");
+    pending = request(`${url}/_weir/stop`, { method: "POST", headers, agent: false });
+    pending.on("socket", (socket) => socket.unref()).write(" ");
     outcome = new Promise((resolve) => {
-      standing.on("error", resolve).on("response", (response) => resolve(response.resume().statusCode ?? 0));
+      pending.on("error", resolve).on("response", (response) => resolve(response.resume().statusCode ?? 0));
     });
     // `wrangler dev` ends it with each reload.
     outcome.then(() => sleep(RETRY_MS, undefined, { ref: false })).then(() => isStopping || stand());
@@ -35,17 +35,17 @@ export async function prepareCleanStop(url: string, adminToken: string): Promise
   stand();
   // Connections are taken in order, so with this answer the request is known to stand.
   await (await send(`${url}/_weir/health`)).body?.cancel();
-  const keepAlive = setInterval(() => standing.write(" "), KEEP_ALIVE_MS).unref();
+  const keepAlive = setInterval(() => pending.write(" "), KEEP_ALIVE_MS).unref();
 
   return async () => {
     clearInterval(keepAlive);
     isStopping = true;
-    if (standing.destroyed) stand();
-    standing.end("stop");
+    if (pending.destroyed) stand();
+    pending.end("stop");
     const limit = AbortSignal.timeout(LIMIT_MS);
-    standing.socket?.ref();
+    pending.socket?.ref();
     const answer = await Promise.race([outcome, once(limit, "abort").then(() => new Error("no answer in time"))]);
-    standing.destroy();
+    pending.destroy();
     if (answer === 204) return;
     const reason = answer instanceof Error ? answer.message : `status ${answer}`;
     throw new Failure(

@@ -72,7 +72,7 @@ function applyOnSave(path: string, echo: string, tenant: Admin): void {
       const { version, changed } = await tenant.call<Deployment>("POST", "/policy", { policy });
       if (changed) report({ policyVersion: version }, `Applied ${path} as version ${version}.`);
     } catch (error) {
-      showFailure(asFailure(error) ?? new Failure("failed", `${error}`));
+      showFailure(asFailure(error) ?? new Failure("failed", `${error}`).because(error));
       note("The policy before it stays live.");
     }
   }

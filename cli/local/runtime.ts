@@ -49,7 +49,7 @@ export async function requireFreePort(port: number): Promise<void> {
     await once(probe, "listening");
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "is in use" : "is closed to you";
-    throw new Failure("usage", `Port ${port} ${cause}. Choose another with --port.`);
+    throw new Failure("usage", `Port ${port} ${cause}. Choose another with --port.`).because(error);
   }
   await once(probe.close(), "close");
 }
@@ -105,7 +105,7 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
     handleStructuredLogs: ({ message }: { message: string }) => note(message),
   });
   const url = await miniflare.unsafeGetDirectURL().catch((error: Error) => {
-    throw new Failure("failed", `The runtime did not start. ${error.message}`);
+    throw new Failure("failed", `The runtime did not start. ${error.message}`).because(error);
   });
   const { ended } = await started;
   return {

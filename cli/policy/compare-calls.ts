@@ -60,7 +60,7 @@ export async function compareCalls(
     if (trial.upstream === undefined) throw row.failure("it names no upstream. Add one, or give --upstream.");
     if (!isKnown(trial.upstream)) throw row.failure("neither policy has its upstream. Check the name.");
     const [before, after] = await Promise.all(sides.map((side) => run(tenant, trial, side))).catch((error) => {
-      throw error instanceof Failure && error.kind === "failed" ? row.failure(error.message) : error;
+      throw error instanceof Failure && error.kind === "failed" ? row.failure(error.message).because(error) : error;
     });
     if (JSON.stringify(before) !== JSON.stringify(after)) {
       comparison.changed.push({ line: row.line, before: before[0], after: after[0] });

@@ -78,11 +78,11 @@ export async function fetchTools(address: string, token?: string): Promise<McpTo
     const response = await post({ id, method, params });
     const session = response.headers.get("mcp-session-id");
     if (session) headers["mcp-session-id"] = session;
-    const unreadable = ({ name }: Error): never => {
+    const unreadable = (error: Error): never => {
       throw new Failure(
         "failed",
-        `${origin} answered ${method} with something that cannot be read (${name}). Check that it is an MCP endpoint.`,
-      );
+        `${origin} answered ${method} with something that cannot be read (${error.name}). Check that it is an MCP endpoint.`,
+      ).because(error);
     };
     const answer = response.ok ? await answerIn(response, id).catch(unreadable) : undefined;
     if (answer?.result) return answer.result;

@@ -70,7 +70,9 @@ export async function scanFiles(detector: Detector, paths: string[], showing: Sh
       found.push(locate(file, text, scanText(detector, text), showing));
     } catch (error) {
       const failure =
-        error instanceof Refusal ? new Failure("usage", `${nameOf(file)}: ${error.message}`) : asFailure(error);
+        error instanceof Refusal
+          ? new Failure("usage", `${nameOf(file)}: ${error.message}`).because(error)
+          : asFailure(error);
       if (!failure || paths.includes(file)) throw failure ?? error;
       warn(`Skipped: ${failure.message}`);
       skipped.push(file);

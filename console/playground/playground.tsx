@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Trial, TrialResult } from "../../shared/api/playground.ts";
 import type { StoredPolicy } from "../../shared/api/policies.ts";
+import { isToolProtocol, PROTOCOLS } from "../../shared/policy/protocol-names.ts";
 import type { PolicySource } from "../../shared/policy/schema.ts";
 import { type Api, ifMissing } from "../api.ts";
 import { json, number } from "../format.ts";
@@ -17,7 +18,7 @@ import { RoundTrip } from "./round-trip.tsx";
 
 const TYPING_PAUSE_MS = 250;
 const FIRST_DRAFT: PolicySource = { extends: ["default"] };
-const MODEL_PROTOCOLS = ["openai", "anthropic", "gemini"];
+const MODEL_PROTOCOLS = PROTOCOLS.filter((protocol) => !isToolProtocol(protocol));
 const EXAMPLE_LABELS = Object.fromEntries(Object.entries(EXAMPLES).map(([name, { label }]) => [name, label]));
 
 /** An example's answer needs the placeholders, which only a first run gives. */

@@ -67,10 +67,10 @@ export function Paged<Item>({ from, empty, children }: PagedProps<Item>): VNode 
       {label}
     </button>
   );
-  const onward = <Empty title="That was all">There is nothing after the page before.</Empty>;
+  const noMore = <Empty title="That was all">There is nothing after the page before.</Empty>;
   return (
     <div class="stack">
-      <Loaded from={from}>{({ items }) => (items.length > 0 ? children(items) : hasPrevious ? onward : empty)}</Loaded>
+      <Loaded from={from}>{({ items }) => (items.length > 0 ? children(items) : hasPrevious ? noMore : empty)}</Loaded>
       {(hasPrevious || hasNext) && (
         <div class="row end">
           <span class="muted">Page {from.number}</span>

@@ -5,7 +5,7 @@ import type { Entry, SentPassage } from "./changes.ts";
 import { scopeFor } from "./learn.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { idOf, labelOf, placeholderOf } from "./placeholders/placeholder.ts";
-import type { Disclosure } from "./plan.ts";
+import type { ChosenForm } from "./plan.ts";
 import { SHOWN_PARTS } from "./reply-values.ts";
 import type { SessionState } from "./state.ts";
 import type { Holders } from "./vault/holders.ts";
@@ -37,7 +37,7 @@ export class Ledger {
     for (const [part] of state.vault.parts(row)) state.own(keyId, part);
   }
 
-  record({ occurrence, action, account, price, cost }: Disclosure, sent: SentPassage): void {
+  record({ occurrence, action, account, price, cost }: ChosenForm, sent: SentPassage): void {
     const { row, marker, continues } = occurrence;
     const state = this.#state;
     const { recipient, kind } = this.#call.policy;

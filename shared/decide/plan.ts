@@ -30,7 +30,7 @@ export interface Planning {
 }
 
 /** The form that one occurrence takes. */
-export interface Disclosure {
+export interface ChosenForm {
   occurrence: Placed;
   action: Action;
   /** The first spelling of the value that it is priced as. */
@@ -79,10 +79,10 @@ export class Plan {
   }
 
   /** Nothing for what stays as it is. Each occurrence must be asked about once, in order. */
-  disclose(occurrence: Occurrence): Disclosure | undefined {
+  disclose(occurrence: Occurrence): ChosenForm | undefined {
     if (!this.#decides(occurrence)) return undefined;
     const group = this.#groupOf(occurrence);
-    const disclosure = this.#disclosure(occurrence, group, group.rung, group.charged);
+    const disclosure = this.#form(occurrence, group, group.rung, group.charged);
     // A ladder may end in `block`: better no call than a coarser one.
     if (disclosure.action === "block" && !this.refusal) {
       const { call, fieldOf } = this.#planning;
@@ -122,7 +122,7 @@ export class Plan {
       const isBetween = rung > 0 && rung < ladder.length - 1;
       if (isBetween && !occurrences.every(({ row }) => hasForm(action, this.#planning.vault, row))) continue;
       const charged = new RowSet();
-      const add = (total: Units, each: Placed): Units => total + this.#disclosure(each, group, rung, charged).cost;
+      const add = (total: Units, each: Placed): Units => total + this.#form(each, group, rung, charged).cost;
       const cost = shareDisclosed(action) === 0 ? 0 : occurrences.reduce(add, 0);
       rungs.push({ rung, cost });
       if (cost === 0 || !mayDegrade) break;
@@ -139,7 +139,7 @@ export class Plan {
     return call.policy.kind === "agent" && !call.inSession ? "mask" : "pseudonymize";
   }
 
-  #disclosure(occurrence: Placed, { ladder }: Group, rung: number, charged: RowSet): Disclosure {
+  #form(occurrence: Placed, { ladder }: Group, rung: number, charged: RowSet): ChosenForm {
     const { vault, call, funds } = this.#planning;
     const { row, continues } = occurrence;
     const action = this.#actionAt(ladder, rung, row);

@@ -5,7 +5,7 @@ import type { Segment } from "../read/types.ts";
 import type { Summary } from "./call.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
 import type { Occurrence } from "./occurrences.ts";
-import type { Disclosure } from "./plan.ts";
+import type { ChosenForm } from "./plan.ts";
 import { type FindingTally, Tally } from "./tally.ts";
 import { valueRef } from "./value-refs.ts";
 import { RowSet } from "./vault/row-set.ts";
@@ -34,7 +34,7 @@ export class Report {
     this.#counts.set(type, (this.#counts.get(type) ?? 0) + 1);
   }
 
-  add({ occurrence, action, account, cost, degraded }: Disclosure, field: string): void {
+  add({ occurrence, action, account, cost, degraded }: ChosenForm, field: string): void {
     const { row, continues } = occurrence;
     const { type, rule } = this.#vault.kind(occurrence.account ?? row);
     if (!continues) this.count(row);

@@ -3,9 +3,10 @@ import { DATA_TYPES } from "../detect/data-types.ts";
 import { FINDERS } from "../detect/disabled.ts";
 import { checkPatterns } from "../patterns/validate.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
+import { isToolProtocol } from "./protocol-names.ts";
 import type { Policy } from "./schema.ts";
 import { isRoute } from "./tools/match.ts";
-import { type Credential, isToolProtocol, type ToolRules } from "./upstream-schema.ts";
+import type { Credential, ToolRules } from "./upstream-schema.ts";
 
 /** Every tool's rules with their place in the policy. */
 export function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {

@@ -2,11 +2,7 @@ import * as z from "zod";
 import { isPathPattern } from "../base/json/path.ts";
 import { typeName } from "../detect/rule-schema.ts";
 import { action, actions, headerName, name } from "./common-schema.ts";
-
-export const PROTOCOLS = ["openai", "anthropic", "gemini", "mcp", "http"] as const;
-export type ProtocolName = (typeof PROTOCOLS)[number];
-
-export const isToolProtocol = (protocol: ProtocolName): boolean => protocol === "mcp" || protocol === "http";
+import { PROTOCOLS } from "./protocol-names.ts";
 
 export const media = z
   .enum(["withhold", "allow"])

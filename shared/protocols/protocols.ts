@@ -1,4 +1,4 @@
-import type { ProtocolName } from "../policy/upstream-schema.ts";
+import type { ProtocolName } from "../policy/protocol-names.ts";
 import { anthropic } from "./anthropic/anthropic.ts";
 import { gemini } from "./gemini/gemini.ts";
 import { openai } from "./openai/openai.ts";

@@ -3,8 +3,8 @@ import { labelOf } from "../decide/placeholders/placeholder.ts";
 import { BUILT_IN_RULES } from "../detect/catalog.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import type { CompiledPolicy } from "../policy/compile.ts";
+import { isToolProtocol } from "../policy/protocol-names.ts";
 import type { ReplySettings, Strategy } from "../policy/reply-schema.ts";
-import { isToolProtocol } from "../policy/upstream-schema.ts";
 import { hostOf } from "./urls/hosts.ts";
 
 /** What a policy says about replies, worked out once. */

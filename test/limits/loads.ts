@@ -5,8 +5,6 @@ import type { Headers, TestGateway, TestTenant } from "../support/gateway.ts";
 import { chatOf, customer, history, MILLION_TOKENS, type Spelling, said, TABLES, times, withImage } from "./inputs.ts";
 
 const CANARY = customer(7).email;
-/** workerd closes an idle connection after five seconds, which can race with the next call. */
-const CLOSE = { connection: "close" };
 const TOOL = "/crm/search";
 
 /** Sends large calls through a gateway, and checks each answer. */
@@ -43,22 +41,22 @@ export class Sender {
   }
 
   chat(body: string, headers?: Headers, statuses = [200]): Promise<string> {
-    return this.#check(this.#tenant.post(CHAT, body, { ...CLOSE, ...headers }), statuses);
+    return this.#check(this.#tenant.post(CHAT, body, headers), statuses);
   }
 
   toolArguments(body: string, type: string, statuses = [200]): Promise<string> {
-    return this.#check(this.#tenant.post(TOOL, body, { ...CLOSE, "content-type": type }), statuses);
+    return this.#check(this.#tenant.post(TOOL, body, { "content-type": type }), statuses);
   }
 
   toolResult(body: string, type: string, headers?: Headers): Promise<string> {
     this.#result = { body, type };
-    return this.#check(this.#tenant.post(TOOL, {}, { ...CLOSE, ...headers }), [200]);
+    return this.#check(this.#tenant.post(TOOL, {}, headers), [200]);
   }
 
   /** The call after a load. */
   async small(): Promise<void> {
     this.#result = { body: "{}", type: "application/json" };
-    assert.equal((await say(this.#tenant, `Write to ${CANARY}`, newSession(CLOSE))).text, "Noted.");
+    assert.equal((await say(this.#tenant, `Write to ${CANARY}`, newSession())).text, "Noted.");
   }
 
   /** Sessions with a long history and hundreds of customers each. */

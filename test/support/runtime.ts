@@ -14,6 +14,13 @@ import { withV8Flags } from "./v8-flags.ts";
 // An import would first have Node parse all of Miniflare for its export names.
 const simulator: typeof import("miniflare") = createRequire(import.meta.url)("miniflare");
 
+// workerd closes a connection after five idle seconds. While it is busy it does that late, when the next request is
+// already on its way. So tests reuse none. Benchmarks do, as real clients would.
+if (process.env.VITEST) {
+  const undici: typeof import("undici") = createRequire(import.meta.url)("undici");
+  undici.setGlobalDispatcher(new undici.Agent({ pipelining: 0 }));
+}
+
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Local workerd enforces no limit. With this it dies where Cloudflare would end the isolate, or later. */
 const HEAP_MEGABYTES = 128;

@@ -4,14 +4,14 @@ import { sealInPieces, unsealPieces } from "../../shared/base/crypto.ts";
 const PART_BYTES = 1_000_000;
 const NUMBER_DIGITS = 12;
 
-export interface Part {
+export interface SealedPart {
   sealed: Uint8Array;
   /** The value goes on in the next row. */
   continued: boolean;
 }
 
 /** Cuts a sealed value into parts that each fit a row. */
-export function partsOf(sealed: Uint8Array): Part[] {
+export function partsOf(sealed: Uint8Array): SealedPart[] {
   return Array.from({ length: Math.ceil(sealed.length / PART_BYTES) }, (_, index) => {
     const end = (index + 1) * PART_BYTES;
     // A copy, since a view would be stored with all of its buffer.
@@ -20,7 +20,7 @@ export function partsOf(sealed: Uint8Array): Part[] {
 }
 
 /** Seals a text into such parts, one at a time. A character takes up to three bytes. */
-export function* sealParts(key: string, label: string, text: string): Generator<Part> {
+export function* sealParts(key: string, label: string, text: string): Generator<SealedPart> {
   let before: Uint8Array | undefined;
   for (const piece of sealInPieces(key, label, text, Math.floor(PART_BYTES / 3))) {
     if (before) yield { sealed: before, continued: true };
@@ -30,7 +30,7 @@ export function* sealParts(key: string, label: string, text: string): Generator<
 }
 
 /** The texts that a run of parts holds. */
-export function* openParts(key: string, label: string, parts: Iterable<Part>): Generator<string> {
+export function* openParts(key: string, label: string, parts: Iterable<SealedPart>): Generator<string> {
   const open: Uint8Array[] = [];
   for (const { sealed, continued } of parts) {
     open.push(sealed);

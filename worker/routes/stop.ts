@@ -6,7 +6,7 @@ import type { Bound } from "./arrival.ts";
 import { noSuchRoute } from "./errors.ts";
 
 /**
- * The standing request of the `weir` command, which sends its body only when the gateway is to stop. It is made in
+ * The open request of the `weir` command, which sends its body only when the gateway is to stop. It is made in
  * advance, because a workerd that has had SIGTERM takes no new request, and exits with its last.
  */
 export const stop: Handler<Bound> = async ({ req, env, executionCtx }) => {

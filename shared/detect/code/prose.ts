@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Span } from "../../base/text.ts";
 import { type Passage, passagesOf, type Surroundings } from "./passages.ts";
 
@@ -24,21 +25,11 @@ export class Prose {
 
   /** Where a span of `text` is in the source, and in which setting it begins. */
   locate({ start, end }: Span): Passage {
-    const first = this.#indexOf(start);
+    const first = lastAtOrBefore(this.#starts, start);
     let last = first;
     const passages = this.passages;
     while (this.#starts[last + 1] < end && passages[last + 1].start === passages[last].end) last++;
     const shift = passages[first].start - this.#starts[first];
     return { start: start + shift, end: Math.min(end + shift, passages[last].end), setting: passages[first].setting };
-  }
-
-  #indexOf(offset: number): number {
-    let low = 0;
-    for (let high = this.#starts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if (this.#starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 }

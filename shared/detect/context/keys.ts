@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import { sharedCache } from "../../base/memory.ts";
 import { detach } from "../../base/text.ts";
 import type { Place } from "../types.ts";
 import { KEY_PHRASES, NOT_PERSONAL, OWN_QUALIFIERS, PERSON_KEYS, ROLES, THING_KEYS, wordsOf } from "./key-words.ts";
@@ -8,7 +8,7 @@ import type { ValueKind } from "./values.ts";
 export type KeyKind = ValueKind | "name";
 
 const KEY_LIMIT_CHARS = 80;
-const REMEMBERED_KEYS = 4000;
+const BYTES_PER_READING = 150;
 const LONGEST_PHRASE_WORDS = 4;
 const LONGEST_CHINESE_PHRASE = 6;
 const HAN_END = /[\u4e00-\u9fff]$/;
@@ -80,8 +80,7 @@ interface Reading {
   isRole: boolean;
 }
 
-const readings = new LRUCache<string, Reading>({
-  max: REMEMBERED_KEYS,
+const readings = sharedCache<string, Reading>("lookups", (_, key) => BYTES_PER_READING + 2 * key.length, {
   memoMethod(key): Reading {
     const words = wordsOf(key).map(singular);
     const kind = classify(key);

@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Span } from "../../base/text.ts";
 
 /** Small enough for the engine to keep each word as an integer. */
@@ -48,7 +49,7 @@ export class SourceMap {
   start(offset: number): number {
     const starts = this.#starts;
     if (starts.length === 0 || offset < starts[0]) return offset;
-    const word = this.#wordOf(offset);
+    const word = lastAtOrBefore(this.#starts, offset);
     let bit = 0;
     let toSkip = offset - starts[word];
     for (const missing = this.#missing[word]; bit < WORD_BITS; bit++) {
@@ -95,7 +96,7 @@ export class SourceMap {
 
   /** No offset of the text before this one will be asked about again. */
   forget(offset: number): void {
-    const count = this.#wordOf(offset);
+    const count = lastAtOrBefore(this.#starts, offset);
     if (count === 0 || count * 2 < this.#starts.length) return;
     for (const words of [this.#starts, this.#missing, this.#folded]) words.splice(0, count);
     this.#base += count * WORD_BITS;
@@ -104,16 +105,5 @@ export class SourceMap {
   #has(words: readonly number[], at: number): boolean {
     const word = Math.floor((at - this.#base) / WORD_BITS);
     return word >= 0 && word < words.length && (words[word] & (1 << (at - this.#base - word * WORD_BITS))) !== 0;
-  }
-
-  /** The last word that starts at or before an offset of the text. */
-  #wordOf(offset: number): number {
-    let low = 0;
-    for (let high = this.#starts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if (this.#starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 }

@@ -1,9 +1,9 @@
 import type { Span } from "../../base/text.ts";
-import { doubtOf } from "./doubts.ts";
 import { HONORIFICS, isCandidate, isIntroduced, isJoined, isNeverName } from "./latin-candidates.ts";
 import { describeWord } from "./latin-features.ts";
 import { WordSet } from "./letters.ts";
 import { Features, LOWEST_SCORE, type Network, SCORE_SCALE } from "./network.ts";
+import { penaltyOf } from "./penalties.ts";
 import { holdsName, isHashtag } from "./run-together.ts";
 import { frequencyOf, personOf, ranksOf } from "./traits.ts";
 import { DOT, FULL_STOP, HYPHEN, INITIAL, NUMBER, PADDING, SMALL, SPACE, TITLE, type Words } from "./words.ts";
@@ -122,7 +122,7 @@ export function findLatinNames(words: Words, network: Network): Name[] {
       score = Math.max(score, nextScore);
       last = next;
     }
-    if (score >= LOWEST_SCORE) score -= doubtOf(words, word, last);
+    if (score >= LOWEST_SCORE) score -= penaltyOf(words, word, last);
     if (score >= LOWEST_SCORE) {
       names.push({
         start: words.starts[withHonorifics(words, withLeadingLinks(words, word, floor), floor)],

@@ -3,7 +3,7 @@ import { citationsIn } from "./notes.ts";
 import { type Screening, screeningOf } from "./outcome.ts";
 import { type Piece, segmentsOf } from "./piece.ts";
 import { tidyQuotations, withoutQuotations } from "./withhold.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 /** One text of a reply as the model wrote it, and where it is going. */
 export interface ReplyText {
@@ -31,7 +31,7 @@ export const piecesByRef = ({ book }: Circumstances, refs: readonly string[]): P
 export function checkReply(
   { texts, cited = [], judged = [] }: ReplyStep,
   around: Circumstances,
-  vault: Vault,
+  vault: VaultLookup,
 ): Screening {
   const { book } = around;
   const listed = new Set(
@@ -65,7 +65,7 @@ export function checkReply(
 }
 
 /** A text with each quotation of evidence replaced by the evidence's id. */
-export function withoutEvidence(text: string, { book }: Circumstances, vault: Vault): string {
+export function withoutEvidence(text: string, { book }: Circumstances, vault: VaultLookup): string {
   const segments = [{ text, findings: [] }];
   const quotations = tidyQuotations(
     segments,

@@ -15,7 +15,7 @@ import { languageOf, notesOn, standIn } from "./notes.ts";
 import { type Screening, screeningOf } from "./outcome.ts";
 import type { Piece, Submission } from "./piece.ts";
 import { blankedOf, type Reading, readingOf } from "./readings.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 /** What a call says of itself that bears on evidence. */
 export interface StatedUse {
@@ -90,7 +90,7 @@ function withhold(
   readings: readonly Reading[],
   stopped: readonly Assessed[],
   around: Circumstances,
-  vault: Vault,
+  vault: VaultLookup,
 ): Pick<CheckedRequest, "passages" | "edits"> {
   const notes = new Map(notesOn(stopped, around).map((note, index) => [stopped[index].piece, note]));
   const edits = new Map<number, SegmentEdit[]>();
@@ -114,7 +114,11 @@ function withhold(
 }
 
 /** Finds the evidence in a call to a model, tool or store. Nothing comes back if it needs the text of history. */
-export function checkRequest(call: EvidenceCall, around: Circumstances, vault: Vault): CheckedRequest | undefined {
+export function checkRequest(
+  call: EvidenceCall,
+  around: Circumstances,
+  vault: VaultLookup,
+): CheckedRequest | undefined {
   const readings = call.passages.map((passage) => readingOf(passage, call.policy.history, around.book, vault));
   if (!readings.every((reading) => reading !== undefined)) return undefined;
   const assessed = assess(sightingsIn(readings, call, around), around);

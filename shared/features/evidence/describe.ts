@@ -4,7 +4,7 @@ import type { Circumstances } from "./conflicts.ts";
 import { namesOf } from "./outcome.ts";
 import { namesIn, type Piece } from "./piece.ts";
 import type { EvidenceView } from "./view.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 /** A piece's metadata, with its purposes, tags and source still as they were given. */
 export type Description = EvidenceView;
@@ -33,7 +33,7 @@ export function judgeCaseOf(
   { texts }: ReplyStep,
   refs: readonly string[],
   around: Circumstances,
-  vault: Vault,
+  vault: VaultLookup,
 ): JudgeCase {
   const scrubbed = (kind: string): string =>
     withoutEvidence(

@@ -1,5 +1,5 @@
 import type { Segment } from "../../read/types.ts";
-import { readWords, type Vault } from "./words.ts";
+import { readWords, type VaultLookup } from "./words.ts";
 
 /** The phrases of a content that show the same facets: `type:email`, `field:income`. */
 export interface PhraseGroup {
@@ -54,7 +54,7 @@ export class PhraseHash {
 
 const weightOf = (words: readonly Word[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
 
-function wordsOf(segment: Segment, vault: Vault): Word[] {
+function wordsOf(segment: Segment, vault: VaultLookup): Word[] {
   const words: Word[] = [];
   const own = segment.field === undefined ? [] : [`field:${segment.field}`];
   const findings = segment.findings.filter((finding) => !finding.public);
@@ -94,7 +94,7 @@ function* fieldPhrasesOf(bySegment: readonly Word[][]): Generator<Word[]> {
   }
 }
 
-export function fingerprintsOf(segments: readonly Segment[], vault: Vault): Fingerprints {
+export function fingerprintsOf(segments: readonly Segment[], vault: VaultLookup): Fingerprints {
   const groups = new Map<string, PhraseGroup>();
   const endings = new Map<number, number>();
   const seen = new Set<number>();

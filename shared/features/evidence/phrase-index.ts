@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import type { Segment } from "../../read/types.ts";
 import { PhraseHash } from "./fingerprints.ts";
 import type { Piece } from "./piece.ts";
-import { readWords, type Vault } from "./words.ts";
+import { readWords, type VaultLookup } from "./words.ts";
 
 interface PhraseSource {
   piece: Piece;
@@ -45,7 +45,7 @@ export class PhraseIndex {
     }
   }
 
-  match(segments: readonly Segment[], vault: Vault): Match {
+  match(segments: readonly Segment[], vault: VaultLookup): Match {
     const found = new Set<PhraseSource[]>();
     const hasPlaceholders = this.#search(segments, vault, (_, owners) => found.add(owners));
     const counts = new Map<Piece, number>();
@@ -68,7 +68,7 @@ export class PhraseIndex {
   }
 
   /** Where the wanted pieces are quoted. Quotations may overlap, and are in no order. */
-  locate(segments: readonly Segment[], vault: Vault, wanted: (piece: Piece) => boolean): Quotation[] {
+  locate(segments: readonly Segment[], vault: VaultLookup, wanted: (piece: Piece) => boolean): Quotation[] {
     const quotations: Quotation[] = [];
     const pieces = new Map<number, Piece | undefined>();
     const latest = new Map<number, Quotation>();
@@ -96,7 +96,7 @@ export class PhraseIndex {
   }
 
   /** Phrases run on from one segment into the next, with the keys between them and without. */
-  #search(segments: readonly Segment[], vault: Vault, visit: PhraseVisitor): boolean {
+  #search(segments: readonly Segment[], vault: VaultLookup, visit: PhraseVisitor): boolean {
     const hash = new PhraseHash();
     let hasPlaceholders = false;
     for (const withKeys of segments.some(({ isKey }) => isKey) ? [false, true] : [false]) {

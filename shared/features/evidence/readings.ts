@@ -6,7 +6,7 @@ import type { EvidenceBook } from "./book.ts";
 import type { Match, Quotation } from "./phrase-index.ts";
 import type { Piece } from "./piece.ts";
 import { tidyQuotations, withoutQuotations } from "./withhold.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 /** A passage with some pieces blanked out, which the session decides and remembers as a passage of its own. */
 interface Blanked {
@@ -42,7 +42,7 @@ export function readingOf(
   passage: Passage,
   history: string | undefined,
   book: EvidenceBook,
-  vault: Vault,
+  vault: VaultLookup,
 ): Reading | undefined {
   const key = history === undefined ? undefined : `${book.serial} ${history} ${passage.id}`;
   const known = key === undefined ? undefined : readings.get(key);
@@ -54,7 +54,12 @@ export function readingOf(
   return reading;
 }
 
-export function blankedOf(reading: Reading, withheld: ReadonlySet<Piece>, book: EvidenceBook, vault: Vault): Blanked {
+export function blankedOf(
+  reading: Reading,
+  withheld: ReadonlySet<Piece>,
+  book: EvidenceBook,
+  vault: VaultLookup,
+): Blanked {
   const refs = [...withheld].map(({ ref }) => ref).join();
   if (reading.blanked?.refs === refs) return reading.blanked;
   const { id, rules, segments } = reading.passage;

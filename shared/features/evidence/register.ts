@@ -8,13 +8,18 @@ import {
   type Piece,
   type Submission,
 } from "./piece.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 const full = (what: string): Refusal =>
   new Refusal("too_large", `A session holds at most ${what} of evidence. Start a new one.`);
 
 /** The pieces that these submissions add to a book. A repeat adds none, and nothing that is registered can be changed. */
-export function newPieces(submissions: readonly Submission[], book: EvidenceBook, vault: Vault, now: number): Piece[] {
+export function newPieces(
+  submissions: readonly Submission[],
+  book: EvidenceBook,
+  vault: VaultLookup,
+  now: number,
+): Piece[] {
   const added = new Map<string, Piece>();
   let { phrases } = book.index;
   for (const { segments, ...provenance } of submissions) {

@@ -10,7 +10,7 @@ import { addInstruction, placeForInstruction } from "./instruction.ts";
 import type { Screening } from "./outcome.ts";
 import type { EvidenceUse } from "./use.ts";
 import { withEdits } from "./withhold.ts";
-import type { Vault } from "./words.ts";
+import type { VaultLookup } from "./words.ts";
 
 /** What the check of evidence adds to a decision. */
 export interface EvidenceFindings {
@@ -24,7 +24,7 @@ export interface Screened extends Settled {
   notes: Note[];
 }
 
-export const vaultOf = (state: SessionState, policy: EffectivePolicy): Vault => ({
+export const vaultOf = (state: SessionState, policy: EffectivePolicy): VaultLookup => ({
   labels: labelsOf(policy),
   valueBehind: (placeholder) => state.entryBehind(placeholder)?.value,
 });

@@ -6,7 +6,7 @@ import { escapeAt, fold, IGNORED, isDigit, isHan, mayOpenEscape, SEPARATOR, stan
 export type WordVisitor = (hash: number, weight: number, start: number, end: number) => void;
 
 /** The session's placeholders, so that a text reads the same with them as with their values. */
-export interface Vault {
+export interface VaultLookup {
   labels: ReadonlySet<string>;
   valueBehind(placeholder: string): string | undefined;
 }
@@ -76,7 +76,7 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
  * Visits the telling words of a text, whatever their case, punctuation and escaping. A placeholder gives the words of
  * its value. Returns whether one did.
  */
-export function readWords(text: string, vault: Vault | undefined, visit: WordVisitor): boolean {
+export function readWords(text: string, vault: VaultLookup | undefined, visit: WordVisitor): boolean {
   let from = 0;
   for (const { canonical, start, end } of vault && mayHoldPlaceholder(text)
     ? findMarkers(text, vault.labels).markers

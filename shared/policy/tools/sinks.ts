@@ -1,8 +1,9 @@
 import { Refusal } from "../../base/refusal.ts";
 import { entryOf } from "../../base/tables.ts";
 import { type DestinationKind, DISPLAY_SINK } from "../effective.ts";
+import { isToolProtocol } from "../protocol-names.ts";
 import type { Policy } from "../schema.ts";
-import { isToolProtocol, type ToolRules } from "../upstream-schema.ts";
+import type { ToolRules } from "../upstream-schema.ts";
 
 /** Memory and logs keep placeholders, where any other tool would take one for data. */
 export const isStore = (sink: string): boolean => sink === "memory" || sink === "log";

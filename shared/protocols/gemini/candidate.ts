@@ -112,11 +112,11 @@ export class Candidate {
       if (context.stopped) break;
       const text = textOf(part);
       if (text) {
-        let speaks = false;
+        let hasText = false;
         const json = this.#reply.rewrite(part, () => {
-          speaks = this.#text(part, index, apart || last?.get(useOf(part)) === part);
+          hasText = this.#text(part, index, apart || last?.get(useOf(part)) === part);
         });
-        if (speaks) given.push(json);
+        if (hasText) given.push(json);
       } else if (text === "")
         given.push(...(this.finished ? this.#flush(last) : []), this.#reply.rewrite(part, aroundText));
       else if (this.#streamed && !part.children.every(({ key }) => WHOLE_PART.test(key ?? "")))

@@ -33,11 +33,11 @@ export const shownConsents = (tenant: Tenant, consents: Description["consents"])
 export function shownDescription(tenant: Tenant, description: Description): Description {
   const shown = (term: string): string => shownTerm(tenant, term);
   const { source, purpose, secondaryPurposes, tags, consents } = description;
-  const terms = {
+  const named = {
     source: shown(source),
     purpose: shown(purpose),
     secondaryPurposes: secondaryPurposes.map(shown),
     tags: tags.map(shown),
   };
-  return { ...description, ...terms, consents: shownConsents(tenant, consents) };
+  return { ...description, ...named, consents: shownConsents(tenant, consents) };
 }

@@ -48,7 +48,7 @@ export async function askJudge(
   }
 }
 
-/** Asks about a reply that has gone out with its doubtful findings mended. A hit, or no answer, raises an alert. */
+/** Asks about a reply that has gone out with its doubtful findings redacted. A hit, or no answer, raises an alert. */
 export async function judgeAfterwards(call: CallContext, context: ReplyContext): Promise<void> {
   const { env, tenant, session, requestId } = call;
   const uncertain = uncertainFindingsOf(context);

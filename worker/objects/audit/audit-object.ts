@@ -85,7 +85,7 @@ export class AuditObject extends DurableObject<Env> {
     return { text: rows.map((row) => entryLine(name.shard, row, row.json)).join(""), seq: rows.at(-1)?.seq ?? upTo };
   }
 
-  /** Follows the chain onward. At its end it must have run through the links that were `seen` before. */
+  /** Follows the chain. At its end it must have run through the links that were `seen` before. */
   async verify(name: ShardName, seen: Link[], from?: Link): Promise<Verified> {
     const shard = await this.#open(name);
     shard.appendHeld();

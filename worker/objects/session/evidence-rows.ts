@@ -1,6 +1,6 @@
 import { seal } from "../../../shared/base/crypto.ts";
 import { EvidenceBook, type Note } from "../../../shared/features/evidence/book.ts";
-import { openParts, type Part, partsOf, rowKey, rowNumber } from "../../platform/sealed-rows.ts";
+import { openParts, partsOf, rowKey, rowNumber, type SealedPart } from "../../platform/sealed-rows.ts";
 import { Loaded } from "./loaded.ts";
 
 const PREFIX = "evidence:";
@@ -9,7 +9,7 @@ const BYTES_PER_JSON_CHAR = 4;
 const BYTES_PER_BOOK = 1500;
 
 /** The subject's ref stands outside the seal, so that erasing needs no key. */
-interface Row extends Part {
+interface Row extends SealedPart {
   subject?: string;
 }
 

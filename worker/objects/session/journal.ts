@@ -1,7 +1,7 @@
 import type { Change } from "../../../shared/decide/state.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { makeRoom } from "../../platform/memory.ts";
-import { openParts, type Part, rowKey, rowNumber, sealParts } from "../../platform/sealed-rows.ts";
+import { openParts, rowKey, rowNumber, type SealedPart, sealParts } from "../../platform/sealed-rows.ts";
 
 const PREFIX = "call:";
 /** A large call is sealed a slice at a time, so that neither writing nor replaying it holds all of it as text. */
@@ -56,7 +56,7 @@ export class Journal {
     for (const json of openParts(sealingKey, this.#label, this.#parts())) yield* JSON.parse(json);
   }
 
-  *#parts(): Generator<Part> {
+  *#parts(): Generator<SealedPart> {
     let bytes = 0;
     for (const [, { changes, continued = false }] of this.#storage.kv.list<Row>({ prefix: PREFIX })) {
       if (!changes) continue;

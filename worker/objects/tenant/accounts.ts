@@ -4,7 +4,7 @@ import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { readKv } from "../../platform/kv.ts";
 import { type Account, accountKey, openAccount, type StoredKey } from "./account.ts";
-import type { Change } from "./changes.ts";
+import type { AccountChange } from "./changes.ts";
 import { tenantObject } from "./client.ts";
 
 /** From this age a copy is refreshed behind the call that uses it. */
@@ -83,5 +83,5 @@ export function adoptAccount(account: Account): Account {
   return account;
 }
 
-export const changeAccount = async (env: Env, id: string, change: Change): Promise<Account> =>
+export const changeAccount = async (env: Env, id: string, change: AccountChange): Promise<Account> =>
   adoptAccount(await tenantObject(env, id).change(id, change));

@@ -3,18 +3,18 @@ import { newKey } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { policySchema } from "../../../shared/policy/schema.ts";
 import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
-import { type Destination, isAllowed } from "./hosts.ts";
+import { isAllowed, type NamedHost } from "./hosts.ts";
 
 /** A checked policy on its way to going live. */
-export interface Release {
+export interface PolicyRelease {
   author: string;
   byOperator: boolean;
   baseVersion?: number;
-  destinations: Destination[];
+  destinations: NamedHost[];
   retentionDays: number;
 }
 
-export type Change =
+export type AccountChange =
   | { kind: "configure"; allowedHosts?: string[] }
   | { kind: "set-credential"; name: string; value: string }
   | { kind: "delete-credential"; name: string }
@@ -22,7 +22,7 @@ export type Change =
   | { kind: "update-key"; id: string; name: string; rights: KeyRights }
   | { kind: "rotate-key"; id: string; digest: string; graceSeconds: number }
   | { kind: "revoke-key"; id: string }
-  | { kind: "release"; version: number; release: Release };
+  | { kind: "release"; version: number; release: PolicyRelease };
 
 export const newAccount = (id: string, now: number): Account => ({
   format: ACCOUNT_FORMAT,
@@ -40,7 +40,7 @@ export const newAccount = (id: string, now: number): Account => ({
 });
 
 /** The fields of an account that a change replaces. */
-export function effectOf(change: Change, account: Account, now: number): Partial<Account> {
+export function effectOf(change: AccountChange, account: Account, now: number): Partial<Account> {
   switch (change.kind) {
     case "configure":
       return { allowedHosts: change.allowedHosts ?? account.allowedHosts };
@@ -87,7 +87,10 @@ function replaceKey(account: Account, id: string, replace: (key: StoredKey) => S
   return { accessKeys: account.accessKeys.flatMap((key) => (key.id === id ? replace(key) : key)) };
 }
 
-function admit(account: Account, { baseVersion, byOperator, destinations, retentionDays }: Release): Partial<Account> {
+function admit(
+  account: Account,
+  { baseVersion, byOperator, destinations, retentionDays }: PolicyRelease,
+): Partial<Account> {
   if (baseVersion !== undefined && baseVersion !== account.policyVersion) {
     const cause = `Version ${account.policyVersion} is live, not version ${baseVersion}.`;
     throw new Refusal("conflict", `${cause} Fetch it, merge your changes and try again.`);

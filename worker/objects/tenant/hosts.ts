@@ -1,6 +1,6 @@
 import type { Policy } from "../../../shared/policy/schema.ts";
 
-export interface Destination {
+export interface NamedHost {
   /** Where the policy names it. */
   path: string;
   /** With its port, always. */
@@ -8,14 +8,12 @@ export interface Destination {
 }
 
 /** Every address that a policy makes Weir call. A new setting that holds a URL belongs here. */
-export function destinationsOf(policy: Policy): Destination[] {
-  const upstreams = Object.entries(policy.upstreams).map(([name, { url }]) =>
-    destination(`$.upstreams.${name}.url`, url),
-  );
-  return policy.webhook ? [...upstreams, destination("$.webhook.url", policy.webhook.url)] : upstreams;
+export function hostsOf(policy: Policy): NamedHost[] {
+  const upstreams = Object.entries(policy.upstreams).map(([name, { url }]) => hostOf(`$.upstreams.${name}.url`, url));
+  return policy.webhook ? [...upstreams, hostOf("$.webhook.url", policy.webhook.url)] : upstreams;
 }
 
-function destination(path: string, url: string): Destination {
+function hostOf(path: string, url: string): NamedHost {
   const { hostname, port, protocol } = new URL(url);
   return { path, host: `${hostname}:${port || (protocol === "https:" ? 443 : 80)}` };
 }

@@ -6,7 +6,7 @@ import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
-import { type Change, effectOf, newAccount, type Release } from "./changes.ts";
+import { type AccountChange, effectOf, newAccount, type PolicyRelease } from "./changes.ts";
 import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
 
 /** Under the 2 MB of a row: room for some 8,000 keys. */
@@ -40,7 +40,7 @@ export class TenantObject extends DurableObject<Env> {
     return this.#account(id);
   }
 
-  async change(id: string, change: Change): Promise<Account> {
+  async change(id: string, change: AccountChange): Promise<Account> {
     const isNew = change.kind === "configure" && !this.#store.get("account");
     const account = this.#save(isNew ? newAccount(id, Date.now()) : this.#account(id), change);
     await this.#publish();
@@ -48,7 +48,7 @@ export class TenantObject extends DurableObject<Env> {
   }
 
   /** Makes a policy live: a new one given as text, or a stored one given by version. */
-  async release(id: string, policy: string | number, release: Release): Promise<Released> {
+  async release(id: string, policy: string | number, release: PolicyRelease): Promise<Released> {
     const before = this.#account(id);
     const versions = this.#versions;
     const account = this.ctx.storage.transactionSync(() => {
@@ -97,7 +97,7 @@ export class TenantObject extends DurableObject<Env> {
     return openAccount(this.env, id, stored.sealed);
   }
 
-  #save(before: Account, change: Change): Account {
+  #save(before: Account, change: AccountChange): Account {
     const account = { ...before, ...effectOf(change, before, Date.now()), revision: before.revision + 1 };
     const sealed = sealAccount(this.env, account);
     if (sealed.length > MAX_ACCOUNT_BYTES) {

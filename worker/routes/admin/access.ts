@@ -8,13 +8,13 @@ import { digestOf, isAdminToken } from "../../platform/secrets.ts";
 
 const RANK = { reviewer: 0, admin: 1, operator: 2 };
 
-export interface Identity {
+export interface AdminIdentity {
   principal: Principal;
   /** The principal's own tenant, as it is now. */
   account?: Account;
 }
 
-export async function identify(env: Env, authorization = ""): Promise<Identity> {
+export async function identify(env: Env, authorization = ""): Promise<AdminIdentity> {
   const token = /^Bearer +(.+)$/i.exec(authorization)?.[1] ?? "";
   if (isAdminToken(env, token)) return { principal: { role: "operator", keyId: "operator" } };
   const known = await findKey(env, token);

@@ -7,7 +7,7 @@ import { fetchAccount } from "../../objects/tenant/accounts.ts";
 import { discardBody, requestBody, withBody } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import { readJson, validate } from "../input.ts";
-import { authorize, type Identity, identify } from "./access.ts";
+import { type AdminIdentity, authorize, identify } from "./access.ts";
 import { openApiDocument } from "./openapi.ts";
 import type { AdminRoute } from "./route.ts";
 import { ROUTES } from "./routes.ts";
@@ -15,7 +15,7 @@ import { ROUTES } from "./routes.ts";
 /** Room for a policy with some 200,000 words in its lists. */
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
-type Admin = { Bindings: Env; Variables: { identity: Identity } };
+type Admin = { Bindings: Env; Variables: { identity: AdminIdentity } };
 
 const tooLarge = (): Refusal => new Refusal("too_large", "The admin API takes bodies of up to 4 MiB.");
 

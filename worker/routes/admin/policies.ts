@@ -15,7 +15,7 @@ import { credentialNames } from "../../../shared/policy/compile.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { adoptAccount } from "../../objects/tenant/accounts.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
-import { destinationsOf } from "../../objects/tenant/hosts.ts";
+import { hostsOf } from "../../objects/tenant/hosts.ts";
 import { credentialsOf } from "../../objects/tenant/live-policy.ts";
 import { openPolicy } from "../../objects/tenant/policy-versions.ts";
 import type { Env } from "../../platform/env.ts";
@@ -47,7 +47,7 @@ async function release(
       author: principal.keyId,
       byOperator: principal.role === "operator",
       baseVersion,
-      destinations: destinationsOf(policy),
+      destinations: hostsOf(policy),
       retentionDays: policy.audit.retentionDays,
     },
   );

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { CHAT, email, newSession, repeating, say } from "../../support/chat.ts";
-import { placeholdersIn } from "../../support/fakes.ts";
-import { useGateway } from "../../support/gateway.ts";
+import { CHAT, email, newSession, repeating, say } from "../../../support/chat.ts";
+import { placeholdersIn } from "../../../support/fakes.ts";
+import { useGateway } from "../../../support/gateway.ts";
 
 const gateway = useGateway();
 

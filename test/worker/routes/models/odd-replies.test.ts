@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { CHAT, conversation, email } from "../../support/chat.ts";
-import { fakeKey, placeholdersIn } from "../../support/fakes.ts";
-import { type TestTenant, useGateway } from "../../support/gateway.ts";
-import { openStream, pieces, sse, writeEvents } from "../../support/upstream.ts";
+import { CHAT, conversation, email } from "../../../support/chat.ts";
+import { fakeKey, placeholdersIn } from "../../../support/fakes.ts";
+import { type TestTenant, useGateway } from "../../../support/gateway.ts";
+import { openStream, pieces, sse, writeEvents } from "../../../support/upstream.ts";
 
 const gateway = useGateway();
 const REGENERATE = { replies: { types: { secret: "regenerate" } } };

@@ -77,7 +77,7 @@ function everydayDoubt(words: Words, word: number): number {
  * What to take off a name's score for signs that the network's window is too short to see. A word once taken for a
  * name is hidden everywhere afterwards, so one mistaken term in a coding session becomes many.
  */
-export function doubtOf(words: Words, first: number, last: number): number {
+export function penaltyOf(words: Words, first: number, last: number): number {
   if (words.text[words.starts[first] - 1] === "#" || isIntroduced(words, first)) return 0;
   if (namesAThing(words, first, last)) return STRONG;
   if (HONORIFICS.has(words.hashes[first - 1]) && words.shapes[first - 1] === TITLE) return 0;
