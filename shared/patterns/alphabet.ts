@@ -1,5 +1,5 @@
 import { type CharSet, has, UNIT_COUNT } from "./char-set.ts";
-import { BEHIND, NO_UNIT, type Program } from "./program.ts";
+import { BEHIND, type Program } from "./program.ts";
 
 const distinct = (sets: CharSet[]): CharSet[] => [
   ...new Map([...new Set(sets)].map((set) => [set.join(), set])).values(),
@@ -58,17 +58,29 @@ function asciiColumns(sets: CharSet[]): Uint8Array {
 
 /** Which characters are the same to a program, so that the prefilter learns each kind once. */
 export class Alphabet {
-  readonly standIn: Uint16Array;
   /** By ASCII character, its place in a state's row of moves. */
   readonly columns: Uint8Array;
+  readonly #wideSets: CharSet[];
+  #standIn: Uint16Array | undefined;
   readonly #behindSets: CharSet[];
   readonly #contexts = new Map<number, number>();
   readonly #bySignature = new Map<string, number>();
 
   constructor({ sets, op }: Program) {
-    this.standIn = standIns(distinct(sets.filter((set) => (set.at(-1) ?? 0) > 128)));
-    this.columns = asciiColumns([...new Set(sets)].filter((set) => set[0] < 128));
+    const different = [...new Set(sets)];
+    this.#wideSets = different.filter((set) => (set.at(-1) ?? 0) > 128);
+    this.columns = asciiColumns(different.filter((set) => set[0] < 128));
     this.#behindSets = distinct(sets.filter((_, node) => op[node] === BEHIND));
+  }
+
+  /** Built for the first text that needs it. */
+  get standIn(): Uint16Array {
+    this.#standIn ??= standIns(distinct(this.#wideSets));
+    return this.#standIn;
+  }
+
+  kindOf(unit: number): number {
+    return unit < 128 ? unit : this.standIn[unit];
   }
 
   /** The most that it keeps. */
@@ -83,7 +95,7 @@ export class Alphabet {
 
   /** A unit that every lookbehind treats as it does this one. */
   context(unit: number): number {
-    const kind = unit === NO_UNIT ? unit : this.standIn[unit];
+    const kind = this.kindOf(unit);
     if (this.#behindSets.length > MAX_BEHIND_SETS) return kind;
     let context = this.#contexts.get(kind);
     if (context === undefined) {

@@ -17,7 +17,7 @@ const HALF_ROW_BITS = COLUMN_BITS - 1;
 export class KeyTable {
   #moves = new Uint16Array(COLUMNS * 64);
   /** By state, the patterns that have a key ending there. */
-  readonly #patterns: (readonly number[])[] = [NONE];
+  #patterns: (readonly number[])[] = [NONE];
   /** The last move. One text is read at a time. */
   #move = 0;
 
@@ -35,29 +35,32 @@ export class KeyTable {
     return true;
   }
 
-  /** Turns the tree of keys into an automaton: a state moves as its longest suffix does, unless it has a child. */
+  /**
+   * Turns the tree of keys into an automaton: a state moves as its longest suffix does, unless it has a child.
+   * States are numbered afresh, shortest first, so that those which text keeps to lie together in memory.
+   */
   seal(): void {
-    const patterns = this.#patterns;
-    const moves = this.#moves.slice(0, patterns.length << COLUMN_BITS);
-    const suffixes = new Uint16Array(patterns.length);
+    const [tree, own] = [this.#moves, this.#patterns];
+    const moves = new Uint16Array(own.length << COLUMN_BITS);
+    const suffixes = new Uint16Array(own.length);
+    const patterns = [NONE];
     const queue = [0];
-    for (const state of queue) {
+    for (let state = 0; state < queue.length; state++) {
       const row = state << COLUMN_BITS;
-      const suffixRow = suffixes[state] << COLUMN_BITS;
+      const treeRow = queue[state] << COLUMN_BITS;
+      moves.copyWithin(row, suffixes[state] << COLUMN_BITS, (suffixes[state] + 1) << COLUMN_BITS);
       for (let column = 0; column < COLUMNS; column++) {
-        const child = moves[row + column] >> 1;
-        const inherited = state === 0 ? 0 : moves[suffixRow + column];
-        if (child === 0) {
-          moves[row + column] = inherited;
-          continue;
-        }
-        suffixes[child] = inherited >> 1;
-        if (inherited & 1) patterns[child] = [...new Set([...patterns[child], ...patterns[inherited >> 1]])];
-        if (patterns[child].length > 0) moves[row + column] |= 1;
-        queue.push(child);
+        const inTree = tree[treeRow + column] >> 1;
+        if (inTree === 0) continue;
+        const suffix = moves[row + column] >> 1;
+        const child = queue.push(inTree) - 1;
+        suffixes[child] = suffix;
+        patterns.push(patterns[suffix] === NONE ? own[inTree] : [...new Set([...own[inTree], ...patterns[suffix]])]);
+        moves[row + column] = (child << 1) | Number(patterns[child] !== NONE);
       }
     }
     this.#moves = moves;
+    this.#patterns = patterns;
   }
 
   /** Reads on from `from`, and returns where the next key ends, or -1. `patternsFound` then tells whose it is. */

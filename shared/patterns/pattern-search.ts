@@ -50,7 +50,7 @@ export class PatternSearch implements Search, TextWindow {
     try {
       this.#readBlocks(matches);
     } finally {
-      this.#machines.prefilter.trim();
+      this.#machines.prefilter.automaton.trim();
     }
   }
 

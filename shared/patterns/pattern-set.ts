@@ -1,6 +1,4 @@
-import { has } from "./char-set.ts";
-import { KeyTable } from "./key-table.ts";
-import { type Keys, keysOf } from "./keys.ts";
+import { KeySearch } from "./key-search.ts";
 import { LeadingRepeat } from "./leading-repeat.ts";
 import type { Meter } from "./meter.ts";
 import { minLength, type Pattern } from "./parse.ts";
@@ -8,7 +6,7 @@ import { isSelected, type Machines, PatternSearch } from "./pattern-search.ts";
 import { Prefilter } from "./prefilter.ts";
 import { compile } from "./program.ts";
 import type { Match, Search } from "./search.ts";
-import { type CompiledPattern, type TextWindow, Verifier } from "./verifier.ts";
+import { type CompiledPattern, Verifier } from "./verifier.ts";
 import { Walker } from "./walker.ts";
 
 export interface Tuning {
@@ -45,8 +43,7 @@ export class PatternSet {
   readonly #tuning: Tuning;
   readonly #minLengths: number[];
   readonly #compiled: (CompiledPattern | undefined)[];
-  readonly #table: KeyTable | undefined;
-  readonly #keyed: (Omit<Keys, "keys"> | undefined)[];
+  readonly #byKeys: KeySearch | undefined;
   /** Over the patterns without keys. */
   readonly #forTexts: Subset;
   readonly #shortestWithoutKeys: number;
@@ -57,28 +54,21 @@ export class PatternSet {
 
   constructor(patterns: readonly Pattern[], tuning: Tuning) {
     const { cacheBytes, streamCacheBytes = 0, usualInStreams } = tuning;
-    const table = streamCacheBytes > 0 ? new KeyTable() : undefined;
     this.#patterns = patterns;
     this.#tuning = tuning;
     this.#usual = usualInStreams && this.select(usualInStreams);
     this.#minLengths = patterns.map(minLength);
     this.#compiled = patterns.map(() => undefined);
-    this.#keyed = patterns.map((pattern, index) => {
-      const found = table && keysOf(pattern);
-      return found && table.add(found.keys, index)
-        ? { before: found.before, reach: found.reach, longest: found.longest }
-        : undefined;
-    });
-    table?.seal();
-    this.#table = table;
-    this.#forTexts = this.#subset((index) => !this.#keyed[index], cacheBytes);
-    this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => !this.#keyed[index]));
-    if (!table) this.#forStreams = this.#forTexts;
+    this.#byKeys = streamCacheBytes > 0 ? new KeySearch(patterns, (index) => this.#verifier(index)) : undefined;
+    const lacksKeys = (index: number): boolean => !this.#byKeys?.covers(index);
+    this.#forTexts = this.#subset(lacksKeys, cacheBytes);
+    this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => lacksKeys(index)));
+    if (!this.#byKeys) this.#forStreams = this.#forTexts;
   }
 
   /** The most that the prefilter of whole texts keeps. */
   get prefilterBytes(): number {
-    return this.#forTexts.prefilter.bytes;
+    return this.#forTexts.prefilter.automaton.bytes;
   }
 
   /** Chooses the patterns that a search reports. */
@@ -89,7 +79,7 @@ export class PatternSet {
   /** The matches in a whole text. Those of one pattern are in order. */
   find(text: string, selection: Int32Array): Match[] {
     const matches: Match[] = [];
-    if (this.#table) this.#findByKeys(this.#table, text, selection, matches);
+    this.#byKeys?.find(text, selection, matches);
     if (text.length >= this.#shortestWithoutKeys)
       new PatternSearch(this.#forTexts, this.#forTexts.renumbered(selection), false).push(text, true, matches);
     return matches;
@@ -106,27 +96,6 @@ export class PatternSet {
     this.#forUsualStreams = undefined;
     this.#forStreams ??= this.#subset(() => true, streamCacheBytes);
     return new PatternSearch(this.#forStreams, selection, true);
-  }
-
-  #findByKeys(table: KeyTable, text: string, selection: Int32Array, matches: Match[]): void {
-    const piece: TextWindow = { text, base: 0, last: true, streaming: false };
-    let verifiers: Map<number, Verifier> | undefined;
-    for (let end = table.next(text, 0); end >= 0; end = table.next(text, end)) {
-      for (const index of table.patternsFound) {
-        const keyed = this.#keyed[index];
-        if (!keyed || !isSelected(selection, index)) continue;
-        verifiers ??= new Map();
-        const verifier = verifiers.get(index) ?? this.#verifier(index);
-        if (verifier.position >= end) continue;
-        verifiers.set(index, verifier);
-        // Go back over all that any match which has not yet shown its key can have read.
-        let start = Math.max(verifier.position, end - keyed.longest);
-        const floor = Math.max(verifier.position, start - keyed.reach);
-        while (start > floor && has(keyed.before, text.charCodeAt(start - 1))) start--;
-        verifier.position = start;
-        verifier.run(piece, end - 1, matches);
-      }
-    }
   }
 
   #subset(wanted: (index: number) => boolean, cacheBytes: number): Subset {

@@ -1,17 +1,24 @@
 import { credentialName } from "../secrets/fields.ts";
+import { endingOf, endsLabel } from "./endings.ts";
 import { canEndKey, keyKind } from "./keys.ts";
 
 export const LABEL_LIMIT_CHARS = 40;
 export const KEY_LIMIT_CHARS = 80;
 const REMARK_LIMIT_CHARS = 16;
 /** What may stand between a label's last word and its separator: `"name" :`, `**Name**:`, `Tel. #:`, `address1=`. */
-const TRAILING = new Set([..." \"'*\\.#]_0123456789"].map((char) => char.charCodeAt(0)));
+const TRAILING = Uint8Array.from({ length: 128 }, (_, unit) =>
+  Number(/[ "'*\\.#\]_\d]/.test(String.fromCharCode(unit))),
+);
 const TRAILING_LIMIT_CHARS = 5;
 
 export const isLower = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (unit >= 0xdf && unit <= 0xff);
 const isUpper = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
 const isHan = (unit: number): boolean => unit >= 0x4e00 && unit <= 0x9fff;
 const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || isHan(unit);
+const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
+const isTrailing = (unit: number): boolean => unit < 128 && TRAILING[unit] === 1;
+/** One read outside a text makes the engine give up its fast way of reading there, for good. */
+const unitBefore = (text: string, at: number): number => (at > 0 ? text.charCodeAt(at - 1) : 0);
 const joinsWords = (unit: number): boolean => " _-'\u3000".includes(String.fromCharCode(unit));
 
 /** Skips a remark after a label: `Phone (home)`, `电话（手机）`. */
@@ -26,22 +33,24 @@ function beforeRemark(text: string, end: number): number {
 /** Where the label before a separator ends, if its last word is one that a known key can end in. */
 export function labelEnd(text: string, separator: number): number | undefined {
   let end = separator;
-  while (separator - end < TRAILING_LIMIT_CHARS && TRAILING.has(text.charCodeAt(end - 1))) end--;
-  if (text[end - 1] === ")" || text[end - 1] === "）") end = beforeRemark(text, end);
-  if (isHan(text.charCodeAt(end - 1))) return canEndKey(text[end - 1]) ? end : undefined;
+  while (separator - end < TRAILING_LIMIT_CHARS && isTrailing(unitBefore(text, end))) end--;
+  const closer = unitBefore(text, end);
+  if (closer === 0x29 || closer === 0xff09) end = beforeRemark(text, end);
+  if (isHan(unitBefore(text, end))) return canEndKey(text[end - 1]) ? end : undefined;
   let start = end;
-  while (isLower(text.charCodeAt(start - 1))) start--;
-  if (start === end) while (isUpper(text.charCodeAt(start - 1))) start--;
-  else if (isUpper(text.charCodeAt(start - 1))) start--;
-  if (end - start < 2 || !canEndKey(text.slice(start, end).toLowerCase())) return undefined;
-  return /\d/.test(text[end]) ? end + 1 : end;
+  while (isLower(unitBefore(text, start))) start--;
+  if (start === end) while (isUpper(unitBefore(text, start))) start--;
+  else if (isUpper(unitBefore(text, start))) start--;
+  if (end - start < 2 || !endsLabel(endingOf(text, start, end))) return undefined;
+  if (!canEndKey(text.slice(start, end).toLowerCase())) return undefined;
+  return end < text.length && isDigit(text.charCodeAt(end)) ? end + 1 : end;
 }
 
 export function labelStart(text: string, end: number): number {
   let start = end - 1;
   while (end - start < LABEL_LIMIT_CHARS) {
-    const unit = text.charCodeAt(start - 1);
-    if (!isLetter(unit) && !(joinsWords(unit) && isLetter(text.charCodeAt(start - 2)))) break;
+    const unit = unitBefore(text, start);
+    if (!isLetter(unit) && !(joinsWords(unit) && isLetter(unitBefore(text, start - 1)))) break;
     start--;
   }
   // The n of an escaped line break is no part of the label after it.

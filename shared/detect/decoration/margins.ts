@@ -6,6 +6,7 @@ import { SourceMap } from "./source-map.ts";
 /** Margins are looked for in this much of a line, which is also the most that a stream holds for them. */
 const HEAD_CHARS = 320;
 const ASCII = 128;
+const SPACE = 32;
 const NO_MARGINS: Line["margins"] = {};
 
 /** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
@@ -23,15 +24,19 @@ const KINDS_BY_FIRST = Array.from({ length: ASCII }, (_, code) =>
   MARGIN_KINDS.filter(({ first }) => first.test(String.fromCharCode(code))),
 );
 
+/** An indented line that goes on with no number, as most comments are, can have few of the kinds that start so. */
+const INDENTED_KINDS = KINDS_BY_FIRST[SPACE].filter(({ first }) => !first.test("1"));
+const INDENTED_NUMBER = /^ +[\dL]/;
+
 /** Moves the next margin of a line, if it has one more, from its content to its margins. */
 function takeMargin(line: Line, above: Line): MarginKind | undefined {
   const { content } = line;
-  const code = content.charCodeAt(0);
-  const mayBeHunk = content[0] === " " && !line.margins.hunk && (above.margins.hunk || startsHunk(above.content));
-  if (!(code < ASCII) || !(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
-  for (const kind of KINDS_BY_FIRST[code]) {
-    const match = line.margins[kind.name] ? null : kind.pattern.exec(content);
-    if (!match) continue;
+  const code = content === "" ? ASCII : content.charCodeAt(0);
+  const mayBeHunk = code === SPACE && !line.margins.hunk && (above.margins.hunk || startsHunk(above.content));
+  if (code >= ASCII || !(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
+  for (const kind of code === SPACE && !INDENTED_NUMBER.test(content) ? INDENTED_KINDS : KINDS_BY_FIRST[code]) {
+    const match = kind.pattern.exec(content);
+    if (!match || line.margins[kind.name]) continue;
     const rest = content.slice(match[0].length);
     if (kind.fits?.(match, rest, above, line) === false) continue;
     if (line.margins === NO_MARGINS) line.margins = {};

@@ -1,3 +1,4 @@
+import { lowestBit } from "../../base/bits.ts";
 import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Span } from "../../base/text.ts";
 
@@ -49,13 +50,18 @@ export class SourceMap {
   start(offset: number): number {
     const starts = this.#starts;
     if (starts.length === 0 || offset < starts[0]) return offset;
-    const word = lastAtOrBefore(this.#starts, offset);
+    const word = lastAtOrBefore(starts, offset);
+    const missing = this.#missing[word];
     let bit = 0;
     let toSkip = offset - starts[word];
-    for (const missing = this.#missing[word]; bit < WORD_BITS; bit++) {
-      if ((missing & (1 << bit)) === 0 && toSkip-- === 0) return this.#base + word * WORD_BITS + bit;
+    // By turns over a run of characters that were kept, and a run that was left out.
+    while (missing >> bit !== 0) {
+      const kept = lowestBit(missing >> bit);
+      if (toSkip < kept) break;
+      toSkip -= kept;
+      bit += kept + lowestBit(~(missing >> (bit + kept)));
     }
-    return this.#base + (word + 1) * WORD_BITS + toSkip;
+    return this.#base + word * WORD_BITS + bit + toSkip;
   }
 
   /** What is left out on either side stays outside the span. */

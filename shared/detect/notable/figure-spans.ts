@@ -1,6 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { simplify } from "../tagger/characters.ts";
-import { hashLetters, isHan, letterOf } from "../tagger/letters.ts";
+import { HASH_SEED } from "../tagger/hash.ts";
+import { hashLetters, isHan, letterOf, unitAt } from "../tagger/letters.ts";
 import { FIGURES } from "../tagger/lexicon.ts";
 import { FAMOUS } from "../tagger/traits.ts";
 
@@ -10,11 +11,12 @@ const REACH_UNITS = REACH_PIECES * LONGEST_WORD_UNITS;
 
 /** The edge one Chinese character or one word further out, or the same edge if there is none. */
 function step(text: string, edge: number, direction: 1 | -1): number {
-  const unitBeyond = (at: number): number => text.charCodeAt(direction === 1 ? at : at - 1);
-  if (isHan(unitBeyond(edge))) return edge + direction;
-  if (unitBeyond(edge) !== 0x20 && unitBeyond(edge) !== 0x2d) return edge;
+  const beyond = direction === 1 ? 0 : -1;
+  const unit = unitAt(text, edge + beyond);
+  if (isHan(unit)) return edge + direction;
+  if (unit !== 0x20 && unit !== 0x2d) return edge;
   let at = edge + direction;
-  while (Math.abs(at - edge) <= LONGEST_WORD_UNITS && letterOf(unitBeyond(at)) !== 0) at += direction;
+  while (Math.abs(at - edge) <= LONGEST_WORD_UNITS && letterOf(unitAt(text, at + beyond)) !== 0) at += direction;
   return at === edge + direction ? edge : at;
 }
 
@@ -38,8 +40,12 @@ export function famousNameAround(source: string, name: Span, floor: number): Spa
   const text = isChinese ? simplify(near) : near;
   const ends = edges(text, name.end - offset, 1);
   for (const start of edges(text, name.start - offset, -1)) {
+    let hash = HASH_SEED;
+    let hashed = start;
     for (const end of ends) {
-      if (FIGURES.get(hashLetters(text, start, end)) === FAMOUS) return { start: offset + start, end: offset + end };
+      hash = hashLetters(text, hashed, end, hash);
+      hashed = end;
+      if (FIGURES.get(hash) === FAMOUS) return { start: offset + start, end: offset + end };
     }
   }
   return undefined;

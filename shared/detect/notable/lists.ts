@@ -18,10 +18,9 @@ export function isListed(kind: Notability, hash: number): boolean {
   lists[kind] ??= new Int32Array(unpack(packed[kind]));
   const list = lists[kind];
   let low = 0;
-  for (let high = list.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (list[middle] < hash) low = middle + 1;
-    else high = middle;
+  for (let count = list.length; count > 1; count -= count >> 1) {
+    // Arithmetic in the place of a branch, which would be mispredicted half of the time.
+    low += (count >> 1) & -Number(list[low + (count >> 1)] <= hash);
   }
   return list[low] === hash;
 }

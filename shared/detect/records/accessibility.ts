@@ -4,7 +4,7 @@ import { type Report, unwrapped } from "./field.ts";
 import { Page } from "./page.ts";
 
 const SIGN =
-  /(?:textbox|combobox|spinbutton|StaticText|cell|columnheader) ["'[]|- (?:term|definition|text|generic)(?: \[ref=\w+\])?: /;
+  / ["'[](?<=(?:textbox|combobox|spinbutton|StaticText|cell|columnheader) .)|- (?:term|definition|text|generic)(?: \[ref=\w+\])?: /;
 /** `- textbox "SSN" [ref=e4]: …` from Playwright, `uid=1_4 textbox "SSN" value="…"` from DevTools, `[4] textbox 'SSN'`. */
 const NODE =
   /^[ \t]{0,200}(?:- '?|uid=\w+ |\[\w+\] )?([A-Za-z]{3,20})(?: "((?:[^"\\\n]|\\.){0,2000})"| '([^\n]{0,2000}?)'(?=[ ,]|$))?([^\r\n]*)/dgm;

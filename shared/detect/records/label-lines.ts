@@ -1,36 +1,46 @@
-import { LAST_WORDS } from "../context/keys.ts";
+import {
+  endingOf,
+  endsLabel,
+  FIRST_UNSPACED,
+  letterCode,
+  SHORT_ENDING_MASK,
+  SHORT_ENDINGS,
+} from "../context/endings.ts";
 
-/** How the names of secrets end, and the keys of a value whose label stands beside it. */
-const OTHER_LAST_WORDS =
-  `password passwd passphrase passcode pass pwd pw psk secret token key apikey authorization credential
-  bearer jwt cookie pin value val default answer 码 碼 令 钥 牌`.split(/\s+/);
-
-const LETTER_BITS = 5;
-const ENDING_BITS = 4 * LETTER_BITS;
-const ENDING_MASK = 2 ** ENDING_BITS - 1;
-const SHORT_ENDING_MASK = 2 ** (3 * LETTER_BITS) - 1;
-const LINE_FEED = 10;
 const SPACE = 32;
-/** From here on, scripts have no spaces between their words, and a label is known by its last character. */
-const FIRST_UNSPACED = 0x2e80;
+/** These are written onto any word: `accesskey`, `dbpwd`. */
+const [KEY, PWD] = [endingOf("key"), endingOf("pwd")];
+
+const isLabelEnding = (ending: number): boolean =>
+  endsLabel(ending) || (ending & SHORT_ENDING_MASK) === KEY || (ending & SHORT_ENDING_MASK) === PWD;
 
 const isLetter = (unit: number): boolean => ((unit | 32) - 97) >>> 0 < 26 || (unit >= 0xc0 && unit < 0x2000);
-/** The same for both cases of a letter. Letters beyond ASCII share one. */
-const withLetter = (ending: number, unit: number): number =>
-  ((ending << LETTER_BITS) | (unit < 128 ? unit & 31 : 27)) & ENDING_MASK;
-const endingOf = (word: string): number =>
-  word.charCodeAt(word.length - 1) >= FIRST_UNSPACED
-    ? word.charCodeAt(word.length - 1)
-    : [...word].reduce((ending, char) => withLetter(ending, char.charCodeAt(0)), 0);
 
-/** One bit for each way in which a word can end. */
-const ENDINGS = new Int32Array(2 ** ENDING_BITS / 32);
-for (const word of [...LAST_WORDS, ...OTHER_LAST_WORDS]) {
-  for (const ending of [word, `${word}s`, `${word}es`].map(endingOf)) ENDINGS[ending >> 5] |= 1 << (ending & 31);
+/** A letter's code in the low five bits, then a bit for lower case and one for upper. 0 for all else. */
+const kindOf = (unit: number): number => (isLetter(unit) ? letterCode(unit) | (unit < 97 ? 64 : 32) : 0);
+const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, unit) => kindOf(unit));
+
+/** The offset of the character that follows the next label's last word, or -1. */
+function nextLabelEnd(text: string, from: number): number {
+  // In a bundle, a module's constants would be loaded at every use.
+  const kinds = ASCII_KINDS;
+  const shortEndings = SHORT_ENDINGS;
+  const firstUnspaced = FIRST_UNSPACED;
+  let ending = 0;
+  let previous = 0;
+  for (let at = from, { length } = text; at < length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit >= firstUnspaced && endsLabel(unit)) return at;
+    const kind = unit < 128 ? kinds[unit] : kindOf(unit);
+    // Bits stand for conditions here, since a branch at every word's end would be mispredicted.
+    const endsWord = (kind - 1) >>> 31;
+    if ((shortEndings[(ending & 0x7fff) >> 5] >> ending) & endsWord && isLabelEnding(ending)) return at;
+    const startsHump = (kind >> 6) & (previous >> 5) & 1;
+    ending = (((ending & ((startsHump | endsWord) - 1)) << 5) | (kind & 31)) & 0xfffff;
+    previous = kind;
+  }
+  return isLabelEnding(ending) ? text.length : -1;
 }
-const endsLabel = (ending: number): boolean => (ENDINGS[ending >> 5] & (1 << (ending & 31))) !== 0;
-/** These are written onto any word: `accesskey`, `dbpwd`. */
-const [KEY, PWD] = ["key", "pwd"].map(endingOf);
 
 /**
  * Where each line starts that may hold a label, going by the last four letters of its words. This one cheap pass spares
@@ -39,28 +49,17 @@ const [KEY, PWD] = ["key", "pwd"].map(endingOf);
 export function labelLines(text: string): number[] {
   const lines: number[] = [];
   let lineStart = 0;
-  let ending = 0;
-  let wasLower = false;
-  for (let at = 0; at <= text.length; at++) {
-    const unit = at < text.length ? text.charCodeAt(at) : LINE_FEED;
-    if (isLetter(unit)) {
-      const isUpper = unit < 97;
-      ending = withLetter(isUpper && wasLower ? 0 : ending, unit);
-      wasLower = !isUpper;
-      continue;
+  let lineEnd = -1;
+  for (let at = nextLabelEnd(text, 0); at >= 0; at = nextLabelEnd(text, at + 1)) {
+    if (at > lineEnd) {
+      lineStart = at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
+      lineEnd = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
     }
-    if (unit >= FIRST_UNSPACED && endsLabel(unit)) ending = unit;
-    const short = ending & SHORT_ENDING_MASK;
-    const isLabel = ending !== 0 && (endsLabel(ending) || short === KEY || short === PWD);
     // A label is not followed by another word, but for a data frame's header, which starts with a space.
-    if (isLabel && !(unit === SPACE && isLetter(text.charCodeAt(at + 1)) && text.charCodeAt(lineStart) !== SPACE)) {
-      lines.push(lineStart);
-      at = text.indexOf("\n", at);
-      if (at < 0) break;
-      lineStart = at + 1;
-    } else if (unit === LINE_FEED) lineStart = at + 1;
-    ending = 0;
-    wasLower = false;
+    const goesOn = at + 1 < lineEnd && text.charCodeAt(at) === SPACE && isLetter(text.charCodeAt(at + 1));
+    if (goesOn && text.charCodeAt(lineStart) !== SPACE) continue;
+    lines.push(lineStart);
+    at = lineEnd;
   }
   return lines;
 }

@@ -5,8 +5,7 @@ const STRING = /"(?:[^"\\\n]|\\.){0,4096}"|'(?:[^'\\\n]|\\.|''(?![,)\]}])){0,409
 const BARE = /[^\s,:=()[\]{}"'`]+(?:(?<=\d):\d[\d:.]*)?|./y;
 /** `datetime.date(1985, 3, 14)` is one value. */
 const DATE_ARGUMENTS = /\(\d{4}, ?\d\d?, ?\d\d?(?=[,)])/y;
-const OPENERS = "([{";
-const CLOSERS = ")]}";
+const PLAIN_STRING_CHARS = 200;
 const NO_CHILDREN: readonly Literal[] = [];
 
 function endOf(token: RegExp, text: string, at: number): number {
@@ -14,16 +13,34 @@ function endOf(token: RegExp, text: string, at: number): number {
   return token.test(text) ? token.lastIndex : at;
 }
 
-const isQuote = (char: string): boolean => char === '"' || char === "'" || char === "`";
+const [QUOTE, OPENER, CLOSER] = [1, 2, 3];
+const MARKS = new Uint8Array(128);
+for (const [mark, chars] of ["", "\"'`", "([{", ")]}"].entries())
+  for (const char of chars) MARKS[char.charCodeAt(0)] = mark;
+const markOf = (unit: number): number => (unit < 128 ? MARKS[unit] : 0);
+const [LINE_FEED, SPACE, DOUBLE_QUOTE, COMMA, COLON, EQUALS, BACKSLASH] = Array.from('\n ",:=\\', (char) =>
+  char.charCodeAt(0),
+);
+
+/** Where the string that opens at `open` ends, or `open`. Most are short and plain, and need no expression. */
+function stringEnd(text: string, open: number): number {
+  const limit = text.charCodeAt(open) === DOUBLE_QUOTE ? Math.min(text.length, open + PLAIN_STRING_CHARS) : open;
+  for (let at = open + 1; at < limit; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit === DOUBLE_QUOTE) return at + 1;
+    if (unit === BACKSLASH || unit === LINE_FEED) break;
+  }
+  return endOf(STRING, text, open);
+}
 
 /** Where the bracket at `open` is closed, or `limit` if the text is cut short. */
 export function closerOf(text: string, open: number, limit: number): number {
   let depth = 0;
   for (let at = open; at < limit; at++) {
-    const char = text[at];
-    if (isQuote(char)) at = Math.max(at, endOf(STRING, text, at) - 1);
-    else if (char === "(" || char === "[" || char === "{") depth++;
-    else if ((char === ")" || char === "]" || char === "}") && --depth === 0) return at;
+    const mark = markOf(text.charCodeAt(at));
+    if (mark === QUOTE) at = Math.max(at, stringEnd(text, at) - 1);
+    else if (mark === OPENER) depth++;
+    else if (mark === CLOSER && --depth === 0) return at;
   }
   return limit;
 }
@@ -40,9 +57,12 @@ export class Literal implements Tree, Span {
   readonly end: number;
   readonly #text: string;
   #children: readonly Literal[] | undefined;
+  /** Where reading goes on after it. */
+  #next: number;
 
-  constructor(text: string, form: Literal["form"], start: number, end: number) {
+  constructor(text: string, form: Literal["form"], start: number, end: number, next = end) {
     this.#text = text;
+    this.#next = next;
     this.form = form;
     this.start = start;
     this.end = end;
@@ -53,46 +73,64 @@ export class Literal implements Tree, Span {
   }
 
   get children(): readonly Literal[] {
-    this.#children ??= this.form === "brackets" ? [...this.items()] : NO_CHILDREN;
-    return this.#children;
+    if (this.form !== "brackets") return NO_CHILDREN;
+    if (this.#children) return this.#children;
+    const children: Literal[] = [];
+    for (let item = this.itemAfter(); item; item = this.itemAfter(item)) children.push(item);
+    this.#children = children;
+    return children;
+  }
+
+  /** At most this many of its first items. */
+  firstItems(count: number): readonly Literal[] {
+    if (this.#children) return this.#children.slice(0, count);
+    const items: Literal[] = [];
+    for (let item = this.itemAfter(); item && items.length < count; item = this.itemAfter(item)) items.push(item);
+    return items;
+  }
+
+  *items(): Generator<Literal> {
+    for (let item = this.itemAfter(); item; item = this.itemAfter(item)) yield item;
   }
 
   /** Of an item's tokens, the last string or bracket counts: `N'Ada'`, `Row(…)`, `'1990-04-05'::date`. */
-  *items(): Generator<Literal> {
+  itemAfter(previous?: Literal): Literal | undefined {
     const text = this.#text;
     let key: string | undefined;
     let value: Literal | undefined;
-    for (let at = this.start; at <= this.end; ) {
-      const char = at < this.end ? text[at] : ",";
-      if (char === "," || (char === "\n" && value)) {
-        if (value) yield Object.assign(value, { key });
-        key = value = undefined;
-        at++;
-      } else if (char <= " " || CLOSERS.includes(char)) at++;
-      else if (char === ":" && text[at + 1] === ":") at += 2;
-      else if (char === ":" || char === "=") {
+    for (let at = previous ? previous.#next : this.start; at <= this.end; ) {
+      const unit = at < this.end ? text.charCodeAt(at) : COMMA;
+      if (value && (unit === COMMA || unit === LINE_FEED)) {
+        value.key = key;
+        value.#next = at + 1;
+        return value;
+      }
+      if (unit === COMMA) key = undefined;
+      if (unit === COMMA || unit <= SPACE || markOf(unit) === CLOSER) at++;
+      else if (unit === COLON && text[at + 1] === ":") at += 2;
+      else if (unit === COLON || unit === EQUALS) {
         if (value && value.form !== "brackets") key = text.slice(value.start, value.end);
         value = undefined;
         at += text[at + 1] === ">" ? 2 : 1;
       } else {
-        const [token, end] = this.#token(at);
+        const token = this.#token(at, markOf(unit));
         if (token.form !== "bare" || !value || value.form === "bare") value = token;
-        at = Math.min(end, this.end);
+        at = Math.min(token.#next, this.end);
       }
     }
+    return undefined;
   }
 
-  #token(at: number): [Literal, end: number] {
+  #token(at: number, mark: number): Literal {
     const text = this.#text;
-    if (OPENERS.includes(text[at])) {
+    if (mark === OPENER) {
       const close = closerOf(text, at, this.end);
-      const date = endOf(DATE_ARGUMENTS, text, at);
-      return [new Literal(text, date > at ? "string" : "brackets", at + 1, date > at ? date : close), close + 1];
+      const date = text[at] === "(" ? endOf(DATE_ARGUMENTS, text, at) : at;
+      return new Literal(text, date > at ? "string" : "brackets", at + 1, date > at ? date : close, close + 1);
     }
-    const quoted = isQuote(text[at]) ? endOf(STRING, text, at) : at;
-    if (quoted > at) return [new Literal(text, "string", at + 1, quoted - 1), quoted];
-    const end = Math.max(at + 1, endOf(BARE, text, at));
-    return [new Literal(text, "bare", at, end), end];
+    const quoted = mark === QUOTE ? stringEnd(text, at) : at;
+    if (quoted > at) return new Literal(text, "string", at + 1, quoted - 1, quoted);
+    return new Literal(text, "bare", at, Math.max(at + 1, endOf(BARE, text, at)));
   }
 }
 

@@ -43,24 +43,20 @@ function openerBefore(text: string, offset: number, limit: number): number {
 }
 
 function walk(text: string, container: Literal, place: Place, depth: number, report: Report): void {
-  const items = container.items();
-  const first: Literal[] = [];
-  for (let next = items.next(); !next.done; next = items.next()) if (first.push(next.value) === ITEMS_TO_ARRANGE) break;
+  const first = container.firstItems(ITEMS_TO_ARRANGE);
   const arranged = arrange(first, place);
-  let index = 0;
-  const visit = (item: Literal): void => {
+  let item: Literal | undefined = first[0];
+  for (let index = 0; item; item = ++index < first.length ? first[index] : container.itemAfter(item)) {
     const own = item.key === undefined ? place : { field: item.key, parent: place.field };
-    const at = arranged?.(item, index++, own) ?? own;
+    const at = arranged?.(item, index, own) ?? own;
     if (item.form === "brackets") {
       // The arguments of a call are not values of its key.
-      const isCall = /\w\($/.test(text.slice(Math.max(0, item.start - 2), item.start)) && at.field === own.field;
+      const isCall = text[item.start - 1] === "(" && /\w/.test(text.charAt(item.start - 2)) && at.field === own.field;
       if (depth < MAX_DEPTH) walk(text, item, isCall ? {} : at, depth + 1, report);
     } else if (at.field !== undefined && at.field !== item.key && isData(text, item)) {
       report(item, { ...at, field: at.field, loose: at.field === place.field && item.key === undefined });
     }
-  };
-  first.forEach(visit);
-  for (const item of items) visit(item);
+  }
 }
 
 /** Reads the literal around a label, and those that go on from it. Returns where they end. */

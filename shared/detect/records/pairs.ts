@@ -9,6 +9,9 @@ const NEIGHBOURHOOD_CHARS = 120;
 
 const NEIGHBOUR_KEYS = /([A-Za-z_]{2,24}|[\u4e00-\u9fff]{2,4})["'*\\]{0,2} ?[:：=>]/g;
 
+/** `:`, `=`, `>` and `：`. */
+const isSeparator = (unit: number): boolean => unit === 0x3a || unit === 0x3d || unit === 0x3e || unit === 0xff1a;
+
 /** Where the name of an XML tag ends, given where the tag does. */
 function beforeAttributes(text: string, close: number): number {
   if (text[close - 1] !== '"') return close;
@@ -50,8 +53,7 @@ function readPair(text: string, separator: number, report: Report): void {
 export const readPairs = byLine((text, start, report) => {
   const { end } = lineAt(text, start);
   for (let at = start; at < end; at++) {
-    const char = text[at];
-    if (char === ":" || char === "：" || char === "=" || char === ">") readPair(text, at, report);
+    if (isSeparator(text.charCodeAt(at))) readPair(text, at, report);
   }
   return end;
 });

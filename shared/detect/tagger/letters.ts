@@ -37,8 +37,8 @@ export const isHan = (unit: number): boolean => unit >= HAN_FIRST && unit < HAN_
 export const unitAt = (text: string, at: number): number => (at >= 0 && at < text.length ? text.charCodeAt(at) : 10);
 
 /** The hash of a word or phrase, whatever its case, accents, spaces and punctuation. */
-export function hashLetters(text: string, start = 0, end = text.length): number {
-  let hash = HASH_SEED;
+export function hashLetters(text: string, start = 0, end = text.length, hashSoFar = HASH_SEED): number {
+  let hash = hashSoFar;
   for (let at = start; at < end; at++) {
     const unit = text.charCodeAt(at);
     const plain = isHan(unit) ? unit : letterOf(unit) >> 3;

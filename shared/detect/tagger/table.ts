@@ -11,10 +11,14 @@ export const bucketOf = (key: number, buckets: number): number => (Math.imul(key
 export const checkOf = (key: number): number => (key ^ (key >>> 16)) & 0xffff;
 
 const RECENT_BITS = 12;
+const START_BITS = 20;
+const START_MASK = 2 ** START_BITS - 1;
+const markOf = (check: number): number => 1 << (START_BITS + ((check * (32 - START_BITS)) >> 16));
 
 /** A read-only map from a hash to a number. It stores no keys, so about 1 absent key in 20,000 gets a value. */
 export class Table {
-  readonly #starts: Uint32Array;
+  /** By bucket: where it starts, and in the top bits, which checks it may hold. Most absent keys go no further. */
+  readonly #starts: Int32Array;
   readonly #entries: Uint16Array;
   readonly #buckets: number;
   /** Pairs of a key and its value. Text repeats its words, and this is small enough to stay in the nearest cache. */
@@ -22,11 +26,16 @@ export class Table {
 
   constructor(packed: PackedTable) {
     const sizes = new Uint8Array(unpack(packed.sizes));
-    const starts = new Uint32Array(sizes.length + 1);
-    for (let bucket = 0; bucket < sizes.length; bucket++) starts[bucket + 1] = starts[bucket] + 3 * sizes[bucket];
+    const entries = new Uint16Array(unpack(packed.entries));
+    if (entries.length > 3 * START_MASK) throw new RangeError(`A table holds at most ${START_MASK} entries.`);
+    const starts = new Int32Array(sizes.length + 1);
+    for (let bucket = 0, entry = 0; bucket < sizes.length; bucket++) {
+      for (const end = entry + sizes[bucket]; entry < end; entry++) starts[bucket] |= markOf(entries[3 * entry]);
+      starts[bucket + 1] = entry;
+    }
     this.#starts = starts;
     this.#buckets = sizes.length;
-    this.#entries = new Uint16Array(unpack(packed.entries));
+    this.#entries = entries;
     // An empty slot reads as the key 0, which belongs in the first.
     this.#recent[1] = this.#search(0);
   }
@@ -46,7 +55,9 @@ export class Table {
     const entries = this.#entries;
     const bucket = bucketOf(key, this.#buckets);
     const check = checkOf(key);
-    for (let at = this.#starts[bucket], end = this.#starts[bucket + 1]; at < end; at += 3) {
+    const start = this.#starts[bucket];
+    if ((start & markOf(check)) === 0) return 0;
+    for (let at = 3 * (start & START_MASK), end = 3 * (this.#starts[bucket + 1] & START_MASK); at < end; at += 3) {
       if (entries[at] === check) return entries[at + 1] | (entries[at + 2] << 16);
     }
     return 0;

@@ -5,6 +5,7 @@ import { expandSample } from "../../../shared/detect/samples.ts";
 import { LiteralSet } from "../../../shared/patterns/literal-set.ts";
 import { parsePattern } from "../../../shared/patterns/parse.ts";
 import { PatternSet } from "../../../shared/patterns/pattern-set.ts";
+import { Screen } from "../../../shared/patterns/screen.ts";
 import { checkPatterns } from "../../../shared/patterns/validate.ts";
 import { Walker } from "../../../shared/patterns/walker.ts";
 import { cut, cuttings, naiveMatches } from "./naive-matcher.ts";
@@ -117,6 +118,23 @@ describe("agrees with the naive matcher, whole and cut", () => {
       .tuple(textOf(60), fc.constantFrom(1, 4, 120))
       .map(([line, times]) => `${line}\n中-a\n`.repeat(times));
     fc.assert(fc.property(rules, text, cuttings, agrees), runs(100));
+  });
+
+  test("on texts full of keys that lead nowhere, which make a pattern screen them", () => {
+    const rule = ruleOf(fc.tuple(piece, piece, piece).map(([before, after, last]) => `${before}@q${after}${last}`));
+    const inVain = "ab@q.1@q t@q\n".repeat(500);
+    const read = vi.spyOn(Screen.prototype, "read");
+    fc.assert(
+      fc.property(rule, fc.array(textOf(30), { minLength: 2, maxLength: 12 }), (each, parts) => {
+        const set = setOf([each]);
+        whole(set, inVain);
+        const text = parts.join("@q");
+        expect(whole(set, text)).toEqual(inOrder(naiveMatches([each], text)));
+      }),
+      runs(150),
+    );
+    expect(read.mock.results.filter(({ value }, at) => value > read.mock.calls[at][1]).length).toBeGreaterThan(1000);
+    read.mockRestore();
   });
 
   test("on a counted class at the start, in words longer than its count", () => {
