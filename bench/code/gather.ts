@@ -1,12 +1,14 @@
-// Gathers real code and tool output on Debian. Usage: npm run code:gather -- CORPUS_DIR
+// Gathers real code and tool output on Debian. Usage: npm run code:gather -- CORPUS_DIR [PART...]
+import { isUtf8 } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { fetchPackages, type Project, projects } from "./projects.ts";
+import { fetchPackages, rootsOf } from "./packages.ts";
+import { type Project, projects } from "./projects.ts";
 import { TOOL_RUNS } from "./tool-runs.ts";
 
-const PROJECT_CHARS = 380_000;
+const PROJECT_CHARS = 240_000;
 /** About what an agent reads at once. */
 const PIECE_CHARS = 16_000;
 
@@ -29,7 +31,9 @@ function sample({ folder, files }: Project): string[] {
     .filter((name) => files.test(name) && statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.isFile())
     .sort((a, b) => hashOf(a) - hashOf(b))
     .slice(0, 400)
-    .map((name) => pieces(readFileSync(`${folder}/${name}`, "utf8")).sort((a, b) => hashOf(a) - hashOf(b)));
+    .map((name) => readFileSync(`${folder}/${name}`))
+    .filter((bytes) => isUtf8(bytes) && !bytes.includes(0))
+    .map((bytes) => pieces(bytes.toString()).sort((a, b) => hashOf(a) - hashOf(b)));
   const rounds = Math.max(0, ...byFile.map((each) => each.length));
   const all = Array.from({ length: rounds }, (_, round) => byFile.flatMap((each) => each[round] ?? [])).flat();
   let chars = 0;
@@ -42,17 +46,20 @@ function sample({ folder, files }: Project): string[] {
 if (process.argv[2] === undefined) throw new Error("Name a folder: npm run code:gather -- CORPUS_DIR");
 const corpus = resolve(process.argv[2]);
 const work = `${corpus}/packages`;
+const isWanted = (part: string): boolean => process.argv.length === 3 || process.argv.slice(3).includes(part);
 
-function write(side: string, language: string, name: string, texts: string[]): void {
-  mkdirSync(`${corpus}/${side}`, { recursive: true });
+function write(part: string, kind: string, name: string, texts: string[]): void {
+  mkdirSync(`${corpus}/${part}`, { recursive: true });
   const rows = texts.map((text) => `${JSON.stringify({ text })}\n`);
-  writeFileSync(`${corpus}/${side}/${language}.${name}.jsonl`, rows.join(""));
-  console.log(side, language, name, texts.join("").length);
+  writeFileSync(`${corpus}/${part}/${kind}.${name}.jsonl`, rows.join(""));
+  console.log(part, kind, name, texts.join("").length);
 }
 
-if (!existsSync(work)) fetchPackages(work);
-for (const project of projects(work)) write(project.side, project.language, project.name, sample(project));
-for (const [side, runs] of Object.entries(TOOL_RUNS)) {
+fetchPackages(work);
+for (const project of projects(rootsOf(work)))
+  if (isWanted(project.part)) write(project.part, project.kind, project.name, sample(project));
+for (const [part, runs] of Object.entries(TOOL_RUNS)) {
+  if (!isWanted(part)) continue;
   for (const [name, command] of Object.entries(runs)) {
     const env = { ...process.env, WEIR: process.cwd() };
     const { stdout } = spawnSync("bash", ["-c", `{ ${command}; } 2>&1`], {
@@ -61,6 +68,6 @@ for (const [side, runs] of Object.entries(TOOL_RUNS)) {
       encoding: "utf8",
       maxBuffer: 2 ** 26,
     });
-    write(side, "output", name, pieces(stdout.slice(0, PROJECT_CHARS)));
+    write(part, "output", name, pieces(stdout.slice(0, PROJECT_CHARS)));
   }
 }

@@ -2,7 +2,15 @@
 import { expandSample, type Sample } from "../../shared/detect/samples.ts";
 import type { Random } from "../train/random.ts";
 
-const HASH_COMMENTS = ["perl", "python", "ruby", "shell", "tcl"];
+const leading = (leader: string, languages: string): [string, string][] =>
+  languages.split(" ").map((language) => [language, leader]);
+
+/** The languages that values are planted in. */
+export const COMMENT_LEADERS: Record<string, string> = Object.fromEntries([
+  ...leading("# ", "cmake perl python ruby shell tcl"),
+  ...leading("// ", "c cpp go java javascript kotlin php rust scala typescript"),
+  ...leading("-- ", "lua sql"),
+]);
 
 /** `#` stands for the language's comment leader. */
 const CARRIERS: Record<string, string[]> = {
@@ -45,7 +53,7 @@ export function plant(code: string, language: string, names: Names, random: Rand
     const [given, family] = [random.pick(names.given), random.pick(names.family)];
     const line = random
       .pick(carriers)
-      .replace("# ", HASH_COMMENTS.includes(language) ? "# " : "// ")
+      .replace("# ", COMMENT_LEADERS[language])
       .replace("FULL", `${given} ${family}`)
       .replace("GIVEN", given)
       .replace(

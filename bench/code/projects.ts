@@ -1,128 +1,121 @@
-// The projects whose source makes up the code corpus. No project is on both sides.
-import { execSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+// The projects whose files make up the code corpus. No project is in two parts.
 
-export type Side = "learn" | "held-out";
+export type Part = "learn" | "round-1" | "round-2" | "round-3" | "held-out";
 
 export interface Project {
-  side: Side;
-  language: string;
+  part: Part;
+  kind: string;
   name: string;
   folder: string;
   files: RegExp;
 }
 
 const FILES: Record<string, RegExp> = {
+  any: /^(?!.*\.(?:pyc|gz|png|gif|ico|so|a|o|mo|mgc|wasm|ttf|woff2?|zip|exe|cm\w+|go\.\w+|rd[bxs]|map)$)/,
   c: /\.[ch]$/,
+  cmake: /\.cmake$/,
+  config: /\.(?:ya?ml|toml|ini|cfg|conf|properties|service|pom|pc|policy|sample|rules)$/,
   cpp: /\.(?:h|cc|tcc|hpp)$/,
+  data: /\.(?:json|xml|csv|tsv|tab|dat|txt)$/,
+  docs: /\.(?:md|rst|pod)$|(?:^|\/)(?:README|CHANGE|HISTORY|NEWS|LICEN[CS]E|COPYING)[\w-]*(?:\.txt)?$/i,
+  erlang: /\.[eh]rl$/,
   go: /\.go$/,
   java: /\.java$/,
   javascript: /(?<!\.min)\.[cm]?js$/,
+  kotlin: /\.kt$/,
+  lisp: /\.el$/,
+  locale: /(?:locales?|lang|i18n)\/.*\.(?:[cm]?js|yml|py|vim)$/,
+  log: /\.log$/,
+  lua: /\.lua$/,
+  minified: /\.min\.(?:js|css)$/,
   perl: /\.p[lm]$/,
   php: /\.php$/,
   python: /\.py$/,
   ruby: /\.rb$/,
   rust: /\.rs$/,
+  scala: /\.scala$/,
   shell: /\.(?:sh|bash|bats)$/,
+  sql: /\.sql$/,
   tcl: /\.tcl$/,
   typescript: /\.ts$/,
+  vim: /\.vim$/,
 };
 
-const CRATES = { serde_json: "1.0.140", tokio: "1.45.0", clap_builder: "4.5.40", hyper: "1.6.0", chrono: "0.4.41" };
-const GO_MODULES = [
-  "github.com/gin-gonic/gin@v1.10.0",
-  "github.com/jackc/pgx/v5@v5.7.1",
-  "github.com/spf13/cobra@v1.8.1",
-];
-const JARS = [
-  "com.google.guava:guava:33.2.1-jre",
-  "org.springframework:spring-web:6.1.10",
-  "org.apache.commons:commons-lang3:3.14.0",
-];
-const DEBIAN = [
-  "ruby-rack",
-  "ruby-activerecord",
-  "ruby-sinatra",
-  "ruby-mail",
-  "php-twig",
-  "php-monolog",
-  "php-symfony-http-foundation",
-  "php-guzzlehttp-psr7",
-];
+/** Folders by kind of file. `root:a,b` is two folders under one of the roots. */
+const LEARN: Record<string, string> = {
+  c: "include:linux,openssl,X11,postgresql,python3.11,freetype2,libxml2",
+  cpp: "include:c++,unicode,llvm-14 usr:src/googletest",
+  go: "go:net,crypto,database,go modules:spf13/cobra@v1.8.1,gin-gonic/gin@v1.10.0,jackc/pgx",
+  java: "work:jdk/java.base,jdk/java.sql,jdk/java.net.http,commons-lang3,guava,spring-web",
+  javascript: "npm:undici,express,google-auth-library,ws,postcss,protobufjs,miniflare",
+  perl: "perl:CPAN,Net,Test2,Pod",
+  php: "work:php-twig,php-guzzlehttp-psr7,php-monolog,php-symfony-http-foundation",
+  python: "python:test,asyncio site:sympy,requests,flask,docker,werkzeug,pydantic,networkx,_pytest,boto3,trio",
+  ruby: "work:ruby-rack,ruby-mail,ruby-activerecord,ruby-sinatra",
+  rust: "crates:serde_json,tokio,clap_builder,hyper,chrono",
+  shell: "pyenv:. share:doc/git/contrib,bash-completion",
+  tcl: "share:tcltk/tcl8.6,tcltk/tk8.6",
+  typescript: "npm:zod/src,openai/src,@types/node,@anthropic-ai/sdk/src,ajv/lib,ai/src,hono",
+};
 
-const output = (command: string, cwd?: string): string => execSync(command, { cwd, encoding: "utf8" }).trim();
+/** These are dealt to the other parts in turn, so that nobody chooses where a project goes. */
+const DEALT: Record<string, string> = {
+  c: "include:GL,nspr,xcb,tirpc,xmlsec1,rdma,sound,xen,nettle,libxslt,ncursesw,readline",
+  cmake: "share:cmake-3.25",
+  config: "share:maven-repo,polkit-1,postgresql-common,alsa usr:lib/systemd",
+  cpp: "work:libfmt-dev,nlohmann-json3-dev,libeigen3-dev,libspdlog-dev,libyaml-cpp-dev,rapidjson-dev",
+  data: "site:botocore,cfnlint,samtranslator share:iso-codes,mime,X11/xkb,zoneinfo,glib-2.0 npm:mime-db",
+  docs: "site:awscli npm:markdown-it,bignumber.js,commander,argparse,iconv-lite,@vitest,qs perl:Locale share:cmake-3.25/Help work:crates/vendor/bumpalo,crates/vendor/cc",
+  erlang: "work:erlang-cowlib,erlang-jose",
+  go: "go:archive,image,text,time,debug,compress,syscall,regexp modules:redis/go-redis,prometheus/client_golang@v1.20.5,go-playground/validator,gorilla/websocket@v1.5.3",
+  java: "work:jackson-databind,netty-handler,junit-jupiter-api,commons-math3,HikariCP,jsoup,kafka-clients,logback-classic",
+  javascript: "npm:@babel,chai,semver,sharp,source-map-js,node-fetch,wrangler,picomatch,unenv,fast-check",
+  kotlin: "work:okhttp,kotlinx-coroutines-core-jvm",
+  lisp: "work:elpa-magit,elpa-company",
+  locale: "work:ruby-rails-i18n,node-moment,python3-django",
+  log: "var:log",
+  lua: "work:lua-penlight,lua-socket",
+  minified: "work:libjs-jquery,libjs-bootstrap4,libjs-d3,libjs-underscore",
+  perl: "perl:TAP,IO,Text,Archive share:perl5/Dpkg,perl5/LWP,perl5/Mail",
+  php: "work:php-doctrine-dbal,php-symfony-console,libphp-phpmailer,phpunit,php-league-commonmark,php-illuminate-database",
+  python:
+    "site:click,graphql,jsonschema,pexpect,pyparsing,s3transfer,traitlets,pyasn1,aws_xray_sdk,parso,joserfc,antlr4 python:xml,multiprocessing,tkinter,http work:python3-sqlalchemy,python3-paramiko,python3-celery,python3-tornado",
+  ruby: "work:ruby-nokogiri,ruby-rspec-core,ruby-devise,ruby-sequel,ruby-faraday,ruby-redis",
+  rust: "crates:gimli,object,http,memchr,wasm-bindgen,windows-sys,backtrace,bytes,futures-util,serde_derive",
+  scala: "work:scala-library,cats-core_2.13",
+  sql: "share:postgresql",
+  typescript: "npm:@cloudflare,@opentelemetry,@noble,@ai-sdk,stdnum,gaxios,htmlparser2,rolldown,lru-cache,undici-types",
+  vim: "share:vim",
+};
+/** Every kind of file in these. */
+const ROUND_3: Record<string, string> = {
+  any: [
+    "share:aclocal,gettext,groff,i18n,source-highlight,gdb,zsh,gitweb,gtk-doc,publicsuffix,distro-info,common-licenses,fontconfig,dbus-1,metainfo,drirc.d,misc,xml,applications,lintian,emacs,google-cloud-sdk",
+    "site:moto,pygments,docutils,dateutil,jedi,IPython,mpmath,setuptools,cryptography,charset_normalizer,pycparser,libcst",
+    "npm:playwright-core,vite,libphonenumber-js,ibantools,entities,@google,@copilotkit,@speed-highlight,sql.js,youch",
+    "go:cmd,runtime,encoding,math,html,mime,vendor crates:libc,js-sys perl:unicore,Unicode,Module,ExtUtils,I18N python:idlelib,lib2to3,encodings",
+    "include:node,nss,valgrind,x86_64-linux-gnu",
+    "work:ocaml,libhugs-base-bundled,guile-3.0-libs,r-cran-ggplot2,texinfo,nginx-common,fail2ban,ansible-core,fish-common,puppet-module-puppetlabs-stdlib",
+  ].join(" "),
+};
+const TURNS: Part[] = ["held-out", "round-1", "held-out", "round-2"];
 
-/** Downloads into `work` what the toolchains do not bring, each with its registry's own client. */
-export function fetchPackages(work: string): void {
-  mkdirSync(`${work}/crates/src`, { recursive: true });
-  const crates = Object.entries(CRATES).map(([name, version]) => `${name} = "=${version}"\n`);
-  writeFileSync(
-    `${work}/crates/Cargo.toml`,
-    `[package]\nname = "corpus"\nedition = "2021"\n[dependencies]\n${crates.join("")}`,
-  );
-  writeFileSync(`${work}/crates/src/lib.rs`, "");
-  output("cargo vendor -q --respect-source-config", `${work}/crates`);
-  output(`go mod download ${GO_MODULES.join(" ")}`, work);
-  for (const jar of JARS) {
-    const [, name, version] = jar.split(":");
-    output(`mvn -q dependency:copy -Dartifact=${jar}:jar:sources -DoutputDirectory=.`, work);
-    output(`unzip -qo ${name}-${version}-sources.jar -d ${name}`, work);
-  }
-  output(
-    "unzip -qo $(ls -L /usr/lib/jvm/*/lib/src.zip 2>/dev/null | tail -1) 'java.base/*' 'java.sql/*' 'java.net.http/*' -d jdk",
-    work,
-  );
-  output(`apt-get download -qq ${DEBIAN.join(" ")}`, work);
-  for (const name of DEBIAN) output(`dpkg -x ${name}_*.deb ${name}`, work);
-}
-
-export function projects(work: string): Project[] {
-  const go = output("go env GOROOT");
-  const modules = GO_MODULES.map((module) => `${output("go env GOMODCACHE")}/${module}`);
-  const python = output(`python3 -c "import sysconfig; print(sysconfig.get_path('stdlib'))"`);
-  const under = (root: string, names: string): string[] => names.split(" ").map((name) => `${root}/${name}`);
-  const site = `${python}/site-packages`;
-  const folders: Record<string, [learn: string[], heldOut: string[]]> = {
-    c: [under("/usr/include", "linux openssl X11"), under("/usr/include", "postgresql python3.11 freetype2 libxml2")],
-    cpp: [under("/usr/include", "c++ unicode"), ["/usr/src/googletest", "/usr/include/llvm-14"]],
-    go: [[...under(`${go}/src`, "net crypto database go"), modules[2]], modules.slice(0, 2)],
-    java: [
-      [...under(`${work}/jdk`, "java.base java.sql java.net.http"), `${work}/commons-lang3`],
-      under(work, "guava spring-web"),
-    ],
-    javascript: [
-      under("node_modules", "undici express google-auth-library"),
-      under("node_modules", "ws postcss protobufjs miniflare"),
-    ],
-    perl: [under("/usr/share/perl/5.36.0", "CPAN Net"), under("/usr/share/perl/5.36.0", "Test2 Pod")],
-    php: [under(work, "php-twig php-guzzlehttp-psr7"), under(work, "php-monolog php-symfony-http-foundation")],
-    python: [
-      [...under(python, "test asyncio"), ...under(site, "sympy requests flask docker")],
-      under(site, "werkzeug pydantic networkx _pytest boto3 trio"),
-    ],
-    ruby: [under(work, "ruby-rack ruby-mail"), under(work, "ruby-activerecord ruby-sinatra")],
-    rust: [
-      under(`${work}/crates/vendor`, "serde_json tokio"),
-      under(`${work}/crates/vendor`, "clap_builder hyper chrono"),
-    ],
-    shell: [[output("pyenv root")], ["/usr/share/doc/git/contrib", "/usr/share/bash-completion"]],
-    tcl: [["/usr/share/tcltk/tcl8.6"], ["/usr/share/tcltk/tk8.6"]],
-    typescript: [
-      under("node_modules", "zod/src openai/src @types/node"),
-      under("node_modules", "@anthropic-ai/sdk/src ajv/lib ai/src hono"),
-    ],
-  };
-  return Object.entries(folders).flatMap(([language, sides]) =>
-    sides.flatMap((list, side) =>
-      list.map(
-        (folder): Project => ({
-          side: side === 0 ? "learn" : "held-out",
-          language,
-          name: folder.split("/").findLast((step) => !/^(?:src|lib|v\d.*)$/.test(step)) ?? folder,
-          folder,
-          files: FILES[language],
-        }),
-      ),
-    ),
+function listed(table: Record<string, string>, roots: Record<string, string>): Omit<Project, "part">[] {
+  return Object.entries(table).flatMap(([kind, groups]) =>
+    groups.split(" ").flatMap((group) => {
+      const [root, paths] = group.split(":");
+      return paths.split(",").map((path) => ({
+        kind,
+        name: path.replaceAll("/", "-"),
+        folder: `${roots[root]}/${path}`,
+        files: FILES[kind],
+      }));
+    }),
   );
 }
+
+export const projects = (roots: Record<string, string>): Project[] => [
+  ...listed(LEARN, roots).map((project): Project => ({ ...project, part: "learn" })),
+  ...listed(ROUND_3, roots).map((project): Project => ({ ...project, part: "round-3" })),
+  ...listed(DEALT, roots).map((project, at) => ({ ...project, part: TURNS[at % TURNS.length] })),
+];

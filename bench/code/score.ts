@@ -1,4 +1,4 @@
-// Scores the detector on one side of the code corpus.
+// Scores the detector on one part of the code corpus.
 // Usage: npm run code:score -- CORPUS_DIR/held-out DATA_DIR [--list]
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
@@ -8,19 +8,25 @@ import type { Finding } from "../../shared/detect/types.ts";
 import { scanText } from "../../shared/read/scan-text.ts";
 import { isHidden, readJsonLines, readLines } from "../labelled.ts";
 import { Random } from "../train/random.ts";
-import { type Names, plant } from "./planted.ts";
+import { COMMENT_LEADERS, type Names, plant } from "./planted.ts";
 
-const [side, data, flag] = process.argv.slice(2);
+const [part, data, flag] = process.argv.slice(2);
 if (data === undefined) throw new Error("Usage: npm run code:score -- CORPUS_DIR/held-out DATA_DIR [--list]");
 
 const KINDS: Record<string, string> = { person: "name", username: "name", secret: "secret" };
+/** Types whose form leaves no doubt. */
+const SELF_EVIDENT = ["email"];
 const STREAM_PIECE_CHARS = 23;
 const PLANT_EVERY = 3;
 
 const detector = createDetector();
 const hiddenIn = (text: string): Finding[] => scanText(detector, text).filter((finding) => !finding.public);
-const pieces = readdirSync(side).flatMap((file) =>
-  readJsonLines(`${side}/${file}`).map(({ text }) => ({ text, language: file.split(".")[0] })),
+const pieces = readdirSync(part).flatMap((file) =>
+  readJsonLines(`${part}/${file}`).map(({ text }) => ({
+    text,
+    language: file.split(".")[0],
+    project: file.replace(".jsonl", ""),
+  })),
 );
 const megabytes = pieces.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
 const printRate = (what: string, count: number): void =>
@@ -34,21 +40,24 @@ const trueValues = new Set(
 );
 
 function scoreFindings(): void {
-  const counts: Record<string, number> = { "false names": 0, "true names": 0, "false secrets": 0, "true secrets": 0 };
+  const counts = new Map<string, number>();
   const unlabelled = new Map<string, { count: number; excerpt: string }>();
-  for (const { text } of pieces) {
+  for (const { text, project } of pieces) {
     for (const { type, rule, start, end } of hiddenIn(text)) {
-      const kind = KINDS[type];
-      if (kind === undefined) continue;
+      const kind = KINDS[type] ?? type;
       const label = labelOf(kind, text.slice(start, end));
-      counts[`${trueValues.has(label)} ${kind}s`]++;
-      if (trueValues.has(label)) continue;
+      const tally = `${kind}, ${SELF_EVIDENT.includes(kind) ? "not labelled" : trueValues.has(label)}`;
+      counts.set(tally, (counts.get(tally) ?? 0) + 1);
+      if (!tally.endsWith("false")) continue;
       const excerpt = `${text.slice(Math.max(0, start - 30), start)}«${text.slice(start, end)}»${text.slice(end, end + 20)}`;
-      const entry = unlabelled.get(label) ?? { count: 0, excerpt: `${kind} ${rule} ${excerpt.replace(/\s+/g, " ")}` };
+      const entry = unlabelled.get(label) ?? {
+        count: 0,
+        excerpt: `${project} ${kind} ${rule} ${excerpt.replace(/\s+/g, " ")}`,
+      };
       unlabelled.set(label, { ...entry, count: entry.count + 1 });
     }
   }
-  for (const [what, count] of Object.entries(counts)) printRate(what, count);
+  for (const [what, count] of [...counts].sort()) printRate(what, count);
   if (flag === "--list") for (const [label, { count, excerpt }] of unlabelled) console.log(label, count, excerpt);
 }
 
@@ -77,7 +86,7 @@ function scorePlanted(): void {
   const random = new Random(1);
   const tallies = new Map<string, boolean[]>();
   for (const [at, { text, language }] of pieces.entries()) {
-    if (language === "output" || at % PLANT_EVERY !== 0) continue;
+    if (!(language in COMMENT_LEADERS) || at % PLANT_EVERY !== 0) continue;
     for (const [kind, sample] of plant(text, language, names, random))
       tallies.set(kind, [...(tallies.get(kind) ?? []), isHidden(sample.text, sample.spans[0], hiddenIn(sample.text))]);
   }

@@ -1,10 +1,10 @@
 // Commands whose output joins the code corpus. Failures are wanted: they print errors and stack traces.
-import type { Side } from "./projects.ts";
+import type { Part } from "./projects.ts";
 
 const PYTHON_TRACES = (calls: string[]): string => calls.map((call) => `python3 -c '${call}'`).join("; ");
 
 /** Shell commands by name. They run in the folder that packages were downloaded to; `$WEIR` is this project. */
-export const TOOL_RUNS: Record<Side, Record<string, string>> = {
+export const TOOL_RUNS: Record<Part, Record<string, string>> = {
   learn: {
     "git-log": 'git -C "$WEIR" log --stat -n 150 5df2dc6',
     pip: "pip list -v; pip install --dry-run --ignore-installed opencv-python flask celery; pip show -f requests",
@@ -20,23 +20,50 @@ export const TOOL_RUNS: Record<Side, Record<string, string>> = {
     unittest: "python3 -m unittest -v test.test_textwrap test.test_csv",
     "node-trace": `node -e 'require("nope")'; node -e 'new URL("x")'`,
     ls: "ls -la /usr/bin /usr/share",
-  },
-  "held-out": {
-    "git-log": 'git -C "$(pyenv root)" log --stat -n 20 | head -1500',
-    pip: "pip install --dry-run --ignore-installed django pandas httpx boto3; pip show -f werkzeug",
-    npm: "npm ls --all -g; npm view webpack; npm view eslint",
+    "git-log-2": 'git -C "$(pyenv root)" log --stat -n 20 | head -1500',
+    "pip-2": "pip install --dry-run --ignore-installed django pandas httpx boto3; pip show -f werkzeug",
+    "npm-2": "npm ls --all -g; npm view webpack; npm view eslint",
     "g++":
       "g++ -fsyntax-only -std=c++98 -I/usr/include/llvm-14 /usr/include/llvm-14/llvm/ADT/StringRef.h 2>&1 | head -1200",
     rustc:
       "rustc --edition 2021 --crate-type lib --emit metadata crates/vendor/hyper/src/lib.rs --cfg 'feature=\"http1\"' 2>&1 | head -1500; cargo tree --manifest-path crates/Cargo.toml",
-    javac: "javac -d classes guava/com/google/common/cache/*.java",
+    "javac-2": "javac -d classes guava/com/google/common/cache/*.java",
     maven: "mvn -B -X -o nope:nope",
     pytest:
       "python3 -m pytest -v -p no:cacheprovider --pyargs networkx.algorithms.tests.test_dag networkx.generators.tests.test_small",
-    "python-trace": PYTHON_TRACES([
+    "python-trace-2": PYTHON_TRACES([
       "import networkx as n; n.shortest_path(n.Graph(), 1, 2)",
       'import pydantic; pydantic.TypeAdapter(int).validate_python("x")',
     ]),
     dpkg: "dpkg -l",
+  },
+  "round-1": {
+    "apt-show": "apt-cache show nginx redis-server imagemagick ffmpeg emacs-nox | head -1500",
+    readelf: "readelf -aW /usr/bin/make | head -1500",
+    "git-help": "git help -a; git config --list --show-origin --system",
+    "grep-go": 'grep -rn "TODO" "$(go env GOROOT)/src/reflect" "$(go env GOROOT)/src/internal" | head -600',
+    "java-settings": "java -XX:+PrintFlagsFinal -XshowSettings:all -version",
+    "python-imports": "python3 -X importtime -c 'import jsonschema, click'",
+  },
+  "round-2": {
+    "curl-help": "curl --help all; tar --help; gpg --help",
+    fonts: "fc-list; locale -a; iconv -l",
+    "find-share": "find /usr/share/zoneinfo /usr/share/i18n /usr/share/icons | head -4000",
+    "diff-syn": "diff -ru crates/vendor/syn-2* crates/vendor/syn | head -4000",
+    cmake: "cmake --system-information | head -1500",
+  },
+  "round-3": {},
+  "held-out": {
+    "apt-depends": "apt-cache depends --recurse --no-recommends --no-suggests postgresql | head -4000",
+    objdump: "objdump -dC /usr/bin/xz | head -2000; nm -DC /usr/lib/x86_64-linux-gnu/libstdc++.so.6 | head -800",
+    "gcc-help": "gcc --help=warnings --help=target; openssl list -digest-algorithms -cipher-algorithms",
+    "grep-python": "grep -rnE 'XXX|FIXME' python3-tornado python3-sqlalchemy ruby-sequel elpa-magit",
+    "go-doc": "go doc -all sync; go doc -all log/slog; go env",
+    javap: "javap -p -c java.util.concurrent.ConcurrentHashMap | head -3000",
+    "python-verbose": "python3 -v -c 'import xml.dom.minidom'; python3 -m pydoc argparse",
+    find: "find phpunit php-league-commonmark -ls",
+    certificates:
+      "for each in $(ls /usr/share/ca-certificates/mozilla/* | head -25); do openssl x509 -text -noout -in $each; done",
+    system: "lscpu; df -h; dpkg -L vim-runtime | head -1500",
   },
 };
