@@ -36,6 +36,8 @@ const lists: Record<Notability, Set<number>> = {
   famous: new Set(),
   notable: new Set(),
   namesake: new Set(),
+  character: new Set(),
+  cast: new Set(),
   thing: new Set(),
   "named-thing": new Set(),
 };
@@ -45,6 +47,8 @@ function addPerson(name: string, isFamous: boolean): void {
   if (!/^\p{Lu}[\p{L} .'’-]{3,}$/u.test(name)) return;
   const last = hashLetters(lastWord(name));
   if (!name.includes(" ")) lists[common.has(last) ? "namesake" : "notable"].add(last);
+  // "Du Bois" is written with the same letters as a common surname.
+  else if (common.has(hashLetters(name))) lists.namesake.add(hashLetters(name));
   else lists[isFamous && !borne.has(last) ? "famous" : "notable"].add(hashLetters(name));
 }
 
@@ -78,13 +82,17 @@ for (const lemma of synsets.flatMap(({ lemmas, isPerson }) => (isPerson ? [] : l
 }
 
 for (const name of readLines(drugs)) if (/^[a-z]{5,14}$/.test(name)) addThing(name);
-const { character, hero, scholar, product } = readFillers("namesakes.txt");
+const { character, cast, hero, scholar, product, eponym } = readFillers("namesakes.txt");
 for (const name of [...character, ...scholar]) addPerson(name, false);
 for (const name of character)
   if (!name.includes(" ") && !borne.has(hashLetters(name))) lists.famous.add(hashLetters(name));
 // Real people have these names too, but far fewer than write about the characters.
 for (const name of hero) lists.famous.add(hashLetters(name));
+for (const name of character) lists.character.add(hashLetters(name));
+for (const names of cast.map((work) => work.split(",")))
+  for (const name of names) for (const other of names) if (other !== name) lists.cast.add(hashLetters(name + other));
 for (const name of product) addThing(name);
+for (const phrase of eponym) lists.thing.add(hashLetters(phrase));
 
 const sorted = Object.entries(lists).map(([kind, hashes]) => [kind, pack(Int32Array.from(hashes).sort())]);
 writeModel("notable", Object.fromEntries(sorted));

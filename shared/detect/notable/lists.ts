@@ -5,10 +5,12 @@ import { unpack } from "../tagger/packing.ts";
  * - `famous`: a full name that hardly anyone else has.
  * - `notable`: a full name that others have too, or a rare word such as Kahneman.
  * - `namesake`: a common name that is also a character's or a scholar's, such as Ophelia.
+ * - `character`: a character's name, common or not.
+ * - `cast`: two characters of one work, such as Romeo and Juliet, by the letters of both.
  * - `thing`: a drug, a product, or a phrase such as "Fourier series".
  * - `named-thing`: one whose name people have too, such as Cassandra.
  */
-export type Notability = "famous" | "notable" | "namesake" | "thing" | "named-thing";
+export type Notability = "famous" | "notable" | "namesake" | "character" | "cast" | "thing" | "named-thing";
 
 /** Sorted hashes, unpacked at the first name so that starting costs nothing. */
 const lists: Partial<Record<Notability, Int32Array>> = {};

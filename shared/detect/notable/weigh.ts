@@ -14,6 +14,7 @@ const NEXT_WORD = /^(?:['’]s?)? [a-z]{3,12}\b/;
 const NEXT_WORD_UNITS = 16;
 /** Names this close are in one list or clause. */
 const NEIGHBOUR_UNITS = 12;
+const CAST_UNITS = 40;
 
 const traitsOf = (word: string): number => LATIN_WORDS.get(hashLetters(word));
 const isEverydayWord = (traits: number): boolean =>
@@ -35,34 +36,54 @@ function isListedPhrase(text: string, { start, end }: Finding): boolean {
 }
 
 /** What the text has said so far: of this name, and of the one just before it, as in "Kahneman and Tversky". */
-interface Earlier {
+interface Company {
   same: Bearer;
   neighbour: Bearer;
+  /** The findings before and after it. */
+  adjacent: Finding[];
+}
+
+const isFamousName = (hash: number): boolean => FIGURES.get(hash) === FAMOUS || isListed("famous", hash);
+
+function isThingName(name: string | undefined): boolean {
+  const hash = hashLetters(name ?? "");
+  return name !== undefined && (isListed("thing", hash) || FIGURES.get(hash) === BRAND);
+}
+
+function areCastTogether(text: string, first: Finding, second: Finding): boolean {
+  if (Math.abs(second.start - first.start) > CAST_UNITS) return false;
+  return isListed("cast", hashLetters(text.slice(first.start, first.end) + text.slice(second.start, second.end)));
 }
 
 /** Who bears a name here. The more people share a name, the more the sentence must say before it passes. */
-function bearerOf(text: string, finding: Finding, name: string, { same, neighbour }: Earlier): Bearer {
+function bearerOf(text: string, finding: Finding, name: string, { same, neighbour, adjacent }: Company): Bearer {
   const hash = hashLetters(name);
   const mention = new Mention(text, finding);
   if (isAssistant(name, hash)) return mention.isCustomer ? "private" : "thing";
   const fame = FIGURES.get(hash);
   const isOneWord = !name.includes(" ");
   const isSurname = isOneWord && (ranksOf(traitsOf(name)) & 3) < 3;
-  const isThing =
-    fame === BRAND || isListed("thing", hash) || (isSurname && (isListedPhrase(text, finding) || mention.isEponym));
+  const isThing = isThingName(name) || (isSurname && (isListedPhrase(text, finding) || mention.isEponym));
   const isNamedThing = isListed("named-thing", hash);
-  const isFamous = fame === FAMOUS || isListed("famous", hash);
+  const isFamous = isFamousName(hash);
+  const isInCast = isOneWord && adjacent.some((other) => areCastTogether(text, finding, other));
   const isNotable = fame === SHARED || isListed("notable", hash);
   const isNamesake = isListed("namesake", hash);
   const isAuthor = isSurname && mention.isCited;
-  if (!(same || isThing || isNamedThing || isFamous || isNotable || isNamesake || isAuthor)) return undefined;
+  if (!(same || isThing || isNamedThing || isFamous || isNotable || isNamesake || isAuthor || isInCast))
+    return undefined;
 
-  if (mention.isPrivate) return "private";
+  const beside = adjacent.map(({ start, end }) => hashLetters(text, start, end));
+  const hasAddress = adjacent.some(({ type, start }) => type === "address" && Math.abs(start - finding.end) <= 2);
+  if (mention.isPrivate || hasAddress) return "private";
   if (isThing && fame !== BRAND && mention.acts) return undefined;
-  if (isThing || (isNamedThing && mention.isThing)) return "thing";
+  if (isThing || (isNamedThing && (mention.isThing || isThingName(mention.rival)))) return "thing";
   if (isAuthor || mention.isStudied || ((isFamous || isNotable) && mention.isFigure)) return "public";
   if (mention.hasDealings) return undefined;
   if (same) return same;
+  // One famous name in a record is somebody's own. Several in a row are a list of figures.
+  if (mention.isEntry && !beside.some((other) => other !== hash && isFamousName(other))) return undefined;
+  if ((isInCast && !mention.isOwnAffair) || (isListed("character", hash) && mention.isInPlot)) return "public";
   if (isNamedThing && neighbour === "thing") return "thing";
   if (isFamous || (isNamesake && neighbour === "public" && mention.hasSubject)) return "public";
   const isSubject = mention.hasSubject || neighbour === "public" || (isOneWord && mention.isAskedAbout);
@@ -97,7 +118,8 @@ export function weighNames(text: string, findings: Finding[], place: Place | und
     const hash = hashLetters(name);
     const same = bearers.get(hash);
     if (same === "private") return true;
-    const bearer = bearerOf(text, finding, name, { same, neighbour });
+    const adjacent = [findings[at - 1], next].filter((other) => other !== undefined);
+    const bearer = bearerOf(text, finding, name, { same, neighbour, adjacent });
     previous = bearer;
     if (bearer) bearers.set(hash, bearer);
     if (bearer !== "public") return bearer !== "thing";

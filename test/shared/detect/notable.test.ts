@@ -38,3 +38,28 @@ test.each([
   "«Claude Martin» needs a new card.",
   "The customer «Claude» is angry.",
 ])("a namesake is hidden in %s", expectMarked);
+
+test.each([
+  "Why does Desdemona die?",
+  "Compare Beatrice and Benedick.",
+  "Alexa won't pair with the new router.",
+  "Is Cassandra cheaper than DynamoDB?",
+  "Does Allegra cause headaches?",
+  "How is Graves' disease treated?",
+  "Marie Curie\nShe was born in Warsaw.",
+  "| Marie Curie | 1903 |\n| Albert Einstein | 1921 |",
+])("a story, a machine or a list of figures is left alone: %s", expectMarked);
+
+test.each([
+  "What did «Dubois» say?",
+  "How did «Gertrude» die?",
+  "Why does «Ophelia» want to cancel?",
+  "«Alexa» can't connect to the printer.",
+  "«Alexa» won't connect her laptop.",
+  "It still fails.\n\nBest,\n«Anna Karenina»",
+  "Requester: «Anna Karenina»\nPriority: high",
+  "| 17 | «Tom Sawyer» | Gold |",
+  "«Harry Potter»: the link is dead",
+  '{"author":"«Anna Karenina»","body":"It broke again"}',
+  "Check the login history of «Michael Jordan».",
+])("a customer with a famous name is hidden in %s", expectMarked);
