@@ -1,6 +1,7 @@
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
+import { isNotation } from "./code/notation.ts";
 import type { Surroundings } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
 import { DATA_TYPES } from "./data-types.ts";
@@ -134,6 +135,7 @@ export class Finder {
   /** Whether the tenant wants this finding reported. */
   counts(finding: Finding, text: string, place?: Place): boolean {
     if (isUserInfo(finding, text) || (this.#disabled.size > 0 && isDisabled(finding, this.#disabled))) return false;
+    if (!this.#book.ownIds.has(finding.rule) && isNotation(finding, text)) return false;
     if (place && !this.#book.ownIds.has(finding.rule)) {
       if (place.definition ? explainsTool(finding, text, place) : isMachineId(finding, text, place)) return false;
     }

@@ -32,6 +32,8 @@ export interface Place {
   columns?: readonly Place[];
   /** Part of a tool's definition, where a replaced word would change what the tool means. */
   definition?: boolean;
+  /** The string is itself a key. */
+  isKey?: boolean;
 }
 
 export interface Progress {

@@ -43,6 +43,7 @@ const VOCABULARY = new Set(
 const MAY_HOLD_MEDIA = /^"\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
 
 const NOWHERE: Place = {};
+const KEY: Place = { isKey: true };
 const DEFINITION: Place = { definition: true };
 /** A passage with more texts than this is likely a table. */
 const FEW_TEXTS = 40;
@@ -232,7 +233,7 @@ export class Reader implements Visitor {
   encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
     if (VOCABULARY.has(text)) this.#passOver(text);
     else if (text !== "") {
-      const key: ReadSegment = { text, place: definition ? DEFINITION : NOWHERE, form: "key", scope: undefined };
+      const key: ReadSegment = { text, place: definition ? DEFINITION : KEY, form: "key", scope: undefined };
       this.#segment(span, codec, this.#repeats?.key(key) ?? key);
     }
   }

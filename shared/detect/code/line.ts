@@ -41,19 +41,22 @@ const NO_LITERALS: Span[] = [];
 
 const DIRECTIVE =
   /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|(?:module|class) [A-Z][\w:]*(?= [<#]|:?\r?$)|>>> /my;
+const HEX_CODE = /0x[\da-fA-F]|U[\dA-F]{4}|0000[\dA-F]{4}\b/y;
 /** A sentence may begin so too. */
 const OPENING_KEYWORD =
   /(?:import|package|def|class|func|fn|pub|const|let|var|return|public|private|protected|static|struct|typedef|export|interface|namespace|elif|proc|SELECT|INSERT INTO|CREATE|ALTER|UPDATE)\b/y;
-const COMMENT_LEADER = /\/\/|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
+/** Lisp: an open list that starts with a symbol, or a line that closes two. */
+const LIST = /\(+[a-z][a-z\d*!?-]* [^\n.]{0,200}?(?:[a-z]-[a-z][^\n)]{0,200}$|\)\)|\()/my;
+const COMMENT_LEADER = /\/\/|\(\* |;;|%%|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
 /** A heading and a list begin so too. */
-const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- /y;
+const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- |[%;] |" (?=[^"\n]*(?:\n|$))/y;
 /** After a string that begins a line, as in a list or a map. */
 const AFTER_ITEM = /,\r?$|, ["']|: /my;
 /** A URL, an email address or a handle: people write those in chat. */
 const ADDRESS_REST = /[^\s"'`<>(),;]*/y;
 
 function leaderIn(margin: string): Line["leader"] {
-  if (/(?:\/\/[/!]?|[ \t][*#]) $/.test(margin)) return "comment";
+  if (/(?:\/\/[/!]?|[ \t][*#]|;;|%%) $/.test(margin)) return "comment";
   return /(?:[#;]|--) $/.test(margin) ? "doubtful" : undefined;
 }
 
@@ -104,8 +107,10 @@ export class Line {
       else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
       if (this.leader) return;
     }
+    const isList = first === "(" && matchesAt(LIST, text, at);
     // An import or a declaration reads as a phrase, and is none.
     if (this.syntax > 0 && first !== "#") at = Math.min(end, DIRECTIVE.lastIndex);
+    if (isList) this.syntax += 2;
     if (matchesAt(OPENING_KEYWORD, text, at)) {
       this.identifiers++;
       this.words--;
@@ -138,7 +143,11 @@ export class Line {
       }
       const all = first | rest;
       if (all & UNSPACED) this.words += (at - start) >> 1;
-      else if (this.#isIdentifier(first, rest, at) || all & DIGIT) continue;
+      else if (this.#isIdentifier(first, rest, at)) continue;
+      else if (all & DIGIT) {
+        if ((unit === 0x30 || unit === 0x55) && matchesAt(HEX_CODE, text, start)) this.identifiers++;
+        continue;
+      }
       const isCapitalised = first !== SMALL && (first !== CAPITAL || (rest & (SMALL | FOREIGN)) !== 0);
       const gap = start - runEnd;
       const mark = text.charCodeAt(runEnd);
@@ -189,7 +198,11 @@ export class Line {
         // After a word it is an apostrophe, but for a prefix such as the b of b'…'.
         return at > 1 && kindOf(before) !== 0 && kindOf(text.charCodeAt(at - 2)) !== 0 ? at + 1 : this.#readString(at);
       case "#":
-        return before <= 0x20 && next === 0x20 ? this.#readComment(at) : at + 1;
+        if (before > 0x20 || next !== 0x20) return at + 1;
+        // With no word before it, this is not the sign in "room # 4".
+        if (this.words === 0 && /[^A-Za-z\s]\s+$/.test(text.slice(Math.max(this.#start, at - 24), at)))
+          this.identifiers++;
+        return this.#readComment(at);
       case "/":
         if (before === 0x3a && next === 0x2f) return this.#skipAddress(at);
         if (next === 0x2f) return this.#readComment(at);
@@ -200,7 +213,8 @@ export class Line {
         if (next === 0x2d && before === 0x20) {
           if (text.charCodeAt(at + 2) === 0x20 && this.syntax > 0) return this.#readComment(at);
           if (kindOf(text.charCodeAt(at + 2)) === SMALL) this.identifiers++;
-        } else if (next === 0x3e && kindOf(before) & LETTER) this.syntax++;
+        } else if (before === 0x20 && kindOf(next) & LETTER && text.charCodeAt(at + 2) === 0x20) this.identifiers++;
+        else if (next === 0x3e && kindOf(before) & LETTER) this.syntax++;
         return at + 1;
       case ">":
         return kindOf(next) !== 0 && before !== 0x2d && before !== 0x3d ? this.#readElement(at + 1) : at + 1;

@@ -1,3 +1,4 @@
+import { isTitleOfThing } from "../tagger/names-in-code.ts";
 import { wordSet, wordsOf } from "./key-words.ts";
 
 /** Words of types and empty answers. A value that has no other words is not one. */
@@ -44,4 +45,4 @@ export function isName(value: string): boolean {
 
 /** Written as a whole name is: two or more capitalised words, or two or three Chinese characters. */
 export const isFullName = (value: string): boolean =>
-  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3})$/u.test(value) && isName(value);
+  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3})$/u.test(value) && isName(value) && !isTitleOfThing(value);

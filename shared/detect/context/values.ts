@@ -18,6 +18,8 @@ const VALUE_LIMIT_CHARS = 240;
 /** Weir's placeholders, masks and redactions, also escaped or in another case, and its partly hidden values. */
 const MARKER = /\[[A-Za-z][\w\\]*\]|\*{3}/;
 const CODE = /[{}<>=$@\\]|:\/\/|\w\(/;
+/** What a declaration has after `user_id:`. */
+const TYPE = /^(?:[iuf]|u?int|float)(?:8|16|32|64|128|size)(?:_t)?$|^[a-z_]+_t$|^(?:Str|Any|Optional)[A-Z][A-Za-z]+$/;
 const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
 const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
 const DATE =
@@ -59,7 +61,8 @@ const KINDS = {
   bank_account: ["bank_account", (value) => isCode(value) && isAccountNumber(value)],
   username: [
     "username",
-    (value) => /^@?[\p{L}\d][\p{L}\d_.-]{2,39}$/u.test(value) && isHandle(value) && isPlainWording(value),
+    (value) =>
+      /^@?[\p{L}\d][\p{L}\d_.-]{2,39}$/u.test(value) && isHandle(value) && !TYPE.test(value) && isPlainWording(value),
   ],
   device_id: ["device_id", (value) => /^[\w:-]+$/.test(value) && isDeviceId(value)],
   coordinates: ["coordinates", (value) => /^-?\d{1,3}\.\d{3,}$/.test(value) && Math.abs(Number(value)) <= 180],

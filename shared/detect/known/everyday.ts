@@ -1,7 +1,7 @@
 import { readsAsWords, wordSet } from "../secrets/words.ts";
 import { hashLetters } from "../tagger/letters.ts";
 import { LATIN_WORDS } from "../tagger/lexicon.ts";
-import { capitalOf, frequencyOf, ranksOf } from "../tagger/traits.ts";
+import { capitalOf, frequencyOf, personOf, ranksOf } from "../tagger/traits.ts";
 
 /** Words that print mostly writes as names, though chat and code do not. */
 const ALSO_WORDS = wordSet(`max bob carol jack frank matt ruby christian jean ken mason robin sol val ben eve ian ping
@@ -22,6 +22,14 @@ export function isEverydayWord(word: string): boolean {
   if (frequency === 0 || capital >= MOSTLY_CAPITALISED) return false;
   // Near even odds, a rare word or a leading given name is a word only in some other language: daiki, mia.
   return capital < EVEN_ODDS || frequency >= ((ranksOf(traits) & 3) === 3 ? COMMON : COMMON - 1);
+}
+
+/** Known, and not as anyone's name: the `Islands` or `AppStream` that a false alarm took in. */
+export function isNobodysName(word: string): boolean {
+  const traits = LATIN_WORDS.get(hashLetters(word));
+  if (/^[A-Z][a-z]{2,}[A-Z][a-z]{3,}$/.test(word))
+    return ranksOf(traits) === 0 && !word.startsWith("Mac") && isKnownWord(word.replace(/^.[a-z]+/, ""));
+  return frequencyOf(traits) >= 3 && personOf(traits) < 5 && ranksOf(traits) === 0;
 }
 
 /** Many people have it as a given name. */

@@ -53,6 +53,13 @@ const isInIdentifier = (text: string, { start, end }: Span): boolean =>
   (/(?<!\\|%[\dA-F])[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 3), start)) ||
     /^(?!s(?!\w))[A-Za-z]/.test(text.slice(end, end + 2)));
 
+/** A library that is named after its author: `ovarga::parse`, `use OdileVarga\Parser`, `OVARGA_JSON_VERSION`. */
+const isNamespace = (text: string, { start, end }: Span): boolean =>
+  /^::\w/.test(text.slice(end, end + 3)) ||
+  (/\b(?:use|namespace) \\?$/.test(text.slice(Math.max(0, start - 11), start)) &&
+    /^(?:\\[A-Z]| ?[{;])/.test(text.slice(end, end + 2))) ||
+  (/^[A-Z]+$/.test(text.slice(start, end)) && /^(?:_[A-Z]{2,}){2,}(?![\w.])/.test(text.slice(end, end + 64)));
+
 /** Not a piece of a path, an identifier, a host's name or a longer number. */
 const standsAlone = (before: string, after: string): boolean =>
   !/(?<!\\|%2)[\w/]$|\w[.\\-]$|\d[,:]$/.test(before) && !/^(?:[\w/\\]|[.-]\w|[,:]\d)/.test(after);
@@ -89,9 +96,9 @@ function withPunctuation(shape: Shape, text: string, { start, end, letters }: Ca
   }
   const lead = lengthOf(shape.lead, (spelling) => text.endsWith(spelling, start));
   const trail = lengthOf(shape.trail, (spelling) => text.startsWith(spelling, end));
-  if ((lead === undefined || trail === undefined) && letters < MIN_BARE_LENGTH && shape.strictness !== "letters") {
-    return undefined;
-  }
+  // The password `sunshine!` does not claim the word.
+  const needsMarks = (): boolean => letters < MIN_BARE_LENGTH || isEverydayWord(text.slice(start, end));
+  if ((lead === undefined || trail === undefined) && shape.strictness !== "letters" && needsMarks()) return undefined;
   return { start: start - (lead ?? 0), end: end + (trail ?? 0) };
 }
 
@@ -104,6 +111,7 @@ export function match(shape: Shape, text: string, candidate: Candidate, setting:
   // "Quennell will know" does not name Will Quennell.
   if (type === "person" && /^\p{Lu}.*\s\p{Ll}+$/u.test(found) && isEverydayWord(found.replace(/.*\s/, "")))
     return undefined;
+  if ((type === "person" || rule === NAME_HANDLE) && isNamespace(text, candidate)) return undefined;
   const handle = { type: "username", rule: NAME_HANDLE, confidence: 1 };
   if (shape.reach === "handle" && text[end] !== "_") return undefined;
   HANDLE_TAIL.lastIndex = end;

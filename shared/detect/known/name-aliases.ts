@@ -1,6 +1,6 @@
 import { wordSet } from "../secrets/words.ts";
 import { type Alias, aliasOf, NAME_HANDLE, NAME_PART } from "./alias.ts";
-import { isCommonGivenName, isEverydayWord } from "./everyday.ts";
+import { isCommonGivenName, isEverydayWord, isNobodysName } from "./everyday.ts";
 
 const TITLES_AND_PARTICLES =
   wordSet(`mr mrs ms mx miss dr prof professor doctor sir dame lord lady rev jr sr van von der
@@ -14,6 +14,7 @@ export const HAN = /^\p{Script=Han}+$/u;
 
 function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
   if (word.length < 2) return [];
+  if (rule === NAME_PART && isNobodysName(word)) return [aliasOf(word, "person", rule, "exact", "restored")];
   const everyday = isEverydayWord(word);
   // A word that came without the rest of a name is the likeliest to be a false alarm, or to be a keyword too.
   const isCertain = isFirst && rule === NAME_PART;

@@ -31,14 +31,14 @@ const VALUE_LIMIT_CHARS = 16_384;
 
 /** What a schema or an empty cell has where a record has its value. */
 export const NO_VALUE =
-  /^(?:\\N|<?na>?|nan|nat|null|nil|none|undefined|true|false|required|optional|object|(?:n?var)?char(?:acter)?2?(?: varying)?|(?:tiny|medium|long|ci)?text|str(?:ing)?|(?:big|small|tiny|u)?int(?:eger|\d*)|float\d*|numeric|decimal|date(?:time\d*)?|timestamp(?:tz)?|bool(?:ean)?|blob|bytea|uuid|jsonb?)(?: ?[([][\w, ]*[)\]])?(?: (?:not )?null)?$/i;
+  /^(?:\\N|<?na>?|nan|nat|null|nil|none|undefined|true|false|required|optional|object|(?:n?var)?char(?:acter)?2?(?: varying)?|(?:tiny|medium|long|ci)?text|str(?:ing)?|(?:big|small|tiny|u)?int(?:eger|\d*)|float\d*|numeric|decimal|date(?:time\d*)?|timestamp(?:tz)?|bool(?:ean)?|blob|bytea|uuid|jsonb?)(?: ?[([][\w, ]*[)\]])?(?: (?:not )?null)?(?:[)\]](?: -> .*)?)?$|^\d{1,3} to \d{1,5}$/i;
 /** Variables, members and calls. */
 const CODE_LIKE =
   /^[a-z_$][\w$]*(?:\.[a-z_]\w*)*(?:\(.*\)|\[.*\])?[;,]?$|^[A-Z_]+[;,]?$|^(?:[A-Z][a-z]+){2,}(?<!^Ma?c[A-Z][a-z]+)[;,]?$/;
 
 /** A call, a regular expression, a constant, or the end of an item or a statement. */
 const EXPRESSION =
-  /^[@$]?[\w.:]+\(.*\)$|^\/.*\/[a-z]*$|^0x|[,;]$|^[a-z_]+(?:\.\w+)+$|^[A-Za-z]+(?:_[A-Za-z]+)+\d*$|^[\w.]+\[[\w'":-]*\]$/;
+  /^[@$]?[\w.:]+\(.*\)$|^\/.*\/[a-z]*$|^0x|[,;]$|^[a-z_]+(?:\.\w+)+$|^[A-Za-z]+(?:_[A-Za-z]+)+\d*(?:$|,)|^[\w.]+\[[\w'":-]*\]$/;
 
 const isLooseSecret = (value: string): boolean =>
   !/\s/.test(value) && /[\d!@#%^*]/.test(value) && !EXPRESSION.test(value);

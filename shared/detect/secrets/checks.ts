@@ -37,7 +37,7 @@ function isUserPassword(value: string): boolean {
   const colon = value.indexOf(":");
   const [user, password] = [value.slice(0, colon), value.slice(colon + 1)];
   if (password === "") return isLongToken(user);
-  return user !== password && !/^\d+$/.test(user) && isPassword(password);
+  return user !== password && !/^\d+$/.test(user) && !/^:|^\w+\(\w+\(/.test(password) && isPassword(password);
 }
 
 /** Only what the other rules would cut short. A last `)` alone closes the sentence's bracket, and `&next=` begins a parameter. */

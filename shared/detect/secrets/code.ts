@@ -1,7 +1,8 @@
 import { countDigits, isScrambled, readsAsWords } from "./words.ts";
 
 /** Code between the end of one string and the start of the next, or a call in backticks. */
-const QUOTED_CODE = /^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(|^[A-Za-z_.]+\(\)$/;
+const QUOTED_CODE =
+  /^(?:\. ?\$|\+ )[A-Za-z_][\w$.>-]*[[(]?$|^\+[a-z_.]+[[(]$|^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(|^[A-Za-z_.]+\(\)$/;
 /** A variable followed by a member, call, index, type argument or operator. */
 const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
 /** Minified code looks as scrambled as a password, but for its short names and commas. */

@@ -45,7 +45,7 @@ export function isDummy(value: string): boolean {
 }
 
 export function isLabel(value: string): boolean {
-  if (HEADER_NAME.test(value)) return true;
+  if (HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value)) return true;
   if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && !/[A-Z]{16}/.test(value)) return true;
   return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }

@@ -10,10 +10,10 @@ const MIN_NUMERIC_KEY_DIGITS = 8;
 const MIN_LETTER_KEY_CHARS = 16;
 
 const LOCATION =
-  /^(?:[a-z]+:\/\/|(?:~|\.{1,2})\/|\/(?:[a-z_.][a-z\d_.-]+)\/[\w./-]*$|\/Users\/|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
+  /^(?:[a-z]+:\/\/|\d?>>?(?:\/dev\/|&\d)|(?:~|\.{1,2})\/|\/(?:[a-z_.][a-z\d_.-]+)\/[\w./-]*$|\/Users\/|\/[a-z]+$|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|[jt]s|py|html?|md)$/;
 /** Words that somebody chose as a key, and marked as one: `sk-tide-pool`, `my-shop-secret`. */
 const CHOSEN_KEY = /^(?:sk|rk|ak|pat|tok|xox[a-z])-[a-z\d-]+$|^(?:[a-z]+-){2,}secret(?:-[a-z]+)*$/i;
-const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$/;
+const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$|^\d\.\d{3}(?:\d{3}|_\d{2,3})$/;
 /** A form's label or error. The hints count only without digits, since "My Password 2031" is somebody's password. */
 const MESSAGE = /\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
 const MESSAGE_HINT = /\b(?:passwords?|used?|will|when)\b|[.:]$/i;

@@ -1,7 +1,8 @@
+import { isReferenceRecord } from "../code/reference-tables.ts";
 import type { Finding, Place } from "../types.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
-import { standingOf } from "./names-in-code.ts";
+import { isAbbreviation, standingOf, stands } from "./names-in-code.ts";
 import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
@@ -64,13 +65,13 @@ export function suitsPlace(text: string, finding: Finding, place: Place): boolea
   const { field = "" } = place;
   const name = text.slice(start, end);
   if (name === text && text.length <= THING_VALUE_UNITS && THING_FIELD.test(field)) return false;
+  if (place.siblings && isReferenceRecord(place.siblings)) return !/name$|^alpha/i.test(field);
+  if (place.isKey && isAbbreviation(name)) return false;
   if (TECHNICAL_FIELD.test(field)) return isFullName(name);
   if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
   if (!isDefinition(place) || listsPeople(place)) return true;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
   return (
-    confidence >= DEFINITION_CONFIDENCE &&
-    /[ \u4e00-\u9fff]/.test(name) &&
-    standingOf(text, finding, "in-code") !== "term"
+    confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(name) && stands(standingOf(text, finding, "in-code"))
   );
 }

@@ -3,16 +3,16 @@ import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
 import { mayHoldCode, type Surroundings } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
-import { usedInCode } from "../code/vocabulary.ts";
 import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
 import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
 import { findHanNames } from "./han-names.ts";
 import { findLatinNames, type Name } from "./latin-names.ts";
-import { plainWordsOf, standingOf } from "./names-in-code.ts";
+import { standingOf } from "./names-in-code.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
+import { withoutTerms } from "./terms.ts";
 import { findWesternAddresses } from "./western-addresses.ts";
 import { WINDOW_UNITS, Words } from "./words.ts";
 
@@ -89,16 +89,11 @@ function tagProse(text: string, around?: Surroundings): Finding[] {
   const prose = new Prose(text, around);
   const found = tagText(prose.text);
   if (found.length === 0) return found;
-  const doubtful = new Map<Finding, string[]>();
-  const names = found.filter((finding) => {
+  const standings = found.map((finding) => {
     const { start, end, setting } = prose.locate(finding);
-    const standing = standingOf(text, Object.assign(finding, { start, end }), setting);
-    if (standing === "doubtful") doubtful.set(finding, plainWordsOf(text.slice(start, end)));
-    return standing !== "term";
+    return standingOf(text, Object.assign(finding, { start, end }), setting);
   });
-  if (doubtful.size === 0) return names;
-  const terms = usedInCode(text, prose.passages, new Set([...doubtful.values()].flat()));
-  return names.filter((finding) => !doubtful.get(finding)?.some((word) => terms.has(word)));
+  return withoutTerms(text, prose.passages, found, standings);
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
