@@ -163,7 +163,8 @@ class Walk {
     const [state, call] = [this.#state, this.#call];
     const { policy } = call;
     const scope = scopeFor(origin, this.#opened, state, policy);
-    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope };
+    const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
+    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope, dividesHan };
     const found = findOccurrences(segments, around);
     this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {

@@ -3,6 +3,7 @@ import { MAX_PARTS_PER_VALUE, MAX_VALUES_PER_SESSION } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { compact } from "../base/text.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
+import { partsOfHanName } from "../detect/known/han-name-parts.ts";
 import { partsOf } from "../detect/known/parts.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import type { Origin } from "../read/types.ts";
@@ -15,6 +16,8 @@ export interface Learner {
   state: SessionState;
   keys: TenantKeys;
   scope: string;
+  /** Chinese names are divided. They are not where they get stand-ins: one of a single character would turn up by chance. */
+  dividesHan?: boolean;
 }
 
 /**
@@ -81,7 +84,8 @@ export function learn(value: string, found: Omit<Kind, "role" | "label">, cue: s
   });
   // A street that comes by itself keeps the placeholder that it had in its address.
   const asPart = vault.partRow(value, type);
-  const spans = asPart === undefined ? partsOf(type, value, cue) : [];
+  const hanParts = type === "person" && learner.dividesHan ? partsOfHanName(value) : undefined;
+  const spans = asPart === undefined ? (hanParts ?? partsOf(type, value, cue)) : [];
   if (spans.length > MAX_PARTS_PER_VALUE) {
     throw new Refusal(
       "too_large",

@@ -1,12 +1,14 @@
 import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
-import { maskOf } from "../decide/placeholders/placeholder.ts";
+import { maskOf, PART_LABELS } from "../decide/placeholders/placeholder.ts";
 import type { ReplyContext } from "./context.ts";
 import { REDACTIONS } from "./mentions.ts";
 import { holdsMask, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
 
 /** Longer than any redaction. */
 const TAIL_CHARS = 100;
+/** A label that is a field's whole value: the model has dropped the id. */
+const LABEL_FOR_VALUE = /":\s?\[?"(\[[A-Z][A-Z\d_]{1,60}\])"/g;
 
 /**
  * Ends the reply when a tool call would run on something that only stands for a value. It throws before that piece is
@@ -29,12 +31,13 @@ export class CallGuard {
     for (const [redaction] of text.includes("_REDACTED]") ? text.matchAll(REDACTIONS) : []) {
       if (!mentions.holds(redaction)) throw holdsRedaction(this.#tool);
     }
+    for (const [, label] of text.includes(']"') ? text.matchAll(LABEL_FOR_VALUE) : []) this.#refuseMask(label);
     this.#tail = text.slice(-TAIL_CHARS);
   }
 
   /** Takes a marker that stays in the call. */
   leave({ kind, canonical, certain }: Marker, known: ReplyValue | undefined): void {
-    const { mentions, values, rules } = this.#context;
+    const { mentions, options, rules } = this.#context;
     // The agent got it from a tool through Weir, or hands it to one.
     if (known?.source !== undefined) return;
     if (known?.returns === "namedTools") {
@@ -43,8 +46,15 @@ export class CallGuard {
     }
     if (!certain || kind === "redaction" || mentions.holds(canonical)) return;
     if (kind === "placeholder") throw holdsUnknown(this.#tool);
-    // With no such value in the conversation, `[EMAIL]` is the model's own word, as in a template.
-    const type = [...values.types].find((each) => maskOf(each) === canonical);
-    if (type) throw holdsMask(this.#tool, type);
+    // Unless the model was shown one, `[EMAIL]` within a text is its own word, as in a template.
+    if (options.masks?.has(canonical) ?? true) this.#refuseMask(canonical);
+  }
+
+  /** With no such value in the conversation, it stands for nothing that Weir hid. */
+  #refuseMask(mask: string): void {
+    const { mentions, values } = this.#context;
+    const ofPart = PART_LABELS.get(mask.slice(1, -1));
+    const type = [...values.types].find((each) => each === ofPart || maskOf(each) === mask);
+    if (type && !mentions.holds(mask)) throw holdsMask(this.#tool, type);
   }
 }

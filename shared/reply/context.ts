@@ -50,6 +50,8 @@ export interface Asked {
 export interface ReplyOptions {
   asked?: Asked;
   mentions?: Mentions;
+  /** The masks that the model has been shown. Missing where the provider keeps part of the history. */
+  masks?: ReadonlySet<string>;
   values?: ReplyValues;
   /** What the session can still spend on showing tool-found values. */
   budget?: Units;

@@ -4,7 +4,7 @@ import { BARE_HOST, hostOf } from "./urls/hosts.ts";
 
 export const REDACTIONS = /\[[A-Z\d_]{1,80}_REDACTED\]/g;
 const MASKS_AND_REDACTIONS = /\[[A-Z][A-Z\d_]{1,90}\]/g;
-const IDS = /_(?:[a-z]\d[a-z\d]{6}(?![a-z\d])|[a-z\d]{8}(?=\]))/gi;
+const IDS = /_(?:[a-z]\d[a-z\d]{6}(?![a-z\d])|[a-z\d]{8}(?=\])|[a-z]?\d[a-z\d]{3,11}(?=(?:_\w\w?)?\]))/gi;
 
 /** A passage is JSON source, whose strings may hold more of the same. */
 const URL_CHAR = '(?:[^\\s"<>\\\\]|\\\\{1,4}[/u])';

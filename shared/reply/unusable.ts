@@ -16,19 +16,19 @@ export const holdsSecret = (tool: string | undefined): Refusal =>
   unrunnable(tool, "holds the placeholder of a secret, which Weir does not restore for it", RESTORE_SECRETS);
 
 export const holdsRedaction = (tool: string | undefined): Refusal =>
-  unrunnable(tool, "holds a redaction in the place of a secret", RESTORE_SECRETS);
+  unrunnable(tool, "holds a secret, or a redaction in the place of one", `Ask again. ${RESTORE_SECRETS}`);
 
 export const holdsMask = (tool: string | undefined, type: string): Refusal =>
   unrunnable(
     tool,
-    `holds a mask of type ${type}, which cannot be undone`,
+    `holds a mask of type ${type}, or a label with no id, which cannot be undone`,
     `Ask again. If the policy masks this type, set its action to "pseudonymize" instead.`,
   );
 
 export const holdsUnknown = (tool: string | undefined): Refusal =>
   unrunnable(
     tool,
-    "holds a placeholder that stands for no value of this key's: the model made it up, or its session is over",
+    "holds a placeholder that stands for no value of this key's: the model made it up or miscopied it, or its session is over",
     "Ask again, with the real value or with the x-weir-session of the call that it came from.",
   );
 

@@ -57,6 +57,8 @@ const ENDS_IN_CUT_ESCAPE = new RegExp(`${CUT_ESCAPE}$`);
 const ID_SO_FAR = String.raw`[a-z](?:\d(?:[a-z\d]{0,5}|[a-z\d]{6}(?:_(?:\d[a-z]?)?)?s?))?`;
 const ENDS_IN_ID_SO_FAR = new RegExp(`(?:^|_)${ID_SO_FAR}$`, "i");
 const LABEL_AND_ID = /^(?:(.*?)(_|[ :-]+))?([a-z\d]{8})(_\d[a-z])?$/i;
+/** A model has dropped or doubled a few characters of an id, or added to it. */
+const MISCOPIED = /^([A-Z][A-Z\d_]*)_(?=[a-z]\d|\d[a-z\d]*[a-z])[a-z\d]{5,12}(?:_[a-z\d]{1,2})?$/;
 const CAPITALS = /^[A-Z][A-Z\d_]*$/;
 
 const UNFINISHED = "unfinished";
@@ -75,7 +77,7 @@ const squashedByLabels = new WeakMap<ReadonlySet<string>, string[]>();
 
 /** Without their underscores, as in `FirstName`. */
 function squashedLabels(labels: ReadonlySet<string>): string[] {
-  const all = squashedByLabels.get(labels) ?? [...labels, ...PART_LABELS].map(squashed);
+  const all = squashedByLabels.get(labels) ?? [...labels, ...PART_LABELS.keys()].map(squashed);
   squashedByLabels.set(labels, all);
   return all;
 }
@@ -91,7 +93,10 @@ function classify(name: string, { labels, knows }: Scan): Omit<Marker, keyof Spa
   if (/^\w+_REDACTED$/.test(name)) return { kind: "redaction", canonical: `[${upper}]`, certain: true };
   if (labels.has(upper)) return { kind: "mask", canonical: `[${upper}]`, certain: name === upper };
   const [, written = "", joint, id, mark = ""] = LABEL_AND_ID.exec(name) ?? [];
-  if (id === undefined) return undefined;
+  if (id === undefined) {
+    const isMiscopied = isLabel(MISCOPIED.exec(name)?.[1] ?? "", labels);
+    return isMiscopied ? { kind: "placeholder", canonical: `[${name}]`, certain: true } : undefined;
+  }
   const label = written.toUpperCase().replace(/[ :-]+/g, "_");
   const canonical = placeholderOf(label, (id + mark).toLowerCase());
   if (isLabel(label, labels) && joint === "_") {
@@ -99,7 +104,8 @@ function classify(name: string, { labels, knows }: Scan): Omit<Marker, keyof Spa
     return { kind: "placeholder", canonical, certain };
   }
   // In `[Write to PERSON_k3f9x2ab]` the brackets and the first words are the text's own.
-  const isPhrase = written.includes(" ") && (joint === "_" || written !== written.toUpperCase());
+  const isPhrase =
+    written.includes(" ") && !isLabel(label, labels) && (joint === "_" || written !== written.toUpperCase());
   return !isPhrase && knows(canonical) ? { kind: "placeholder", canonical, certain: true } : undefined;
 }
 

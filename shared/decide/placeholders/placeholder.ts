@@ -10,9 +10,10 @@ export const MARK_COUNT = 260;
 export const labelOf = (name: string): string => name.toUpperCase().replaceAll("-", "_");
 
 /** A part of a name or an address says which it is. Every other part has its type for a label. */
-export const PART_LABELS: ReadonlySet<string> = new Set(
-  "FIRST_NAME MIDDLE_NAME LAST_NAME STREET CITY STATE POSTCODE COUNTRY".split(" "),
-);
+export const PART_LABELS: ReadonlyMap<string, "person" | "address"> = new Map([
+  ...["FIRST_NAME", "MIDDLE_NAME", "LAST_NAME"].map((label) => [label, "person"] as const),
+  ...["STREET", "CITY", "STATE", "POSTCODE", "COUNTRY"].map((label) => [label, "address"] as const),
+]);
 
 /** A session may still hold values of types that the policy has since given up. */
 export function withLabelsOf(labels: ReadonlySet<string>, types: ReadonlySet<string>): ReadonlySet<string> {
@@ -21,6 +22,12 @@ export function withLabelsOf(labels: ReadonlySet<string>, types: ReadonlySet<str
 }
 
 export const maskOf = (type: string): string => `[${labelOf(type)}]`;
+
+const WRITTEN_MASKS = /\[[A-Z][A-Z\d_]*\]/g;
+
+/** The masks that a call's rewrites put in the place of values. */
+export const masksIn = (rewrites: readonly string[]): Set<string> =>
+  new Set(rewrites.flatMap((rewrite) => rewrite.match(WRITTEN_MASKS) ?? []));
 
 export const redactionOf = (rule: string): string => `[${labelOf(rule)}_REDACTED]`;
 

@@ -6,12 +6,13 @@ import { lettersOf } from "../../detect/known/units.ts";
 import type { EffectivePolicy } from "../../policy/effective.ts";
 import type { Origin, Segment } from "../../read/types.ts";
 import type { SessionState } from "../state.ts";
-import type { Row } from "../vault/vault.ts";
+import type { Row, Vault } from "../vault/vault.ts";
 import { Dice } from "./dice.ts";
 import { emailAt, invent } from "./invent.ts";
 import { isFamiliarWord, isLatin } from "./words.ts";
 
 const MAX_MAILBOX_WORDS = 3;
+const SHORTEST_NAME_BESIDE_INITIAL = 4;
 const FAMILIAR_ATTEMPTS = 8;
 /** After so many collisions a part takes its placeholder. */
 const MAX_ATTEMPTS = 24;
@@ -28,6 +29,19 @@ function substitutes(policy: EffectivePolicy): boolean {
     substituting.get(policy) ?? Object.values(policy.ladders).some((ladder) => ladder.includes("substitute"));
   substituting.set(policy, answer);
   return answer;
+}
+
+/** The known names that a word of a mailbox is made of: `varga`, `odilevarga`, `ovarga` or `odilev`. */
+function namesIn(word: string, vault: Vault): Row[] {
+  const rowOf = (name: string): Row | undefined => vault.canonicalRow(name, "person", true);
+  const readings = [[word]];
+  for (let cut = 2; cut < word.length - 1; cut++) readings.push([word.slice(0, cut), word.slice(cut)]);
+  if (word.length > SHORTEST_NAME_BESIDE_INITIAL) readings.push([word.slice(1)], [word.slice(0, -1)]);
+  for (const reading of readings) {
+    const rows = reading.map(rowOf);
+    if (rows.every((row) => row !== undefined)) return rows;
+  }
+  return [];
 }
 
 /** Gives parts their stand-ins during one call: the first that a part's hash makes which no text or other part has. */
@@ -75,11 +89,11 @@ export class StandInChooser {
   /** `odile.varga@…` with Odile Varga known gives `quinn.ramstone`, so that a model can still tell whose it is. */
   #ownerOf(email: string): string {
     const { vault, standIns } = this.#state;
-    const words = email.slice(0, email.lastIndexOf("@")).match(/\p{L}{2,}/gu) ?? [];
-    const names = words.slice(0, MAX_MAILBOX_WORDS).flatMap((word) => {
-      const part = vault.canonicalRow(lettersOf(word), "person", true);
-      return part === undefined ? [] : (standIns.at(part) ?? this.#choose(part, false) ?? []);
-    });
+    const words = email.slice(0, email.lastIndexOf("@")).match(/\p{L}{2,32}/gu) ?? [];
+    const names = words
+      .slice(0, MAX_MAILBOX_WORDS)
+      .flatMap((word) => namesIn(lettersOf(word), vault))
+      .flatMap((part) => standIns.at(part) ?? this.#choose(part, false) ?? []);
     return names.filter(isLatin).join(".").toLowerCase();
   }
 

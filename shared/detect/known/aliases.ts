@@ -60,8 +60,8 @@ function wholeAliases(value: string, type: string, rule: string): Alias[] {
   }
   // A shorter value, like a level or a house number, would be found all over ordinary text.
   if (!hasLetters && value.replace(/\D/g, "").length < MIN_DIGITS) return [];
-  if (value.length < MIN_LENGTH && !(value.length === 2 && (type === "person" || HAN.test(value)))) return [];
   if (type === "person") return nameAliases(value, rule);
+  if (value.length < MIN_LENGTH && !(value.length === 2 && HAN.test(value))) return [];
   if (type === "address") return addressAliases(value, rule);
   if (type === "birth_date" || (NUMBERED_TYPES.has(type) && value.length >= MIN_RESPACED_LENGTH)) {
     return [value, ...otherSpellings(value, type)].map((text) => aliasOf(text, type, rule, "letters"));

@@ -3,10 +3,12 @@ import { Interned } from "../../base/interned.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { detach } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
-import type { Alias } from "./alias.ts";
+import { type Alias, NAME_PART } from "./alias.ts";
 import { aliasesOf } from "./aliases.ts";
+import { LONE_CHARACTER } from "./han-name-parts.ts";
 import { isSpacedPlausibly, match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
 import { mergeFindings } from "./merge.ts";
+import { HAN } from "./name-aliases.ts";
 import { areSameShape, groupOfShape, hashSpelling, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
 import { isEscapeLetter, plainOf, UnitReader } from "./units.ts";
 
@@ -26,6 +28,7 @@ const LONGEST_GAP = 32;
 const STEPS_PER_CHAR = 64;
 const SPARE_STEPS = 20_000_000;
 const BYTES_PER_SHAPE = 400;
+const BYTES_PER_CHARACTER = 60;
 /** Filed under the hash of a value's letters where more than those must agree. */
 const SPELLED = 0;
 
@@ -70,6 +73,8 @@ export class KnownValues {
   readonly #shapes = new Interned(areSameShape);
   /** Values with hardly a letter or digit, like the password `!@#$%^&*`. */
   readonly #symbols: Alias[];
+  /** Parts of Chinese names that are one character long. */
+  readonly #characters = new Set<string>();
   #stepsLeft = SPARE_STEPS;
 
   constructor(parent?: KnownValues) {
@@ -79,7 +84,11 @@ export class KnownValues {
 
   get bytes(): number {
     const tables = this.#starts.bytes + this.#ends.bytes + (this.#filter?.byteLength ?? 0);
-    return tables + BYTES_PER_SHAPE * (this.#shapes.items.length + this.#symbols.length);
+    return (
+      tables +
+      BYTES_PER_CHARACTER * this.#characters.size +
+      BYTES_PER_SHAPE * (this.#shapes.items.length + this.#symbols.length)
+    );
   }
 
   add(value: string, type: string, rule: string): void {
@@ -107,6 +116,7 @@ export class KnownValues {
       checkpoint = checkpointAfter(letters);
     }
     if (letters < 2) {
+      if (alias.type === "person" && HAN.test(text)) this.#characters.add(text);
       if (alias.type === "secret") this.#symbols.push({ ...alias, text: detach(text) });
       return;
     }
@@ -160,7 +170,23 @@ export class KnownValues {
       at = finding.end - 1;
       before = OTHER;
     }
-    return this.#symbols.length === 0 ? findings : this.#withSymbols(text, findings);
+    const all = this.#symbols.length === 0 ? findings : this.#withSymbols(text, findings);
+    return setting.restored && this.#hasCharacter() ? mergeFindings(text, all, this.#charactersIn(text)) : all;
+  }
+
+  /** This one, or any. */
+  #hasCharacter(character?: string): boolean {
+    const isOwn = character ? this.#characters.has(character) : this.#characters.size > 0;
+    return isOwn || (this.#parent ? this.#parent.#hasCharacter(character) : false);
+  }
+
+  #charactersIn(text: string): Finding[] {
+    const findings: Finding[] = [];
+    for (const { 0: character, index: start } of text.matchAll(LONE_CHARACTER)) {
+      if (this.#hasCharacter(character))
+        findings.push({ start, end: start + 1, type: "person", rule: NAME_PART, confidence: 1 });
+    }
+    return findings;
   }
 
   #longestAt(text: string, start: number, filter: Int32Array, setting: Setting): Finding | undefined {

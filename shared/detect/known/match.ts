@@ -48,6 +48,16 @@ export function isSpacedPlausibly({ type, hasSpace, hasComma }: Shape, found: st
   return !(hasSpace ? /[^\p{L}\p{M}\p{N}\s.,_'’\\+·-]|\p{L}{3}\.\s/u : /[^\p{L}\p{M}\p{N}'’\\·-]/u).test(gaps);
 }
 
+const MONTH = /^(?:April|May|June|August)$/;
+const BEFORE_MONTH = /\b(?:\d\d?(?:st|nd|rd|th)(?: of)?|in|since|until|next|last|early|late) $/i;
+const AFTER_MONTH = /^ (?:\d\d?(?:st|nd|rd|th)?|(?:19|20)\d\d)(?![\w-]| \d)/;
+
+/** `April 3` and `in June` are dates, whoever else is called so. */
+const isDate = (text: string, { start, end }: Span): boolean =>
+  MONTH.test(text.slice(start, end)) &&
+  !text.startsWith("'", end) &&
+  (AFTER_MONTH.test(text.slice(end, end + 8)) || BEFORE_MONTH.test(text.slice(Math.max(0, start - 12), start)));
+
 const isInIdentifier = (text: string, { start, end }: Span): boolean =>
   /^[A-Za-z]/.test(text[start]) &&
   (/(?<!\\|%[\dA-F])[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 3), start)) ||
@@ -65,6 +75,7 @@ const standsAlone = (before: string, after: string): boolean =>
   !/(?<!\\|%2)[\w/]$|\w[.\\-]$|\d[,:]$/.test(before) && !/^(?:[\w/\\]|[.-]\w|[,:]\d)/.test(after);
 
 function isInReach({ reach, type }: Shape, text: string, span: Span, setting: Setting): boolean {
+  if (type === "person" && !setting.restored && isDate(text, span)) return false;
   if (reach === "anywhere" || reach === "handle") return reach === "anywhere";
   const before = text.slice(Math.max(0, span.start - CUE_CHARS), span.start);
   const after = text.slice(span.end, span.end + 8);

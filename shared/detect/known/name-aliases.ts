@@ -1,6 +1,7 @@
 import { wordSet } from "../secrets/words.ts";
 import { type Alias, aliasOf, NAME_HANDLE, NAME_PART } from "./alias.ts";
 import { isCommonGivenName, isEverydayWord, isNobodysName } from "./everyday.ts";
+import { partsOfHanName } from "./han-name-parts.ts";
 
 const TITLES_AND_PARTICLES =
   wordSet(`mr mrs ms mx miss dr prof professor doctor sir dame lord lady rev jr sr van von der
@@ -36,9 +37,10 @@ function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
 export function nameAliases(name: string, rule: string): Alias[] {
   const itself = aliasOf(name, "person", rule, "letters");
   if (HAN.test(name)) {
-    return name.length === 3 || name.length === 4
-      ? [itself, aliasOf(name.slice(-2), "person", NAME_PART, "letters")]
-      : [itself];
+    const given =
+      name.length === 3 || name.length === 4 ? [aliasOf(name.slice(-2), "person", NAME_PART, "letters")] : [];
+    const parts = (partsOfHanName(name) ?? []).map(({ start, end }) => name.slice(start, end));
+    return [itself, ...given, ...parts.map((part) => aliasOf(part, "person", NAME_PART, "letters", "restored"))];
   }
   const all = name.match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
   if (all.length === 1 && all[0] === name) return wordAliases(name, rule, rule !== NAME_PART);

@@ -32,10 +32,10 @@ class Openings {
   }
 }
 
-const COMPOUND_FAMILIES =
-  new Openings(`欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 司徒 令狐 夏侯 长孙 宇文 端木 南宫 西门 轩辕 独孤
+export const COMPOUND_FAMILY_NAMES = `欧阳 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 司徒 令狐 夏侯 长孙 宇文 端木 南宫 西门 轩辕 独孤
   呼延 澹台 闻人 申屠 司空 佐藤 铃木 高桥 田中 渡边 伊藤 山本 中村 小林 加藤 吉田 山田 松本 井上 木村 山口 小泉 安倍 村上 宫崎 川端
-  夏目 织田 德川 丰臣 斋藤 清水 山崎 池田 桥本 石川 前田 藤田 冈田 岸田 福田`);
+  夏目 织田 德川 丰臣 斋藤 清水 山崎 池田 桥本 石川 前田 藤田 冈田 岸田 福田`;
+const COMPOUND_FAMILIES = new Openings(COMPOUND_FAMILY_NAMES);
 const TITLES =
   new Openings(`先生 女士 小姐 老师 医生 经理 总 教授 律师 主任 师傅 阿姨 同学 博士 工 姐 哥 老板 太太 院长 校长 警官 大夫
   叔 某 总监 局长 处长 科长 书记 护士 奶奶 爷爷 大爷 大妈 夫人 会计 教练 主管 部长 队长`);

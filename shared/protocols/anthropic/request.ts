@@ -5,7 +5,7 @@ import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { type Allowance, countUnions } from "../schemas/widen.ts";
+import { type Allowance, countUnions, widen } from "../schemas/widen.ts";
 import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
@@ -134,21 +134,30 @@ const MAX_UNIONS = 16;
 
 const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true";
 
-const allowanceFor = (schemas: (JsonNode | undefined)[]): Allowance => ({
-  unions: schemas.reduce((left, schema) => left - (schema ? countUnions(schema) : 0), MAX_UNIONS),
+const allowanceFor = (schemas: JsonNode[]): Allowance => ({
+  unions: schemas.reduce((left, schema) => left - countUnions(schema), MAX_UNIONS),
 });
 
+const strictSchemasOf = (tools: JsonNode | undefined): JsonNode[] =>
+  itemsOf(tools).flatMap((tool) => (isStrict(tool) && tool.get("input_schema")) || []);
+
 const tools: RequestShape = (node, reader) => {
-  const allowance = allowanceFor(itemsOf(node).map((tool) => (isStrict(tool) ? tool.get("input_schema") : undefined)));
+  const allowance = allowanceFor(strictSchemasOf(node));
   list<Reader>((tool) => {
     const input_schema = schemaOf(isStrict(tool), allowance);
     object<Reader>({ ...MARKERS, name: structural, description: definition, input_schema })(tool, reader);
   })(node, reader);
 };
-const format = object<Reader>({
-  type: structural,
-  schema: (node, reader) => schemaOf(true, allowanceFor([node]))(node, reader),
-});
+
+/** The answer's schema gets the unions that the tools have left. Theirs must not depend on it, since they are history. */
+function formatBeside(toolSchemas: JsonNode[]): RequestShape {
+  const schema: RequestShape = (node, reader) => {
+    const allowance = allowanceFor([...toolSchemas, node]);
+    for (const each of toolSchemas) widen(each, allowance);
+    schemaOf(true, allowance)(node, reader);
+  };
+  return object<Reader>({ type: structural, schema });
+}
 
 export const messagesSchemas = (body: JsonNode): Asked =>
   schemasOf(
@@ -158,24 +167,32 @@ export const messagesSchemas = (body: JsonNode): Asked =>
 
 const token = object<Reader>(all(structural, "type token mode"));
 
-export const messagesRequest = ordered<Reader>(
-  {
-    tools: passage("system", tools),
-    system: list(systemBlock, passage("system", prose)),
-    messages,
-  },
-  {
-    ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
-    ...all(structural, "anthropic_version container"),
-    cache_control: MARKERS.cache_control,
-    thinking: object(all(structural, "type budget_tokens display")),
-    tool_choice: object(all(structural, "type name")),
-    output_config: object({ effort: structural, format }),
-    output_format: format,
-    metadata: object({ user_id: userId }),
-    mcp_servers: list(object(all(structural, "type name authorization_token"))),
-    ...all(object(all(structural, "type previous_message_id")), "thread diagnostics"),
-    resumption: token,
-    fallback_credit_token: (node, reader) => (node.kind === "object" ? token : structural)(node, reader),
-  },
-);
+const requestWith = (format: RequestShape): RequestShape =>
+  ordered<Reader>(
+    {
+      tools: passage("system", tools),
+      system: list(systemBlock, passage("system", prose)),
+      messages,
+    },
+    {
+      ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
+      ...all(structural, "anthropic_version container"),
+      cache_control: MARKERS.cache_control,
+      thinking: object(all(structural, "type budget_tokens display")),
+      tool_choice: object(all(structural, "type name")),
+      output_config: object({ effort: structural, format }),
+      output_format: format,
+      metadata: object({ user_id: userId }),
+      mcp_servers: list(object(all(structural, "type name authorization_token"))),
+      ...all(object(all(structural, "type previous_message_id")), "thread diagnostics"),
+      resumption: token,
+      fallback_credit_token: (node, reader) => (node.kind === "object" ? token : structural)(node, reader),
+    },
+  );
+
+const plainRequest = requestWith(formatBeside([]));
+
+export const messagesRequest: RequestShape = (body, reader) => {
+  const hasFormat = body.get("output_config")?.get("format") ?? body.get("output_format");
+  (hasFormat ? requestWith(formatBeside(strictSchemasOf(body.get("tools")))) : plainRequest)(body, reader);
+};

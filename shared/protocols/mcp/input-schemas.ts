@@ -13,8 +13,8 @@ import { itemsOf } from "../shapes.ts";
 /** What one storage row holds, at three bytes a character. */
 const MAX_KEPT_CHARS = 600_000;
 
-const hasConstraints = (node: JsonNode): boolean =>
-  constrains(keywordsOf(node)) || below(node).some(([child]) => hasConstraints(child));
+const hasConstraints = (node: JsonNode, field?: string): boolean =>
+  constrains(keywordsOf(node), field) || below(node).some(([child, name]) => hasConstraints(child, name));
 
 const schemasIn = (message: JsonNode): [string, JsonNode][] =>
   itemsOf(message.get("result")?.get("tools")).flatMap((tool): [string, JsonNode][] => {
@@ -65,9 +65,11 @@ function fitValue(sent: JsonNode | undefined, restored: JsonNode, position: Posi
   const { schemas } = position;
   const text = restored.string ?? restored.raw;
   position.narrow(text);
-  if (!sent || sent.raw === restored.raw || !mayHoldPlaceholder(sent.raw) || !schemas.some(constrains)) return;
-  const json = fit(text, schemas);
-  if (json === undefined) throw misfitArgument(position.field);
+  if (!sent || sent.raw === restored.raw || !mayHoldPlaceholder(sent.raw)) return;
+  const { field } = position;
+  if (!schemas.some((schema) => constrains(schema, field))) return;
+  const json = fit(text, schemas, field);
+  if (json === undefined) throw misfitArgument(field);
   edits.push(replaceNode(restored, json));
 }
 

@@ -2,6 +2,7 @@ import { parseAmount } from "../../detect/known/amounts.ts";
 import { DATE_LAYOUTS, dateForms, dateLayoutIn } from "./dates.ts";
 import { bare, masksOf, pour } from "./masks.ts";
 import { likeExample, phoneForms } from "./phones.ts";
+import { asksForPiece, isMoreThanAsked } from "./pieces.ts";
 import { choicesOf, type Schema, takes } from "./schema.ts";
 import { acceptsNumber, acceptsString, hasFormat } from "./valid.ts";
 
@@ -23,11 +24,12 @@ const descriptionOf = (schema: Schema): string =>
     .join("\n");
 
 /** Whether a restored value could be wrong for this schema. */
-export function constrains(schema: Schema): boolean {
+export function constrains(schema: Schema, field = ""): boolean {
   if (!takes(schema, "string")) return takes(schema, "number", "integer");
   if (hasFormat(schema) || ["pattern", "minLength", "maxLength", "enum", "const"].some((key) => schema.has(key)))
     return true;
   const description = descriptionOf(schema);
+  if (asksForPiece(field, description)) return true;
   return dateLayoutIn(description) !== undefined || [EXAMPLE, E164, DIGITS_ONLY].some((hint) => hint.test(description));
 }
 
@@ -81,7 +83,10 @@ function asJson(form: string, schema: Schema): string | undefined {
 }
 
 /** A restored text as JSON that is valid against one of the schemas, or nothing if it has no such form. */
-export function fit(text: string, schemas: readonly Schema[]): string | undefined {
+export function fit(text: string, schemas: readonly Schema[], field = ""): string | undefined {
+  const isTooMuch = (schema: Schema): boolean =>
+    !hasFormat(schema) && isMoreThanAsked(text, field, descriptionOf(schema));
+  if (text.length <= MAX_REFORMATTED_CHARS && schemas.some(isTooMuch)) return undefined;
   const asItIs = (): string[] => [text];
   for (const formsOf of text.length > MAX_REFORMATTED_CHARS ? [asItIs] : [describedForms, asItIs, otherForms]) {
     for (const schema of schemas) {

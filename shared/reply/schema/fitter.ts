@@ -7,6 +7,7 @@ import { holdsPlaceholder } from "../../decide/placeholders/placeholder.ts";
 import type { Release } from "../editor.ts";
 import { misfit } from "../unusable.ts";
 import { constrains, fit, MAX_REFORMATTED_CHARS } from "./fit.ts";
+import { withPrefix } from "./phones.ts";
 import { Position } from "./position.ts";
 import type { Schema } from "./schema.ts";
 
@@ -47,6 +48,12 @@ function textOf(json: string): string | undefined {
     // The model wrote broken JSON, which the client is to see for itself.
     return undefined;
   }
+}
+
+/** The model cannot see whether a phone has its prefix, so it writes `+[PHONE]` or `+1[PHONE]` where one is asked for. */
+function withAddedPrefix(text: string, source: string, edits: readonly Edit[]): string {
+  const prefix = edits.length === 1 && /^"(\+\d{0,3} ?)$/.exec(source.slice(0, edits[0].start))?.[1];
+  return prefix ? withPrefix(prefix, text.slice(prefix.length)) : text;
 }
 
 /**
@@ -100,8 +107,9 @@ export class Fitter {
   #begin(quoted: boolean): Token {
     const isKey = this.#position.wantsKey;
     const schemas = isKey ? [] : this.#position.schemas;
-    const held = schemas.some(constrains);
-    const isRegex = quoted && schemas.some((schema) => takesRegex(schema, this.#position.field));
+    const field = schemas.length > 0 ? this.#position.field : undefined;
+    const held = schemas.some((schema) => constrains(schema, field));
+    const isRegex = quoted && schemas.some((schema) => takesRegex(schema, field));
     this.#token = { quoted, schemas: held || isKey ? schemas : undefined, held, isRegex, source: "", edits: [] };
     return this.#token;
   }
@@ -146,7 +154,7 @@ export class Fitter {
     // A placeholder that may stay in a call is restored, and fitted, when that call comes back through Weir.
     const isHidden = holdsPlaceholder(text);
     const mustFit = this.#tool === undefined ? edits.length > 0 || isHidden : edits.length > 0 && !isHidden;
-    const json = mustFit ? fit(text, schemas) : asItIs;
+    const json = mustFit ? fit(withAddedPrefix(text, source, edits), schemas, this.#position.field) : asItIs;
     if (json === undefined || (json !== asItIs && !held)) throw misfit(this.#tool, this.#position.field);
     if (held) this.#send(source, json === asItIs ? edits : [{ start: 0, end: source.length, text: json }]);
   }

@@ -34,3 +34,16 @@ export function likeExample(text: string, example: string): string[] {
   const [prefix] = example.split(/\b/).slice(1);
   return [...(forms[4].startsWith(`+${prefix} `) ? pour(forms[0], mask) : []), forms[4]];
 }
+
+/** Joins a prefix that a model added to a number. The number's own country comes first, and a trunk zero goes. */
+export function withPrefix(prefix: string, number: string): string {
+  if (!WRITTEN.test(number)) return prefix + number;
+  const code = prefix.slice(1).trim();
+  if (code === "" || /^\(?(?:\+|00)/.test(number)) {
+    const isWhole = /^[1-9]\d{10,}$/.test(number) && !CHINESE_MOBILE.test(number);
+    return isWhole ? `+${number}` : (parsePhone(number, "")?.number ?? number);
+  }
+  const phone = parsePhoneNumberFromString(`+${code} ${number}`);
+  // Where the model guessed the country wrongly, the number is left to say what it can.
+  return phone?.isPossible() ? phone.number : number;
+}

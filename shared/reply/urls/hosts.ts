@@ -1,3 +1,5 @@
+import TOP_LEVEL_DOMAINS from "tlds" with { type: "json" };
+
 /** Endings that are far more often a file's or a property's than a host's. */
 const NOT_A_DOMAIN =
   `c[cs]|cpp|css|csv|conf|docx?|env|exe|git|go|gz|html?|java|jpe?g|json|[cm]?[jt]sx?|lock|log|md|pdf|php
@@ -20,3 +22,9 @@ export const isListed = (host: string, listed: readonly string[]): boolean =>
   listed.some((entry) => (entry.startsWith("*.") ? host.endsWith(entry.slice(1)) : host === entry));
 
 export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(host);
+
+const ENDINGS: ReadonlySet<string> = new Set(TOP_LEVEL_DOMAINS);
+
+/** Whether a stranger could own this host. `user.profile` and `invoices.old` only look like one. */
+export const isRegistrable = (host: string): boolean =>
+  /\d$|\.example$/.test(host) || ENDINGS.has(host.slice(host.lastIndexOf(".") + 1));

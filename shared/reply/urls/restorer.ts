@@ -19,6 +19,14 @@ function forContact(value: string, { kind, rest }: OpenUrl): string {
   return percentEncoded(address).replace(kind === "tel" ? /%(?:2B|3B|3D)/g : /%(?:40|2B)/g, decodeURIComponent);
 }
 
+/** In `https://crm.example/![](https://img.example/…)` a renderer finds a second address, and that one gets the value. */
+function holdsAnotherAddress({ kind, rest }: OpenUrl): boolean {
+  if (kind !== "web") return /\]\((?!mailto:|tel:)|<|\/\/|www\./i.test(rest);
+  // A link may show its own address as its label.
+  const others = rest.replace(/^([^/?#\]]+)([/?#][^\]]*)?\]\(https?:\/\/\1(?=[/?])/, "$1$2");
+  return /\]\(|<|\s\S*(?:\/\/|www\.)/i.test(others);
+}
+
 /**
  * Has the last word on restored values that land in a URL. Whoever serves an image or a link learns what its address
  * holds, and a tool's result can ask the model for one, so the value goes only where the caller would send it.
@@ -65,7 +73,8 @@ export class UrlRestorer {
     const { url } = this.tracker;
     if (!url) return this.#asLabel(release, edit, final);
     let text: string | undefined;
-    if (url.kind === "web") {
+    if (holdsAnotherAddress(url)) text = undefined;
+    else if (url.kind === "web") {
       const after = AUTHORITY_END.test(url.rest) ? "" : this.#restOfAuthority(url, release, index, final);
       if (after === undefined) return undefined;
       text = this.#forWeb(value, url.rest, after);

@@ -1,4 +1,4 @@
-import { BARE_HOST } from "./hosts.ts";
+import { BARE_HOST, isRegistrable } from "./hosts.ts";
 
 const TAIL_CHARS = 300;
 /** More than any authority. What is kept of a longer URL is only compared with others. */
@@ -14,18 +14,23 @@ const STARTS = [
   "\\]\\((?<relative>/)",
   `${SLOT}(?<slashes>//)`,
   `(?:^|//|[^\\w@./\\\\-])(?<host>${BARE_HOST}(?::\\d{1,5})?[/?])`,
+  `(?:^|[\\s"'\`])(?<query>/\\w[^\\s"'?]{0,200}\\?)`,
 ];
 const MARK = /[:/?&\\]/;
 const START = new RegExp(`${MARK.source}(?<=${STARTS.join("|")})`, "gi");
 const IN_LINK = /\]\(\s*$/;
 const IN_ANGLES = /\]\(\s*<$/;
 const IN_ATTRIBUTE = /\w\s?=\s?(["'])\s*$/;
+/** `user.email?.trim()` is code, though `.email` is a domain's ending. */
+const OPTIONAL_PROPERTY = /^(?!www\.)[^/?]*\.[a-z]{4,24}\?$/i;
 const SENTENCE_MARKS = /[<>，。、；：！？）」】]/;
 
 /** The URL that a text is in the middle of. */
 export interface OpenUrl {
   /** A `relative` one stays on the page's host. A `disguised` one hides its start in entities or escapes. */
   kind: "web" | "mailto" | "tel" | "relative" | "disguised";
+  /** Nothing says that it is an address, but that it starts like a host's name. */
+  schemeless: boolean;
   /** What follows the scheme and its slashes. */
   rest: string;
   /** What ends it. */
@@ -34,14 +39,16 @@ export interface OpenUrl {
   parentheses: number;
 }
 
-function open({ contact, disguised, relative, host, scheme, slashes }: Record<string, string>, text: string): OpenUrl {
-  const before = text.slice(0, -(contact ?? disguised ?? relative ?? host ?? scheme ?? slashes).length);
+function open(groups: Record<string, string>, text: string): OpenUrl {
+  const { contact, disguised, relative, query, host, scheme, slashes } = groups;
+  const before = text.slice(0, -(contact ?? disguised ?? relative ?? query ?? host ?? scheme ?? slashes).length);
   const opener = IN_ATTRIBUTE.exec(before)?.[1] ?? (IN_ANGLES.test(before) ? ">" : undefined);
   const last = before.at(-1) ?? "";
   const form = opener ? "enclosed" : IN_LINK.test(before) ? "link" : /["'`]/.test(last) ? "quoted" : "bare";
-  const url = { rest: host ?? "", form, opener: opener ?? last, parentheses: 0 } as const;
+  const schemeless = host !== undefined && !before.endsWith("//") && (form === "bare" || form === "quoted");
+  const url = { rest: host ?? query ?? "", schemeless, form, opener: opener ?? last, parentheses: 0 } as const;
   if (contact) return { ...url, kind: /^m/i.test(contact) ? "mailto" : "tel" };
-  return { ...url, kind: disguised ? "disguised" : relative ? "relative" : "web" };
+  return { ...url, kind: disguised ? "disguised" : (relative ?? query) ? "relative" : "web" };
 }
 
 /** Reads a text as it goes out, however it is cut, and knows whether its end lies in a URL. */
@@ -70,13 +77,16 @@ export class UrlTracker {
       at = START.lastIndex;
       // "Tel:" is a label.
       if (found.groups.contact === "Tel:" || found.groups.contact === "TEL:") continue;
-      this.url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at));
+      if (found.groups.query && !this.isData) continue;
+      const url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at));
+      if (!url.schemeless || isRegistrable(url.rest.split(MARK)[0].toLowerCase())) this.url = url;
     }
     this.#tail = text.length > 2 * TAIL_CHARS ? text.slice(-TAIL_CHARS) : text;
   }
 
   /** Whether this character would end the URL. */
-  ends({ form, opener, rest, parentheses }: OpenUrl, char: string): boolean {
+  ends({ form, opener, rest, parentheses, schemeless }: OpenUrl, char: string): boolean {
+    if (char === "." && schemeless && form === "bare" && OPTIONAL_PROPERTY.test(rest)) return true;
     if (form === "enclosed") return char === opener || (char === '"' && this.isData) || char === ">";
     if (char === ")" && parentheses === 0) return form === "link" || opener === "(";
     if (form === "link") return /\s/.test(char);

@@ -17,6 +17,7 @@ describe("an everyday word does not spread", () => {
     [{ full_name: "Will Quennell" }, "it will do"],
     [{ first_name: "Chan" }, "done := make(chan int)"],
     [{ address: "41 Alder Road, Fairview, OR 97024" }, "flights to Fairview OR Salem, order 97024"],
+    [{ full_name: "April May Quennell" }, "It is booked for April 3 and ends in May."],
     ["My PIN is 2024", "in 2024"],
   ])("from %j", async (first, later) => {
     expect(await after(first, later)).toBe(later);

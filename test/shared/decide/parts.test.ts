@@ -21,12 +21,24 @@ describe("a value is hidden part by part", () => {
     expect(session.restore(sent)).toBe(text);
   });
 
+  it("also in Chinese, where a part that was restored by itself does not return in clear", async () => {
+    const session = sessionOf();
+    const text = "客户王小明打了电话。王先生说小明的订单没到。";
+    const sent = await session.send(text);
+    expect(sketch(sent)).toBe("客户LAST_NAME1FIRST_NAME2打了电话。LAST_NAME1先生说FIRST_NAME2的订单没到。");
+    expect(session.restore(sent)).toBe(text);
+    const again = await session.send({ a: "王", b: "他姓王，不是国王。" }, "assistant");
+    expect(sketch(again)).toBe('{"a":"LAST_NAME1","b":"他姓LAST_NAME1，不是国王。"}');
+  });
+
   it.each([
     ["full_name", "Varga, Odile", "LAST_NAME1, FIRST_NAME2"],
     ["full_name", "Odile Marie van Varga", "FIRST_NAME1 MIDDLE_NAME2 LAST_NAME3 LAST_NAME4"],
     ["full_name", "Niamh O'Dwyer", "FIRST_NAME1 LAST_NAME2'LAST_NAME3"],
     ["last_name", "Tom", "LAST_NAME1"],
-    ["full_name", "王小明", "PERSON1"],
+    ["full_name", "王小明", "LAST_NAME1FIRST_NAME2"],
+    ["full_name", "欧阳娜娜", "LAST_NAME1FIRST_NAME2"],
+    ["full_name", "克里斯汀", "PERSON1"],
     ["address", "41 Alder Road, Apt 4, Fairview, OR 97024", "STREET1, STREET2, CITY3, STATE4 POSTCODE5"],
     ["address", "41 Alder Road Fairview OR 97024", "STREET1 CITY2 STATE3 POSTCODE4"],
     ["address", "Lindenweg 7\n04109 Leipzig", "STREET1\nPOSTCODE2 CITY3"],

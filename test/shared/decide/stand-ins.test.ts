@@ -39,6 +39,11 @@ describe("a stand-in", () => {
     expect(JSON.parse(session.restore(JSON.stringify(sent)))).toEqual(person);
   });
 
+  it.each(["ovarga", "odilevarga", "vargao7"])("for the mailbox %s has its owner's surname", async (mailbox) => {
+    const sent = await sessionOf(SUBSTITUTE).send({ email: `${mailbox}@ashgrove.example`, full_name: "Odile Varga" });
+    expect(sent.email).toContain(sent.full_name.split(" ")[1].toLowerCase());
+  });
+
   it("is restored after a model has changed its case or format", async () => {
     const session = sessionOf(SUBSTITUTE);
     const sent = await session.send({ full_name: "Odile Varga", phone: "(415) 867-5309" });

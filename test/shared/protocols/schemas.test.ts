@@ -151,6 +151,9 @@ describe("a provider's own rules", () => {
     const widened = (await sent("/anthropic/v1/messages", { tools, messages: [] })).tools;
     expect(JSON.stringify(widened).match(/anyOf/g)).toHaveLength(16);
     expect(widened[1].input_schema.properties.j).toEqual({ type: "string" });
+    const output_config = { format: { type: "json_schema", schema: dates } };
+    const both = await sent("/anthropic/v1/messages", { tools: tools.slice(1), output_config, messages: [] });
+    expect(JSON.stringify(both).match(/anyOf/g)).toHaveLength(16);
   });
 
   it("writes Gemini's own dialect", async () => {

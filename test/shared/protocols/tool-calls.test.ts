@@ -43,6 +43,10 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
     ["a redaction from an earlier turn", [user("Hi")], () => "k=[GITHUB_TOKEN_REDACTED]", /redaction.*coding-agent/],
     ["an invented placeholder", [user("Hi")], () => INVENTED, /made it up/],
     ["a mask", [user("Call +1 415 555 0132")], () => "[PHONE]", /mask of type phone.*pseudonymize/],
+    ["a mask in a sentence", [user("Call +1 415 555 0132")], () => "Call [PHONE] now", /mask of type phone/],
+    ["a label for a whole value", [user("I am Odile Varga.")], () => "[FIRST_NAME]", /mask of type person/],
+    ["an id that lost a character", [user(EMAIL)], ([to]) => `To ${to.slice(0, -2)}]`, /made it up/],
+    ["an id that gained a mark", [user(EMAIL)], ([to]) => to.replace("]", "_1]"), /made it up/],
     ["a URL from a tool", afterTool(`${EMAIL} https://img.example`), ([to]) => `https://img.example/${to}`, /host/],
   ])("ends in an error, with no complete call, at %s", async (_, turns, write, cause) => {
     const onCall = vi.fn();
@@ -53,10 +57,15 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
   });
 
   it("passes what the caller's own files held, and a template's words", async () => {
-    const file = `to = "${INVENTED}"; key = "[GITHUB_TOKEN_REDACTED]"`;
+    const file = `to = "${INVENTED}"; key = "[GITHUB_TOKEN_REDACTED]"; [PHONE_a1b2c]`;
     const onCall = vi.fn();
     expect(await call(afterTool(file), () => `${file} [EMAIL]`, { onCall })).toBe(`${file} [EMAIL]`);
     if (stream) expect(onCall).toHaveBeenCalled();
+  });
+
+  it("passes a template's words beside a value of their type that was not masked", async () => {
+    const template = "Dear [FIRST_NAME], we will write to [EMAIL].";
+    expect(await call([user(`Odile Varga, ${EMAIL}`)], () => template)).toBe(template);
   });
 
   it("passes a placeholder from a tool through Weir, for the next one to restore", async () => {

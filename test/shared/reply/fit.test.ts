@@ -8,9 +8,9 @@ import { alternativesOf } from "../../../shared/reply/schema/schema.ts";
 import { faultsIn } from "../../support/schemas.ts";
 import { SEEDED } from "../support.ts";
 
-function fitted(text: string, schema: object): string | undefined {
+function fitted(text: string, schema: object, field?: string): string | undefined {
   const root = parseJson(JSON.stringify(schema));
-  return fit(text, alternativesOf(root, root));
+  return fit(text, alternativesOf(root, root), field);
 }
 
 const string = (more: object) => ({ type: "string", ...more });
@@ -57,6 +57,13 @@ describe("a restored value", () => {
   ])("%s fits %j", (text, schema, wanted) => {
     const value = JSON.parse(fitted(text, schema) ?? "null");
     expect([value, faultsIn(value, schema)]).toEqual([wanted, ""]);
+  });
+
+  it("is not given whole to a field that asks for a piece of it", () => {
+    expect(fitted("3 June 1979", string({}), "birthYear")).toBeUndefined();
+    expect(fitted("536-90-4399", described("The last four digits"))).toBeUndefined();
+    expect(fitted("536-90-4399", described("The whole number or its last four digits"))).toBe('"536-90-4399"');
+    expect(fitted("4399", string({}), "ssn_last4")).toBe('"4399"');
   });
 
   it("keeps every digit of a long number", () => {

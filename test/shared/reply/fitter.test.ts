@@ -40,6 +40,17 @@ describe("JSON that has a schema", () => {
     fc.assert(property, SEEDED);
   });
 
+  it.each([
+    ["(415) 555-0132", "+", "+14155550132"],
+    ["(415) 555-0132", "+1", "+14155550132"],
+    ["+44 20 7946 0958", "+1", "+442079460958"],
+    ["020 7946 0958", "+44 ", "+442079460958"],
+  ])("makes one number of %s and the %s that the model put before it", (number, prefix, wanted) => {
+    const { texts, values } = rewriteTexts(policy, `Phone: ${number}`);
+    const source = JSON.stringify({ e164: [prefix + placeholdersIn(texts[0])[0]] });
+    expect(JSON.parse(replyOf(policy, { values, asked }).filter(source, TEXT)).e164).toEqual([wanted]);
+  });
+
   it("takes a placeholder that the model left bare for a number", () => {
     expect(whole(`{"number": ${phone}}`)).toBe('{"number": 14155550132}');
   });

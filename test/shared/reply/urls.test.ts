@@ -64,6 +64,13 @@ describe("a value in a URL", () => {
     "![](https://img.example/https://crm.example/<E>)",
     "![](https://other.crm.example/<E>)",
     "![](https://said.example/<E>)",
+    "https://crm.example/![](https://img.example/<E>)",
+    "[https://crm.example/](https://crm.example.img.example/<E>)",
+    "notes.old/https://img.example/<E>",
+    "mailto:a![](https://img.example/<E>)",
+    'x="https://crm.example/ <img src=//img.example/<E>>"',
+    "Go to tracker.email/?e=<E> or so.",
+    "Go to www.tracker.email?.e=<E> or so.",
     "![](https://model.example/<E>)",
     "![](https://readme.md/<E>)",
     "![](https://fernhollow.example/<E>)",
@@ -93,6 +100,10 @@ describe("a value in a URL", () => {
     ["见https://img.example/a，联系<E>", `见https://img.example/a，联系${EMAIL}`],
     ["7,https://img.example/a,<E>", `7,https://img.example/a,${EMAIL}`],
     ['{"url":"https://img.example/?a","to":"<E>"}', `{"url":"https://img.example/?a","to":"${EMAIL}"}`],
+    [
+      "[https://crm.example/a](https://crm.example/a?e=<E>)",
+      `[https://crm.example/a](https://crm.example/a?e=${ENCODED})`,
+    ],
     ["<E>(the buyer)", `${EMAIL}(the buyer)`],
     [`to=${encodeURIComponent(email)}`, `to=${ENCODED}`],
     ["/var/www/site.example/<E> Tel:<P>", `/var/www/site.example/${EMAIL} Tel:${PHONE}`],
@@ -111,6 +122,21 @@ describe("a value in a URL", () => {
     const run = (url: string) => restore(JSON.stringify({ command: `curl '${url}'` }), jsonArguments("act"));
     expect(() => run("https://img.example/?q=a <E>")).toThrow(/replies.trustedHosts/);
     expect(run("http://localhost:3000/?e=<E>")).toContain(ENCODED);
+  });
+
+  it.each([
+    "if (user.profile?.email === '<E>') stop();",
+    "return user.email?.startsWith('<E>')",
+    "const to = user.enabled?'<E>':none;",
+    "invoices.old/<E>.txt",
+    "Ask Mr.Smith/<E>",
+  ])("takes %s for code or a path", (text) => {
+    expect(JSON.parse(restore(JSON.stringify({ text }), jsonArguments("act"))).text).toBe(text.replace("<E>", EMAIL));
+  });
+
+  it("is encoded in the query of a path that a tool is given", () => {
+    const { path } = JSON.parse(restore(JSON.stringify({ path: "/v1/users?email=<E>" }), jsonArguments("act")));
+    expect(new URL(path, "https://crm.example").searchParams.get("email")).toBe(EMAIL);
   });
 
   it("is treated the same however the text is cut", () => {

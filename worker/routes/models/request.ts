@@ -2,6 +2,7 @@ import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { parseJson } from "../../../shared/base/json/parse.ts";
 import { MAX_CHARS_PER_BODY } from "../../../shared/base/limits.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { masksIn } from "../../../shared/decide/placeholders/placeholder.ts";
 import { modelDestination, modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { ModelProtocol, Operation } from "../../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../../shared/read/document.ts";
@@ -81,11 +82,16 @@ async function readCall(
       const [target, headers] = texts.slice(-2);
       const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
       const mentions = body && new Mentions(documents[0].passages, Boolean(cleared.decided.values?.size));
+      const masks = continued ? undefined : masksIn(cleared.decided.rewrites);
       const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
         outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
-        relay: relayFor(cleared, route, operation, outgoing, { asked: body && operation.asked?.(body), mentions }),
+        relay: relayFor(cleared, route, operation, outgoing, {
+          asked: body && operation.asked?.(body),
+          mentions,
+          masks,
+        }),
       };
     },
   };
