@@ -31,7 +31,7 @@ export const EXAMPLES: Record<string, Example> = {
   chinese: {
     label: "Chinese",
     text: "你好，我叫王芳，手机号是13812345678，邮箱是 wang.fang@163.com。请帮我查一下订单。",
-    reply: "{PERSON}您好，订单已发货，物流信息会发到 {EMAIL}。",
+    reply: "{LAST_NAME}{FIRST_NAME}您好，订单已发货，物流信息会发到 {EMAIL}。",
   },
   request: {
     label: "Whole request",

@@ -78,11 +78,11 @@ async function readCall(
     disclosures: [{ destination: modelDestination(settings, route.name, operation), documents, additions }],
     insteadOf: (refusal) => body && fixedReply(call, operation, body, refusal),
     write([cleared]) {
-      const { texts } = cleared;
+      const { texts, decided } = cleared;
       const [target, headers] = texts.slice(-2);
       const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
-      const mentions = body && new Mentions(documents[0].passages, Boolean(cleared.decided.values?.size));
-      const masks = continued ? undefined : masksIn(cleared.decided.rewrites);
+      const mentions = body && new Mentions(documents[0].passages, Boolean(decided.values?.size));
+      const masks = continued || decided.kind !== "passed" ? undefined : masksIn(decided.rewrites);
       const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
