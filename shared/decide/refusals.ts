@@ -2,8 +2,10 @@ import type { RefusalData } from "../base/refusal.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import { toPoints, type Units } from "../policy/price.ts";
 import type { Marker } from "./placeholders/markers.ts";
-import { parsePlaceholder } from "./placeholders/placeholder.ts";
 import type { Kind } from "./vault/vault.ts";
+
+/** Also a miscopied one. */
+const ID_AND_MARK = /_[a-z\d]{5,12}(?:_[a-z\d]{1,2})?$/;
 
 const where = (field: string): string => (field ? ` in the field "${field}"` : "");
 
@@ -21,7 +23,7 @@ export function notCleared({ type, source }: Kind, field: string, policy: Effect
 }
 
 export function notRestorable({ kind, canonical }: Marker, field: string): RefusalData {
-  const type = kind === "redaction" ? "secret" : (parsePlaceholder(canonical)?.label ?? canonical.slice(1, -1));
+  const type = kind === "redaction" ? "secret" : canonical.slice(1, -1).replace(ID_AND_MARK, "");
   const remedy =
     kind === "placeholder"
       ? "Send the x-weir-session of the call that it came from."
