@@ -12,7 +12,7 @@ export const CACHE_SHARES = {
   effectivePolicies: 1 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
   lookups: 0.25 * MB,
-  passages: 12 * MB,
+  passages: 11 * MB,
   /** The vaults of the session objects that live in this isolate. */
   sessions: 8 * MB,
   /** What the Worker knows of those sessions, so that only what is new travels. */

@@ -23,6 +23,8 @@ export interface Operation {
   framing?: Framing;
   /** Its reply is a stream even when that is not sent as server-sent events. */
   alwaysStreams?: boolean;
+  /** For a stream with no place for an error. So much of it is held back, so that most failures get their status. */
+  heldChars?: number;
   /** Adds an instruction after the end of the conversation, for asking the model again. */
   withNote?(body: JsonNode, note: string): Edit[];
   /** A reply of Weir's own that says `text`: events if the call asked for a stream, JSON otherwise. */

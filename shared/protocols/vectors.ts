@@ -61,10 +61,10 @@ class VectorStream implements StreamRewriter {
     return this.#release(this.#tail);
   }
 
-  /** The JSON stays unfinished, which no client takes for a reply. */
-  fail(): string {
+  /** The JSON stays unfinished, which no client takes for a reply. Whoever looks at it finds the cause at its end. */
+  fail({ code, message }: Refusal): string {
     this.broken = true;
-    return "";
+    return `\n${code}: ${message}`;
   }
 
   #hold(text: string): "" {
@@ -83,8 +83,9 @@ class VectorStream implements StreamRewriter {
   }
 }
 
-export const VECTOR_REPLY: Pick<Operation, "reply" | "stream" | "alwaysStreams"> = {
+export const VECTOR_REPLY: Pick<Operation, "reply" | "stream" | "alwaysStreams" | "heldChars"> = {
   reply: data,
   stream: (reply) => new VectorStream(reply),
   alwaysStreams: true,
+  heldChars: 250_000,
 };

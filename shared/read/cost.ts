@@ -16,7 +16,7 @@ const BYTES_PER_OBJECT = 400;
 const COPIES_OF_TEXT = 2;
 
 /** Looking at a body this short would take longer than it is worth. */
-const SHORT_BODY_BYTES = 100_000;
+export const SHORT_BODY_BYTES = 100_000;
 const SHORT_BODY_FACTOR = 10;
 const WINDOWS = 256;
 const WINDOW_BYTES = 128;
@@ -25,7 +25,10 @@ const [SPACE, QUOTE, PERCENT, AMPERSAND, COMMA, BRACE, LINE_FEED] = [...' "%&,{\
 const isContinuation = (byte: number): boolean => byte >> 6 === 2;
 
 /** What a body consists of, going by short windows spread over it. One with no space or punctuation is in a file. */
-function sample(bytes: Uint8Array): { chars: number; textChars: number; values: number; objects: number } {
+function sample(
+  bytes: Uint8Array,
+  bodyBytes: number,
+): { chars: number; textChars: number; values: number; objects: number } {
   const stride = Math.floor(bytes.length / WINDOWS);
   let [chars, textChars, values, objects] = [0, 0, 0, 0];
   for (let window = 0; window < WINDOWS; window++) {
@@ -41,16 +44,19 @@ function sample(bytes: Uint8Array): { chars: number; textChars: number; values: 
     chars += length;
     if (isText) textChars += length;
   }
-  const scale = stride / WINDOW_BYTES;
+  const scale = bodyBytes / (WINDOWS * WINDOW_BYTES);
   return { chars: chars * scale, textChars: textChars * scale, values: values * scale, objects: objects * scale };
 }
 
-/** The memory that reading and rewriting a body will take, before anything is parsed. Its findings come on top. */
-export function workBytesOf(bytes: Uint8Array): number {
-  if (bytes.length <= SHORT_BODY_BYTES) return bytes.length * SHORT_BODY_FACTOR;
-  const { chars, textChars, values, objects } = sample(bytes);
+/**
+ * The memory that reading and rewriting a body will take, before anything is parsed. Its findings come on top. `bytes` may
+ * be only the start of a body of `length` bytes, if it is more than a short body.
+ */
+export function workBytesOf(bytes: Uint8Array, length = bytes.length): number {
+  if (bytes.length <= SHORT_BODY_BYTES) return length * SHORT_BODY_FACTOR;
+  const { chars, textChars, values, objects } = sample(bytes, length);
   // One character outside ASCII makes V8 take two bytes for all of them.
-  const width = isAscii(bytes) ? 1 : 2;
+  const width = length === bytes.length && isAscii(bytes) ? 1 : 2;
   const copied = textChars + (COPIES_OF_TEXT - 1) * Math.min(textChars, MAX_CHARS_PER_BODY);
-  return bytes.length + width * (chars + copied) + values * BYTES_PER_VALUE + objects * BYTES_PER_OBJECT;
+  return length + width * (chars + copied) + values * BYTES_PER_VALUE + objects * BYTES_PER_OBJECT;
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as limits from "../../shared/base/limits.ts";
 import { CHAT, newSession, say, saying } from "../support/chat.ts";
 import type { Headers, TestGateway, TestTenant } from "../support/gateway.ts";
+import { sse } from "../support/upstream.ts";
 import { chatOf, customer, history, MILLION_TOKENS, type Spelling, said, TABLES, times, withImage } from "./inputs.ts";
 
 const CANARY = customer(7).email;
@@ -28,7 +29,7 @@ export class Sender {
   }
 
   static async on(gateway: TestGateway): Promise<Sender> {
-    const upstreams = { openai: { media: "allow" }, crm: { protocol: "http" } };
+    const upstreams = { openai: { media: "allow" }, crm: { protocol: "http" }, desk: { protocol: "mcp" } };
     return new Sender(gateway, await gateway.tenant({ upstreams }));
   }
 
@@ -51,6 +52,17 @@ export class Sender {
   toolResult(body: string, type: string, headers?: Headers): Promise<string> {
     this.#result = { body, type };
     return this.#check(this.#tenant.post(TOOL, {}, headers), [200]);
+  }
+
+  async streamedMcpResult(text: string, headers?: Headers): Promise<void> {
+    const message = { jsonrpc: "2.0", id: 1 };
+    this.#result = {
+      body: sse({ ...message, result: { content: [{ type: "text", text }] } }),
+      type: "text/event-stream",
+    };
+    const call = { ...message, method: "tools/call", params: { name: "list", arguments: {} } };
+    const events = await this.#check(this.#tenant.post("/desk/search", call, headers), [200]);
+    assert.ok(events.length > text.length, events.slice(-300));
   }
 
   /** The call after a load. */
@@ -79,11 +91,14 @@ const loads: Record<string, Load> = {};
 
 const conversations =
   (count: number, spelling: Spelling, session: () => Headers | undefined): Load =>
-  (sender) =>
-    atOnce(count, async (seed) => {
-      const [messages, headers] = [history(MILLION_TOKENS, spelling, seed), session()];
+  (sender) => {
+    // Made first, since workerd closes a connection on which nothing comes meanwhile.
+    const histories = times(count, (seed) => history(MILLION_TOKENS, spelling, seed));
+    return atOnce(count, async (seed) => {
+      const [messages, headers] = [histories[seed], session()];
       for (const left of [6, 3, 0]) await sender.chat(chatOf(messages.slice(0, messages.length - left)), headers);
     });
+  };
 
 /** Inputs that are just within each limit, or just over one. They are not all ASCII, which doubles their size. */
 const { MAX_CHARS_PER_BODY, MAX_PASSAGES_PER_BODY, MAX_JSON_VALUES, MAX_SEGMENTS_PER_PASSAGE, MAX_FINDINGS_PER_CALL } =
@@ -162,6 +177,14 @@ for (const [where, session] of Object.entries(SESSIONS)) {
   loads[`16 tool results of 0.5 MB at once, ${where}`] = (sender) => {
     const rows = JSON.stringify(times(10_000, (id) => ({ id, sku: `A-${id}`, state: "open", n: id % 7 })));
     return atOnce(16, () => sender.toolResult(rows, "application/json", session()));
+  };
+  loads[`16 streamed MCP results of 1 MB at once, ${where}`] = (sender) => {
+    const rows = JSON.stringify(times(20_000, (id) => ({ id, sku: `A-${id}`, state: "won’t fix", n: id % 7 })));
+    return atOnce(16, () => sender.streamedMcpResult(rows, session()));
+  };
+  loads[`20,000 customers as a streamed MCP result, three at once, ${where}`] = (sender) => {
+    const table = TABLES.json(20_000);
+    return atOnce(3, () => sender.streamedMcpResult(table, session()));
   };
   for (const [name, [make, status]] of Object.entries(AT_LIMITS)) {
     loads[`${name}, three at once, ${where}`] = (sender) => {

@@ -23,10 +23,10 @@ export class MeasuredGateway {
     return (await this.sender.gateway.runtime.memory()).live;
   }
 
-  /** What the caches hold and what their shares add up to, by their own count. */
-  async caches(): Promise<{ held: number; shares: number }> {
-    const { held, shares }: any = await (await fetch(`${this.sender.gateway.url}/_test/caches`)).json();
-    return { held: held / MB, shares: shares / MB };
+  /** What the caches hold by their own count. */
+  async caches(): Promise<{ held: number }> {
+    const { held }: any = await (await fetch(`${this.sender.gateway.url}/_test/caches`)).json();
+    return { held: held / MB };
   }
 
   /** The peak of a load and of the small call after it. */

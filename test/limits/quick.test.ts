@@ -6,8 +6,8 @@ import { LOADS, Sender } from "./loads.ts";
 const gateway = useGateway({ heapMegabytes: 100 });
 
 test.for([
-  "20,000 customers as json from a tool, in a session",
   "16 tool results of 0.5 MB at once, with no session",
+  "16 streamed MCP results of 1 MB at once, in a session",
   "a 16 MiB image, three at once, in a session",
   "100,000 short messages, three at once, in a session",
   "11 MB of text with curly quotes, three at once, in a session",

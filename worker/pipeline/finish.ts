@@ -1,20 +1,20 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
 import type { Outcome } from "../../shared/features/audit/record.ts";
 import { writeRecord } from "../objects/audit/writer.ts";
-import { Reservation } from "../platform/memory.ts";
+import { MIN_COUNTED_BYTES, Reservation, SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 import { noteEnded, Stopping } from "./open-calls.ts";
 import { isUpstreams } from "./recorder.ts";
 
-/** Less than this is within the isolate's margin, even for many calls at once. */
-const MIN_COUNTED_BYTES = 50_000;
+export type ReplyBody = string | Uint8Array | null;
+
 const reservations = new WeakMap<CallContext["recorder"], Reservation>();
 
-/** Counts what a call keeps in memory while its upstream answers. */
-export function reserveUntilFinished(call: CallContext, bytes: number): void {
+/** Counts what a call keeps in memory while its upstream answers. `shared` names what other calls may keep too. */
+export function reserveUntilFinished(call: CallContext, bytes: number, shared?: object): void {
   if (bytes < MIN_COUNTED_BYTES) return;
   const reservation = new Reservation(call.tenant.id);
-  reservation.relay(bytes);
+  reservation.relay(bytes, shared);
   reservations.set(call.recorder, reservation);
 }
 
@@ -30,10 +30,24 @@ export function finish(call: CallContext, outcome: Outcome, status: number): voi
   if (!call.dryRun) for (const hooks of call.hooks) hooks.finished?.(call, record);
 }
 
+/** A long reply stays in memory until its client has taken it, and only a write tells when that is. */
+function counted(call: CallContext, body: ReplyBody): BodyInit | null {
+  if (body === null || body.length <= SMALL_BYTES) return body;
+  const bytes = typeof body === "string" ? new TextEncoder().encode(body) : body;
+  const { readable, writable } = new FixedLengthStream(bytes.length);
+  const writer = writable.getWriter();
+  const reservation = new Reservation(call.tenant.id);
+  reservation.leave(bytes.length);
+  // They fail only because the client has left.
+  const taken = Promise.allSettled([writer.write(bytes), writer.close()]);
+  call.background.waitUntil(taken.then(reservation.release.bind(reservation)));
+  return readable;
+}
+
 /** Ends a call with a whole reply. */
-export function respond(call: CallContext, body: BodyInit | null, status: number, headers: Headers): Response {
+export function respond(call: CallContext, body: ReplyBody, status: number, headers: Headers): Response {
   finish(call, status < 400 ? "completed" : "upstream_error", status);
-  return new Response(body, { status, headers: call.recorder.stamp(headers) });
+  return new Response(counted(call, body), { status, headers: call.recorder.stamp(headers) });
 }
 
 /** Ends a call with an answer of Weir's own. */

@@ -2,8 +2,8 @@ import type { Outcome } from "../../shared/features/audit/record.ts";
 import { type Framing, TEXT_FRAMING } from "../../shared/protocols/framing.ts";
 import type { StreamRewriter } from "../../shared/reply/event-stream.ts";
 import { asRefusal } from "../platform/failures.ts";
-import { Reservation } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
+import { EventRoom } from "./event-room.ts";
 import { finish } from "./finish.ts";
 import type { UpstreamCall } from "./upstream.ts";
 
@@ -14,11 +14,10 @@ export interface Relay extends Omit<StreamRewriter, "push" | "end"> {
 }
 
 export type Send = (text: string) => Promise<void>;
+type Produce = (send: Send) => Promise<Outcome>;
 
 /** Clients give up on a silent stream, and only a write is sure to show that one has left. */
 const KEEP_ALIVE_MS = 1000;
-/** Once so much has gone in with nothing coming out, a long event is building up and is counted like a body. */
-const LONG_EVENT_BYTES = 128 * 1024;
 
 /**
  * Answers with a stream that `produce` writes, through a `TransformStream` that holds nothing: each write waits for the
@@ -27,7 +26,7 @@ const LONG_EVENT_BYTES = 128 * 1024;
 export function streamResponse(
   call: CallContext,
   { status, headers, framing = TEXT_FRAMING }: { status: number; headers: Headers; framing?: Framing },
-  produce: (send: Send) => Promise<Outcome>,
+  produce: Produce,
   wording: Pick<StreamRewriter, "fail" | "keepAlive">,
   beforeRecord?: () => void,
 ): Response {
@@ -67,27 +66,52 @@ export function streamResponse(
   return new Response(readable, { status, headers: call.recorder.stamp(headers) });
 }
 
+/**
+ * Runs `produce` until it has written so much, and gives what carries on from there. An error until then is thrown, and so
+ * can still be the reply's status.
+ */
+export async function afterStart(chars: number, produce: Produce): Promise<Produce> {
+  const [full, released] = [Promise.withResolvers<void>(), Promise.withResolvers<Send>()];
+  let start = "";
+  const produced = produce(async (text) => {
+    if (start.length >= chars) {
+      full.resolve();
+      await (await released.promise)(text);
+    } else start += text;
+  });
+  await Promise.race([produced, full.promise]);
+  return async (send) => {
+    // If the client has left, the next write says so to `produce` too.
+    await send(start).finally(() => released.resolve(send));
+    return produced;
+  };
+}
+
 /** Feeds an upstream's streamed body to `relay` and sends what comes out. */
 export async function pump(upstream: UpstreamCall, relay: Relay, send: Send, framing = TEXT_FRAMING): Promise<Outcome> {
   const reader = ((await upstream.response).body ?? new Blob().stream()).getReader();
   const decode = framing.decoder();
-  const reservation = new Reservation(upstream.tenant);
+  const room = new EventRoom(upstream.tenant);
+  // Apart from the loop, which would keep the text beside its bytes while the client reads.
+  const forward = (text: string): Promise<void> | undefined => {
+    if (text === "") return undefined;
+    room.leaving(text);
+    return send(text);
+  };
   let drained = false;
-  let pendingBytes = 0;
   try {
     while (!drained && !relay.closed) {
       const { done, value } = await reader.read().catch((error) => Promise.reject(upstream.failure().because(error)));
       drained = done;
       upstream.heard();
-      const text = await (done ? relay.end() : relay.push(decode(value)));
-      pendingBytes = text === "" ? pendingBytes + (value?.length ?? 0) : 0;
-      if (text !== "") {
-        await send(text);
-        reservation.release();
-      } else if (pendingBytes > LONG_EVENT_BYTES) await reservation.arrived(pendingBytes);
+      const piece = done ? "" : decode(value);
+      const turn = room.before(value, piece);
+      if (turn) await turn;
+      await forward(await (done ? relay.end() : relay.push(piece)));
+      room.settle();
     }
   } finally {
-    reservation.release();
+    room.release();
     if (drained) upstream.done();
     else upstream.cancel();
   }

@@ -57,6 +57,28 @@ it("shows an open call's disclosure, and then its final record in its place", as
   expect((await tenant.admin("GET", "/usage")).body).toMatchObject({ calls: 1, cost: 5 });
 });
 
+it("has every disclosure of a batch after a kill, though the log was read between them", async () => {
+  const tenant = await gateway.tenant({ upstreams: { desk: { protocol: "mcp", actions } } });
+  gateway.upstream.handler = () => undefined;
+  const batch = [0, 1, 2].map((id) => ({
+    jsonrpc: "2.0",
+    id,
+    method: "tools/call",
+    params: { name: "mail", arguments: { to: email(id) } },
+  }));
+  await inject(gateway, { slow: { AUDIT: 200 } });
+  const broken = Promise.allSettled([tenant.post("/desk", batch)]);
+  const seen = new Set<number>();
+  while (gateway.upstream.received.length === 0) seen.add((await recordsOf(tenant))[0]?.values.length);
+  await gateway.runtime.restart();
+  await broken;
+  expect(seen.has(1) || seen.has(2)).toBe(true);
+  expect(await recordsOf(tenant, { value: email(2) })).toMatchObject([{ outcome: "unknown" }]);
+  expect(await recordsOf(tenant)).toHaveLength(1);
+  expect((await tenant.admin("GET", "/usage")).body.calls).toBe(1);
+  expect((await tenant.admin("POST", "/audit/verify", {})).body.ok).toBe(true);
+});
+
 it("sends no value without a session while the log is down, and lets other calls pass", async () => {
   const upstreams = { crm: { protocol: "http", actions }, desk: { protocol: "mcp", actions } };
   const tenant = await gateway.tenant({ actions, upstreams });

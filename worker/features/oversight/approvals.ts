@@ -5,6 +5,7 @@ import type { Matter } from "../../objects/review/queue.ts";
 import type { ReviewRequest, ReviewState } from "../../objects/review/review-object.ts";
 import { numberHeader } from "../../pipeline/admit.ts";
 import type { CallContext } from "../../pipeline/context.ts";
+import { mayWait } from "../../platform/memory.ts";
 
 /** Under the ten minutes after which SDKs give up on a call. */
 const MAX_WAIT_SECONDS = 300;
@@ -43,9 +44,11 @@ export function askReviewer(call: CallContext, ask: Ask): Promise<ReviewState> {
   });
 }
 
-/** How long the caller is willing to wait for a ruling. */
-export const callersWaitMs = ({ request }: CallContext): number =>
-  Math.min(numberHeader(request.headers, "x-weir-wait") ?? 0, MAX_WAIT_SECONDS) * 1000;
+/** How long the caller is willing to wait for a ruling, if there is room to keep its call meanwhile. */
+export function callersWaitMs({ request, tenant }: CallContext): number {
+  const seconds = Math.min(numberHeader(request.headers, "x-weir-wait") ?? 0, MAX_WAIT_SECONDS);
+  return mayWait(tenant.id) ? seconds * 1000 : 0;
+}
 
 /** The refusal of a call that a reviewer has yet to rule on. */
 export function awaitingApproval(reason: string, id: Review["id"]): Refusal {

@@ -86,7 +86,7 @@ export class Log {
   }
 
   /** A record always tries the same positions, so it meets its own earlier delivery, if there was one. */
-  #placeFor({ requestId, at, isCopy }: NewRecord): Pick<Row, "position" | "replaces"> | undefined {
+  #placeFor({ requestId, at, isCopy, json }: NewRecord): Pick<Row, "position" | "replaces"> | undefined {
     const offset = ((spread(requestId) >>> 8) * SHARD_COUNT + this.#name.shard) % POSITIONS_PER_MS;
     let replaces: number | null = null;
     for (let position = Math.floor(at) * POSITIONS_PER_MS + offset; ; position += SHARD_COUNT) {
@@ -94,12 +94,14 @@ export class Log {
       if (!row) return { position, replaces };
       const other = recordIn(row);
       if (other?.requestId !== requestId) continue;
-      if (isCopy || isChange(other) || other.outcome !== "unknown") return undefined;
+      if (isChange(other) || other.outcome !== "unknown") return undefined;
+      // A record only grows, so a longer copy is a later one, made when its call disclosed more.
+      if (isCopy && json.length <= row.json.length) return undefined;
       replaces = row.seq;
     }
   }
 
-  /** Whether this is a copy whose call's final record has come since. That takes one of the next positions. */
+  /** Whether this is a copy whose call's final record, or a later copy, has come since. That takes one of the next positions. */
   isReplaced(row: Row): boolean {
     if (!row.json.includes('"outcome":"unknown"')) return false;
     for (let next = this.at(row.position + SHARD_COUNT); next; next = this.at(next.position + SHARD_COUNT)) {

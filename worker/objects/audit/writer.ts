@@ -2,6 +2,7 @@ import { type AuditRecord, type ChangeRecord, isChange } from "../../../shared/f
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import type { Background, Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
+import { MIN_COUNTED_BYTES, Reservation } from "../../platform/memory.ts";
 import { loadAccount } from "../tenant/accounts.ts";
 import type { Tenant } from "../tenant/caller.ts";
 import { auditObject, shardOf, shardsOf } from "./client.ts";
@@ -12,6 +13,8 @@ const BATCH_MS = 400;
 /** A batch is full at this many records, where one with many values counts as several. */
 const BATCH_RECORDS = 1000;
 const VALUES_PER_RECORD = 20;
+/** Such a record as objects, and as the JSON that is sent. */
+const BYTES_PER_RECORD = 2500;
 /** Together under the 30 s that `waitUntil` allows. */
 const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
 /** These keep a record inside a row's 2 MB, and a message inside RPC's 32 MiB. */
@@ -24,26 +27,40 @@ interface Batch {
   records: AuditRecord[];
   weight: number;
   openedAt: number;
+  reservation?: Reservation;
 }
 
 const open = new Map<string, Batch>();
 const undelivered = new Set<Batch>();
 
+function add(batch: Batch, record: CallRecord): void {
+  batch.records.push(record);
+  batch.weight += 1 + record.values.length / VALUES_PER_RECORD;
+  const bytes = batch.weight * BYTES_PER_RECORD;
+  if (bytes < MIN_COUNTED_BYTES) return;
+  batch.reservation ??= new Reservation(batch.tenant);
+  batch.reservation.relay(bytes);
+}
+
+function drop(batch: Batch): void {
+  undelivered.delete(batch);
+  batch.reservation?.release();
+}
+
 /** Queues a call's record. The call that opens a batch stays alive to deliver it. */
 export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: CallRecord): void {
   const now = Date.now();
-  const weight = 1 + record.values.length / VALUES_PER_RECORD;
   const current = open.get(tenant.id);
   // An overdue batch has lost the request that was to deliver it.
   const isOverdue = current && now - current.openedAt > 4 * BATCH_MS;
   if (current && !isOverdue && current.weight < BATCH_RECORDS) {
-    current.weight += weight;
-    current.records.push(record);
+    add(current, record);
     return;
   }
   if (isOverdue) ctx.waitUntil(deliver(env, current));
   const { retentionDays } = tenant.policy.settings.audit;
-  const batch = { tenant: tenant.id, retentionDays, records: [record], weight, openedAt: now };
+  const batch = { tenant: tenant.id, retentionDays, records: [], weight: 0, openedAt: now };
+  add(batch, record);
   open.set(tenant.id, batch);
   undelivered.add(batch);
   ctx.waitUntil(scheduler.wait(BATCH_MS).then(() => deliver(env, batch)));
@@ -62,7 +79,7 @@ async function deliver(env: Env, batch: Batch): Promise<void> {
       await send(env, batch);
     } catch (error) {
       if (failures === RETRY_DELAYS_MS.length) {
-        undelivered.delete(batch);
+        drop(batch);
         logFailure(`up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`, error);
         return;
       }
@@ -74,7 +91,7 @@ async function deliver(env: Env, batch: Batch): Promise<void> {
 
 async function send(env: Env, batch: Batch): Promise<void> {
   await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
-  undelivered.delete(batch);
+  drop(batch);
 }
 
 /** Delivers what this isolate still holds for a tenant, so that a query sees the calls that came before it; or for all. */

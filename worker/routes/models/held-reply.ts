@@ -4,7 +4,7 @@ import type { Outcome } from "../../../shared/features/audit/record.ts";
 import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
 import { ReplyContext } from "../../../shared/reply/context.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
-import { respond } from "../../pipeline/finish.ts";
+import { type ReplyBody, respond } from "../../pipeline/finish.ts";
 import type { Inspector } from "../../pipeline/hooks.ts";
 import { type Send, streamResponse } from "../../pipeline/relay.ts";
 import { replyHeaders } from "../../pipeline/reply-headers.ts";
@@ -22,7 +22,7 @@ interface Received {
 /** A reply as the client would get it. */
 interface Draft {
   context: ReplyContext;
-  body: BodyInit | null;
+  body: ReplyBody;
   broken: boolean;
 }
 

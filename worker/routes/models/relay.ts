@@ -32,9 +32,10 @@ export function relayFor(
   const isAnswer = operation.stream || operation.withNote;
   const inspectors =
     isAnswer && mayBeHeld(call) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
-  // Unsaved changes list the same values again. A session's values are shared by its calls, so they count too much.
+  // Unsaved changes list the same values again. A session's values are shared by its calls.
   const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1);
-  reserveUntilFinished(call, valueBytes + (inspectors.length > 0 ? 2 * (outgoing.body?.length ?? 0) : 0));
+  if (inspectors.length > 0) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));
+  else reserveUntilFinished(call, valueBytes, decided.values);
   // Closures made here would share one scope, and with it the request.
   return inspectors.length > 0 ? holdReply.bind(null, turn, outgoing, inspectors) : relayReply.bind(null, turn);
 }

@@ -1,5 +1,6 @@
 import { parseJson } from "../../../shared/base/json/parse.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Outcome } from "../../../shared/features/audit/record.ts";
 import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
 import { ReplyContext } from "../../../shared/reply/context.ts";
@@ -8,8 +9,8 @@ import { Reply } from "../../../shared/reply/reply.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
 import { SEALED, TEXT } from "../../../shared/reply/use.ts";
 import { later } from "../../pipeline/context.ts";
-import { respond } from "../../pipeline/finish.ts";
-import { pump, type Relay, streamResponse } from "../../pipeline/relay.ts";
+import { type ReplyBody, respond } from "../../pipeline/finish.ts";
+import { afterStart, pump, type Relay, type Send, streamResponse } from "../../pipeline/relay.ts";
 import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
@@ -66,7 +67,7 @@ export function rewriteWhole(
   bytes: Uint8Array,
   operation: Operation,
   context: ReplyContext,
-): BodyInit | null {
+): ReplyBody {
   if (bytes.length === 0) {
     if (response.status === 200 && operation.name !== "other") throw emptyReply();
     return null;
@@ -124,10 +125,11 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
     if (stream) {
       const { framing } = operation;
       const relay = withPendingWrites(turn, stream, context);
+      const produce = (send: Send): Promise<Outcome> => pump(upstream, relay, send, framing);
       return streamResponse(
         call,
         { status, headers, framing },
-        (send) => pump(upstream, relay, send, framing),
+        operation.heldChars ? await afterStart(operation.heldChars, produce) : produce,
         relay,
         () => endStream(turn, context),
       );

@@ -74,3 +74,19 @@ describe("a held reply", () => {
     expect(gateway.upstream.received[1].body).toBe(gateway.upstream.received[0].body);
   });
 });
+
+it.each([
+  [10, 502, "upstream_error"],
+  [200_000, 200, "cut_off"],
+])("says so when an upstream breaks off its vectors after %i numbers", async (count, status, outcome) => {
+  const tenant = await gateway.tenant();
+  gateway.upstream.handler = async (_, response) => {
+    response.setHeader("content-type", "application/json").write(`{"data":[{"embedding":[${"0.5,".repeat(count)}`);
+    await sleep(300);
+    response.socket?.end();
+  };
+  const response = await tenant.post("/openai/v1/embeddings", { input: "harbour" });
+  expect(response.status).toBe(status);
+  expect(await response.text()).toContain("broke off its reply");
+  expect(await tenant.recordOf(response)).toMatchObject({ outcome, code: "upstream_failed" });
+});
