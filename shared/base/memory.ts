@@ -30,13 +30,24 @@ export const SHARES = {
 } as const;
 
 /** The most that one cache holds, and so the largest entry. */
-export const MAX_CACHE_BYTES = SHARES.caches / 2;
+const MAX_CACHE_BYTES = SHARES.caches / 2;
+/** A session at its limit of values is one entry. */
+const MAX_SESSIONS_BYTES = 32 * MB;
 
-const caches: { share: number; calculatedSize: number; pop(): unknown }[] = [];
+interface Sharer {
+  share: number;
+  /** The size of the entry that was added last. */
+  newestBytes: number;
+  calculatedSize: number;
+  pop(): unknown;
+}
+
+const caches: Sharer[] = [];
 let allowedBytes: number = SHARES.caches;
 
 class SharedCache<Key extends {}, Value extends {}> extends LRUCache<Key, Value> {
   share = 0;
+  newestBytes = 0;
 
   override set(...entry: Parameters<LRUCache<Key, Value>["set"]>): this {
     super.set(...entry);
@@ -51,10 +62,13 @@ export function sharedCache<Key extends {}, Value extends {}>(
   bytesOf: (value: Value, key: Key) => number,
   options?: Pick<LRUCache.OptionsBase<Key, Value, unknown>, "memoMethod" | "maxEntrySize" | "dispose">,
 ): LRUCache<Key, Value> {
-  const cache = new SharedCache<Key, Value>({
+  const cache: SharedCache<Key, Value> = new SharedCache<Key, Value>({
     ...options,
-    maxSize: MAX_CACHE_BYTES,
-    sizeCalculation: (value, key) => Math.ceil(bytesOf(value, key)),
+    maxSize: share === "sessions" ? MAX_SESSIONS_BYTES : MAX_CACHE_BYTES,
+    sizeCalculation: (value, key) => {
+      cache.newestBytes = Math.ceil(bytesOf(value, key));
+      return cache.newestBytes;
+    },
   });
   cache.share = CACHE_SHARES[share];
   caches.push(cache);
@@ -67,13 +81,21 @@ export const cacheBytes = (): { held: number; shares: number } => ({
   shares: caches.reduce((total, cache) => total + cache.share, 0),
 });
 
-/** Whoever is furthest over its share gives way first. When all are within theirs, the largest does. */
+/**
+ * Whoever is furthest over its share gives way first. At first its newest entry is left out of that, or a large session in
+ * use would always lose to another cache's stale entries. When all are within their shares, the largest gives way.
+ */
+const EXCESSES: ((cache: Sharer) => number)[] = [
+  ({ calculatedSize, share, newestBytes }) => calculatedSize - share - newestBytes,
+  ({ calculatedSize, share }) => calculatedSize - share,
+  ({ calculatedSize }) => calculatedSize,
+];
+
 function evict(): void {
   let held = 0;
   for (const cache of caches) held += cache.calculatedSize;
   while (held > allowedBytes) {
-    const isOver = caches.some((cache) => cache.calculatedSize > cache.share);
-    const excess = (cache: (typeof caches)[number]): number => cache.calculatedSize - (isOver ? cache.share : 0);
+    const excess = EXCESSES.find((of) => caches.some((cache) => of(cache) > 0)) as (cache: Sharer) => number;
     const victim = caches.reduce((a, b) => (excess(a) >= excess(b) ? a : b));
     held -= victim.calculatedSize;
     victim.pop();

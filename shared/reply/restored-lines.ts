@@ -23,6 +23,10 @@ export function* linesOf(text: string): Generator<{ text: string; start: number 
   for (const { 0: line, index } of text.matchAll(LINE)) yield { text: line.trimEnd(), start: index };
 }
 
+/** A licence's number, say, may look like a placeholder's id, but has no label. */
+const isMarker = (text: string): boolean =>
+  text.includes("_REDACTED]") || (text.includes("_") && mayHoldPlaceholder(text));
+
 const unescaped = (json: string): string => json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
 
 /**
@@ -71,7 +75,7 @@ export class RestoredLines {
   #write(written: string): void {
     const value = SUBSTANCE.exec(written);
     const kind = value && (this.#kinds.get(value[0]) ?? this.#lastKind);
-    if (value && kind && !mayHoldPlaceholder(written) && !written.includes("_REDACTED]")) {
+    if (value && kind && (this.#kinds.has(value[0]) || !isMarker(written))) {
       const start = this.#text.length + value.index;
       this.#spans.push({ start, end: start + value[0].length, ...kind });
     }

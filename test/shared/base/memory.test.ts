@@ -30,3 +30,13 @@ test("a cache borrows room that is free, and is the first to give it back", () =
   filled("passages", 30);
   expect(cacheBytes().held).toBe(4 * MB);
 });
+
+test("a session that is larger than its share stays, while another cache has more than its own", () => {
+  limitCaches(0);
+  limitCaches(SHARES.caches);
+  const passages = sharedCache<number, object>("passages", () => MB);
+  const sessions = sharedCache<string, object>("sessions", () => 28 * MB);
+  sessions.set("table", {});
+  for (let key = 0; key < 40; key++) passages.set(key, {});
+  expect([sessions.size, passages.size]).toEqual([1, 15]);
+});

@@ -43,6 +43,15 @@ describe("a value that was restored where no detector would find it", () => {
     }
   });
 
+  test("stays hidden though it looks like a placeholder's id", async () => {
+    const tenant = await gateway.tenant();
+    answering((hidden) => `Booked under ${hidden}.`);
+    const reply = await send(tenant, [{ role: "user", content: "Driver's license number: M2905317" }]);
+    expect([lastSent().includes("M2905317"), reply.content]).toEqual([false, "Booked under M2905317."]);
+    await send(tenant, [reply, NEXT]);
+    expect(lastSent()).not.toContain("M2905317");
+  });
+
   test("is still restored, is hidden wherever it stands afterwards, and outlasts a restart", async () => {
     const tenant = await gateway.tenant();
     answering((x) => `I have ${x} on file.`);
