@@ -1,5 +1,12 @@
 import { Buffer } from "node:buffer";
-import { createCipheriv, createDecipheriv, type DecipherGCM, randomBytes } from "node:crypto";
+import {
+  createCipheriv,
+  createDecipheriv,
+  createSecretKey,
+  type DecipherGCM,
+  type KeyObject,
+  randomBytes,
+} from "node:crypto";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { sharedCache } from "./memory.ts";
@@ -18,8 +25,11 @@ const REF_LENGTH = 22;
 
 const utf8 = new TextEncoder();
 
-/** workerd's `Buffer.from` copies bytes one at a time, and converts strings slowly. */
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
+const KEY_OBJECT_BYTES = 400;
+/** Setting one up takes longer than sealing a call's changes with it. */
+const keyObjects = sharedCache<string, KeyObject>("lookups", () => KEY_OBJECT_BYTES, {
+  memoMethod: (key) => createSecretKey(key, "base64url"),
+});
 
 export const newKey = (): string => randomBytes(32).toString("base64url");
 
@@ -31,8 +41,8 @@ export function seal(key: string, label: string, text: string): Uint8Array {
 
 /** The same bytes, a piece at a time, so that a long text is never there several times over. */
 export function* sealInPieces(key: string, label: string, text: string, chars: number): Generator<Uint8Array> {
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv("aes-256-gcm", Buffer.from(key, "base64url"), nonce).setAAD(utf8.encode(label));
+  const nonce = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
+  const cipher = createCipheriv("aes-256-gcm", keyObjects.memo(key), nonce).setAAD(utf8.encode(label));
   const pending: Uint8Array[] = [Uint8Array.of(SEALED_FORMAT_VERSION), nonce];
   let at = 0;
   while (text.length - at > chars) {
@@ -45,7 +55,7 @@ export function* sealInPieces(key: string, label: string, text: string, chars: n
 
 function decipherFor(key: string, label: string, first: Uint8Array, last: Uint8Array): DecipherGCM {
   if (first[0] !== SEALED_FORMAT_VERSION) throw new Error("Unknown format of a sealed value");
-  const decipher = createDecipheriv("aes-256-gcm", Buffer.from(key, "base64url"), first.subarray(1, 1 + NONCE_BYTES));
+  const decipher = createDecipheriv("aes-256-gcm", keyObjects.memo(key), first.subarray(1, 1 + NONCE_BYTES));
   return decipher.setAAD(Buffer.from(label)).setAuthTag(last.subarray(-TAG_BYTES));
 }
 
@@ -73,18 +83,18 @@ const keyedStates = sharedCache<string, ReturnType<typeof hmac.create>>("lookups
   memoMethod: (key) => hmac.create(sha256, utf8.encode(key)),
 });
 
+/** Making a state and a buffer costs more than hashing a short text, so every hash is worked out in these. */
+let working: ReturnType<typeof hmac.create> | undefined;
+const output = Buffer.alloc(sha256.outputLen);
+
 /**
  * An HMAC-SHA256 of several texts, of which only the last may hold a NUL. A call takes dozens of these, all short, and
- * copying a keyed state costs a fraction of setting up a native one.
+ * copying a keyed state costs a fraction of setting up a native one. The next hash overwrites the result.
  */
 export function keyedHash(keys: TenantKeys, ...parts: string[]): Buffer {
-  const keyed = keyedStates.memo(keys.hashing);
-  return asBuffer(
-    keyed
-      .clone()
-      .update(utf8.encode(parts.join("\0")))
-      .digest(),
-  );
+  working = keyedStates.memo(keys.hashing)._cloneInto(working);
+  working.update(utf8.encode(parts.join("\0"))).digestInto(output);
+  return output;
 }
 
 /** Stands for a session, subject or value in records and object names, where the real one may not appear. */

@@ -1,13 +1,26 @@
-import { createHash } from "node:crypto";
+import { Buffer } from "node:buffer";
+import { createHash, type Hash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2.js";
 import { isHighSurrogate } from "../base/text.ts";
 
 const DIGEST_LENGTH = 22;
 const CHUNK_CHARS = 65_536;
+/** Up to here, hashing in JavaScript is quicker than setting up the native hash. */
+const SHORT_CHARS = 2500;
 const utf8 = new TextEncoder();
+
+const fresh = sha256.create();
+const working = sha256.create();
+const output = Buffer.alloc(sha256.outputLen);
+
+function hashOfShort(bytes: Uint8Array): Buffer {
+  fresh._cloneInto(working).update(bytes).digestInto(output);
+  return output;
+}
 
 /** The SHA-256 of texts put end to end in UTF-8, with no copy of them all. */
 export class Digest {
-  readonly #hash = createHash("sha256");
+  #hash: Hash | undefined;
   #pending = "";
 
   /** A character must not be split between two texts. */
@@ -16,7 +29,7 @@ export class Digest {
     while (this.#pending.length + text.length - at > CHUNK_CHARS) {
       let end = Math.min(text.length, at + CHUNK_CHARS);
       if (isHighSurrogate(text.charCodeAt(end - 1)) && end < text.length) end--;
-      this.#hash.update(utf8.encode(this.#pending + text.slice(at, end)));
+      this.#update(this.#pending + text.slice(at, end));
       [this.#pending, at] = ["", end];
     }
     this.#pending += text.slice(at);
@@ -24,6 +37,13 @@ export class Digest {
   }
 
   end(): string {
-    return this.#hash.update(utf8.encode(this.#pending)).digest("base64url").slice(0, DIGEST_LENGTH);
+    const isShort = !this.#hash && this.#pending.length <= SHORT_CHARS;
+    const hash = isShort ? hashOfShort(utf8.encode(this.#pending)) : this.#update(this.#pending).digest();
+    return hash.toString("base64url").slice(0, DIGEST_LENGTH);
+  }
+
+  #update(text: string): Hash {
+    this.#hash ??= createHash("sha256");
+    return this.#hash.update(utf8.encode(text));
   }
 }

@@ -7,7 +7,7 @@ import { MANY_SEGMENTS } from "./segments.ts";
 import type { Rewrite, Segment } from "./types.ts";
 
 /** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
-const BYTES = { entry: 420, segment: 64, finding: 130, edit: 12, droppedName: 80 };
+const BYTES = { entry: 436, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
 const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.6;
 /** New entries leave this much of it for the findings and edits that come after reading. */
@@ -27,7 +27,7 @@ interface Entry {
 }
 
 /** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
-const entries = sharedCache<string, Entry>("passages", ({ bytes }) => bytes);
+const entries = sharedCache<string, { entry: Entry }>("passages", ({ entry }) => entry.bytes);
 
 const widthOf = (text: string): number => (/[\x80-\uffff]/.test(text) ? 2 : 1);
 
@@ -50,7 +50,7 @@ export class BodyCache {
     if (whole) this.#wholeCharsLeft -= source.length;
     else if (this.#isFull) return read(source);
     const key = whole ? `${kind}\n${source}` : new Digest().add(`${kind}\n`).add(source).end();
-    const known = entries.get(key);
+    const known = entries.get(key)?.entry;
     if (known) {
       this.#bytesLeft -= known.bytes;
       return this.#keep(ReadPassage.noted(known.source ?? source, known.notes, read), known);
@@ -78,10 +78,9 @@ export class BodyCache {
   grow(entry: Entry, bytes: number): boolean {
     if (bytes > this.#bytesLeft) return false;
     this.#bytesLeft -= bytes;
-    // The cache weighs only what is new to it.
-    if (entry.bytes > 0) entries.delete(entry.key);
     entry.bytes += bytes;
-    entries.set(entry.key, entry);
+    // The cache weighs only what is new to it, hence the wrapper.
+    entries.set(entry.key, { entry });
     return true;
   }
 }

@@ -39,6 +39,9 @@ const VOCABULARY = new Set(
   $schema $defs object array string number integer boolean null name id text value content`.split(/\s+/),
 );
 
+/** Looking up a text means hashing all of it. */
+const LONGEST_WORD = Math.max(...Array.from(VOCABULARY, ({ length }) => length));
+
 /** The source of a string that starts like JSON, a data URL or base64. */
 const MAY_HOLD_MEDIA = /^"\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
 
@@ -211,7 +214,7 @@ export class Reader implements Visitor {
 
   /** A stretch of the source that `codec` has encoded: a string, a query value, a header, a whole text body. */
   encoded(span: Span, codec: Codec, text: string, place: Place = NOWHERE, scope?: FieldScope): void {
-    if (text === "" || (!scope && VOCABULARY.has(text))) {
+    if (text === "" || (!scope && text.length <= LONGEST_WORD && VOCABULARY.has(text))) {
       this.#passOver(text);
       return;
     }

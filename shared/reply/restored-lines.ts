@@ -29,6 +29,14 @@ const isMarker = (text: string): boolean =>
 
 const unescaped = (json: string): string => json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
 
+const PLAIN_EMAIL = /(?<=^|\s)[a-z\d][\w.+-]*@(?:[a-z\d][a-z\d-]*\.)+[a-z]{2,24}(?=[.,;!?]?(?:\s|$))/iy;
+
+/** The rule that found an email address needs no label, and so finds it again wherever it is a word by itself. */
+function findsItself({ start, end, rule }: RestoredSpan, line: string): boolean {
+  PLAIN_EMAIL.lastIndex = start;
+  return rule === "email" && PLAIN_EMAIL.test(line) && PLAIN_EMAIL.lastIndex === end;
+}
+
 /**
  * Follows one text of a reply on its way out. The user says `passport number: 533401372`, and the reply repeats the number
  * with no label. Once the client drops the first message, nothing in the conversation says what the number is. So the
@@ -105,6 +113,7 @@ export class RestoredLines {
   }
 
   #check({ text, spans }: RestoredLine, field: string | undefined): void {
+    if (spans.every((span) => findsItself(span, text))) return;
     const findings = this.#detector.scan(text, { field }).filter((finding) => !finding.public);
     const missed = spans.filter((span) => !findings.some(({ start, end }) => start <= span.start && end >= span.end));
     if (missed.length > 0) this.#found({ text, spans: missed });

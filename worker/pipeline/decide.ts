@@ -65,9 +65,10 @@ function finderFor(
       call,
       policy.kind === "model" ? await restoredLinesIn(call, passages, isNew, detector) : [],
     );
-    const scan = (passage: ReadPassage): Omit<Passage, "id"> => {
+    const scan = (passage: ReadPassage, id: string): Passage => {
       const { origin, rules, signed } = passage;
       return {
+        id,
         origin,
         rules,
         signed,
@@ -120,7 +121,7 @@ async function decideWith(
 
   const { scan, additions } = await find(() => true);
   const scope = `${subject ?? ""}:${openingOf(passages)}`;
-  const scanned = passages.map((passage) => ({ id: "", ...scan(passage) }));
+  const scanned = passages.map((passage) => scan(passage, ""));
   const { decision, changes } = await settle(
     NO_SESSION,
     { keyId: key.id, policy, passages: scanned, scope, subject, inSession: false, grant: additions.grant },

@@ -4,7 +4,7 @@ export class Dice {
   #rolls = 0;
 
   constructor(hash: Uint8Array) {
-    this.#hash = hash;
+    this.#hash = new Uint8Array(hash);
   }
 
   /** From 0 up to, but not including, `sides`. */

@@ -44,7 +44,7 @@ export interface SessionCall extends Pick<Call, "keyId" | "subject" | "attempt">
   /** Left out for a dry run. */
   record?: CallRecord;
   /** Scans the passages that are new, and says what else goes with them. */
-  find(isNew: IsNew): Promise<{ scan(passage: ReadPassage): Omit<Passage, "id">; additions: Additions }>;
+  find(isNew: IsNew): Promise<{ scan(passage: ReadPassage, id: string): Passage; additions: Additions }>;
 }
 
 /** A message to an object may have 32 MiB. */
@@ -126,9 +126,7 @@ export class SessionClient {
     const { packed, strings } = pack(
       passages.map((passage, index) => {
         const id = ids[index] ?? "";
-        return isNew[index]
-          ? { id, ...scan(passage) }
-          : { id, origin: passage.origin, rules: "", signed: passage.signed };
+        return isNew[index] ? scan(passage, id) : { id, origin: passage.origin, rules: "", signed: passage.signed };
       }),
     );
     const call = { keyId, passages: packed, scope: this.#ref, subject, inSession: true, attempt, grant, use };

@@ -18,7 +18,8 @@ import type { Segment } from "../../../shared/read/types.ts";
 export interface PackedPassages {
   passages: (Omit<Passage, "segments"> & { segments?: number[] })[];
   forms: Omit<Segment, "text" | "field" | "findings">[];
-  kinds: Omit<Finding, "start" | "end">[];
+  /** The first finding of each kind. */
+  kinds: Finding[];
   lists: number[][];
 }
 
@@ -46,17 +47,19 @@ export function pack(passages: readonly Passage[]): { packed: PackedPassages; st
     if (!declared && !clearances && !capped) return isKey ? KEY : PLAIN;
     return indexIn(packed.forms, forms, JSON.stringify({ isKey, declared, clearances, capped }), JSON.parse);
   };
+  const kindOf = (finding: Finding): number => {
+    const { type, rule, confidence, public: isPublic, generic, continues, checksum, cues } = finding;
+    const key = `${type} ${rule} ${confidence} ${isPublic} ${generic} ${continues} ${checksum} ${cues?.join("\n")}`;
+    return indexIn(packed.kinds, kinds, key, () => finding);
+  };
   const packList = (findings: readonly Finding[]): number[] => {
     const numbers: number[] = [];
-    for (const { start, end, ...kind } of findings) {
-      numbers.push(start, end, indexIn(packed.kinds, kinds, JSON.stringify(kind), JSON.parse));
-    }
+    for (const finding of findings) numbers.push(finding.start, finding.end, kindOf(finding));
     return numbers;
   };
-
-  for (const { segments, ...rest } of passages) {
+  const packSegments = (segments: readonly Segment[]): number[] => {
     const numbers: number[] = [];
-    for (const segment of segments ?? []) {
+    for (const segment of segments) {
       const { text, field, findings, isKey } = segment;
       numbers.push(
         isKey ? nameOf(text) : strings.push(text) - 1,
@@ -65,7 +68,11 @@ export function pack(passages: readonly Passage[]): { packed: PackedPassages; st
         findings.length === 0 ? 0 : indexIn(packed.lists, lists, findings, packList),
       );
     }
-    packed.passages.push(segments ? { ...rest, segments: numbers } : rest);
+    return numbers;
+  };
+
+  for (const { id, origin, rules, signed, takesNote, segments } of passages) {
+    packed.passages.push({ id, origin, rules, signed, takesNote, segments: segments && packSegments(segments) });
   }
   return { packed, strings };
 }
@@ -74,15 +81,17 @@ export function pack(passages: readonly Passage[]): { packed: PackedPassages; st
 export function unpack(packed: PackedPassages, strings: readonly string[]): Passage[] {
   const lists = packed.lists.splice(0).map((numbers): Finding[] => {
     if (numbers.length === 0) return NO_FINDINGS;
-    return Array.from({ length: numbers.length / 3 }, (_, at) => ({
-      start: numbers[3 * at],
-      end: numbers[3 * at + 1],
-      ...packed.kinds[numbers[3 * at + 2]],
-    }));
+    const findings = new Array<Finding>(numbers.length / 3);
+    for (let at = 0; at < numbers.length; at += 3) {
+      findings[at / 3] = { ...packed.kinds[numbers[at + 2]], start: numbers[at], end: numbers[at + 1] };
+    }
+    return findings;
   });
   const keys = new Map<string, Segment>();
   const segmentAt = (numbers: number[], at: number): Segment => {
-    const [text, form, findings] = [strings[numbers[at]], numbers[at + 2], lists[numbers[at + 3]]];
+    const text = strings[numbers[at]];
+    const form = numbers[at + 2];
+    const findings = lists[numbers[at + 3]];
     const field = numbers[at + 1] === NO_FIELD ? undefined : strings[numbers[at + 1]];
     if (form === PLAIN) return { text, findings, field };
     if (form !== KEY || findings !== NO_FINDINGS || field !== undefined)
@@ -91,9 +100,16 @@ export function unpack(packed: PackedPassages, strings: readonly string[]): Pass
     keys.set(text, key);
     return key;
   };
-  return packed.passages.splice(0).map((passage) => {
-    const numbers = passage.segments;
-    const segments = numbers && Array.from({ length: numbers.length / 4 }, (_, at) => segmentAt(numbers, 4 * at));
-    return Object.assign(passage, { segments });
-  });
+  const segmentsOf = (numbers: number[]): Segment[] => {
+    const segments = new Array<Segment>(numbers.length / 4);
+    for (let at = 0; at < numbers.length; at += 4) segments[at / 4] = segmentAt(numbers, at);
+    return segments;
+  };
+  const passages = packed.passages.splice(0).reverse();
+  const unpacked: Passage[] = [];
+  for (let next = passages.pop(); next; next = passages.pop()) {
+    const { id, origin, rules, signed, takesNote, segments } = next;
+    unpacked.push({ id, origin, rules, signed, takesNote, segments: segments && segmentsOf(segments) });
+  }
+  return unpacked;
 }
