@@ -109,7 +109,8 @@ class Walk {
   }
 
   #decision(): Decision {
-    const [state, call] = [this.#state, this.#call];
+    const state = this.#state;
+    const call = this.#call;
     if (call.subject && state.subject && call.subject !== state.subject) return this.#refuse(otherSubject);
     if (call.subject && !state.subject) state.apply(["subject", call.subject]);
     if (!state.scope) state.apply(["scope", call.scope]);
@@ -160,7 +161,8 @@ class Walk {
   }
 
   #occurrencesIn(segments: Segment[], origin: Origin): Occurrence[] {
-    const [state, call] = [this.#state, this.#call];
+    const state = this.#state;
+    const call = this.#call;
     const { policy } = call;
     const scope = scopeFor(origin, this.#opened, state, policy);
     const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
@@ -186,7 +188,8 @@ class Walk {
 
   #decidePassage(passage: Passage, read: Segment[]): Rewrite {
     const { id, origin, rules } = passage;
-    const [state, call] = [this.#state, this.#call];
+    const state = this.#state;
+    const call = this.#call;
     const { policy } = call;
     const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call) : read;
     const occurrences = this.#occurrencesIn(segments, origin);
@@ -217,7 +220,8 @@ class Walk {
 
   /** Gives each of a passage's values its form, and charges for it. */
   #disclose(occurrences: Occurrence[], segments: Segment[], origin: Origin, output: PassageOutput): void {
-    const [{ vault }, call] = [this.#state, this.#call];
+    const { vault } = this.#state;
+    const call = this.#call;
     // Embeddings of one text must not depend on its neighbours in the batch.
     const apart = origin === "document" && !call.inSession;
     const fieldOf = fieldNamer(segments, occurrences, call.policy.namedFields);

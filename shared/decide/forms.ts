@@ -18,7 +18,8 @@ export interface Writer {
 function partByPart(vault: Vault, row: Row, replace: (part: Row) => string): string {
   if (vault.hasId(row)) return replace(row);
   const value = vault.text(row);
-  let [text, copied] = ["", 0];
+  let text = "";
+  let copied = 0;
   for (const [part, start] of vault.parts(row)) {
     text += value.slice(copied, start) + replace(part);
     copied = start + vault.text(part).length;
@@ -32,7 +33,8 @@ export const hasForm = (action: Action, vault: Vault, row: Row): boolean =>
 
 /** What an action puts in a value's place. */
 export function formOf(action: Action, row: Row, { vault, keys, standInFor }: Writer): string {
-  const [value, { type }] = [vault.text(row), vault.kind(row)];
+  const value = vault.text(row);
+  const { type } = vault.kind(row);
   switch (action) {
     case "allow":
       return value;

@@ -31,7 +31,8 @@ export class Ledger {
 
   /** Whoever spells out a value may have it back, whole or in parts. */
   claim(row: Row): void {
-    const [state, { keyId, policy }] = [this.#state, this.#call];
+    const state = this.#state;
+    const { keyId, policy } = this.#call;
     if (policy.kind === "agent" || state.owns(keyId, row)) return;
     state.own(keyId, row);
     for (const [part] of state.vault.parts(row)) state.own(keyId, part);
@@ -79,7 +80,8 @@ export class Ledger {
 
   /** Names what is charged. Rulings are stored under this, so a value goes by the id of its whole text, as in 0.1.0. */
   disclosure(keys: TenantKeys, total: Units): string {
-    const [state, { keyId, policy }] = [this.#state, this.#call];
+    const state = this.#state;
+    const { keyId, policy } = this.#call;
     const nameOf = ([row, cost]: [Row, Units]): string => {
       const { type, origin } = state.vault.kind(row);
       const id = idOf(keys, scopeFor(origin, false, state, policy), type, state.vault.text(row), 0);

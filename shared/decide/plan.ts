@@ -86,7 +86,8 @@ export class Plan {
     // A ladder may end in `block`: better no call than a coarser one.
     if (disclosure.action === "block" && !this.refusal) {
       const { call, fieldOf } = this.#planning;
-      const [kind, field] = [this.#kindOf(occurrence), fieldOf(occurrence.segment)];
+      const kind = this.#kindOf(occurrence);
+      const field = fieldOf(occurrence.segment);
       this.refusal = group.ladder.includes("block") ? blocked(kind, field) : notCleared(kind, field, call.policy);
     }
     return disclosure;
@@ -102,7 +103,8 @@ export class Plan {
 
   #groupOf(occurrence: Placed): Group {
     const { segments, origin, call } = this.#planning;
-    const [kind, segment] = [this.#kindOf(occurrence), segments[occurrence.segment]];
+    const kind = this.#kindOf(occurrence);
+    const segment = segments[occurrence.segment];
     const isPlain = !segment.declared && !segment.clearances;
     let group = isPlain ? this.#groupOfKind.get(kind) : undefined;
     if (group) return group;

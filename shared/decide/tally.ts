@@ -27,6 +27,11 @@ export class Tally {
   }
 
   rows(): FindingTally[] {
-    return [...this.#rows.values()].map(({ kind, count, cost }) => ({ ...kind, count, cost: toPoints(cost) }));
+    const rows: FindingTally[] = [];
+    for (const { kind, count, cost } of this.#rows.values()) {
+      const { direction, type, rule, action, field } = kind;
+      rows.push({ direction, type, rule, action, field, count, cost: toPoints(cost) });
+    }
+    return rows;
   }
 }

@@ -35,7 +35,8 @@ function sample(
     // At an uneven place in each stretch, so that rows of one length are not all met at the same column.
     const start = window * stride + ((window * 7919) % (stride - WINDOW_BYTES));
     let [length, isText] = [0, false];
-    for (const byte of bytes.subarray(start, start + WINDOW_BYTES)) {
+    for (let at = start; at < start + WINDOW_BYTES; at++) {
+      const byte = bytes[at];
       if (!isContinuation(byte)) length++;
       if (byte === COMMA || byte === AMPERSAND || byte === LINE_FEED) values++;
       else if (byte === BRACE) objects++;

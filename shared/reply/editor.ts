@@ -98,7 +98,8 @@ export class Editor {
     const spotted = this.#spotted.sort(byStart);
     let first = 0;
     while (first < spotted.length) {
-      let [next, end] = [first + 1, spotted[first].end];
+      let next = first + 1;
+      let end = spotted[first].end;
       while (next < spotted.length && spotted[next].start < end) end = Math.max(end, spotted[next++].end);
       if (end > settled) break;
       this.#editRun(spotted.slice(first, next), edits);

@@ -20,7 +20,8 @@ export class MarkerSpotter {
   }
 
   push(text: string, final: boolean): { markers: Marker[]; settled: number } {
-    const [buffer, offset] = [this.#tail + text, this.#offset];
+    const buffer = this.#tail + text;
+    const offset = this.#offset;
     const values = this.#values;
     const knows = (placeholder: string): boolean => values.behind(placeholder) !== undefined;
     const scan = withMailHosts(buffer, values, final, findMarkers(buffer, this.#labels, 1, final, knows));

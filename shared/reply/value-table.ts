@@ -27,16 +27,20 @@ export class ValueTable {
   }
 
   /** Takes in new values, of which it tells `onNew`, and new rights to known ones. */
-  update({ kinds, texts, ...packed }: PackedReplyValues, onNew: (row: number, kind: ReplyKind) => void): void {
-    const numbers = Column.decode(packed.numbers);
+  update({ kinds, texts, numbers: encoded }: PackedReplyValues, onNew: (row: number, kind: ReplyKind) => void): void {
+    const numbers = Column.decode(encoded);
     const kindNumbers = kinds.map((kind) => this.#kinds.numberOf(kind.rule, kind));
     for (const [at, text] of texts.entries()) {
-      const [kind, high, low] = [KIND, ID_HIGH, ID_LOW].map((field) => numbers.get(at * WIDTH + field));
-      const [index, hash] = high === 0 ? [this.#byText, hashText(text)] : [this.#byId, hashId(high, low)];
+      const kind = numbers.get(at * WIDTH + KIND);
+      const high = numbers.get(at * WIDTH + ID_HIGH);
+      const low = numbers.get(at * WIDTH + ID_LOW);
+      const index = high === 0 ? this.#byText : this.#byId;
+      const hash = high === 0 ? hashText(text) : hashId(high, low);
       const known = index.find(hash, (row) => this.#hasId(row, high, low) && (high !== 0 || this.#texts[row] === text));
       const row = known ?? this.size;
-      for (const [field, number] of [kindNumbers[kind], high, low].entries())
-        this.#numbers.set(row * WIDTH + field, number);
+      this.#numbers.set(row * WIDTH + KIND, kindNumbers[kind]);
+      this.#numbers.set(row * WIDTH + ID_HIGH, high);
+      this.#numbers.set(row * WIDTH + ID_LOW, low);
       if (known === undefined && high !== 0) this.#byId.add(hash, row);
       // A value that may not come back is sent without its text, which follows if the key gains the right.
       if (this.#texts[row] === text) continue;
@@ -48,16 +52,19 @@ export class ValueTable {
   }
 
   at(row: number): ReplyValue {
-    const { label, role: _, ...kind } = this.#kindAt(row);
-    const [high, low] = [this.#numbers.get(row * WIDTH + ID_HIGH), this.#numbers.get(row * WIDTH + ID_LOW)];
-    return { ...kind, value: this.#texts[row], placeholder: high === 0 ? "" : placeholderOf(label, idFrom(high, low)) };
+    const { label, type, rule, origin, source, returns, price } = this.#kindAt(row);
+    const high = this.#numbers.get(row * WIDTH + ID_HIGH);
+    const low = this.#numbers.get(row * WIDTH + ID_LOW);
+    const placeholder = high === 0 ? "" : placeholderOf(label, idFrom(high, low));
+    return { type, rule, origin, source, returns, price, value: this.#texts[row], placeholder };
   }
 
   /** Only the placeholder's id counts. */
   behind(placeholder: string): ReplyValue | undefined {
     const id = parsePlaceholder(placeholder)?.id;
     if (id === undefined) return undefined;
-    const [high, low] = [highOf(id), lowOf(id)];
+    const high = highOf(id);
+    const low = lowOf(id);
     const found = this.#byId.find(hashId(high, low), (row) => this.#hasId(row, high, low));
     return found === undefined ? undefined : this.at(found);
   }

@@ -1,6 +1,6 @@
 import type { ReplyValue } from "../decide/call.ts";
 import { parsePlaceholder } from "../decide/placeholders/placeholder.ts";
-import { NO_REPLY_VALUES, type PackedReplyValues, type ReplyKind } from "../decide/reply-values.ts";
+import type { PackedReplyValues, ReplyKind } from "../decide/reply-values.ts";
 import { respellingsOf } from "../decide/stand-ins/spellings.ts";
 import { Trie } from "../detect/known/trie.ts";
 import type { StandIn } from "./stand-ins.ts";
@@ -24,8 +24,8 @@ export class ReplyValues {
   #standInTrie: Trie<StandIn> | undefined;
   #trieKeys = 0;
 
-  constructor(values: PackedReplyValues = NO_REPLY_VALUES) {
-    this.update(values);
+  constructor(values?: PackedReplyValues) {
+    if (values) this.update(values);
   }
 
   get size(): number {

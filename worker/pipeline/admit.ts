@@ -12,14 +12,21 @@ const SESSION_HEADERS = ["x-weir-session", "x-claude-code-session-id", "session-
 
 /** It cannot fail, so every call with a valid key has a record. */
 export function openCall(arrival: Arrival, caller: Caller, requestId: string): CallContext {
-  const { request } = arrival;
+  const { request, env, background, hooks } = arrival;
   const at = Date.now();
   const recorder = new Recorder(request, caller, { requestId, at, observed: isObserving(caller) || undefined });
   return {
-    ...arrival,
-    ...caller,
+    request,
+    env,
+    background,
+    hooks,
+    tenant: caller.tenant,
+    key: caller.key,
     requestId,
     at,
+    // Present from the start, so that all copies have one shape.
+    session: undefined,
+    subject: undefined,
     limits: {},
     dryRun: false,
     client: new ClientConnection(request),

@@ -47,7 +47,8 @@ function finderFor(
   given: Additions,
   reservation: Reservation,
 ): SessionCall["find"] {
-  let [needed, reserved] = [passages.length * DECISION_BYTES_PER_PASSAGE, 0];
+  let needed = passages.length * DECISION_BYTES_PER_PASSAGE;
+  let reserved = 0;
   const detector = call.tenant.policy.detectorWithout(policy.disabled);
   const scanned = (passage: ReadPassage): Segment[] => {
     makeRoom(scanBytesOf(passage.counts.chars));

@@ -17,6 +17,7 @@ import type { CallContext } from "./context.ts";
 const KEPT_SECONDS = 60 * DAY_SECONDS;
 const BUCKET_BITS = 30;
 const BYTES_PER_CONVERSATION = 120;
+const BYTES_PER_STASH = 250;
 const BYTES_PER_LINE = 250;
 
 /** The stored lines of each conversation without a session that this isolate has served, by a hash of all of it. */
@@ -25,9 +26,16 @@ const served = sharedCache<string, readonly StoredLine[]>(
   (lines) => BYTES_PER_CONVERSATION + lines.length * BYTES_PER_LINE,
 );
 
+const stashes = sharedCache<string, string>("lookups", (_, name) => BYTES_PER_STASH + 2 * name.length);
+
 /** By the subject that the request names, which is the same before and after a session has expired. */
-const stashOf = ({ tenant, key, request }: CallContext): string =>
-  stashNamed(tenant, `restored ${key.id} ${request.headers.get("x-weir-subject") ?? ""}`);
+function stashOf({ tenant, key, request }: CallContext): string {
+  const name = `restored ${key.id} ${request.headers.get("x-weir-subject") ?? ""}`;
+  const own = `${tenant.keys.hashing} ${name}`;
+  const stash = stashes.get(own) ?? stashNamed(tenant, name);
+  stashes.set(own, stash);
+  return stash;
+}
 
 /** FNV-1a from a start that only the tenant's key gives. */
 function bucketsFor({ tenant }: CallContext): (line: string) => number {

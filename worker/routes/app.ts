@@ -1,11 +1,11 @@
 import { Hono } from "hono";
+import { HOOKS } from "../features/hooks.ts";
 import { requireRunning } from "../pipeline/open-calls.ts";
 import { serve } from "../pipeline/serve.ts";
 import type { Env } from "../platform/env.ts";
 import { requireSecrets } from "../platform/secrets.ts";
 import { admin } from "./admin/app.ts";
 import { agent } from "./agent/app.ts";
-import { arrivalOf } from "./arrival.ts";
 import { consoleFiles } from "./console/app.ts";
 import { errorResponse, noSuchRoute } from "./errors.ts";
 import { stop } from "./stop.ts";
@@ -27,6 +27,11 @@ own.route("/console", consoleFiles);
 own.get("/console/", (c) => c.redirect("/_weir/console"));
 own.route("/v1", agent);
 
-export const app = new Hono<{ Bindings: Env }>().onError(errorResponse).notFound(noSuchRoute);
-app.all("/_weir/*", (c) => own.fetch(c.req.raw, c.env, c.executionCtx));
-app.all("*", (c) => serve(arrivalOf(c), upstreamEndpoint));
+const OWN_URL = /^[^/]*\/\/[^/]*\/_weir(?:[/?]|$)/;
+
+export const app = {
+  fetch: (request, env, background) =>
+    OWN_URL.test(request.url)
+      ? own.fetch(request, env, background)
+      : serve({ request, env, background, hooks: HOOKS }, upstreamEndpoint),
+} satisfies ExportedHandler<Env>;

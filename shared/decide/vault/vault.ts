@@ -155,7 +155,8 @@ export class Vault {
   }
 
   rowWithId(id: Id): Row | undefined {
-    const [high, low] = [highOf(id), lowOf(id)];
+    const high = highOf(id);
+    const low = lowOf(id);
     const matches = (row: Row): boolean => this.#number(row, ID_HIGH) === high && this.#number(row, ID_LOW) === low;
     return this.#parent?.rowWithId(id) ?? this.#byId.find(hashId(high, low), matches);
   }
@@ -183,7 +184,8 @@ export class Vault {
   }
 
   load({ kinds, texts, ...encoded }: StoredRows): void {
-    const [numbers, parts] = [Column.decode(encoded.numbers), Column.decode(encoded.parts)];
+    const numbers = Column.decode(encoded.numbers);
+    const parts = Column.decode(encoded.parts);
     const partsBefore = numbers.get(numbers.length - WIDTH + PARTS_END) - parts.length;
     let copied = 0;
     for (const [index, text] of texts.entries()) {

@@ -49,7 +49,8 @@ export function nameAliases(name: string, rule: string): Alias[] {
 
   const aliases = [itself];
   for (const [index, word] of words.entries()) aliases.push(...wordAliases(word, NAME_PART, index === 0));
-  const [first, last] = [words[0], words[words.length - 1]];
+  const first = words[0];
+  const last = words[words.length - 1];
   if (words.length === 1 || first.length + last.length < MIN_HANDLE_LENGTH) return aliases;
   // Written without its space, each of these is a handle.
   for (const text of [`${first} ${last}`, `${last}, ${first}`]) {

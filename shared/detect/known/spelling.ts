@@ -42,7 +42,8 @@ export function shapeOf(
   end: number,
 ): Shape {
   const inside = strictness === "letters" ? text.slice(start, end) : "";
-  const [hasSpace, hasComma] = [SPACE.test(inside), COMMA.test(inside)];
+  const hasSpace = SPACE.test(inside);
+  const hasComma = COMMA.test(inside);
   return {
     type,
     rule,

@@ -48,7 +48,8 @@ export class UrlRestorer {
     const release = held.text ? { ...held, text: held.text + next.text, edits: held.edits.concat(next.edits) } : next;
     const { offset, text } = release;
     const edits: ReplyEdit[] = [];
-    let [read, index] = [0, 0];
+    let read = 0;
+    let index = 0;
     for (; index < release.edits.length; index++) {
       const edit = release.edits[index];
       this.tracker.read(text.slice(read, edit.start - offset));
