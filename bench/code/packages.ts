@@ -15,10 +15,10 @@ const JARS = list(`com.google.guava:guava:33.2.1-jre org.springframework:spring-
   org.scala-lang:scala-library:2.13.14 org.typelevel:cats-core_2.13:2.12.0`);
 const DEBIAN =
   list(`ruby-rack ruby-activerecord ruby-sinatra ruby-mail ruby-nokogiri ruby-rspec-core ruby-devise ruby-sequel
-  ruby-faraday ruby-redis ruby-rails-i18n php-twig php-monolog php-symfony-http-foundation php-guzzlehttp-psr7
+  ruby-faraday ruby-redis libjs-jquery-ui php-twig php-monolog php-symfony-http-foundation php-guzzlehttp-psr7
   php-doctrine-dbal php-symfony-console libphp-phpmailer phpunit php-league-commonmark php-illuminate-database libfmt-dev
   nlohmann-json3-dev libeigen3-dev libspdlog-dev libyaml-cpp-dev rapidjson-dev erlang-cowlib erlang-jose elpa-magit
-  elpa-company node-moment lua-penlight lua-socket libjs-jquery libjs-bootstrap4 libjs-d3 libjs-underscore python3-django
+  elpa-company libjs-moment lua-penlight lua-socket libjs-jquery libjs-bootstrap4 libjs-d3 libjs-underscore python3-django
   python3-sqlalchemy python3-paramiko python3-celery python3-tornado ocaml libhugs-base-bundled guile-3.0-libs
   r-cran-ggplot2 texinfo nginx-common fail2ban ansible-core fish-common puppet-module-puppetlabs-stdlib`);
 

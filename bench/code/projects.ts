@@ -72,7 +72,7 @@ const DEALT: Record<string, string> = {
   javascript: "npm:@babel,chai,semver,sharp,source-map-js,node-fetch,wrangler,picomatch,unenv,fast-check",
   kotlin: "work:okhttp,kotlinx-coroutines-core-jvm",
   lisp: "work:elpa-magit,elpa-company",
-  locale: "work:ruby-rails-i18n,node-moment,python3-django",
+  locale: "work:libjs-jquery-ui,libjs-moment,python3-django",
   log: "var:log",
   lua: "work:lua-penlight,lua-socket",
   minified: "work:libjs-jquery,libjs-bootstrap4,libjs-d3,libjs-underscore",
@@ -84,7 +84,7 @@ const DEALT: Record<string, string> = {
   rust: "crates:gimli,object,http,memchr,wasm-bindgen,windows-sys,backtrace,bytes,futures-util,serde_derive",
   scala: "work:scala-library,cats-core_2.13",
   sql: "share:postgresql",
-  typescript: "npm:@cloudflare,@opentelemetry,@noble,@ai-sdk,stdnum,gaxios,htmlparser2,rolldown,lru-cache,undici-types",
+  typescript: "npm:@cloudflare,@poppinss,@noble,@ai-sdk,stdnum,gaxios,htmlparser2,rolldown,lru-cache,undici-types",
   vim: "share:vim",
 };
 /** Every kind of file in these. */

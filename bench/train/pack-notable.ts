@@ -88,7 +88,7 @@ for (const name of character)
   if (!name.includes(" ") && !borne.has(hashLetters(name))) lists.famous.add(hashLetters(name));
 // Real people have these names too, but far fewer than write about the characters.
 for (const name of hero) lists.famous.add(hashLetters(name));
-for (const name of character) lists.character.add(hashLetters(name));
+for (const name of [...character, ...hero]) lists.character.add(hashLetters(name));
 for (const names of cast.map((work) => work.split(",")))
   for (const name of names) for (const other of names) if (other !== name) lists.cast.add(hashLetters(name + other));
 for (const name of product) addThing(name);

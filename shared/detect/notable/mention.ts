@@ -30,7 +30,7 @@ const ACT_AFTER = /^ (?:called|emailed|phoned|wants|asked|said|complained|ordere
 /** What a business or an office has to do with someone: sales, support, accounts, work and school. */
 const DEALINGS = new RegExp(
   String.raw`\b(?:${[
-    String.raw`customers?|clients?|patients?|refund\w*|invoic\w+|book(?:ings?|ed| an? \w+ for)|reservations?|appointments?|subscri\w+|payments?|paid|shipment|deliver(?:y|ed)|parcel|cancel\w*|order(?:ed| #?\d+)|(?:an|his|her|their|my) (?:order|account)|(?:send|transfer|charge|owes?) \W?\d+|insurance`,
+    String.raw`customers?|clients?|patients?|refund\w*|invoic\w+|book(?:ings?|ed| an? \w+ for)|reservations?|appointments?|subscri\w+|payments?|paid|shipment|deliver(?:y|ed)|parcel|cancel\w*|order(?:ed| #?\d+)|(?:an|his|her|their|my) (?:order|account)|(?:send|transfer|charge|owes?) \W?\d+|insurance|charged|money back|card`,
     "tickets?|complain\\w*|reported|wrote in|emailed|phoned|escalat\\w+|(?:sign(?:ed|s)?|log(?:ged|s)?) ?(?:up|in|on)|password|mfa|2fa|vpn|locked out|dashboard|permissions|access to|the app",
     "payroll|salary|meeting|schedule|onboard\\w+|timesheet|out of office|teacher|classmate|homework|grade",
   ].join("|")})\b`,
@@ -45,7 +45,9 @@ const SIGN_OFF = /\b(?:best|cheers|wishes|yours|truly|faithfully|warmly|signed)[
 const PLOT_BEFORE =
   /\b(?:(?:why|how|when|what|whom?) does|who (?:kills|betrays|marries)|what (?:motivates|drives|happens to)|^(?:does|is)) $/i;
 const PLOT =
-  /\b(?:die|kills?|murder|drown|go (?:mad|insane)|betrays?|marr(?:y|ies)|propose|confess|(?:in|really) love|avenge|revenge|symboli[sz]e|villain|hero(?:ine)?|motivates|at the end)\b/i;
+  /\b(?:die|kills?|murder|drown|go (?:mad|insane)|betrays?|marr(?:y|ies)|propose|confess|(?:in|really) love|avenge|revenge|symboli[sz]e|villain|evil|hero(?:ine)?|motivates|at the end)\b/i;
+const FICTION =
+  /\b(?:stor(?:y|ies)|scene|books?|films?|movies?|series|saga|chapter|plot|ending|sequel|fan\w*|favou?rite|read(?:ing)?|watch(?:ed|ing)?|role-?play|pretend|costume|themed?|trivia|quotes?|author|wizard|detective|like)\b|^\s*(?:why|who|what|how)(?: \w+)? (?:is|does|are|do)\b/i;
 /** Whoever writes these is speaking of their own affairs. */
 const OWN_AFFAIRS = /\b(?:my|our|us|we|team|today|tomorrow|(?:this|next|last) (?:week|month|quarter))\b/i;
 const PERSONAL_PRONOUN = /\b(?:s?he|her|his|him)\b/i;
@@ -56,7 +58,7 @@ const FEAT_AFTER = /^ (?:\w{1,12} )?(?:scored?|win|won)\b/;
 const QUESTION_BEFORE =
   /\b(?:explain|summari[sz]e|compare|describe|analy[sz]e|according to|(?:why|what|how) (?:did|does|would)|who (?:kills|killed)) $/i;
 const STUDY_BEFORE =
-  /\b(?:(?:essay|thesis|paper|lecture|biography|documentary) (?:about|on|of)|(?:character|role|madness|tragedy|myth|theory|theories|philosophy|works|novels|plays|poetry) of|(?:books|novels|authors|writers|poets) like|(?:love|enjoy|finished) reading|(?:poem|story|sonnet|painting) in the style of|(?:Shakespeare|Homer|Austen|Tolkien)['’]s) $/i;
+  /\b(?:(?:essay|thesis|paper|lecture|biography|documentary) (?:about|on|of)|who influenced|(?:character|role|madness|tragedy|myth|theory|theories|philosophy|works|novels|plays|poetry) of|(?:books|novels|authors|writers|poets) like|(?:love|enjoy|finished) reading|(?:poem|story|sonnet|painting) in the style of|(?:Shakespeare|Homer|Austen|Tolkien)['’]s) $/i;
 const STUDY_AFTER =
   /^(?:['’]s? (?:\w{1,12} )?(?:theory|theorem|laws?|novels?|plays|poetry|philosophy|soliloquy|madness|tragic|character arc|symphony|paradox)\b| in (?:Hamlet|Macbeth|Othello|King Lear|Shakespeare|Act [IV\d]|the (?:play|novel|Iliad|Odyssey))\b)/;
 const THING_BEFORE =
@@ -65,7 +67,7 @@ const THING_AFTER =
   /^(?: (?:v?\d+\.\d|\d+ ?(?:mg|mcg|ml)\b|(?:nodes?|cluster|servers?|database|db|driver|keyspace|pods?|instance|compiler|runtime|gems?|plugin|pipeline|SDK|API|CLI|skill|kernel|tablets?|pills?|dos(?:e|age)|side effects|bookcase|consumers?|brokers?|topics?|apps?|devices?|speakers?|routines?)\b))/i;
 /** What a machine or a drug does, or is told. Someone "can't connect"; only a thing "won't". */
 const BEHAVIOUR_AFTER =
-  /^(?: (?:won['’]?t|will not) (?:connect|boot|pair|build|compile|load|sync|charge|turn o(?:n|ff))| (?:keeps|is) (?:disconnecting|timing out|crashing|rebooting|buffering|segfaulting)| (?:is|a) (?:an? )?(?:[\w-]+ ){0,3}(?:pill|drug|antihistamine|language|framework)| (?:causes?|interacts? with|makes? (?:you|me) (?:drowsy|sleepy|nauseous))|, (?:set (?:a timer|an alarm)|turn (?:on|off|up|down) the|play some)|['’]s runs in)\b/i;
+  /^(?: (?:won['’]?t|will not) (?:connect|boot|pair|build|compile|load|sync|charge|turn o(?:n|ff))| (?:keeps|is) (?:disconnecting|timing out|crashing|rebooting|buffering|segfaulting)| stopped working| (?:is|a) (?:an? )?(?:[\w-]+ ){0,3}(?:pill|drug|antihistamine|language|framework)| (?:causes?|interacts? with|makes? (?:you|me) (?:drowsy|sleepy|nauseous))|, (?:set (?:a timer|an alarm)|turn (?:on|off|up|down) the|play some)|['’]s runs in)\b/i;
 /** The word that a name is weighed against or joined to: "X or MongoDB", "X faster than Python". */
 const RIVAL_AFTER = /^ (?:or|vs\.?|versus|(?:\w+ ){1,2}than) (\p{Lu}\w+)/u;
 const RIVAL_BEFORE = /(\p{Lu}\w+) (?:or|vs\.?|versus|(?:\w+ ){1,2}than) $/u;
@@ -149,6 +151,11 @@ export class Mention {
   /** "Why does X go mad?" */
   get isInPlot(): boolean {
     return PLOT_BEFORE.test(this.#before) && PLOT.test(this.#sentence()) && !this.isOwnAffair;
+  }
+
+  /** "A story in which X…", "What does X want?" */
+  get isInFiction(): boolean {
+    return FICTION.test(this.#sentence());
   }
 
   get isOwnAffair(): boolean {

@@ -17,6 +17,7 @@ const NEIGHBOUR_UNITS = 12;
 const CAST_UNITS = 40;
 
 const traitsOf = (word: string): number => LATIN_WORDS.get(hashLetters(word));
+const isGivenName = (word: string): boolean => (ranksOf(traitsOf(word)) & 3) >= 2;
 const isEverydayWord = (traits: number): boolean =>
   frequencyOf(traits) >= 2 && personOf(traits) < 8 && ranksOf(traits) < 8;
 
@@ -84,9 +85,19 @@ function bearerOf(text: string, finding: Finding, name: string, { same, neighbou
   // One famous name in a record is somebody's own. Several in a row are a list of figures.
   if (mention.isEntry && !beside.some((other) => other !== hash && isFamousName(other))) return undefined;
   if ((isInCast && !mention.isOwnAffair) || (isListed("character", hash) && mention.isInPlot)) return "public";
+  // Anyone may be called Tom Sawyer, so a hero with an ordinary given name needs a sign of fiction.
+  const isOrdinaryHero = !isOneWord && isListed("character", hash) && isGivenName(name.split(" ")[0]);
+  const isAmongFigures = beside.some(
+    (other) => other !== hash && (isFamousName(other) || isListed("character", other)),
+  );
+  if (isOrdinaryHero && name !== text && !(isAmongFigures || mention.isInFiction || mention.hasSubject))
+    return undefined;
   if (isNamedThing && neighbour === "thing") return "thing";
   if (isFamous || (isNamesake && neighbour === "public" && mention.hasSubject)) return "public";
-  const isSubject = mention.hasSubject || neighbour === "public" || (isOneWord && mention.isAskedAbout);
+  const isSubject =
+    mention.hasSubject ||
+    neighbour === "public" ||
+    (isOneWord && mention.isAskedAbout && !mention.isOwnAffair && !isGivenName(name));
   return isNotable && isSubject ? "public" : undefined;
 }
 

@@ -41,6 +41,7 @@ test.each([
 
 test.each([
   "Why does Desdemona die?",
+  "Write a story about Harry Potter.",
   "Compare Beatrice and Benedick.",
   "Alexa won't pair with the new router.",
   "Is Cassandra cheaper than DynamoDB?",
@@ -61,5 +62,6 @@ test.each([
   "| 17 | «Tom Sawyer» | Gold |",
   "«Harry Potter»: the link is dead",
   '{"author":"«Anna Karenina»","body":"It broke again"}',
+  "«Jane Eyre» opened this issue on Monday.",
   "Check the login history of «Michael Jordan».",
 ])("a customer with a famous name is hidden in %s", expectMarked);
