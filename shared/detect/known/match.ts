@@ -67,7 +67,7 @@ const isInIdentifier = (text: string, { start, end }: Span): boolean =>
 const isNamespace = (text: string, { start, end }: Span): boolean =>
   /^::\w/.test(text.slice(end, end + 3)) ||
   (/\b(?:use|namespace) \\?$/.test(text.slice(Math.max(0, start - 11), start)) &&
-    /^(?:\\[A-Z]| ?[{;])/.test(text.slice(end, end + 2))) ||
+    /^[A-Za-z]*(?:\\[A-Z]| ?[{;])/.test(text.slice(end, end + 24))) ||
   (/^[A-Z]+$/.test(text.slice(start, end)) && /^(?:_[A-Z]{2,}){2,}(?![\w.])/.test(text.slice(end, end + 64)));
 
 /** Not a piece of a path, an identifier, a host's name or a longer number. */
