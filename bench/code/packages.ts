@@ -12,7 +12,9 @@ const JARS = list(`com.google.guava:guava:33.2.1-jre org.springframework:spring-
   io.netty:netty-handler:4.1.112.Final org.junit.jupiter:junit-jupiter-api:5.10.3 org.apache.commons:commons-math3:3.6.1
   com.zaxxer:HikariCP:5.1.0 org.jsoup:jsoup:1.18.1 org.apache.kafka:kafka-clients:3.8.0 ch.qos.logback:logback-classic:1.5.6
   com.squareup.okhttp3:okhttp:4.12.0 org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.1
-  org.scala-lang:scala-library:2.13.14 org.typelevel:cats-core_2.13:2.12.0`);
+  org.scala-lang:scala-library:2.13.14 org.typelevel:cats-core_2.13:2.12.0
+  com.google.code.gson:gson:2.11.0 org.mockito:mockito-core:5.12.0 org.apache.httpcomponents.client5:httpclient5:5.3.1
+  io.micrometer:micrometer-core:1.13.2`);
 const DEBIAN =
   list(`ruby-rack ruby-activerecord ruby-sinatra ruby-mail ruby-nokogiri ruby-rspec-core ruby-devise ruby-sequel
   ruby-faraday ruby-redis libjs-jquery-ui php-twig php-monolog php-symfony-http-foundation php-guzzlehttp-psr7
@@ -20,7 +22,16 @@ const DEBIAN =
   nlohmann-json3-dev libeigen3-dev libspdlog-dev libyaml-cpp-dev rapidjson-dev erlang-cowlib erlang-jose elpa-magit
   elpa-company libjs-moment lua-penlight lua-socket libjs-jquery libjs-bootstrap4 libjs-d3 libjs-underscore python3-django
   python3-sqlalchemy python3-paramiko python3-celery python3-tornado ocaml libhugs-base-bundled guile-3.0-libs
-  r-cran-ggplot2 texinfo nginx-common fail2ban ansible-core fish-common puppet-module-puppetlabs-stdlib`);
+  r-cran-ggplot2 texinfo nginx-common fail2ban ansible-core fish-common puppet-module-puppetlabs-stdlib
+  libuv1-dev libevent-dev libsodium-dev libgit2-dev libsdl2-dev libprotobuf-dev libabsl-dev libtbb-dev catch2
+  logrotate haproxy apparmor-profiles prometheus-alertmanager node-mdn-data osinfo-db mobile-broadband-provider-info
+  docker-doc git-doc node-yargs erlang-p1-xmpp golang-github-sirupsen-logrus-dev golang-github-spf13-viper-dev
+  golang-google-grpc-dev golang-github-miekg-dns-dev golang-github-hashicorp-raft-dev node-axios node-lodash
+  node-marked eslint elpa-projectile libjs-select2.js lua-busted luarocks libjs-leaflet libjs-chart.js
+  libmojolicious-perl libdbi-perl libmoose-perl php-symfony-yaml php-ramsey-uuid php-doctrine-orm composer
+  python3-aiohttp python3-scrapy python3-rich python3-redis python3-alembic python3-httpx python3-sphinx python3-ldap3
+  ruby-sidekiq ruby-actionpack puma ruby-capybara librust-regex-syntax-dev librust-rayon-dev librust-reqwest-dev
+  librust-nom-dev librust-rustls-dev bats node-typescript`);
 
 const output = (command: string, cwd?: string): string => execSync(command, { cwd, encoding: "utf8" }).trim();
 

@@ -1,6 +1,6 @@
 // The projects whose files make up the code corpus. No project is in two parts.
 
-export type Part = "learn" | "round-1" | "round-2" | "round-3" | "held-out";
+export type Part = "learn" | "round-1" | "round-2" | "round-3" | "round-4" | "held-out";
 
 export interface Project {
   part: Part;
@@ -98,7 +98,32 @@ const ROUND_3: Record<string, string> = {
     "work:ocaml,libhugs-base-bundled,guile-3.0-libs,r-cran-ggplot2,texinfo,nginx-common,fail2ban,ansible-core,fish-common,puppet-module-puppetlabs-stdlib",
   ].join(" "),
 };
-const TURNS: Part[] = ["held-out", "round-1", "held-out", "round-2"];
+const TURNS: Part[] = ["round-4", "round-1", "round-4", "round-2"];
+
+/** Scored once, with the detector frozen. Whoever mends what it shows needs a new one. */
+const HELD_OUT: Record<string, string> = {
+  c: "work:libuv1-dev,libevent-dev,libsodium-dev,libgit2-dev,libsdl2-dev",
+  cpp: "work:libprotobuf-dev,libabsl-dev,libtbb-dev,catch2",
+  config: "work:logrotate,haproxy,apparmor-profiles,prometheus-alertmanager",
+  data: "work:node-mdn-data,osinfo-db,mobile-broadband-provider-info",
+  docs: "work:docker-doc,git-doc,node-yargs",
+  erlang: "work:erlang-p1-xmpp",
+  go: "work:golang-github-sirupsen-logrus-dev,golang-github-spf13-viper-dev,golang-google-grpc-dev,golang-github-miekg-dns-dev,golang-github-hashicorp-raft-dev",
+  javascript: "work:node-axios,node-lodash,node-marked,eslint",
+  lisp: "work:elpa-projectile",
+  locale: "work:libjs-select2.js",
+  lua: "work:lua-busted,luarocks",
+  minified: "work:libjs-leaflet,libjs-chart.js",
+  perl: "work:libmojolicious-perl,libdbi-perl,libmoose-perl",
+  php: "work:php-symfony-yaml,php-ramsey-uuid,php-doctrine-orm,composer",
+  python:
+    "work:python3-aiohttp,python3-scrapy,python3-rich,python3-redis,python3-alembic,python3-httpx,python3-sphinx,python3-ldap3",
+  ruby: "work:ruby-sidekiq,ruby-actionpack,puma,ruby-capybara",
+  rust: "work:librust-regex-syntax-dev,librust-rayon-dev,librust-reqwest-dev,librust-nom-dev,librust-rustls-dev",
+  shell: "work:bats",
+  typescript: "work:node-typescript",
+  java: "work:gson,mockito-core,httpclient5,micrometer-core",
+};
 
 function listed(table: Record<string, string>, roots: Record<string, string>): Omit<Project, "part">[] {
   return Object.entries(table).flatMap(([kind, groups]) =>
@@ -117,5 +142,6 @@ function listed(table: Record<string, string>, roots: Record<string, string>): O
 export const projects = (roots: Record<string, string>): Project[] => [
   ...listed(LEARN, roots).map((project): Project => ({ ...project, part: "learn" })),
   ...listed(ROUND_3, roots).map((project): Project => ({ ...project, part: "round-3" })),
+  ...listed(HELD_OUT, roots).map((project): Project => ({ ...project, part: "held-out" })),
   ...listed(DEALT, roots).map((project, at) => ({ ...project, part: TURNS[at % TURNS.length] })),
 ];

@@ -54,6 +54,17 @@ export const TOOL_RUNS: Record<Part, Record<string, string>> = {
   },
   "round-3": {},
   "held-out": {
+    "apt-search": "apt-cache search editor | head -1200",
+    strings: "strings -n 12 /usr/bin/git | head -4000",
+    "grep-ruby": "grep -rnE 'raise|TODO' ruby-sidekiq puma ruby-capybara | head -900",
+    "go-list": "go list -deps -json net/http | head -4000",
+    perldoc: "perl -V; perl -MO=Deparse libdbi-perl/usr/bin/dbiprof",
+    "python-dis": "python3 -m dis python3-httpx/usr/lib/python3/dist-packages/httpx/_auth.py",
+    "gcc-errors":
+      "g++ -fsyntax-only -std=c++03 -Ilibabsl-dev/usr/include libabsl-dev/usr/include/absl/strings/str_cat.h 2>&1 | head -900",
+    changelog: "zcat puma/usr/share/doc/*/changelog.gz node-axios/usr/share/doc/*/changelog.gz | head -c 120000",
+  },
+  "round-4": {
     "apt-depends": "apt-cache depends --recurse --no-recommends --no-suggests postgresql | head -4000",
     objdump: "objdump -dC /usr/bin/xz | head -2000; nm -DC /usr/lib/x86_64-linux-gnu/libstdc++.so.6 | head -800",
     "gcc-help": "gcc --help=warnings --help=target; openssl list -digest-algorithms -cipher-algorithms",

@@ -21,6 +21,7 @@ const CHINESE_FORM_WORDS = /^(?:无|没有|未知|不详|必填|选填)$|姓名|
 const CHINESE_FIRM_WORDS = /公司|集团|银行|医院|大学|酒店|部门|中心|团队|客服/;
 const CHINESE_NAME = /^(?:[\u3400-\u9fff]{1,4}|[\u3400-\u9fff]{1,8}(?:·[\u3400-\u9fff]{1,8}){1,2})$/;
 const NAME = /^\p{L}[\p{L}\p{M} .,'’-]{1,79}$/u;
+const TYPE_NAME = /^[A-Z][A-Za-z]*(?:String|Str|Buf|Type|Name|Field)$/;
 const NICKNAME = /(?<= )["“(](\p{Lu}\p{L}{1,20})["”)](?= |$)/u;
 const MOST_NAME_WORDS = 6;
 
@@ -38,6 +39,7 @@ export function isName(value: string): boolean {
   if (/^[\u3400-\u9fff]/.test(value) && !/[\u3040-\u30ff ]/.test(value)) {
     return CHINESE_NAME.test(value) && !CHINESE_FORM_WORDS.test(value) && !CHINESE_FIRM_WORDS.test(value);
   }
+  if (TYPE_NAME.test(value)) return false;
   if (!NAME.test(value.replace(NICKNAME, "$1")) || /[a-z]\.[a-z]/.test(value) || !isPlainWording(value)) return false;
   const words = wordsOf(value);
   return words.length === 1 || (words.length <= MOST_NAME_WORDS && !words.some((word) => FIRM_WORDS.has(word)));

@@ -32,6 +32,12 @@ export function isNobodysName(word: string): boolean {
   return frequencyOf(traits) >= 3 && personOf(traits) < 5 && ranksOf(traits) === 0;
 }
 
+/** An everyday word that is a leading given name, or looks more like a name than not: `Chance`, `Baker`. */
+export function isNameFirst(word: string): boolean {
+  const traits = LATIN_WORDS.get(hashLetters(word));
+  return (ranksOf(traits) & 3) === 3 || personOf(traits) >= 8;
+}
+
 /** Many people have it as a given name. */
 export const isCommonGivenName = (word: string): boolean => (ranksOf(LATIN_WORDS.get(hashLetters(word))) & 3) >= 2;
 

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import { NAME_HANDLE, NAME_PART } from "./alias.ts";
-import { isEverydayWord } from "./everyday.ts";
+import { isEverydayWord, isNameFirst } from "./everyday.ts";
 import type { Shape } from "./spelling.ts";
 import { percentDecoded } from "./units.ts";
 
@@ -35,6 +35,7 @@ const PASSWORD_CUE = /pass|pwd|secret|credential|auth|log ?in|connect|密码|(?:
 const USER_CUE = /(?:user(?:_?name)?|login|handle|account|author|owner)\W{0,6}$|@$/i;
 const POSTCODE_CUE = /(?:zip|post(?:al)?|plz)[ _-]?(?:code)?\W{0,6}$/i;
 const OPENS_SENTENCE = /(?:^|[.!?]\s+|\n\s*)$/;
+const GOES_ON_AS_TITLE = /^ [A-Z][A-Za-z]/;
 const GOES_ON_AS_WORD = /^ (?:of|you|I|we|it|the|this|that|these|a|an|my|your|all|be)\b/;
 
 /** What may stand between the letters and digits of a value that is spelled freely. */
@@ -81,7 +82,10 @@ function isInReach({ reach, type }: Shape, text: string, span: Span, setting: Se
   const after = text.slice(span.end, span.end + 8);
   if (type === "person" && reach !== "restored") {
     if (isInIdentifier(text, span)) return false;
-    return reach === "word" || setting.restored || !(OPENS_SENTENCE.test(before) && GOES_ON_AS_WORD.test(after));
+    if (reach === "word" || setting.restored) return true;
+    // "Pacific Standard Time" does not name Ana Standard.
+    if (GOES_ON_AS_TITLE.test(after) && !isNameFirst(text.slice(span.start, span.end))) return false;
+    return !(OPENS_SENTENCE.test(before) && GOES_ON_AS_WORD.test(after));
   }
   if (!standsAlone(before, after.replace(/^\\[nrt"']/, " "))) return false;
   if (reach === "word" || setting.restored) return true;

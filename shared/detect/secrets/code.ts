@@ -19,6 +19,7 @@ const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
 /** Algorithms, sizes, constants and types: they have digits, and often follow the word "password". */
 const TECHNICAL_TERMS = [
   /^(?:sha|aes|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x\.?)[-#]?\d{1,3}(?:id|array)?(?:[-_][a-z]{3,})?$/i,
+  /^(?:amd64|arm64|aarch64|x86[_-]64|i[36]86|ppc64(?:el|le)?|s390x|riscv64)$/,
   /^(?:scram|hmac)-sha-?\d{1,3}$/i,
   /^(?:rsa|rfc|iso)-?\d{4}$/i,
   /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,

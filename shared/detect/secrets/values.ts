@@ -15,7 +15,7 @@ const LOCATION =
 const CHOSEN_KEY = /^(?:sk|rk|ak|pat|tok|xox[a-z])-[a-z\d-]+$|^(?:[a-z]+-){2,}secret(?:-[a-z]+)*$/i;
 const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$|^\d\.\d{3}(?:\d{3}|_\d{2,3})$/;
 /** A form's label or error. The hints count only without digits, since "My Password 2031" is somebody's password. */
-const MESSAGE = /\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
+const MESSAGE = /^[.,;] |\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
 const MESSAGE_HINT = /\b(?:passwords?|used?|will|when)\b|[.:]$/i;
 
 /** What people say of a password, as against what they choose as one. */

@@ -30,12 +30,11 @@ const PEOPLE_CODE =
   /(?:(?:greet|hello|invite|user|person|customer|employee|student)\(|(?:member|user|friend|customer|employee|author|student|guest|attendee|people)s?\W{1,5}[[(])[^\n()]{0,24}$/i;
 /** Nor "Maria::new", "Maria.org", "Maria int64" or "Maria is deprecated". */
 const TERM_AFTER =
-  /^(?: v?\d+\.\d|-[a-zA-Z\d](?![a-z]{2})|-[a-z]|::|,? (?:LLC|Inc|Ltd|GmbH|Co)\b|\.[a-z]|[ \t]+(?:\*?\[\d*\]|u?int\d*\b|float\d|bool\b)| (?:library|framework|module|package|format|project|license|algorithm|encoding|syntax|script|font|layouts?|protocol|support|languages?|Islands?|[Cc]ontributors|[Pp]roject|[Aa]uthors|class|type|function|is (?:present|installed|enabled|deprecated|supported))\b)/;
+  /^(?: v?\d+\.\d|-[a-zA-Z\d](?![a-z]{2})|-[a-z]|::|,? (?:LLC|Inc|Ltd|GmbH|Co)\b|\.[a-z]|[ \t]+(?:\*?\[\d*\]|u?int\d*\b|float\d|bool\b)| (?:library|framework|module|package|format|project|license|algorithm|encoding|syntax|script|font|layouts?|protocol|support|series|entropy|checksum|integrator|spline|compiler|targets?|badge|languages?|Islands?|[Cc]ontributors|[Pp]roject|[Aa]uthors|class|type|function|is (?:present|installed|enabled|deprecated|supported))\b)/;
 const TITLE = /^(?:Mrs?|Ms|Miss|Dr|Prof)\.? /;
 const INITIALS = /^\p{Lu}\.(?: |\p{Lu}\.)/u;
 const WORD = /[\p{L}\p{M}]{2,}/gu;
 const CAPITALISED = /^(?:Ma?c|D[aei]|L[ae]|Van)?\p{Lu}[\p{Ll}\p{M}]+$/u;
-const AS_KEY = /^. ?(?::|=>)/;
 const QUOTE = /["'`>]/;
 /** The tagger's confidence from which words that no list knows count: as a full name, and alone in a sentence. */
 const SURE_FULL_NAME = 0.7;
@@ -96,10 +95,10 @@ function fullNameStanding(words: string[], isCapitalised: boolean, confidence: n
 }
 
 /** A string that is one word is data, and a fixture's variable is often named after it: alice = User("Alice"). */
-function stringStanding(word: string, confidence: number, before: string, after: string): Standing {
+function stringStanding(word: string, confidence: number, before: string): Standing {
   const traits = traitsOf(word);
   if (isTopGivenName(traits)) return "name";
-  if (AS_KEY.test(after) && isAbbreviation(word)) return "unproven";
+  if (isAbbreviation(word) && !PEOPLE_CODE.test(before)) return "unproven";
   if (isGivenName(traits) || (isName(traits) && confidence >= SURE_WORD)) return "doubtful";
   return weakIf(frequencyOf(traits) <= 2 && PEOPLE_CODE.test(before));
 }
@@ -145,6 +144,6 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
   const isWholeString = QUOTE.test(before.slice(-1)) && (after[0] === before.at(-1) || after[0] === "<");
   if (!isCapitalised)
     return standsIf(name.length > 3 && isTopGivenName(first) && (isWholeString || setting === "beside-code"));
-  if (isWholeString) return stringStanding(name, confidence, before, after);
+  if (isWholeString) return stringStanding(name, confidence, before);
   return wordStanding(name, confidence, setting);
 }

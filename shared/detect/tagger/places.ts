@@ -13,6 +13,8 @@ const THING_VALUE_UNITS = 24;
 /** Fields that hold words for a machine, or name goods. */
 const TECHNICAL_FIELD =
   /^(?:command|cmd|args|argv|script|pattern|regex|glob|(?:file_?)?path|file(?:_?name)?|dir(?:ectory)?|cwd|packages?|dependencies|library|branch|repo(?:sitory)?|image|user.?agent|namespace|products?(?:_?name)?|item_?name|dish|ingredients?)$/i;
+/** Fields that list the keys of other records. */
+const KEYS_FIELD = /(?:keys?|required|properties|attributes|columns|fields)$/i;
 const SEARCH_FIELD = /^(?:q|(?:search_?)?(?:query|queries|terms?|keywords?)|search|topic)$/i;
 /** A few words with no sentence's punctuation. */
 const KEYWORDS = /^[\w'’.+#&-]{1,30}(?: [\w'’.+#&-]{1,30}){1,7}$/;
@@ -66,7 +68,7 @@ export function suitsPlace(text: string, finding: Finding, place: Place): boolea
   const name = text.slice(start, end);
   if (name === text && text.length <= THING_VALUE_UNITS && THING_FIELD.test(field)) return false;
   if (place.siblings && isReferenceRecord(place.siblings)) return !/name$|^alpha/i.test(field);
-  if (place.isKey && isAbbreviation(name)) return false;
+  if ((place.isKey || KEYS_FIELD.test(field)) && isAbbreviation(name)) return false;
   if (TECHNICAL_FIELD.test(field)) return isFullName(name);
   if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
   if (!isDefinition(place) || listsPeople(place)) return true;

@@ -23,6 +23,14 @@ test.each([
   ["a schema's key", '{"properties":{"Arn":{"type":"string"}}}'],
   ["a resource name", "arn:aws:mobiletargeting:us-west-2:767671399759:secret:billing-a1b2c3"],
   ["a regular expression", '{"pattern":"^[A-Za-z]+:secret:[a-zA-Z0-9/_+]+$"}'],
+  ["a package's log", "status installed base-passwd:amd64 3.6.1"],
+  ["a type after a name", "struct Entry {\n    member_name: OsString,\n}"],
+  [
+    "a list of translations",
+    ['"en">Visiting card', '"fr">carte', '"de">Elektronische Visitenkarte']
+      .map((row) => `<comment xml:lang=${row}</comment>`)
+      .join("\n"),
+  ],
   ["an import", "import java.net.ServerSocket\nimport shop3.internal.Pool"],
   ["a type after a label", "fn close(userid : u32) -> u32;"],
   ["a joined option", "$args = ['password' => '--password='.$settings['password']];"],
@@ -36,5 +44,6 @@ test.each([
   `${CODE}// «Julia» owns this module`,
   "<div>\n  <p>Hi,</p>\n  <p>I spoke with «Nakamura» about it.</p>\n  <p>Regards</p>\n</div>",
   '{"name":"«Maria Garcia»","iso_code":"DE","iata":"LHR"}',
+  "Customer: «Odile Standard»\nAll times are in Pacific Standard Time.",
   'password = "«sunshine!»"\nWe walked in the sunshine.',
 ])("only the marked values are hidden in %s", expectMarked);
