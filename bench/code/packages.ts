@@ -24,8 +24,8 @@ const DEBIAN =
   python3-sqlalchemy python3-paramiko python3-celery python3-tornado ocaml libhugs-base-bundled guile-3.0-libs
   r-cran-ggplot2 texinfo nginx-common fail2ban ansible-core fish-common puppet-module-puppetlabs-stdlib
   libuv1-dev libevent-dev libsodium-dev libgit2-dev libsdl2-dev libprotobuf-dev libabsl-dev libtbb-dev catch2
-  logrotate haproxy apparmor-profiles prometheus-alertmanager node-mdn-data osinfo-db mobile-broadband-provider-info
-  docker-doc git-doc node-yargs erlang-p1-xmpp golang-github-sirupsen-logrus-dev golang-github-spf13-viper-dev
+  logrotate haproxy prometheus-alertmanager node-mdn-data osinfo-db mobile-broadband-provider-info
+  docker-doc node-yargs erlang-p1-xmpp golang-github-sirupsen-logrus-dev golang-github-spf13-viper-dev
   golang-google-grpc-dev golang-github-miekg-dns-dev golang-github-hashicorp-raft-dev node-axios node-lodash
   node-marked eslint elpa-projectile libjs-select2.js lua-busted luarocks libjs-leaflet libjs-chart.js
   libmojolicious-perl libdbi-perl libmoose-perl php-symfony-yaml php-ramsey-uuid php-doctrine-orm composer

@@ -104,9 +104,9 @@ const TURNS: Part[] = ["round-4", "round-1", "round-4", "round-2"];
 const HELD_OUT: Record<string, string> = {
   c: "work:libuv1-dev,libevent-dev,libsodium-dev,libgit2-dev,libsdl2-dev",
   cpp: "work:libprotobuf-dev,libabsl-dev,libtbb-dev,catch2",
-  config: "work:logrotate,haproxy,apparmor-profiles,prometheus-alertmanager",
+  config: "work:logrotate,haproxy,prometheus-alertmanager",
   data: "work:node-mdn-data,osinfo-db,mobile-broadband-provider-info",
-  docs: "work:docker-doc,git-doc,node-yargs",
+  docs: "work:docker-doc,node-yargs",
   erlang: "work:erlang-p1-xmpp",
   go: "work:golang-github-sirupsen-logrus-dev,golang-github-spf13-viper-dev,golang-google-grpc-dev,golang-github-miekg-dns-dev,golang-github-hashicorp-raft-dev",
   javascript: "work:node-axios,node-lodash,node-marked,eslint",
