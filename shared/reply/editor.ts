@@ -1,6 +1,5 @@
 import { percentEncoded, regexEscaped } from "../base/escapes.ts";
-import type { Span } from "../base/text.ts";
-import { byStart, type Edit, isHighSurrogate } from "../base/text.ts";
+import { byStart, type Edit, isHighSurrogate, type Span } from "../base/text.ts";
 import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { redactionOf } from "../decide/placeholders/placeholder.ts";
@@ -9,6 +8,7 @@ import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard } from "./call-guard.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
+import { inFormatOf } from "./stand-ins.ts";
 import { holdsRedaction } from "./unusable.ts";
 import type { Use } from "./use.ts";
 
@@ -137,7 +137,7 @@ export class Editor {
     const { start, end } = marker;
     const known = this.#context.values.behind(marker.canonical);
     if (known && this.#context.mayReturn(known, this.#use)) {
-      return { start, end, text: this.#written(known.value, marker), restored: known };
+      return { start, end, text: this.#written(known, marker), restored: known };
     }
     this.#guard?.leave(marker, known);
     if (marker.certain && marker.kind !== "redaction") this.#context.noteUnrestored();
@@ -146,8 +146,9 @@ export class Editor {
   }
 
   /** A model that has escaped a placeholder would have escaped the value. Only Markdown escapes an underscore. */
-  #written(value: string, marker: Marker): string {
+  #written({ value, type }: ReplyValue, marker: Marker): string {
     if (marker.encoding === "percent") return percentEncoded(value);
+    if (marker.respelled) return inFormatOf(this.#textOf(marker), value, type);
     const isRegex = marker.encoding === "backslash" && !this.#textOf(marker).includes("\\_");
     return isRegex && this.#use.kind === "arguments" ? regexEscaped(value) : value;
   }

@@ -1,5 +1,7 @@
 import type { Marker, MarkerScan } from "../decide/placeholders/markers.ts";
+import { parseDate, spellingsOfDate } from "../detect/known/dates.ts";
 import type { Trie } from "../detect/known/trie.ts";
+import { phoneForms } from "./schema/phones.ts";
 
 /** One spelling of a stand-in, and the placeholder of what it stands for. */
 export interface StandIn {
@@ -58,6 +60,7 @@ export function findStandIns(text: string, standIns: Trie<StandIn>, final: boole
         certain: true,
         bare: true,
         standIn: true,
+        respelled: found.respelled,
         encoding,
       });
     }
@@ -68,3 +71,10 @@ export function findStandIns(text: string, standIns: Trie<StandIn>, final: boole
 
 /** Whether enough of the text has come to say if a word ends here. */
 const isDecided = (text: string, end: number): boolean => end + (text[end] === "s" ? 1 : 0) < text.length;
+
+/** A model that has put a stand-in into another format, as for a query, wants the real value in that format. */
+export function inFormatOf(written: string, value: string, type: string): string {
+  if (type === "phone") return (/^\+\d+$/.test(written) && phoneForms(value, "")[0]) || value;
+  const [standIn, real] = type === "birth_date" ? [parseDate(written), parseDate(value)] : [];
+  return (standIn && real && spellingsOfDate(real)[spellingsOfDate(standIn).indexOf(written)]) ?? value;
+}

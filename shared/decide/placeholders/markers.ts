@@ -14,6 +14,8 @@ export interface Marker extends Span {
   bare?: true;
   /** It is a stand-in, which reads as a real value unless it is replaced. */
   standIn?: true;
+  /** The model has written the stand-in in another format. */
+  respelled?: boolean;
 }
 
 export interface MarkerScan {

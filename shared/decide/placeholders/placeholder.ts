@@ -5,7 +5,7 @@ export type Id = string;
 
 export const ID_LENGTH = 8;
 /** A digit and a letter. */
-export const MARK_COUNT = 260;
+const MARK_COUNT = 260;
 
 export const labelOf = (name: string): string => name.toUpperCase().replaceAll("-", "_");
 

@@ -7,7 +7,7 @@ import { givenName, inventedWord, isLatin, regionName, surname, townName } from 
 type Inventor = (value: string, dice: Dice, familiar: boolean, label: string) => string | undefined;
 
 /** A shorter stand-in would turn up in a reply by chance. */
-const SHORTEST_CODE = 6;
+export const SHORTEST_CODE = 6;
 const NORTH_AMERICAN = /^(?!1\d{10}$)(?:\+?1\D{0,2})?\(?[2-9]\d\d\D{0,2}\d{3}\D?\d{4}$/;
 const UNIT = /^(?:#|(?:apartment|apt|suite|ste|unit|flat|floor|room|building)\b\.? ?#?)/i;
 export const STREET_KINDS = { Street: "St", Road: "Rd", Avenue: "Ave", Lane: "Ln", Drive: "Dr" };
@@ -57,9 +57,9 @@ function street(value: string, dice: Dice, familiar: boolean): string {
 }
 
 const address: Inventor = (value, dice, familiar, label) => {
-  // No ZIP code is below 00501.
+  // No ZIP code starts with 695 to 699. Leading zeros would be lost where one is written as a number.
   if (label === "POSTCODE")
-    return inShapeOf(value.padEnd(5, "0"), dice, /^[\d -]+$/.test(value) ? `00${dice.roll(5)}` : "");
+    return inShapeOf(value.padEnd(5, "0"), dice, /^[\d -]+$/.test(value) ? `69${5 + dice.roll(5)}` : "");
   if (label === "STREET" || label === "ADDRESS") return inCaseOf(value, street(value, dice, familiar));
   return inCaseOf(value, word(value, dice, familiar, label === "CITY" ? townName : regionName));
 };

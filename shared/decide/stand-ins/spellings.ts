@@ -1,5 +1,5 @@
 import { parseDate, spellingsOfDate } from "../../detect/known/dates.ts";
-import { STREET_KINDS } from "./invent.ts";
+import { SHORTEST_CODE, STREET_KINDS } from "./invent.ts";
 
 function spellingsOfPhone(text: string): string[] {
   const [, area, exchange, line] = /(\d{3})(\d{3})(\d{4})$/.exec(text.replace(/\D/g, "")) ?? [];
@@ -19,5 +19,13 @@ export function respellingsOf(text: string, label: string): string[] {
     text.replace(new RegExp(` ${kind}$`), ` ${short}`),
   );
   const regrouped = /\d[ -]\d/.test(text) ? ["", " ", "-"].map((gap) => text.replace(/[ -]/g, gap)) : [];
-  return [...shortened, ...regrouped, encodeURIComponent(text), text.replaceAll(" ", "+")];
+  const asNumber = /^0[\d -]+$/.test(text) ? text.replace(/^[0 -]+|[ -]/g, "") : "";
+  const cut = label === "STREET" ? text.replace(/^\d+ (?=\S+ \S)/, "") : asNumber;
+  return [
+    ...shortened,
+    ...regrouped,
+    cut.length >= SHORTEST_CODE ? cut : text,
+    encodeURIComponent(text),
+    text.replaceAll(" ", "+"),
+  ];
 }

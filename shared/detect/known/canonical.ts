@@ -10,7 +10,7 @@ const PHONE_DIGITS = 10;
 const FEWEST_PHONE_DIGITS = 5;
 
 /** A phone number without its country code, trunk prefix and extension: `301234567` for `+49 (0)30 1234567`. */
-export function nationalNumber(phone: string): string {
+function nationalNumber(phone: string): string {
   const number = percentDecoded(phone).replace(EXTENSION, "");
   const digits = number.replace(/\D/g, "");
   const isInternational = /^\(?(?:\+|00)/.test(number);

@@ -64,7 +64,7 @@ export const isoDate = ({ year, month, day }: CalendarDate): string => `${year}-
 
 export const monthName = (month: number): string => ENGLISH_MONTHS[month - 1];
 
-export const ordinalSuffix = (day: number): string =>
+const ordinalSuffix = (day: number): string =>
   (day < 11 || day > 13 ? ["th", "st", "nd", "rd"][day % 10] : undefined) ?? "th";
 
 /** The usual ways to write a date. */

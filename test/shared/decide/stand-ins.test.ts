@@ -16,7 +16,7 @@ describe("a stand-in", () => {
     ["email", "petra@ashgrove.example", /^user\d+@example\.(com|org|net)$/],
     ["phone", "(415) 867-5309", /^\(\d{3}\) 555-01\d\d$/],
     ["phone", "+44 7911 123456", /^\+1 \d{3} 555 01\d\d$/],
-    ["address", "41 Alder Road, Fairview, OR 97024", /^\d+ \w+ \w+, \w+, \w+ 00[0-4]\d\d$/],
+    ["address", "41 Alder Road, Fairview, OR 97024", /^\d+ \w+ \w+, \w+, \w+ 69[5-9]\d\d$/],
     ["date_of_birth", "March 14, 1985", /^[A-Z][a-z]+ \d\d, 19\d\d$/],
     ["card", "4539 2178 0346 5527", /^000\d( \d{4}){3}$/],
     ["ssn", "536-90-4399", /^000-\d\d-\d{4}$/],
@@ -49,7 +49,17 @@ describe("a stand-in", () => {
     const sent = await session.send({ full_name: "Odile Varga", phone: "(415) 867-5309" });
     const [first, last] = sent.full_name.split(" ");
     const reply = `${last.toUpperCase()}, ${first}'s, +1${sent.phone.replace(/\D/g, "")}, ${first}ville`;
-    expect(session.restore(reply)).toBe(`Varga, Odile's, (415) 867-5309, ${first}ville`);
+    expect(session.restore(reply)).toBe(`Varga, Odile's, +14158675309, ${first}ville`);
+  });
+
+  it("that a model has reformatted or cut gives the real value, a date in that format", async () => {
+    const session = sessionOf(SUBSTITUTE);
+    const sent = await session.send({ dob: "June 23, 1979", address: "41 Alder Road, Fairview, OR 97024" });
+    const iso = new Date(`${sent.dob} UTC`).toISOString().slice(0, 10);
+    const [street, zip] = [sent.address.split(",")[0].replace(/^\d+ /, ""), Number(sent.address.slice(-5))];
+    expect(session.restore(`${iso}; ${sent.dob}; ${street}; ${zip}`)).toBe(
+      "1979-06-23; June 23, 1979; 41 Alder Road; 97024",
+    );
   });
 
   it("is never a word that the session's text has held, and hides that word if it comes later", async () => {
