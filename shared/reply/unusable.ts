@@ -16,7 +16,7 @@ export const holdsSecret = (tool: string | undefined): Refusal =>
   unrunnable(tool, "holds the placeholder of a secret, which Weir does not restore for it", RESTORE_SECRETS);
 
 export const holdsRedaction = (tool: string | undefined): Refusal =>
-  unrunnable(tool, "holds a secret, or a redaction in the place of one", `Ask again. ${RESTORE_SECRETS}`);
+  unrunnable(tool, "holds a redaction, or a secret that would get one", `Ask again. ${RESTORE_SECRETS}`);
 
 export const holdsMask = (tool: string | undefined, type: string): Refusal =>
   unrunnable(
