@@ -17,6 +17,7 @@ import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { FieldScope } from "./field-rules.ts";
+import { isJsonLines, jsonLinesOf } from "./json-lines.ts";
 import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
 import type { Regions } from "./regions.ts";
 import { placesIn, Repeats } from "./repeats.ts";
@@ -222,6 +223,8 @@ export class Reader implements Visitor {
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
     if (json) this.#nest(span, codec, text, () => this.#value(json, place, scope));
+    else if (scope && deeper && text[0] === "{" && isJsonLines(text))
+      this.#nest(span, codec, text, () => this.#lines(text, place, scope));
     else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
     else {
       const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
@@ -264,6 +267,11 @@ export class Reader implements Visitor {
         `The body holds more than ${this.#maxChars} characters of text. Send it in parts.`,
       );
     }
+  }
+
+  /** Lines of JSON are read as text, unless there are rules for their fields. */
+  #lines(text: string, place: Place, scope: FieldScope): void {
+    for (const line of jsonLinesOf(text)) this.encoded(line, plain, text.slice(line.start, line.end), place, scope);
   }
 
   #file(text: string, start: number, content: string, scope: FieldScope | undefined): void {

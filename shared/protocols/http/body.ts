@@ -2,6 +2,7 @@ import { embeddedJson, parseJson } from "../../base/json/parse.ts";
 import { CUT_MEMBER } from "../../read/cap-length.ts";
 import { type Codec, plain } from "../../read/codecs.ts";
 import { type Document, documentOf } from "../../read/document.ts";
+import { isJsonLines, jsonLinesOf } from "../../read/json-lines.ts";
 import { isTextType } from "../../read/media.ts";
 import { ReadPassage } from "../../read/passage.ts";
 import type { Reader, ReadingRules } from "../../read/reader.ts";
@@ -31,12 +32,6 @@ export function formOf(contentType: string): BodyForm {
 export const claimsText = (contentType: string): boolean =>
   isTextType(contentType) || !["text", "binary", "multipart"].includes(formOf(contentType));
 
-/** Servers label NDJSON as plain text, or as JSON. Its first line tells. */
-function isJsonLines(text: string): boolean {
-  const [, first] = /^\s*([[{].*[\]}])\s*\n\s*[[{]/.exec(text) ?? [];
-  return first !== undefined && embeddedJson(first) !== undefined;
-}
-
 /** Whether the rules for fields can apply to it. */
 export const hasFields = (form: BodyForm, text: string): boolean =>
   form === "json" || form === "lines" || form === "form" || isJsonLines(text) || embeddedJson(text) !== undefined;
@@ -44,12 +39,12 @@ export const hasFields = (form: BodyForm, text: string): boolean =>
 const CODECS: Partial<Record<BodyForm, Codec>> = { markup: markupText, csv: csvText };
 
 function readLines(text: string, reader: Reader): void {
-  for (const { 0: line, index } of text.matchAll(/\S[^\r\n]*/g)) {
-    if (reader.isFull(index)) {
-      reader.edit({ start: index, end: text.length, text: CUT_MEMBER });
+  for (const span of jsonLinesOf(text)) {
+    if (reader.isFull(span.start)) {
+      reader.edit({ start: span.start, end: text.length, text: CUT_MEMBER });
       break;
     }
-    reader.payloadText({ start: index, end: index + line.length }, plain, line);
+    reader.payloadText(span, plain, text.slice(span.start, span.end));
   }
 }
 
