@@ -89,7 +89,7 @@ export function runTrial(policy: CompiledPolicy, cacheScope: string, trial: Tria
     .map(({ placeholder }) => placeholder);
   const answered = trial.reply ?? (placeholders.length > 0 ? `I have noted ${placeholders.join(", ")}.` : "Noted.");
   const reply = new Reply(
-    new ReplyContext(replyRulesOf(policy), {
+    new ReplyContext(replyRulesOf(policy, effective.disabled), {
       values: new ReplyValues(decision.replyValues),
       mentions: new Mentions(document.passages),
     }),

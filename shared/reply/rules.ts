@@ -52,8 +52,9 @@ function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRu
   };
 }
 
-export function replyRulesOf(policy: CompiledPolicy): ReplyRules {
+/** `disabled` is the `disable` list of the upstream that replies. */
+export function replyRulesOf(policy: CompiledPolicy, disabled?: readonly string[]): ReplyRules {
   const rules = compiled.get(policy) ?? compile(policy);
   compiled.set(policy, rules);
-  return rules;
+  return disabled?.length ? { ...rules, detector: policy.detectorWithout(disabled) } : rules;
 }

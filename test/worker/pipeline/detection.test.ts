@@ -33,3 +33,17 @@ test("a tool's result is read without the types that its upstream turns off", as
   const result = await (await tenant.post("/crm/people", {}, newSession())).json();
   expect(result).toEqual({ phone: PHONE, email: expect.stringMatching(/^\[EMAIL_/) });
 });
+
+test("a reply is read without the types that its upstream turns off", async () => {
+  const upstreams = { open: { protocol: "openai", disable: ["secret"] }, shut: { protocol: "openai" } };
+  const tenant = await gateway.tenant({ upstreams });
+  const said = "The admin password is tide-4471";
+  gateway.upstream.handler = (_, response) => {
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ choices: [{ index: 0, message: { role: "assistant", content: said } }] }));
+  };
+  const ask = async (upstream) =>
+    (await tenant.post(`/${upstream}/v1/chat/completions`, { messages: [{ role: "user", content: "Hi" }] })).text();
+  expect(await ask("open")).toContain(said);
+  expect(await ask("shut")).not.toContain("tide-4471");
+});

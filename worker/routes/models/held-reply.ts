@@ -26,8 +26,12 @@ interface Draft {
   broken: boolean;
 }
 
-const contextFor = ({ call, options }: Turn, pardoned?: ReadonlySet<string>): ReplyContext =>
-  new ReplyContext(replyRulesOf(call.tenant.policy), { ...options, keepTranscripts: true, pardoned });
+const contextFor = ({ call, route, options }: Turn, pardoned?: ReadonlySet<string>): ReplyContext =>
+  new ReplyContext(replyRulesOf(call.tenant.policy, route.upstream.disable), {
+    ...options,
+    keepTranscripts: true,
+    pardoned,
+  });
 
 function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySet<string>): Draft {
   const { operation } = turn;

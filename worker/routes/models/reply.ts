@@ -116,7 +116,7 @@ function withPendingWrites(turn: Turn, stream: StreamRewriter, { pendingWrites }
 /** Passes a model's reply to the client, redacted and restored, as it arrives. */
 export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Response> {
   const { call, operation } = turn;
-  const context = new ReplyContext(replyRulesOf(call.tenant.policy), turn.options);
+  const context = new ReplyContext(replyRulesOf(call.tenant.policy, turn.route.upstream.disable), turn.options);
   const response = await upstream.response;
   try {
     const { status } = response;
