@@ -1,3 +1,4 @@
+import { readsAsWords } from "../secrets/words.ts";
 import type { Disguise } from "./disguise.ts";
 
 /** A line break, as it falls between two groups of a number. */
@@ -13,6 +14,18 @@ const LABEL = "[a-z0-9][a-z0-9_+-]{0,40}";
 const DOT = String.raw`(?:\.| \. |\.\r?\n)`;
 const ENDING = "(?:com|org|net|edu|gov|io|co|info|uk|de|fr|cn|example)";
 
+/** How the commonest keys begin. Any word could be the start of the others. */
+const KEY_PREFIX = "(?:sk-|[sr]k_live_|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AIza|hf_|npm_)";
+const STARTS_KEY = new RegExp(`^${KEY_PREFIX}`);
+
+/** The second line must look random, and be no key of its own. */
+function joinedKey(text: string): string[] {
+  const [first, second] = text.split(/\s+/);
+  const isRandom =
+    /[a-z][A-Z]|[A-Z]{2}[a-z]|[a-zA-Z]\d+[a-zA-Z]/.test(second) && /[a-z]/.test(second) && /[A-Z]/.test(second);
+  return isRandom && !readsAsWords(second) && !STARTS_KEY.test(second) ? [first + second] : [];
+}
+
 /** What is left of a value when text is taken from a PDF or a screen, or has been through a tokenizer. */
 export const EXTRACTION: Disguise[] = [
   {
@@ -24,6 +37,12 @@ export const EXTRACTION: Disguise[] = [
       text.split("\n").length === 2
         ? [text.replace(/([ -]?)\r?\n */, (_, mark) => mark || (text.includes("-") ? "-" : " "))]
         : [],
+  },
+  {
+    name: "key broken over lines",
+    pattern: String.raw`(?<![\w-])${KEY_PREFIX}[\w-]{1,200}\r?\n {0,8}[\w-]{4,200}(?![\w=:(/-])`,
+    hidesSecrets: true,
+    readings: joinedKey,
   },
   {
     name: "run together",

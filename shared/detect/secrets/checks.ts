@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { isExpression } from "./code.ts";
 import { hasPasswordPair, hasUrlPassword, urlToken } from "./connections.ts";
+import { isKeyMaterial } from "./key-material.ts";
 import {
   isBareKey,
   isBarePassword,
@@ -88,6 +89,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "bare-password": isBarePassword,
   "default-password": (value) => isOptionPassword(value) && !/^[\d:-]{1,5}$/.test(value),
   "generated-password": isOddPassword,
+  generated: (value) => isGenerated(value) && !isExpression(value),
   "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
@@ -101,6 +103,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "header-credentials": isHeaderCredentials,
   cookies: holdsSessionCookie,
   webhook: (url) => isToken(url.split(/[/=]/).findLast((part) => part.length > 6) ?? ""),
+  "key-material": isKeyMaterial,
   "seed-phrase": (value) => !splitWords(value).some((word) => GRAMMAR.has(word)),
   spelled: isSpelled,
   "chinese-spelled": isSpelledInChinese,

@@ -9,7 +9,7 @@ const FIELD_CONFIDENCE = 0.85;
 /** These are matched against a name's words, in lower case and joined by spaces. */
 const QUALIFIER = /(?: (?:\d+|value|prod|dev|live|test|base|confirm|confirmation|plain|plaintext))+$/;
 const PASSWORD_NAME =
-  /(?:pass ?(?:word|phrase|code)|passwd|secret)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store) ?)?pass$/;
+  /(?:pass ?(?:word|phrase|code)|passwd|secret(?: string)?)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store|require) ?)?pass$/;
 const TOKEN_NAME =
   /(?:^| )(?:authorization|credentials?|bearer|jwt)$|token$|(?:^| )(?:api|access|secret|private|auth|app|consumer|license|master|signing|encryption|subscription|shared|account|hmac|functions) ?key$/;
 /** Tokens that mark a place in a list, a request, a coin or a piece of text, and grant nothing. */

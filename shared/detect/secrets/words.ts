@@ -66,7 +66,7 @@ export function isScrambled(text: string): boolean {
 
 /** A variable, call, type or placeholder, however oddly it is named: `$(dbPw2)`, `Vec<U8x2>`, `[SECRET_k3f9x2ab]`. */
 const BRACKETED_NAME =
-  /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|[{}]|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
+  /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|^\$?\{+[\w.:-]*\}*$|[$#%{]\{[\w.]{4}|\{[\w.:-]{4,}\}|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
 
 /** Has symbols that code seldom puts inside a word, and changes kind of character every two or three. */
 const isStrewn = (text: string): boolean =>
@@ -78,7 +78,7 @@ const isStrewn = (text: string): boolean =>
 
 /** Drawn from letters, digits and symbols alike, so that its brackets and `$` mean nothing. */
 export const isGenerated = (text: string): boolean =>
-  /[!#$%&()*<>@[\]^]/.test(text) &&
+  /[!#$%&()*<>@[\]^{}]/.test(text) &&
   !/\s|\.\.\.|\*{3}|\..*\./.test(text) &&
   !BRACKETED_NAME.test(text) &&
   (isScrambled(text) || isStrewn(text));

@@ -1,0 +1,34 @@
+import { generateKeyPairSync, X509Certificate } from "node:crypto";
+import { rootCertificates } from "node:tls";
+import { expect, test } from "vitest";
+import { createDetector } from "../../../shared/detect/detector.ts";
+import { expandSample } from "../../../shared/detect/samples.ts";
+import { TEXT } from "../../../shared/reply/use.ts";
+import { policyOf, replyOf } from "../support.ts";
+
+const detector = createDetector();
+
+test("the middle of a private key is found, and a certificate is not", () => {
+  const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
+  const lines = pem.toString().split("\n").slice(10, 20);
+  const text = lines.map((line, at) => `${at + 11}→${line}\n`).join("");
+  expect(detector.scan(text).map(({ start, end }) => text.slice(start, end))).toEqual(lines);
+  const certificates = rootCertificates.slice(0, 40).map((each) => new X509Certificate(each).toString());
+  expect(certificates.flatMap((each) => detector.scan(each)).filter(({ type }) => type === "secret")).toEqual([]);
+});
+
+test.each([
+  "Use «ghp_{{A-Za-z0-9:12}}\naB3{{A-Za-z0-9:21}}» for now",
+  "«sk-proj-{{A-Za-z0-9:70}}\r\n  aB3{{A-Za-z0-9:50}}»",
+  "«ghp_{{A-Za-z0-9:36}}»\n«ghp_{{A-Za-z0-9:36}}»",
+  "«ghp_{{A-Za-z0-9:36}}»\ngetAccessToken failed",
+  "«ghp_{{A-Za-z0-9:36}}»\n{{a-f0-9:40}}",
+])("a key at the end of a line: %j", (template) => {
+  const { text, spans } = expandSample(template);
+  expect(detector.scan(text)).toMatchObject(spans);
+});
+
+test("long base64 in a reply is no JWT for having its three letters inside", () => {
+  const { text } = expandSample("__{{A-Za-z0-9:50}}eyJ{{A-Za-z0-9:20000}}");
+  expect(replyOf(policyOf()).filter(text, TEXT)).toBe(text);
+});
