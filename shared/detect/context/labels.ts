@@ -69,5 +69,5 @@ export const isLabel = (text: string): boolean =>
 /** The text as a label, less the colon or star after it. A sentence that ends in one is none. */
 export function asLabel(written: string): string | undefined {
   const label = written.length > KEY_LIMIT_CHARS ? "" : written.replace(/\s*[:：*]+\s*\*?$/, "").trim();
-  return isLabel(label) && !/(?: \S+){4}|[:=]|^\d+ /.test(label.replace(/^\w+:(?=\w)/, "")) ? label : undefined;
+  return isLabel(label) && !/(?: \S+){4}|[:=]|^\d+ /.test(label.replace(/^[\w.]+:(?=\w)/, "")) ? label : undefined;
 }

@@ -1,11 +1,12 @@
 import { isTitleOfThing } from "../tagger/names-in-code.ts";
 import { wordSet, wordsOf } from "./key-words.ts";
 
-/** Words of types and empty answers. A value that has no other words is not one. */
+/** Words of types, empty answers and buttons. A value that has no other words is not one. */
 const EMPTY_WORDS = wordSet(`
   string str text varchar char int integer number float bool boolean object array list dict any type value
   null none nil undefined unknown true false yes no n a tbd todo empty redacted hidden known
-  first last middle full street line user customer patient`);
+  first last middle full street line user customer patient
+  asc desc submit cancel continue save next search reset`);
 
 /** Words of prompts, descriptions and other labels. None of them is part of a value. */
 const FORM_WORDS = wordSet(`

@@ -86,14 +86,14 @@ function typeOfValue(kind: ValueKind, value: string): string | undefined {
   return accepts(value) ? type : undefined;
 }
 
-const ESCAPED = /[\\%&]|\w\+\w/;
+const ESCAPED = /[\\%&]|\S\+\w/;
 
 /** A value as a string literal, a form or markup means it. */
 const unescaped = (value: string): string =>
   value.length > VALUE_LIMIT_CHARS
     ? value
     : createUnmasker().push(
-        value.replace(/(?<=\w)\+|\\(?=')/g, (mark) => (mark === "+" ? " " : "")),
+        value.replace(/(?<=\S)\+|\\(?=')/g, (mark) => (mark === "+" ? " " : "")),
         true,
       );
 

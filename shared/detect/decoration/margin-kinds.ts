@@ -82,6 +82,8 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
   { name: "grep", first: /[ \d]/, pattern: /^ {0,6}(?<number>\d{1,6})[:-]/, fits: isGrepNumber },
   { name: "tab", first: /\d/, pattern: /^\d{1,6}\t/, fits: isNoColumn("tab", /\t|^COPY /) },
   { name: "arrow", first: /[ \dL]/, pattern: /^ {0,8}(?:\d{1,7}→|L\d{1,7}: ?)/ },
+  // redis-cli numbers the items of a reply.
+  { name: "item", first: /[ \d]/, pattern: /^ {0,8}\d{1,6}\) (?=")/ },
   { name: "bar", first: /[ \d]/, pattern: /^ {0,8}\d{1,6} {0,3}[|│] ?/, fits: isNoColumn("bar", /[|│]/) },
   { name: "gap", first: /[ \d]/, pattern: /^ {0,8}(?<number>\d{1,6}) /, fits: isSpacedNumber },
   { name: "file", first: /[\w./~@]/, pattern: new RegExp(`^(?<words>${FILE})[:-]`) },

@@ -18,7 +18,7 @@ const UNDECIDED = new RegExp(
   String.raw`^[ \t]*[!-~]*$|^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_]\d{1,3}) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
 );
 /** The line under a table's header, which does not come between it and the rows. */
-const RULER = /^[-+][-=+| ]{2,}\r?$/;
+const RULER = /^[-+\u2500-\u257f][-=+| \u2500-\u257f]{2,}\r?$/;
 
 const KINDS_BY_FIRST = Array.from({ length: ASCII }, (_, code) =>
   MARGIN_KINDS.filter(({ first }) => first.test(String.fromCharCode(code))),

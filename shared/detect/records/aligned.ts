@@ -33,7 +33,7 @@ function cellsOf(written: string, columns: Span[]): Span[] | undefined {
     index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
   const byGaps = spansOf(CELL, line);
   if (byGaps.length === columns.length) return byGaps;
-  if (byGaps.length < 2) return undefined;
+  if (byGaps.length < 2 && spansOf(WORD, line).length !== columns.length) return undefined;
   const byLeft = (): Span[] | undefined =>
     cutAt(
       line,

@@ -20,6 +20,9 @@ const MOST_RECORD_KEYS = 24;
 const ROWS_BEFORE_HEADER = 3;
 const ROWS_TO_TELL_PAIRS = 16;
 const HEADER_DEPTH = 3;
+const ITEMS_TO_TELL_COMMAND = 64;
+/** Lists that stand beside a header and are no row. */
+const ABOUT_COLUMNS = /(?:label|title|caption|type|alia|aliase|description|heading)s$/i;
 const IDENTIFIER = /^[a-z_.-]*$/;
 
 const isList = (children: readonly Tree[]): boolean => children.length > 0 && children[0].key === undefined;
@@ -61,13 +64,16 @@ function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH):
 /** The columns of a list of pairs. The first cell of each labels the second. */
 const PAIRS: readonly Place[] = [];
 
+/** The data of a Kubernetes secret, whatever its keys are called. */
+const SECRET: Place = { field: "secret" };
+
 const columnsOf = (siblings: string[], { field: parent }: Place): Place[] =>
   siblings.map((field) => ({ field, parent, siblings }));
 
 function handDown(columns: readonly Place[], header?: Tree): Arrangement {
   let shared: [own: Place, withColumns: Place] | undefined;
   return (child, _index, own) => {
-    if (child === header) return { ...own, columns: undefined };
+    if (child === header || ABOUT_COLUMNS.test(child.key ?? "")) return { ...own, columns: undefined };
     if (own.columns === columns) return own;
     if (shared?.[0] !== own) shared = [own, { ...own, columns }];
     return shared[1];
@@ -95,6 +101,17 @@ function arePairs(rows: readonly Tree[]): boolean {
 const isCell = ({ children }: Tree): boolean =>
   children.length === 0 || (children.length === 1 && roleOf(children[0].key) === "value");
 
+const isOption = ({ string = "" }: Tree): boolean => string.startsWith("--") && !string.includes("=");
+
+/** The words of a command, where an option labels the next: `["--api-key", "…"]`. */
+function arrangeCommand(words: readonly Tree[]): Arrangement | undefined {
+  const labels = words
+    .slice(0, ITEMS_TO_TELL_COMMAND)
+    .map((word) => (isOption(word) && isLabel(word.string as string) ? word.string : undefined));
+  if (!labels.some(Boolean)) return undefined;
+  return (word, index, own) => (labels[index - 1] && !isOption(word) ? { field: labels[index - 1] } : own);
+}
+
 function arrangeList(children: readonly Tree[], place: Place): Arrangement | undefined {
   const { columns } = place;
   if (columns === PAIRS) {
@@ -105,7 +122,7 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
     const isRow = children.length <= columns.length && children.some(isCell) && !holdsNoData(children);
     return isRow ? (_child, index) => columns[index] : undefined;
   }
-  if (children[0].children.length === 0) return undefined;
+  if (children[0].children.length === 0) return arrangeCommand(children);
   const rows = children.slice(0, ROWS_TO_TELL_PAIRS);
   if (arePairs(rows)) return handDown(PAIRS);
   for (const row of rows.slice(0, ROWS_BEFORE_HEADER)) {
@@ -117,8 +134,12 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
 
 /** What a record calls the value that it holds: by another member, or by the key of the record itself. */
 function labelOfValue(children: readonly Tree[], place: Place): Place | undefined {
-  const named = children.find(({ key, string }) => roleOf(key) === "label" && string !== undefined && isLabel(string));
-  if (named) return { field: named.string, parent: place.field };
+  for (const child of children) {
+    if (roleOf(child.key) !== "label") continue;
+    // FHIR words an identifier's type one level down. A survey's label is a question.
+    const field = (child.string ?? child.children.find(({ key }) => key === "text")?.string)?.replace(/\?$/, "");
+    if (field !== undefined && isLabel(field)) return { field, parent: place.field };
+  }
   if (place.field === undefined) return undefined;
   if (/^cookies$/i.test(place.field)) return { field: "token" };
   return isLabel(place.field) ? place : undefined;
@@ -128,9 +149,12 @@ function arrangeObject(children: readonly Tree[], place: Place): Arrangement | u
   // A data frame, column by column: {"ssn": {"0": …, "1": …}}.
   if (children[0].key === "0" && place.field !== undefined)
     return (child, _index, own) => (child.children.length > 0 ? own : place);
+  if (place === SECRET) return () => SECRET;
   let hasValue = false;
   for (let index = 0; index < children.length && index < MOST_RECORD_KEYS; index++) {
     const child = children[index];
+    if (child.key === "kind" && child.string === "Secret")
+      return ({ key }, _index, own) => (key === "data" || key === "stringData" ? SECRET : own);
     const role = roleOf(child.key);
     hasValue ||= role === "value";
     const header = role === "header" ? headerOf(child, true) : undefined;

@@ -5,12 +5,12 @@ import { byLine, lineAt, type Report, textOf, unwrapped } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A line with an early delimiter. The first class excludes delimiters, so it is tried once. */
-const POSSIBLE_ROW = /[^\r\n,;|\t│┆={}]{0,80}[,;|\t│┆][^\r\n]{1,8000}$/my;
+const POSSIBLE_ROW = /[^\r\n,;|\t│={}]{0,80}[,;|\t│][^\r\n]{1,8000}$/my;
 const LAST_WORD_OF_CELL =
-  /([A-Z]?[a-z\u00df-\u00ff]{2,24}|[A-Z]{2,24}|[\u4e00-\u9fff])[\d "'`*.#:]{0,120}(?:[,;|\t│┆(（]|$)/g;
+  /([A-Za-z][a-z\u00df-\u00ff]{1,24}|[A-Z]{2,24}|[\u4e00-\u9fff])[\d "'`*.#:]{0,120}(?:[,;|\t│(（]|$)/g;
 const OTHER_LAST_WORD = /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|authorization|pin|value|[码钥令牌])$/i;
-const DELIMITERS = ["│", "┆", "|", "\t", ";", ","];
-const BARS = "|│┆";
+const DELIMITERS = ["│", "|", "\t", ";", ","];
+const BARS = "|│";
 /** A sentence has commas too, but its parts are longer than headers, and the next line has another number of them. */
 const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
 /** The line that a table draws under its header or between its rows. */
@@ -56,9 +56,9 @@ function mayHoldKey(line: string): boolean {
 const lineFrom = (text: string, start: number): string =>
   text.slice(start, text.indexOf("\n", start) + 1 || text.length);
 
-/** Markdown may stress a cell, or show it as code. */
+/** Markdown may stress a cell or show it as code, and `console.table` quotes it. */
 const plainCell = (text: string, cell: Span): Span =>
-  text[cell.start] === "*" || text[cell.start] === "`" ? unwrapped(text, cell) : cell;
+  "*`'\"".includes(text[cell.start]) ? unwrapped(text, cell) : cell;
 
 /** Tools that do not quote print a password's delimiter as it is, which makes cells too many. */
 function mended(cells: Span[], { width, secretColumn }: Header): Span[] {
@@ -170,14 +170,14 @@ function delimiterOf(line: string): string {
   return DELIMITERS[counts.indexOf(Math.max(...counts))];
 }
 
-/** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
 /** Most lines of prose and code have a comma. Those of a table have one in the next line too, unless they are terse. */
 function mayBeTable(text: string, line: string, start: number): boolean {
-  if (/[|│┆\t]/.test(line.trim())) return /^[^={}]*[|│┆\t]/.test(line.trim());
+  if (/[|│\t]/.test(line.trim())) return /^[^={}]*[|│\t]/.test(line.trim());
   if (/[={}]/.test(line) || (/[,;]$/.test(line) && line.includes(", "))) return false;
   return !/[,;] /.test(line) || /[,;]/.test(lineFrom(text, text.indexOf("\n", start) + 1));
 }
 
+/** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
 export const readDelimited = byLine((text, start, report) => {
   POSSIBLE_ROW.lastIndex = start;
   const line = POSSIBLE_ROW.exec(text)?.[0];

@@ -46,12 +46,13 @@ const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */
 export function findInField(text: string, span: Span, label: Label, rule: string): Finding | undefined {
-  if (label.kind) return findValue(label.kind, text, span, rule);
+  if (label.kind && !label.loose) return findValue(label.kind, text, span, rule);
   const written = text.slice(span.start, span.end);
   const value = written.trim();
   if (value === "" || value.length > VALUE_LIMIT_CHARS || NO_VALUE.test(value)) return undefined;
   // A form's `Name` has no neighbours to say whose it is, so it takes a whole name.
   const kind =
+    label.kind ??
     kindAt(label) ??
     (!label.siblings && /^[A-Z名]/.test(label.field) && keyKind(label.field) === "name" ? "role" : undefined);
   if (kind) return label.loose && !isLooseValue(value) ? undefined : findValue(kind, text, span, rule);

@@ -17,7 +17,6 @@ export function readEncodedForm(text: string, report: Report): void {
 
 /** The parts of a multipart form in a dump of HTTP. */
 export function readMultipart(text: string, report: Report): void {
-  if (!text.includes("form-data;")) return;
   for (const { 0: whole, 1: field, 2: value, index } of text.matchAll(MULTIPART_FIELD)) {
     report({ start: index + whole.length - value.length, end: index + whole.length }, { field });
   }

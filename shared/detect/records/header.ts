@@ -34,6 +34,9 @@ export class Header {
     const isPlain = siblings.every((cell) => PLAIN_HEADING.test(cell));
     const labels = siblings.map((field): Label | undefined => {
       const kind = kindAt({ field, siblings });
+      // Things have ages too: kubectl lists each with its NAME and AGE.
+      if (kind && field === "NAME" && !kindAt({ field, siblings: siblings.filter((cell) => cell !== "AGE") }))
+        return { field, kind, loose: true };
       return kind ? { field, kind } : isPlain && namesSecret(field) ? { field, loose } : undefined;
     });
     const value = siblings.findIndex((cell) => roleOf(cell) === "value");

@@ -42,6 +42,14 @@ function nextLabelEnd(text: string, from: number): number {
   return isLabelEnding(ending) ? text.length : -1;
 }
 
+const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | i?like '/iy;
+
+/** `--last-name Varga`, `last_name LIKE 'Varga%'` */
+function takesValue(text: string, labelEnd: number): boolean {
+  BEFORE_VALUE.lastIndex = labelEnd;
+  return BEFORE_VALUE.test(text);
+}
+
 /**
  * Where each line starts that may hold a label, going by the last four letters of its words. This one cheap pass spares
  * most texts every layout, and the rest most of their lines.
@@ -57,7 +65,7 @@ export function labelLines(text: string): number[] {
     }
     // A label is not followed by another word, but for a data frame's header, which starts with a space.
     const goesOn = at + 1 < lineEnd && text.charCodeAt(at) === SPACE && isLetter(text.charCodeAt(at + 1));
-    if (goesOn && text.charCodeAt(lineStart) !== SPACE) continue;
+    if (goesOn && text.charCodeAt(lineStart) !== SPACE && !takesValue(text, at)) continue;
     lines.push(lineStart);
     at = lineEnd;
   }

@@ -1,6 +1,7 @@
 import type { Finding } from "../types.ts";
 import { readAccessibilityTree } from "./accessibility.ts";
 import { readAligned } from "./aligned.ts";
+import { readArguments } from "./arguments.ts";
 import { readDelimited } from "./delimited.ts";
 import { findInField, type Layout, type Report } from "./field.ts";
 import { readEncodedForm, readMultipart } from "./forms.ts";
@@ -9,34 +10,43 @@ import { readLines } from "./lines.ts";
 import { readLiterals } from "./literals.ts";
 import { readMarkup } from "./markup.ts";
 import { readPairs } from "./pairs.ts";
+import { readKubernetesSecrets, readPatientSegments } from "./positions.ts";
 import { readSql } from "./sql.ts";
+import { readYamlRows } from "./yaml-rows.ts";
 
 /** The line end of Excel's "CSV (Macintosh)" and of HL7 messages. */
 const LONE_RETURN = /\r(?!\n)/g;
+/** One table may have several kinds, as those of Polars and Rich do. */
+const OTHER_BARS = /[┆┃]/g;
 
-/** Each layout, the rule that its findings name, and a character without which it cannot be there. */
+/** Each layout, the rule that its findings name, and some text without which it cannot be there. */
 const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
   [readPairs, "label", ""],
   [readLines, "label", "\n"],
+  [readArguments, "label", ""],
   [readEncodedForm, "label", "&"],
-  [readMultipart, "label", ";"],
+  [readMultipart, "label", "form-data;"],
   [readMarkup, "label", "<"],
   [readAccessibilityTree, "label", ""],
   [readLiterals, "label", ""],
   [readDelimited, "column", "\n"],
   [readAligned, "column", "\n"],
   [readSql, "column", "("],
+  [readYamlRows, "column", "- "],
+  [readPatientSegments, "column", "PID|"],
+  [readKubernetesSecrets, "label", "kind: Secret"],
 ];
 /** Most short strings and sentences have none of these. */
-const NEEDS_OF_ANY = /[:：=>\r\n[({]/;
+const NEEDS_OF_ANY = /[:：=>\r\n[({|]|--/;
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string): Finding[] {
   const findings: Finding[] = [];
   if (!NEEDS_OF_ANY.test(written)) return findings;
-  const text = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
-  const lines = labelLines(text);
-  if (lines.length === 0) return findings;
+  const unixText = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
+  const lines = labelLines(unixText);
+  if (lines.length === 0 && !unixText.includes("PID|") && !unixText.includes("kind: Secret")) return findings;
+  const text = unixText.includes("│") ? unixText.replace(OTHER_BARS, "│") : unixText;
   let rule = "";
   const report: Report = (value, label) => {
     const finding = findInField(text, value, label, rule);

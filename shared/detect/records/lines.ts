@@ -31,7 +31,8 @@ function nameOfValue(text: string, line: Span, indent: number): string | undefin
     if (written === "" || written.length > 200 || (startsItem && isItem)) return undefined;
     const [, key, name] = NAMING_LINE.exec(written) ?? [];
     if (roleOf(key) === "label" && isLabel(name)) return name;
-    if (isItem || roleOf(key) === "value") return undefined;
+    // A diff has the old value right above the new one.
+    if (isItem || (roleOf(key) === "value" && count > 0)) return undefined;
     const block = BLOCK_NAME.exec(written)?.[1];
     if (block !== undefined) return !startsItem && isLabel(block) ? block : undefined;
   }

@@ -11,7 +11,9 @@ const ROW = /^(?:tr|row)$/;
 const CELL = /^(?:t[dh]|cell|entry)$/;
 /** Their text is a title or an action, so it neither labels what follows nor answers what came before. */
 const NO_FIELD = /^(?:h[1-6]|title|button|option|script|style|legend)$/;
-const NAMING_ATTRIBUTE = /^(?:aria-label|placeholder|autocomplete|itemprop|data-(?:label|field|name))$/;
+const NAMING_ATTRIBUTE =
+  /^(?:aria-label|placeholder|autocomplete|itemprop|data-(?:label|field|name)|resource-id|content-desc)$/;
+const VALUE_ATTRIBUTE = /^(?:content|text)$/;
 
 const ignore = (): void => {};
 
@@ -44,19 +46,25 @@ class MarkupReader implements TokenizerCallbacks {
   onattribdata(start: number, end: number): void {
     const role = roleOf(this.#attribute);
     // Braces hold an expression of JSX or of a template.
-    if (role === "value" || this.#attribute === "content")
+    if (role === "value" || VALUE_ATTRIBUTE.test(this.#attribute))
       this.#value = this.#text[start] === "{" ? undefined : { start, end };
     else if (role === "label" || NAMING_ATTRIBUTE.test(this.#attribute))
       this.#label ??= asLabel(this.#text.slice(start, end));
   }
 
+  /** An element may itself name its value, as FHIR's `<family value="…"/>` does. */
+  #control(): void {
+    const own = this.#value && asLabel(this.#tag.replace(/^(?:family|given)$/, "$& name"));
+    this.#page.control(this.#label ?? own, this.#value);
+  }
+
   onopentagend(): void {
-    if (this.#value || this.#tag === "input") this.#page.control(this.#label, this.#value);
+    if (this.#value || this.#tag === "input") this.#control();
     else if (this.#label) this.#page.label(this.#label);
   }
 
   onselfclosingtag(): void {
-    if (this.#tag !== "br") this.#page.control(this.#label, this.#value);
+    if (this.#tag !== "br") this.#control();
   }
 
   onclosetag(start: number, end: number): void {
@@ -93,7 +101,7 @@ class MarkupReader implements TokenizerCallbacks {
 
 /** HTML and XML: tables, inputs, lists of terms, and elements that carry a name. */
 export function readMarkup(text: string, report: Report): void {
-  if (!text.includes("<") || !SIGN.test(text)) return;
+  if (!SIGN.test(text)) return;
   const tokenizer = new Tokenizer(
     { xmlMode: true, decodeEntities: false },
     new MarkupReader(text, new Page(text, report)),

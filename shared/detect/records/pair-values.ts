@@ -20,6 +20,7 @@ const LOWER_CASE_NAME = "\\p{Ll}{2,20}(?: \\p{Ll}{2,20}){0,2}(?=\\r?\\n|$)";
 const NAME = new RegExp(`${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
 
 const NUMBER = /\+?[A-Z]{0,5}[(\d][\dA-Za-z()]{0,40}(?:[ ./-][(\d][\dA-Z()]{0,12}){0,7}/y;
+const BEFORE_LABEL = /[\d(+][\d()./ -]{4,22}\d(?=[A-Z][A-Za-z]{2,15}(?: [A-Za-z]{2,15}){0,2}:)/y;
 const PHRASE = /(?:[^\s|;，。；"`*\\]| (?![ (])){2,160}/y;
 const PHRASE_END =
   /,? [A-Z][A-Za-z]{1,15}:|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
@@ -62,6 +63,9 @@ function trimmed(shape: RegExp, taken: string, next: string): string {
 function unquoted(text: string, start: number, kind: ValueKind): Span | undefined {
   const shape = SHAPES[kind] ?? NUMBER;
   const taken = take(shape, text, start);
+  // Extraction runs a number into the next label: `SSN:536-90-4399DOB:07/19/1984`.
+  const beforeLabel = take(BEFORE_LABEL, text, start).length;
+  if (beforeLabel > 0 && shape !== PHRASE) return { start, end: start + beforeLabel };
   const end = start + trimmed(shape, taken, text[start + taken.length]).length;
   const runsOn = /^(?:[\w([]|\.\w|<[A-Z]\w|\*{3})/.test(text.slice(end, end + 3));
   return end === start || runsOn ? undefined : { start, end };

@@ -1,3 +1,4 @@
+import type { Span } from "../../base/text.ts";
 import { readRow } from "./delimited.ts";
 import type { Report } from "./field.ts";
 import { Header } from "./header.ts";
@@ -9,10 +10,13 @@ const STATEMENT = new RegExp(
   "gi",
 );
 const BEFORE_ROWS = /\s{0,80}(?:OVERRIDING \w+ VALUE )?VALUES?\s{0,80}(?=\()/iy;
-const BETWEEN_ROWS = /\s{0,80},\s{0,80}(?=\()/y;
+const BETWEEN_ROWS = /\s{0,80},\s{0,80}(?=[([])/y;
+/** From the end of a statement in a program to the values of its parameters: `…(?, ?)", ("Ada", …)`. */
+const BEFORE_BOUND = /[^"'`()]{0,80}["'`]{1,3},\s{0,80}(?:\[\s{0,80}(?=[([]))?(?=[([])/y;
 const BEFORE_LINES = / FROM stdin([^\n]{0,200})\n/iy;
 const COLUMN_NAME = /(?:^|,)\s*(?:["`[]([^"`\]]+)|([^\s,]+))/g;
 const NOT_A_COLUMN = /^(?:PRIMARY|UNIQUE|KEY|CONSTRAINT|FOREIGN|INDEX|CHECK)$/;
+const MOST_PARAMETERS = 64;
 const NO_CELL = { start: 0, end: 0 };
 
 function after(pattern: RegExp, text: string, at: number): number {
@@ -25,17 +29,27 @@ const columnNames = (list: string): string[] =>
     (name) => !NOT_A_COLUMN.test(name),
   );
 
+const parameterColumns = (tuple: string): number[] =>
+  tuple.split(",", MOST_PARAMETERS).flatMap((cell, column) => (/\?|%s|\$\d/.test(cell) ? [column] : []));
+
 function readTuples(text: string, from: number, header: Header, report: Report): number {
   let end = from;
-  for (let open = after(BEFORE_ROWS, text, from); open >= 0; open = after(BETWEEN_ROWS, text, end)) {
+  /** The columns of the statement's parameters, once their values have begun. */
+  let bound: number[] | undefined;
+  for (let open = after(BEFORE_ROWS, text, from); open >= 0; ) {
     end = closerOf(text, open, text.length) + 1;
-    const cells = [];
+    const cells: Span[] = [];
     for (const item of new Literal(text, "brackets", open + 1, end - 1).items()) {
       // `to_date('1990-04-05', …)`, `crypt('…', …)`
       const [value] = item.form === "brackets" ? item.items() : [item];
       if (cells.push(value && isData(text, value) ? value : NO_CELL) === header.width) break;
     }
-    header.readRow(text, cells, report);
+    const row = bound ? [] : cells;
+    for (const [at, column] of bound?.entries() ?? []) row[column] = cells[at];
+    header.readRow(text, row, report);
+    const values = bound ? -1 : after(BEFORE_BOUND, text, end);
+    if (values >= 0) bound = parameterColumns(text.slice(open + 1, end - 1));
+    open = values >= 0 ? values : after(BETWEEN_ROWS, text, end);
   }
   return end;
 }
