@@ -34,6 +34,8 @@ const isCounting = (digits: string): boolean =>
 const PHONE_GROUPS = /^1?(\d{3})(\d{3})(\d{4})$/;
 /** Nine single digits are as often a row of a puzzle, so only spoken ones are read as a social security number. */
 const SPOKEN_GROUPS = /^(?:1(?=\d{10}))?(\d{3})(\d{2,3})(\d{4})$/;
+/** "Oh three, fourteen, nineteen eighty-five" */
+const DATE_GROUPS = /^([0-3]?\d)([0-3]\d)((?:19|20)\d\d)$/;
 /** How SNMP and X.509 object identifiers begin. */
 const OBJECT_ID = "1.3.6.1.";
 
@@ -95,7 +97,9 @@ export const SPELLINGS: Disguise[] = [
     hidesSecrets: false,
     readings(text) {
       const digits = spokenDigits(text);
-      return digits.length < FEWEST_SPOKEN_DIGITS || isSpokenCounting(text) ? [] : groupings(digits, SPOKEN_GROUPS);
+      if (digits.length < FEWEST_SPOKEN_DIGITS || isSpokenCounting(text)) return [];
+      const readings = groupings(digits, SPOKEN_GROUPS);
+      return DATE_GROUPS.test(digits) ? [...readings, digits.replace(DATE_GROUPS, "$1/$2/$3")] : readings;
     },
   },
   {

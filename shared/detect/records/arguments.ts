@@ -11,6 +11,8 @@ const FORMS = [
   String.raw`(?<![\w-])(--[a-z-]{2,40})(?: |["']?\r?\n *- )(${STRING}|${WORD})`,
   // setLastName("Varga"), last_name: Some("Varga")
   String.raw`\b((?:set|with|findBy)[A-Z_]\w{1,40}|\w{2,40}(?=: Some))(?:: Some)?\((${STRING})\)`,
+  // expect(user.lastName).toBe("Varga")
+  String.raw`\b(\w{2,40})\)\.to(?:Be|Equal)\((${STRING})\)`,
   // last_name == "Varga"
   String.raw`\b(\w{2,40}) [=!]==? (${STRING})`,
   // last_name LIKE 'Varga%'
@@ -26,7 +28,7 @@ const FORMS = [
 ].map((form) => new RegExp(form, "g"));
 /** Every line with one of the forms has this, and few others do. */
 const SIGN =
-  /--[a-z]|(?:set|with|findBy)\w{2,40}\(["']|Some\("|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]/;
+  /--[a-z]|(?:set|with|findBy)\w{2,40}\(["']|(?:Some|toBe|toEqual)\(["']|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]/;
 const NEXT_LINE_CHARS = 300;
 
 /** Values that are handed to their labels, or compared with them: options, setters, conditions, and dumps of objects. */

@@ -154,7 +154,7 @@ function arrangeObject(children: readonly Tree[], place: Place): Arrangement | u
   for (let index = 0; index < children.length && index < MOST_RECORD_KEYS; index++) {
     const child = children[index];
     if (child.key === "kind" && child.string === "Secret")
-      return ({ key }, _index, own) => (key === "data" || key === "stringData" ? SECRET : own);
+      return ({ key }, _index, own) => (key === "data" ? SECRET : own);
     const role = roleOf(child.key);
     hasValue ||= role === "value";
     const header = role === "header" ? headerOf(child, true) : undefined;

@@ -17,7 +17,7 @@ import { readYamlRows } from "./yaml-rows.ts";
 /** The line end of Excel's "CSV (Macintosh)" and of HL7 messages. */
 const LONE_RETURN = /\r(?!\n)/g;
 /** One table may have several kinds, as those of Polars and Rich do. */
-const OTHER_BARS = /[┆┃]/g;
+const OTHER_BARS = /[┆┃║]/g;
 
 /** Each layout, the rule that its findings name, and some text without which it cannot be there. */
 const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
@@ -25,7 +25,7 @@ const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
   [readLines, "label", "\n"],
   [readArguments, "label", ""],
   [readEncodedForm, "label", "&"],
-  [readMultipart, "label", "form-data;"],
+  [readMultipart, "label", "; name="],
   [readMarkup, "label", "<"],
   [readAccessibilityTree, "label", ""],
   [readLiterals, "label", ""],
@@ -34,7 +34,7 @@ const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
   [readSql, "column", "("],
   [readYamlRows, "column", "- "],
   [readPatientSegments, "column", "PID|"],
-  [readKubernetesSecrets, "label", "kind: Secret"],
+  [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
 const NEEDS_OF_ANY = /[:：=>\r\n[({|]|--/;
@@ -45,8 +45,9 @@ export function findByLabels(written: string): Finding[] {
   if (!NEEDS_OF_ANY.test(written)) return findings;
   const unixText = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
   const lines = labelLines(unixText);
-  if (lines.length === 0 && !unixText.includes("PID|") && !unixText.includes("kind: Secret")) return findings;
-  const text = unixText.includes("│") ? unixText.replace(OTHER_BARS, "│") : unixText;
+  // An HL7 message has no labels.
+  if (lines.length === 0 && !unixText.includes("PID|")) return findings;
+  const text = unixText.replace(OTHER_BARS, "│");
   let rule = "";
   const report: Report = (value, label) => {
     const finding = findInField(text, value, label, rule);

@@ -72,11 +72,12 @@ export const readLines = byLine((text, start, report) => {
   if (whole === "" || (!holdsValue && (!isLabel(key) || STATEMENT.test(key)))) return start;
   const line = lineAt(text, start);
   const rest = text.slice(start + whole.length, line.end);
+  const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
+  if (field === undefined) return start;
   if (separator === undefined || BLOCK_SCALAR.test(rest)) {
     const isTitle = !colon && !separator && TITLE_KINDS.has(keyKind(key) ?? "") && !/^[a-z_]+$/.test(key);
-    return isTitle ? start : readBelow(text, line, key, report);
+    return isTitle ? start : readBelow(text, line, field, report);
   }
-  const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
   const written = {
     start: line.end - rest.length,
     end: line.end - (AFTER_VALUE.exec(rest.slice(-200))?.[0].length ?? 0),
@@ -85,7 +86,7 @@ export const readLines = byLine((text, start, report) => {
   const isBare = value.start === written.start;
   const isAssigned = separator.includes("=");
   // A quoted value after its own label, and personal data after a colon, are read as pairs.
-  if (field && (holdsValue || (isBare && (isAssigned || !keyKind(key)))))
+  if (holdsValue || (isBare && (isAssigned || !keyKind(key))))
     report(value, { field, loose: isBare && (isAssigned || !holdsValue) });
   return start;
 });

@@ -23,6 +23,7 @@ class MarkupReader implements TokenizerCallbacks {
   readonly #page: Page;
   #tag = "";
   #attribute = "";
+  #inName = false;
   #label: string | undefined;
   #value: Span | undefined;
 
@@ -34,6 +35,7 @@ class MarkupReader implements TokenizerCallbacks {
   onopentagname(start: number, end: number): void {
     this.#tag = this.#text.slice(start, end).toLowerCase();
     this.#label = this.#value = undefined;
+    this.#inName ||= this.#tag === "name";
     if (TABLE.test(this.#tag)) this.#page.startTable();
     else if (ROW.test(this.#tag)) this.#page.endRow();
     else if (CELL.test(this.#tag)) this.#page.startCell(this.#tag === "th");
@@ -52,9 +54,9 @@ class MarkupReader implements TokenizerCallbacks {
       this.#label ??= asLabel(this.#text.slice(start, end));
   }
 
-  /** An element may itself name its value, as FHIR's `<family value="…"/>` does. */
+  /** An element may itself name its value, as FHIR's `<name><family value="…"/></name>` does. */
   #control(): void {
-    const own = this.#value && asLabel(this.#tag.replace(/^(?:family|given)$/, "$& name"));
+    const own = this.#value && asLabel(this.#inName ? `${this.#tag} name` : this.#tag);
     this.#page.control(this.#label ?? own, this.#value);
   }
 
@@ -64,6 +66,7 @@ class MarkupReader implements TokenizerCallbacks {
   }
 
   onselfclosingtag(): void {
+    this.#inName &&= this.#tag !== "name";
     if (this.#tag !== "br") this.#control();
   }
 
@@ -72,6 +75,7 @@ class MarkupReader implements TokenizerCallbacks {
     // An element that closes at once has no value for its label.
     if (this.#label && tag === this.#tag) this.#page.label(undefined);
     this.#tag = "";
+    this.#inName &&= tag !== "name";
     if (ROW.test(tag) || TABLE.test(tag)) this.#page.endRow();
   }
 

@@ -1,3 +1,4 @@
+import type { Span } from "../../base/text.ts";
 import type { ValueKind } from "../context/values.ts";
 import { type Report, unwrapped } from "./field.ts";
 
@@ -33,30 +34,30 @@ export function readPatientSegments(text: string, report: Report): void {
   }
 }
 
-const KEY_LINE = /^( *(?:- )?)([\w.-]+):(?: +(\S.*))?\r?$/gm;
+const KEY_LINE = /^( *(?:- )?)([\w.-]+):(?: +(\S.*))?/gm;
+const PORT = /^["']?\d{1,5}["']?$/;
 
 /** The data of a Kubernetes secret in YAML, whatever its keys are called. kubectl prints it above the `kind`. */
 export function readKubernetesSecrets(text: string, report: Report): void {
-  let values: Parameters<Report>[0][] = [];
+  if (!text.includes("kind: Secret")) return;
+  let values: [Span, loose: boolean][] = [];
   let isSecret = false;
-  /** The indent of the object's own keys, once it has a `kind` or data. */
-  let indent = -1;
-  let inData = false;
+  /** The object's key that the current line is under, and its indent. */
+  let section = { key: "", indent: 0 };
   const endObject = (): void => {
-    if (isSecret) for (const value of values) report(unwrapped(text, value), { field: "secret" });
-    [values, isSecret, indent, inData] = [[], false, -1, false];
+    if (isSecret) for (const [value, loose] of values) report(unwrapped(text, value), { field: "secret", loose });
+    [values, isSecret] = [[], false];
   };
   for (const { 0: line, 1: lead, 2: key, 3: value, index } of text.matchAll(KEY_LINE)) {
-    if (indent >= 0 && lead.length > indent) {
-      const start = index + line.lastIndexOf(value);
-      if (inData && value) values.push({ start, end: start + value.length });
+    const end = index + line.length;
+    if (lead.length > section.indent && /^(?:data|stringData)$/.test(section.key)) {
+      // Plain settings often stand beside the secrets in `stringData`.
+      if (value && !PORT.test(value)) values.push([{ start: end - value.length, end }, section.key !== "data"]);
       continue;
     }
-    if (key === "apiVersion" || lead.length < indent || lead.endsWith("- ")) endObject();
-    inData = key === "data" || key === "stringData";
-    if (key === "kind") isSecret = value === "Secret";
-    if (inData || key === "kind") indent = lead.length;
-    if (key === "kind" && value === "List") indent = -1;
+    section = { key, indent: lead.length };
+    if (key === "apiVersion" && !(isSecret && values.length === 0)) endObject();
+    if (key === "kind" && (value === "Secret" || values.length === 0)) isSecret = value === "Secret";
   }
   endObject();
 }

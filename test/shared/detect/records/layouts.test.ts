@@ -65,6 +65,10 @@ test.each([
   "id=1&Patient+Name=«Olvenen+K.+Brandulik»&plan=Gold",
   "DOB:«07/19/1984»Plan:Gold",
   '{"passwd":"«YFC{d}yh7Vn5XqHry»"}',
+  "- name: DB_PASSWORD\n  value: >-\n    «vq8Lr2Tz0mWd»\n",
+  'expect(user.lastName).toBe("«Brandulik»");',
+  "My date of birth is «oh three fourteen nineteen eighty five».",
+  'kind: Secret\nstringData:\n  port: "5432"\n  mode: production\n  DB: «vq8Lr2Tz0mWd»\n',
 ])("%j", (template) => {
   const { text, spans } = expandSample(template);
   expect(scanText(detector, text)).toMatchObject(spans);
@@ -86,6 +90,7 @@ test.each([
   'fields = ["first_name", "last_name"]\nlabels = ["Given", "Family"]\n',
   "Last name\nFirst name\nSubmit\n",
   "Pass --password or --api-key to sign in.\n",
+  '<font name="x"><family value="Arial"/></font>',
 ])("nothing in %j", (text) => {
   expect(scanText(detector, text)).toEqual([]);
 });

@@ -85,6 +85,8 @@ describe("results", () => {
     expect(await read()).toBe('{"alias":"[FIELD]"}\n{"alias":"[FIELD]"}\n');
     answer('{"alias":"zqx"}\n{"alias":"wvu"}\n', ofType("text/plain"));
     expect(await read()).toBe('{"alias":"[FIELD]"}\n{"alias":"[FIELD]"}\n');
+    answer(JSON.stringify('{"alias":"zqx"}\n{"alias":"wvu"}\n(2 rows)'), ofType("application/json"));
+    expect(JSON.parse(await read())).toBe('{"alias":"[FIELD]"}\n{"alias":"[FIELD]"}\n(2 rows)');
     answer(Buffer.from(`schöne grüße an ${EMAIL}`, "latin1"), ofType("text/plain; charset=ISO-8859-1"));
     expect(await read()).toMatch(/^schöne grüße an \[EMAIL_/);
     gateway.upstream.handler = (_, response) => writeEvents(response, [sse({ alias: "zqx", n: "é" }, "row")], 1);
