@@ -1,8 +1,10 @@
+import { shifted } from "../disguises/unmasked-findings.ts";
 import type { Finding } from "../types.ts";
 import { readAccessibilityTree } from "./accessibility.ts";
 import { readAligned } from "./aligned.ts";
 import { readArguments } from "./arguments.ts";
 import { readDelimited } from "./delimited.ts";
+import { escapedRecords } from "./escaped.ts";
 import { findInField, type Layout, type Report } from "./field.ts";
 import { readEncodedForm, readMultipart } from "./forms.ts";
 import { labelLines } from "./label-lines.ts";
@@ -40,7 +42,7 @@ const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
 const NEEDS_OF_ANY = /[:：=>\r\n[({|]|--/;
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
-export function findByLabels(written: string): Finding[] {
+export function findByLabels(written: string, isInString = false): Finding[] {
   const findings: Finding[] = [];
   if (!NEEDS_OF_ANY.test(written)) return findings;
   const unixText = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
@@ -57,6 +59,9 @@ export function findByLabels(written: string): Finding[] {
   for (const [read, itsRule, needs] of LAYOUTS) {
     rule = itsRule;
     if (text.includes(needs)) read(text, report, lines);
+  }
+  for (const [start, plain] of isInString ? [] : escapedRecords(text, lines)) {
+    for (const finding of findByLabels(plain, true)) findings.push(shifted(finding, start));
   }
   return findings;
 }

@@ -34,7 +34,7 @@ export function readPatientSegments(text: string, report: Report): void {
   }
 }
 
-const KEY_LINE = /^( *(?:- )?)([\w.-]+):(?: +(\S.*))?/gm;
+const KEY_LINE = /^( *(?:- )?)([\w.-]+):(?: +(\S.*))?|^---/gm;
 const PORT = /^["']?\d{1,5}["']?$/;
 
 /** The data of a Kubernetes secret in YAML, whatever its keys are called. kubectl prints it above the `kind`. */
@@ -48,7 +48,7 @@ export function readKubernetesSecrets(text: string, report: Report): void {
     if (isSecret) for (const [value, loose] of values) report(unwrapped(text, value), { field: "secret", loose });
     [values, isSecret] = [[], false];
   };
-  for (const { 0: line, 1: lead, 2: key, 3: value, index } of text.matchAll(KEY_LINE)) {
+  for (const { 0: line, 1: lead = "", 2: key = "", 3: value, index } of text.matchAll(KEY_LINE)) {
     const end = index + line.length;
     if (lead.length > section.indent && /^(?:data|stringData)$/.test(section.key)) {
       // Plain settings often stand beside the secrets in `stringData`.
@@ -56,8 +56,8 @@ export function readKubernetesSecrets(text: string, report: Report): void {
       continue;
     }
     section = { key, indent: lead.length };
-    if (key === "apiVersion" && !(isSecret && values.length === 0)) endObject();
-    if (key === "kind" && (value === "Secret" || values.length === 0)) isSecret = value === "Secret";
+    if (line === "---" || (key === "apiVersion" && lead.endsWith("- "))) endObject();
+    isSecret ||= key === "kind" && value === "Secret";
   }
   endObject();
 }

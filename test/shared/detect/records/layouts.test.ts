@@ -69,6 +69,8 @@ test.each([
   'expect(user.lastName).toBe("«Brandulik»");',
   "My date of birth is «oh three fourteen nineteen eighty five».",
   'kind: Secret\nstringData:\n  port: "5432"\n  mode: production\n  DB: «vq8Lr2Tz0mWd»\n',
+  'log: body="{\\"name\\":\\"DB_PASSWORD\\",\\"value\\":\\"«vq8Lr2Tz0mWd»\\"}"',
+  "stdout='id,dob,plan\\n1,«1984-07-19»,Gold\\n'",
 ])("%j", (template) => {
   const { text, spans } = expandSample(template);
   expect(scanText(detector, text)).toMatchObject(spans);
