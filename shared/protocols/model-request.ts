@@ -1,5 +1,6 @@
 import { entryOf } from "../base/tables.ts";
 import type { Destination } from "../policy/effective.ts";
+import { allowsMedia } from "../policy/media.ts";
 import type { Policy } from "../policy/schema.ts";
 import { resultRulesOf } from "../policy/tools/payload-rules.ts";
 import type { ReadingContext } from "../read/document.ts";
@@ -22,9 +23,6 @@ export function modelDestination(
     note: history && placeholderNote,
   };
 }
-
-export const allowsMedia = ({ upstreams, media, mode }: Policy, name: string): boolean =>
-  (upstreams[name].media ?? media) === "allow" || mode === "observe";
 
 export function modelReadingRules(policy: Policy, name: string): ReadingContext["rulesFor"] {
   const media = allowsMedia(policy, name) ? "allow" : undefined;

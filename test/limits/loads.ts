@@ -6,6 +6,7 @@ import { sse } from "../support/upstream.ts";
 import { chatOf, customer, history, MILLION_TOKENS, type Spelling, said, TABLES, times, withImage } from "./inputs.ts";
 
 const CANARY = customer(7).email;
+const HEADER_TIMEOUT_MS = 15_000;
 const TOOL = "/crm/search";
 
 /** Sends large calls through a gateway, and checks each answer. */
@@ -33,6 +34,17 @@ export class Sender {
     return new Sender(gateway, await gateway.tenant({ upstreams }));
   }
 
+  /**
+   * workerd gives a new connection 15 seconds for its headers, and counts the time in which it was too busy to look. One
+   * measured call can take that long on a loaded machine. A runtime that has died fails the second try too.
+   */
+  #post(...call: Parameters<TestTenant["post"]>): Promise<Response> {
+    const sentAt = Date.now();
+    return this.#tenant
+      .post(...call)
+      .catch((error) => (Date.now() - sentAt > HEADER_TIMEOUT_MS ? this.#tenant.post(...call) : Promise.reject(error)));
+  }
+
   async #check(sent: Promise<Response>, statuses: number[]): Promise<string> {
     const response = await sent;
     const text = await response.text();
@@ -42,16 +54,16 @@ export class Sender {
   }
 
   chat(body: string, headers?: Headers, statuses = [200]): Promise<string> {
-    return this.#check(this.#tenant.post(CHAT, body, headers), statuses);
+    return this.#check(this.#post(CHAT, body, headers), statuses);
   }
 
   toolArguments(body: string, type: string, statuses = [200]): Promise<string> {
-    return this.#check(this.#tenant.post(TOOL, body, { "content-type": type }), statuses);
+    return this.#check(this.#post(TOOL, body, { "content-type": type }), statuses);
   }
 
   toolResult(body: string, type: string, headers?: Headers): Promise<string> {
     this.#result = { body, type };
-    return this.#check(this.#tenant.post(TOOL, {}, headers), [200]);
+    return this.#check(this.#post(TOOL, {}, headers), [200]);
   }
 
   async streamedMcpResult(text: string, headers?: Headers): Promise<void> {
@@ -61,7 +73,7 @@ export class Sender {
       type: "text/event-stream",
     };
     const call = { ...message, method: "tools/call", params: { name: "list", arguments: {} } };
-    const events = await this.#check(this.#tenant.post("/desk/search", call, headers), [200]);
+    const events = await this.#check(this.#post("/desk/search", call, headers), [200]);
     assert.ok(events.length > text.length, events.slice(-300));
   }
 

@@ -11,7 +11,7 @@ import { capitalOf, frequencyOf, personOf, placeOf, ranksOf } from "./traits.ts"
  * has such a word anywhere in small letters or inside an identifier. Both fall if the text has the same words as a
  * `term`, which its neighbours say is no person. One that is `unproven` just has no witness.
  */
-export type Standing = "name" | "doubtful" | "weak" | "unproven" | "term";
+export type Certainty = "name" | "doubtful" | "weak" | "unproven" | "term";
 
 const CUE_UNITS = 32;
 /** What says that a person comes next, even among the terms of a program. */
@@ -54,10 +54,10 @@ const isEveryday = (traits: number): boolean => frequencyOf(traits) >= 3 && pers
 const hasNamesake = (name: string): boolean =>
   (["namesake", "notable", "named-thing"] as const).some((kind) => isListed(kind, hashLetters(name)));
 
-const standsIf = (holds: boolean): Standing => (holds ? "doubtful" : "unproven");
-const weakIf = (holds: boolean): Standing => (holds ? "weak" : "unproven");
+const standsIf = (holds: boolean): Certainty => (holds ? "doubtful" : "unproven");
+const weakIf = (holds: boolean): Certainty => (holds ? "weak" : "unproven");
 
-export const stands = (standing: Standing): boolean => standing !== "term" && standing !== "unproven";
+export const stands = (certainty: Certainty): boolean => certainty !== "term" && certainty !== "unproven";
 
 export const isTopGivenWord = (word: string): boolean => isTopGivenName(traitsOf(word));
 export const isNameWord = (word: string): boolean => isName(traitsOf(word));
@@ -76,7 +76,7 @@ function isThingWord(word: string): boolean {
 export const isTitleOfThing = (name: string): boolean =>
   /^[A-Za-z ]+$/.test(name) && name.split(" ").every((word) => isThingWord(word) && frequencyOf(traitsOf(word)) >= 3);
 
-function fullNameStanding(words: string[], isCapitalised: boolean, confidence: number): Standing {
+function fullNameCertainty(words: string[], isCapitalised: boolean, confidence: number): Certainty {
   const traits = words.map(traitsOf);
   const [first, last] = [traits[0], traits[traits.length - 1]];
   if (words[0] === words[1] && !isCapitalised) return "unproven";
@@ -95,7 +95,7 @@ function fullNameStanding(words: string[], isCapitalised: boolean, confidence: n
 }
 
 /** A string that is one word is data, and a fixture's variable is often named after it: alice = User("Alice"). */
-function stringStanding(word: string, confidence: number, before: string): Standing {
+function stringCertainty(word: string, confidence: number, before: string): Certainty {
   const traits = traitsOf(word);
   if (isTopGivenName(traits)) return "name";
   if (isAbbreviation(word) && !PEOPLE_CODE.test(before)) return "unproven";
@@ -104,7 +104,7 @@ function stringStanding(word: string, confidence: number, before: string): Stand
 }
 
 /** One capitalised word of a comment, a longer string or a tool's output, with no cue. */
-function wordStanding(word: string, confidence: number, setting: Setting): Standing {
+function wordCertainty(word: string, confidence: number, setting: Setting): Certainty {
   const traits = traitsOf(word);
   if (setting === "in-code" && word.length <= 3 && !isTopGivenName(traits)) return "unproven";
   if (setting === "in-code")
@@ -119,7 +119,7 @@ function wordStanding(word: string, confidence: number, setting: Setting): Stand
  * In and beside code, a strange word is a term far more often than a name. So the tagger's guess needs a second
  * witness: the sentence, the form of a full name, or the lists of names.
  */
-export function standingOf(text: string, { type, start, end, confidence }: Finding, setting: Setting): Standing {
+export function certaintyOf(text: string, { type, start, end, confidence }: Finding, setting: Setting): Certainty {
   if (type !== "person" || setting === "prose") return "name";
   const name = text.slice(start, end);
   if (/[\u4e00-\u9fff]/.test(name) || TITLE.test(name)) return "name";
@@ -132,18 +132,18 @@ export function standingOf(text: string, { type, start, end, confidence }: Findi
   const after = text.slice(end, end + CUE_UNITS);
   if ((isCapitalised || isName(first)) && (PERSON_BEFORE.test(before) || PERSON_AFTER.test(after))) return "name";
   const isFullName = words.length > 1 && name.includes(" ");
-  const standing = isFullName ? fullNameStanding(words, isCapitalised, confidence) : undefined;
-  if (standing === "name") return standing;
+  const certainty = isFullName ? fullNameCertainty(words, isCapitalised, confidence) : undefined;
+  if (certainty === "name") return certainty;
   if (isInReferenceRecord(text, { start, end })) return "term";
   if (TERM_BEFORE.test(before) || TERM_AFTER.test(after) || KIND_AT_END.test(name)) return "term";
   if (isFullName && !isGivenName(first) && EXPANSION_BEFORE.test(before)) return "term";
-  if (standing) return standing;
+  if (certainty) return certainty;
   if (INITIALS.test(name)) return standsIf(isCapitalised && !isEveryday(first));
   // "Jean-Pierre", but not "Miller-Rabin".
   if (name.includes("-")) return standsIf(isCapitalised && traits.every(isCommonGivenName));
   const isWholeString = QUOTE.test(before.slice(-1)) && (after[0] === before.at(-1) || after[0] === "<");
   if (!isCapitalised)
     return standsIf(name.length > 3 && isTopGivenName(first) && (isWholeString || setting === "beside-code"));
-  if (isWholeString) return stringStanding(name, confidence, before);
-  return wordStanding(name, confidence, setting);
+  if (isWholeString) return stringCertainty(name, confidence, before);
+  return wordCertainty(name, confidence, setting);
 }

@@ -2,7 +2,7 @@ import { isReferenceRecord } from "../code/reference-tables.ts";
 import type { Finding, Place } from "../types.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
-import { isAbbreviation, standingOf, stands } from "./names-in-code.ts";
+import { certaintyOf, isAbbreviation, stands } from "./names-in-code.ts";
 import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
@@ -74,6 +74,8 @@ export function suitsPlace(text: string, finding: Finding, place: Place): boolea
   if (!isDefinition(place) || listsPeople(place)) return true;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
   return (
-    confidence >= DEFINITION_CONFIDENCE && /[ \u4e00-\u9fff]/.test(name) && stands(standingOf(text, finding, "in-code"))
+    confidence >= DEFINITION_CONFIDENCE &&
+    /[ \u4e00-\u9fff]/.test(name) &&
+    stands(certaintyOf(text, finding, "in-code"))
   );
 }

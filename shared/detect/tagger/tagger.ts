@@ -9,7 +9,7 @@ import { Characters } from "./characters.ts";
 import { findHanAddresses } from "./han-addresses.ts";
 import { findHanNames } from "./han-names.ts";
 import { findLatinNames, type Name } from "./latin-names.ts";
-import { standingOf } from "./names-in-code.ts";
+import { certaintyOf } from "./names-in-code.ts";
 import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
 import { withoutTerms } from "./terms.ts";
@@ -89,11 +89,11 @@ function tagProse(text: string, around?: Surroundings): Finding[] {
   const prose = new Prose(text, around);
   const found = tagText(prose.text);
   if (found.length === 0) return found;
-  const standings = found.map((finding) => {
+  const certainties = found.map((finding) => {
     const { start, end, setting } = prose.locate(finding);
-    return standingOf(text, Object.assign(finding, { start, end }), setting);
+    return certaintyOf(text, Object.assign(finding, { start, end }), setting);
   });
-  return withoutTerms(text, prose.passages, found, standings);
+  return withoutTerms(text, prose.passages, found, certainties);
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */

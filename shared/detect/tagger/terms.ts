@@ -1,7 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { countAlone, usedAsPrefixes, usedAsTerms, usedInCode } from "../code/vocabulary.ts";
 import type { Finding } from "../types.ts";
-import { isNameWord, isTopGivenWord, type Standing } from "./names-in-code.ts";
+import { type Certainty, isNameWord, isTopGivenWord } from "./names-in-code.ts";
 
 /** The words of a name as identifiers would hold them. */
 const plainWordsOf = (name: string): string[] => name.toLowerCase().match(/(?<!\p{L})[a-z]{3,}(?!\p{L})/gu) ?? [];
@@ -10,9 +10,9 @@ const MANY_NAMES = 8;
 const LEAST_SURE_SHARE = 0.15;
 
 /** Among many people, some have names that the lists know. Among fonts, scripts or months, hardly any word does. */
-function listsThings(names: string[], standings: Standing[]): boolean {
+function listsThings(names: string[], certainties: Certainty[]): boolean {
   const count = new Set(names).size;
-  const sure = new Set(names.filter((_, at) => standings[at] === "name"));
+  const sure = new Set(names.filter((_, at) => certainties[at] === "name"));
   return count >= MANY_NAMES && sure.size < count * LEAST_SURE_SHARE;
 }
 
@@ -43,11 +43,11 @@ export function withoutTerms(
   text: string,
   passages: readonly Span[],
   found: Finding[],
-  standings: Standing[],
+  certainties: Certainty[],
 ): Finding[] {
-  if (standings.every((standing) => standing === "name")) return found;
+  if (certainties.every((certainty) => certainty === "name")) return found;
   const names = found.map(({ start, end }) => text.slice(start, end));
-  const thatAre = (standing: Standing): string[] => names.filter((_, at) => standings[at] === standing);
+  const thatAre = (certainty: Certainty): string[] => names.filter((_, at) => certainties[at] === certainty);
   // "The Okafor account" does not make a thing of Okafor.
   const terms = new Set(thatAre("term").filter((name) => !isNameWord(name)));
   const doubtful = thatAre("doubtful").flatMap(plainWordsOf);
@@ -57,12 +57,12 @@ export function withoutTerms(
     weak: usedAsTerms(text, new Set(thatAre("weak").flatMap(plainWordsOf))),
   };
   const passedOver = outvoted(text, names, [...thatAre("doubtful"), ...thatAre("weak")]);
-  const isCatalogue = listsThings(names, standings);
+  const isCatalogue = listsThings(names, certainties);
   return found.filter((_, at) => {
-    const standing = standings[at];
-    if (standing !== "doubtful" && standing !== "weak") return standing === "name";
+    const certainty = certainties[at];
+    if (certainty !== "doubtful" && certainty !== "weak") return certainty === "name";
     if (isCatalogue && !names[at].includes(" ") && !isTopGivenWord(names[at])) return false;
     if (passedOver.has(leadOf(names[at]))) return false;
-    return !terms.has(names[at]) && !plainWordsOf(names[at]).some((word) => vetoes[standing].has(word));
+    return !terms.has(names[at]) && !plainWordsOf(names[at]).some((word) => vetoes[certainty].has(word));
   });
 }

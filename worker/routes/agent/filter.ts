@@ -4,6 +4,7 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { findMarkers } from "../../../shared/decide/placeholders/markers.ts";
 import type { Destination } from "../../../shared/policy/effective.ts";
 import { DISPLAY } from "../../../shared/policy/effective.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import { kindOfSink } from "../../../shared/policy/tools/sinks.ts";
 import { localTool, type Tool, toolOfClass } from "../../../shared/policy/tools/tool.ts";
 import { type Document, jsonDocument } from "../../../shared/read/document.ts";
@@ -14,7 +15,7 @@ import type { CallContext } from "../../pipeline/context.ts";
 import { respondItself } from "../../pipeline/finish.ts";
 import type { Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
-import { allowsMedia, readArguments, requireAllowed } from "../tools/boundary.ts";
+import { readArguments, requireAllowed } from "../tools/boundary.ts";
 
 const read = (value: JsonNode, origin: Origin, rules: ReadingRules): Document =>
   jsonDocument(value, origin, rules, (node, reader) => reader.payload(node));
@@ -37,7 +38,8 @@ function parseBody(bytes: Uint8Array, others: string[]): { value: JsonNode; body
   return { value: parseJson(value.raw), body };
 }
 
-const mediaRule = (call: CallContext): ReadingRules["media"] => (allowsMedia(call) ? "allow" : undefined);
+const mediaRule = (call: CallContext): ReadingRules["media"] =>
+  allowsMedia(call.tenant.policy.settings) ? "allow" : undefined;
 
 const argumentsOf = (call: CallContext, tool: Tool, value: JsonNode): Document =>
   readArguments(call, tool, undefined, (rules) => read(value, "assistant", rules));

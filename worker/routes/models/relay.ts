@@ -1,4 +1,4 @@
-import { allowsMedia } from "../../../shared/protocols/model-request.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import type { Document, ReadingContext } from "../../../shared/read/document.ts";
 import type { HeaderList } from "../../../shared/read/headers.ts";
@@ -7,14 +8,10 @@ import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import { readEnvelope } from "../../pipeline/envelope.ts";
-import { isObserving, refuseByPolicy } from "../../pipeline/mode.ts";
+import { refuseByPolicy } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 
 export type Read = (rules: ReadingRules) => Document;
-
-export function allowsMedia(call: CallContext, route?: Route): boolean {
-  return (route?.upstream.media ?? call.tenant.policy.settings.media) === "allow" || isObserving(call);
-}
 
 export function requireAllowed(call: CallContext, { allowed, destination }: Tool): void {
   if (allowed) return;
@@ -29,7 +26,7 @@ export function readArguments<T>(
   route: Route | undefined,
   read: (rules: ReadingRules) => T,
 ): T {
-  const media = allowsMedia(call, route) ? "allow" : "refuse";
+  const media = allowsMedia(call.tenant.policy.settings, route?.name) ? "allow" : "refuse";
   try {
     return read({ media, payload: tool.arguments });
   } catch (error) {

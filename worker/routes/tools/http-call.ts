@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import { matchRoute } from "../../../shared/policy/tools/match.ts";
 import { type Tool, upstreamTool } from "../../../shared/policy/tools/tool.ts";
 import { bodyDocument, claimsText, formOf } from "../../../shared/protocols/http/body.ts";
@@ -10,7 +11,7 @@ import { refuseByPolicy } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { requireText, textOf } from "../../platform/body.ts";
-import { allowsMedia, readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
+import { readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { relayHttp } from "./http-reply.ts";
 
 /** Rails, Laravel and others take the method from this parameter. */
@@ -33,7 +34,7 @@ function textToRead(call: CallContext, route: Route, type: string, bytes: Uint8A
   } else if (claimsText(type)) return requireText(bytes);
   const text = form === "text" ? textOf(bytes) : undefined;
   if (text !== undefined) return text;
-  if (!allowsMedia(call, route)) throw unreadableMedia();
+  if (!allowsMedia(call.tenant.policy.settings, route.name)) throw unreadableMedia();
   recorder.count("unscanned");
   return undefined;
 }

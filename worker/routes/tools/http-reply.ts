@@ -1,4 +1,5 @@
 import { embeddedJson } from "../../../shared/base/json/parse.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import { type BodyForm, bodyDocument, claimsText, formOf, hasFields } from "../../../shared/protocols/http/body.ts";
 import { http } from "../../../shared/protocols/http/http.ts";
@@ -10,7 +11,6 @@ import { isObserving } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
-import { allowsMedia } from "./boundary.ts";
 import { afterCall, Results } from "./results.ts";
 import { isStream, relayEvents } from "./tool-stream.ts";
 
@@ -61,7 +61,10 @@ export async function wholeReply(
     return respond(call, body ? new TextEncoder().encode(body) : null, status, headers);
   }
   const { headers } = await results.reply(tool, response.headers);
-  if (isObserving(call) || (!lacksFields && !claimsText(type) && allowsMedia(call, route))) {
+  if (
+    isObserving(call) ||
+    (!lacksFields && !claimsText(type) && allowsMedia(call.tenant.policy.settings, route.name))
+  ) {
     call.recorder.count("unscanned");
     return respond(call, results.media(bytes), status, headers);
   }

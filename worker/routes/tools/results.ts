@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { type CompiledPolicy, credentialValues } from "../../../shared/policy/compile.ts";
+import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import { type Document, documentOf } from "../../../shared/read/document.ts";
 import {
@@ -19,7 +20,7 @@ import { isUpstreams } from "../../pipeline/recorder.ts";
 import { returnedHeaders, sandboxed } from "../../pipeline/reply-headers.ts";
 import type { Route } from "../../pipeline/route.ts";
 import { asRefusal } from "../../platform/failures.ts";
-import { allowsMedia, type Read } from "./boundary.ts";
+import type { Read } from "./boundary.ts";
 
 const guards = new WeakMap<CompiledPolicy, EchoGuard>();
 
@@ -87,7 +88,7 @@ export class Results {
 
   async #decide(tool: Tool, reads: Read[]): Promise<string[]> {
     const call = this.#call;
-    const media = allowsMedia(call, this.#route) ? "allow" : undefined;
+    const media = allowsMedia(call.tenant.policy.settings, this.#route.name) ? "allow" : undefined;
     const documents = reads.map((read): Document => read({ media, payload: tool.result }));
     let texts = await discloseOrThrow(call, { destination: tool.agent, documents });
     const { detector } = call.tenant.policy;
