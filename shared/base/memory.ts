@@ -22,11 +22,11 @@ export const CACHE_SHARES = {
 
 /** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
 export const SHARES = {
-  /** The code, the built-in rules with their automata, and the tagger. */
-  resident: 30 * MB,
+  /** The code, the built-in rules and the tagger, with the automata that they build up in use. */
+  resident: 35 * MB,
   caches: 43 * MB,
   /** Request bodies and replies, in all the forms that they take while they are worked on. */
-  calls: 25 * MB,
+  calls: 20 * MB,
 } as const;
 
 /** The most that one cache holds, and so the largest entry. */

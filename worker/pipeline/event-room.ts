@@ -1,4 +1,4 @@
-import { Buffer } from "node:buffer";
+import { Buffer, isAscii } from "node:buffer";
 import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
 import { SHORT_BODY_BYTES, workBytesOf } from "../../shared/read/cost.ts";
 import { Reservation, SMALL_BYTES } from "../platform/memory.ts";
@@ -13,6 +13,8 @@ export class EventRoom {
   /** The start of the event that is building up, which stands for the rest of it. */
   #start: Uint8Array[] = [];
   #bytes = 0;
+  /** What those take as text. One character outside ASCII makes V8 take two bytes for all in its piece. */
+  #textBytes = 0;
   /** A blank line may be cut in two. */
   #tail = "";
 
@@ -27,7 +29,10 @@ export class EventRoom {
     if (piece && before <= SHORT_BODY_BYTES) this.#start.push(piece);
     const endsEvent = !piece || BLANK_LINE.test(text) || BLANK_LINE.test(this.#tail + text.slice(0, 2));
     this.#tail = (this.#tail + text.slice(-2)).slice(-2);
-    if (!endsEvent) return this.#bytes > LONG_EVENT_BYTES ? this.#arrive(before) : undefined;
+    if (!endsEvent) {
+      this.#textBytes += text.length * (isAscii(piece) ? 1 : 2);
+      return this.#bytes > LONG_EVENT_BYTES ? this.#arrive(before) : undefined;
+    }
     const cost = before > LONG_EVENT_BYTES ? workBytesOf(Buffer.concat(this.#start), this.#bytes) : 0;
     this.#forget();
     return cost > 0 ? this.#reservation.work(cost) : undefined;
@@ -52,11 +57,12 @@ export class EventRoom {
   async #arrive(before: number): Promise<void> {
     // An event does not say how long it is, so it may be as long as any.
     if (before <= SMALL_BYTES && this.#bytes > SMALL_BYTES) await this.#reservation.expect(MAX_BODY_BYTES);
-    await this.#reservation.arrived(this.#bytes);
+    await this.#reservation.arrived(this.#textBytes);
   }
 
   #forget(): void {
     this.#start.length = 0;
     this.#bytes = 0;
+    this.#textBytes = 0;
   }
 }
