@@ -33,7 +33,7 @@ const STREET_WORD = /\b(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|rue|
 const isNumber = (value: string): boolean => DIGITS_AND_MARKS.test(value);
 /** Four lower-case letters in a row make a word, and so a description or a record's id. */
 const isCode = (value: string): boolean => DOCUMENT.test(value) && !/[a-z]{4}/.test(value);
-const isWording = (value: string): boolean => !CODE.test(value) && isPlainWording(value);
+const isWording = (value: string): boolean => !CODE.test(value) && !/^[,.;]/.test(value) && isPlainWording(value);
 
 function isAddress(value: string): boolean {
   if (CODE.test(value) || /^0x|^the /i.test(value)) return false;

@@ -28,6 +28,9 @@ const COMMON_NUMBER = /^(?:19|20)\d\d$|00$|^80\d\d$|^(?:1024|4096|5432|3306|6379
 const REGEX_OPERATOR = /^(?=.{3,256}$).*[+?(){}|]/;
 
 function addressAliases(address: string, rule: string): Alias[] {
+  // A street that is one everyday word does not claim that word.
+  if (isEverydayWord(address.replace(/^\W+|\W+$/g, "")))
+    return [aliasOf(address, "address", rule, "exact", "restored")];
   const aliases = [aliasOf(address, "address", rule, "letters")];
   const parts = partsOf("address", address);
   for (const { start, end, role } of parts.length > 1 ? parts : []) {

@@ -10,6 +10,9 @@ const MINIFIED_CALL = /^[\w$]{1,3}(?:[(,]|\),)[\w$]{1,2}[.,)]|,this\b/;
 const CALL = /^[*&]?(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
 /** `testP256PrivateKey` */
 const CREDENTIAL_VARIABLE = /^[A-Za-z]{3}[\w.]*[a-z\d](?:Key|Token|Secret|Password)(?:s|Types?)?$/;
+/** A path through modules, or a sized type: `hkdf::Prk`, `Frame::read(r)?`, `BufferU16`. */
+const TYPE_PATH =
+  /^&?(?:[a-z_]{3,}|(?:[A-Z][a-z]{2,})+(?:U\d{1,2})?)::[A-Za-z][a-z_]{2,}|^(?:[A-Z][a-z]{3,})+U(?:8|16|24|32|64)$/;
 /** Operators, statements and qualified types. */
 const CODE =
   /^[\w$]+(?:&&|\|\||[,.][\w$.,]*[a-z]\()|;(?:var|let|const|return)$|^\w{1,2},\w{1,2}\b|^[A-Z][a-z]+[A-Z]*\.[A-Z]\D+$/;
@@ -33,7 +36,8 @@ export const isTechnicalTerm = (value: string): boolean => TECHNICAL_TERMS.some(
 export const isQuotedCode = (value: string): boolean => QUOTED_CODE.test(value);
 
 export function isExpression(value: string): boolean {
-  if (MINIFIED_CALL.test(value) || CALL.test(value) || CREDENTIAL_VARIABLE.test(value)) return true;
+  if (TYPE_PATH.test(value) || MINIFIED_CALL.test(value) || CALL.test(value) || CREDENTIAL_VARIABLE.test(value))
+    return true;
   if (isScrambled(value)) return false;
   if (CODE.test(value)) return true;
   const head = EXPRESSION.exec(value)?.[1];

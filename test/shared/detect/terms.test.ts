@@ -31,6 +31,8 @@ test.each([
       .map((row) => `<comment xml:lang=${row}</comment>`)
       .join("\n"),
   ],
+  ["a type after a secret's name", "struct Keys {\n  secret: BufferU8,\n  master_secret: BufferU8::read(r)?,\n}"],
+  ["a field's name in a sentence", "With <tt>user[address][street]</tt>, the <tt>params</tt> hold the value."],
   ["an import", "import java.net.ServerSocket\nimport shop3.internal.Pool"],
   ["a type after a label", "fn close(userid : u32) -> u32;"],
   ["a joined option", "$args = ['password' => '--password='.$settings['password']];"],
