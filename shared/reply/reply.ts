@@ -32,9 +32,9 @@ export class Reply implements Visitor {
     const outer = this.#edits;
     this.#edits = [];
     shape(root, this);
-    const edits = this.#edits.sort(byStart);
+    const edits = this.#edits;
     this.#edits = outer;
-    return edits.length === 0 ? root.raw : applyEdits(root.raw, edits, root.start);
+    return edits.length === 0 ? root.raw : applyEdits(root.raw, edits.sort(byStart), root.start);
   }
 
   edit(edit: Edit): void {

@@ -65,7 +65,7 @@ export class RestoredLines {
   }
 
   push({ offset, text, edits }: Release, isJson: boolean): void {
-    const decoded = (source: string): string => (isJson ? unescaped(source) : source);
+    const decoded = isJson ? unescaped : String;
     let copied = 0;
     for (const edit of edits) {
       this.#text += decoded(text.slice(copied, edit.start - offset));
@@ -91,6 +91,8 @@ export class RestoredLines {
   }
 
   #takeLines(final: boolean): void {
+    // With no value in them, the lines that have ended need not be told apart.
+    if (this.#spans.length === 0) this.#text = this.#text.slice(this.#text.lastIndexOf("\n") + 1);
     const lines = [...linesOf(this.#text)];
     const rest = (final ? undefined : lines.pop()?.start) ?? this.#text.length;
     let next = 0;

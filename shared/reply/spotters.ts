@@ -1,5 +1,5 @@
 import type { ReplyValue } from "../decide/call.ts";
-import { findMarkers, type Marker } from "../decide/placeholders/markers.ts";
+import { findMarkers, type Knows, type Marker } from "../decide/placeholders/markers.ts";
 import type { Trie } from "../detect/known/trie.ts";
 import type { Finding, FindingStream, Progress } from "../detect/types.ts";
 import { withMailHosts } from "./mail-hosts.ts";
@@ -10,6 +10,7 @@ import type { ReplyValues } from "./values.ts";
 export class MarkerSpotter {
   readonly #labels: ReadonlySet<string>;
   readonly #values: ReplyValues;
+  readonly #knows: Knows = (placeholder) => this.#values.behind(placeholder) !== undefined;
   /** Starts one character early, which tells whether a word begins. */
   #tail = " ";
   #offset = -1;
@@ -23,8 +24,7 @@ export class MarkerSpotter {
     const buffer = this.#tail + text;
     const offset = this.#offset;
     const values = this.#values;
-    const knows = (placeholder: string): boolean => values.behind(placeholder) !== undefined;
-    const scan = withMailHosts(buffer, values, final, findMarkers(buffer, this.#labels, 1, final, knows));
+    const scan = withMailHosts(buffer, values, final, findMarkers(buffer, this.#labels, 1, final, this.#knows));
     const { markers, settled } = values.standIns ? findStandIns(buffer, values.standIns, final, scan) : scan;
     for (const marker of markers) {
       marker.start += offset;

@@ -38,6 +38,7 @@ export class ReplyValues {
   }
 
   get standIns(): Trie<StandIn> | undefined {
+    if (this.#unlisted.length === 0) return this.#standInTrie;
     for (const [text, placeholder] of this.#unlisted.splice(0)) {
       this.#standInTrie ??= new Trie();
       for (const spelling of new Set([text, ...respellingsOf(text, parsePlaceholder(placeholder)?.label ?? "")])) {

@@ -6,12 +6,25 @@ const NO_CHILDREN: readonly JsonNode[] = [];
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in strings, so they need the full parser.
 const NEEDS_DECODING = /[\\\u0000-\u001f]/;
 
+const SHORT_CHARS = 16;
+const SPACE = 0x20;
+const BACKSLASH = 0x5c;
+
 export const invalidJson = (offset: number): Refusal =>
   new Refusal("invalid_request", `The body is not valid JSON: see character ${offset + 1}.`);
 
+/** For a text as short as most keys, this is quicker than starting a regex. */
+function isPlain(source: string, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    const code = source.charCodeAt(at);
+    if (code === BACKSLASH || code < SPACE) return false;
+  }
+  return true;
+}
+
 export function decodeString(source: string, start: number, end: number): string {
   const inner = source.slice(start + 1, end - 1);
-  if (!NEEDS_DECODING.test(inner)) return inner;
+  if (inner.length <= SHORT_CHARS ? isPlain(source, start + 1, end - 1) : !NEEDS_DECODING.test(inner)) return inner;
   try {
     return JSON.parse(source.slice(start, end));
   } catch {

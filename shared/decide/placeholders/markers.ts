@@ -63,6 +63,8 @@ const LABEL_AND_ID = /^(?:(.*?)(_|[ :-]+))?([a-z\d]{8})(_\d[a-z])?$/i;
 const MISCOPIED = /^([A-Z][A-Z\d_]*)_(?=[a-z]\d|\d[a-z\d]*[a-z])[a-z\d]{5,12}(?:_[a-z\d]{1,2})?$/;
 const CAPITALS = /^[A-Z][A-Z\d_]*$/;
 
+const PLAIN_WORD = /^[A-Za-z][a-z]+$/;
+
 const UNFINISHED = "unfinished";
 type Reading = Marker[] | typeof UNFINISHED | undefined;
 
@@ -75,12 +77,15 @@ const isLabel = (label: string, labels: ReadonlySet<string>): boolean => labels.
 
 const squashed = (label: string): string => label.replaceAll("_", "");
 
-const squashedByLabels = new WeakMap<ReadonlySet<string>, string[]>();
+const squashedByLabels = new WeakMap<ReadonlySet<string>, string>();
 
-/** Without their underscores, as in `FirstName`. */
-function squashedLabels(labels: ReadonlySet<string>): string[] {
-  const all = squashedByLabels.get(labels) ?? [...labels, ...PART_LABELS.keys()].map(squashed);
-  squashedByLabels.set(labels, all);
+/** Without their underscores, as in `FirstName`, and between spaces, so that one search finds a label or its start. */
+function squashedLabels(labels: ReadonlySet<string>): string {
+  let all = squashedByLabels.get(labels);
+  if (all === undefined) {
+    all = squashed(["", ...labels, ...PART_LABELS.keys(), ""].join(" "));
+    squashedByLabels.set(labels, all);
+  }
   return all;
 }
 
@@ -134,12 +139,15 @@ function readBracketed(scan: Scan, start: number): Reading {
 }
 
 function mayGrowIntoPlaceholder(tail: string, labels: ReadonlySet<string>): boolean {
+  // Nearly every piece of a stream ends in such a word.
+  if (PLAIN_WORD.test(tail)) return squashedLabels(labels).includes(` ${tail.toUpperCase()}`);
   const name = tail.replace(JOINTS, "_").replace(ENDS_IN_CUT_ESCAPE, "");
   const id = ENDS_IN_ID_SO_FAR.exec(name);
-  const [label, upper] = [name.slice(0, id?.index), name.toUpperCase()];
+  const label = name.slice(0, id?.index);
   if (label === "" || CAPITALS.test(label)) return true;
-  const letters = squashed(id ? label.toUpperCase() : "");
-  return squashedLabels(labels).some((known) => known === letters || known.startsWith(squashed(upper)));
+  const all = squashedLabels(labels);
+  if (id && all.includes(` ${squashed(label.toUpperCase())} `)) return true;
+  return all.includes(` ${squashed(name.toUpperCase())}`);
 }
 
 function readBare({ text, labels, final, knows }: Scan, start: number): Reading {
@@ -157,7 +165,8 @@ function readBare({ text, labels, final, knows }: Scan, start: number): Reading 
   if (isLabel(upper, labels)) return label === upper || knows(canonical) ? [marker] : undefined;
   // MY_PERSON_k3f9x2ab holds a placeholder, which is found when its own label is reached.
   const endsInLabel = [...upper.matchAll(/_/g)].some(({ index }) => isLabel(upper.slice(index + 1), labels));
-  const mayBeLabel = label === "" || squashedLabels(labels).includes(upper) || (CAPITALS.test(label) && !endsInLabel);
+  const mayBeLabel =
+    label === "" || squashedLabels(labels).includes(` ${upper} `) || (CAPITALS.test(label) && !endsInLabel);
   return mayBeLabel && knows(canonical) ? [marker] : undefined;
 }
 

@@ -37,7 +37,7 @@ export function walkMessage(
     if (node.children.length > 0 && key !== "arguments") {
       if (key !== "annotations" || parent) walkMessage(node.children, reply, visit, [...above, node]);
     } else if (node.kind === "literal" || node.kind === "number" || STRUCTURAL.has(key)) continue;
-    else if (TEXT_KEY.test(key)) visit({ node, trail: [...above, node] });
+    else if (key === "content" || TEXT_KEY.test(key)) visit({ node, trail: parent ? [...above, node] : [node] });
     else if (key !== "data" || !parent || !isEncoded(parent, reply)) reply.data(node);
   }
 }

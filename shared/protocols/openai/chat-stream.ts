@@ -21,6 +21,8 @@ const CHAT_CHUNKS = "chat.completion.chunk";
 export const COMPLETION_CHUNKS = "text_completion";
 
 interface OpenText {
+  /** Of its channel. */
+  name: string;
   use: Use;
   /** The id of the tool call that it belongs to. */
   call: string | undefined;
@@ -57,6 +59,18 @@ function deltaAlong(trail: readonly JsonNode[], text: string): unknown {
     const identity = { index: node.get("index")?.number, type: node.get("type")?.string };
     return [typeof inner === "string" ? inner : { ...identity, ...(inner as object) }];
   }, text);
+}
+
+/** Notes the names of tools and the signatures of reasoning that a delta brings. */
+function noteNames(choice: Choice, delta: JsonNode): void {
+  for (const call of [...(delta.get("tool_calls")?.children ?? []), delta]) {
+    const name = (call.get("function") ?? call.get("custom") ?? call.get("function_call"))?.get("name")?.string;
+    if (name) choice.tools.set(call === delta ? "" : stepOf(call), name);
+  }
+  for (const detail of itemsOf(delta.get("reasoning_details"))) {
+    const signature = detail.get("signature")?.string;
+    if (signature) choice.signatures.set(stepOf(detail), signature);
+  }
 }
 
 const aroundDelta = object<Reply>({
@@ -137,14 +151,8 @@ export class ChatStream implements EventRewriter {
       this.#reply.data(delta);
       return;
     }
-    for (const call of [...(delta.get("tool_calls")?.children ?? []), delta]) {
-      const name = (call.get("function") ?? call.get("custom") ?? call.get("function_call"))?.get("name")?.string;
-      if (name) choice.tools.set(call === delta ? "" : stepOf(call), name);
-    }
-    for (const detail of itemsOf(delta.get("reasoning_details"))) {
-      const signature = detail.get("signature")?.string;
-      if (signature) choice.signatures.set(stepOf(detail), signature);
-    }
+    // Nearly every delta is one piece of text.
+    if (delta.children.some(({ children }) => children.length > 0)) noteNames(choice, delta);
     walkMessage(delta.children, this.#reply, (text) => this.#text(choice, text, final));
     const annotations = delta.get("annotations");
     if (!annotations?.children.length) return;
@@ -154,23 +162,29 @@ export class ChatStream implements EventRewriter {
 
   #text(choice: Choice, text: MessageText, final: boolean): void {
     const { node, trail } = text;
-    const name = `${choice.index}.${trail.length === 1 ? node.key : trail.map(stepOf).join(".")}`;
+    const path = trail.length === 1 ? `${node.key}` : trail.map(stepOf).join(".");
     const toolCall = trail[0].key === "tool_calls" ? trail[1] : undefined;
     const call = toolCall?.get("id")?.string || undefined;
-    let open = choice.texts.get(name);
+    let open = choice.texts.get(path);
     // Some servers give every call the same index, and only a new id shows that the last one is over.
     if (open && call !== undefined && open.call !== undefined && call !== open.call) {
-      this.#flushText(choice, name, open);
+      this.#flushText(choice, path, open);
       open = undefined;
     }
     if (!open) {
-      open = { use: useOf(text, toolOf(text) || choice.tools.get(toolCall ? stepOf(toolCall) : "")), call, trail };
-      choice.texts.set(name, open);
+      const name = `${choice.index}.${path}`;
+      open = {
+        name,
+        use: useOf(text, toolOf(text) || choice.tools.get(toolCall ? stepOf(toolCall) : "")),
+        call,
+        trail,
+      };
+      choice.texts.set(path, open);
       if (open.use === SIGNED_REASONING) open.signed = { original: "", given: "" };
       if (trail[0].key === "content")
         choice.content = this.#reply.channel(name, { ...open.use, offsets: "codePoints" });
     }
-    const given = this.#reply.delta(node, name, open.use, final);
+    const given = this.#reply.delta(node, open.name, open.use, final);
     if (!open.signed) return;
     open.signed.original += node.string ?? "";
     open.signed.given += given;
@@ -193,16 +207,16 @@ export class ChatStream implements EventRewriter {
     }
   }
 
-  #flushText(choice: Choice, name: string, { trail, signed }: OpenText): void {
+  #flushText(choice: Choice, path: string, { name, trail, signed }: OpenText): void {
     const rest = this.#reply.flush(name);
     if (signed && trail[1])
       keepRedacted(this.#reply, choice.signatures.get(stepOf(trail[1])), signed.original, signed.given + rest);
-    choice.texts.delete(name);
+    choice.texts.delete(path);
     if (rest !== "") this.#add({ index: choice.index, delta: deltaAlong(trail, rest), finish_reason: null });
   }
 
   #flush(choice: Choice): void {
-    for (const [name, open] of choice.texts) this.#flushText(choice, name, open);
+    for (const [path, open] of choice.texts) this.#flushText(choice, path, open);
     for (const held of choice.annotations.splice(0)) {
       const annotations = JSON.parse(this.#reply.rewrite(held, annotationsOf(choice.content)));
       this.#add({ index: choice.index, delta: { annotations }, finish_reason: null });

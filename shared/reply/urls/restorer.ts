@@ -45,6 +45,10 @@ export class UrlRestorer {
 
   push(next: Release, final: boolean): Release {
     const held = this.#held;
+    if (held.text === "" && next.edits.length === 0) {
+      this.tracker.read(next.text);
+      return next;
+    }
     const release = held.text ? { ...held, text: held.text + next.text, edits: held.edits.concat(next.edits) } : next;
     const { offset, text } = release;
     const edits: ReplyEdit[] = [];
