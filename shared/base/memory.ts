@@ -7,17 +7,18 @@ export const ISOLATE_BUDGET_BYTES = 98 * MB;
 
 /** What each of the isolate's caches can count on. It may hold more while the others leave room. */
 export const CACHE_SHARES = {
-  accounts: 4 * MB,
-  policies: 10 * MB,
+  accounts: 3 * MB,
+  /** A thousand tenants with plain policies. */
+  policies: 19 * MB,
   effectivePolicies: 1 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
   lookups: 0.25 * MB,
-  passages: 11 * MB,
+  passages: 7 * MB,
   /** The vaults of the session objects that live in this isolate. */
-  sessions: 8 * MB,
+  sessions: 5.5 * MB,
   /** What the Worker knows of those sessions, so that only what is new travels. */
-  sessionMirrors: 3 * MB,
-  evidence: 2 * MB,
+  sessionMirrors: 2 * MB,
+  evidence: 1.5 * MB,
 } as const;
 
 /** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
@@ -28,6 +29,9 @@ export const SHARES = {
   /** Request bodies and replies, in all the forms that they take while they are worked on. */
   calls: 20 * MB,
 } as const;
+
+/** A larger policy is not deployed. */
+export const MAX_POLICY_BYTES = 10 * MB;
 
 /** The most that one cache holds, and so the largest entry. */
 const MAX_CACHE_BYTES = SHARES.caches / 2;

@@ -3,14 +3,12 @@ import { Rulebook } from "./rulebook.ts";
 import { UndressedStream } from "./streams/undressed-stream.ts";
 import type { DetectionOptions, Detector } from "./types.ts";
 
-/** A policy streams a few sets of types, so this is never reached in practice. */
-const MAX_STREAM_FINDERS = 32;
-const FINDER_BYTES = 2000;
-/** The most that a detector keeps alive besides its rulebook. */
-export const DETECTOR_BYTES = MAX_STREAM_FINDERS * FINDER_BYTES;
+/** What a detector keeps alive besides its rulebook, measured in workerd: a finder for texts and one for streams. */
+export const DETECTOR_BYTES = 5500;
 
 export interface TenantDetector extends Detector {
   readonly bytes: number;
+  readonly secretBytes: number;
   /** One with the same rulebook that leaves out more types, rules or finders. */
   without(names: readonly string[]): Detector;
 }
@@ -21,21 +19,20 @@ export function createDetector(options: DetectionOptions = {}): TenantDetector {
   return {
     ...detectorOf(book, book.disabled),
     bytes: book.bytes + DETECTOR_BYTES,
+    secretBytes: book.secretBytes,
     without: (names) => detectorOf(book, new Set([...book.disabled, ...names])),
   };
 }
 
 function detectorOf(book: Rulebook, disabled: ReadonlySet<string>): Detector {
   const finder = new Finder(book, undefined, disabled);
-  const streamFinders = new Map<string, Finder>();
+  /** A policy streams one set of types. */
+  let streaming: { types: ReadonlySet<string>; finder: Finder } | undefined;
   return {
     scan: (text, place) => finder.scan(text, place),
     stream(types) {
-      const key = [...types].join();
-      if (streamFinders.size > MAX_STREAM_FINDERS) streamFinders.clear();
-      const streamFinder = streamFinders.get(key) ?? new Finder(book, new Set(types), disabled);
-      streamFinders.set(key, streamFinder);
-      return new UndressedStream(streamFinder);
+      if (streaming?.types !== types) streaming = { types, finder: new Finder(book, new Set(types), disabled) };
+      return new UndressedStream(streaming.finder);
     },
   };
 }

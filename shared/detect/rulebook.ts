@@ -65,6 +65,8 @@ export class Rulebook {
   readonly ownRules: CompiledRules | undefined;
   /** The most that it keeps alive, besides the options that it was made from. */
   readonly bytes: number;
+  /** The part of that which the exact secrets take. */
+  readonly secretBytes: number;
   readonly ownIds: ReadonlySet<string>;
   readonly disabled: ReadonlySet<string>;
   readonly #secrets: ExactValues[];
@@ -86,9 +88,9 @@ export class Rulebook {
     this.disabled = new Set(disable);
     this.#thresholds = new Map(Object.entries(thresholds));
     const names = this.ownIds.size + this.disabled.size + rules.flatMap(({ context }) => context ?? []).length;
-    // The guard on tools' results builds the credentials' table a second time.
-    const parts = [own, ...exact.flatMap(({ literals }) => [literals, literals]), ...this.#wordLists, this.#allowList];
-    this.bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), names * NAME_BYTES);
+    this.secretBytes = exact.reduce((sum, { literals }) => sum + literals.bytes, 0);
+    const parts = [own, ...this.#wordLists, this.#allowList];
+    this.bytes = parts.reduce((sum, part) => sum + (part?.bytes ?? 0), names * NAME_BYTES + this.secretBytes);
   }
 
   /** The exact secrets and word lists of some types, or of all. */

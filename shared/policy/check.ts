@@ -1,4 +1,4 @@
-import { CACHE_SHARES, MB } from "../base/memory.ts";
+import { MAX_POLICY_BYTES, MB } from "../base/memory.ts";
 import type { Span } from "../base/text.ts";
 import { ALLOW_PATTERNS, patternsOf } from "../detect/allow-list.ts";
 import { ownRuleOptions } from "../detect/rulebook.ts";
@@ -33,8 +33,8 @@ function costlyPatterns(policy: Policy, key: "rules" | "allow", options: OwnOpti
 }
 
 function tooLarge({ bytes }: CompiledPolicy): PolicyProblem[] {
-  if (bytes <= CACHE_SHARES.policies) return [];
-  const size = `needs ${(bytes / MB).toFixed(1)} MB of memory, and may have ${CACHE_SHARES.policies / MB}`;
+  if (bytes <= MAX_POLICY_BYTES) return [];
+  const size = `needs ${(bytes / MB).toFixed(1)} MB of memory, and may have ${MAX_POLICY_BYTES / MB}`;
   return [problemAt([], `${size}: use fewer patterns or allowed values, or move fixed words to a word list`)];
 }
 

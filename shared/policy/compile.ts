@@ -2,6 +2,7 @@ import { Refusal, type RefusalCode } from "../base/refusal.ts";
 import { createDetector, DETECTOR_BYTES } from "../detect/detector.ts";
 import type { DetectionOptions, Detector } from "../detect/types.ts";
 import { typesOf } from "./cross-check.ts";
+import { isToolProtocol } from "./protocol-names.ts";
 import type { Policy } from "./schema.ts";
 
 /** A policy ready to serve. Compile each version once per isolate: caches hang on this object's identity. */
@@ -37,8 +38,10 @@ export function credentialValues(policy: Policy, credentials: ReadonlyMap<string
   return [...stored, ...basic].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
 }
 
-/** Tables that other modules build for each policy, and the detector's own fixed parts. */
-const BASE_BYTES = 16_000;
+/** The default settings and the tables that other modules build for each policy, measured in workerd. */
+const BASE_BYTES = 4500;
+/** What `bytesOf` makes of those settings, whose keys and texts all policies share. */
+const DEFAULTS_BYTES = 9000;
 
 /** What V8 takes at most for parsed JSON. */
 function bytesOf(value: unknown): number {
@@ -74,11 +77,15 @@ export function compilePolicy(policy: Policy, credentials: ReadonlyMap<string, s
   for (const upstream of Object.values(policy.upstreams)) {
     if (upstream.disable?.length) narrowed.set(upstream.disable.join(), detector.without(upstream.disable));
   }
+  const ownBytes = Math.max(0, bytesOf(settings) - DEFAULTS_BYTES);
+  // The guard on tools' results builds the credentials' table a second time.
+  const hasTools = Object.values(policy.upstreams).some(({ protocol }) => isToolProtocol(protocol));
+  const guardBytes = hasTools ? detector.secretBytes : 0;
   return {
     settings,
     detector,
     detectorWithout: (disabled) => narrowed.get(disabled?.join()) ?? detector,
     types: typesOf(policy),
-    bytes: BASE_BYTES + bytesOf(settings) + detector.bytes + narrowed.size * DETECTOR_BYTES,
+    bytes: BASE_BYTES + ownBytes + guardBytes + detector.bytes + narrowed.size * DETECTOR_BYTES,
   };
 }

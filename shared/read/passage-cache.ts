@@ -9,7 +9,7 @@ import type { Rewrite, Segment } from "./types.ts";
 /** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
 const BYTES = { entry: 436, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
-const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.6;
+const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.95;
 /** New entries leave this much of it for the findings and edits that come after reading. */
 const ROOM_TO_GROW = MAX_BYTES_PER_BODY / 3;
 /** So much of a body is kept with its texts, which is the fastest. The rest is kept by its hash, which is the smallest. */

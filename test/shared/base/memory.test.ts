@@ -24,8 +24,8 @@ test("a cache borrows room that is free, and is the first to give it back", () =
   };
   const [sessions, policies] = [filled("sessions", 20), filled("policies", 10)];
   expect(sessions.size).toBe(20);
-  limitCaches(18 * MB);
-  expect([sessions.size, policies.size]).toEqual([8, 10]);
+  limitCaches(16 * MB);
+  expect([sessions.size, policies.size]).toEqual([6, 10]);
   limitCaches(4 * MB);
   filled("passages", 30);
   expect(cacheBytes().held).toBe(4 * MB);

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
-import { CACHE_SHARES } from "../../../shared/base/memory.ts";
+import { CACHE_SHARES, MAX_POLICY_BYTES } from "../../../shared/base/memory.ts";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
 import { AUTOMATA_BYTES, BUILT_IN, MANY_PATTERNS } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
@@ -151,7 +151,7 @@ describe("bytes", () => {
       policies.push(load(), load());
       const each = ((await used()) - before) / 2;
       expect(each).toBeLessThan(policies[0].bytes);
-      expect(policies[0].bytes * fit).toBeLessThan(CACHE_SHARES.policies);
+      expect(policies[0].bytes * fit).toBeLessThan(MAX_POLICY_BYTES);
     },
     30_000,
   );
@@ -174,4 +174,11 @@ describe("bytes", () => {
     expect(most).toBeGreaterThan(AUTOMATA_BYTES / 4);
     expect(most).toBeLessThan(AUTOMATA_BYTES);
   }, 30_000);
+});
+
+test("a thousand tenants with plain policies fit their cache, and so are compiled once", () => {
+  const upstream = (protocol) => [protocol, { protocol, url: "https://models.example", credential: { name: "KEY" } }];
+  const { settings } = policyOf({ upstreams: Object.fromEntries(["openai", "anthropic", "gemini"].map(upstream)) });
+  const { bytes } = compilePolicy(settings, new Map([["KEY", random("a-z", 1000).slice(0, 32)]]));
+  expect(1000 * bytes).toBeLessThan(CACHE_SHARES.policies);
 });

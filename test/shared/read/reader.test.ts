@@ -67,6 +67,10 @@ test("a long form field is decoded whole", () => {
 
 test("a digest is the same wherever its chunks end", () => {
   for (const texts of [
+    ["user:", "é🎈\ud83c"],
+    ["a".repeat(2500)],
+    ["a".repeat(2500), "b"],
+    [],
     ["a", "🎈".repeat(70_000), "b"],
     ["a".repeat(65_535), `b${"🎈".repeat(70_000)}\ud83c`, "3:"],
   ]) {

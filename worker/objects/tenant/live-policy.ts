@@ -1,4 +1,4 @@
-import { CACHE_SHARES, sharedCache } from "../../../shared/base/memory.ts";
+import { MAX_POLICY_BYTES, sharedCache } from "../../../shared/base/memory.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { compilePolicy } from "../../../shared/policy/compile.ts";
 import { parsePolicy } from "../../../shared/policy/parse.ts";
@@ -20,7 +20,7 @@ interface Compiled {
 
 // A policy that the cache would not take would be compiled again by every call.
 const cache = sharedCache<string, Compiled>("policies", ({ tenant }) =>
-  Math.min(tenant.policy.bytes, CACHE_SHARES.policies),
+  Math.min(tenant.policy.bytes, MAX_POLICY_BYTES),
 );
 
 export const credentialsOf = (account: Account): Map<string, string> =>
