@@ -89,8 +89,12 @@ export function rewriteWhole(
     return reply.rewrite(parseJson(text), operation.reply);
   } catch (error) {
     if (!(error instanceof Refusal) || error.status >= 500) throw error;
-    if (error.code !== "unusable_reply")
-      throw new Refusal("upstream_failed", "The upstream's reply is not JSON that Weir can read.").because(error);
+    if (error.code !== "unusable_reply") {
+      const limit = error.code === "too_large" ? ` ${error.message}` : "";
+      throw new Refusal("upstream_failed", `The upstream's reply is not JSON that Weir can read.${limit}`).because(
+        error,
+      );
+    }
     context.unusable = error;
     return null;
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { MAX_JSON_VALUES } from "../../../../shared/base/limits.ts";
 import { CHAT, conversation, email } from "../../../support/chat.ts";
 import { fakeKey, placeholdersIn } from "../../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
@@ -89,4 +90,11 @@ it.each([
   expect(response.status).toBe(status);
   expect(await response.text()).toContain("broke off its reply");
   expect(await tenant.recordOf(response)).toMatchObject({ outcome, code: "upstream_failed" });
+});
+
+it("names the limit that a reply is past", async () => {
+  gateway.upstream.handler = () => ({ choices: [{ logprobs: { content: Array(MAX_JSON_VALUES).fill(0) } }] });
+  const response = await (await gateway.tenant()).post(CHAT, conversation("Hello"));
+  expect(response.status).toBe(502);
+  expect((await response.text()).replace(",000", "000")).toContain(`${MAX_JSON_VALUES}`);
 });
