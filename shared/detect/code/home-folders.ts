@@ -4,7 +4,7 @@ import { frequencyOf, personOf, ranksOf } from "../tagger/traits.ts";
 
 /** Accounts that images, services and manuals bring with them. */
 const SHARED_ACCOUNTS =
-  new WordSet(`user username yourname youruser yourusername myuser myname someuser testuser appuser
+  new WordSet(`user username name yourname youruser yourusername myuser myname someuser testuser appuser
   admin administrator runneradmin ubuntu debian centos fedora ec2-user azureuser cloudsdk vagrant vscode codespace gitpod
   jovyan jenkins travis circleci gitlab-runner buildbot linuxbrew nonroot postgres mysql www www-data git pi dev app src
   tmp foo bar baz xxx claude sandbox devuser`);

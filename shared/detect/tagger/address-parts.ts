@@ -31,8 +31,13 @@ const DIRECTION = sticky(
 const NEXT_UNIT = sticky(`${BREAK}?${UNIT}`, "i");
 const LAST_COUNTRY = sticky(`,? ${COUNTRY}${EDGE}`);
 const UNIT_BEFORE = new RegExp(String.raw`(?<![a-z])(?:${UNIT},?\s){1,2}$`, "i");
+/** "2000 lines or 51200 bytes" is not in Oregon. */
+const NO_WORD_FOR_STATE = "(?! (?:or|in|on|me) )";
 const POSTAL_TOWNS = [
-  sticky(`${BREAK}(?:${ANY_TOWN}${BREAK})?${STATE}${BREAK}(?:${COUNTRY}${BREAK})?(?:${ZIP}|${POSTCODE})${EDGE}`, "i"),
+  sticky(
+    `${NO_WORD_FOR_STATE}${BREAK}(?:${ANY_TOWN}${BREAK})?${STATE}${BREAK}(?:${COUNTRY}${BREAK})?(?:${ZIP}|${POSTCODE})${EDGE}`,
+    "i",
+  ),
   sticky(`${BREAK}(?:${TOWN}${BREAK}){0,3}${POSTCODE}${EDGE}`),
 ];
 const TOWNS = [

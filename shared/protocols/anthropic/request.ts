@@ -124,9 +124,10 @@ const systemBlock: RequestShape = (node, reader) => {
   else reader.passage(node, "system", block);
 };
 
-/** Claude Code's own id, in its old and its new form: a hash and UUIDs. */
-const CLAUDE_CODE_ID =
-  /^(?:user_[\da-f]{64}_account_(?:[\da-f-]{36})?_session_[\da-f-]{36}|\{(?:"(?:device_id|account_uuid|session_id)":"(?:[\da-f]{64}|[\da-f-]{36})?",?){1,3}\})$/;
+/** Claude Code's own id, in its old and its new form: a hash, UUIDs, and notes on itself like those above. */
+const OLD_ID = String.raw`user_[\da-f]{64}_account_(?:[\da-f-]{36})?_session_[\da-f-]{36}`;
+const ID_MEMBER = String.raw`"[a-z_]{1,24}_(?:id|uuid)":"(?:[\da-f]{64}|[\da-f-]{36})?"|"cc_[a-z_]{1,24}":"[\w.-]{1,32}"`;
+const CLAUDE_CODE_ID = new RegExp(String.raw`^(?:${OLD_ID}|\{(?:(?:${ID_MEMBER}),?){1,12}\})$`);
 const userId: RequestShape = (node, reader) => (CLAUDE_CODE_ID.test(node.string ?? "") ? opaque : data)(node, reader);
 
 /** Anthropic refuses a request whose enforced schemas hold more unions than this. */

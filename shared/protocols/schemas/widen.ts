@@ -17,7 +17,7 @@ const SMALLEST_HIDDEN = 100;
 const IMPERSONAL_FORMAT = /^(?:time|duration|regex|enum|byte|binary|password)$/;
 /** The last word of a field that counts or measures something, or says how a tool is to run. */
 const IMPERSONAL_NUMBER =
-  /(?:^|[^a-z])(?:n|k|limit|offset|count|index|page|size|length|depth|width|height|lines?|column|timeout|ms|seconds|minutes|hours|days|nights|duration|quantity|qty|results|tokens|retries|steps?|port|priority|rating|score|confidence|temperature|threshold|percent|version)$|^(?:max|min|num)(?![a-z])/;
+  /(?:^|[^a-z])(?:n|k|limit|offset|count|index|page|size|length|depth|width|height|lines?|column|timeout|ms|seconds|minutes|hours|days|nights|duration|quantity|qty|results|tokens|retries|steps?|port|priority|rating|score|confidence|temperature|threshold|percent|version|pid)$|(?:^|[^a-z])(?:max|min)(?![a-z])|^num(?![a-z])/;
 
 export const STRING_BOUNDS: ReadonlySet<string> = new Set(["format", "pattern", "minLength", "maxLength"]);
 const BY_NAME = new Set(["properties", "patternProperties", "$defs", "defs", "definitions"]);

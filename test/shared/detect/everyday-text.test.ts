@@ -24,6 +24,7 @@ test.each([
   { query: "«Okafor» contract" },
   { query: "«Jennifer» refund status" },
   { query: "«Priya»" },
+  { message: `gAAAAAB${"x7Qk".repeat(12)}-Maria_Garcia-4155550132-hf_${"kQzR".repeat(8)}ab-${"p2Lm".repeat(9)}==` },
   { job_id: "15912345678", user_id: "«13812347659»" },
 ])("in the arguments %j, only people are hidden", (input) => expectMarked(JSON.stringify(input)));
 
@@ -33,6 +34,8 @@ test.each([
   "Dzień dobry, chciałbym zwrócić zamówienie. Dziękuję",
   "hola soy «maria garcia» y quiero una factura por favor",
   "Привет, как дела?",
+  "If the output exceeds 2000 lines or 51200 bytes, it will be truncated.",
+  'mkdir "/Users/name/My Documents"',
   "We use Zendesk, Asana and Okta.",
   "Explain Dijkstra's algorithm.",
   "«Maria»'s disease is in remission.",

@@ -110,7 +110,7 @@ it("leaves Claude Code's attribution and id and an MCP token alone, but not a us
     system: [
       { type: "text", text: "x-anthropic-billing-header: cc_version=2.1.37.104; cc_entrypoint=cli; cch=a1b2c;" },
     ],
-    metadata: { user_id: JSON.stringify({ device_id: "ab12".repeat(16), account_uuid: "" }) },
+    metadata: { user_id: JSON.stringify({ device_id: "ab12".repeat(16), account_uuid: "", cc_entrypoint: "cli" }) },
     mcp_servers: [{ type: "url", name: "docs", authorization_token: fakeKey() }],
   };
   await post({ ...own, ...saying(EMAIL) });
