@@ -35,6 +35,10 @@ export const profileSchema = z.strictObject({
 export const sessionsSchema = z.strictObject({
   require: z.boolean().default(false).describe("Refuse calls that name no session."),
   requireSubject: z.boolean().default(false).describe("Refuse calls that name no subject."),
+  followForks: z
+    .boolean()
+    .default(false)
+    .describe("A new session that goes on with another's conversation, or its summary, starts as a copy of it."),
   idleSeconds: seconds.default(30 * DAY_SECONDS).describe("A session is erased after this long without a call."),
   lifetimeSeconds: seconds.optional().describe("A session is erased this long after its first call."),
 });

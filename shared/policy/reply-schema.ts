@@ -22,6 +22,10 @@ export const repliesSchema = z.strictObject({
     .array(typeName)
     .default([])
     .describe("Types that tools found in this session and that its end user may read in a reply, charged."),
+  restoreSecrets: z
+    .boolean()
+    .default(false)
+    .describe("The caller's secrets come back in text and in every tool, and nothing is redacted in calls or code."),
   trustedHosts: z
     .array(z.string().regex(/^(?:\*\.)?[\w-]+(?:\.[\w-]+)*$/, "use a host like crm.example.com or *.example.com"))
     .max(1000)

@@ -1,9 +1,9 @@
 import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { maskOf, PART_LABELS } from "../decide/placeholders/placeholder.ts";
-import type { ReplyContext } from "./context.ts";
+import { isDevelopers, type ReplyContext } from "./context.ts";
 import { REDACTIONS } from "./mentions.ts";
-import { holdsMask, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
+import { codeHoldsMarker, editLacksSecret, holdsMask, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
 
 /** Longer than any redaction. */
 const TAIL_CHARS = 100;
@@ -57,4 +57,14 @@ export class CallGuard {
     const type = [...values.types].find((each) => each === ofPart || maskOf(each) === mask);
     if (type && !mentions.holds(mask)) throw holdsMask(this.#tool, type);
   }
+}
+
+/** The same for a marker that stays in a code block. A mask there is the model's own word, as in a template. */
+export function guardCodeBlock(
+  context: ReplyContext,
+  { kind, canonical, certain }: Marker,
+  known: ReplyValue | undefined,
+): void {
+  if (known && isDevelopers(known)) throw editLacksSecret();
+  if (certain && kind !== "mask" && !context.mentions.holds(canonical)) throw codeHoldsMarker();
 }

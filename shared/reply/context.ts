@@ -2,7 +2,7 @@ import type { JsonNode } from "../base/json/node.ts";
 import { parseJson } from "../base/json/parse.ts";
 import type { Refusal } from "../base/refusal.ts";
 import type { ReplyValue } from "../decide/call.ts";
-import { withLabelsOf } from "../decide/placeholders/placeholder.ts";
+import { mayHoldPlaceholder, withLabelsOf } from "../decide/placeholders/placeholder.ts";
 import { Tally } from "../decide/tally.ts";
 import type { Finding } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
@@ -60,9 +60,17 @@ export interface ReplyOptions {
   /** Values that a reviewer or the judge has cleared. */
   pardoned?: ReadonlySet<string>;
   keepTranscripts?: boolean;
+  /** Which of Google's SDKs reads the reply, if one does. */
+  googleClient?: string;
+  /** Report each line in which a value was restored, also if a detector would find it again. */
+  allLines?: boolean;
   /** Media may pass unscanned. */
   media?: boolean;
 }
+
+/** Whether the caller sent a value that a repository may hold, and that a reply's text otherwise keeps from its reader. */
+export const isDevelopers = ({ type, returns }: ReplyValue): boolean =>
+  returns === "namedTools" || (returns === "arguments" && type === "internal_host");
 
 /** What the channels of one reply share: the caller's values, and the account of what was done. */
 export class ReplyContext {
@@ -107,7 +115,9 @@ export class ReplyContext {
   }
 
   followLines(): RestoredLines {
-    const lines = new RestoredLines(this.rules.detector, (line) => this.pendingWrites.push({ kind: "line", line }));
+    const lines = new RestoredLines(this.rules.detector, (line) => {
+      if (line.spans.length > 0 || this.options.allLines) this.pendingWrites.push({ kind: "line", line });
+    });
     this.#openLines.add(lines);
     return lines;
   }
@@ -124,8 +134,14 @@ export class ReplyContext {
   /** Whether a value may come back in this use. One that has a price is paid for. */
   mayReturn(known: ReplyValue, use: Use): boolean {
     if (known.returns === "everywhere") return true;
-    if (use.kind !== "arguments") return known.returns === "forPrice" && !use.reasoning && this.#pay(known);
+    if (known.returns === "forPrice") return use.kind !== "arguments" && !use.reasoning && this.#pay(known);
+    if (use.kind !== "arguments") return this.mayEditFiles(use) && isDevelopers(known);
     return known.returns === "arguments" || (known.returns === "namedTools" && this.rules.restoresSecrets(use.tool));
+  }
+
+  /** Some agents have no tools, and write a reply's code blocks to disk. */
+  mayEditFiles({ kind }: Use): boolean {
+    return kind === "text" && this.rules.settings.restoreSecrets;
   }
 
   #pay({ placeholder, price }: ReplyValue): boolean {
@@ -138,10 +154,13 @@ export class ReplyContext {
   }
 
   /** How a finding is to be mended, or nothing if it passes. */
-  strategyFor(finding: Finding, value: string, use: Use): Strategy | undefined {
+  strategyFor(finding: Finding, value: string, use: Use, inBlock = false): Strategy | undefined {
     const { type, rule } = finding;
     const hiddenHost = type === "internal_host" && finding.confidence === 1 && use.kind !== "arguments";
-    const strategy = this.rules.strategyFor(finding) ?? (hiddenHost ? "replace" : undefined);
+    const strategy =
+      this.mayEditFiles(use) && (inBlock || mayHoldPlaceholder(value)) && rule !== "credential"
+        ? this.rules.statedStrategyFor(finding)
+        : (this.rules.strategyFor(finding) ?? (hiddenHost ? "replace" : undefined));
     if (!strategy || finding.public || (finding.generic && use.kind === "arguments")) return undefined;
     if (this.options.pardoned?.has(value) || (type !== "secret" && this.values.wasGiven(value))) return undefined;
     if (!this.repeating) this.tally.add({ direction: "reply", type, rule, action: strategy, field: "" }, 1, 0);

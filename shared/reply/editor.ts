@@ -5,17 +5,20 @@ import type { Marker } from "../decide/placeholders/markers.ts";
 import { redactionOf } from "../decide/placeholders/placeholder.ts";
 import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
-import { CallGuard } from "./call-guard.ts";
+import { CallGuard, guardCodeBlock } from "./call-guard.ts";
+import { CodeBlocks } from "./code-blocks.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
 import { inFormatOf } from "./stand-ins.ts";
-import { holdsRedaction } from "./unusable.ts";
+import { editLacksSecret, holdsRedaction } from "./unusable.ts";
 import type { Use } from "./use.ts";
 
 export interface ReplyEdit extends Edit {
   /** On an edit that redacts. */
   strategy?: Strategy;
   restored?: ReplyValue;
+  /** It lies in a code block that may be written to a file. */
+  inFile?: boolean;
 }
 
 /** Text that can no longer change, as the model wrote it, with its edits. Offsets count from the channel's start. */
@@ -37,6 +40,7 @@ export class Editor {
   readonly #finders: FindingStream[] = [];
   readonly #markers: MarkerSpotter | undefined;
   readonly #guard: CallGuard | undefined;
+  readonly #code: CodeBlocks | undefined;
   readonly #transcript: Transcript | undefined;
   #spotted: (Finding | Marker)[] = [];
   #held = "";
@@ -52,6 +56,7 @@ export class Editor {
     }
     if (use.kind === "arguments" && !options.observe && !context.repeating)
       this.#guard = new CallGuard(context, use.tool);
+    if (use.kind === "text" && !use.json && !use.reasoning && !options.observe) this.#code = new CodeBlocks();
     const expectsMarkers = use.kind === "arguments" || context.values.size > 0 || context.mentions.anyPlaceholder;
     if (use.kind !== "sealed" && expectsMarkers && !options.observe)
       this.#markers = new MarkerSpotter(context.labels, context.values);
@@ -65,6 +70,7 @@ export class Editor {
     this.#held += text;
     if (this.#transcript) this.#transcript.text += text;
     this.#guard?.read(text);
+    this.#code?.read(text);
     const offset = this.#offset;
     let settled = offset + this.#held.length;
     for (const finder of this.#finders) {
@@ -136,10 +142,12 @@ export class Editor {
   #restore(marker: Marker): ReplyEdit | undefined {
     const { start, end } = marker;
     const known = this.#context.values.behind(marker.canonical);
+    const inFile = this.#isInFile(start);
     if (known && this.#context.mayReturn(known, this.#use)) {
-      return { start, end, text: this.#written(known, marker), restored: known };
+      return { start, end, text: this.#written(known, marker), restored: known, inFile };
     }
     this.#guard?.leave(marker, known);
+    if (inFile && !this.#context.repeating) guardCodeBlock(this.#context, marker, known);
     if (marker.certain && marker.kind !== "redaction") this.#context.noteUnrestored();
     // A stand-in would pass for a real value, and what the agent keeps has its brackets.
     return known && (marker.standIn || marker.bare) ? { start, end, text: known.placeholder } : undefined;
@@ -155,12 +163,20 @@ export class Editor {
 
   #redact(finding: Finding): ReplyEdit | undefined {
     const value = this.#textOf(finding);
-    const strategy = this.#context.strategyFor(finding, value, this.#use);
+    const block = this.#code?.at(finding.start);
+    const strategy = this.#context.strategyFor(finding, value, this.#use, block !== undefined);
     if (!strategy) return undefined;
     this.#transcript?.incidents.push({ finding, value, strategy });
     if (this.#guard) throw holdsRedaction(this.#use.tool);
+    if (block === "edit" && !this.#context.repeating) throw editLacksSecret();
     const name = finding.type === "secret" && finding.rule !== "declared" ? finding.rule : finding.type;
     return { start: finding.start, end: finding.end, text: redactionOf(name), strategy };
+  }
+
+  /** Where agents are expected, any code may be written to disk. Elsewhere only what is plainly an edit. */
+  #isInFile(offset: number): boolean {
+    const block = this.#code?.at(offset);
+    return block === "edit" || (block === "code" && this.#context.mayEditFiles(this.#use));
   }
 
   #textOf({ start, end }: Span): string {

@@ -118,6 +118,6 @@ export class RestoredLines {
     if (spans.every((span) => findsItself(span, text))) return;
     const findings = this.#detector.scan(text, { field }).filter((finding) => !finding.public);
     const missed = spans.filter((span) => !findings.some(({ start, end }) => start <= span.start && end >= span.end));
-    if (missed.length > 0) this.#found({ text, spans: missed });
+    this.#found({ text, spans: missed });
   }
 }

@@ -17,6 +17,8 @@ export interface ReplyRules {
   /** Every strategy that some finding could meet. */
   strategies: ReadonlySet<Strategy>;
   strategyFor(finding: Pick<Finding, "type" | "rule">): Strategy | undefined;
+  /** The same without the default for secrets. */
+  statedStrategyFor(finding: Pick<Finding, "type" | "rule">): Strategy | undefined;
   restoresSecrets(tool: string | undefined): boolean;
   /** Whether the agent passes calls to this tool on to Weir, which restores their secrets or refuses them. */
   goesThroughWeir(tool: string | undefined): boolean;
@@ -41,7 +43,8 @@ function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRu
     labels: new Set([...types].map(labelOf)),
     strategies: new Set([...Object.values(byType), ...Object.values(settings.rules)]),
     strategyFor: ({ type, rule }) => entryOf(settings.rules, rule) ?? entryOf(byType, type),
-    restoresSecrets: (tool) => entryOf(policy.localTools, tool)?.restoreSecrets === true,
+    statedStrategyFor: ({ type, rule }) => entryOf(settings.rules, rule) ?? entryOf(settings.types, type),
+    restoresSecrets: (tool) => entryOf(policy.localTools, tool)?.restoreSecrets ?? settings.restoreSecrets,
     // MCP clients put the server's name before a tool's, as in mcp__crm__login.
     goesThroughWeir: (tool = "") =>
       entryOf(policy.localTools, tool)?.throughWeir ?? listed.some((name) => `__${tool}`.endsWith(`__${name}`)),

@@ -35,11 +35,29 @@ export const holdsUnknown = (tool: string | undefined): Refusal =>
 export const holdsNote = (tool: string | undefined): Refusal =>
   unrunnable(tool, "repeats Weir's note on placeholders", 'Ask again, or set "placeholderNote": false in the policy.');
 
-export const leadsAstray = (tool: string | undefined): Refusal =>
-  unrunnable(
-    tool,
-    "puts a placeholder in a URL whose host neither the prompt, the tool definitions nor the policy names",
-    "If that host may get the value, name it in the prompt or add it to replies.trustedHosts in the policy.",
+const UNNAMED_HOST =
+  "puts a placeholder in a URL whose host neither the prompt, the tool definitions nor the policy names";
+const NAME_HOST =
+  "If that host may get the value, name it in the prompt or add it to replies.trustedHosts in the policy.";
+
+export const leadsAstray = (tool: string | undefined): Refusal => unrunnable(tool, UNNAMED_HOST, NAME_HOST);
+
+/** Ends a reply whose code block the agent must not write to a file. */
+const unwritable = (cause: string, remedy: string): Refusal =>
+  new Refusal("unusable_reply", `A code block in the model's reply ${cause}, so the reply was ended. ${remedy}`);
+
+export const codeLeadsAstray = (): Refusal => unwritable(UNNAMED_HOST, NAME_HOST);
+
+export const editLacksSecret = (): Refusal =>
+  unwritable(
+    "edits a file, and would have a placeholder or redaction in the place of a secret or an internal host",
+    'If this is a coding agent, add "extends": ["coding-agent"] to the policy.',
+  );
+
+export const codeHoldsMarker = (): Refusal =>
+  unwritable(
+    "holds a placeholder or redaction that Weir cannot restore",
+    "Ask again, for an edit that leaves that line alone or with the real value.",
   );
 
 const NO_VALID_FORM = "a hidden value that cannot be written as its schema demands";

@@ -7,8 +7,16 @@ import { type Arrival, type CallContext, ClientConnection, withNames } from "./c
 import { isObserving, refuseByPolicy } from "./mode.ts";
 import { Recorder } from "./recorder.ts";
 
-/** Weir's own, then Claude Code's, then Codex's in its new and old spelling. */
-const SESSION_HEADERS = ["x-weir-session", "x-claude-code-session-id", "session-id", "session_id"];
+/** Weir's own, then Claude Code's, opencode's, and Codex's in its new and old spelling. */
+const SESSION_HEADERS = [
+  "x-weir-session",
+  "x-claude-code-session-id",
+  // A subagent of opencode's reports back to its parent, so the two share their values.
+  "x-parent-session-id",
+  "x-opencode-session-id",
+  "session-id",
+  "session_id",
+];
 
 /** It cannot fail, so every call with a valid key has a record. */
 export function openCall(arrival: Arrival, caller: Caller, requestId: string): CallContext {

@@ -18,6 +18,7 @@ import { subjectStore } from "../objects/subject/client.ts";
 import { settingsOf } from "../objects/tenant/settings.ts";
 import { makeRoom, Reservation, SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
+import { followFork } from "./forks.ts";
 import { restoredFinder, restoredLinesIn } from "./restored.ts";
 
 /** What a call without a session has decided, in case its reply turns out to need one. */
@@ -107,6 +108,7 @@ async function decideWith(
   const { policy } = prepared;
 
   if (session !== undefined) {
+    if (policy.history !== undefined) await followFork(call, passages, tenant.policy.detectorWithout(policy.disabled));
     const attempt = policy.chargeOccurrences && policy.kind !== "display" ? attemptOf(call, passages) : undefined;
     const record = dryRun ? undefined : { sink: policy.sink, ...call.recorder.record };
     return new SessionClient(env, tenant, session).decide({

@@ -37,12 +37,15 @@ export class EitherFraming implements StreamRewriter {
   /** The Python SDK takes a comment line for broken JSON. */
   readonly keepAlive = "\n";
   readonly #events: StreamRewriter;
+  /** An error is followed by its JSON alone, for a client that overlooks the event. */
+  readonly #repeatsError: boolean;
   #array: ArrayToEvents | undefined;
   #decided = false;
   #elements = 0;
 
-  constructor(events: StreamRewriter) {
+  constructor(events: StreamRewriter, repeatsError = false) {
     this.#events = events;
+    this.#repeatsError = repeatsError;
   }
 
   get closed(): boolean {
@@ -73,7 +76,10 @@ export class EitherFraming implements StreamRewriter {
 
   /** A broken array is left open, so that it cannot be taken for a whole one. */
   #frame(events: string, last: boolean): string {
-    if (!this.#array) return events.replaceAll(KEEP_ALIVE, this.keepAlive);
+    if (!this.#array) {
+      const error = this.broken && this.#repeatsError ? [...events.matchAll(EVENT)].at(-1)?.[1] : undefined;
+      return events.replaceAll(KEEP_ALIVE, this.keepAlive) + (error ?? "");
+    }
     const elements = events.replace(EVENT, (_, json) => (this.#elements++ === 0 ? "[" : ",\r\n") + json);
     return last && !this.broken ? `${elements}]` : elements;
   }

@@ -6,14 +6,14 @@ import { EventStream } from "../../reply/event-stream.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
 import { bypass, models, routesOf } from "../routes.ts";
 import { VECTOR_REPLY } from "../vectors.ts";
-import { geminiError } from "./errors.ts";
+import { geminiError, overlooksErrors } from "./errors.ts";
 import { EitherFraming } from "./framing.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
 import { embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
 function withNote(body: JsonNode, text: string): Edit[] {
-  const contents = body.get("contents");
+  const contents = (body.get("request") ?? body).get("contents");
   const note = JSON.stringify({ role: "user", parts: [{ text }] });
   if (!contents) return [];
   return [contents.kind === "array" ? appendChild(contents, note) : replaceNode(contents, `[${contents.raw},${note}]`)];
@@ -41,7 +41,8 @@ export const generate: Operation = {
 
 const streamAsArray: Operation = {
   ...generate,
-  stream: (reply) => new EitherFraming(new EventStream(new GenerateStream(reply), reply.context)),
+  stream: (reply) =>
+    new EitherFraming(new EventStream(new GenerateStream(reply), reply.context), overlooksErrors(reply.context)),
   alwaysStreams: true,
   canned: (text) => `[${canned(text)}]`,
 };

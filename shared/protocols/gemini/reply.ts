@@ -5,10 +5,11 @@ import { MAX_OPEN_CHANNELS } from "../../base/limits.ts";
 import type { Refusal } from "../../base/refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
+import { messageOf } from "../protocol.ts";
 import { sealed } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
 import { Candidate } from "./candidate.ts";
-import { geminiError } from "./errors.ts";
+import { geminiError, overlooksErrors } from "./errors.ts";
 
 /** Every chunk repeats its usage, which holds only counts and words like TEXT. */
 const COUNTS = /^[\d\s,{}[\]]*(?:(?:"[A-Za-z]{1,32}":|"[A-Z_]{1,16}")[\d\s,{}[\]]*){0,64}$/;
@@ -16,13 +17,17 @@ const tallies: ReplyShape = (node, reply) => {
   if (!COUNTS.test(node.raw)) reply.data(node);
 };
 
-const responseOf = (candidate: ReplyShape): ReplyShape =>
-  object<Reply>({
-    ...all(structural, "responseId modelVersion createTime"),
+/** Code Assist wraps each in a `response`. */
+function responseOf(candidate: ReplyShape): ReplyShape {
+  const response: ReplyShape = object<Reply>({
+    response: (node, reply) => response(node, reply),
+    ...all(structural, "responseId modelVersion createTime traceId"),
     usageMetadata: tallies,
     candidates: list((node, reply) => (node.kind === "object" ? candidate(node, reply) : reply.data(node))),
     error: sealed,
   });
+  return response;
+}
 
 export const generateReply = responseOf((node, reply) => new Candidate(reply, false, "").rewrite(node));
 
@@ -43,15 +48,18 @@ export class GenerateStream implements EventRewriter {
 
   event(event: ServerEvent): ServerEvent[] {
     const root = parseJson(event.data);
-    this.#silent = itemsOf(root.get("candidates")).length > 0;
-    this.#blocked ||= root.get("promptFeedback")?.get("blockReason") !== undefined;
+    const wrapped = root.get("response");
+    this.#silent = itemsOf((wrapped ?? root).get("candidates")).length > 0;
+    this.#blocked ||= (wrapped ?? root).get("promptFeedback")?.get("blockReason") !== undefined;
     const events = [{ ...event, data: this.#reply.rewrite(root, this.#chunk) }];
     this.finished ||= root.get("error") !== undefined || this.#reply.context.stopped;
     // The chat helper would send a chunk with no text back as a turn of its own.
     if (!this.#reply.context.stopped) return this.#silent ? [] : events;
     const others = [...this.#candidates].filter(([, candidate]) => !candidate.finished);
     const candidates = others.map(([index]) => ({ index, finishReason: "SPII" }));
-    return others.length === 0 ? events : [...events, { data: JSON.stringify({ candidates }) }];
+    return others.length === 0
+      ? events
+      : [...events, { data: JSON.stringify(wrapped ? { response: { candidates } } : { candidates }) }];
   }
 
   /** No event ends the stream. It is whole if each candidate has finished. */
@@ -62,7 +70,9 @@ export class GenerateStream implements EventRewriter {
   }
 
   fail(refusal: Refusal): ServerEvent[] {
-    return [{ data: JSON.stringify(geminiError(refusal)) }];
+    if (!overlooksErrors(this.#reply.context)) return [{ data: JSON.stringify(geminiError(refusal)) }];
+    const candidates = [{ content: { role: "model", parts: [{ text: `\n${messageOf(refusal)}\n` }] } }];
+    return [{ data: JSON.stringify({ ...geminiError(refusal), candidates }) }];
   }
 
   #candidate(node: JsonNode): void {

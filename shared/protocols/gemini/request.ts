@@ -83,8 +83,11 @@ const contentOf = (originOf: (content: JsonNode) => Origin): RequestShape => {
 
 const turn = contentOf((content) => (content.get("role")?.string === "model" ? "assistant" : "user"));
 
+/** Code Assist, which serves a Google login, wraps the request. */
+const unwrapped = (body: JsonNode): JsonNode => body.get("request") ?? body;
+
 export const thoughtsToRecall = (body: JsonNode): string[] =>
-  listed(body.get("contents"))
+  listed(unwrapped(body).get("contents"))
     .flatMap((content) => listed(content.get("parts")))
     .flatMap((node) => {
       const signature = thoughtSignatureOf(node);
@@ -102,10 +105,10 @@ const either = (node: JsonNode | undefined, keys: string[]): JsonNode | undefine
 
 export const generateSchemas = (body: JsonNode): Asked =>
   schemasOf(
-    listed(body.get("tools"))
+    listed(unwrapped(body).get("tools"))
       .flatMap((each) => listed(field("functionDeclarations")(each)))
       .map((each) => [each.get("name")?.string, either(each, ["parameters", "parametersJsonSchema"])]),
-    either(field("generationConfig")(body), ["responseSchema", "responseJsonSchema"]),
+    either(field("generationConfig")(unwrapped(body)), ["responseSchema", "responseJsonSchema"]),
   );
 
 /** The headers for an MCP server and the key for a search service are sent on purpose. */
@@ -138,7 +141,7 @@ export const generateRequest: RequestShape = ordered<Reader>(
     toolConfig: message({
       functionCallingConfig: message({ mode: structural, allowedFunctionNames: list(structural) }),
     }),
-    generateContentRequest: (node, reader) => generateRequest(node, reader),
+    ...all((node: JsonNode, reader: Reader) => generateRequest(node, reader), "generateContentRequest request"),
   }),
 );
 

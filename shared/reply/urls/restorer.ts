@@ -3,7 +3,7 @@ import { applyEdits } from "../../base/text.ts";
 import type { ReplyValue } from "../../decide/call.ts";
 import type { ReplyContext } from "../context.ts";
 import type { Release, ReplyEdit } from "../editor.ts";
-import { leadsAstray } from "../unusable.ts";
+import { codeLeadsAstray, leadsAstray } from "../unusable.ts";
 import type { Use } from "../use.ts";
 import { hostOf, isListed, isLoopback } from "./hosts.ts";
 import { MAX_URL_CHARS, type OpenUrl, UrlTracker } from "./tracker.ts";
@@ -12,6 +12,10 @@ const AUTHORITY_END = /[/?#\\]/;
 
 const LINK_STARTS = ["(mailto:", "(tel:", "(sms:", "(http", "(/"];
 const LONGEST_LINK_START = 8;
+
+/** A tool that fetches would take a `\n` for part of the address. One that runs code can send a value anywhere as it is. */
+const isProgram = ({ kind, json, tool = "" }: Use): boolean =>
+  kind === "arguments" && (!json || /bash|shell|exec|command|terminal/i.test(tool));
 
 function forContact(value: string, { kind, rest }: OpenUrl): string {
   if (rest.includes("?")) return percentEncoded(value);
@@ -40,7 +44,7 @@ export class UrlRestorer {
   constructor(context: ReplyContext, use: Use) {
     this.#context = context;
     this.#use = use;
-    this.tracker = new UrlTracker(use.kind === "arguments" || use.json === true);
+    this.tracker = new UrlTracker(use.kind === "arguments" || use.json === true, isProgram(use));
   }
 
   push(next: Release, final: boolean): Release {
@@ -82,11 +86,12 @@ export class UrlRestorer {
     else if (url.kind === "web") {
       const after = AUTHORITY_END.test(url.rest) ? "" : this.#restOfAuthority(url, release, index, final);
       if (after === undefined) return undefined;
-      text = this.#forWeb(value, url.rest, after);
+      text = this.#forWeb(value, url.rest, after, edit.inFile || this.#use.kind === "arguments");
     } else if (url.kind !== "disguised")
       text = url.kind === "relative" ? percentEncoded(value) : forContact(value, url);
     if (text !== undefined) return { ...edit, text };
     if (this.#use.kind === "arguments" && !this.#context.repeating) throw leadsAstray(this.#use.tool);
+    if (edit.inFile && !this.#context.repeating) throw codeLeadsAstray();
     this.#context.noteUnrestored();
     return { start: edit.start, end: edit.end, text: placeholder };
   }
@@ -112,7 +117,7 @@ export class UrlRestorer {
     return final || offset + text.length >= from + MAX_URL_CHARS ? ahead : undefined;
   }
 
-  #forWeb(value: string, before: string, after: string): string | undefined {
+  #forWeb(value: string, before: string, after: string, isRun: boolean): string | undefined {
     const { mentions, rules } = this.#context;
     const inAuthority = !AUTHORITY_END.test(before);
     // The value is the host itself, so nobody else learns of it.
@@ -122,7 +127,7 @@ export class UrlRestorer {
     const host = authority.length < MAX_URL_CHARS ? hostOf(authority) : undefined;
     if (host === undefined) return undefined;
     if (mentions.sentInUrl(value, host, inAuthority ? "" : before.split("?")[0])) return value;
-    const isLocal = this.#use.kind === "arguments" && isLoopback(host);
+    const isLocal = isRun && isLoopback(host);
     return isLocal || mentions.names(host) || isListed(host, rules.trustedHosts) ? encoded : undefined;
   }
 }

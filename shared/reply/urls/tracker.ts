@@ -56,10 +56,13 @@ export class UrlTracker {
   url: OpenUrl | undefined;
   /** The text is JSON or a tool's input, where quotes and commas divide values. */
   isData: boolean;
+  /** The text is a program, whose strings spell a line break as `\n`. */
+  readonly #isProgram: boolean;
   #tail = "";
 
-  constructor(isData: boolean) {
+  constructor(isData: boolean, isProgram = false) {
     this.isData = isData;
+    this.#isProgram = isProgram;
   }
 
   read(piece: string): void {
@@ -100,7 +103,8 @@ export class UrlTracker {
 
   #extend(url: OpenUrl, char: string): void {
     const isSlash = char === "/" || char === "\\";
-    if (this.ends(url, char)) this.url = undefined;
+    const endsLine = this.#isProgram && "nrt".includes(char) && url.rest.endsWith("\\");
+    if (endsLine || this.ends(url, char)) this.url = undefined;
     else if (isSlash && url.rest === "" && url.kind !== "disguised") url.kind = "web";
     else if (url.rest.length < MAX_URL_CHARS) url.rest += char;
     if (char === "(" || char === ")") url.parentheses += char === "(" ? 1 : -1;

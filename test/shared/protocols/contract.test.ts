@@ -12,7 +12,11 @@ const session = () => ({ headers: { "x-weir-session": randomText(12) } });
 
 let tenant: TestTenant;
 beforeAll(async () => {
-  tenant = await gateway.tenant({ extends: ["coding-agent"], actions: { iban: "block" } });
+  tenant = await gateway.tenant({
+    media: "allow",
+    localTools: { Write: { restoreSecrets: true }, Edit: { restoreSecrets: true } },
+    actions: { iban: "block" },
+  });
 });
 
 describe.each(MODES)("$name", ({ driver, stream }) => {

@@ -14,9 +14,14 @@ let stopping: TestTenant;
 let retrying: TestTenant;
 let penniless: TestTenant;
 beforeAll(async () => {
-  const localTools = { lookup: { results: { fields: { "$.buyer": "mask", "$._debug": "drop" } } } };
+  const editor = { restoreSecrets: true };
+  const localTools = {
+    Write: editor,
+    shell: editor,
+    lookup: { results: { fields: { "$.buyer": "mask", "$._debug": "drop" } } },
+  };
   [plain, stopping, retrying, penniless] = await Promise.all([
-    gateway.tenant({ extends: ["coding-agent"], localTools }),
+    gateway.tenant({ media: "allow", localTools }),
     gateway.tenant({ replies: { types: { secret: "truncate" }, truncate: "reply" } }),
     gateway.tenant({ replies: { types: { secret: "regenerate" } } }),
     gateway.tenant({ actions: { email: ["allow"] }, budget: { session: 0, fixedReply: "No more today." } }),

@@ -145,6 +145,11 @@ export class SessionClient {
     return this.#object.adopt(this.#settings, this.#ref, limit, changes);
   }
 
+  /** Starts the session as a copy of another, unless it has values or has spent something. */
+  inherit(parent: string): Promise<void> {
+    return this.#object.inherit(this.#settings, this.#ref, parent);
+  }
+
   view(): Promise<SessionView | undefined> {
     return this.#object.view(this.#settings);
   }

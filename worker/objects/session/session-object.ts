@@ -11,7 +11,7 @@ import type { Description } from "../../../shared/features/evidence/describe.ts"
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import { toPoints, type Units } from "../../../shared/policy/price.ts";
 import type { Env } from "../../platform/env.ts";
-import { returnErrors } from "../../platform/rpc.ts";
+import { clientOf, returnErrors } from "../../platform/rpc.ts";
 import { Turns } from "../../platform/turns.ts";
 import type { Stashed } from "../stash/client.ts";
 import { subjectObject, subjectStore } from "../subject/client.ts";
@@ -28,6 +28,10 @@ export interface SubjectErasure {
   tenant: string;
   subject: string;
   ref: string;
+}
+
+interface SessionCopy extends Pick<Meta, "limit" | "subject"> {
+  changes: Json<Change[]>;
 }
 
 const BYTES_PER_POLICY_CHAR = 4;
@@ -97,6 +101,28 @@ export class SessionObject extends DurableObject<Env> {
     return this.#turns.take(async () => {
       const state = await this.#open(settings);
       if (state.scope === undefined) await this.#store.commit(settings, { ref, limit }, state, changes);
+    });
+  }
+
+  async inherit(settings: TenantSettings, ref: string, parent: string): Promise<void> {
+    const isUnused = (state: SessionState): boolean => state.vault.size === 0 && state.spent === 0;
+    if (!(await this.#withState(settings, isUnused))) return;
+    // Outside this session's turn, so that two sessions cannot wait for each other.
+    const copy = await clientOf<SessionObject>(this.env.SESSIONS, `${settings.tenant}/${parent}`).copy(settings);
+    if (!copy) return;
+    await this.#turns.take(async () => {
+      const state = await this.#open(settings);
+      if (isUnused(state) && (state.subject ?? copy.subject) === copy.subject)
+        await this.#store.commit(settings, { ref, limit: copy.limit }, state, fromJson(copy.changes));
+    });
+  }
+
+  /** All that an open session has learned and spent. */
+  copy(settings: TenantSettings): Promise<SessionCopy | undefined> {
+    return this.#withState(settings, () => {
+      const { meta } = this.#store;
+      if (meta?.status !== "open") return undefined;
+      return { limit: meta.limit, subject: meta.subject, changes: toJson(this.#store.changes(settings)) };
     });
   }
 

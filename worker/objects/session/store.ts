@@ -88,6 +88,10 @@ export class SessionStore {
     return state;
   }
 
+  changes({ keys }: TenantSettings): Change[] {
+    return [...this.#journal.changes(keys.sealing)];
+  }
+
   async commit(
     { tenant, keys, idleSeconds, lifetimeSeconds, retentionDays }: TenantSettings,
     { ref, limit }: Pick<Meta, "ref" | "limit">,

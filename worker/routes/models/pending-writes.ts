@@ -10,6 +10,7 @@ import { subjectObject } from "../../objects/subject/client.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
 import { type CallContext, later } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
+import { markLines } from "../../pipeline/forks.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
 import type { Turn } from "./turn.ts";
 
@@ -55,7 +56,13 @@ function keep({ env, tenant, session, subject }: CallContext, name: string, text
 
 /** A session has the values until it expires, so its reply need not wait. */
 async function keepLines(call: CallContext, lines: RestoredLine[]): Promise<void> {
-  const stored = storeRestored(call, lines);
+  markLines(
+    call,
+    lines.map(({ text }) => text),
+  );
+  const missed = lines.filter(({ spans }) => spans.length > 0);
+  if (missed.length === 0) return;
+  const stored = storeRestored(call, missed);
   if (call.session === undefined) await stored;
   else later(call, stored);
 }

@@ -26,6 +26,7 @@ export function relayFor(
     budget: decided.summary.remaining,
     observe: isObserving(call),
     media: allowsMedia(call.tenant.policy.settings, route.name),
+    googleClient: call.request.headers.get("x-goog-api-client") ?? undefined,
     keepTranscripts: afterReply.length > 0,
   };
   const turn: Turn = { call, route, operation, options, afterReply, unsaved: decided.unsaved };

@@ -13,6 +13,7 @@ import { type CallContext, withNames } from "../../pipeline/context.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import { forwardedHeaders, readEnvelope } from "../../pipeline/envelope.ts";
 import { respondItself } from "../../pipeline/finish.ts";
+import { marksAllLines } from "../../pipeline/forks.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
@@ -88,6 +89,7 @@ async function readCall(
         route,
         outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
         relay: relayFor(cleared, route, operation, outgoing, {
+          allLines: marksAllLines(call, documents[0].passages),
           asked: body && operation.asked?.(body),
           mentions,
           masks,

@@ -1,0 +1,66 @@
+/** No line that opens or closes a block is longer. */
+const LONGEST_LINE = 200;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
+const PATH = /^(?:[\w./-]*[\w-]\/[\w.-]+|[\w.-]*\.[a-z][\w-]*|[A-Z][a-z]+file)\s*$/;
+const PATCH = /^(?:<{5,9} SEARCH|\+\+\+ \S|\*\*\* Begin Patch)/;
+
+const TAG = /^\s*<([a-z][\w-]*)>\s*$/;
+
+/**
+ * An `edit` says which file it is for, in one of the forms that agents without tools write to disk. `tagged` text stands
+ * between lines like `<write_to_file>`, which hold calls in some agents, and summaries in others.
+ */
+export type Block = "code" | "edit" | "tagged" | undefined;
+
+function closes(line: string, opener: string): boolean {
+  const [, fence, rest] = FENCE.exec(line) ?? [];
+  return fence ? fence.startsWith(opener) && rest.trim() === "" : line.includes(`</${opener}>`);
+}
+
+/** Reads Markdown, however it is cut, and knows which of it lies in a block. */
+export class CodeBlocks {
+  /** What the text is from each offset on. */
+  readonly #changes: [offset: number, block: Block][] = [];
+  /** The fence or the name of the tag. */
+  #opener: string | undefined;
+  #above = "";
+  #line = "";
+  #length = 0;
+
+  read(piece: string): void {
+    for (let at = 0; at < piece.length; ) {
+      const next = piece.indexOf("\n", at) + 1;
+      const end = next || piece.length;
+      if (this.#line.length < LONGEST_LINE) this.#line += piece.slice(at, Math.min(end, at + LONGEST_LINE));
+      this.#length += end - at;
+      if (next) this.#endLine();
+      at = end;
+    }
+  }
+
+  at(offset: number): Block {
+    let [low, high] = [0, this.#changes.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#changes[middle][0] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return this.#changes[low - 1]?.[1];
+  }
+
+  #endLine(): void {
+    const line = this.#line.length < LONGEST_LINE ? this.#line : "";
+    if (!this.#opener) this.#open(line);
+    else if (closes(line, this.#opener)) {
+      this.#opener = undefined;
+      this.#changes.push([this.#length, undefined]);
+    } else if (PATCH.test(line)) this.#changes.push([this.#length, "edit"]);
+    [this.#above, this.#line] = [line, ""];
+  }
+
+  #open(line: string): void {
+    const fence = FENCE.exec(line)?.[1];
+    this.#opener = fence ?? TAG.exec(line)?.[1];
+    if (this.#opener) this.#changes.push([this.#length, PATH.test(this.#above) ? "edit" : fence ? "code" : "tagged"]);
+  }
+}
