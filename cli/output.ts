@@ -18,7 +18,7 @@ export function useJson(wanted: boolean): void {
 export const printable = (text: string): string =>
   text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-function clearProgress(): void {
+export function clearProgress(): void {
   if (progressAt) process.stderr.write(CLEAR_LINE);
   progressAt = 0;
 }

@@ -12,6 +12,10 @@ Variables:
   WEIR_MASTER_SECRET  what stored data is encrypted under; likewise
   Each credential that the policy names is read from the variable of that name.`;
 
+const RUN_HELP = `
+The agent keeps its own login or key, and no file of its settings is changed.
+Its exit code is this command's.`;
+
 export function addRunCommands(program: Command): void {
   const local = (name: "serve" | "dev"): Command =>
     program
@@ -29,4 +33,19 @@ export function addRunCommands(program: Command): void {
     .description("try rules under wrangler dev, with an echo in place of a provider")
     .option("--policy <file>", `the policy, applied whenever it is saved (default: ${DEFAULT_POLICY_FILE})`)
     .action(async (options) => (await import("../local/dev.ts")).dev(options));
+
+  program
+    .command("run")
+    .description("run a coding agent through a local gateway")
+    .usage("[options] -- <command...>")
+    .argument("<command...>", "claude, codex, gemini, opencode or aider, with its arguments")
+    .option("--policy <file>", "rules and upstreams to add to the coding-agent preset")
+    .option("--state <dir>", "where state and generated secrets are kept (default: under ~/.local/state/weir)")
+    .passThroughOptions()
+    .addHelpText("after", RUN_HELP)
+    .action(async (command, options) => (await import("../run/run.ts")).run(command, options));
+
+  program
+    .command("run-gateway <state>", { hidden: true })
+    .action(async (state) => (await import("../run/shared-gateway.ts")).serveRuns(state));
 }

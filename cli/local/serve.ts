@@ -39,7 +39,13 @@ export function describeGateway(url: string, folder: StateFolder, tenant: string
   ];
 }
 
-export async function serve({ port, state, policy: path }: ServeOptions): Promise<void> {
+/** Someone who waits for the gateway, and says when it is needed no more. */
+export interface Owner {
+  ready(): void;
+  unused: Promise<"stop">;
+}
+
+export async function serve({ port, state, policy: path }: ServeOptions, owner?: Owner): Promise<void> {
   const folder = new StateFolder(state);
   const file = path === undefined ? undefined : await openPolicy(path);
   await requireUnused(folder);
@@ -65,7 +71,9 @@ export async function serve({ port, state, policy: path }: ServeOptions): Promis
     ...describeGateway(url, folder, DEFAULT_TENANT, provisioned),
   ]);
 
-  let cause = await Promise.race([stopping, runtimeStopping(url), runtime.ended]);
+  owner?.ready();
+
+  let cause = await Promise.race([stopping, runtimeStopping(url), runtime.ended, owner?.unused ?? stopping]);
   try {
     if (cause === "stop") return await stopCleanly();
   } catch (error) {

@@ -63,8 +63,10 @@ export class StateFolder {
     if (mkdirSync(this.path, { recursive: true, mode: 0o700 })) writeFileSync(join(this.path, ".gitignore"), "*\n");
     const path = join(this.path, name);
     const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
-    writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
-    renameSync(`${path}.new`, path);
+    // Two runs may start at once.
+    const draft = `${path}.${process.pid}`;
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    renameSync(draft, path);
     return path;
   }
 

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AuditPage } from "../../shared/api/audit.ts";
+import type { CallRecord } from "../../shared/features/audit/record.ts";
+import type { Admin } from "../admin/admin.ts";
+import { counted } from "../output.ts";
+
+/** Records are stored in batches, a moment after their calls. */
+const LAST_RECORD_MS = 5000;
+const RETRY_MS = 200;
+const PAGE_SIZE = 1000;
+
+export interface RunSummary {
+  calls: number;
+  /** By type, once for each place. History that is sent again does not count again. */
+  hidden: Record<string, number>;
+  /** What the policy lets a model see. */
+  passed: Record<string, number>;
+  unscanned: number;
+  /** By error code. */
+  refused: Record<string, number>;
+}
+
+async function recordsOf(tenant: Admin, ids: ReadonlySet<string>, from: number): Promise<CallRecord[]> {
+  const records = new Map<string, CallRecord>();
+  for (const deadline = Date.now() + LAST_RECORD_MS; ; await sleep(RETRY_MS)) {
+    let cursor: string | undefined;
+    do {
+      const page: AuditPage<CallRecord> = await tenant.call("POST", "/audit/query", { from, cursor, limit: PAGE_SIZE });
+      for (const { record } of page.entries) if (ids.has(record.requestId)) records.set(record.requestId, record);
+      cursor = page.cursor;
+    } while (cursor);
+    if (records.size === ids.size || Date.now() > deadline) return [...records.values()];
+  }
+}
+
+export async function summarize(tenant: Admin, ids: ReadonlySet<string>, from: number): Promise<RunSummary> {
+  const summary: RunSummary = { calls: ids.size, hidden: {}, passed: {}, unscanned: 0, refused: {} };
+  const add = (counts: Record<string, number>, name: string, count: number): void => {
+    counts[name] = (counts[name] ?? 0) + count;
+  };
+  for (const { findings, observed, unscanned = 0, code, outcome } of await recordsOf(tenant, ids, from)) {
+    if (code) add(summary.refused, code, 1);
+    if (outcome === "refused") continue;
+    summary.unscanned += unscanned;
+    for (const { direction, action, type, count } of findings) {
+      if (direction === "request" && count > 0)
+        add(observed || action === "allow" ? summary.passed : summary.hidden, type, count);
+    }
+  }
+  return summary;
+}
+
+const listOf = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, count]) => `${name} ${count.toLocaleString("en")}`)
+    .join(", ");
+
+export function describeRun({ calls, hidden, passed, unscanned, refused }: RunSummary): string {
+  if (calls === 0) return "No call went through Weir. If the agent did reach a model, nothing was kept from it.";
+  const lines = [
+    `Weir kept from the provider, in ${counted(calls, "call")}: ${listOf(hidden) || "nothing new"}.`,
+    listOf(passed) && `The policy let pass: ${listOf(passed)}.`,
+    unscanned > 0 && `Images and other media that it cannot read passed ${counted(unscanned, "time")}.`,
+    listOf(refused) && `Calls that it ended with an error: ${listOf(refused)}.`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
