@@ -127,9 +127,8 @@ export class Finder {
     if (!this.readsProse) return [];
     const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
     const labelled = place?.definition ? [] : findByLabels(text);
-    return tagged.length + labelled.length === 0
-      ? tagged
-      : [...tagged, ...labelled].filter((each) => this.#wanted(each));
+    const found = labelled.length === 0 ? tagged : tagged.concat(labelled);
+    return this.#types ? found.filter((each) => this.#wanted(each)) : found;
   }
 
   /** Whether the tenant wants this finding reported. */

@@ -34,8 +34,9 @@ function precedence(a: Finding, b: Finding): number {
 const byPosition = (a: Finding, b: Finding): number =>
   a.start - b.start || b.end - a.end || Number(isEncoded(a)) - Number(isEncoded(b)) || byName(a.rule, b.rule);
 
-export const strongest = (findings: Finding[]): Finding =>
-  findings.toSorted(byPosition).reduce((best, finding) => (precedence(best, finding) <= 0 ? best : finding));
+const stronger = (a: Finding, b: Finding): Finding => (precedence(a, b) <= 0 ? a : b);
+
+export const strongest = (findings: Finding[]): Finding => findings.toSorted(byPosition).reduce(stronger);
 
 /**
  * Puts findings in order and joins those that overlap into one, so every character that was found stays covered.
@@ -77,7 +78,7 @@ export class Overlaps {
     const start = Math.max(this.#covered, group[0].start);
     const end = group.reduce((furthest, finding) => Math.max(furthest, finding.end), start);
     if (end === start) return;
-    const best = group.length === 1 ? group[0] : strongest(group);
+    const best = group.reduce(stronger);
     settled.push(best.start === start && best.end === end ? best : { ...best, start, end });
     this.#covered = end;
   }

@@ -1,5 +1,6 @@
 import { MB } from "../base/memory.ts";
 import type { CharSet } from "../patterns/char-set.ts";
+import { SCREENS_BYTES } from "../patterns/key-search.ts";
 import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
 import { parsePattern } from "../patterns/parse.ts";
 import { PatternSet, type Tuning } from "../patterns/pattern-set.ts";
@@ -17,14 +18,16 @@ import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } fr
 /** What replies are checked for unless a policy asks for more. */
 export const SECRET_TYPES = ["secret", "internal_host"];
 
-/** The most that the built-in rules' state caches take, out of `SHARES.resident`. Streams have two thirds. */
-export const AUTOMATA_BYTES = 7 * MB;
+const TEXT_STATES_BYTES = 2.5 * MB;
+const STREAM_STATES_BYTES = 6 * MB;
+/** The most that the built-in rules' state caches take, out of `SHARES.resident`. */
+export const AUTOMATA_BYTES = TEXT_STATES_BYTES + STREAM_STATES_BYTES + SCREENS_BYTES;
 
 const CLASSES = new Map<string, CharSet>();
 const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS, ...EXTRACTION];
 export const MANY_PATTERNS: Tuning = {
-  cacheBytes: AUTOMATA_BYTES / 3 / CACHE_SLACK,
-  streamCacheBytes: (2 * AUTOMATA_BYTES) / 3 / CACHE_SLACK,
+  cacheBytes: TEXT_STATES_BYTES / CACHE_SLACK,
+  streamCacheBytes: STREAM_STATES_BYTES / CACHE_SLACK,
   usualInStreams(index) {
     const entry = ENTRIES[index];
     return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);

@@ -3,14 +3,16 @@ import { KeyTable } from "./key-table.ts";
 import { type Keys, keysOf } from "./keys.ts";
 import type { Pattern } from "./parse.ts";
 import { isSelected } from "./pattern-search.ts";
-import { Screen } from "./screen.ts";
+import { SCREEN_BYTES, Screen } from "./screen.ts";
 import type { Match } from "./search.ts";
 import type { Verifier } from "./verifier.ts";
 
 /** A screen takes time to build and to learn, so a pattern gets one when its verifier has read this much in vain. */
 const CHARS_BEFORE_SCREEN = 1500;
 /** Past these, a new screen takes the place of the oldest. */
-const MAX_SCREENS = 48;
+const MAX_SCREENS = 32;
+/** The most that the states of all screens take. */
+export const SCREENS_BYTES = MAX_SCREENS * SCREEN_BYTES;
 
 interface Keyed extends Omit<Keys, "keys"> {
   pattern: Pattern;

@@ -13,6 +13,10 @@ const MIN_BLOCK_CHARS = 128;
 const trace = new Int16Array(BLOCK_CHARS + 2);
 const hits = new Int16Array(BLOCK_CHARS + 2);
 
+/** The first word from this one on that has a bit in `live`, or else the first of the next 32. */
+const nextLiveWord = (live: number, from: number): number =>
+  live >>> from === 0 ? (from | 31) + 1 : from + lowestBit(live >>> from);
+
 /** The hot loop: goes on through ASCII text for as long as the moves are known and nothing matches. */
 function skim(cache: StateCache, text: string, offset: number, from: number, to: number): number {
   const states = trace;
@@ -146,7 +150,8 @@ export class Prefilter {
     let old: number[] | undefined;
     let rereadFrom = end;
     let heldFrom = end;
-    for (let word = 0; word < words; word++) {
+    const live = this.automaton.cache.liveWordsOf(state);
+    for (let word = nextLiveWord(live, 0); word < words; word = nextLiveWord(live, word + 1)) {
       let young = bits[state * 2 * words + word] & selection[word];
       if (young === 0) continue;
       // Going back is needless unless these patterns lived, and were in their values, where others have got to.

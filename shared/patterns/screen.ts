@@ -1,9 +1,10 @@
 import { Automaton } from "./automaton.ts";
 import type { Pattern } from "./parse.ts";
 import { NO_UNIT } from "./program.ts";
+import { CACHE_SLACK } from "./state-cache.ts";
 
 /** The most that one screen's states take. */
-const SCREEN_BYTES = 48_000;
+export const SCREEN_BYTES = 47_000;
 
 /**
  * Rules out a pattern's false keys at one look-up a character, where its verifier would take twenty times as long.
@@ -15,7 +16,7 @@ export class Screen {
   readonly #automaton: Automaton;
 
   constructor(pattern: Pattern) {
-    this.#automaton = new Automaton([pattern], SCREEN_BYTES);
+    this.#automaton = new Automaton([pattern], SCREEN_BYTES / CACHE_SLACK);
   }
 
   /**

@@ -9,7 +9,9 @@ const CONTEXT = 1;
 const AT_END = 2;
 /** The next state in the same bucket, or 0. */
 const SIBLING = 3;
-const RECORD = 4;
+/** A bit for each word of `bits` with a living pattern. Words 32 apart share one. */
+const LIVE_WORDS = 4;
+const RECORD = 5;
 
 /** Room for the steps that are still taken after the cache is full. */
 const SPARE_STATES = 200;
@@ -74,6 +76,10 @@ export class StateCache {
 
   contextOf(id: number): number {
     return this.#records[id * RECORD + CONTEXT];
+  }
+
+  liveWordsOf(id: number): number {
+    return this.#records[id * RECORD + LIVE_WORDS];
   }
 
   matchedIn(id: number): readonly number[] {
@@ -172,6 +178,7 @@ export class StateCache {
         matched.push(pattern);
       } else {
         bits[at] |= 1 << pattern;
+        this.#records[id * RECORD + LIVE_WORDS] |= 1 << (pattern >> 5);
         if (inValue[node]) bits[at + words] |= 1 << pattern;
       }
     }

@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { CharClass } from "../char-class.ts";
 import { Line } from "./line.ts";
 
 /**
@@ -135,7 +136,10 @@ export class CodeTrail {
 }
 
 /** One line with none of these is prose, which spares most short strings the reading. */
-const MAY_BE_CODE = /[\n=({}[;$/*#>]|::|&&|^\s*(?:["']|from |import )/;
+const CODE_MARKS = new CharClass(/[\n=({}[;$/*#>:&]/);
+const CODE_SIGN = /[\n=({}[;$/*#>]|::|&&/;
+const CODE_START = /^\s*(?:["']|from |import )/;
+const mayBeCode = (text: string): boolean => (CODE_MARKS.isIn(text) && CODE_SIGN.test(text)) || CODE_START.test(text);
 
 export const mayHoldCode = (text: string, surroundings?: Surroundings): boolean =>
-  surroundings?.followsCode === true || surroundings?.marginAt !== undefined || MAY_BE_CODE.test(text);
+  surroundings?.followsCode === true || surroundings?.marginAt !== undefined || mayBeCode(text);

@@ -8,6 +8,7 @@ const PERSONAL_KEY = /mail|phone|birth|dob|address|user|customer|first|last|amou
 const KEY = /["']?(\w+)["']? ?(?::|=)/g;
 /** ISO 3166-2, as in "code": "PT-03". */
 const SUBDIVISION = /"code": ?"[A-Z]{2}-[A-Z\d]{1,3}"/;
+const MAY_BE_REFERENCE = new RegExp(`${REFERENCE_KEY.source.slice(1, -1)}|"code"`, "i");
 const RECORD_END = /}|(?<!=)>/;
 const RECORD_CHARS = 200;
 
@@ -20,6 +21,7 @@ export function isInReferenceRecord(text: string, { start, end }: Span): boolean
   const open = Math.max(before.lastIndexOf("{"), before.lastIndexOf("<"));
   if (open < 0 || RECORD_END.test(before.slice(open))) return false;
   const record = before.slice(open) + text.slice(end, end + RECORD_CHARS).split(RECORD_END, 1)[0];
+  if (!MAY_BE_REFERENCE.test(record)) return false;
   const keys = Array.from(record.matchAll(KEY), ([, key]) => key);
   return isReferenceRecord(SUBDIVISION.test(record) && keys.includes("type") ? [...keys, "iso3166"] : keys);
 }

@@ -8,14 +8,20 @@ const FEW_WORDS = 24;
 const OWNER_BEFORE = /(?:[@~]|\/home\/|\/Users\/)$/;
 const OWNER_AFTER = /^[\w.+-]*@[a-z]/;
 
+/** An expression made of the words would be compiled for each text, which takes longer than reading it. */
+function holdsAny(text: string, lowerCaseWords: readonly string[]): boolean {
+  const lower = text.toLowerCase();
+  return lowerCaseWords.some((word) => lower.includes(word));
+}
+
 /** Those of the lower-case ASCII `words` that the code between the passages uses in its own identifiers. */
 export function usedInCode(text: string, passages: readonly Span[], words: ReadonlySet<string>): Set<string> {
   const used = new Set<string>();
   if (words.size === 0) return used;
-  const mayHold = words.size <= FEW_WORDS ? new RegExp([...words].join("|"), "i") : /./;
+  const few = words.size <= FEW_WORDS ? [...words] : undefined;
   for (let at = 0; at <= passages.length; at++) {
     const code = text.slice(passages[at - 1]?.end ?? 0, passages[at]?.start);
-    if (!mayHold.test(code)) continue;
+    if (few && !holdsAny(code, few)) continue;
     for (const part of code.match(IDENTIFIER_PART) ?? [])
       if (words.has(part.toLowerCase())) used.add(part.toLowerCase());
   }
@@ -41,7 +47,8 @@ const STEM_OF_MANY = 5;
 
 /** Those of the `words` that many different identifiers begin with, as they do with their project's name. */
 export function usedAsPrefixes(text: string, words: ReadonlySet<string>): Set<string> {
-  if (words.size === 0) return new Set();
+  const joined = (word: string): string[] => [`${word}-`, `${word}_`, `${word}::`];
+  if (words.size === 0 || (words.size <= FEW_WORDS && !holdsAny(text, [...words].flatMap(joined)))) return new Set();
   const endings = new Map<string, Set<string>>();
   for (const [, stem, ending] of text.matchAll(/(?<![\w@.-])([A-Za-z]{3,24})(?:-|_|::)([A-Za-z]{2,24})/g)) {
     const word = stem.toLowerCase();
@@ -50,12 +57,19 @@ export function usedAsPrefixes(text: string, words: ReadonlySet<string>): Set<st
   return new Set([...endings].flatMap(([word, { size }]) => (size >= STEM_OF_MANY ? [word] : [])));
 }
 
+const CAPITALISED_ALONE = /\b[A-Z][A-Za-z]+\b(?![@-])/g;
+
 /** How often each of the `words` stands in the text between spaces or punctuation, spelled exactly so. */
 export function countAlone(text: string, words: ReadonlySet<string>): Map<string, number> {
   const counts = new Map<string, number>();
-  if (words.size === 0) return counts;
-  const source = words.size <= FEW_WORDS ? [...words].join("|") : "[A-Z][A-Za-z]+";
-  for (const [word] of text.matchAll(new RegExp(String.raw`\b(?:${source})\b(?![@-])`, "g")))
-    if (words.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const add = (word: string): unknown => counts.set(word, (counts.get(word) ?? 0) + 1);
+  if (words.size > FEW_WORDS) {
+    for (const [word] of text.matchAll(CAPITALISED_ALONE)) if (words.has(word)) add(word);
+    return counts;
+  }
+  for (const word of words) {
+    for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length))
+      if (!/\w/.test(text.charAt(at - 1)) && !/[\w@-]/.test(text.charAt(at + word.length))) add(word);
+  }
   return counts;
 }

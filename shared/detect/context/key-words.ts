@@ -48,9 +48,11 @@ export const THING_KEYS = inAllPacks("thingKeys");
 
 /** `billingAddress2`, `billing_address` and `Billing Address (home)` all read `billing`, `address`. */
 export const wordsOf = (key: string): string[] =>
-  key
-    .replace(/ [(（][^()（）]{0,20}[)）]|['’]s\b/g, "")
-    .replace(/(?<=^[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff]$)/, "")
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .match(/[a-z\u00df-\u00ff]+|[\u4e00-\u9fff]+/g) ?? [];
+  /^[A-Z]?[a-z]+$/.test(key)
+    ? [key.toLowerCase()]
+    : (key
+        .replace(/ [(（][^()（）]{0,20}[)）]|['’]s\b/g, "")
+        .replace(/(?<=^[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff]$)/, "")
+        .replace(/([a-z])([A-Z])/g, "$1 $2")
+        .toLowerCase()
+        .match(/[a-z\u00df-\u00ff]+|[\u4e00-\u9fff]+/g) ?? []);

@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
+import { CharClass } from "../char-class.ts";
 import type { Sequences } from "./replacer.ts";
 
 /** The escape character, and the ways in which logs, JSON and `cat -v` spell it. */
@@ -18,7 +19,7 @@ function plain(sequence: string): string {
 /** Decoration that can stand anywhere in a line: colour codes and entities. */
 export const INLINE: Sequences = {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one.
-  hint: /[\x1b␛^\\&]/,
+  starts: new CharClass(/[\x1b␛^\\&]/),
   pattern: new RegExp(`${COLOUR}|${ENTITY}`, "g"),
   unfinished: new RegExp(
     String.raw`(?:${ESCAPE}(?:\[[\d;:]{0,40}|\()?|\^|\\(?:u0{0,2}|u001|x1?|03?)?|&#?[A-Za-z\d]{0,10})$`,

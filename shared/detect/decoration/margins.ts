@@ -1,3 +1,4 @@
+import { CharClass } from "../char-class.ts";
 import { ARMOUR, learnMargin } from "./learned.ts";
 import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk } from "./margin-kinds.ts";
 import { TextBuilder } from "./replacer.ts";
@@ -14,8 +15,10 @@ const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*]
 const NEXT_MARGIN = new RegExp(`\\n(?:${MAY_HAVE_MARGIN})`, "g");
 const HAS_MARGIN = new RegExp(`^(?:${MAY_HAVE_MARGIN})`);
 /** The start of a line that more text could still turn into a margin: its first word, or a margin of several words. */
+const FIRST_WORD = /^[ \t]*[!-~]*$/;
+const BEYOND_WORD = new CharClass(/[^!-~]/);
 const UNDECIDED = new RegExp(
-  String.raw`^[ \t]*[!-~]*$|^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_]\d{1,3}) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
+  String.raw`^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_]\d{1,3}) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
 );
 /** The line under a table's header, which does not come between it and the rows. */
 const RULER = /^[-+\u2500-\u257f][-=+| \u2500-\u257f]{2,}\r?$/;
@@ -59,6 +62,8 @@ export class Margins {
   #head = "";
   #decided: { margins: Line["margins"]; length: number } | undefined;
   #read = 0;
+  /** Whether `#head` is held because the word after its margins is not over. */
+  #inFirstWord = false;
   /** The margin that the lines of a key have. */
   #learned: RegExp | undefined;
   /** In the text that is being read: where the next key starts, and the next line that may have a margin. */
@@ -69,12 +74,17 @@ export class Margins {
     this.#onWords = onWords;
   }
 
+  /** The quick way for a piece with no line break, which is not the last. */
+  pushInLine(piece: string): string {
+    const room = HEAD_CHARS - this.#head.length;
+    const isHeld = this.#inFirstWord && piece.length < room && !BEYOND_WORD.isIn(piece);
+    if (!isHeld && !this.#decided) return this.push(piece, false);
+    if (room > 0) this.#head += piece.length > room ? piece.slice(0, room) : piece;
+    this.#read += piece.length;
+    return isHeld ? "" : piece;
+  }
+
   push(piece: string, last: boolean): string {
-    if (this.#decided && !piece.includes("\n")) {
-      if (this.#head.length < HEAD_CHARS) this.#head += piece.slice(0, HEAD_CHARS - this.#head.length);
-      this.#read += piece.length;
-      return piece;
-    }
     const text = this.#decided ? piece : this.#head + piece;
     const base = this.#read + piece.length - text.length;
     this.#read += piece.length;
@@ -109,12 +119,15 @@ export class Margins {
     const { margins, length } = this.#decided ?? { margins: NO_MARGINS, length: 0 };
     const content = this.#head.slice(length);
     this.#above = { content: RULER.test(content) ? this.#above.content : content, margins };
-    this.#learned = content.includes("-----END")
-      ? undefined
-      : (learnMargin(this.#head, margins.file ? this.#head : content) ?? this.#learned);
+    if (this.#head.includes("-----")) {
+      this.#learned = content.includes("-----END")
+        ? undefined
+        : (learnMargin(this.#head, margins.file ? this.#head : content) ?? this.#learned);
+    }
     this.#head = "";
     this.#decided = undefined;
     if (length > 0 || this.#learned || startsHunk(this.#above.content)) return lineEnd + 1;
+    if (!text.includes("\n", lineEnd + 1)) return lineEnd + 1;
     NEXT_MARGIN.lastIndex = lineEnd;
     if (this.#armour < lineEnd) this.#armour = text.indexOf(ARMOUR, lineEnd) + 1 || text.length;
     if (this.#next <= lineEnd) this.#next = NEXT_MARGIN.exec(text)?.index ?? text.lastIndexOf("\n");
@@ -127,6 +140,7 @@ export class Margins {
     const head = this.#head;
     const line: Line = { content: head, margins: NO_MARGINS };
     const worded: Parameters<WordsListener>[] = [];
+    this.#inFirstWord = false;
     if (this.#learned && !isWhole) return undefined;
     const learned = this.#learned?.exec(head)?.[0];
     if (learned === undefined) this.#learned = undefined;
@@ -135,7 +149,8 @@ export class Margins {
       worded.push([learned, start, undefined]);
     }
     while (learned === undefined) {
-      if (!isWhole && UNDECIDED.test(line.content)) return undefined;
+      this.#inFirstWord = !isWhole && FIRST_WORD.test(line.content);
+      if (this.#inFirstWord || (!isWhole && UNDECIDED.test(line.content))) return undefined;
       const offset = start + head.length - line.content.length;
       const kind = takeMargin(line, this.#above);
       if (!kind) break;

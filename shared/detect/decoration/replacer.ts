@@ -1,9 +1,10 @@
+import type { CharClass } from "../char-class.ts";
 import { SourceMap } from "./source-map.ts";
 
 /** Short sequences that stand for something shorter, or for nothing. */
 export interface Sequences {
-  /** A cheap test that a text has none. */
-  hint: RegExp;
+  /** The characters that one can start with. */
+  starts: CharClass;
   /** Global. It must not backtrack further than one sequence. */
   pattern: RegExp;
   /** The start of one, at the end of a text. */
@@ -55,11 +56,9 @@ export class Replacer {
   }
 
   push(piece: string, last: boolean): string {
-    const { hint, pattern, unfinished, longest } = this.#sequences;
-    if (this.unfinished === "" && !hint.test(piece)) {
-      if (piece !== "") this.#emptyRun = 0;
-      this.#read += piece.length;
-      this.#written += piece.length;
+    const { starts, pattern, unfinished, longest } = this.#sequences;
+    if (this.unfinished === "" && !starts.isIn(piece)) {
+      this.pass(piece);
       return piece;
     }
     const text = this.unfinished + piece;
@@ -87,6 +86,13 @@ export class Replacer {
     this.#read += end;
     this.#written += (output ?? rest).length;
     return (output ?? rest).toString();
+  }
+
+  /** Takes a piece that starts no sequence, when none is unfinished. */
+  pass({ length }: string): void {
+    if (length > 0) this.#emptyRun = 0;
+    this.#read += length;
+    this.#written += length;
   }
 
   #replace(sequence: string, text: string, at: number, offset: number): string {

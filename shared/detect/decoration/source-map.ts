@@ -4,6 +4,8 @@ import type { Span } from "../../base/text.ts";
 
 /** Small enough for the engine to keep each word as an integer. */
 const WORD_BITS = 30;
+/** Fewer words than this are not worth forgetting. */
+const FORGOTTEN_WORDS = 32;
 
 /**
  * Leads from a text back to its source, of which some characters were left out. It takes two bits for each character,
@@ -50,7 +52,8 @@ export class SourceMap {
   start(offset: number): number {
     const starts = this.#starts;
     if (starts.length === 0 || offset < starts[0]) return offset;
-    const word = lastAtOrBefore(starts, offset);
+    // A stream asks about its end.
+    const word = offset >= starts[starts.length - 1] ? starts.length - 1 : lastAtOrBefore(starts, offset);
     const missing = this.#missing[word];
     let bit = 0;
     let toSkip = offset - starts[word];
@@ -102,8 +105,9 @@ export class SourceMap {
 
   /** No offset of the text before this one will be asked about again. */
   forget(offset: number): void {
+    const { length } = this.#starts;
+    if (length < FORGOTTEN_WORDS || offset < this.#starts[length >> 1]) return;
     const count = lastAtOrBefore(this.#starts, offset);
-    if (count === 0 || count * 2 < this.#starts.length) return;
     for (const words of [this.#starts, this.#missing, this.#folded]) words.splice(0, count);
     this.#base += count * WORD_BITS;
   }

@@ -1,4 +1,5 @@
 import { byStart, type Span } from "../../base/text.ts";
+import { CharClass } from "../char-class.ts";
 import type { Finding } from "../types.ts";
 import { INLINE } from "./inline.ts";
 import { Margins } from "./margins.ts";
@@ -6,12 +7,12 @@ import { Replacer } from "./replacer.ts";
 
 /** A single line has no margin that hides anything, so most short strings skip this step. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one.
-const DRESSED = /[\n\x1b␛^\\&]/;
+const DRESSED = new CharClass(/[\n\x1b␛^\\&]/);
 const REMEMBERED_WORDS = 256;
 const MARGIN_END_CHARS = 4;
 const SPACE = /\s/;
 
-export const mayBeDressed = (text: string): boolean => DRESSED.test(text);
+export const mayBeDressed = (text: string): boolean => DRESSED.isIn(text);
 
 type ScanWords = (words: string, field: string | undefined) => Finding[];
 
@@ -43,6 +44,10 @@ export class Undresser {
   }
 
   push(piece: string, last: boolean): string {
+    if (!last && this.#inline.unfinished === "" && !mayBeDressed(piece)) {
+      this.#inline.pass(piece);
+      return this.#margins.pushInLine(piece);
+    }
     return this.#margins.push(this.#inline.push(piece, last), last);
   }
 

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { decodeHTMLStrict } from "entities/decode";
+import { CharClass } from "../char-class.ts";
 import { Replacer } from "../decoration/replacer.ts";
 import { FOREIGN_LETTER, INVISIBLE, plainChar, VARIANT } from "./look-alikes.ts";
 
@@ -13,7 +14,7 @@ const MASK = new RegExp(`${ESCAPE}|${INVISIBLE}|${VARIANT}|${FOREIGN_LETTER}`, "
 const UNFINISHED =
   /(?:%[%0-9A-Fa-f]{0,7}|\\(?:[ux][0-9A-Fa-f]{0,3})?|&(?:#[x0-9A-Fa-f]{0,5}|[a-z]{1,4})?|[\ud800-\udbff])$/;
 const LONGEST_ESCAPE = 9;
-const MAY_MASK = /[\ufe00-\ufeff%&\\\u00a0-\u2017\u202a-\u24ea\ud800-\udbff＃-＆＊＋－-９＝＠-ｚ]/;
+const MAY_MASK = new CharClass(/[\ufe00-\ufeff%&\\\u00a0-\u2017\u202a-\u24ea\ud800-\udbff＃-＆＊＋－-９＝＠-ｚ]/);
 const IS_INVISIBLE = new RegExp(`^(?:${INVISIBLE})$`);
 const IS_LOOK_ALIKE = new RegExp(`^(?:${VARIANT}|${FOREIGN_LETTER})$`);
 const IS_FOREIGN = new RegExp(`^${FOREIGN_LETTER}$`);
@@ -46,7 +47,7 @@ function masksWord(text: string, at: number, mask: string): boolean {
   return mask[0] !== "\\" || mask.length > 2;
 }
 
-export const mayBeMasked = (text: string): boolean => MAY_MASK.test(text);
+export const mayBeMasked = (text: string): boolean => MAY_MASK.isIn(text);
 
 /**
  * Rewrites text without its escapes, invisible characters and look-alikes. `inWord` is told the offset of each change
@@ -54,7 +55,7 @@ export const mayBeMasked = (text: string): boolean => MAY_MASK.test(text);
  */
 export const createUnmasker = (inWord?: (offset: number) => void): Replacer =>
   new Replacer({
-    hint: MAY_MASK,
+    starts: MAY_MASK,
     pattern: MASK,
     unfinished: UNFINISHED,
     longest: LONGEST_ESCAPE,

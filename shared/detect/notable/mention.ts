@@ -90,16 +90,27 @@ export const isPrivatePlace = (place: Place | undefined): boolean =>
 
 /** What the words around a name say about who or what it is. */
 export class Mention {
-  readonly #before: string;
-  readonly #after: string;
+  /** Most names are on no list, and nothing is asked about them. */
+  #textBefore: string | undefined;
+  #textAfter: string | undefined;
   readonly #text: string;
   readonly #span: Span;
 
   constructor(text: string, span: Span) {
-    this.#before = simplify(text.slice(Math.max(0, span.start - CONTEXT_UNITS), span.start));
-    this.#after = simplify(text.slice(span.end, span.end + CONTEXT_UNITS));
     this.#text = text;
     this.#span = span;
+  }
+
+  get #before(): string {
+    const { start } = this.#span;
+    this.#textBefore ??= simplify(this.#text.slice(Math.max(0, start - CONTEXT_UNITS), start));
+    return this.#textBefore;
+  }
+
+  get #after(): string {
+    const { end } = this.#span;
+    this.#textAfter ??= simplify(this.#text.slice(end, end + CONTEXT_UNITS));
+    return this.#textAfter;
   }
 
   /** "My name is X", "X's order". */

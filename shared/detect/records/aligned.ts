@@ -109,8 +109,8 @@ function readSideways(text: string, top: Span, line: string, report: Report): bo
 }
 
 /** Tables whose columns are lined up with spaces. */
-export const readAligned = byLine((text, start, report) => {
-  const top = lineAt(text, start);
+export const readAligned = byLine((text, top, report) => {
+  const { start } = top;
   const line = text.slice(start, top.end);
   if (line.length > LINE_LIMIT_CHARS || !SIGN.test(text.slice(start, top.end + SIGN_CHARS_BELOW))) return start;
   const mayBeHeader = !readSideways(text, top, line, report) && top.end < text.length && HEADER_LINE.test(line);

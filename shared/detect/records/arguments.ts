@@ -1,6 +1,6 @@
 import { keyKind } from "../context/keys.ts";
 import { isLabel } from "../context/labels.ts";
-import { byLine, lineAt, unwrapped } from "./field.ts";
+import { byLine, unwrapped } from "./field.ts";
 
 const STRING = String.raw`"[^"\\\n]{1,240}"|'[^'\\\n]{1,240}'`;
 const WORD = String.raw`[^\s"'\x60,;)}\]-][^\s"'\x60,;)}\]]{0,240}`;
@@ -32,8 +32,7 @@ const SIGN =
 const NEXT_LINE_CHARS = 300;
 
 /** Values that are handed to their labels, or compared with them: options, setters, conditions, and dumps of objects. */
-export const readArguments = byLine((text, start, report) => {
-  const { end } = lineAt(text, start);
+export const readArguments = byLine((text, { start, end }, report) => {
   if (!SIGN.test(text.slice(start, end))) return end;
   const lines = text.slice(start, end + NEXT_LINE_CHARS);
   for (const form of FORMS) {

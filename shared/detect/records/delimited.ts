@@ -178,7 +178,7 @@ function mayBeTable(text: string, line: string, start: number): boolean {
 }
 
 /** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
-export const readDelimited = byLine((text, start, report) => {
+export const readDelimited = byLine((text, { start }, report) => {
   POSSIBLE_ROW.lastIndex = start;
   const line = POSSIBLE_ROW.exec(text)?.[0];
   if (line === undefined || !mayBeTable(text, line, start) || !mayHoldKey(line)) return start;

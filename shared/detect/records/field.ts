@@ -17,14 +17,14 @@ export interface Label extends Place {
 export type Report = (value: Span, label: Label) => boolean;
 
 /** Reports each labelled value that a text holds in one way of laying records out. */
-export type Layout = (text: string, report: Report, labelLines: readonly number[]) => void;
+export type Layout = (text: string, report: Report, labelLines: readonly Span[]) => void;
 
 /** A layout that starts at a line with a label. `read` returns how far it got, and those lines are not tried again. */
 export const byLine =
-  (read: (text: string, start: number, report: Report) => number): Layout =>
+  (read: (text: string, line: Span, report: Report) => number): Layout =>
   (text, report, labelLines) => {
     let done = 0;
-    for (const start of labelLines) if (start >= done) done = read(text, start, report);
+    for (const line of labelLines) if (line.start >= done) done = read(text, line, report);
   };
 
 const VALUE_LIMIT_CHARS = 16_384;

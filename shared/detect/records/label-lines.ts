@@ -1,3 +1,4 @@
+import type { Span } from "../../base/text.ts";
 import {
   endingOf,
   endsLabel,
@@ -51,11 +52,11 @@ function takesValue(text: string, labelEnd: number): boolean {
 }
 
 /**
- * Where each line starts that may hold a label, going by the last four letters of its words. This one cheap pass spares
+ * The lines that may hold a label, going by the last four letters of its words. This one cheap pass spares
  * most texts every layout, and the rest most of their lines.
  */
-export function labelLines(text: string): number[] {
-  const lines: number[] = [];
+export function labelLines(text: string): Span[] {
+  const lines: Span[] = [];
   let lineStart = 0;
   let lineEnd = -1;
   for (let at = nextLabelEnd(text, 0); at >= 0; at = nextLabelEnd(text, at + 1)) {
@@ -66,7 +67,7 @@ export function labelLines(text: string): number[] {
     // A label is not followed by another word, but for a data frame's header, which starts with a space.
     const goesOn = at + 1 < lineEnd && text.charCodeAt(at) === SPACE && isLetter(text.charCodeAt(at + 1));
     if (goesOn && text.charCodeAt(lineStart) !== SPACE && !takesValue(text, at)) continue;
-    lines.push(lineStart);
+    lines.push({ start: lineStart, end: lineEnd });
     at = lineEnd;
   }
   return lines;

@@ -1,3 +1,4 @@
+import { CharClass } from "../char-class.ts";
 import { shifted } from "../disguises/unmasked-findings.ts";
 import type { Finding } from "../types.ts";
 import { readAccessibilityTree } from "./accessibility.ts";
@@ -39,12 +40,12 @@ const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
   [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
-const NEEDS_OF_ANY = /[:：=>\r\n[({|]|--/;
+const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|]/);
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string, isInString = false): Finding[] {
   const findings: Finding[] = [];
-  if (!NEEDS_OF_ANY.test(written)) return findings;
+  if (!NEEDS_OF_ANY.isIn(written) && !written.includes("--")) return findings;
   const unixText = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
   const lines = labelLines(unixText);
   // An HL7 message has no labels.

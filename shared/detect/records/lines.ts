@@ -65,12 +65,14 @@ function readBelow(text: string, top: Span, field: string, report: Report): numb
 }
 
 /** Records with a line for each part: a label over its value, `name:` beside `value:`, and `label = value`. */
-export const readLines = byLine((text, start, report) => {
+export const readLines = byLine((text, line, report) => {
+  const { start } = line;
   ENTRY.lastIndex = start;
-  const [whole = "", indent, key, separator, colon] = ENTRY.exec(text) ?? [];
+  const entry = ENTRY.exec(text);
+  if (!entry) return start;
+  const { 0: whole, 1: indent, 2: key, 3: separator, 4: colon } = entry;
   const holdsValue = separator !== undefined && key.length > 1 && roleOf(key) === "value";
-  if (whole === "" || (!holdsValue && (!isLabel(key) || STATEMENT.test(key)))) return start;
-  const line = lineAt(text, start);
+  if (!holdsValue && (!isLabel(key) || STATEMENT.test(key))) return start;
   const rest = text.slice(start + whole.length, line.end);
   const field = holdsValue ? nameOfValue(text, line, indent.length) : key;
   if (field === undefined) return start;

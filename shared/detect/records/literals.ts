@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { isLabel } from "../context/labels.ts";
 import type { Place } from "../types.ts";
 import { arrange } from "./arrangements.ts";
-import { type Layout, lineAt, type Report } from "./field.ts";
+import type { Layout, Report } from "./field.ts";
 import { closerOf, isData, Literal } from "./literal.ts";
 
 /** A short string that is an item or a value, or a quoted key whose value is in brackets. */
@@ -79,8 +79,8 @@ function readAround(text: string, label: Span, limit: number, report: Report): n
 /** JSON inside other text, and the literals of languages, where a label is not simply the key before its value. */
 export const readLiterals: Layout = (text, report, labelLines) => {
   let done = 0;
-  for (const start of labelLines) {
-    const line = text.slice(start, lineAt(text, start).end);
+  for (const { start, end } of labelLines) {
+    const line = text.slice(start, end);
     SIGN.lastIndex = Math.max(0, done - start);
     for (let sign = SIGN.exec(line); sign; sign = SIGN.exec(line)) {
       if (!isLabel(sign[1])) continue;

@@ -1,7 +1,7 @@
 import { keyKind, subjectOf } from "../context/keys.ts";
 import { isLower, LABEL_LIMIT_CHARS, labelEnd, labelStart } from "../context/labels.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
-import { byLine, lineAt, type Report } from "./field.ts";
+import { byLine, type Report } from "./field.ts";
 import { valueAfter } from "./pair-values.ts";
 
 const TAG_LIMIT_CHARS = 80;
@@ -50,8 +50,7 @@ function readPair(text: string, separator: number, report: Report): void {
 }
 
 /** Values after their labels: forms, YAML, XML, query strings, and fragments of JSON or Python. */
-export const readPairs = byLine((text, start, report) => {
-  const { end } = lineAt(text, start);
+export const readPairs = byLine((text, { start, end }, report) => {
   for (let at = start; at < end; at++) {
     if (isSeparator(text.charCodeAt(at))) readPair(text, at, report);
   }

@@ -6,6 +6,8 @@ import { splitWords } from "./words.ts";
 const MAX_NAME_CHARS = 100;
 const FIELD_CONFIDENCE = 0.85;
 
+/** Every name that this file knows holds one of these. */
+const MAY_NAME_SECRET = /pass|pw|psk|secret|token|key|auth|cred|bearer|jwt|cookie|pin|[密口令秘私]/i;
 /** These are matched against a name's words, in lower case and joined by spaces. */
 const QUALIFIER = /(?: (?:\d+|value|prod|dev|live|test|base|confirm|confirmation|plain|plaintext))+$/;
 const PASSWORD_NAME =
@@ -20,8 +22,7 @@ const QUESTION = /^(?:has|is|use|show|hide|include|require|requires|needs?|enabl
 
 /** Whether a field, parameter or header of this name holds a credential, and of which kind. */
 export function credentialName(key: string): "token" | "password" | undefined {
-  if (key.length > MAX_NAME_CHARS || !/pass|pw|psk|secret|token|key|auth|cred|bearer|jwt|[密口令秘私]/i.test(key))
-    return;
+  if (key.length > MAX_NAME_CHARS || !MAY_NAME_SECRET.test(key)) return;
   if (/(?:密码|密碼|口令)$/.test(key)) return "password";
   if (/(?:[密秘私]钥|令牌)$/.test(key)) return "token";
   const name = splitWords(key).join(" ").replace(QUALIFIER, "");
@@ -37,6 +38,7 @@ const PIN_NAME = /^(?:(?:card|atm|user|new|old)[-_]?)?pin(?:[-_]?(?:code|number)
 
 /** Where the secret begins in a field's text, if there is one. A scheme such as `Bearer` stays readable. */
 function locate(text: string, field: string): { rule: string; start: number } | undefined {
+  if (!MAY_NAME_SECRET.test(field)) return undefined;
   const whole = (rule: string, holds: boolean): ReturnType<typeof locate> => (holds ? { rule, start: 0 } : undefined);
   const kind = credentialName(field);
   if (kind === "password") return whole("password", isPassword(text));

@@ -4,6 +4,9 @@ const LOCAL_ADDRESS =
   /^(?:localhost(?:\.localdomain)?|host\.docker\.internal|::1|f[cd][0-9a-f]{2}:[0-9a-f:]+|fe80:[0-9a-f:]+|(?:0|10|127|169\.254|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d{1,3}){2,3})$/i;
 const FENCE_TICKS = 3;
 const MID_LINE = -1;
+const LINE_FEED = 0x0a;
+const SPACE = 0x20;
+const BACKTICK = 0x60;
 
 /** Knows which parts of a reply are ``` code blocks, where a local address is an example and reveals nothing. */
 export class CodeFences {
@@ -15,11 +18,11 @@ export class CodeFences {
 
   push(piece: string): void {
     for (let at = 0; at < piece.length; at++) {
-      const char = piece[at];
-      if (char === "\n") this.#ticks = 0;
-      else if (char === "`" && this.#ticks !== MID_LINE) {
+      const unit = piece.charCodeAt(at);
+      if (unit === LINE_FEED) this.#ticks = 0;
+      else if (unit === BACKTICK && this.#ticks !== MID_LINE) {
         if (++this.#ticks === FENCE_TICKS) this.#edges.push(this.#length + at);
-      } else if (char !== " " || this.#ticks > 0) this.#ticks = MID_LINE;
+      } else if (unit !== SPACE || this.#ticks > 0) this.#ticks = MID_LINE;
     }
     this.#length += piece.length;
   }

@@ -5,14 +5,14 @@ import { Overlaps } from "../overlaps.ts";
 import { isExample } from "../secrets/examples.ts";
 import type { Finding, Progress } from "../types.ts";
 import { CodeFences } from "./code-fences.ts";
-import { History } from "./history.ts";
+import type { History } from "./history.ts";
 import { RuleReader } from "./rule-reader.ts";
 import { SentenceReader } from "./sentence-reader.ts";
 
 /** Each reader says where its next finding could start at the earliest; the text before all of them is settled. */
 export class ReplyStream {
   readonly #finder: Finder;
-  readonly #history = new History();
+  readonly #history: History;
   readonly #fences = new CodeFences();
   readonly #overlaps = new Overlaps();
   readonly #unmasker = createUnmasker();
@@ -22,20 +22,22 @@ export class ReplyStream {
   readonly #sentences: SentenceReader | undefined;
   #settled = 0;
 
-  constructor(finder: Finder) {
+  /** It adds to `history`, and leaves it to the caller to forget what is settled. */
+  constructor(finder: Finder, history: History) {
+    this.#history = history;
     this.#finder = finder;
-    this.#plain = new RuleReader(finder.sources);
+    this.#plain = new RuleReader(finder.sources, history);
     this.#sentences = finder.readsProse ? new SentenceReader(finder) : undefined;
   }
 
   advance(piece: string, last: boolean): Progress {
+    if (piece === "" && !last) return { settled: this.#settled, findings: [] };
     const unmasker = this.#unmasker;
-    const arrived = unmasker.unfinished + piece;
+    const { unfinished } = unmasker;
     const unmasked = unmasker.push(piece, last);
-    const text = arrived.slice(0, arrived.length - unmasker.unfinished.length);
-    this.#history.text += text;
-    this.#fences.push(text);
     if (unmasker.changed) this.#unmasked ??= this.#plain.fork();
+    const text = this.#unmasked ? (unfinished + piece).slice(0, -unmasker.unfinished.length || undefined) : unmasked;
+    this.#fences.push(text);
 
     for (const finding of this.#plain.push(text, last)) this.#add(finding);
     let complete = this.#plain.held;
@@ -43,6 +45,7 @@ export class ReplyStream {
       for (const finding of this.#unmasked.push(unmasked, last)) this.#add(inOriginal(finding, unmasker));
       complete = Math.min(complete, unmasker.map.start(this.#unmasked.held));
       unmasker.map.forget(this.#unmasked.held);
+      this.#unmasked.history.forget(this.#unmasked.held);
     }
     if (this.#sentences) {
       for (const finding of this.#sentences.push(text, last)) this.#add(finding);
@@ -51,7 +54,6 @@ export class ReplyStream {
 
     const findings = this.#overlaps.take(complete);
     this.#settled = Math.max(this.#settled, Math.min(complete, this.#overlaps.held));
-    this.#history.forget(complete);
     this.#fences.forget(complete);
     return { settled: this.#settled, findings };
   }

@@ -10,25 +10,22 @@ export class RuleReader {
   held = 0;
   readonly #sources: readonly Source[];
   readonly #searches: Search[];
-  readonly #history: History;
+  /** Whoever reads the findings has it forget. */
+  readonly history: History;
 
-  constructor(
-    sources: readonly Source[],
-    searches = sources.map((source) => source.stream()),
-    history = new History(),
-  ) {
+  constructor(sources: readonly Source[], history: History, searches = sources.map((source) => source.stream())) {
     this.#sources = sources;
     this.#searches = searches;
-    this.#history = history;
+    this.history = history;
   }
 
   fork(): RuleReader {
     const searches = this.#searches.map((search) => search.fork());
-    return new RuleReader(this.#sources, searches, new History(this.#history.text, this.#history.base));
+    return new RuleReader(this.#sources, new History(this.history.text, this.history.base), searches);
   }
 
   push(piece: string, last: boolean): Finding[] {
-    const history = this.#history;
+    const { history } = this;
     const findings: Finding[] = [];
     history.text += piece;
     this.held = history.end;
@@ -41,7 +38,6 @@ export class RuleReader {
         if (finding) findings.push(shifted(finding, history.base));
       }
     }
-    history.forget(this.held);
     return findings;
   }
 }

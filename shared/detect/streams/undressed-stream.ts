@@ -12,7 +12,7 @@ export class UndressedStream implements FindingStream {
 
   constructor(finder: Finder) {
     this.#undresser = finder.undresser();
-    this.#clean = new ReplyStream(finder);
+    this.#clean = new ReplyStream(finder, this.#history);
   }
 
   push(piece: string): Progress {
@@ -27,7 +27,6 @@ export class UndressedStream implements FindingStream {
     const undresser = this.#undresser;
     const history = this.#history;
     const text = undresser.push(piece, last);
-    history.text += text;
     const clean = this.#clean.advance(text, last);
     const { findings, settled } = clean;
     if (!undresser.changed) {

@@ -24,7 +24,7 @@ const identityOf = (words: Words, word: number): number => (words.shapes[word] >
 const isFigure = (words: Words, first: number): boolean =>
   first >= PADDING &&
   personOf(words.traits[first]) + personOf(words.traits[first + 1]) >= 10 &&
-  isPerson(FIGURES.get(hashLetters(words.text, words.starts[first], words.ends[first + 1])));
+  isPerson(FIGURES.get(hashLetters(words.text, words.ends[first], words.ends[first + 1], words.hashes[first])));
 
 /** For a rare word, how much of it is an everyday word, as in "Appender" or "subsampled": 0 (none) to 5. */
 function stemOf(words: Words, word: number): number {

@@ -39,9 +39,10 @@ export const unitAt = (text: string, at: number): number => (at >= 0 && at < tex
 /** The hash of a word or phrase, whatever its case, accents, spaces and punctuation. */
 export function hashLetters(text: string, start = 0, end = text.length, hashSoFar = HASH_SEED): number {
   let hash = hashSoFar;
+  const letters = LETTERS;
   for (let at = start; at < end; at++) {
     const unit = text.charCodeAt(at);
-    const plain = isHan(unit) ? unit : letterOf(unit) >> 3;
+    const plain = unit < 0x80 ? letters[unit] >> 3 : isHan(unit) ? unit : letterOf(unit) >> 3;
     if (plain !== 0) hash = hashStep(hash, plain);
   }
   return hash;

@@ -43,6 +43,7 @@ const asPerson = ({ start, end, score }: Name): Finding => ({
 /** Two ordered lists as one, less whatever in the second overlaps something in the first. */
 function merge(stronger: Finding[], weaker: Finding[]): Finding[] {
   if (weaker.length === 0) return stronger;
+  if (stronger.length === 0) return weaker;
   const merged: Finding[] = [];
   let next = 0;
   for (const finding of weaker) {
