@@ -19,7 +19,7 @@ import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } fr
 export const SECRET_TYPES = ["secret", "internal_host"];
 
 const TEXT_STATES_BYTES = 2.5 * MB;
-const STREAM_STATES_BYTES = 6 * MB;
+const STREAM_STATES_BYTES = 5.5 * MB;
 /** The most that the built-in rules' state caches take, out of `SHARES.resident`. */
 export const AUTOMATA_BYTES = TEXT_STATES_BYTES + STREAM_STATES_BYTES + SCREENS_BYTES;
 

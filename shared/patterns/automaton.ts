@@ -11,6 +11,7 @@ const LEARNING_STEPS = 200;
 /** A few small patterns have few states, so their cache is counted at less than the limit. */
 const LEAST_CACHE_BYTES = 64_000;
 const CACHE_BYTES_PER_NODE = 2000;
+const EMPTY_TABLES_BYTES = 6000;
 
 /** A deterministic automaton over relaxed patterns. It learns each move when a text first needs it. */
 export class Automaton {
@@ -35,7 +36,16 @@ export class Automaton {
 
   /** The most that it keeps between searches. */
   get bytes(): number {
-    return this.#walker.program.op.length * (NODE_BYTES + 4) + this.alphabet.bytes + this.#maxBytes * CACHE_SLACK;
+    return this.#programBytes + this.alphabet.bytes + this.#maxBytes * CACHE_SLACK;
+  }
+
+  /** What it keeps now, if it has read only ASCII. */
+  get bytesInUse(): number {
+    return this.#programBytes + EMPTY_TABLES_BYTES + Math.ceil(this.cache.bytes * CACHE_SLACK);
+  }
+
+  get #programBytes(): number {
+    return this.#walker.program.op.length * (NODE_BYTES + 4);
   }
 
   /** Lets go of a full cache, and so of all states. */

@@ -3,16 +3,14 @@ import { KeyTable } from "./key-table.ts";
 import { type Keys, keysOf } from "./keys.ts";
 import type { Pattern } from "./parse.ts";
 import { isSelected } from "./pattern-search.ts";
-import { SCREEN_BYTES, Screen } from "./screen.ts";
+import { Screen } from "./screen.ts";
 import type { Match } from "./search.ts";
 import type { Verifier } from "./verifier.ts";
 
 /** A screen takes time to build and to learn, so a pattern gets one when its verifier has read this much in vain. */
 const CHARS_BEFORE_SCREEN = 1500;
-/** Past these, a new screen takes the place of the oldest. */
-const MAX_SCREENS = 32;
-/** The most that the states of all screens take. */
-export const SCREENS_BYTES = MAX_SCREENS * SCREEN_BYTES;
+/** The most that all screens take. Past it, the oldest go. */
+export const SCREENS_BYTES = 2_000_000;
 
 interface Keyed extends Omit<Keys, "keys"> {
   pattern: Pattern;
@@ -29,6 +27,7 @@ export class KeySearch {
   readonly #keyed: (Keyed | undefined)[];
   readonly #verifier: (index: number) => Verifier;
   readonly #screened: Keyed[] = [];
+  #screenBytes = 0;
   #searches = 0;
 
   constructor(patterns: readonly Pattern[], verifier: (index: number) => Verifier) {
@@ -67,7 +66,7 @@ export class KeySearch {
     const floor = Math.max(position, start - keyed.reach);
     while (start > floor && has(keyed.before, text.charCodeAt(start - 1))) start--;
     const { screen } = keyed;
-    keyed.position = screen ? screen.read(text, start, end) : start;
+    keyed.position = screen ? this.#screen(screen, text, start, end) : start;
     const stop = Math.max(end, screen?.stop ?? 0);
     if (keyed.position >= stop) return;
     const verifier = this.#verifier(index);
@@ -80,10 +79,26 @@ export class KeySearch {
     if (keyed.charsInVain >= CHARS_BEFORE_SCREEN) this.#addScreen(keyed);
   }
 
+  #screen(screen: Screen, text: string, start: number, end: number): number {
+    const { bytes } = screen;
+    const cleared = screen.read(text, start, end);
+    if (screen.bytes !== bytes) this.#count(screen.bytes - bytes);
+    return cleared;
+  }
+
   #addScreen(keyed: Keyed): void {
     keyed.screen = new Screen(keyed.pattern);
     keyed.charsInVain = 0;
-    const oldest = this.#screened.push(keyed) > MAX_SCREENS ? this.#screened.shift() : undefined;
-    if (oldest) oldest.screen = undefined;
+    this.#screened.push(keyed);
+    this.#count(keyed.screen.bytes);
+  }
+
+  #count(bytes: number): void {
+    this.#screenBytes += bytes;
+    while (this.#screenBytes > SCREENS_BYTES) {
+      const [oldest] = this.#screened.splice(0, 1);
+      this.#screenBytes -= oldest.screen?.bytes ?? 0;
+      oldest.screen = undefined;
+    }
   }
 }

@@ -1,10 +1,9 @@
 import { Automaton } from "./automaton.ts";
 import type { Pattern } from "./parse.ts";
 import { NO_UNIT } from "./program.ts";
-import { CACHE_SLACK } from "./state-cache.ts";
 
 /** The most that one screen's states take. */
-export const SCREEN_BYTES = 47_000;
+const STATES_BYTES = 80_000;
 
 /**
  * Rules out a pattern's false keys at one look-up a character, where its verifier would take twenty times as long.
@@ -16,7 +15,11 @@ export class Screen {
   readonly #automaton: Automaton;
 
   constructor(pattern: Pattern) {
-    this.#automaton = new Automaton([pattern], SCREEN_BYTES / CACHE_SLACK);
+    this.#automaton = new Automaton([pattern], STATES_BYTES);
+  }
+
+  get bytes(): number {
+    return this.#automaton.bytesInUse;
   }
 
   /**

@@ -40,7 +40,8 @@ export class StateCache {
   /** For each state, `words` words with a bit for each living pattern, then as many for those inside their value. */
   bits: Int32Array;
   readonly words: number;
-  #bytes = 0;
+  /** What it has counted so far. */
+  bytes = 0;
   /** State 0 stands for none. */
   #count = 1;
   #records = new Int32Array(FIRST_CAPACITY * RECORD);
@@ -92,8 +93,8 @@ export class StateCache {
 
   /** Counts memory that is kept for as long as this cache. */
   charge(bytes: number): void {
-    this.#bytes += bytes;
-    this.full ||= this.#bytes > this.#maxBytes || this.#count > MAX_STATES;
+    this.bytes += bytes;
+    this.full ||= this.bytes > this.#maxBytes || this.#count > MAX_STATES;
   }
 
   move(state: number, unit: number): number {
@@ -192,7 +193,7 @@ export class StateCache {
 
   /** A table grows by half, or by what it is likely to need before the cache is full. */
   #grown(length: number): number {
-    return Math.ceil(length * Math.min(GROWTH, Math.max(LEAST_GROWTH, this.#maxBytes / this.#bytes)));
+    return Math.ceil(length * Math.min(GROWTH, Math.max(LEAST_GROWTH, this.#maxBytes / this.bytes)));
   }
 
   #setWide(key: number, move: number): void {

@@ -1,4 +1,4 @@
-import { lineAt } from "./field.ts";
+import type { Span } from "../../base/text.ts";
 
 /** A string, which may be cut short. The count bounds the engine's stack. */
 const STRING = /"[^"\\]*(?:\\.[^"\\]*){0,20000}"?|(?<!\w)'[^'\\]*(?:\\.[^'\\]*){0,20000}'?/g;
@@ -16,9 +16,9 @@ function unescaped(string: string): string {
 }
 
 /** The strings in these lines that may hold records of their own, as `body="{\"name\": …}"` in a log does. */
-export function* escapedRecords(text: string, lines: readonly number[]): Generator<[start: number, plain: string]> {
-  for (const start of lines) {
-    const line = text.slice(start, lineAt(text, start).end);
+export function* escapedRecords(text: string, lines: readonly Span[]): Generator<[start: number, plain: string]> {
+  for (const { start, end } of lines) {
+    const line = text.slice(start, end);
     if (!line.includes("\\")) continue;
     for (const { 0: string, index } of line.matchAll(STRING)) {
       if (!string.includes("\\") || !HOLDS_RECORDS.test(string.slice(0, SIGN_CHARS))) continue;

@@ -137,6 +137,15 @@ describe("agrees with the naive matcher, whole and cut", () => {
     read.mockRestore();
   });
 
+  test("when there are more screens than their share holds", () => {
+    const rules = Array.from({ length: 400 }, (_, index) => ({ pattern: `@q[a-z]+${index}\\b` }));
+    const set = setOf(rules);
+    const text = `${"@qab ".repeat(400)}@qba7- @qa399-`;
+    const expected = naiveMatches(rules, text);
+    expect(expected).toHaveLength(2);
+    for (let round = 0; round < 2; round++) expect(whole(set, text)).toEqual(expected);
+  });
+
   test("on a counted class at the start, in words longer than its count", () => {
     const rule = fc
       .tuple(
