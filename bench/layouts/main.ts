@@ -17,11 +17,12 @@ function printShare(title: string, outcomes: Outcome[]): boolean {
   const values = outcomes.reduce((sum, outcome) => sum + outcome.values, 0);
   const hidden = values - outcomes.reduce((sum, { leaked }) => sum + leaked.length, 0);
   const restored = outcomes.filter((outcome) => outcome.restored).length;
+  const respelled = outcomes.filter((outcome) => outcome.respelled).length;
   const layouts = new Set(outcomes.map(({ layout }) => layout)).size;
   console.log(
-    `${title} (${layouts}): ${hidden} of ${values} values hidden (${((100 * hidden) / values).toFixed(2)}%), ${restored} of ${outcomes.length} texts restored`,
+    `${title} (${layouts}): ${hidden} of ${values} values hidden (${((100 * hidden) / values).toFixed(2)}%), ${restored} of ${outcomes.length} texts restored byte for byte, ${respelled} more but for JSON escapes`,
   );
-  return hidden >= TARGET * values && restored === outcomes.length;
+  return hidden >= TARGET * values && restored + respelled === outcomes.length;
 }
 
 const programs = new Programs();

@@ -12,6 +12,8 @@ export interface Outcome {
   leaked: string[];
   /** Whether a tool that is handed the rewritten text gets the original, byte for byte. */
   restored: boolean;
+  /** Not byte for byte, but the same JSON: a value in parsed JSON is kept decoded, so it loses needless escapes. */
+  respelled: boolean;
   sent: string;
 }
 
@@ -26,6 +28,9 @@ function leaks(value: string, sent: string): boolean {
     sent.includes(value) || (value.match(/[\p{L}\d]{4,}/gu) ?? []).some((run) => runs.has(run) && !COMMON.test(run))
   );
 }
+
+const unescaped = (json: string): string =>
+  json.replace(/\\(?:u[\da-f]{4}|\/)/gi, (written) => JSON.parse(`"${written}"`));
 
 /** Sends a new table through the gateway's reading, decision, rewriting and restoring for each layout and decoration. */
 export async function* runMatrix(
@@ -53,7 +58,10 @@ export async function* runMatrix(
         tool: "write",
       });
       const leaked = cells.filter(({ value }) => leaks(value, shown)).map(({ kind }) => kind);
-      yield { layout, decoration, values: cells.length, leaked, restored: JSON.parse(back).text === text, sent };
+      const returned: string = JSON.parse(back).text;
+      const restored = returned === text;
+      const respelled = !restored && unescaped(returned) === unescaped(text);
+      yield { layout, decoration, values: cells.length, leaked, restored, respelled, sent };
     }
   }
 }

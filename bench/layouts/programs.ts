@@ -84,8 +84,8 @@ export class Programs {
   #sqlite(): void {
     this.#add(
       "sqlite3",
-      ["list", "column", "box", "line", "insert", "quote", "json", "dump"],
-      ["table", "markdown", "html", "tabs", "csv"],
+      ["list", "column", "box", "line", "insert", "quote", "json", "dump", "table", "markdown", "html", "tabs", "csv"],
+      ["qbox"],
       (mode, table) =>
         this.#run(
           "sqlite3",
@@ -96,8 +96,11 @@ export class Programs {
   }
 
   #jq(): void {
-    this.#add("jq -C", [".", "map(to_entries)"], ["(.[0] | keys_unsorted), (.[] | [.[]])"], (filter, table) =>
-      this.#run("jq", ["-C", filter], JSON.stringify(recordsOf(table))),
+    this.#add(
+      "jq -C",
+      [".", "map(to_entries)", "(.[0] | keys_unsorted), (.[] | [.[]])"],
+      ["{ count: length, items: . }"],
+      (filter, table) => this.#run("jq", ["-C", filter], JSON.stringify(recordsOf(table))),
     );
   }
 
@@ -140,8 +143,8 @@ export class Programs {
     await this.#serve(server, ["pg_isready", ...client]);
     this.#add(
       "psql",
-      ["-X", "-x", "-A", "-H", "dump"],
-      ["--csv", "-Pborder=2", "-Plinestyle=unicode", "-Ax", "dump --column-inserts"],
+      ["-X", "-x", "-A", "-H", "dump", "--csv", "-Pborder=2", "-Plinestyle=unicode", "-Ax", "dump --column-inserts"],
+      ["-Pborder=0", "-xH", "-xPborder=2"],
       (mode, table) => {
         const [first, ...options] = mode.split(" ");
         const printed = this.#run(
@@ -165,7 +168,7 @@ export class Programs {
       "-e",
       "CREATE DATABASE weir",
     ]);
-    this.#add("mysql", ["--table", "--vertical", "--xml"], ["--batch", "--html", "dump"], (mode, table) => {
+    this.#add("mysql", ["--table", "--vertical", "--xml", "--batch", "--html", "dump"], [], (mode, table) => {
       const printed = this.#run(
         "mysql",
         [...client, mode === "dump" ? "--batch" : mode, "weir"],
@@ -185,16 +188,19 @@ export class Programs {
     const python = spawn("python3", ["-c", PANDAS], { stdio: ["pipe", "pipe", "inherit"] });
     this.#keep(python);
     const answers = createInterface(python.stdout)[Symbol.asyncIterator]();
-    const modes = ["frame.to_string()", "frame.to_json()", "frame.to_dict('split')"];
-    this.#add(
-      "pandas",
-      modes,
-      ["frame.to_markdown()", "frame.to_html()", "frame.to_dict('list')", "frame.to_markdown(tablefmt='simple')"],
-      async (code, table) => {
-        python.stdin.write(`${JSON.stringify([code, recordsOf(table)])}\n`);
-        return JSON.parse((await answers.next()).value);
-      },
-    );
+    const modes = [
+      "frame.to_string()",
+      "frame.to_json()",
+      "frame.to_dict('split')",
+      "frame.to_markdown()",
+      "frame.to_html()",
+      "frame.to_dict('list')",
+      "frame.to_markdown(tablefmt='simple')",
+    ];
+    this.#add("pandas", modes, [], async (code, table) => {
+      python.stdin.write(`${JSON.stringify([code, recordsOf(table)])}\n`);
+      return JSON.parse((await answers.next()).value);
+    });
   }
 
   async #browser(): Promise<void> {
@@ -202,7 +208,7 @@ export class Programs {
     const browser = await chromium.launch({ executablePath: pathOf("chromium"), args });
     this.#closers.push(() => browser.close());
     const page = await browser.newPage();
-    this.#add("Playwright's snapshot of", ["HTML table", "HTML form"], ["HTML terms"], async (layout, table) => {
+    this.#add("Playwright's snapshot of", ["HTML table", "HTML form", "HTML terms"], [], async (layout, table) => {
       await page.setContent(await WRITTEN[layout](table));
       return page.locator("body").ariaSnapshot();
     });

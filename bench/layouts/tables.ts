@@ -85,55 +85,49 @@ export const COLUMNS: Column[] = [
   ["email", ["email"], (random) => `${invented(random).toLowerCase()}@${invented(random).toLowerCase()}.org`],
 ];
 
-/** For the reported figure. Nothing was changed in Weir for a miss among these. */
+/** For the reported figure. They were scored once, and the misses were not read. */
 export const HELD_OUT_COLUMNS: Column[] = [
   [
     "surname",
-    ["family name", "maiden name"],
-    either(invented, oneOf("D'Angelo", "Þórsdóttir", "Baker-Finch", "Van Houten")),
+    ["customer last name", "lname"],
+    either(invented, oneOf("N'Diaye", "Łukasiewicz", "de la Cruz", "Young")),
   ],
-  ["given name", ["given name", "middle name"], either(invented, oneOf("Summer", "Søren", "Mary Beth"))],
+  ["given name", ["forename", "preferred name"], either(invented, oneOf("Dawn", "Joaquín", "Jean-Luc"))],
   [
     "full name",
-    ["patient name", "account holder"],
-    (random) => `${invented(random)} ${random.pick([..."JKT"])}. ${invented(random)}`,
+    ["employee name", "cardholder"],
+    (random) => `${invented(random)} ${invented(random)}-${invented(random)}`,
   ],
-  [
-    "national id",
-    ["social security number", "national id"],
-    (random) => `${digits(random, 3)} ${digits(random, 2)} ${digits(random, 4)}`,
-  ],
-  ["licence", ["drivers license", "mrn"], (random) => `D${digits(random, 3)}-${digits(random, 4)}`],
+  ["national id", ["employee ssn", "passport no", "nhs number"], (random) => digits(random, 9 + random.below(2))],
   [
     "birth date",
-    ["birthday", "birth date"],
-    either(isoDate, (random) => `${upTo(random, 28)}.${upTo(random, 12)}.19${digits(random, 2)}`),
+    ["birthdate", "patient dob"],
+    either(isoDate, (random) => `${upTo(random, 28)} Mar 19${digits(random, 2)}`),
   ],
   [
     "phone",
-    ["home phone", "telephone"],
+    ["work phone", "cell phone", "fax"],
     either(
-      (random) => `${digits(random, 3)}-${digits(random, 4)}`,
-      (random) => `(0${digits(random, 2)}) ${digits(random, 6)}`,
+      (random) => `${digits(random, 3)}.${digits(random, 3)}.${digits(random, 4)}`,
+      (random) => `+49 ${digits(random, 2)} ${digits(random, 7)}`,
     ),
   ],
-  ["card", ["card number"], (random) => digits(random, 16)],
-  ["account", ["bank account", "routing number"], (random) => digits(random, 9)],
+  ["account", ["acct no", "bank account number"], (random) => `00${digits(random, 8)}`],
   [
     "address",
-    ["home address", "street address"],
-    (random) => `${digits(random, 3)} ${invented(random)} Avenue, Apt ${digits(random, 1)}`,
+    ["shipping address", "mailing address"],
+    (random) => `Flat ${digits(random, 1)}, ${digits(random, 2)} ${invented(random)} Close`,
   ],
   [
     "password",
-    ["passwd", "admin password", "passphrase"],
+    ["smtp password", "user pwd", "new password"],
     either(
-      password("!?.,;:~/"),
-      password("{}|=+*"),
-      (random) => `${invented(random).toLowerCase()}${digits(random, 4)}`,
+      password("!@#$%^&*"),
+      password("-_+=?~"),
+      (random) => `${invented(random)}-${invented(random)}-${digits(random, 2)}`,
     ),
   ],
-  ["token", ["client secret", "refresh token"], (random) => chars(random, LETTERS + DIGITS, 36) + digits(random, 3)],
+  ["token", ["auth token", "secret key"], (random) => chars(random, `${LETTERS}${DIGITS}-_`, 30) + digits(random, 3)],
 ];
 
 const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);

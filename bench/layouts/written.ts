@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { stringify as toml } from "smol-toml";
 import { recordsOf, type Table } from "./tables.ts";
 
@@ -95,10 +96,6 @@ export const WRITTEN: Printers = {
     'uid=1_0 RootWebArea "Profile"\n',
   ),
   "label over value": eachPair((label, value) => `${label}:\n${value}`),
-};
-
-/** For the reported figure. Nothing was changed in Weir for a miss among these. */
-export const HELD_OUT_WRITTEN: Printers = {
   BigQuery: ({ labels, rows }) =>
     json({
       schema: { fields: labels.map((name) => ({ name, type: "STRING" })) },
@@ -133,6 +130,55 @@ export const HELD_OUT_WRITTEN: Printers = {
   ),
   "CSV with semicolons": ({ labels, rows }) =>
     lines([labels, ...rows], (row) => `${row.map((cell) => json(cell)).join(";")}\r`),
+};
+
+/** For the reported figure. They were scored once, and the misses were not read. */
+export const HELD_OUT_WRITTEN: Printers = {
+  Elasticsearch: (table) => json({ hits: { hits: recordsOf(table).map((_source) => ({ _index: "p", _source })) } }),
+  "Grafana frames": ({ labels, rows }) =>
+    json({
+      schema: { fields: labels.map((name) => ({ name })) },
+      data: { values: labels.map((_, at) => rows.map((row) => row[at])) },
+    }),
+  InfluxDB: ({ labels, rows }) =>
+    json({ results: [{ series: [{ name: "p", columns: labels, values: rows }] }] }, null, 4),
+  SPARQL: ({ labels, rows }) =>
+    json({
+      head: { vars: labels },
+      results: {
+        bindings: rows.map((row) =>
+          Object.fromEntries(row.map((value, at) => [labels[at], { type: "literal", value }])),
+        ),
+      },
+    }),
+  "Postman variables": (table) =>
+    json({ values: pairs(table).map(([key, value]) => ({ key, value, enabled: true })) }, null, "\t"),
+  "JSON in a log's field": (table) => `level=debug msg="saved" payload=${json(json(recordsOf(table)))}\n`,
+  "Node's inspect": (table) => inspect(recordsOf(table)),
+  "Java properties": eachPair((label, value) => `app.person.${name(label)}=${value}`),
+  "shell exports": eachPair((label, value) => `export ${name(label).toUpperCase()}=${json(value)}`),
+  "Go map": eachPair((label, value) => `\t${json(label)}: ${json(value)},`, "map[string]string{\n", "}"),
+  "PHP array": eachPair((label, value) => `    ${python(label)} => ${python(value)},`, "$row = [\n", "];"),
+  "protobuf text": eachPair((label, value) => `fields {\n  key: ${json(label)}\n  value: ${json(value)}\n}`),
+  "Android strings": eachPair(
+    (label, value) => `  <string name="${name(label)}">${xml(value)}</string>`,
+    "<map>\n",
+    "</map>",
+  ),
+  "HTML cards": eachPair(
+    (label, value) => `<li><strong>${label}</strong>\n  <span>${xml(value)}</span></li>`,
+    "<ul>\n",
+    "</ul>",
+  ),
+  "Markdown list": eachPair((label, value) => `- **${label}:** ${value}`),
+  "Org table": ({ labels, rows }) =>
+    `| ${labels.join(" | ")} |\n|${labels.map(() => "-----").join("+")}|\n${lines(rows, (row) => `| ${row.join(" | ")} |`)}`,
+  REPLACE: ({ labels, rows }) =>
+    lines(
+      rows,
+      (row) =>
+        `REPLACE INTO \`people\` (${labels.map((label) => `\`${name(label)}\``).join()})\nVALUES (${row.map(sql).join()});`,
+    ),
 };
 
 const numbered =

@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 
 /** A string, which may be cut short. The count bounds the engine's stack. */
 const STRING = /"[^"\\]*(?:\\.[^"\\]*){0,20000}"?|(?<!\w)'[^'\\]*(?:\\.[^'\\]*){0,20000}'?/g;
-const HOLDS_RECORDS = /\\"[:,] ?\\"|\\n\S|\\n +[-\w]/;
+const HOLDS_RECORDS = /\\"[:,] ?[[{]*\\"|\\n\S|\\n +[-\w]/;
 const SIGN_CHARS = 400;
 /** Each takes the two characters of its escape, so that offsets stay as they are. */
 const PLAIN: Record<string, string> = { n: "\r\n", r: "  ", t: " \t" };
