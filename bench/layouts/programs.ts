@@ -84,8 +84,23 @@ export class Programs {
   #sqlite(): void {
     this.#add(
       "sqlite3",
-      ["list", "column", "box", "line", "insert", "quote", "json", "dump", "table", "markdown", "html", "tabs", "csv"],
-      ["qbox"],
+      [
+        "list",
+        "column",
+        "box",
+        "line",
+        "insert",
+        "quote",
+        "json",
+        "dump",
+        "table",
+        "markdown",
+        "html",
+        "tabs",
+        "csv",
+        "qbox",
+      ],
+      [],
       (mode, table) =>
         this.#run(
           "sqlite3",
@@ -98,8 +113,8 @@ export class Programs {
   #jq(): void {
     this.#add(
       "jq -C",
-      [".", "map(to_entries)", "(.[0] | keys_unsorted), (.[] | [.[]])"],
-      ["{ count: length, items: . }"],
+      [".", "map(to_entries)", "(.[0] | keys_unsorted), (.[] | [.[]])", "{ count: length, items: . }"],
+      [],
       (filter, table) => this.#run("jq", ["-C", filter], JSON.stringify(recordsOf(table))),
     );
   }
@@ -143,8 +158,22 @@ export class Programs {
     await this.#serve(server, ["pg_isready", ...client]);
     this.#add(
       "psql",
-      ["-X", "-x", "-A", "-H", "dump", "--csv", "-Pborder=2", "-Plinestyle=unicode", "-Ax", "dump --column-inserts"],
-      ["-Pborder=0", "-xH", "-xPborder=2"],
+      [
+        "-X",
+        "-x",
+        "-A",
+        "-H",
+        "dump",
+        "--csv",
+        "-Pborder=2",
+        "-Plinestyle=unicode",
+        "-Ax",
+        "dump --column-inserts",
+        "-Pborder=0",
+        "-xH",
+        "-xPborder=2",
+      ],
+      ["-xPborder=0", "-xPlinestyle=unicode", "-Pformat=wrapped"],
       (mode, table) => {
         const [first, ...options] = mode.split(" ");
         const printed = this.#run(

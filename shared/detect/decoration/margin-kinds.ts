@@ -2,6 +2,8 @@
 export interface Line {
   /** The start of what was left. */
   content: string;
+  /** It is a table's header, and the line under it was a ruler. */
+  isHeader?: boolean;
   /** Each margin that it had, by the name of its kind. */
   margins: Partial<Record<string, RegExpExecArray>>;
 }
@@ -63,6 +65,7 @@ function isLoneDiffMark([mark]: RegExpExecArray, rest: string, above: Line, line
 /** A number and spaces. With one space it could start an address, so it must count up, from 1 or from a line of code. */
 function isSpacedNumber(match: RegExpExecArray, rest: string, above: Line): boolean {
   if (above.margins.gap) return rest[0] === " " || follows(match, above.margins.gap);
+  if (above.isHeader) return false;
   if (/\S {2,}\S|^ {2,}\S/.test(above.content) || /^ *(?:\d{3,4}(?:\s|$)|[|│])/.test(rest)) return false;
   const startsCode = /^(?:[-#{[<"]|[a-z]+[_:=,(])/.test(rest) && (match[0][0] === " " || numberOf(match) === 1);
   return rest[0] === " " || startsCode || (/^ {3,}1 $/.test(match[0]) && !/^[A-Z][a-z]+(?:\s|$)/.test(rest));

@@ -118,7 +118,8 @@ export class Margins {
   #nextLine(text: string, lineEnd: number): number {
     const { margins, length } = this.#decided ?? { margins: NO_MARGINS, length: 0 };
     const content = this.#head.slice(length);
-    this.#above = { content: RULER.test(content) ? this.#above.content : content, margins };
+    const isHeader = RULER.test(content);
+    this.#above = { content: isHeader ? this.#above.content : content, isHeader, margins };
     if (this.#head.includes("-----")) {
       this.#learned = content.includes("-----END")
         ? undefined

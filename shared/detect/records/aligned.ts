@@ -5,7 +5,7 @@ import { byLine, lineAt, type Report, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A gap after a word, or the end of a line over a ruler or over a data frame's first row. */
-const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|0 ))/;
+const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|-- -|0 ))/;
 const SIGN_CHARS_BELOW = 6;
 const LINE_LIMIT_CHARS = 4000;
 const HEADER_LINE = /^(?!#\w)[\p{L}\d _.#()/-]+\r?$/u;
@@ -27,13 +27,14 @@ function cutAt(line: string, cuts: number[]): Span[] | undefined {
  * Gaps of two spaces part the cells, unless one is empty or two nearly touch. Then the header's edges tell: the left
  * ones for sqlite3 and kubectl, the right ones for pandas.
  */
-function cellsOf(written: string, columns: Span[]): Span[] | undefined {
+function cellsOf(written: string, columns: Span[], isRuled: boolean): Span[] | undefined {
   const index = ROW_INDEX.exec(written)?.[0].length ?? 0;
   const line =
     index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
   const byGaps = spansOf(CELL, line);
   if (byGaps.length === columns.length) return byGaps;
-  if (byGaps.length < 2 && spansOf(WORD, line).length !== columns.length) return undefined;
+  // Cells that fill their columns are one space apart, as the words of the text after a table are.
+  if (byGaps.length < 2 && !(isRuled && line.length > columns[columns.length - 1].start)) return undefined;
   const byLeft = (): Span[] | undefined =>
     cutAt(
       line,
@@ -82,7 +83,8 @@ function readTable(text: string, top: Span, line: string, report: Report): numbe
   for (; end < text.length; end = below.end) {
     below = lineAt(text, end + 1);
     const row = text.slice(below.start, below.end);
-    const cells = row.length > LINE_LIMIT_CHARS || /^\(\d+ rows?\)/.test(row) ? undefined : cellsOf(row, columns);
+    const cells =
+      row.length > LINE_LIMIT_CHARS || /^\(\d+ rows?\)/.test(row) ? undefined : cellsOf(row, columns, isRuled);
     if (!cells) break;
     const { start: offset } = below;
     header.readRow(

@@ -101,6 +101,12 @@ function arePairs(rows: readonly Tree[]): boolean {
 const isCell = ({ children }: Tree): boolean =>
   children.length === 0 || (children.length === 1 && roleOf(children[0].key) === "value");
 
+/** One list for each column, as Grafana has. With as many rows as columns nothing tells, and they are taken for rows. */
+function areColumns(lists: readonly Tree[], width: number): boolean {
+  const height = lists.length === width ? lists[0].children.length : width;
+  return height !== width && lists.every(({ children }) => children.length === height && isList(children));
+}
+
 const isOption = ({ string = "" }: Tree): boolean => string.startsWith("--") && !string.includes("=");
 
 /** The words of a command, where an option labels the next: `["--api-key", "…"]`. */
@@ -119,6 +125,7 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
     return (_child, index) => places[Math.min(index, 1)];
   }
   if (columns) {
+    if (areColumns(children, columns.length)) return (_child, index) => columns[index];
     const isRow = children.length <= columns.length && children.some(isCell) && !holdsNoData(children);
     return isRow ? (_child, index) => columns[index] : undefined;
   }

@@ -71,6 +71,9 @@ test.each([
   'kind: Secret\nstringData:\n  port: "5432"\n  mode: production\n  DB: «vq8Lr2Tz0mWd»\n',
   'log: body="{\\"name\\":\\"DB_PASSWORD\\",\\"value\\":\\"«vq8Lr2Tz0mWd»\\"}"',
   "stdout='id,dob,plan\\n1,«1984-07-19»,Gold\\n'",
+  '{"schema":{"fields":[{"name":"plan"},{"name":"password"}]},"data":{"values":[["Gold"],["«vq8Lr2Tz0mWd»"]]}}',
+  "app.plan=Gold\napp.address=«Flat 2, 86 Vrirrath Close»\n",
+  "id visits acct_no \n-- ------ ----------\n1  12     «0031261594»\n",
 ])("%j", (template) => {
   const { text, spans } = expandSample(template);
   expect(scanText(detector, text)).toMatchObject(spans);
