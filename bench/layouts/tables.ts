@@ -85,7 +85,7 @@ export const COLUMNS: Column[] = [
   ["email", ["email"], (random) => `${invented(random).toLowerCase()}@${invented(random).toLowerCase()}.org`],
 ];
 
-/** For the reported figure. They were scored once, and the misses were not read. */
+/** Other labels and values, for the held-out layouts. */
 export const HELD_OUT_COLUMNS: Column[] = [
   [
     "surname",

@@ -172,7 +172,7 @@ export const WRITTEN: Printers = {
     ),
 };
 
-/** For the reported figure. They were scored once, and the misses were not read. */
+/** The last round of layouts that were scored before their misses were read. A new figure needs new ones. */
 export const HELD_OUT_WRITTEN: Printers = {
   Airtable: (table) => json({ records: recordsOf(table).map((fields, at) => ({ id: `rec${at}`, fields })) }, null, 2),
   Trino: ({ labels, rows }) =>

@@ -9,6 +9,8 @@ const WORD = String.raw`[^\s"'\x60,;)}\]-][^\s"'\x60,;)}\]]{0,240}`;
 const FORMS = [
   // --last-name Varga, also as two items of a YAML list
   String.raw`(?<![\w-])(--[a-z-]{2,40})(?: |["']?\r?\n *- )(${STRING}|${WORD})`,
+  // curl's -F "last_name=de la Cruz"
+  String.raw`(?<= -[A-Za-z] ["'])(\w{2,40})=([^"'=&;\n]{1,240})["']`,
   // setLastName("Varga"), last_name: Some("Varga")
   String.raw`\b((?:set|with|findBy)[A-Z_]\w{1,40}|\w{2,40}(?=: Some))(?:: Some)?\((${STRING})\)`,
   // expect(user.lastName).toBe("Varga")
@@ -28,7 +30,7 @@ const FORMS = [
 ].map((form) => new RegExp(form, "g"));
 /** Every line with one of the forms has this, and few others do. */
 const SIGN =
-  /--[a-z]|(?:set|with|findBy)\w{2,40}\(["']|(?:Some|toBe|toEqual)\(["']|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]/;
+  /--[a-z]| -[A-Za-z] ["']|(?:set|with|findBy)\w{2,40}\(["']|(?:Some|toBe|toEqual)\(["']|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]/;
 const NEXT_LINE_CHARS = 300;
 
 /** Values that are handed to their labels, or compared with them: options, setters, conditions, and dumps of objects. */

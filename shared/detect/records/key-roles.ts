@@ -4,9 +4,7 @@ export type KeyRole = "label" | "value" | "header";
 const KEYS: Record<KeyRole, string> = {
   label: `name key k label field fieldName field_name title system type id attribute property parameter param setting
     variable variable_name question header column columnName column_name parameterKey outputKey option_name meta_key path`,
-  value: `value values val v answer default defaultValue stringValue string_value valueString valueDate varCharValue
-    longValue parameterValue outputValue fieldValue field_value option_value meta_value s n $date #text
-    $numberLong old new oldValue newValue old_value new_value`,
+  value: `value values val v answer default valueString valueDate s n $date $numberLong #text old new`,
   header: `columns cols columnNames column_names fields headers header head schema meta metadata description keys
     columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
 };
@@ -18,4 +16,6 @@ for (const [role, keys] of Object.entries(KEYS) as [KeyRole, string][]) {
   }
 }
 
-export const roleOf = (key: string | undefined): KeyRole | undefined => (key === undefined ? key : ROLES.get(key));
+/** Any key like `text_value` or `stringValue` holds a value too. */
+export const roleOf = (key: string | undefined): KeyRole | undefined =>
+  key === undefined ? key : (ROLES.get(key) ?? (key.endsWith("Value") || key.endsWith("_value") ? "value" : undefined));

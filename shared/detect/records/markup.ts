@@ -1,6 +1,6 @@
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { Span } from "../../base/text.ts";
-import { asLabel } from "../context/labels.ts";
+import { asLabel, namesSecret } from "../context/labels.ts";
 import { type Report, unwrapped } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 import { Page } from "./page.ts";
@@ -84,6 +84,7 @@ class MarkupReader implements TokenizerCallbacks {
     if (span.start === span.end) return;
     this.#label = undefined;
     if (NO_FIELD.test(this.#tag)) this.#page.label(undefined);
+    else if (this.#tag.includes(":") && namesSecret(this.#tag)) this.#page.control(this.#tag, span);
     else this.#page.text(span);
   }
 

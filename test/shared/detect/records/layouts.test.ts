@@ -74,6 +74,10 @@ test.each([
   '{"schema":{"fields":[{"name":"plan"},{"name":"password"}]},"data":{"values":[["Gold"],["«vq8Lr2Tz0mWd»"]]}}',
   "app.plan=Gold\napp.address=«Flat 2, 86 Vrirrath Close»\n",
   "id visits acct_no \n-- ------ ----------\n1  12     «0031261594»\n",
+  '{"name":"Acct No","text_value":"«0061089985»"}',
+  "Plan            : Gold\nAcctNo          : «0072805718»\n",
+  '<m:password xsi:type="xsd:string">«vq8Lr2Tz0mWd»</m:password>',
+  'curl -F "dob=«17 Mar 1939»" -F "plan=Gold"',
 ])("%j", (template) => {
   const { text, spans } = expandSample(template);
   expect(scanText(detector, text)).toMatchObject(spans);
