@@ -126,7 +126,8 @@ export class ReadPassage {
   /** What `find` finds in its source, a line each. */
   lines(kind: "markers" | "urls", find: (source: string) => string[]): string {
     if (this.notes[kind] !== undefined) return this.notes[kind];
-    const lines = detach([...new Set(find(this.source))].join("\n"));
+    const found = find(this.source);
+    const lines = found.length === 0 ? "" : detach([...new Set(found)].join("\n"));
     this.keeper?.keepLines(kind, lines);
     return lines;
   }

@@ -19,18 +19,23 @@ const BARE_HOSTS = new RegExp(
 /** A list of thousands of links must not keep a call's memory until its reply ends. */
 const MAX_URL_CHARS_PER_PASSAGE = 100_000;
 
-const findMarkers = (source: string): string[] => [
-  ...(source.match(MASKS_AND_REDACTIONS) ?? []),
-  ...(source.match(IDS) ?? []).map((id) => id.toLowerCase()),
-  ...(source.includes(NOTE) ? [NOTE] : []),
-];
+function findMarkers(source: string): string[] {
+  const markers: string[] = source.match(MASKS_AND_REDACTIONS) ?? [];
+  for (const id of source.match(IDS) ?? []) markers.push(id.toLowerCase());
+  if (source.includes(NOTE)) markers.push(NOTE);
+  return markers;
+}
 
 function findUrls(source: string): string[] {
   const urls = new Set<string>();
   let chars = 0;
   for (const pattern of [URLS, BARE_HOSTS]) {
-    for (const [, start, path = ""] of source.matchAll(pattern)) {
-      const url = (start + path).replace(ESCAPES, (_, code) => (code ? JSON.parse(`"\\u${code}"`) : "/"));
+    // `matchAll` would copy the pattern for each passage.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(source); match; match = pattern.exec(source)) {
+      const url = (match[1] + (match[2] ?? "")).replace(ESCAPES, (_, code) =>
+        code ? JSON.parse(`"\\u${code}"`) : "/",
+      );
       if (!urls.has(url)) chars += url.length;
       if (chars > MAX_URL_CHARS_PER_PASSAGE) break;
       urls.add(url.split("\n")[0]);

@@ -115,9 +115,10 @@ export class RestoredLines {
   }
 
   #check({ text, spans }: RestoredLine, field: string | undefined): void {
-    if (spans.every((span) => findsItself(span, text))) return;
-    const findings = this.#detector.scan(text, { field }).filter((finding) => !finding.public);
-    const missed = spans.filter((span) => !findings.some(({ start, end }) => start <= span.start && end >= span.end));
+    const unsure = spans.filter((span) => !findsItself(span, text));
+    const findings =
+      unsure.length === 0 ? [] : this.#detector.scan(text, { field }).filter((finding) => !finding.public);
+    const missed = unsure.filter((span) => !findings.some(({ start, end }) => start <= span.start && end >= span.end));
     this.#found({ text, spans: missed });
   }
 }

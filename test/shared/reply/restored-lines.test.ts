@@ -6,12 +6,12 @@ const { detector } = policyOf({});
 
 /** Follows a reply in which `value` is restored in the place of `<>`. */
 function follow(reply: string, value: string) {
-  const seen = { scans: 0, kept: [] as string[] };
+  const seen = { scans: 0, missed: [] as number[] };
   const scan = (text, place) => {
     seen.scans++;
     return detector.scan(text, place);
   };
-  const lines = new RestoredLines({ ...detector, scan }, ({ text }) => seen.kept.push(text));
+  const lines = new RestoredLines({ ...detector, scan }, ({ spans }) => seen.missed.push(spans.length));
   const start = reply.indexOf("<>");
   const edits = [{ start, end: start + 2, text: value, restored: { type: "email", rule: "email", value } as any }];
   lines.expect({ offset: 0, text: reply, edits });
@@ -24,13 +24,13 @@ test.each(["Sent to <>.", "<>", "- <>, and then", "> # <> is hers", "ssh <> -p 2
   "an email address in %j is not scanned for, since its rule finds it again",
   (reply) => {
     const value = "odile.varga+vip@fern.example";
-    expect(follow(reply, value)).toEqual({ scans: 0, kept: [] });
+    expect(follow(reply, value)).toEqual({ scans: 0, missed: [0] });
     const start = reply.indexOf("<>");
     const findings = detector.scan(reply.replace("<>", value));
     expect(findings.some((found) => found.start <= start && found.end >= start + value.length)).toBe(true);
   },
 );
 
-test("one that runs into other text is checked, and its line is kept if it would be missed", () => {
-  expect(follow("Saved as <>2", "odile@fern.example")).toEqual({ scans: 1, kept: ["Saved as odile@fern.example2"] });
+test("one that runs into other text is checked, and is reported if it would be missed", () => {
+  expect(follow("Saved as <>2", "odile@fern.example")).toEqual({ scans: 1, missed: [1] });
 });
