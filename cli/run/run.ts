@@ -1,11 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Failure } from "../failure.ts";
 import { HOST } from "../local/runtime.ts";
-import { StateFolder } from "../local/state-folder.ts";
 import { clearProgress, note, progress, report, warn } from "../output.ts";
 import { agentIn } from "./agents/agents.ts";
 import type { Environment } from "./agents/setup.ts";
@@ -15,6 +14,12 @@ import { describeRun, summarize } from "./summary.ts";
 
 /** Shells add this to the number of the signal that ended a command. */
 const SIGNAL_EXIT = 128;
+
+function writeJson(path: string, content: object): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, JSON.stringify(content));
+  return path;
+}
 
 /** Runs a command on this terminal, and gives its exit code. */
 async function runToEnd([program, ...args]: string[], pointed: Environment = {}): Promise<number> {
@@ -49,11 +54,11 @@ export async function run(command: string[], options: GatewayOptions & { json?: 
   progress("Starting Weir…");
   const gateway = await openGateway(options, providers);
   const doorway = await openDoorway(gateway, setup);
-  const scratch = new StateFolder(mkdtempSync(join(tmpdir(), "weir-run-")));
+  const scratch = mkdtempSync(join(tmpdir(), "weir-run-"));
   try {
     const { env, args } = setup.launch({
       baseUrl: (upstream) => `${doorway.url}/${upstream}${providers[upstream].version}`,
-      write: (name, content) => scratch.write(name, content),
+      write: (name, content) => writeJson(join(scratch, name), content),
     });
     clearProgress();
     const startedAt = Date.now();
@@ -65,7 +70,7 @@ export async function run(command: string[], options: GatewayOptions & { json?: 
     process.exitCode = exitCode;
   } finally {
     doorway.close();
-    rmSync(scratch.path, { recursive: true });
+    rmSync(scratch, { recursive: true });
     await gateway.release();
   }
 }

@@ -115,7 +115,7 @@ describe.each(AGENTS)("$name", (agent) => {
       const { files, raw, sessions } = await rewriteUnder({ extends: ["coding-agent"] });
       expect(files[".env"]).toBe(FILES[".env"].replace("3000", "3001"));
       expect(PLANTED.filter((value) => raw.includes(value))).toEqual([]);
-      expect([...sessions]).toEqual([agent.namesSession ? expect.any(String) : undefined]);
+      expect([...sessions]).toEqual([expect.any(String)]);
     });
 
     it("is stopped under another policy, by an error that names the preset", async () => {
@@ -123,6 +123,16 @@ describe.each(AGENTS)("$name", (agent) => {
       expect(files[".env"]).toBe(FILES[".env"]);
       expect(outcomes[0].output).toContain("coding-agent");
     });
+  });
+
+  it.runIf(agent.name === "gemini")("works and resumes with a key that its settings do not choose", async () => {
+    const { env, files } = agent.own(stage.provider.url, KEY);
+    const settings = { ...(files![".gemini/settings.json"] as object), security: { folderTrust: { enabled: false } } };
+    const runs = [agent.start(prompt("rewrite")), agent.runs(prompt)[1]];
+    const done = await stage.perform({ env, files: { ".gemini/settings.json": settings } }, runs, weirRun);
+    expect(done.files[".env"], done.outcomes[0].output).toBe(FILES[".env"].replace("3000", "3001"));
+    expect(done.requests.at(-1)!.seen.prompts.join()).toMatch(/TASK-rewrite.*TASK-resume/s);
+    expect(done.settings).toEqual(done.settingsBefore);
   });
 
   it.runIf(agent.login)("works with the user's login", async () => {

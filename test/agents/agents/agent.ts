@@ -44,8 +44,6 @@ export interface Agent {
   /** The tokens at which it compacts by itself. */
   fullAt?: number;
   asksForSummary: RegExp;
-  /** By its recipe, it sends a session header. */
-  namesSession?: true;
   /** A made-up login in the place of a key, and the upstream of `weir run` that takes it. */
   login?(): Pointing & { upstream: string; protocol: string; token: string };
 }

@@ -29,6 +29,13 @@ export const aider: Agent = {
   own: (provider, key) => ({
     env: { OPENAI_API_KEY: key, OPENAI_API_BASE: `${provider}/v1`, LITELLM_LOCAL_MODEL_COST_MAP: "True" },
   }),
+  recipe: (weir, key) => ({
+    ...aider.own(weir, key),
+    files: {
+      ".aider.model.settings.yml":
+        "- name: aider/extra_params\n  extra_params: { extra_headers: { x-weir-session: shop } }\n",
+    },
+  }),
   start: (prompt) => start(prompt, ".env"),
   runs: (prompt) => [
     start(prompt("files"), ...Object.keys(FILES)),

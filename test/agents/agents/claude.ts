@@ -32,7 +32,6 @@ export const claude: Agent = {
     start("/compact", "--resume", SESSION),
     start(prompt("summary"), "--resume", SESSION, "--fork-session"),
   ],
-  namesSession: true,
   asksForSummary: /create a detailed summary/,
   tools: (repository) => ({
     *read(path) {

@@ -73,7 +73,6 @@ export const codex: Agent = {
     ["exec", "fork", "LAST_THREAD", prompt("fork")],
     ["exec", "resume", "--last", prompt("summary")],
   ],
-  namesSession: true,
   fullAt: FULL_AT,
   asksForSummary: /CONTEXT CHECKPOINT COMPACTION/,
   tools: () => ({

@@ -27,7 +27,6 @@ export const gemini: Agent = {
     const { env, files } = gemini.own(weir, key);
     return { env: { ...env, GEMINI_CLI_CUSTOM_HEADERS: "x-weir-session: 1" }, files };
   },
-  namesSession: true,
   login: () => ({
     upstream: "code-assist",
     protocol: "gemini",

@@ -34,7 +34,6 @@ export const opencode: Agent = {
     ["run", "--continue", "--fork", prompt("fork")],
     ["run", "--continue", "--fork", prompt("summary")],
   ],
-  namesSession: true,
   fullAt: CONTEXT,
   asksForSummary: /summariz(?:e|ation|ing).{0,40}(?:conversation|coding session|agent)/is,
   tools: (repository) => ({
