@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import OpenAI from "openai";
@@ -8,6 +6,7 @@ import { chat, chunk } from "../../shared/protocols/drivers/chat.ts";
 import { CHAT, conversation, email, newSession, repeating, say, saying } from "../../support/chat.ts";
 import { fakeKey, placeholdersIn } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
+import { storedFiles } from "../../support/stored-files.ts";
 import { MockUpstream, openStream, sse } from "../../support/upstream.ts";
 
 const gateway = useGateway();
@@ -240,13 +239,10 @@ describe("8. no raw value at rest", () => {
     const audit = JSON.stringify((await own.admin("POST", "/audit/query", {})).body);
 
     const { stateDir, logs } = gateway.runtime;
-    const files = readdirSync(stateDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const stored = files.map(
-      ({ parentPath, name }) => name + readFileSync(join(parentPath, name), "latin1").replaceAll("\0", ""),
-    );
+    const stored = storedFiles(stateDir);
     const canaries = new RegExp(["thornwick", key, "0532 0130", "555 0132", own.key, own.credential].join("|"));
     expect([...shown, audit, ...logs, ...stored].filter((text) => canaries.test(text))).toEqual([]);
-    expect(files.length).toBeGreaterThan(5);
+    expect(stored.length).toBeGreaterThan(5);
   });
 });
 

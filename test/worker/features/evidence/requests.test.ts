@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { Weir } from "../../../../client/index.ts";
 import { chunk } from "../../../shared/protocols/drivers/chat.ts";
 import { CHAT, conversation, say, saying } from "../../../support/chat.ts";
 import { placeholdersIn } from "../../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
+import { storedFiles } from "../../../support/stored-files.ts";
 import { openStream } from "../../../support/upstream.ts";
 import { INCOME, INJURY, income, injury, sessionWith, usesOf } from "./records.ts";
 
@@ -290,8 +289,7 @@ it("survives a restart, with nothing readable at rest or in records", async () =
   expect(sent()).toContain("withheld");
   const { stateDir, logs } = gateway.runtime;
   const record = await tenant.recordOf(response);
-  const files = readdirSync(stateDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const kept = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
+  const kept = storedFiles(stateDir);
   const listed = (await tenant.admin("GET", `/sessions/${record.session}/evidence`)).body;
   expect(listed.evidence).toHaveLength(1);
   for (const text of [...kept, ...logs, sent(), JSON.stringify([record, listed])])

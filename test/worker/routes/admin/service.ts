@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type AdminReply, type Runtime, type RuntimeOptions, startRuntime } from "../../../support/runtime.ts";
+import { storedFiles } from "../../../support/stored-files.ts";
 
 export interface TestTenant {
   id: string;
@@ -48,8 +47,7 @@ export async function startService(options: RuntimeOptions = {}): Promise<Servic
   }
 
   function traces(): string {
-    const files = readdirSync(runtime.stateDir, { recursive: true, withFileTypes: true }).filter((f) => f.isFile());
-    const contents = files.map(({ parentPath, name }) => name + readFileSync(join(parentPath, name), "latin1"));
+    const contents = storedFiles(runtime.stateDir);
     return [...contents, ...runtime.logs].join("\n");
   }
 
