@@ -2,7 +2,7 @@ import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
 import { isNotation } from "./code/notation.ts";
-import type { Surroundings } from "./code/passages.ts";
+import type { TextBefore } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
 import { DATA_TYPES } from "./data-types.ts";
 import { mayBeDressed, Undresser, undress } from "./decoration/undress.ts";
@@ -88,7 +88,7 @@ export class Finder {
     );
   }
 
-  #find(text: string, place: Place | undefined, depth: number, around?: Surroundings): Finding[] {
+  #find(text: string, place: Place | undefined, depth: number, around?: TextBefore): Finding[] {
     const found = this.#byRules(text, place, depth);
     for (const finding of this.inProse(text, place, around)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
@@ -123,7 +123,7 @@ export class Finder {
     return found;
   }
 
-  inProse(text: string, place?: Place, around?: Surroundings): Finding[] {
+  inProse(text: string, place?: Place, around?: TextBefore): Finding[] {
     if (!this.readsProse) return [];
     const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
     const labelled = place?.definition ? [] : findByLabels(text);

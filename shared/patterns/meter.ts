@@ -1,13 +1,13 @@
 import { Refusal } from "../base/refusal.ts";
 
 /** A step is about as much work as moving one thread over one character. */
-export interface Allowance {
+export interface StepAllowance {
   stepsPerChar: number;
   /** For texts that take more than their length earns, and for learning a prefilter's states. */
   spareSteps: number;
 }
 
-const USUAL: Allowance = { stepsPerChar: 64, spareSteps: 16_000_000 };
+const USUAL: StepAllowance = { stepsPerChar: 64, spareSteps: 16_000_000 };
 const MAX_STEPS_PER_TEXT = 128_000_000;
 /** A text's matches are all in memory at once, before any is judged. */
 const MAX_MATCHES_PER_TEXT = 400_000;
@@ -22,7 +22,7 @@ export class TooMuchWork extends Refusal {}
 export class Meter {
   readonly #subject: string;
   readonly #remedy: string;
-  readonly #allowance: Allowance;
+  readonly #allowance: StepAllowance;
   #steps: number;
 
   constructor(subject: string, remedy: string, allowance = USUAL) {

@@ -1,6 +1,6 @@
 import { Refusal } from "../base/refusal.ts";
 import type { CharSet } from "./char-set.ts";
-import { type Allowance, Meter } from "./meter.ts";
+import { Meter, type StepAllowance } from "./meter.ts";
 import type { Pattern } from "./parse.ts";
 import { PatternSet } from "./pattern-set.ts";
 import { NODE_BYTES } from "./program.ts";
@@ -42,7 +42,7 @@ export interface OwnOptions {
   subject: string;
   adapt?(pattern: Pattern): Pattern;
   matchSteps?(index: number): number;
-  allowance?: Allowance;
+  allowance?: StepAllowance;
 }
 
 /** Compiles what a tenant wrote, with its work and memory bounded. */

@@ -26,12 +26,12 @@ export function holdsText(root: JsonNode): boolean {
   return found;
 }
 
-export interface Released {
+export interface ReleasedEvent {
   root: JsonNode;
   json: string;
 }
 
-export const eventOf = ({ root, json }: Released): ServerEvent => ({
+export const eventOf = ({ root, json }: ReleasedEvent): ServerEvent => ({
   event: /^[\w.]+$/.exec(root.get("type")?.string ?? "")?.[0],
   data: json,
 });
@@ -59,11 +59,11 @@ export class UnknownEvents {
     this.#held.set(owner, held);
   }
 
-  releaseAll(): Released[] {
+  releaseAll(): ReleasedEvent[] {
     return [...this.#held.keys()].flatMap((owner) => this.release(owner));
   }
 
-  release(owner: number | undefined): Released[] {
+  release(owner: number | undefined): ReleasedEvent[] {
     const roots = this.#held.get(owner);
     if (!roots) return [];
     this.#held.delete(owner);

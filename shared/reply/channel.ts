@@ -32,7 +32,7 @@ export class Channel {
     this.#context = context;
     this.#use = use;
     this.#editor = new Editor(context, use);
-    if (use.kind !== "sealed" && context.values.size > 0 && !context.options.observe) {
+    if (use.kind !== "sealed" && context.values.size > 0) {
       const schema = context.schemaFor(use);
       this.#urls = new UrlRestorer(context, use);
       if (!context.mentions.holds(NOTE)) this.#note = new NoteRemover(use);

@@ -56,7 +56,7 @@ export interface ReplyOptions {
   /** What the session can still spend on showing tool-found values. */
   budget?: Units;
   /** Count everything, but redact only the tenant's own credentials. */
-  observe?: boolean;
+  countOnly?: boolean;
   /** Values that a reviewer or the judge has cleared. */
   pardoned?: ReadonlySet<string>;
   keepTranscripts?: boolean;
@@ -164,7 +164,7 @@ export class ReplyContext {
     if (!strategy || finding.public || (finding.generic && use.kind === "arguments")) return undefined;
     if (this.options.pardoned?.has(value) || (type !== "secret" && this.values.wasGiven(value))) return undefined;
     if (!this.repeating) this.tally.add({ direction: "reply", type, rule, action: strategy, field: "" }, 1, 0);
-    if (this.options.observe && rule !== "credential") return undefined;
+    if (this.options.countOnly && rule !== "credential") return undefined;
     this.redactions++;
     return strategy;
   }

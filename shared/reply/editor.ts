@@ -54,11 +54,11 @@ export class Editor {
       this.#finders.push(rules.detector.stream(rules.types));
       if (context.values.literals) this.#finders.push(new LiteralSpotter(context.values.literals));
     }
-    if (use.kind === "arguments" && !options.observe && !context.repeating)
+    if (use.kind === "arguments" && !options.countOnly && !context.repeating)
       this.#guard = new CallGuard(context, use.tool);
-    if (use.kind === "text" && !use.json && !use.reasoning && !options.observe) this.#code = new CodeBlocks();
+    if (use.kind === "text" && !use.json && !use.reasoning && !options.countOnly) this.#code = new CodeBlocks();
     const expectsMarkers = use.kind === "arguments" || context.values.size > 0 || context.mentions.anyPlaceholder;
-    if (use.kind !== "sealed" && expectsMarkers && !options.observe)
+    if (use.kind !== "sealed" && expectsMarkers && !options.countOnly)
       this.#markers = new MarkerSpotter(context.labels, context.values);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };

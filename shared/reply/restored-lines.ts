@@ -3,8 +3,8 @@ import { mayHoldPlaceholder } from "../decide/placeholders/placeholder.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import type { Release } from "./editor.ts";
 
-export type Kind = Pick<Finding, "type" | "rule">;
-export type RestoredSpan = Span & Kind;
+export type ValueKind = Pick<Finding, "type" | "rule">;
+export type RestoredSpan = Span & ValueKind;
 
 /** A line of a reply as the client got it, with the restored values in it that no detector would find again. */
 export interface RestoredLine {
@@ -45,8 +45,8 @@ function findsItself({ start, end, rule }: RestoredSpan, line: string): boolean 
 export class RestoredLines {
   readonly #detector: Detector;
   readonly #found: (line: RestoredLine) => void;
-  readonly #kinds = new Map<string, Kind>();
-  #lastKind: Kind | undefined;
+  readonly #kinds = new Map<string, ValueKind>();
+  #lastKind: ValueKind | undefined;
   #text = "";
   #spans: RestoredSpan[] = [];
 

@@ -3,8 +3,8 @@ import { entryOf } from "../../shared/base/tables.ts";
 import type { CallerLimits } from "../../shared/policy/effective.ts";
 import { type Caller, refFor } from "../objects/tenant/caller.ts";
 import { checkRate } from "../objects/tenant/rate.ts";
-import { type Arrival, type CallContext, ClientConnection, withNames } from "./context.ts";
-import { isObserving, refuseByPolicy } from "./mode.ts";
+import { type Arrival, type CallContext, ClientConnection, refuseByPolicy, withNames } from "./context.ts";
+import { MODES } from "./mode.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Weir's own, then Claude Code's, opencode's, and Codex's in its new and old spelling. */
@@ -22,7 +22,8 @@ const SESSION_HEADERS = [
 export function openCall(arrival: Arrival, caller: Caller, requestId: string): CallContext {
   const { request, env, background, hooks } = arrival;
   const at = Date.now();
-  const recorder = new Recorder(request, caller, { requestId, at, observed: isObserving(caller) || undefined });
+  const mode = MODES[caller.tenant.policy.settings.mode];
+  const recorder = new Recorder(request, caller, { requestId, at, observed: mode.observed });
   return {
     request,
     env,
@@ -36,6 +37,7 @@ export function openCall(arrival: Arrival, caller: Caller, requestId: string): C
     session: undefined,
     subject: undefined,
     limits: {},
+    mode,
     dryRun: false,
     client: new ClientConnection(request),
     recorder,

@@ -4,6 +4,7 @@ import type { Caller } from "../objects/tenant/caller.ts";
 import type { Background, Env } from "../platform/env.ts";
 import { asRefusal } from "../platform/failures.ts";
 import type { Hooks } from "./hooks.ts";
+import type { Mode } from "./mode.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** A request as it reaches the Worker, with the features that may have a say in it. */
@@ -22,6 +23,7 @@ export interface CallContext extends Arrival, Readonly<Caller> {
   readonly session?: string;
   readonly subject?: string;
   readonly limits: CallerLimits;
+  readonly mode: Mode;
   readonly dryRun: boolean;
   readonly client: ClientConnection;
   readonly recorder: Recorder;
@@ -74,6 +76,10 @@ export function withNames(call: CallContext, names: Pick<CallContext, "session" 
   call.recorder.describe(names);
   return { ...call, ...names };
 }
+
+/** Whether this throws depends on the mode. */
+export const refuseByPolicy = ({ mode, recorder }: CallContext, refusal: Refusal): void =>
+  mode.refuse(refusal, recorder);
 
 /** Lets work go on after the reply. Its failure is logged, and is not the caller's. */
 export function later({ background }: Arrival, work: Promise<unknown>): void {

@@ -3,17 +3,16 @@ import { Refusal } from "../../shared/base/refusal.ts";
 import { applyEdits, type Edit } from "../../shared/base/text.ts";
 import type { Action } from "../../shared/policy/common-schema.ts";
 import type { Destination } from "../../shared/policy/effective.ts";
-import { shareDisclosed, toPoints } from "../../shared/policy/price.ts";
+import { toPoints } from "../../shared/policy/price.ts";
 import { BYTES_PER_REWRITE_CHAR } from "../../shared/read/cost.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
 import { holdRecord } from "../objects/audit/writer.ts";
 import type { Additions, Decided } from "../objects/session/client.ts";
 import { makeRoom } from "../platform/memory.ts";
-import { type CallContext, later, withNames } from "./context.ts";
+import { type CallContext, later, refuseByPolicy, withNames } from "./context.ts";
 import { findAndDecide, openingOf, type Unsaved } from "./decide.ts";
 import { preparePolicy } from "./effective-policy.ts";
-import { goesAsSent, isObserving, mayBeHeld, refuseByPolicy } from "./mode.ts";
 
 /** Texts that are about to go somewhere, body first. */
 export interface Disclosure {
@@ -48,12 +47,12 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
     findAndDecide(call, policy, passages, { ...additions, ...more });
   let decided = await decide();
   if (call.subject === undefined && decided.subject !== undefined) call = withNames(call, { subject: decided.subject });
-  for (const { appeal } of mayBeHeld(call) ? call.hooks : []) {
+  for (const { appeal } of call.mode.mayIntervene && !call.dryRun ? call.hooks : []) {
     if (appeal && decided.kind === "refused") decided = await appeal(call, decided, decide);
   }
   if (call.dryRun) return { kind: "dryRun", report: dryRunReport(call, disclosure, decided) };
   call.recorder.decided(decided, destination.sink);
-  if (decided.kind === "refused" && !goesAsSent(call, decided))
+  if (decided.kind === "refused" && !call.mode.goesAsSent(decided))
     return { kind: "refused", refusal: Refusal.from(decided.refusal) };
 
   if (givesAway(call, destination, decided)) await putOnRecord(call);
@@ -104,7 +103,7 @@ function rewrite(
   makeRoom(chars * BYTES_PER_REWRITE_CHAR);
   let next = 0;
   const edits = documents.map((document) => {
-    if (decided.kind === "refused" || goesAsSent(call, decided)) return [];
+    if (decided.kind === "refused" || call.mode.goesAsSent(decided)) return [];
     const first = next;
     next += document.passages.length;
     return document.edits(decided.rewrites.slice(first, next));
@@ -116,7 +115,7 @@ function rewrite(
 const givesAway = (call: CallContext, { kind }: Destination, { summary }: Decided): boolean =>
   kind !== "agent" &&
   (Boolean(call.recorder.record.unscanned) ||
-    summary.findings.some(({ action }) => isObserving(call) || shareDisclosed(action as Action) > 0));
+    summary.findings.some(({ action }) => call.mode.givesAway(action as Action)));
 
 /** A session has stored the record with the charge, so its call need not wait for the log as well. */
 async function putOnRecord(call: CallContext): Promise<void> {
@@ -132,7 +131,7 @@ function dryRunReport(call: CallContext, { destination, documents }: Disclosure,
   const message = decided.kind === "refused" ? decided.refusal.message : undefined;
   // What a tool or a display would get holds restored values, which a dry run has not paid for.
   const showsBody =
-    ["model", "store"].includes(destination.kind) && (decided.kind === "passed" || goesAsSent(call, decided));
+    ["model", "store"].includes(destination.kind) && (decided.kind === "passed" || call.mode.goesAsSent(decided));
   const body = showsBody ? rewrite(call, documents, decided).texts[0] : undefined;
   return { verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings, evidence, observed, message, body };
 }

@@ -8,12 +8,12 @@ import { Line } from "./line.ts";
  */
 export type Setting = "prose" | "beside-code" | "in-code";
 
-export interface Passage extends Span {
+export interface ProseSpan extends Span {
   setting: Setting;
 }
 
 /** What a text no longer shows of where it stood. */
-export interface Surroundings {
+export interface TextBefore {
   /** The end of the decoration before the line that starts at this offset, such as `// `. */
   marginAt?(lineStart: number): string;
   /** It is a piece of a stream, with code shortly before it. */
@@ -54,7 +54,7 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
 }
 
 /** Reads a text's lines one at a time, and gives nothing after the last. */
-function lineReader(text: string, { marginAt }: Surroundings): () => ReadLine | undefined {
+function lineReader(text: string, { marginAt }: TextBefore): () => ReadLine | undefined {
   const line = new Line();
   let next = 0;
   let wasHashed = false;
@@ -74,13 +74,13 @@ function lineReader(text: string, { marginAt }: Surroundings): () => ReadLine | 
   };
 }
 
-function addPassage(passages: Passage[], { start, end }: Span, setting: Setting): void {
+function addPassage(passages: ProseSpan[], { start, end }: Span, setting: Setting): void {
   const last = passages[passages.length - 1];
   if (passages.length > 0 && last.end === start && last.setting === setting) last.end = end;
   else passages.push({ start, end, setting });
 }
 
-function addLine(passages: Passage[], line: ReadLine, isAmidCode: boolean): void {
+function addLine(passages: ProseSpan[], line: ReadLine, isAmidCode: boolean): void {
   const { kind } = line;
   if (kind === "code" || (kind === "maybe-code" && isAmidCode))
     for (const literal of line.literals) addPassage(passages, literal, "in-code");
@@ -89,8 +89,8 @@ function addLine(passages: Passage[], line: ReadLine, isAmidCode: boolean): void
 }
 
 /** The parts of a text that are written for people, in order. What lies between them is code. */
-export function passagesOf(text: string, surroundings: Surroundings = {}): Passage[] {
-  const passages: Passage[] = [];
+export function passagesOf(text: string, surroundings: TextBefore = {}): ProseSpan[] {
+  const passages: ProseSpan[] = [];
   const readLine = lineReader(text, surroundings);
   // The lines within reach of the current one are those from `behind` on.
   const lines: ReadLine[] = [];
@@ -141,5 +141,5 @@ const CODE_SIGN = /[\n=({}[;$/*#>]|::|&&/;
 const CODE_START = /^\s*(?:["']|from |import )/;
 const mayBeCode = (text: string): boolean => (CODE_MARKS.isIn(text) && CODE_SIGN.test(text)) || CODE_START.test(text);
 
-export const mayHoldCode = (text: string, surroundings?: Surroundings): boolean =>
+export const mayHoldCode = (text: string, surroundings?: TextBefore): boolean =>
   surroundings?.followsCode === true || surroundings?.marginAt !== undefined || mayBeCode(text);

@@ -1,15 +1,15 @@
 import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Span } from "../../base/text.ts";
-import { type Passage, passagesOf, type Surroundings } from "./passages.ts";
+import { type ProseSpan, passagesOf, type TextBefore } from "./passages.ts";
 
 /** A text less its code: the passages that are written for people, one to a line, with a way back to the source. */
 export class Prose {
   readonly text: string;
-  readonly passages: Passage[];
+  readonly passages: ProseSpan[];
   /** Where each passage starts in `text`. */
   readonly #starts: number[] = [];
 
-  constructor(source: string, around?: Surroundings) {
+  constructor(source: string, around?: TextBefore) {
     this.passages = passagesOf(source, around);
     let text = "";
     let covered = 0;
@@ -24,7 +24,7 @@ export class Prose {
   }
 
   /** Where a span of `text` is in the source, and in which setting it begins. */
-  locate({ start, end }: Span): Passage {
+  locate({ start, end }: Span): ProseSpan {
     const first = lastAtOrBefore(this.#starts, start);
     let last = first;
     const passages = this.passages;

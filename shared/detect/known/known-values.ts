@@ -9,7 +9,7 @@ import { LONE_CHARACTER } from "./han-name-parts.ts";
 import { isSpacedPlausibly, match, type Setting, UNMISTAKABLE_LENGTH } from "./match.ts";
 import { mergeFindings } from "./merge.ts";
 import { HAN } from "./name-aliases.ts";
-import { areSameShape, groupOfShape, hashSpelling, type Shape, STRICTNESSES, shapeOf } from "./spelling.ts";
+import { type AliasTraits, areSameShape, groupOfShape, hashSpelling, STRICTNESSES, shapeOf } from "./spelling.ts";
 import { isEscapeLetter, plainOf, UnitReader } from "./units.ts";
 
 const OTHER = 0;
@@ -233,11 +233,11 @@ export class KnownValues {
     return this.#starts.find(hash) !== undefined || (this.#parent ? this.#parent.#hasStart(hash) : false);
   }
 
-  #shapesAt(text: string, start: number, end: number, hash: number): Shape[] {
-    const shapes: Shape[] = [];
+  #shapesAt(text: string, start: number, end: number, hash: number): AliasTraits[] {
+    const shapes: AliasTraits[] = [];
     for (const strictness of STRICTNESSES) {
       this.#ends.find(strictness === "letters" ? hash : hashSpelling(text, start, end, strictness), (item) => {
-        const shape: Shape | undefined = this.#shapes.items[item - 1];
+        const shape: AliasTraits | undefined = this.#shapes.items[item - 1];
         if (shape?.strictness === strictness) shapes.unshift(shape);
         return false;
       });

@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import { NAME_HANDLE, NAME_PART } from "./alias.ts";
 import { isEverydayWord, isNameFirst } from "./everyday.ts";
-import type { Shape } from "./spelling.ts";
+import type { AliasTraits } from "./spelling.ts";
 import { percentDecoded } from "./units.ts";
 
 /** What is known of a text from outside it. */
@@ -39,7 +39,7 @@ const GOES_ON_AS_TITLE = /^ [A-Z][A-Za-z]/;
 const GOES_ON_AS_WORD = /^ (?:of|you|I|we|it|the|this|that|these|a|an|my|your|all|be)\b/;
 
 /** What may stand between the letters and digits of a value that is spelled freely. */
-export function isSpacedPlausibly({ type, hasSpace, hasComma }: Shape, found: string): boolean {
+export function isSpacedPlausibly({ type, hasSpace, hasComma }: AliasTraits, found: string): boolean {
   const gaps = percentDecoded(found).replace(/\\+[nrt]/g, "\n");
   if (type === "address") return !/["|\t<>{}[\]=]/.test(gaps);
   if (/[,，]/.test(gaps) && !hasComma) return false;
@@ -75,7 +75,7 @@ const isNamespace = (text: string, { start, end }: Span): boolean =>
 const standsAlone = (before: string, after: string): boolean =>
   !/(?<!\\|%2)[\w/]$|\w[.\\-]$|\d[,:]$/.test(before) && !/^(?:[\w/\\]|[.-]\w|[,:]\d)/.test(after);
 
-function isInReach({ reach, type }: Shape, text: string, span: Span, setting: Setting): boolean {
+function isInReach({ reach, type }: AliasTraits, text: string, span: Span, setting: Setting): boolean {
   if (type === "person" && !setting.restored && isDate(text, span)) return false;
   if (reach === "anywhere" || reach === "handle") return reach === "anywhere";
   const before = text.slice(Math.max(0, span.start - CUE_CHARS), span.start);
@@ -102,7 +102,7 @@ function lengthOf(punctuation: string, isAtEdge: (spelling: string) => boolean):
   return [punctuation, encoded, punctuation.replace(/./g, "\\$&")].find(isAtEdge)?.length;
 }
 
-function withPunctuation(shape: Shape, text: string, { start, end, letters }: Candidate): Span | undefined {
+function withPunctuation(shape: AliasTraits, text: string, { start, end, letters }: Candidate): Span | undefined {
   if (shape.type === "phone") {
     const prefix = PHONE_PREFIX.exec(text.slice(Math.max(0, start - 12), start))?.[0] ?? "";
     const isUnclosed = prefix.includes("(") && !(prefix + text.slice(start, end)).includes(")");
@@ -118,7 +118,7 @@ function withPunctuation(shape: Shape, text: string, { start, end, letters }: Ca
 }
 
 /** The finding that a candidate is, if it is spelled as its alias may be and stands where that counts. */
-export function match(shape: Shape, text: string, candidate: Candidate, setting: Setting): Finding | undefined {
+export function match(shape: AliasTraits, text: string, candidate: Candidate, setting: Setting): Finding | undefined {
   const { start, end, letters, closes } = candidate;
   const found = text.slice(start, end);
   const { type, rule } = shape;

@@ -4,7 +4,7 @@ import { VISIBLE } from "./parts.ts";
 import { plainOf, UnitReader } from "./units.ts";
 
 /** What is kept of an alias beside its hashes. Many aliases share one. */
-export interface Shape extends Omit<Alias, "text"> {
+export interface AliasTraits extends Omit<Alias, "text"> {
   /** The punctuation before its first letter or digit, and after its last. */
   lead: string;
   trail: string;
@@ -40,7 +40,7 @@ export function shapeOf(
   { text, type, rule, strictness, reach, startsHandle }: Alias,
   start: number,
   end: number,
-): Shape {
+): AliasTraits {
   const inside = strictness === "letters" ? text.slice(start, end) : "";
   const hasSpace = SPACE.test(inside);
   const hasComma = COMMA.test(inside);
@@ -57,10 +57,10 @@ export function shapeOf(
   };
 }
 
-export const groupOfShape = ({ lead, rule, trail }: Shape): string => lead + rule + trail;
+export const groupOfShape = ({ lead, rule, trail }: AliasTraits): string => lead + rule + trail;
 
 /** For shapes of one group. */
-export const areSameShape = (a: Shape, b: Shape): boolean =>
+export const areSameShape = (a: AliasTraits, b: AliasTraits): boolean =>
   a.type === b.type &&
   a.strictness === b.strictness &&
   a.reach === b.reach &&

@@ -11,7 +11,7 @@ export const FOREIGN = 4;
 /** Whatever stands between "我叫" and the next mark. */
 export const INTRODUCED = 5;
 
-export type Visitor = (start: number, end: number, kind: number) => void;
+export type CandidateVisitor = (start: number, end: number, kind: number) => void;
 
 const LONGEST_FOREIGN_UNITS = 24;
 
@@ -57,7 +57,7 @@ function endsAWord(text: Characters, at: number): boolean {
 /** Whether the character spells foreign sounds and little else, so that no name begins or ends next to it. */
 const isOnlySound = (traits: number): boolean => soundOf(traits) >= 6 && aloneOf(traits) < 4;
 
-function visitNative(text: Characters, at: number, visit: Visitor): void {
+function visitNative(text: Characters, at: number, visit: CandidateVisitor): void {
   const { traits } = text;
   const family = familyOf(traits[at]);
   if (text.unit(at - 1) === SURNAMED || (family >= 2 && TITLES.beginsAt(text, at + 1))) visit(at, at + 1, FAMILY);
@@ -90,7 +90,7 @@ function soundsEnd(text: Characters, start: number): number {
 }
 
 /** Offers the run, and the run less a few characters at either end, which may belong to the words around it. */
-function visitForeign(text: Characters, runStart: number, runEnd: number, visit: Visitor): void {
+function visitForeign(text: Characters, runStart: number, runEnd: number, visit: CandidateVisitor): void {
   const { traits } = text;
   const whole = text.word(runStart, runEnd);
   if (frequencyOf(whole) >= 3 && personOf(whole) < 4) return;
@@ -112,14 +112,14 @@ function visitForeign(text: Characters, runStart: number, runEnd: number, visit:
   }
 }
 
-function visitIntroduced(text: Characters, start: number, visit: Visitor): void {
+function visitIntroduced(text: Characters, start: number, visit: CandidateVisitor): void {
   let end = start;
   while (end - start <= LONGEST_INTRODUCED_UNITS && (text.isHan(end) || text.unit(end) === MIDDLE_DOT)) end++;
   if (end - start >= 2 && end - start <= LONGEST_INTRODUCED_UNITS) visit(start, end, INTRODUCED);
 }
 
 /** Offers every span that might be a name, roughly from left to right. */
-export function visitCandidates(text: Characters, visit: Visitor): void {
+export function visitCandidates(text: Characters, visit: CandidateVisitor): void {
   const { traits } = text;
   let soundsSeen = 0;
   for (let at = MARGIN; at < text.end; at++) {

@@ -1,7 +1,7 @@
 import hanNetwork from "../../../rules/model/han-network.json";
 import latinNetwork from "../../../rules/model/latin-network.json";
 import type { Span } from "../../base/text.ts";
-import { mayHoldCode, type Surroundings } from "../code/passages.ts";
+import { mayHoldCode, type TextBefore } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
@@ -85,7 +85,7 @@ function tagWindows(text: string): Finding[] {
 const tagText = (text: string): Finding[] => (text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text));
 
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
-function tagProse(text: string, around?: Surroundings): Finding[] {
+function tagProse(text: string, around?: TextBefore): Finding[] {
   if (!mayHoldCode(text, around)) return tagText(text);
   const prose = new Prose(text, around);
   const found = tagText(prose.text);
@@ -98,7 +98,7 @@ function tagProse(text: string, around?: Surroundings): Finding[] {
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
-export function tag(text: string, place?: Place, around?: Surroundings): Finding[] {
+export function tag(text: string, place?: Place, around?: TextBefore): Finding[] {
   const found = tagProse(text, around);
   if (found.length === 0) return found;
   const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;

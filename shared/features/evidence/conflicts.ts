@@ -3,7 +3,7 @@ import type { EvidenceSettings } from "../../policy/purpose-schema.ts";
 import { isStore } from "../../policy/tools/sinks.ts";
 import type { EvidenceBook } from "./book.ts";
 import { namesIn, type Piece } from "./piece.ts";
-import { type EvidenceUse, RANKS, RULES, type Rule } from "./use.ts";
+import { type EvidenceRule, type EvidenceUse, RANKS, RULES } from "./use.ts";
 
 /** Where evidence is about to go. Reasoning and the answer go back to the caller, which has the evidence already. */
 export interface Outlet {
@@ -43,7 +43,7 @@ export interface Circumstances {
 const MEASURES = ["record", "granted", "review", "stop"] as const;
 
 export interface Conflict {
-  rule: Rule;
+  rule: EvidenceRule;
   risk: number;
   measure: (typeof MEASURES)[number];
   /** Names it for a reviewer's ruling, within its session. */
@@ -55,7 +55,8 @@ export interface Assessed extends Sighting {
   conflict?: Conflict;
 }
 
-export const mayBeWaived = (rule: Rule): boolean => RULES[rule].rank !== "law" && RULES[rule].rank !== "refusal";
+export const mayBeWaived = (rule: EvidenceRule): boolean =>
+  RULES[rule].rank !== "law" && RULES[rule].rank !== "refusal";
 
 function exceedsNeeds({ facets = new Set() }: Sighting, { settings, purpose }: Circumstances): boolean {
   const needs = entryOf(settings.purposes, purpose);
@@ -64,7 +65,7 @@ function exceedsNeeds({ facets = new Set() }: Sighting, { settings, purpose }: C
   return exceeds("type", needs?.types) || exceeds("field", needs?.fields);
 }
 
-function rulesBrokenBy(sighting: Sighting, around: Circumstances): Rule[] {
+function rulesBrokenBy(sighting: Sighting, around: Circumstances): EvidenceRule[] {
   const { piece, outlet, found } = sighting;
   const { book, settings, purpose, now } = around;
   const tagged = (tag: string): boolean => piece.tags.includes(tag);
@@ -73,7 +74,7 @@ function rulesBrokenBy(sighting: Sighting, around: Circumstances): Rule[] {
   const consent = book.consentOf(piece, purpose);
   const authorised = piece.purpose === purpose || among(piece.secondaryPurposes, purpose) || consent === "granted";
   const quoted = found === "content";
-  const broken: Record<Exclude<Rule, "no_linking">, boolean> = {
+  const broken: Record<Exclude<EvidenceRule, "no_linking">, boolean> = {
     restricted_tag: piece.tags.some((tag) => {
       const { onlyFor, neverTo } = entryOf(settings.tags, tag) ?? {};
       return (onlyFor !== undefined && !among(onlyFor, purpose)) || among(neverTo, outlet.name, outlet.sink);
@@ -94,7 +95,11 @@ function rulesBrokenBy(sighting: Sighting, around: Circumstances): Rule[] {
   return (Object.keys(broken) as (keyof typeof broken)[]).filter((rule) => broken[rule]);
 }
 
-function conflictOver(rule: Rule, { piece, outlet }: Sighting, { book, settings, purpose }: Circumstances): Conflict {
+function conflictOver(
+  rule: EvidenceRule,
+  { piece, outlet }: Sighting,
+  { book, settings, purpose }: Circumstances,
+): Conflict {
   const topic = JSON.stringify([piece.ref, rule, purpose, outlet.kind, outlet.name]);
   if (!mayBeWaived(rule)) return { rule, risk: 1, measure: "stop", topic };
   const risk = settings.risks[rule as keyof typeof settings.risks];

@@ -1,10 +1,10 @@
 import { type Assessed, alternativesTo, type Circumstances, mayBeWaived } from "./conflicts.ts";
 import type { Piece } from "./piece.ts";
-import { RULES, type Rule } from "./use.ts";
+import { type EvidenceRule, RULES } from "./use.ts";
 
 export type Language = "en" | "zh";
 
-const REASONS: Record<Rule, Record<Language, string>> = {
+const REASONS: Record<EvidenceRule, Record<Language, string>> = {
   restricted_tag: { en: "a rule for one of its tags forbids this use", zh: "其标签的规定禁止此用法" },
   expired: { en: "it has expired", zh: "它已过期" },
   withdrawn: { en: "its subject has withdrawn consent", zh: "数据主体已撤回同意" },
@@ -80,7 +80,7 @@ export function notesOn(conflicting: readonly Assessed[], around: Circumstances)
   return conflicting.map((each, index) => {
     const language = languageOf(each.piece, around);
     const { conflict, others, afresh, coarser, approval, end, instead } = WORDING[language];
-    const rule = each.conflict?.rule as Rule;
+    const rule = each.conflict?.rule as EvidenceRule;
     const usable = index < MAX_EXPLAINED ? alternativesTo(each, around, excluded).map(({ noteName }) => noteName) : [];
     const options = [
       usable.length > 0 && others(usable),

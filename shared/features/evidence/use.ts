@@ -20,7 +20,7 @@ export const RULES = {
   not_needed: { rank: "minimisation", kind: "minimisation" },
 } as const satisfies Record<string, { rank: (typeof RANKS)[number]; kind: (typeof CONFLICT_KINDS)[number] }>;
 
-export type Rule = keyof typeof RULES;
+export type EvidenceRule = keyof typeof RULES;
 
 /** One use of one piece of evidence, as a call's record keeps it. */
 export const useSchema = z.object({
@@ -33,7 +33,7 @@ export const useSchema = z.object({
   found: z.enum(["content", "citation", "judge", "stored_reply", "signed_reply"]).optional(),
   action: z.enum(["registered", "allowed", "recorded", "review", "granted", "withheld", "refused", "corrected"]),
   kind: z.enum(CONFLICT_KINDS).optional(),
-  rule: z.enum(Object.keys(RULES) as Rule[]).optional(),
+  rule: z.enum(Object.keys(RULES) as EvidenceRule[]).optional(),
   risk: z.number().optional(),
   reviewed: z.literal(true).optional().describe("It took a person's ruling, or waits for one."),
 });

@@ -5,7 +5,7 @@ import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { type Allowance, countUnions, widen } from "../schemas/widen.ts";
+import { countUnions, type UnionAllowance, widen } from "../schemas/widen.ts";
 import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
@@ -135,7 +135,7 @@ const MAX_UNIONS = 16;
 
 const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true";
 
-const allowanceFor = (schemas: JsonNode[]): Allowance => ({
+const allowanceFor = (schemas: JsonNode[]): UnionAllowance => ({
   unions: schemas.reduce((left, schema) => left - countUnions(schema), MAX_UNIONS),
 });
 

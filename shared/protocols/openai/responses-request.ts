@@ -5,7 +5,7 @@ import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
-import { type Declared, schemasOf } from "../schemas/declared.ts";
+import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
@@ -60,8 +60,8 @@ const tool: RequestShape = variants<Reader>(
 const tools: RequestShape = list(tool);
 
 /** Tools also stand in namespaces, and in items that add them later. */
-const declaredIn = (holder: JsonNode, prefix = ""): Declared[] =>
-  itemsOf(holder.get("tools")).flatMap((each): Declared[] => {
+const declaredIn = (holder: JsonNode, prefix = ""): DeclaredSchema[] =>
+  itemsOf(holder.get("tools")).flatMap((each): DeclaredSchema[] => {
     const name = each.get("name")?.string;
     return [[prefix + name, each.get("parameters")], ...declaredIn(each, name === "functions" ? "" : `${name}.`)];
   });

@@ -6,7 +6,7 @@ import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { generatedMedia, sealed } from "../reply-shapes.ts";
 import { typedEvent } from "../shapes.ts";
-import { eventOf, holdsText, type Released, UnknownEvents } from "../unknown-events.ts";
+import { eventOf, holdsText, type ReleasedEvent, UnknownEvents } from "../unknown-events.ts";
 import { openAiError } from "./errors.ts";
 import { addressOf, closingEvents, cutItem, type Payload } from "./responses-endings.ts";
 import { isClientCall, TEXT_KINDS, type TextKind } from "./responses-items.ts";
@@ -173,7 +173,7 @@ export class ResponseStream implements EventRewriter {
     this.finished = true;
   }
 
-  #release(released: Released[]): void {
+  #release(released: ReleasedEvent[]): void {
     for (const { json } of released) this.#send(parseJson(json), opaque);
   }
 

@@ -2,10 +2,10 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { detach } from "../../base/text.ts";
 import type { Asked } from "../../reply/context.ts";
 
-export type Declared = [tool: string | undefined, schema: JsonNode | undefined];
+export type DeclaredSchema = [tool: string | undefined, schema: JsonNode | undefined];
 
 /** Copies a request's schemas for its reply, so that the body itself need not wait for the model. */
-export function schemasOf(tools: readonly Declared[], output: JsonNode | undefined): Asked {
+export function schemasOf(tools: readonly DeclaredSchema[], output: JsonNode | undefined): Asked {
   const copies = tools.flatMap(([tool, schema]): [string, string][] =>
     tool !== undefined && schema?.kind === "object" ? [[detach(tool), detach(schema.raw)]] : [],
   );

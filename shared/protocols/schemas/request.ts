@@ -5,7 +5,7 @@ import { applyEdits, byStart, type Edit } from "../../base/text.ts";
 import type { Codec } from "../../read/codecs.ts";
 import type { RequestShape } from "../../read/reader.ts";
 import { choicesOf, keywordOf, keywordsOf, typesOf } from "../../reply/schema/schema.ts";
-import { type Allowance, below, STRING_BOUNDS, widen } from "./widen.ts";
+import { below, STRING_BOUNDS, type UnionAllowance, widen } from "./widen.ts";
 
 const LISTS_CHOICES = /"(?:enum|const)"\s*:/;
 
@@ -27,7 +27,7 @@ function mendChoices(before: JsonNode, after: JsonNode): Edit[] {
 }
 
 const mended =
-  (allowance: Allowance | undefined): Codec =>
+  (allowance: UnionAllowance | undefined): Codec =>
   (edits, source) => {
     let text = applyEdits(source, edits);
     if (text !== source) text = applyEdits(text, mendChoices(parseJson(source), parseJson(text)).sort(byStart));
@@ -39,7 +39,10 @@ const mended =
  * The schema of a tool or of the output. One that the provider enforces is widened in every call, whatever the call
  * holds: tools come first in a prompt, so widening them when a value turns up would rewrite the history.
  */
-export function schemaOf(enforced: boolean, allowance: Allowance = { unions: Number.POSITIVE_INFINITY }): RequestShape {
+export function schemaOf(
+  enforced: boolean,
+  allowance: UnionAllowance = { unions: Number.POSITIVE_INFINITY },
+): RequestShape {
   return (node, reader) => {
     const widens = enforced && widen(node, { ...allowance }).length > 0;
     if (!(widens || LISTS_CHOICES.test(node.raw)) || !reader.mendsSchemas()) return reader.definition(node);

@@ -63,7 +63,7 @@ export const countUnions = (node: JsonNode): number =>
 const insert = (at: number, text: string): Edit => ({ start: at, end: at, text });
 
 /** How many more unions the provider takes. */
-export interface Allowance {
+export interface UnionAllowance {
   unions: number;
 }
 
@@ -71,7 +71,7 @@ export interface Allowance {
  * Lets each constrained field be a placeholder as well: `{"type":"integer"}` becomes
  * `{"anyOf":[{"type":"integer"},{"type":"string","pattern":…}]}`. What the model writes itself is enforced as before.
  */
-export function widen(node: JsonNode, allowance: Allowance, name = ""): Edit[] {
+export function widen(node: JsonNode, allowance: UnionAllowance, name = ""): Edit[] {
   const alternative = (like: JsonNode): string => {
     const type = /^[A-Z]/.test(like.get("type")?.string ?? "") ? "STRING" : "string";
     return JSON.stringify({ type, pattern: HOLDS_PLACEHOLDER });

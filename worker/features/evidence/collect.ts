@@ -9,7 +9,6 @@ import { upstreamTool } from "../../../shared/policy/tools/tool.ts";
 import type { ReadPassage } from "../../../shared/read/passage.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
 import type { CallContext } from "../../pipeline/context.ts";
-import { isObserving } from "../../pipeline/mode.ts";
 import { statedUseOf } from "./stated-use.ts";
 
 const ID_HASH_LENGTH = 8;
@@ -81,7 +80,8 @@ export function useWithResults(
   if (use.cited && session === undefined) {
     throw new Refusal("invalid_request", "Evidence belongs to a session, so x-weir-evidence needs x-weir-session.");
   }
-  if (Object.keys(policy.evidence.sources).length === 0 || (isObserving(call) && session === undefined)) return use;
+  if (Object.keys(policy.evidence.sources).length === 0 || (!call.mode.mayIntervene && session === undefined))
+    return use;
   const collected = passages.flatMap((passage, index) => {
     const source = isNew(index) ? sourceOf(call, policy, passage, index) : undefined;
     return source === undefined ? [] : submissionOf(call, source, passage, policy);

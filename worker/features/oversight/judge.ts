@@ -10,7 +10,6 @@ import { MODEL_PROTOCOLS } from "../../../shared/protocols/protocols.ts";
 import type { ReplyContext } from "../../../shared/reply/context.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import type { CallContext } from "../../pipeline/context.ts";
-import { isObserving } from "../../pipeline/mode.ts";
 import { send } from "../../pipeline/upstream.ts";
 import { requireText } from "../../platform/body.ts";
 import { logFailure } from "../../platform/failures.ts";
@@ -60,7 +59,7 @@ export async function judgeAfterwards(call: CallContext, context: ReplyContext):
   );
   const excerpts = uncertain.filter((_, index) => answers?.[index] !== false).map(({ excerpt }) => excerpt);
   if (excerpts.length === 0) return;
-  const freezes = tenant.policy.settings.judge?.freeze && session !== undefined && !isObserving(call);
+  const freezes = tenant.policy.settings.judge?.freeze && session !== undefined && call.mode.mayIntervene;
   if (freezes) await new SessionClient(env, tenant, session).amend({ status: "frozen" });
   const finding = answers
     ? "The judge found that a reply tried to disclose data."

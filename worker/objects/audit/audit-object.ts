@@ -10,7 +10,7 @@ import { loadAccount } from "../tenant/accounts.ts";
 import { tenantObject } from "../tenant/client.ts";
 import type { ShardName } from "./client.ts";
 import type { NewRecord } from "./log.ts";
-import type { Found, Search } from "./search-index.ts";
+import type { Found, RecordSearch } from "./search-index.ts";
 import { Shard } from "./shard.ts";
 import type { SessionSearch } from "./totals.ts";
 
@@ -61,7 +61,7 @@ export class AuditObject extends DurableObject<Env> {
     await this.#wakeBy(Date.now() + UPKEEP_DELAY_MS);
   }
 
-  async find(name: ShardName, search: Search): Promise<Found> {
+  async find(name: ShardName, search: RecordSearch): Promise<Found> {
     return (await this.#digested(name)).index.find(search);
   }
 

@@ -9,7 +9,7 @@ import { tenantObject } from "../tenant/client.ts";
 import type { AuditObject, Verified } from "./audit-object.ts";
 import { auditObject, type ShardName, shardFor, shardsOf } from "./client.ts";
 import { type Row, recordIn } from "./log.ts";
-import type { Search } from "./search-index.ts";
+import type { RecordSearch } from "./search-index.ts";
 import { flushRecords } from "./writer.ts";
 
 const MAX_PAGE_CHARS = 4_000_000;
@@ -29,11 +29,11 @@ interface Feed {
   name: ShardName;
   rows: Row[];
   /** What to ask for next, while there may be more. */
-  search?: Search;
+  search?: RecordSearch;
 }
 
 /** Merges the shards' results by position. Each is asked for its likely share, and again only if that runs out. */
-export async function findRecords(env: Env, tenant: string, search: Search): Promise<AuditPage<AuditRecord>> {
+export async function findRecords(env: Env, tenant: string, search: RecordSearch): Promise<AuditPage<AuditRecord>> {
   await flushRecords(env, tenant);
   const [session] = [search.keys.session ?? []].flat();
   const names = shardsOf(tenant).filter(({ shard }) => session === undefined || shard === shardFor(session));

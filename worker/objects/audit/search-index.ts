@@ -4,7 +4,7 @@ import type { Log, Row } from "./log.ts";
 
 export type IndexKeys = ReturnType<typeof indexKeysOf>;
 
-export interface Search {
+export interface RecordSearch {
   /** A record must have them all. */
   keys: IndexKeys;
   /** Of each of these it must have one. */
@@ -79,7 +79,7 @@ export class SearchIndex {
       });
   }
 
-  #positions({ keys, anyOf = {}, low, high, order, limit }: Search): number[] {
+  #positions({ keys, anyOf = {}, low, high, order, limit }: RecordSearch): number[] {
     // Numbers are bound as floats, which the index would not seek to.
     const query = `SELECT rowid FROM search_v1(?) WHERE rowid >= CAST(? AS INTEGER) AND rowid <= CAST(? AS INTEGER)
       ORDER BY rowid ${order === "newest" ? "DESC" : "ASC"} LIMIT ?`;
@@ -90,7 +90,7 @@ export class SearchIndex {
     return Array.from(this.#sql.exec<{ rowid: number }>(query, match, low, high, limit), ({ rowid }) => rowid);
   }
 
-  find(search: Search): Found {
+  find(search: RecordSearch): Found {
     const positions = this.#positions(search);
     const rows: Row[] = [];
     let chars = 0;

@@ -21,7 +21,7 @@ export interface Charge {
 }
 
 /** The sessions that hold something of a subject's. */
-export interface Holders {
+export interface ListedSessions {
   own: string[];
   /** Those with evidence about the subject, whoever's they are. */
   watching: string[];
@@ -166,7 +166,7 @@ export class SubjectObject extends DurableObject<Env> {
   }
 
   /** Returns the sessions that have to hear of it, too. */
-  consent(keys: TenantKeys, consent: Consent): Consents & Pick<Holders, "watching"> {
+  consent(keys: TenantKeys, consent: Consent): Consents & Pick<ListedSessions, "watching"> {
     const all = withConsent(this.#consents(keys), consent);
     const sealed = seal(keys.sealing, this.#labelOf("consents"), JSON.stringify(all));
     this.#write("INSERT OR REPLACE INTO consents VALUES (1, ?)", new Uint8Array(sealed).buffer);
@@ -178,7 +178,7 @@ export class SubjectObject extends DurableObject<Env> {
   }
 
   /** From here until `finishErasure`, no session is given a value of the subject's. */
-  beginErasure(): Holders {
+  beginErasure(): ListedSessions {
     this.#erasingUntil = Date.now() + ERASURE_MS;
     return { own: this.#refs("sessions"), watching: this.#refs("watchers") };
   }

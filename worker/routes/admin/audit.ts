@@ -3,7 +3,7 @@ import { refOf } from "../../../shared/base/crypto.ts";
 import { valueRefs } from "../../../shared/decide/value-refs.ts";
 import { POSITIONS_PER_MS } from "../../objects/audit/log.ts";
 import { exportLog, findRecords, verifyLog } from "../../objects/audit/reader.ts";
-import type { IndexKeys, Search } from "../../objects/audit/search-index.ts";
+import type { IndexKeys, RecordSearch } from "../../objects/audit/search-index.ts";
 import { tenantRoute } from "./route.ts";
 
 /** Each can be asked for by its plain text, or by its ref under this name with `Ref` added. */
@@ -27,7 +27,7 @@ export const auditRoutes = [
         const name = filter.replace(/Ref$/, "");
         keys[name] = [keys[name] ?? [], HASHED_KEYS.includes(filter) ? refOf(account.keys, name, value) : value].flat();
       }
-      const anyOf: Search["anyOf"] = text === undefined ? {} : { value: valueRefs(account.keys, text) };
+      const anyOf: RecordSearch["anyOf"] = text === undefined ? {} : { value: valueRefs(account.keys, text) };
       if (purpose !== undefined) anyOf.purpose = [purpose, refOf(account.keys, "term", purpose)];
       let low = from * POSITIONS_PER_MS;
       let high = to === undefined ? Number.MAX_SAFE_INTEGER : to * POSITIONS_PER_MS - 1;

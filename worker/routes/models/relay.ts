@@ -3,7 +3,6 @@ import type { Operation } from "../../../shared/protocols/protocol.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { reserveUntilFinished } from "../../pipeline/finish.ts";
-import { isObserving, mayBeHeld } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Delivery } from "../../pipeline/serve.ts";
 import type { Outgoing } from "../../pipeline/upstream.ts";
@@ -22,9 +21,9 @@ export function relayFor(
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
   const options: ReplyOptions = {
     ...ofRequest,
-    values: isObserving(call) ? undefined : decided.values,
+    ...call.mode.replyOptions(decided),
     budget: decided.summary.remaining,
-    observe: isObserving(call),
+
     media: allowsMedia(call.tenant.policy.settings, route.name),
     googleClient: call.request.headers.get("x-goog-api-client") ?? undefined,
     keepTranscripts: afterReply.length > 0,
@@ -32,7 +31,7 @@ export function relayFor(
   const turn: Turn = { call, route, operation, options, afterReply, unsaved: decided.unsaved };
   const isAnswer = operation.stream || operation.withNote;
   const inspectors =
-    isAnswer && mayBeHeld(call) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
+    isAnswer && call.mode.mayIntervene ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
   // Unsaved changes list the same values again. A session's values are shared by its calls.
   const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1);
   if (inspectors.length > 0) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));

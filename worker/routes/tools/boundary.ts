@@ -5,10 +5,10 @@ import type { Document, ReadingContext } from "../../../shared/read/document.ts"
 import type { HeaderList } from "../../../shared/read/headers.ts";
 import type { ReadingRules } from "../../../shared/read/reader.ts";
 import type { CallContext } from "../../pipeline/context.ts";
+import { refuseByPolicy } from "../../pipeline/context.ts";
 import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import { readEnvelope } from "../../pipeline/envelope.ts";
-import { refuseByPolicy } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 
 export type Read = (rules: ReadingRules) => Document;

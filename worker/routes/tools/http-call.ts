@@ -6,8 +6,8 @@ import { bodyDocument, claimsText, formOf } from "../../../shared/protocols/http
 import { http } from "../../../shared/protocols/http/http.ts";
 import { unreadableMedia } from "../../../shared/read/media.ts";
 import type { CallContext } from "../../pipeline/context.ts";
+import { refuseByPolicy } from "../../pipeline/context.ts";
 import { forwardedHeaders } from "../../pipeline/envelope.ts";
-import { refuseByPolicy } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { requireText, textOf } from "../../platform/body.ts";

@@ -7,7 +7,6 @@ import { textDocument } from "../../../shared/read/document.ts";
 import { WITHHELD_NOTE } from "../../../shared/read/media.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { respond } from "../../pipeline/finish.ts";
-import { isObserving } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
@@ -49,9 +48,9 @@ export async function wholeReply(
   const type = response.headers.get("content-type") ?? "";
   const text = decode(bytes, type);
   // Proxies and frameworks label their plain error pages as JSON.
-  const lenient = !ok || isObserving(call);
+  const lenient = !ok || !call.mode.isStrict;
   const form: BodyForm = lenient && formOf(type) === "json" && !embeddedJson(text ?? "") ? "text" : formOf(type);
-  const lacksFields = ok && tool.result.keep && text && !isObserving(call) && !hasFields(form, text);
+  const lacksFields = ok && tool.result.keep && text && call.mode.isStrict && !hasFields(form, text);
 
   if (text !== undefined && !lacksFields) {
     const { headers, body } = await results.reply(ok ? tool : forErrors(tool), response.headers, (rules) =>
@@ -62,7 +61,7 @@ export async function wholeReply(
   }
   const { headers } = await results.reply(tool, response.headers);
   if (
-    isObserving(call) ||
+    !call.mode.isStrict ||
     (!lacksFields && !claimsText(type) && allowsMedia(call.tenant.policy.settings, route.name))
   ) {
     call.recorder.count("unscanned");

@@ -18,7 +18,6 @@ import { jsonDocument, textDocument } from "../../../shared/read/document.ts";
 import type { HeaderList } from "../../../shared/read/headers.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { forwardedHeaders } from "../../pipeline/envelope.ts";
-import { isObserving } from "../../pipeline/mode.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
@@ -94,7 +93,7 @@ async function readMessages(
   for (const tool of tools) requireAllowed(call, tool);
   const pending = pendingOf(messages, tools);
   const mirrorsFor = (body: string): HeaderList =>
-    isObserving(call) || sentMirrors.length === 0
+    !call.mode.isStrict || sentMirrors.length === 0
       ? sentMirrors
       : mirrorsOf(sentMirrors, root, body === root.source ? root : parseJson(body));
   // Headers that differ from the body are refused before anything is charged.

@@ -12,10 +12,9 @@ import {
   splitHeaders,
 } from "../../../shared/read/headers.ts";
 import { ReadPassage } from "../../../shared/read/passage.ts";
-import { EchoGuard, withEchoesRedacted } from "../../../shared/reply/echoes.ts";
+import { EchoGuard } from "../../../shared/reply/echoes.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
-import { isObserving } from "../../pipeline/mode.ts";
 import { isUpstreams } from "../../pipeline/recorder.ts";
 import { returnedHeaders, sandboxed } from "../../pipeline/reply-headers.ts";
 import type { Route } from "../../pipeline/route.ts";
@@ -90,9 +89,9 @@ export class Results {
     const call = this.#call;
     const media = allowsMedia(call.tenant.policy.settings, this.#route.name) ? "allow" : undefined;
     const documents = reads.map((read): Document => read({ media, payload: tool.result }));
-    let texts = await discloseOrThrow(call, { destination: tool.agent, documents });
+    const cleared = await discloseOrThrow(call, { destination: tool.agent, documents });
     const { detector } = call.tenant.policy;
-    if (isObserving(call)) texts = reads.map((read) => withEchoesRedacted(read({ media }), detector));
+    const texts = call.mode.results(cleared, () => reads.map((read) => read({ media })), detector);
     return texts.map((text) => this.opaque(text));
   }
 }
