@@ -30,6 +30,8 @@ export function inputUse(item: JsonNode | undefined, json: boolean): Use {
 
 /** A kind of text that comes in deltas and is then repeated whole. */
 export interface TextKind {
+  /** OpenAI's own SDK throws on its deltas, so Weir sends one only after the upstream has. */
+  hasRareDeltas?: true;
   /** Its events are `response.{name}.delta` and `response.{name}.done`. */
   name: string;
   /** The member that holds it whole. */
@@ -54,6 +56,9 @@ export const TEXT_KINDS: ReadonlyMap<string | undefined, TextKind> = new Map<str
   ["custom_tool_call", { name: "custom_tool_call_input", field: "input", use: raw }],
   ["mcp_call", { name: "mcp_call_arguments", field: "arguments", use: json }],
   ["code_interpreter_call", { name: "code_interpreter_call_code", field: "code", use: raw }],
-  ["shell_call", { name: "shell_call_command", field: "command", position: "command_index", use: raw }],
-  ["apply_patch_call", { name: "apply_patch_call_operation_diff", field: "diff", use: raw }],
+  [
+    "shell_call",
+    { name: "shell_call_command", field: "command", position: "command_index", use: raw, hasRareDeltas: true },
+  ],
+  ["apply_patch_call", { name: "apply_patch_call_operation_diff", field: "diff", use: raw, hasRareDeltas: true }],
 ]);

@@ -48,6 +48,7 @@ export class ResponseStream implements EventRewriter {
   readonly #items = new Map<number, Item>();
   /** Annotations wait for the end of their text, when it is known where their offsets lie. */
   readonly #annotations = new Map<Text, JsonNode[]>();
+  readonly #streamedKinds = new Set<TextKind>();
   #response = "{}";
   #events: ServerEvent[] = [];
   /** Events are numbered as they leave, so Weir's own fit in, and a replay numbers them the same. */
@@ -67,6 +68,7 @@ export class ResponseStream implements EventRewriter {
     const index = root.get("output_index")?.number;
     const delta = DELTAS.get(type);
     const kind = delta ?? STARTS.get(type);
+    if (delta) this.#streamedKinds.add(delta);
     this.#sequence ??= root.get("sequence_number")?.number;
     const shape: ReplyShape | undefined = kind
       ? () => this.#piece(root, delta ? "delta" : kind.field, kind)
@@ -193,7 +195,8 @@ export class ResponseStream implements EventRewriter {
   }
 
   #closed(text: Text, rest: string): void {
-    if (rest !== "") this.#add({ type: `response.${text.kind.name}.delta`, ...addressOf(text), delta: rest });
+    const mayAdd = !text.kind.hasRareDeltas || this.#streamedKinds.has(text.kind);
+    if (rest !== "" && mayAdd) this.#add({ type: `response.${text.kind.name}.delta`, ...addressOf(text), delta: rest });
     for (const root of this.#annotations.get(text) ?? []) this.#annotate(root, text);
   }
 
