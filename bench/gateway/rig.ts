@@ -52,6 +52,7 @@ export class Rig {
     this.upstreamUrl = `http://127.0.0.1:${(this.#upstream.address() as AddressInfo).port}`;
     this.floor = await startRuntime({ main: "bench/floor/worker.ts", vars: { UPSTREAM: this.upstreamUrl } });
     await this.gateway.start({ inspect });
+    this.gateway.placeholderNote = true;
     this.gateway.upstream.url = this.upstreamUrl;
     this.tenant = await this.gateway.tenant();
     return this;

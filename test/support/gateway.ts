@@ -22,6 +22,8 @@ export interface TestTenant {
 }
 
 export class TestGateway {
+  /** Benchmarks turn it on, as it is by default. */
+  placeholderNote = false;
   runtime!: Runtime;
   upstream!: MockUpstream;
 
@@ -59,7 +61,7 @@ export class TestGateway {
       for (const name of new Set([...Object.keys(upstreams), ...Object.keys(wanted.upstreams ?? {})])) {
         upstreams[name] = { url: this.upstream.url, ...upstreams[name], ...wanted.upstreams?.[name] };
       }
-      await must("POST", "/policy", { policy: { placeholderNote: false, ...wanted, upstreams } });
+      await must("POST", "/policy", { policy: { placeholderNote: this.placeholderNote, ...wanted, upstreams } });
     };
     const newKey = async (rights = {}) => (await must("POST", "/keys", { name: "agent", ...rights })).secret;
 

@@ -148,8 +148,9 @@ describe("bytes", () => {
       };
       const policies = [load()];
       const before = await used();
-      policies.push(load(), load());
-      const each = ((await used()) - before) / 2;
+      // The process itself grows by some 200 KB meanwhile, which many copies make small.
+      policies.push(...times(8, load));
+      const each = ((await used()) - before) / 8;
       expect(each).toBeLessThan(policies[0].bytes);
       expect(policies[0].bytes * fit).toBeLessThan(MAX_POLICY_BYTES);
     },
