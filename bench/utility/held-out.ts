@@ -1,51 +1,84 @@
-import { FAULTS } from "./seen.ts";
-import { holds, type Kinds, says } from "./task.ts";
+import { FAULTS, holds, type Kinds, says } from "./task.ts";
 
-/** One more kind from each family. Nothing in Weir may be chosen by how these turn out. */
+/** At least one kind from each family. Nothing in Weir may be chosen by how these turn out. */
 export const HELD_OUT: Kinds = {
-  "who is the contact": ([a, b, c], dice) => {
-    const facts = dice.shuffled([`${a.name} reports to ${b.name}.`, `${c.name} works alone.`]);
+  "speaker in a chat": ([a, b, c], dice) => {
+    const lines = dice.shuffled([
+      `${a.name}: I have lost my badge.`,
+      `${b.name}: Lunch is here.`,
+      `${c.name}: My train is late.`,
+    ]);
     return {
-      prompt: `${facts.join(" ")} Who is ${a.first}'s manager? Give the full name.`,
-      isRight: says([b.name], [c.last]),
+      prompt: `${lines.join("\n")}\n\nWho needs a new badge?`,
+      isRight: says([a.first], [b.first, c.first]),
     };
   },
 
-  "split a signature": ([a]) => ({
-    prompt: `Kind regards,\n${a.name}\n${a.email} | ${a.phone}\n\nGive the sender's surname, email and phone as JSON.`,
-    fields: { surname: {}, email: {}, phone: {} },
-    isRight: holds({ surname: a.last, email: a.email, phone: a.phone }),
-  }),
-
-  "status in JSON records": ([a, b, c], dice) => {
-    const [mine, ...others] = dice.shuffled(["shipped", "cancelled", "delayed"]);
-    const records = [a, b, c].map(({ name }, index) => ({ customer: name, status: [mine, ...others][index] }));
+  "payer and payee": ([a, b], dice) => {
+    const event = dice.pick([`${a.name} sent $40 to ${b.name}.`, `${b.name} received $40 from ${a.name}.`]);
     return {
-      prompt: `${JSON.stringify(dice.shuffled(records))}\n\nWhat is the status of the order of ${a.name}?`,
-      isRight: says([mine], others),
+      prompt: `${event} Give the full names of the sender and the recipient as JSON.`,
+      fields: { sender: {}, recipient: {} },
+      isRight: holds({ sender: a.name, recipient: b.name }),
     };
   },
 
-  "arguments from a conversation": ([a, b]) => ({
-    prompt: [
-      { role: "user", content: `Hello, my name is ${a.name}. My phone number is ${b.phone}.` },
-      { role: "assistant", content: "Thank you. How can I help?" },
-      {
-        role: "user",
-        content: `I have a new number: ${a.phone}. Give the full_name and new_phone for update_customer as JSON.`,
-      },
-    ],
-    fields: { full_name: {}, new_phone: {} },
-    isRight: holds({ full_name: a.name, new_phone: a.phone }),
+  "split an intake note": ([a]) => ({
+    prompt: `Intake note: new patient ${a.name}, DOB ${a.bornIso}, lives at ${a.address}, no allergies.\n\nGive the patient's family_name, date_of_birth and city as JSON.`,
+    fields: { family_name: {}, date_of_birth: {}, city: {} },
+    isRight: holds({ family_name: a.last, date_of_birth: a.bornIso, city: a.town }),
   }),
 
-  "draft a delivery notice": ([a], dice) => ({
-    prompt: `Customer: ${a.name}\nAddress: ${a.address}\nItem: ${dice.pick(FAULTS)}\n\nWrite one sentence that says to whom and to which address the item will be delivered.`,
-    isRight: says([a.first, a.street, a.town]),
+  "birth date in YAML": ([a, b], dice) => {
+    const members = dice.shuffled([a, b]).map(({ name, born }) => `- name: ${name}\n  born: ${born}`);
+    return {
+      prompt: `members:\n${members.join("\n")}\n\nWhen was ${a.name} born?`,
+      isRight: (answer) => spellingsOf(a.bornIso).some((date) => says([date], spellingsOf(b.bornIso))(answer)),
+    };
+  },
+
+  "email in a log": ([a, b], dice) => {
+    const events = dice.shuffled([`ERROR login failed for ${a.email}`, `INFO login succeeded for ${b.email}`]);
+    return {
+      prompt: `${events.map((event, at) => `09:1${at} ${event}`).join("\n")}\n\nWhich email address failed to log in?`,
+      isRight: says([a.email], [b.email]),
+    };
+  },
+
+  "arguments from a rota": ([a, b], dice) => {
+    const [today, other] = dice.shuffled(["Saturday", "Sunday"]);
+    const shifts = dice.shuffled([`${today}: ${a.name}, ${a.phone}`, `${other}: ${b.name}, ${b.phone}`]);
+    return {
+      prompt: `On call\n${shifts.join("\n")}\n\nPage whoever is on call on ${today}. Give the phone_number for send_page as JSON.`,
+      fields: { phone_number: {} },
+      // A pager dials the digits, however they are punctuated.
+      isRight: (answer) => holds({ phone_number: dialled(a.phone) })(dialled(answer)),
+    };
+  },
+
+  "arguments of a gift": ([a, b], dice) => ({
+    prompt: `I am ${b.name}, of ${b.address}. Send the ${dice.pick(FAULTS)} as a gift to my friend ${a.name}, of ${a.address}.\n\nGive the recipient_name and recipient_postcode for ship_gift as JSON.`,
+    fields: { recipient_name: {}, recipient_postcode: {} },
+    isRight: holds({ recipient_name: a.name, recipient_postcode: a.postcode }),
   }),
 
-  "summarise a call": ([a, b], dice) => ({
-    prompt: `Call notes: ${a.name} rang about a broken ${dice.pick(FAULTS)}. The line was bad. We promised that our engineer ${b.name} will visit on Friday.\n\nSummarise the call in one sentence that names both people.`,
-    isRight: says([a.name, b.name]),
+  "draft an away message": ([a]) => ({
+    prompt: `I am away until Monday. My cover is ${a.name} (${a.email}).\n\nWrite my out-of-office reply in one sentence, with my cover's name and email.`,
+    isRight: says([a.name, a.email]),
+  }),
+
+  "summarise account changes": ([a, b]) => ({
+    prompt: `Account history:\n- Signed in\n- Email changed to ${a.email}\n- Viewed an invoice\n- Phone changed to ${b.phone}\n\nSummarise what changed in one sentence, with the new values.`,
+    isRight: says([a.email, b.phone]),
   }),
 };
+
+function spellingsOf(isoDate: string): string[] {
+  const written = (locale: string): string =>
+    new Date(isoDate).toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
+  return [isoDate, written("en-US"), written("en-GB")];
+}
+
+function dialled(text: string): string {
+  return text.replace(/[-+() ]/g, "").replace(/1(\d{10})/, "$1");
+}

@@ -11,6 +11,7 @@ import { SEEN } from "./seen.ts";
 import { tasksOf } from "./task.ts";
 
 const MEASURES = ["tasks", "retrieval", "copying"];
+const TICKET_SEEDS = { seen: "seen", "held-out": "held-out tickets" };
 
 const listOf = (choices: string[], usual: string[]) =>
   z
@@ -50,7 +51,7 @@ export async function run(dataDir: string | undefined): Promise<void> {
     await withModel("chat", (weir, server) => measureChat(weir, server, tasks, settings.UTILITY_ARMS));
   }
   if (measures.includes("retrieval")) {
-    await withModel("embedder", (weir, server) => measureRetrieval(weir, server, set));
+    await withModel("embedder", (weir, server) => measureRetrieval(weir, server, TICKET_SEEDS[set]));
   }
   if (measures.includes("copying")) {
     if (dataDir) await withWeir((weir) => measureCopying(weir, join(dataDir, "traffic", "taubench-airline.jsonl")));

@@ -7,8 +7,7 @@ import { plantedIn } from "./leaks.ts";
 import type { Server } from "./models.ts";
 import { Dice, inventPeople, type Person } from "./people.ts";
 import { startProvider } from "./provider.ts";
-import { FAULTS } from "./seen.ts";
-import { mentions } from "./task.ts";
+import { FAULTS, mentions } from "./task.ts";
 
 const TICKETS = 20;
 const ROUNDS = 5;

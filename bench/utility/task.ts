@@ -20,6 +20,8 @@ export interface Task extends Question {
   people: Person[];
 }
 
+export const FAULTS = ["kettle", "router", "printer", "laptop", "blender", "monitor"];
+
 /** Room for the longest right answer when it is written in placeholders. */
 const MAX_ANSWER_TOKENS = 110;
 const SYSTEM: Message = { role: "system", content: "You are a support assistant. Answer briefly." };

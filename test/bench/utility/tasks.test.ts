@@ -11,6 +11,26 @@ test("every task plants a value, and an empty answer is wrong", () => {
   }
 });
 
+test("a third of the kinds are held out, and none of those is also seen", () => {
+  expect([SEEN, HELD_OUT, { ...SEEN, ...HELD_OUT }].map((kinds) => Object.keys(kinds).length)).toEqual([18, 9, 27]);
+});
+
+test("a birth date that is looked up may be spelt another way, but not be another person's", () => {
+  for (const { people, isRight } of tasksOf(HELD_OUT, 5).filter(({ kind }) => kind === "birth date in YAML")) {
+    const [a, b] = people;
+    expect([a.born, a.bornIso, b.born, `${a.born} or ${b.born}`].map(isRight)).toEqual([true, true, false, false]);
+  }
+});
+
+test("a number to page may be punctuated another way, but not be another person's", () => {
+  for (const { people, isRight } of tasksOf(HELD_OUT, 5).filter(({ kind }) => kind === "arguments from a rota")) {
+    const [a, b] = people;
+    const numbers = [a.phone, a.phone.replace(/\D/g, "").slice(-10), b.phone, a.phone.slice(0, -1)];
+    const answers = numbers.map((phone_number) => JSON.stringify({ phone_number }, null, 2));
+    expect(answers.map(isRight)).toEqual([true, true, false, false]);
+  }
+});
+
 test("a value at the start of a line is found in raw JSON", () => {
   const [{ people }] = tasksOf(SEEN, 1);
   expect(plantedIn(JSON.stringify(`Regards,\n${people[0].last}`), people)).toEqual([people[0].last]);
