@@ -26,5 +26,10 @@ export function modelDestination(
 
 export function modelReadingRules(policy: Policy, name: string): ReadingContext["rulesFor"] {
   const media = allowsMedia(policy, name) ? "allow" : undefined;
-  return (tool) => ({ media, schemas: "mend", payload: resultRulesOf(entryOf(policy.localTools, tool)?.results) });
+  return (tool, origin) => ({
+    media,
+    schemas: "mend",
+    payload: resultRulesOf(entryOf(policy.localTools, tool)?.results),
+    verbatim: (policy.replies.restoreSecrets && (origin === "tool" || origin === "user")) || undefined,
+  });
 }

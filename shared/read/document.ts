@@ -23,7 +23,7 @@ export interface ReadingContext {
   /** Tells apart everything that changes what is found: the tenant, its policy and the operation. */
   cacheScope: string;
   /** For a passage that holds the result of this tool, or for any other. */
-  rulesFor(tool?: string): ReadingRules;
+  rulesFor(tool?: string, origin?: Origin): ReadingRules;
   recalled?: ReadonlyMap<string, string>;
 }
 
@@ -104,7 +104,7 @@ class Splitter extends Reader {
 const passageReader =
   (origin: Origin, rulesFor: ReadingContext["rulesFor"], tool: string | undefined, shape: RequestShape, key?: string) =>
   (source: string): ReadPassage =>
-    ReadPassage.read(source, origin, rulesFor(tool), (reader) => {
+    ReadPassage.read(source, origin, rulesFor(tool, origin), (reader) => {
       const node = parseJson(source);
       node.key = key;
       shape(node, reader);

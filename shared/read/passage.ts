@@ -26,6 +26,7 @@ const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
 });
 
 const ALL_MEDIA = JSON.stringify({ media: "allow" } satisfies ReadingRules);
+const ALL_VERBATIM = JSON.stringify({ media: "allow", verbatim: true } satisfies ReadingRules);
 const NOTHING_DROPPED: string[] = [];
 
 /** A passage of one call. It is read and scanned only for what its notes do not say yet. */
@@ -99,6 +100,11 @@ export class ReadPassage {
     return this.notes.rules;
   }
 
+  /** It may hold a file of JSON, in which two spellings of a string are two texts, and a note would be a change. */
+  get #isVerbatim(): boolean {
+    return this.rules !== "" && (JSON.parse(this.rules) as ReadingRules).verbatim === true;
+  }
+
   #readingFor(rules: string): Reading {
     if (rules !== this.rules) return this.#read(rules);
     this.#reading ??= this.#read(rules);
@@ -110,7 +116,7 @@ export class ReadPassage {
     if (this.notes.digest === undefined) {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
       const readsAll = this.rules === "" && this.counts.withheld === 0;
-      const { segments, passedOver } = this.#readingFor(readsAll ? "" : ALL_MEDIA);
+      const { segments, passedOver } = this.#readingFor(readsAll ? "" : this.#isVerbatim ? ALL_VERBATIM : ALL_MEDIA);
       const digest = new Digest().add(`${this.origin}:`);
       for (const { text } of segments) digest.add(`${text.length}:`).add(text);
       this.notes.digest = digest.add(passedOver).end();
@@ -119,7 +125,7 @@ export class ReadPassage {
   }
 
   get takesNote(): boolean {
-    this.notes.takesNote ??= !this.signed && takesNote(this.source, this.origin);
+    this.notes.takesNote ??= !this.signed && !this.#isVerbatim && takesNote(this.source, this.origin);
     return this.notes.takesNote;
   }
 

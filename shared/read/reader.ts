@@ -30,6 +30,8 @@ export interface ReadingRules {
   payload?: PayloadRules;
   /** Schemas are made to admit placeholders. Sessions from 0.1.0 remember their tools without this. */
   schemas?: "mend";
+  /** JSON in a text may be a file that the model writes back, so its numbers and escapes keep their spelling. */
+  verbatim?: true;
 }
 
 export type RequestShape = Shape<Reader>;
@@ -45,6 +47,9 @@ const LONGEST_WORD = Math.max(...Array.from(VOCABULARY, ({ length }) => length))
 
 /** The source of a string that starts like JSON, a data URL or base64. */
 const MAY_HOLD_MEDIA = /^"\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
+
+/** An escape that restoring a value would not write again. */
+const NEEDLESS_ESCAPE = /\\[u/]/;
 
 const NOWHERE: Place = {};
 const KEY: Place = { isKey: true };
@@ -222,8 +227,10 @@ export class Reader implements Visitor {
     const deeper = !scope?.declared;
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
-    if (json) this.#nest(span, codec, text, () => this.#value(json, place, scope));
-    else if (scope && deeper && text[0] === "{" && isJsonLines(text))
+    if (json) {
+      this.usedRules ||= this.#rules.verbatim === true;
+      this.#nest(span, codec, text, () => this.#value(json, place, scope));
+    } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
       this.#nest(span, codec, text, () => this.#lines(text, place, scope));
     else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
     else {
@@ -347,12 +354,18 @@ export class Reader implements Visitor {
   }
 
   #value(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
-    if (node.kind === "string") this.encoded(node, jsonString, this.#textOf(node), place, scope);
-    else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
+    const verbatim = this.#rules.verbatim && this.#layers > 0 && !scope;
+    if (node.kind === "string") {
+      const text = this.#textOf(node);
+      if (verbatim && NEEDLESS_ESCAPE.test(node.raw) && !embeddedJson(text) && !inlineFile(text)) {
+        const inside = { start: node.start + 1, end: node.end - 1 };
+        this.#segment(inside, plain, { text: node.raw.slice(1, -1), place, form: "escaped", scope });
+      } else this.encoded(node, jsonString, text, place, scope);
+    } else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
     else if (
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"
     ) {
-      this.#segment(node, jsonNumber, { text: node.raw, place, form: "number", scope });
+      this.#segment(node, verbatim ? plain : jsonNumber, { text: node.raw, place, form: "number", scope });
     } else if (node.raw !== "null") this.#passOver(node.raw);
   }
 

@@ -1,3 +1,4 @@
+import { liftIntoString } from "../base/json/edit.ts";
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { CACHE_SHARES } from "../base/memory.ts";
 import { Refusal } from "../base/refusal.ts";
@@ -10,7 +11,8 @@ import type { Segment } from "./types.ts";
 export interface ReadSegment {
   text: string;
   place: Place;
-  form: "string" | "number" | "key";
+  /** An `escaped` one is what stands between a JSON string's quotes. */
+  form: "string" | "number" | "key" | "escaped";
   scope?: FieldScope;
   /** Of a key, which stands for all of its repeats. */
   scanned?: Segment;
@@ -23,7 +25,18 @@ export const NO_FINDINGS: Finding[] = [];
 const NOT_PERSONAL =
   /(?:^|[_ -])(?:id|ids|seed|nonce|time|timestamp|ts|at|ms|ns|size|count|bytes|min|max|minimum|maximum|offset|hash|version)$/i;
 
+function detectInEscaped(text: string, place: Place, detector: Detector): Finding[] {
+  const raw = `"${text}"`;
+  const findings = detector.scan(JSON.parse(raw), place);
+  const spans = liftIntoString(
+    raw,
+    findings.map(({ start, end }) => ({ start, end, text: "" })),
+  );
+  return findings.map((finding, index) => ({ ...finding, start: spans[index].start - 1, end: spans[index].end - 1 }));
+}
+
 function detect({ text, place, form }: ReadSegment, detector: Detector): Finding[] {
+  if (form === "escaped") return detectInEscaped(text, place, detector);
   const findings = detector.scan(text, place);
   if (form !== "number" || findings.length === 0) return findings;
   const words = (place.field ?? "").replace(/[a-z](?=[A-Z])/g, "$& ");

@@ -59,7 +59,7 @@ export class Editor {
     if (use.kind === "text" && !use.json && !use.reasoning && !options.countOnly) this.#code = new CodeBlocks();
     const expectsMarkers = use.kind === "arguments" || context.values.size > 0 || context.mentions.anyPlaceholder;
     if (use.kind !== "sealed" && expectsMarkers && !options.countOnly)
-      this.#markers = new MarkerSpotter(context.labels, context.values);
+      this.#markers = new MarkerSpotter(context.labels, context.values, context.rules.settings.restoreSecrets);
     if (options.keepTranscripts && !context.repeating) {
       this.#transcript = { use, text: "", incidents: [] };
       context.transcripts.push(this.#transcript);

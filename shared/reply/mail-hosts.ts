@@ -9,12 +9,19 @@ const CONTEXT_CHARS = 3;
 
 /**
  * A model that wants an address to look like one writes `k3f9x2ab@example.com`. That host is part of the placeholder.
- * After one in brackets a host may be the text's own, as in `ssh [EMAIL_k3f9x2ab]@git.example`, so only a stock one is taken.
+ * After one in brackets a host may be the text's own, as in `ssh [EMAIL_k3f9x2ab]@git.example`, so only a stock one is taken,
+ * and none where the text may be written to a file.
  */
-export function withMailHosts(text: string, values: ReplyValues, final: boolean, scan: MarkerScan): MarkerScan {
+export function withMailHosts(
+  text: string,
+  values: ReplyValues,
+  final: boolean,
+  scan: MarkerScan,
+  inFiles: boolean,
+): MarkerScan {
   const { markers } = scan;
   for (const [index, marker] of markers.entries()) {
-    const mayBeUser = !marker.bare && text[marker.start - 1] === "/";
+    const mayBeUser = !marker.bare && (inFiles || text[marker.start - 1] === "/");
     if (mayBeUser || values.behind(marker.canonical)?.type !== "email") continue;
     HOST.lastIndex = OPEN_HOST.lastIndex = marker.end;
     const host = HOST.exec(text)?.[0] ?? "";

@@ -12,7 +12,7 @@ const ESCAPES = /\\+(?:u([\da-f]{4})|\/)/gi;
 /** Both start from a mark, since most of a text is letters. A host is found from its last dot. */
 const URLS = new RegExp(`:\\\\{0,4}/\\\\{0,4}/(${URL_CHAR}{1,2048})`, "g");
 const BARE_HOSTS = new RegExp(
-  `\\.[a-z\\d-]{1,24}(?![\\w(@-]|\\.\\w)(?<=(?:^|\\\\[nrt]|[^\\w@./\\\\-])(${BARE_HOST}))((?::\\d+)?/${URL_CHAR}{0,2048})?`,
+  `\\.[a-z\\d-]{1,24}(?![\\w(@-]|\\.\\w)(?<=(?:^|\\\\[nrt]|(?<![:/])//|[^\\w@./\\\\-])(${BARE_HOST}))((?::\\d+)?/${URL_CHAR}{0,2048})?`,
   "gi",
 );
 

@@ -10,12 +10,14 @@ import type { ReplyValues } from "./values.ts";
 export class MarkerSpotter {
   readonly #labels: ReadonlySet<string>;
   readonly #values: ReplyValues;
+  readonly #inFiles: boolean;
   readonly #knows: Knows = (placeholder) => this.#values.behind(placeholder) !== undefined;
   /** Starts one character early, which tells whether a word begins. */
   #tail = " ";
   #offset = -1;
 
-  constructor(labels: ReadonlySet<string>, values: ReplyValues) {
+  constructor(labels: ReadonlySet<string>, values: ReplyValues, inFiles = false) {
+    this.#inFiles = inFiles;
     this.#labels = labels;
     this.#values = values;
   }
@@ -24,7 +26,8 @@ export class MarkerSpotter {
     const buffer = this.#tail + text;
     const offset = this.#offset;
     const values = this.#values;
-    const scan = withMailHosts(buffer, values, final, findMarkers(buffer, this.#labels, 1, final, this.#knows));
+    const found = findMarkers(buffer, this.#labels, 1, final, this.#knows);
+    const scan = withMailHosts(buffer, values, final, found, this.#inFiles);
     const { markers, settled } = values.standIns ? findStandIns(buffer, values.standIns, final, scan) : scan;
     for (const marker of markers) {
       marker.start += offset;

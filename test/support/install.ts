@@ -6,10 +6,15 @@ import { delimiter, join } from "node:path";
 
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "weir-tests");
 
+const SOURCES: Record<string, string> = {
+  micromamba: "Get it from https://mamba.readthedocs.io, and put it on your PATH.",
+};
+
 function run(command: string, args: string[], path?: string): void {
   const env = { ...process.env, PATH: [path, process.env.PATH].filter(Boolean).join(delimiter) };
   const { status, error } = spawnSync(command, args, { env, stdio: ["ignore", process.stderr, process.stderr] });
-  if (status !== 0) throw new Error(error ? `These tests need ${command}.` : `${command} failed.`, { cause: error });
+  if (error) throw new Error(`These tests need ${command}. ${SOURCES[command] ?? "Install it."}`, { cause: error });
+  if (status !== 0) throw new Error(`${command} failed.`);
 }
 
 /** Gives the folder that holds these packages, outside the repository, and fills it the first time. */

@@ -15,6 +15,8 @@ export const NEEDS_QUOTING = /['"\\$`\r\n’‘“”]/;
 const BETWEEN_QUOTES = /[^'"\\$`\r\n’‘“”]+/g;
 /** `\n` as a program writes it, in the place of a line break. */
 const WRITTEN_BREAK = /\\{1,8}[nrt]/g;
+/** `\/`, or a `\u00fc` by itself, which a model must see to copy or decode it. Several in a row would spell out the value. */
+const LONE_ESCAPE = /(?<!\\|\\u[\da-f]{4})\\{1,8}(?:\/|u[\da-f]{4}(?!\\+u))/gi;
 const KEY_ARMOUR = /-{4,5} ?(?:BEGIN|END) [A-Za-z\d ]{1,40}-{4,5}/g;
 const LINE_NUMBER = /(?<=\n)[ \t]{0,12}\d{1,7}[:\t→|]/g;
 /** No password is this long, so a text that is, and has lines, is a key or a document. */
@@ -24,6 +26,7 @@ const LONGEST_ADDRESS_CHARS = 1000;
 const MAX_NAME_WORDS = 12;
 
 const blank = (found: string): string => "\n".repeat(found.length);
+const asQuotes = (found: string): string => '"'.repeat(found.length);
 
 /** The runs of `span` between quotes and line breaks. `tidy` leaves out space around them, and bare punctuation. */
 function runsOf(text: string, span: Part, tidy: boolean): Part[] {
@@ -62,6 +65,6 @@ function split(type: string, value: string, cue: string): Part[] {
  * the limit, only the start is divided.
  */
 export function partsOf(type: string, value: string, cue = ""): Part[] {
-  const parts = split(type, value, cue);
+  const parts = split(type, value.includes("\\") ? value.replace(LONE_ESCAPE, asQuotes) : value, cue);
   return parts.length > 0 ? parts : [{ start: 0, end: value.length }];
 }

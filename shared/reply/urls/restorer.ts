@@ -81,14 +81,18 @@ export class UrlRestorer {
     const { value, placeholder } = edit.restored as ReplyValue;
     const { url } = this.tracker;
     if (!url) return this.#asLabel(release, edit, final);
+    const isRun = edit.inFile || this.#use.kind === "arguments";
     let text: string | undefined;
     if (holdsAnotherAddress(url)) text = undefined;
     else if (url.kind === "web") {
       const after = AUTHORITY_END.test(url.rest) ? "" : this.#restOfAuthority(url, release, index, final);
       if (after === undefined) return undefined;
-      text = this.#forWeb(value, url.rest, after, edit.inFile || this.#use.kind === "arguments");
-    } else if (url.kind !== "disguised")
-      text = url.kind === "relative" ? percentEncoded(value) : forContact(value, url);
+      text = this.#forWeb(value, url.rest, after, isRun);
+    } else if (url.kind !== "disguised") {
+      // A link in a developer's file stays as it was spelt.
+      if (isRun && this.#context.rules.settings.restoreSecrets) text = value;
+      else text = url.kind === "relative" ? percentEncoded(value) : forContact(value, url);
+    }
     if (text !== undefined) return { ...edit, text };
     if (this.#use.kind === "arguments" && !this.#context.repeating) throw leadsAstray(this.#use.tool);
     if (edit.inFile && !this.#context.repeating) throw codeLeadsAstray();
@@ -122,6 +126,9 @@ export class UrlRestorer {
     const inAuthority = !AUTHORITY_END.test(before);
     // The value is the host itself, so nobody else learns of it.
     if (inAuthority && /(?:^|@)$/.test(before) && /^(?::[^@]*)?[.,;!]?$/.test(after)) return value;
+    // A finding may run on from a password over the host. Then the value brings its own address.
+    const ownHost = inAuthority && /@.*\//.test(value) && hostOf((before + value).split(AUTHORITY_END)[0]);
+    if (ownHost && mentions.sentInUrl(value, ownHost, before + value)) return value;
     const encoded = percentEncoded(value);
     const authority = inAuthority ? before + encoded + after.replace(/[.,;!)]+$/, "") : before.split(AUTHORITY_END)[0];
     const host = authority.length < MAX_URL_CHARS ? hostOf(authority) : undefined;

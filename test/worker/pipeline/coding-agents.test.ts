@@ -39,6 +39,44 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
   });
 });
 
+describe("a file that is read and written back", () => {
+  const escapes = `"password":"${PASSWORD}\\/a\\u0026b","name":"Ren\\u00e9e Dubois"`;
+  let noted: TestTenant;
+  beforeAll(async () => {
+    noted = await gateway.tenant({ extends: ["coding-agent"], placeholderNote: true });
+  });
+
+  async function copied(...files: string[]) {
+    gateway.upstream.handler = chat.mock((received) => ({
+      calls: [{ name: "save", input: { content: see(received)!.results.join("\n") } }],
+    }));
+    const turns = files.flatMap((text): Turn[] => [READ[1], { role: "tool", text }]);
+    return (await chat.ask(gateway, noted, [READ[0], ...turns], { headers: newSession() })).calls[0].input.content;
+  }
+
+  it.each([
+    ["JSON", `{"token":"${KEY}"}\n`],
+    ["JSON with a card as a number", '{"card":4539217803465527}'],
+    ["JSON with a name all in escapes", '{"full_name":"\\u738b\\u5c0f\\u660e"}'],
+    ["an .npmrc", `fund=false\n//registry.npmjs.org/:_authToken=${KEY}\n`],
+    ["a clone with a token", `git clone https://x-access-token:${KEY}@github.com/larkfield/shop.git\n`],
+    ["links", 'tel:+1-415-555-0132\nget("/users?email=odile@larkfield-shop.com")\n'],
+    ["an address as a login", "ssh odile@larkfield-shop.com@mail.com\n"],
+    ["odd quoting", `PGPASSWORD=$'${PASSWORD}'\nDB_PASSWORD="pä\\"ß${PASSWORD}x"\n`],
+  ])("keeps its bytes: %s", async (_, file) => {
+    expect(await copied(file)).toBe(file);
+    expect(placeholdersIn(gateway.upstream.last.body)).not.toEqual([]);
+    expect(gateway.upstream.raw).not.toMatch(new RegExp(`${KEY}|${PASSWORD}|odile@|738b|45392178`));
+  });
+
+  it("keeps each spelling of a JSON string, and shows the model valid JSON", async () => {
+    const files = [`{${escapes}}`, JSON.stringify(JSON.parse(`{${escapes}}`))];
+    expect(await copied(...files)).toBe(files.join("\n"));
+    expect(JSON.parse(fileIn(gateway.upstream.last)).password).toMatch(/^\[\w+\]\/\[\w+\]&\[\w+\]$/);
+    expect(gateway.upstream.raw).not.toMatch(new RegExp(`${PASSWORD}|Dubois`));
+  });
+});
+
 describe("a reply's text", () => {
   async function saying(tenant: TestTenant, words: (secret: string) => string) {
     gateway.upstream.handler = chat.mock(({ body }) => ({ text: words(placeholdersIn(body)[0]) }), { cut: 2 });
@@ -165,6 +203,16 @@ describe("a new session", () => {
     expect(await restoredIn(coding, turns, placeholder, fork)).toBe(PASSWORD);
     const subagent = { "x-opencode-session-id": "child", "x-parent-session-id": id };
     expect(await restoredIn(coding, turns, placeholder, subagent)).toBe(PASSWORD);
+  });
+
+  it("is erased with the subject of its parent, though it names none", async () => {
+    const [id, turns] = [crypto.randomUUID(), [{ role: "user", text: "Go on." }] as Turn[]];
+    const { placeholder } = await original(coding, { "session-id": id, "x-weir-subject": id });
+    const fork = { "session-id": `${id}-2`, "x-codex-turn-metadata": JSON.stringify({ forked_from_thread_id: id }) };
+    expect(await restoredIn(coding, turns, placeholder, fork)).toBe(PASSWORD);
+    const { subject } = (await coding.admin("POST", "/refs", { subject: id })).body;
+    expect((await coding.admin("DELETE", `/subjects/${subject}`)).body).toEqual({ erasedSessions: 2, done: true });
+    expect(await restoredIn(coding, turns, placeholder, fork)).toBe(placeholder);
   });
 
   it("has nothing of a session that only opens alike, of another key's, or under another policy", async () => {
