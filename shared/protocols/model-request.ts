@@ -30,6 +30,8 @@ export function modelReadingRules(policy: Policy, name: string): ReadingContext[
     media,
     schemas: "mend",
     payload: resultRulesOf(entryOf(policy.localTools, tool)?.results),
-    verbatim: (policy.replies.restoreSecrets && (origin === "tool" || origin === "user")) || undefined,
+    verbatim:
+      (policy.replies.restoreSecrets && (origin === "tool" || origin === "user" || origin === "assistant")) ||
+      undefined,
   });
 }

@@ -81,6 +81,7 @@ export class Reader implements Visitor {
   readonly #maxChars: number;
   #layers = 0;
   #depth = 0;
+  #verbatim = false;
   #repeats: Repeats | undefined;
   #cap: LengthCap | undefined;
 
@@ -228,8 +229,13 @@ export class Reader implements Visitor {
     const json = deeper ? embeddedJson(text) : undefined;
     const file = deeper && !json ? inlineFile(text) : undefined;
     if (json) {
-      this.usedRules ||= this.#rules.verbatim === true;
+      // A call's arguments are the protocol's own JSON, and have to stay valid.
+      const isCall = this.#layers === 0 && (span as Partial<JsonNode>).key === "arguments";
+      const outer = this.#verbatim;
+      this.#verbatim = this.#rules.verbatim === true && !isCall;
+      this.usedRules ||= this.#verbatim;
       this.#nest(span, codec, text, () => this.#value(json, place, scope));
+      this.#verbatim = outer;
     } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
       this.#nest(span, codec, text, () => this.#lines(text, place, scope));
     else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
@@ -354,7 +360,7 @@ export class Reader implements Visitor {
   }
 
   #value(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
-    const verbatim = this.#rules.verbatim && this.#layers > 0 && !scope;
+    const verbatim = this.#verbatim && !scope;
     if (node.kind === "string") {
       const text = this.#textOf(node);
       if (verbatim && NEEDLESS_ESCAPE.test(node.raw) && !embeddedJson(text) && !inlineFile(text)) {

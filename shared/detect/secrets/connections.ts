@@ -59,7 +59,8 @@ export function isUserInfo({ type, start, end }: Finding, text: string): boolean
   const before = text.slice(Math.max(0, start - URL_START_UNITS), start);
   if (/:thin:\w+\/[^\s@]*$/.test(before)) return true;
   const opening = URL_OPENING.exec(before)?.[1];
-  if (opening === undefined) return false;
+  // After a host and its slash, this is the path or the query.
+  if (opening === undefined || /@[\w-]+(?:\.[\w-]+)+(?::\d+)?\//.test(opening)) return false;
   const authority = opening + text.slice(start, end);
   if (!opening.includes(":")) return /^[\w-]{20,}@/.test(authority);
   const password = urlPassword(authority);

@@ -133,7 +133,8 @@ export class UrlRestorer {
     const authority = inAuthority ? before + encoded + after.replace(/[.,;!)]+$/, "") : before.split(AUTHORITY_END)[0];
     const host = authority.length < MAX_URL_CHARS ? hostOf(authority) : undefined;
     if (host === undefined) return undefined;
-    if (mentions.sentInUrl(value, host, inAuthority ? "" : before.split("?")[0])) return value;
+    const address = inAuthority ? "" : before.split("?")[0].replaceAll("\\/", "/");
+    if (mentions.sentInUrl(value, host, address)) return value;
     const isLocal = isRun && isLoopback(host);
     return isLocal || mentions.names(host) || isListed(host, rules.trustedHosts) ? encoded : undefined;
   }

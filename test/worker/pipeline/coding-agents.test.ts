@@ -61,12 +61,29 @@ describe("a file that is read and written back", () => {
     ["an .npmrc", `fund=false\n//registry.npmjs.org/:_authToken=${KEY}\n`],
     ["a clone with a token", `git clone https://x-access-token:${KEY}@github.com/larkfield/shop.git\n`],
     ["links", 'tel:+1-415-555-0132\nget("/users?email=odile@larkfield-shop.com")\n'],
+    ["a query behind a password", `https://shop:${PASSWORD}@crm.larkfield-shop.com/a?to=odile@larkfield-shop.com\n`],
+    ["a URL with escaped slashes", '{"url":"https:\\/\\/crm.larkfield-shop.com\\/a?to=odile@larkfield-shop.com"}'],
     ["an address as a login", "ssh odile@larkfield-shop.com@mail.com\n"],
     ["odd quoting", `PGPASSWORD=$'${PASSWORD}'\nDB_PASSWORD="pä\\"ß${PASSWORD}x"\n`],
   ])("keeps its bytes: %s", async (_, file) => {
     expect(await copied(file)).toBe(file);
     expect(placeholdersIn(gateway.upstream.last.body)).not.toEqual([]);
     expect(gateway.upstream.raw).not.toMatch(new RegExp(`${KEY}|${PASSWORD}|odile@|738b|45392178`));
+  });
+
+  it("keeps its bytes when the model takes it from its own earlier call, whose arguments stay JSON", async () => {
+    const input = { content: `{${escapes},"card":4539217803465527}`, card: 4539217803465527 };
+    const turns: Turn[] = [
+      READ[0],
+      { role: "assistant", calls: [{ name: "save", input }] },
+      { role: "tool", text: "ok" },
+    ];
+    gateway.upstream.handler = chat.mock(({ json }) => ({
+      calls: [{ name: "save", input: JSON.parse(json.messages.at(-2).tool_calls[0].function.arguments) }],
+    }));
+    const { calls } = await chat.ask(gateway, noted, turns, { headers: newSession() });
+    expect(calls[0].input.content).toBe(input.content);
+    expect(gateway.upstream.raw).not.toMatch(new RegExp(`${PASSWORD}|Dubois|45392178`));
   });
 
   it("keeps each spelling of a JSON string, and shows the model valid JSON", async () => {
