@@ -177,9 +177,9 @@ describe("a new session", () => {
   async function original(tenant: TestTenant, headers: Headers = newSession()) {
     const id = randomText(8).toLowerCase().replace(/\d/g, "x");
     const turns: Turn[] = [{ role: "user", text: `Task ${id}` }, ...READ.slice(1)];
-    gateway.upstream.handler = chat.mock(({ body }) => ({ text: summaryOf(placeholdersIn(body)[1], id) }));
+    gateway.upstream.handler = chat.mock(({ body }) => ({ text: summaryOf(placeholdersIn(body, "SECRET")[1], id) }));
     const { text } = await chat.ask(gateway, tenant, turns, { headers });
-    return { turns, summary: text, placeholder: placeholdersIn(gateway.upstream.last.body)[1] };
+    return { turns, summary: text, placeholder: placeholdersIn(gateway.upstream.last.body, "SECRET")[1] };
   }
 
   /** The model has the placeholder from its signed reasoning. */
