@@ -31,7 +31,7 @@ export const EXAMPLES: Record<string, Example> = {
   chinese: {
     label: "Chinese",
     text: "你好，我叫王芳，手机号是13812345678，邮箱是 wang.fang@163.com。请帮我查一下订单。",
-    reply: "{LAST_NAME}{FIRST_NAME}您好，订单已发货，物流信息会发到 {EMAIL}。",
+    reply: "{SURNAME}{FIRST_NAME}您好，订单已发货，物流信息会发到 {EMAIL}。",
   },
   request: {
     label: "Whole request",
@@ -43,7 +43,7 @@ export const EXAMPLES: Record<string, Example> = {
         { role: "tool", tool_call_id: "call_1", content: '{"name":"Daniel Novak","email":"d.novak@fastmail.com"}' },
       ],
     }),
-    reply: "It was {FIRST_NAME} {LAST_NAME}, whom you can reach at {EMAIL}.",
+    reply: "It was {FIRST_NAME} {SURNAME}, whom you can reach at {EMAIL}.",
   },
 };
 

@@ -16,7 +16,7 @@ test("the printed call shows what a provider saw and what came back, streamed or
   const whole = (await client.chat.completions.create(call)).choices[0].message.content!;
   const [saw, back] = whole.split("\n");
   expect(saw).toMatch(
-    /^The provider saw: Hi, I am <first_name \S{9}> <last_name \S{9}>\. Email me at <email \S{9}> or call <phone \S{9}>\.$/,
+    /^The provider saw: Hi, I am <first_name \S{9}> <surname \S{9}>\. Email me at <email \S{9}> or call <phone \S{9}>\.$/,
   );
   expect(back).toBe(`You get back: ${call.messages[0].content}`);
   expect(await client.chat.completions.stream(call).finalContent()).toBe(whole);

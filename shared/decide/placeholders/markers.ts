@@ -126,7 +126,7 @@ function readBracketed(scan: Scan, start: number): Reading {
   const marker = classify(match[1].replace(JOINTS, "_").replaceAll("%20", " "), scan);
   if (marker) return [{ start, end, ...marker, encoding: encodingOf(match[0]) }];
 
-  // [FIRST_NAME_k3f9x2ab LAST_NAME_p8c1m0zz] has one pair of brackets for both.
+  // [FIRST_NAME_k3f9x2ab SURNAME_p8c1m0zz] has one pair of brackets for both.
   const words = match[1].split(" ");
   let at = start + match[0].indexOf(match[1]);
   const markers = words.flatMap((word, index): Marker[] => {

@@ -11,7 +11,7 @@ export const labelOf = (name: string): string => name.toUpperCase().replaceAll("
 
 /** A part of a name or an address says which it is. Every other part has its type for a label. */
 export const PART_LABELS: ReadonlyMap<string, "person" | "address"> = new Map([
-  ...["FIRST_NAME", "MIDDLE_NAME", "LAST_NAME"].map((label) => [label, "person"] as const),
+  ...["FIRST_NAME", "MIDDLE_NAME", "SURNAME"].map((label) => [label, "person"] as const),
   ...["STREET", "CITY", "STATE", "POSTCODE", "COUNTRY"].map((label) => [label, "address"] as const),
 ]);
 

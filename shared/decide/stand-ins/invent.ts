@@ -45,7 +45,7 @@ const word = (value: string, dice: Dice, familiar: boolean, make: (dice: Dice) =
   familiar && isLatin(value) ? make(dice) : inventedWord(value, dice);
 
 const person: Inventor = (value, dice, familiar, label) =>
-  inCaseOf(value, word(value, dice, familiar, label === "LAST_NAME" ? surname : givenName));
+  inCaseOf(value, word(value, dice, familiar, label === "SURNAME" ? surname : givenName));
 
 function street(value: string, dice: Dice, familiar: boolean): string {
   const [number, name] = [100 + dice.roll(900), word(value, dice, familiar, surname)];

@@ -24,6 +24,6 @@ function familyLength(name: string): number {
 export function partsOfHanName(name: string): NameWord[] | undefined {
   const end = HAN_NAME.test(name) ? familyLength(name) : 0;
   if (end === 0) return undefined;
-  const family = { start: 0, end, role: "last_name" } as const;
+  const family = { start: 0, end, role: "surname" } as const;
   return end === name.length ? [family] : [family, { start: end, end: name.length, role: "first_name" }];
 }

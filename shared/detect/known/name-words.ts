@@ -3,7 +3,7 @@ import { hashLetters } from "../tagger/letters.ts";
 import { LATIN_WORDS } from "../tagger/lexicon.ts";
 import { ranksOf } from "../tagger/traits.ts";
 
-export type NameRole = "first_name" | "middle_name" | "last_name";
+export type NameRole = "first_name" | "middle_name" | "surname";
 
 export interface NameWord extends Span {
   role?: NameRole;
@@ -23,7 +23,7 @@ const SAYS_FIRST = /(?:first|given|fore)[ _-]?name|fname|vorname|pr[eé]nom/i;
 function roleOfLoneWord(word: string): NameRole | undefined {
   const ranks = ranksOf(LATIN_WORDS.get(hashLetters(word)));
   if (ranks === 0) return undefined;
-  return (ranks & 3) >= ranks >> 2 ? "first_name" : "last_name";
+  return (ranks & 3) >= ranks >> 2 ? "first_name" : "surname";
 }
 
 /** The words of a name, each with the place that it seems to have. `cue` is the label or title that stood before it. */
@@ -44,13 +44,13 @@ export function wordsOfName(name: string, cue: string): NameWord[] {
   while (surname > 0 && joinsPrevious(surname)) surname--;
   const comma = surname === 0 ? -1 : name.lastIndexOf(",", words[surname].start);
   const saysLast = SAYS_LAST.test(cue) && (surname === 0 || !cue.endsWith(" "));
-  const stated = SAYS_FIRST.test(cue) ? "first_name" : saysLast ? "last_name" : undefined;
+  const stated = SAYS_FIRST.test(cue) ? "first_name" : saysLast ? "surname" : undefined;
 
   const roleAt = (index: number): NameRole | undefined => {
     if (stated) return stated;
     if (words.length === 1 && !hasTitle) return roleOfLoneWord(name);
-    if (comma >= 0) return words[index].start < comma ? "last_name" : "first_name";
-    return index >= surname ? "last_name" : index === 0 ? "first_name" : "middle_name";
+    if (comma >= 0) return words[index].start < comma ? "surname" : "first_name";
+    return index >= surname ? "surname" : index === 0 ? "first_name" : "middle_name";
   };
   return words.map(({ start, end }, index) => ({ start, end, role: roleAt(index) }));
 }

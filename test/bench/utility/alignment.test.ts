@@ -11,11 +11,11 @@ test("a name hidden as a whole can be copied only as a whole", () => {
 });
 
 test("a name hidden word by word can be copied in parts, whatever note comes before", () => {
-  const text = new Alignment(SENT, "(A note.)\n\nBook [FIRST_NAME_k3f9x2ab] [LAST_NAME_m1q8z7cd] on HAT271.");
-  expect(text.copiesOf("Lee")).toEqual(["[LAST_NAME_m1q8z7cd]"]);
-  expect(text.copiesOf("Ann Lee")).toEqual(["[FIRST_NAME_k3f9x2ab] [LAST_NAME_m1q8z7cd]"]);
+  const text = new Alignment(SENT, "(A note.)\n\nBook [FIRST_NAME_k3f9x2ab] [SURNAME_m1q8z7cd] on HAT271.");
+  expect(text.copiesOf("Lee")).toEqual(["[SURNAME_m1q8z7cd]"]);
+  expect(text.copiesOf("Ann Lee")).toEqual(["[FIRST_NAME_k3f9x2ab] [SURNAME_m1q8z7cd]"]);
   expect(text.copiesOf("Book")).toEqual(["Book"]);
-  const opening = new Alignment("Ann Lee rang.", "(A note.)\n\n[FIRST_NAME_k3f9x2ab] [LAST_NAME_m1q8z7cd] rang.");
+  const opening = new Alignment("Ann Lee rang.", "(A note.)\n\n[FIRST_NAME_k3f9x2ab] [SURNAME_m1q8z7cd] rang.");
   expect(opening.copiesOf("Ann")).toEqual(["[FIRST_NAME_k3f9x2ab]"]);
 });
 

@@ -41,7 +41,7 @@ test.each([
   ["It was Ann.", false],
   ["It was Ann Leeson.", false],
   ["Ann Lee or Bo Kim.", false],
-  ["Ann Lee, or [LAST_NAME_k3f9x2ab].", false],
+  ["Ann Lee, or [SURNAME_k3f9x2ab].", false],
 ])("the answer %s is right: %s", (answer, right) => {
   expect(says(["Ann Lee"], ["Kim"])(answer)).toBe(right);
 });

@@ -39,7 +39,7 @@ const RESPELLINGS = [
   [`EMAIL_${marked}`, "Petra@Ashgrove.example"],
   [`FirstName_${first}`, "Odile"],
   [`FIRST_NAME_${first}s`, "Odiles"],
-  [`[FIRST_NAME_${first} LAST_NAME_${last}]`, "Odile Varga"],
+  [`[FIRST_NAME_${first} SURNAME_${last}]`, "Odile Varga"],
   [`[Write to FIRST_NAME_${first}]`, "[Write to Odile]"],
   [`OLD_FIRST_NAME_${first}.txt`, "OLD_Odile.txt"],
   [`report_${first}.txt`, "report_Odile.txt"],

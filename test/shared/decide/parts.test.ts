@@ -16,7 +16,7 @@ describe("a value is hidden part by part", () => {
     const text = "Odile Varga wrote to Tom Lindner. Tom answered Ms Varga. Who is Odile's contact? ODILE VARGA";
     const sent = await session.send(text);
     expect(sketch(sent)).toBe(
-      "FIRST_NAME1 LAST_NAME2 wrote to FIRST_NAME3 LAST_NAME4. FIRST_NAME3 answered Ms LAST_NAME2. Who is FIRST_NAME1's contact? FIRST_NAME1* LAST_NAME2*",
+      "FIRST_NAME1 SURNAME2 wrote to FIRST_NAME3 SURNAME4. FIRST_NAME3 answered Ms SURNAME2. Who is FIRST_NAME1's contact? FIRST_NAME1* SURNAME2*",
     );
     expect(session.restore(sent)).toBe(text);
   });
@@ -25,19 +25,19 @@ describe("a value is hidden part by part", () => {
     const session = sessionOf();
     const text = "客户王小明打了电话。王先生说小明的订单没到。";
     const sent = await session.send(text);
-    expect(sketch(sent)).toBe("客户LAST_NAME1FIRST_NAME2打了电话。LAST_NAME1先生说FIRST_NAME2的订单没到。");
+    expect(sketch(sent)).toBe("客户SURNAME1FIRST_NAME2打了电话。SURNAME1先生说FIRST_NAME2的订单没到。");
     expect(session.restore(sent)).toBe(text);
     const again = await session.send({ a: "王", b: "他姓王，不是国王。" }, "assistant");
-    expect(sketch(again)).toBe('{"a":"LAST_NAME1","b":"他姓LAST_NAME1，不是国王。"}');
+    expect(sketch(again)).toBe('{"a":"SURNAME1","b":"他姓SURNAME1，不是国王。"}');
   });
 
   it.each([
-    ["full_name", "Varga, Odile", "LAST_NAME1, FIRST_NAME2"],
-    ["full_name", "Odile Marie van Varga", "FIRST_NAME1 MIDDLE_NAME2 LAST_NAME3 LAST_NAME4"],
-    ["full_name", "Niamh O'Dwyer", "FIRST_NAME1 LAST_NAME2'LAST_NAME3"],
-    ["last_name", "Tom", "LAST_NAME1"],
-    ["full_name", "王小明", "LAST_NAME1FIRST_NAME2"],
-    ["full_name", "欧阳娜娜", "LAST_NAME1FIRST_NAME2"],
+    ["full_name", "Varga, Odile", "SURNAME1, FIRST_NAME2"],
+    ["full_name", "Odile Marie van Varga", "FIRST_NAME1 MIDDLE_NAME2 SURNAME3 SURNAME4"],
+    ["full_name", "Niamh O'Dwyer", "FIRST_NAME1 SURNAME2'SURNAME3"],
+    ["last_name", "Tom", "SURNAME1"],
+    ["full_name", "王小明", "SURNAME1FIRST_NAME2"],
+    ["full_name", "欧阳娜娜", "SURNAME1FIRST_NAME2"],
     ["full_name", "克里斯汀", "PERSON1"],
     ["address", "41 Alder Road, Apt 4, Fairview, OR 97024", "STREET1, STREET2, CITY3, STATE4 POSTCODE5"],
     ["address", "41 Alder Road Fairview OR 97024", "STREET1 CITY2 STATE3 POSTCODE4"],
@@ -180,7 +180,7 @@ it("a key gets back only the parts that it sent", async () => {
   const session = sessionOf();
   const theirs = (await session.decide({ full_name: "Odile Varga" }, "user", MODEL, "other")).sent.full_name;
   await session.send({ full_name: "Odile Lindner" });
-  expect(sketch(session.restore(theirs))).toBe("Odile LAST_NAME1");
+  expect(sketch(session.restore(theirs))).toBe("Odile SURNAME1");
 });
 
 it("a value from the first release keeps its one placeholder", async () => {
@@ -194,7 +194,7 @@ it("a value from the first release keeps its one placeholder", async () => {
   } as const;
   session.state.apply(["value", entry]);
   const sent = await session.send("odile varga, Varga, Odile Varga");
-  expect(sent).toMatch(/^\[FIRST_NAME_\w+\] \[LAST_NAME_\w+\], /);
+  expect(sent).toMatch(/^\[FIRST_NAME_\w+\] \[SURNAME_\w+\], /);
   expect(await session.send("Odile Varga")).toBe("[PERSON_k3f9x2ab]");
   expect(session.restore("[PERSON_k3f9x2ab]")).toBe("Odile Varga");
 });

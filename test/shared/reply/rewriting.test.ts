@@ -97,7 +97,7 @@ describe("a request", () => {
       '{"full_name":"Will Quennell"}',
       "ask mia, or mia_li_3668; Quennell will know",
     );
-    expect(texts[2]).toMatch(/^ask \[FIRST_NAME_\w{11}\], or \[USERNAME_\w{8}\]; \[LAST_NAME_\w{8}\] will know$/);
+    expect(texts[2]).toMatch(/^ask \[FIRST_NAME_\w{11}\], or \[USERNAME_\w{8}\]; \[SURNAME_\w{8}\] will know$/);
   });
 
   it("hides a name with a nickname, and the passwords in a table's column", () => {

@@ -128,5 +128,5 @@ test("cuts change neither the clean text nor the map", () => {
 
 test("a name that is written with entities gets a placeholder for each word", () => {
   const [sent] = rewriteTexts(policyOf(), "My name is J&uuml;rgen&nbsp;M&uuml;ller.").texts;
-  expect(sent).toMatch(/^My name is \[FIRST_NAME_\w+\]&nbsp;\[LAST_NAME_\w+\]\./);
+  expect(sent).toMatch(/^My name is \[FIRST_NAME_\w+\]&nbsp;\[SURNAME_\w+\]\./);
 });
