@@ -3,7 +3,8 @@ import type { Passage } from "./call.ts";
 import { holdsPlaceholder } from "./placeholders/placeholder.ts";
 
 /** Short, and before the text: docs/utility.md has the measurements. */
-export const NOTE = "(Bracketed placeholders stand for real values. Use them as those values, copied exactly.)";
+export const NOTE =
+  "(Tokens in brackets are the real values: use them as those values, copied exactly, also in JSON. A full name has both of its tokens.)";
 
 /** The note is a rewrite's third item. The second is a list, so only a note ends one with a string. */
 const carriesNote = (rewrite: Rewrite): boolean => rewrite.endsWith('"]');
