@@ -12,7 +12,7 @@ export const CACHE_SHARES = {
   policies: 19 * MB,
   effectivePolicies: 1 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
-  lookups: 0.25 * MB,
+  lookups: 0.2 * MB,
   passages: 7 * MB,
   /** The vaults of the session objects that live in this isolate. */
   sessions: 5.5 * MB,

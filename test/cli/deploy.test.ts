@@ -46,7 +46,9 @@ test("a first deploy generates secrets, provisions KV, turns invocation logs off
     namespace_id: "namespace-0",
   });
   expect(await callStatus()).toBe(200);
-  expect(seen).toEqual([{ authorization: "Bearer provider-credential", content: expect.stringMatching(/^\[EMAIL_/) }]);
+  expect(seen).toEqual([
+    { authorization: "Bearer provider-credential", content: expect.stringMatching(/^\(.+\)\n\n\[EMAIL_/) },
+  ]);
   expect((await json(`keys list --state ${STATE}`)).keys).toHaveLength(1);
 });
 

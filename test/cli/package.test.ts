@@ -36,7 +36,7 @@ test("from the packed package, weir serve hides a value and restores it", async 
   write("weir.json", { upstreams: { ai: { protocol: "openai", url: await listen(parrot(seen)) } } });
   const { url } = await start("serve --port 0 --policy weir.json", { bin, env: { WEIR_KEY: "key" } });
   expect((await chat(`${url}/ai`, "key", "Write to lena@fastmail.com")).content).toBe("Write to lena@fastmail.com");
-  expect(seen[0].content).toMatch(/^Write to \[EMAIL_\w{8}\]$/);
+  expect(seen[0].content).toMatch(/^\(.+\)\n\nWrite to \[EMAIL_\w{8}\]$/);
 });
 
 test("from the packed package, the Worker builds for Cloudflare", async () => {

@@ -87,10 +87,11 @@ async function when(hasRoom: () => boolean, take: () => void): Promise<void> {
 }
 
 function hasRoomToExpect({ tenant }: Lease, bytes: number): boolean {
-  // Or a tenant with many large calls would fill the room again each time, before another's body is through.
-  const isOwed = (other: Lease): boolean => other.tenant !== tenant && Boolean(other.isHeldUp) && isBusy(other);
-  if (tenant === lastServed && leasesIn("arriving").some(isOwed)) return false;
   const expected = sum((lease) => (lease.tenant === tenant ? lease.expected : 0));
+  // A tenant with many large calls would fill the room and the thread again each time, before another's body is through.
+  const isOwed = (other: Lease): boolean =>
+    other.tenant !== tenant && isBusy(other) && (other.isHeldUp || expected > 0);
+  if (tenant === lastServed && leasesIn("arriving").some(isOwed)) return false;
   return (
     expected + bytes <= MAX_BODY_BYTES && heldBy(tenant, ({ phase }) => phase === "leaving") < TENANTS_ROOM.leaving
   );

@@ -98,5 +98,5 @@ it.each([
 ])("%s gets no note", async (path, body) => {
   gateway.upstream.handler = () => ({});
   await tenant.post(path, body);
-  expect(gateway.upstream.last.body).not.toMatch(/Bracketed|odile/);
+  expect(gateway.upstream.last.body).not.toMatch(/in brackets|odile/);
 });
