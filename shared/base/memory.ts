@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 export const MB = 1_000_000;
 
 /** Cloudflare ends an isolate at 128 MB, and every call on it. The rest is room for garbage. */
-export const ISOLATE_BUDGET_BYTES = 98 * MB;
+export const ISOLATE_BUDGET_BYTES = 94 * MB;
 
 /** What each of the isolate's caches can count on. It may hold more while the others leave room. */
 export const CACHE_SHARES = {
@@ -24,10 +24,10 @@ export const CACHE_SHARES = {
 /** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
 export const SHARES = {
   /** The code, the built-in rules and the tagger, with the automata that they build up in use. */
-  resident: 35 * MB,
+  resident: 39 * MB,
   caches: 43 * MB,
   /** Request bodies and replies, in all the forms that they take while they are worked on. */
-  calls: 20 * MB,
+  calls: 12 * MB,
 } as const;
 
 /** A larger policy is not deployed. */
