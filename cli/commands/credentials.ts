@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { CredentialList } from "../../shared/api/tenants.ts";
 import { route } from "../admin/admin.ts";
 import { connectTenant, withTenant } from "../admin/connect.ts";
+import { wholeNumber } from "../arguments.ts";
 import { Failure } from "../failure.ts";
 import { readSecret } from "../input.ts";
 import { report, table, timeOf } from "../output.ts";
@@ -31,6 +32,18 @@ export function addCredentialCommands(program: Command): void {
         `Stored ${name}.`,
       );
     });
+
+  withTenant(
+    credentials
+      .command("login <name>")
+      .option("--server <url>", "the MCP server (default: the upstream that has this name or credential)")
+      .option("--client-id <id>", "a client that was registered beforehand (default: register one)")
+      .option("--client-secret-from-env <variable>", "that client's secret")
+      .option("--scope <scopes>", "what to ask for, with spaces between (default: what the server names)")
+      .option("--port <port>", "where the browser comes back to (default: any free port)", wholeNumber(1, 65_535)),
+  )
+    .description("log in to an MCP server with OAuth, and store a credential that renews itself")
+    .action(async (name, options) => (await import("../admin/login.ts")).login(name, options));
 
   withTenant(credentials.command("delete <name>"))
     .description("delete a credential")

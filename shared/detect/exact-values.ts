@@ -24,7 +24,7 @@ function base64Forms(bytes: Buffer): string[] {
   });
 }
 
-function writtenForms(secret: string): string[] {
+export function writtenForms(secret: string): string[] {
   if (secret.length < MIN_ENCODED_CHARS) return secret === "" ? [] : [secret];
   const bytes = Buffer.from(secret);
   const hex = bytes.toString("hex");

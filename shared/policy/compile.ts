@@ -3,6 +3,7 @@ import { createDetector, DETECTOR_BYTES } from "../detect/detector.ts";
 import type { DetectionOptions, Detector } from "../detect/types.ts";
 import { typesOf } from "./cross-check.ts";
 import { isToolProtocol } from "./protocol-names.ts";
+import { secretsIn } from "./renewing-credential.ts";
 import type { Policy } from "./schema.ts";
 
 /** A policy ready to serve. Compile each version once per isolate: caches hang on this object's identity. */
@@ -34,7 +35,7 @@ export function credentialValues(policy: Policy, credentials: ReadonlyMap<string
     if (credential.username !== undefined) return [`${credential.username}:${value}`];
     return credential.as === "basic" ? [value.slice(value.indexOf(":") + 1) || value.slice(0, -1)] : [];
   });
-  const stored = credentialNames(policy).map((name) => credentials.get(name) ?? "");
+  const stored = credentialNames(policy).flatMap((name) => secretsIn(credentials.get(name) ?? ""));
   return [...stored, ...basic].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
 }
 

@@ -17,7 +17,7 @@ export interface Identity {
   ownParameter?: string;
 }
 
-const tokenOf = (value: string): string => value.replace(/^Bearer\s+/i, "");
+const tokenOf = (value: string): string => value.replace(/^(?:Bearer|token)\s+/i, "");
 
 const withoutKey = (target: string): string => target.replace(KEY_PARAMETER, "").replace(/[?&]$/, "");
 

@@ -32,8 +32,14 @@ export function credentialFor(tenant: Tenant, route: Route): string | undefined 
   );
 }
 
-/** `sent` are the headers of the caller's own request. */
-export async function authorize(tenant: Tenant, route: Route, request: UnsignedRequest, sent: Headers): Promise<void> {
+/** `sent` are the headers of the caller's own request. `token` is what a renewing credential has come to. */
+export async function authorize(
+  tenant: Tenant,
+  route: Route,
+  request: UnsignedRequest,
+  sent: Headers,
+  token?: string,
+): Promise<void> {
   const { url, headers } = request;
   const addParameter = (name: string, value: string): void => {
     if (url.searchParams.has(name)) url.searchParams.delete(name);
@@ -41,9 +47,9 @@ export async function authorize(tenant: Tenant, route: Route, request: UnsignedR
   };
   for (const [name, value] of route.ownHeaders) headers.set(name, value);
   if (route.ownParameter !== undefined) addParameter("key", route.ownParameter);
-  const secret = credentialFor(tenant, route);
+  const secret = token ?? credentialFor(tenant, route);
   if (secret === undefined) return;
-  if (route.protocol.sign) return route.protocol.sign(request, secret, route.upstream);
+  if (route.protocol.sign && token === undefined) return route.protocol.sign(request, secret, route.upstream);
 
   const { as, header, parameter, username } = route.upstream.credential ?? {};
   if (as === "basic" || (!as && username !== undefined)) {
@@ -52,7 +58,8 @@ export async function authorize(tenant: Tenant, route: Route, request: UnsignedR
   } else if (parameter !== undefined && (as ?? "query") === "query") addParameter(parameter, secret);
   else if (header !== undefined && as !== "bearer") headers.set(header, secret);
   else {
-    const usual = as === "bearer" ? "authorization" : route.protocol.credentialHeader(route.upstream.url, sent);
+    const isBearer = as === "bearer" || token !== undefined;
+    const usual = isBearer ? "authorization" : route.protocol.credentialHeader(route.upstream.url, sent);
     headers.set(usual, usual === "authorization" ? `Bearer ${secret}` : secret);
   }
 }

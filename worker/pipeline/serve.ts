@@ -19,7 +19,16 @@ export interface Endpoint {
   session?: string;
   error(refusal: Refusal, requestId: string): unknown;
   /** Refuses what it can before the body is there, and says how to read that. */
-  accept(call: CallContext): (body: Uint8Array) => Message | Promise<Message>;
+  accept(call: CallContext): ReadWhole | Streamed;
+  /** Gets what sending will need, so that a call that cannot leave is not charged. */
+  prepare?(call: CallContext): Promise<unknown> | undefined;
+}
+
+type ReadWhole = (body: Uint8Array) => Message | Promise<Message>;
+
+/** For a body that need not fit in memory. It takes the steps from reading on by itself, a piece at a time. */
+interface Streamed {
+  respond(): Promise<Response>;
 }
 
 /** A request that has been read. */
@@ -63,6 +72,9 @@ async function answer(arrival: Arrival, endpointFor: (identity: Identity) => End
     call.recorder.describe({ upstream: endpoint.name });
     call = await admit(call, endpoint.session);
     const read = endpoint.accept(call);
+    const preparing = endpoint.prepare?.(call);
+    if (preparing) await preparing;
+    if ("respond" in read) return await read.respond();
 
     // The request takes the isolate's memory only in here, and not during the long wait for the upstream.
     const sent = await withBody(requestBody(call.tenant.id, arrival.request), async (body) => {

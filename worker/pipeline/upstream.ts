@@ -1,8 +1,9 @@
 import { Refusal } from "../../shared/base/refusal.ts";
-import type { UnsignedRequest } from "../../shared/protocols/protocol.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
 import { withBody } from "../platform/body.ts";
+import { SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext, ClientConnection } from "./context.ts";
+import { answerWithRenewal, tokenFor } from "./renewal.ts";
 import { authorize, type Route } from "./route.ts";
 
 /** A call that has been decided and may leave. */
@@ -14,8 +15,10 @@ export interface Outgoing {
 }
 
 /** A call of Weir's own has no request or client behind it. */
-type Sender = Pick<CallContext, "tenant"> & Partial<Pick<CallContext, "request" | "client">>;
+type Sender = Pick<CallContext, "env" | "tenant"> & Partial<Pick<CallContext, "request" | "client">>;
 
+/** The address that Cloudflare gives to a request which a Worker makes. */
+const WORKERS_ADDRESS = "2a06:98c0:3600::103";
 const READABLE_ENCODING = /^(?:identity|gzip|br)$/;
 
 function urlOf({ upstream }: Route, target: string): URL {
@@ -27,17 +30,41 @@ function urlOf({ upstream }: Route, target: string): URL {
   return new URL(path === "" ? upstream.url + target : upstream.url.replace(/\/+$/, "") + target);
 }
 
-/** Adds the credential and sends. It returns once the request is on its way, and does not wait for the reply. */
-export async function send(
-  { tenant, request, client }: Sender,
+/** A request whose body is written while it is sent. */
+export interface Streaming extends Omit<Outgoing, "body"> {
+  body: ReadableStream<Uint8Array>;
+}
+
+async function fetchFrom(
+  { env, tenant, request }: Sender,
   route: Route,
-  outgoing: Outgoing,
-): Promise<UpstreamCall> {
-  const { method, target, headers, body } = outgoing;
-  const signed = { method, url: urlOf(route, target), headers: new Headers(headers), body };
-  await authorize(tenant, route, signed, request?.headers ?? new Headers());
+  { method, target, headers: listed, body }: Outgoing | Streaming,
+  signal: AbortSignal,
+  token?: string,
+): Promise<Response> {
+  const [url, headers] = [urlOf(route, target), new Headers(listed)];
+  const unsigned = { method, url, headers, body: body instanceof ReadableStream ? undefined : body };
+  await authorize(tenant, route, unsigned, request?.headers ?? new Headers(), token);
+  // Cloudflare fills these in with the client's address unless they are set. From outside, it refuses the second.
+  headers.set("x-real-ip", WORKERS_ADDRESS);
+  if (!env.WEIR_LOCAL) headers.set("cf-connecting-ip", WORKERS_ADDRESS);
+  // The zone's cache would keep a tool's raw result, and serve it to another tenant.
+  const init = { method, headers, body, redirect: "manual", cache: "no-store", signal };
+  return fetch(url, init);
+}
+
+/** Adds the credential and sends. It returns once the request is on its way, and does not wait for the reply. */
+export async function send(sender: Sender, route: Route, outgoing: Outgoing | Streaming): Promise<UpstreamCall> {
+  const { tenant, client } = sender;
+  const token = await tokenFor(sender, route);
   if (client?.cutOffBy) throw client.cutOffBy;
-  return new UpstreamCall(tenant.id, route, signed, client);
+  const controller = new AbortController();
+  const attempt = fetchFrom.bind(null, sender, route, outgoing, controller.signal);
+  const { body } = outgoing;
+  const isKept = !(body instanceof ReadableStream) && (body?.length ?? 0) <= SMALL_BYTES;
+  const first = attempt(token?.value);
+  const response = token ? answerWithRenewal(sender, route, token, first, isKept ? attempt : undefined) : first;
+  return new UpstreamCall(tenant.id, route, response, controller, client);
 }
 
 /** One request to an upstream. It ends when the client leaves or is cut off, or when the upstream stays silent for too long. */
@@ -47,7 +74,7 @@ export class UpstreamCall {
   readonly #name: string;
   readonly #silenceMs: number;
   readonly #client: ClientConnection | undefined;
-  readonly #controller = new AbortController();
+  readonly #controller: AbortController;
   #timer: ReturnType<typeof setTimeout>;
   #heardAt = Date.now();
   #timedOut = false;
@@ -55,19 +82,19 @@ export class UpstreamCall {
   constructor(
     tenant: string,
     route: Route,
-    { method, url, headers, body }: UnsignedRequest,
+    response: Promise<Response>,
+    controller: AbortController,
     client?: ClientConnection,
   ) {
     this.tenant = tenant;
+    this.#controller = controller;
     this.#name = route.name;
     this.#silenceMs = route.upstream.timeoutSeconds * 1000;
     this.#timer = setTimeout(() => this.#checkSilence(), this.#silenceMs);
     this.#client = client;
     client?.whenLeft(() => this.cancel());
     client?.whenCutOff().then(() => this.cancel());
-    this.response = this.#accept(
-      fetch(url, { method, headers, body, redirect: "manual", signal: this.#controller.signal }),
-    );
+    this.response = this.#accept(response);
   }
 
   /** Notes a sign of life. */
@@ -113,9 +140,10 @@ export class UpstreamCall {
   }
 
   async #accept(pending: Promise<Response>): Promise<Response> {
-    const response = await pending.catch((error) =>
-      Promise.reject(this.failure("could not be reached").because(error)),
-    );
+    const response = await pending.catch((error) => {
+      const failure = this.failure("could not be reached").because(error);
+      throw error instanceof Refusal ? error : failure;
+    });
     this.heard();
     if (response.status >= 300 && response.status < 400) {
       throw this.failure("answered with a redirect, which Weir does not follow. Put the final address in the policy");

@@ -4,6 +4,7 @@ import { http } from "../../shared/protocols/http/http.ts";
 import { mcp } from "../../shared/protocols/mcp/mcp.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import type { Identity } from "../pipeline/identify.ts";
+import { tokenFor } from "../pipeline/renewal.ts";
 import { credentialFor, type Route } from "../pipeline/route.ts";
 import type { Endpoint } from "../pipeline/serve.ts";
 import { modelEndpoint } from "./models/request.ts";
@@ -33,5 +34,6 @@ export function upstreamEndpoint({ caller: { tenant, key }, target, ownHeaders, 
       if (!call.dryRun) credentialFor(tenant, route);
       return endpoint.accept(call);
     },
+    prepare: (call) => (call.dryRun ? undefined : tokenFor(call, route)),
   };
 }

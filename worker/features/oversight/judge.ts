@@ -30,7 +30,7 @@ export async function askJudge(
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     // The judge is Weir's own call: it does not end with the client's, nor take after its headers.
-    const asked = await send({ tenant: call.tenant }, route, {
+    const asked = await send({ env: call.env, tenant: call.tenant }, route, {
       method: "POST",
       target,
       headers: [["content-type", "application/json"], ...headers],

@@ -13,7 +13,7 @@ export function hostsOf(policy: Policy): NamedHost[] {
   return policy.webhook ? [...upstreams, hostOf("$.webhook.url", policy.webhook.url)] : upstreams;
 }
 
-function hostOf(path: string, url: string): NamedHost {
+export function hostOf(path: string, url: string): NamedHost {
   const { hostname, port, protocol } = new URL(url);
   return { path, host: `${hostname}:${port || (protocol === "https:" ? 443 : 80)}` };
 }

@@ -8,6 +8,7 @@ import { returnErrors } from "../../platform/rpc.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
 import { type AccountChange, effectOf, newAccount, type PolicyRelease } from "./changes.ts";
 import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
+import { type AccessToken, TokenStore } from "./token-store.ts";
 
 /** Under the 2 MB of a row: room for some 8,000 keys. */
 const MAX_ACCOUNT_BYTES = 1_900_000;
@@ -27,6 +28,7 @@ export class TenantObject extends DurableObject<Env> {
   }
 
   readonly #store = this.ctx.storage.kv;
+  readonly #tokens = new TokenStore(this.#store);
   #versionTables?: PolicyVersions;
   #publishing: Promise<void> = Promise.resolve();
 
@@ -78,6 +80,10 @@ export class TenantObject extends DurableObject<Env> {
     return { calls, lastsMs: until - now };
   }
 
+  token(id: string, name: string, rejected?: string): Promise<AccessToken> {
+    return this.#tokens.token(() => this.#account(id), name, rejected);
+  }
+
   /** How far an audit shard's chain was last seen to reach. Kept here, it outlives a wipe or rewind of the shard. */
   witnessed(shard: number): Link | undefined {
     return this.#store.get(`witness:v1:${shard}`);
@@ -105,6 +111,7 @@ export class TenantObject extends DurableObject<Env> {
     }
     this.#store.put("account", { id: account.id, sealed });
     if (change.kind === "revoke-key") this.#store.delete(`rate:v1:${change.id}`);
+    if ("name" in change && account.credentialsRevision > before.credentialsRevision) this.#tokens.forget(change.name);
     return account;
   }
 

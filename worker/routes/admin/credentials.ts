@@ -1,7 +1,31 @@
 import * as z from "zod";
-import { credentialInputSchema, credentialListSchema, credentialParamsSchema } from "../../../shared/api/tenants.ts";
+import {
+  credentialInputSchema,
+  credentialListSchema,
+  credentialParamsSchema,
+  type Principal,
+} from "../../../shared/api/tenants.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { isGooglesTokenUrl, isRenewing, parseRenewing } from "../../../shared/policy/renewing-credential.ts";
+import type { Account } from "../../objects/tenant/account.ts";
 import { changeAccount } from "../../objects/tenant/accounts.ts";
+import { hostOf, isAllowed } from "../../objects/tenant/hosts.ts";
+import { InvalidInput } from "../errors.ts";
 import { tenantRoute } from "./route.ts";
+
+/** Weir calls the address in a renewing credential, so the rule for a policy's hosts holds for it too. */
+function checkRenewing(value: string, { allowedHosts, operatorHosts }: Account, { role }: Principal): void {
+  const { data, error } = parseRenewing(value);
+  if (!data) {
+    const problems = error.issues.map(({ path, message }) => ({ path: ["$", ...path].join("."), message }));
+    throw new InvalidInput("The renewing credential", problems);
+  }
+  const { host } = hostOf("token_uri", data.token_uri);
+  if (role === "operator" || isGooglesTokenUrl(data.token_uri)) return;
+  if (isAllowed(host, [...allowedHosts, ...operatorHosts])) return;
+  const remedy = "Ask the operator to add it to the tenant's allowedHosts.";
+  throw new Refusal("forbidden", `token_uri names a host that this tenant may not call. ${remedy}`);
+}
 
 export const credentialRoutes = [
   tenantRoute({
@@ -22,7 +46,8 @@ export const credentialRoutes = [
     params: credentialParamsSchema,
     body: credentialInputSchema,
     response: z.object({ name: z.string() }),
-    async handle({ env, account, params, body, note }) {
+    async handle({ env, account, principal, params, body, note }) {
+      if (isRenewing(body.value)) checkRenewing(body.value, account, principal);
       note(params);
       await changeAccount(env, account.id, { kind: "set-credential", ...params, ...body });
       return params;
