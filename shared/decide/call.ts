@@ -3,6 +3,7 @@ import type { EffectivePolicy } from "../policy/effective.ts";
 import type { Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import type { Excerpt } from "./excerpt.ts";
+import type { ValueGroup } from "./fate.ts";
 import type { PackedReplyValues } from "./reply-values.ts";
 import type { FindingTally } from "./tally.ts";
 
@@ -37,6 +38,10 @@ export interface Call {
   subjectLeft?: Units;
   /** The caller has the reply values up to this many `SessionState.touches`, and needs only the later ones. */
   valuesSince?: number;
+  /** The audit record that the session keeps with the charge. */
+  record?: { requestId: string; at: number; session?: string };
+  /** Has the summary say what was done with each value. It then holds the values, so only the playground asks. */
+  explain?: true;
 }
 
 /** A value of the session, or a part of one, as one key's reply may use it. */
@@ -61,7 +66,19 @@ export interface Summary {
   /** Findings by type in the whole call, history included. */
   counts: Record<string, number>;
   findings: FindingTally[];
+  /** The refs of the values, in the order of `groups`. */
   values: string[];
+  groups: ValueGroup[];
+  /** The records that list the rest of the values in its history. */
+  listedIn?: string[];
+  /** Later records may point to this one. */
+  isListing?: true;
+  choices?: ValueChoice[];
+}
+
+/** What was done with one value, in all the places of a field where it took this form. */
+export interface ValueChoice extends Pick<FindingTally, "type" | "rule" | "action" | "field" | "cost"> {
+  text: string;
 }
 
 /** What a reviewer is asked to grant. */

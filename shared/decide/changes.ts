@@ -1,5 +1,6 @@
 import type { Units } from "../policy/price.ts";
 import type { Origin, Rewrite } from "../read/types.ts";
+import type { ValueKind } from "./value-list.ts";
 import type { Row, StoredRows } from "./vault/vault.ts";
 
 /** One placeholder and what it stands for, outside any session's vault. */
@@ -21,8 +22,20 @@ export interface SentPassage<Value = Row> {
   rewrite: Rewrite;
   /** Each value in it, once for each time that it occurs. */
   values: Value[];
+  /** Those of them that went out in whole or in part. Release 0.1.0 did not note it. */
+  disclosed?: Row[];
   /** What sending it again costs when every occurrence is charged. */
   cost: Units;
+}
+
+/** An audit record that lists the values of some passages, so that later records can point to it. */
+export interface Listing {
+  requestId: string;
+  at: number;
+  /** A fork's records lie in another shard of the log, and make listings of their own. */
+  session: string;
+  passages: number;
+  kinds: ValueKind[];
 }
 
 /** One addition to a session. A session is the sum of its changes, which is also how it is stored. */
@@ -40,6 +53,7 @@ export type Change =
   | [kind: "granted", units: Units]
   | [kind: "used", grantOrAttempt: string]
   | [kind: "sent", history: string, passage: string, sent: SentPassage]
+  | [kind: "listed", history: string, passages: string[], listing: Listing]
   | FirstFormatChange;
 
 /** What release 0.1.0 wrote. It gave a whole value one placeholder, and named values by that. */

@@ -20,6 +20,7 @@ import { type Funds, Plan, restores } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
 import { replyValuesOf } from "./reply-values.ts";
 import { Report } from "./report.ts";
+import { resentIn } from "./resent.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
@@ -74,6 +75,8 @@ class Walk {
   readonly #ledger: Ledger;
   readonly #report: Report;
   readonly #standIns: StandInChooser;
+  /** The passages with values that were sent before, by their ids. */
+  readonly #replayed = new Map<string, SentPassage>();
   readonly #sessionLeft: Units;
   readonly #left: Units;
   #cost: Units = 0;
@@ -90,8 +93,7 @@ class Walk {
     this.#keys = keys;
     this.#note = new NoteCarrier(call.policy.note === true);
     this.#labels = withLabelsOf(labelsOf(call.policy), state.types);
-    const { kind } = call.policy;
-    this.#report = new Report(state.vault, kind === "agent" || kind === "display" ? "reply" : "request");
+    this.#report = new Report(state.vault, call);
     this.#holders = new Holders(state.vault);
     this.#ledger = new Ledger(state, call, this.#holders);
     this.#standIns = new StandInChooser(state, keys, call.policy);
@@ -119,7 +121,7 @@ class Walk {
     for (const passage of call.passages) {
       const sent = call.policy.history === undefined ? undefined : state.sent(call.policy.history, passage.id);
       if (passage.signed) rewrites.push("");
-      else if (sent) rewrites.push(this.#replay(sent));
+      else if (sent) rewrites.push(this.#replay(passage.id, sent));
       else if (passage.segments) rewrites.push(this.#decidePassage(passage, passage.segments));
       else return { kind: "incomplete" };
       this.#opened ||= passage.origin !== "system";
@@ -150,7 +152,8 @@ class Walk {
     return true;
   }
 
-  #replay(sent: SentPassage): Rewrite {
+  #replay(id: string, sent: SentPassage): Rewrite {
+    if (sent.values.length > 0) this.#replayed.set(id, sent);
     for (const row of sent.values) {
       this.#report.count(row);
       this.#ledger.claim(row);
@@ -260,6 +263,7 @@ class Walk {
   }
 
   #summary(charged: Units): Summary {
-    return this.#report.summary(this.#keys, charged, Math.max(0, this.#sessionLeft - charged));
+    const resent = this.#replayed.size > 0 ? resentIn(this.#replayed, this.#state, this.#call) : undefined;
+    return this.#report.summary(this.#keys, charged, Math.max(0, this.#sessionLeft - charged), resent);
   }
 }

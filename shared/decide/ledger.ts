@@ -1,5 +1,5 @@
 import { refOf, type TenantKeys } from "../base/crypto.ts";
-import type { Units } from "../policy/price.ts";
+import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Call } from "./call.ts";
 import type { Entry, SentPassage } from "./changes.ts";
 import { scopeFor } from "./learn.ts";
@@ -45,6 +45,8 @@ export class Ledger {
     if (!marker) {
       this.claim(row);
       sent.values.push(row);
+      sent.disclosed ??= [];
+      if (shareDisclosed(action) > 0) sent.disclosed.push(row);
     }
     if (action === "pseudonymize") this.#given.add(row);
     if (price === 0) return;

@@ -1,14 +1,15 @@
 import type { TenantKeys } from "../base/crypto.ts";
-import { MAX_RECORDED_VALUES } from "../base/limits.ts";
-import type { Units } from "../policy/price.ts";
+import type { EffectivePolicy } from "../policy/effective.ts";
+import { toPoints, type Units } from "../policy/price.ts";
 import type { Segment } from "../read/types.ts";
-import type { Summary } from "./call.ts";
+import type { Call, Summary, ValueChoice } from "./call.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
+import { fateFor } from "./fate.ts";
 import type { Occurrence } from "./occurrences.ts";
 import type { ChosenForm } from "./plan.ts";
+import type { Resent } from "./resent.ts";
 import { type FindingTally, Tally } from "./tally.ts";
-import { valueRef } from "./value-refs.ts";
-import { RowSet } from "./vault/row-set.ts";
+import { ValueList } from "./value-list.ts";
 import type { Row, Vault } from "./vault/vault.ts";
 
 const MAX_EXCERPTS = 3;
@@ -19,14 +20,19 @@ export class Report {
   readonly #direction: FindingTally["direction"];
   readonly #tally = new Tally();
   readonly #counts = new Map<string, number>();
-  readonly #found = new RowSet();
+  readonly #kind: EffectivePolicy["kind"];
+  readonly #found: ValueList;
+  readonly #choices: Map<string, ValueChoice> | undefined;
   #degraded = false;
   /** Of the last values that were charged. They are made only if someone is to look. */
   #excerpts: (() => Excerpt)[] = [];
 
-  constructor(vault: Vault, direction: FindingTally["direction"]) {
+  constructor(vault: Vault, { policy: { kind }, explain }: Call) {
     this.#vault = vault;
-    this.#direction = direction;
+    this.#kind = kind;
+    this.#direction = kind === "agent" || kind === "display" ? "reply" : "request";
+    this.#found = new ValueList(vault);
+    this.#choices = explain && new Map();
   }
 
   count(row: Row): void {
@@ -42,8 +48,12 @@ export class Report {
       this.#tally.add({ direction: this.#direction, type, rule, action, field }, continues ? 0 : 1, cost);
     }
     // One part alone does not say whose it is, so it is recorded as itself.
-    this.#found.add(continues ? account : this.#vault.firstSpelling(row));
+    this.#found.add(continues ? account : this.#vault.firstSpelling(row), fateFor(this.#kind, action));
     this.#degraded ||= degraded;
+    if (!this.#choices) return;
+    const key = `${row} ${action} ${field}`;
+    const total = cost + (this.#choices.get(key)?.cost ?? 0);
+    this.#choices.set(key, { text: this.#vault.text(row), type, rule, action, field, cost: total });
   }
 
   addExcerpt(focus: Occurrence, segments: readonly Segment[], all: readonly Occurrence[]): void {
@@ -63,13 +73,9 @@ export class Report {
     return this.#excerpts.map((make) => make());
   }
 
-  summary(keys: TenantKeys, cost: Units, remaining: Units): Summary {
-    const vault = this.#vault;
+  summary(keys: TenantKeys, cost: Units, remaining: Units, resent?: Resent): Summary {
     const values: string[] = [];
-    for (const row of this.#found) {
-      // One more than a record holds tells it that it is cut short.
-      if (values.push(valueRef(keys, vault.kind(row).type, vault.text(row))) > MAX_RECORDED_VALUES) break;
-    }
+    const groups = [...this.#found.write(keys, values), ...(resent?.values.write(keys, values, true) ?? [])];
     return {
       cost,
       remaining,
@@ -77,6 +83,10 @@ export class Report {
       counts: Object.fromEntries(this.#counts),
       findings: this.#tally.rows(),
       values,
+      groups,
+      listedIn: resent?.listedIn.length ? resent.listedIn : undefined,
+      isListing: resent?.isListing || undefined,
+      choices: this.#choices && [...this.#choices.values()].map((each) => ({ ...each, cost: toPoints(each.cost) })),
     };
   }
 }

@@ -4,7 +4,7 @@ import { aliasOf } from "../detect/known/alias.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
 import { KnownValues } from "../detect/known/known-values.ts";
 import type { Units } from "../policy/price.ts";
-import type { Change, Entry, SentPassage } from "./changes.ts";
+import type { Change, Entry, Listing, SentPassage } from "./changes.ts";
 import { type Id, parsePlaceholder } from "./placeholders/placeholder.ts";
 import { StandInBook } from "./stand-ins/book.ts";
 import { RowSet } from "./vault/row-set.ts";
@@ -44,6 +44,7 @@ export class SessionState {
   readonly #owned = new Map<string, RowSet>();
   readonly #paid = new Map<string, Map<Row, Units>>();
   readonly #sent = new Map<string, Map<string, SentPassage>>();
+  readonly #listings = new Map<SentPassage, Listing>();
   readonly #used = new Set<string>();
   /** Each row that was learned, claimed, paid for or given a stand-in, in order. */
   readonly #touched = new Column();
@@ -78,6 +79,7 @@ export class SessionState {
   /** About how much memory it keeps alive. */
   get bytes(): number {
     let bytes = this.#otherBytes + this.vault.bytes + this.known.bytes + this.standIns.bytes + this.#touched.bytes;
+    bytes += BYTES_PER_MAP_ENTRY * this.#listings.size;
     for (const rows of this.#owned.values()) bytes += rows.bytes;
     for (const totals of this.#paid.values()) bytes += BYTES_PER_MAP_ENTRY * totals.size;
     return bytes;
@@ -130,6 +132,10 @@ export class SessionState {
 
   sent(history: string, passage: string): SentPassage | undefined {
     return this.#sent.get(history)?.get(passage) ?? this.#parent?.sent(history, passage);
+  }
+
+  listingOf(sent: SentPassage): Listing | undefined {
+    return this.#listings.get(sent) ?? this.#parent?.listingOf(sent);
   }
 
   hasUsed(grantOrAttempt: string): boolean {
@@ -209,6 +215,9 @@ export class SessionState {
         this.#used.add(change[1]);
         this.#otherBytes += BYTES_PER_MAP_ENTRY + bytesOfText(change[1]);
         break;
+      case "listed":
+        for (const id of change[2]) this.#listings.set(this.sent(change[1], id) as SentPassage, change[3]);
+        break;
       case "sent":
         this.#remember(change[1], change[2], change[3]);
     }
@@ -218,7 +227,11 @@ export class SessionState {
   #remember(history: string, passage: string, sent: SentPassage): void {
     tableIn(this.#sent, history, () => new Map()).set(passage, sent);
     this.passageCount++;
-    this.#otherBytes += BYTES_PER_PASSAGE + bytesOfText(passage) + bytesOfText(sent.rewrite) + 8 * sent.values.length;
+    this.#otherBytes +=
+      BYTES_PER_PASSAGE +
+      bytesOfText(passage) +
+      bytesOfText(sent.rewrite) +
+      8 * (sent.values.length + (sent.disclosed?.length ?? 0));
   }
 
   /** A text that later holds the stand-in by chance has it hidden in turn, so a reply never confuses the two. */

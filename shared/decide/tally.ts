@@ -1,4 +1,5 @@
 import { toPoints, type Units } from "../policy/price.ts";
+import type { Fate } from "./fate.ts";
 
 /** The findings of one type, rule, action and field. */
 export interface FindingTally {
@@ -8,6 +9,8 @@ export interface FindingTally {
   action: string;
   /** The field's name, or empty where there is none or it might itself be data. */
   field: string;
+  /** Added for the audit record, once it is known whether the call was sent. */
+  fate?: Fate;
   count: number;
   cost: number;
 }

@@ -7,6 +7,7 @@ import type { RequestShape } from "../read/reader.ts";
 import type { Asked } from "../reply/context.ts";
 import type { ServerEvent, StreamRewriter } from "../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
+import type { TokenReader } from "../reply/tokens.ts";
 import type { Framing } from "./framing.ts";
 
 /** One route of a model API. It says where the text is; what happens to the text is not its business. */
@@ -79,6 +80,8 @@ export interface ModelProtocol extends Protocol {
   simpleRequest(call: SimpleCall): SimpleRequest;
   /** The model's answer to it. */
   simpleAnswer(reply: JsonNode): string;
+  /** For the audit record. */
+  tokensIn?: TokenReader;
 }
 
 /** An error's message starts with its code, because some SDKs show nothing else. */

@@ -10,6 +10,7 @@ import type { Strategy } from "../policy/reply-schema.ts";
 import { Mentions } from "./mentions.ts";
 import { type RestoredLine, RestoredLines } from "./restored-lines.ts";
 import type { ReplyRules } from "./rules.ts";
+import { TokenCounter, type TokenReader } from "./tokens.ts";
 import type { Use } from "./use.ts";
 import { ReplyValues } from "./values.ts";
 
@@ -49,6 +50,7 @@ export interface Asked {
 
 export interface ReplyOptions {
   asked?: Asked;
+  tokensIn?: TokenReader;
   mentions?: Mentions;
   /** The masks that the model has been shown. Missing where the provider keeps part of the history. */
   masks?: ReadonlySet<string>;
@@ -80,6 +82,7 @@ export class ReplyContext {
   readonly mentions: Mentions;
   readonly labels: ReadonlySet<string>;
   readonly tally = new Tally();
+  readonly counter: TokenCounter;
   readonly pendingWrites: PendingWrite[] = [];
   readonly transcripts: Transcript[] = [];
   redactions = 0;
@@ -98,6 +101,7 @@ export class ReplyContext {
   constructor(rules: ReplyRules, options: ReplyOptions) {
     this.rules = rules;
     this.options = options;
+    this.counter = new TokenCounter(options.tokensIn);
     this.values = options.values ?? new ReplyValues();
     this.mentions = options.mentions ?? new Mentions();
     this.labels = withLabelsOf(rules.labels, this.values.types);

@@ -61,7 +61,10 @@ export class EventStream implements StreamRewriter {
       maxBufferSize: MAX_EVENT_CHARS,
       onEvent: (event) => {
         if (event.data === "") this.#output += KEEP_ALIVE;
-        else if (!this.closed) this.#emit(rewriter.event(event));
+        else if (!this.closed) {
+          this.#emit(rewriter.event(event));
+          context.counter.noteEvent(event.data);
+        }
       },
       // A comment's own words are not scanned, so they are not passed on.
       onComment: () => {

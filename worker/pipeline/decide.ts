@@ -123,11 +123,12 @@ async function decideWith(
   }
 
   const { scan, additions } = await find(() => true);
+  const { grant, explain } = additions;
   const scope = `${subject ?? ""}:${openingOf(passages)}`;
   const scanned = passages.map((passage) => scan(passage, ""));
   const { decision, changes } = await settle(
     NO_SESSION,
-    { keyId: key.id, policy, passages: scanned, scope, subject, inSession: false, grant: additions.grant },
+    { keyId: key.id, policy, passages: scanned, scope, subject, inSession: false, grant, explain },
     tenant.keys,
     (ref) => subjectStore(env, settingsOf(tenant), ref, { dryRun }),
   );

@@ -51,7 +51,7 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
     if (appeal && decided.kind === "refused") decided = await appeal(call, decided, decide);
   }
   if (call.dryRun) return { kind: "dryRun", report: dryRunReport(call, disclosure, decided) };
-  call.recorder.decided(decided, destination.sink);
+  call.recorder.decided(decided, destination);
   if (decided.kind === "refused" && !call.mode.goesAsSent(decided))
     return { kind: "refused", refusal: Refusal.from(decided.refusal) };
 
@@ -126,7 +126,8 @@ async function putOnRecord(call: CallContext): Promise<void> {
 
 function dryRunReport(call: CallContext, { destination, documents }: Disclosure, decided: Decided): object {
   const { cost, remaining, findings } = decided.summary;
-  call.recorder.decided({ ...decided, summary: { ...decided.summary, cost: 0 } }, destination.sink);
+  call.recorder.decided({ ...decided, summary: { ...decided.summary, cost: 0 } }, destination);
+  if (cost > 0) call.recorder.describe({ price: toPoints(cost) });
   const { verdict, evidence, observed } = call.recorder.record;
   const message = decided.kind === "refused" ? decided.refusal.message : undefined;
   // What a tool or a display would get holds restored values, which a dry run has not paid for.

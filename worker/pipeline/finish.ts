@@ -21,11 +21,9 @@ export function reserveUntilFinished(call: CallContext, bytes: number, shared?: 
 /** Ends a call, and sends its record to the log. */
 export function finish(call: CallContext, outcome: Outcome, status: number): void {
   reservations.get(call.recorder)?.release();
-  const record = call.recorder.finish(outcome, status);
+  const record = call.recorder.finish(outcome, status, call.dryRun);
   if (!record) return;
   noteEnded(call);
-  // A dry run discloses nothing, so usage must not count its price.
-  if (call.dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [], evidence: undefined });
   writeRecord(call.env, call.background, call.tenant, record);
   if (!call.dryRun) for (const hooks of call.hooks) hooks.finished?.(call, record);
 }

@@ -1,6 +1,6 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
 import type { Detector } from "../../shared/detect/types.ts";
-import { verdictOf } from "../../shared/features/audit/summarize.ts";
+import { isByPolicy } from "../../shared/features/audit/summarize.ts";
 import type { Action } from "../../shared/policy/common-schema.ts";
 import { shareDisclosed } from "../../shared/policy/price.ts";
 import type { Policy } from "../../shared/policy/schema.ts";
@@ -47,7 +47,7 @@ export const MODES: Readonly<Record<Policy["mode"], Mode>> = {
     mayIntervene: false,
     isStrict: false,
     refuse: (refusal, recorder) => recorder.refused(refusal),
-    goesAsSent: (decided) => decided.kind === "passed" || verdictOf(decided.refusal.code) !== "refused",
+    goesAsSent: (decided) => decided.kind === "passed" || isByPolicy(decided.refusal.code),
     givesAway: () => true,
     replyOptions: () => ({ countOnly: true }),
     results: (_, asSent, detector) => asSent().map((document) => withEchoesRedacted(document, detector)),

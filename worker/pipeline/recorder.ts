@@ -1,13 +1,26 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
 import type { FindingTally } from "../../shared/decide/tally.ts";
 import type { CallRecord, Outcome } from "../../shared/features/audit/record.ts";
-import { addDecision, addFindings, addUses, verdictOf } from "../../shared/features/audit/summarize.ts";
+import { resultOf } from "../../shared/features/audit/result.ts";
+import {
+  addDecision,
+  addFindings,
+  addRefusal,
+  addUses,
+  markUnsent,
+  verdictOf,
+} from "../../shared/features/audit/summarize.ts";
+import type { Destination } from "../../shared/policy/effective.ts";
+import type { Tokens } from "../../shared/reply/tokens.ts";
 import type { Decided } from "../objects/session/client.ts";
 import type { Caller } from "../objects/tenant/caller.ts";
 import { Stopping } from "./open-calls.ts";
 
 type Facts = Partial<
-  Pick<CallRecord, "upstream" | "operation" | "sink" | "session" | "subject" | "purpose" | "budgetRemaining">
+  Pick<
+    CallRecord,
+    "upstream" | "operation" | "sink" | "model" | "session" | "subject" | "purpose" | "budgetRemaining" | "price"
+  >
 >;
 
 const TRACE_ID = /^00-([\da-f]{32})-/;
@@ -24,6 +37,7 @@ export class Recorder {
   /** Findings by type, history included. */
   readonly #counts = new Map<string, number>();
   readonly #dropped = new Set<string>();
+  #hasLeft = false;
   #finished = false;
 
   constructor({ headers }: Request, { tenant, key }: Caller, start: Pick<CallRecord, "requestId" | "at" | "observed">) {
@@ -61,8 +75,8 @@ export class Recorder {
     if (this.#dropped.size < MAX_DROPPED_NAMES) this.#dropped.add(PLAIN_NAME.test(name) ? name : "other");
   }
 
-  decided(decided: Decided, sink: string): void {
-    addDecision(this.#record, decided);
+  decided(decided: Decided, { kind, sink }: Destination): void {
+    addDecision(this.#record, decided, kind);
     this.#record.sink ??= sink;
     this.#record.restarted ??= decided.restarted;
     for (const [type, count] of Object.entries(decided.summary.counts)) {
@@ -71,7 +85,25 @@ export class Recorder {
   }
 
   foundInReply(findings: FindingTally[]): void {
-    addFindings(this.#record, findings);
+    addFindings(
+      this.#record,
+      findings.map((row) => ({ ...row, fate: "received" })),
+    );
+  }
+
+  /** A model that is asked again counts again. */
+  usedTokens(added: Tokens | undefined): void {
+    if (!added) return;
+    const tokens = { ...this.#record.tokens };
+    for (const name of ["input", "output", "cached"] as const) {
+      if (added[name] !== undefined) tokens[name] = (tokens[name] ?? 0) + added[name];
+    }
+    this.#record.tokens = tokens;
+  }
+
+  /** The request is on its way to the upstream. */
+  left(): void {
+    this.#hasLeft = true;
   }
 
   usedEvidence(uses: NonNullable<CallRecord["evidence"]>): void {
@@ -81,14 +113,20 @@ export class Recorder {
   /** Why the call, or a part of it, could not go on. */
   refused(refusal: Refusal): void {
     if (!isUpstreams(refusal) && !(refusal instanceof Stopping)) this.#record.verdict = verdictOf(refusal.code);
-    this.#record.code = refusal.code;
+    addRefusal(this.#record, refusal);
   }
 
   /** The final record, given only once. */
-  finish(outcome: Outcome, status: number): CallRecord | undefined {
+  finish(outcome: Outcome, status: number, dryRun: boolean): CallRecord | undefined {
     if (this.#finished) return undefined;
     this.#finished = true;
-    return { ...this.#record, outcome, status };
+    const record = { ...this.#record, outcome, status, durationMs: Date.now() - this.#record.at };
+    // A dry run discloses nothing, so usage must not count its price.
+    if (dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [], evidence: undefined });
+    // Weir's own routes have no upstream, and hand their values over by answering.
+    if (dryRun || (!this.#hasLeft && outcome !== "completed")) markUnsent(record);
+    record.result = resultOf(record);
+    return record;
   }
 
   /** Adds Weir's own headers to those of a reply. */

@@ -93,7 +93,9 @@ async function answer(arrival: Arrival, endpointFor: (identity: Identity) => End
       if (delivery instanceof Response) return delivery;
 
       // Send
-      return { upstream: await send(message.call, delivery.route, delivery.outgoing), relay: delivery.relay };
+      const upstream = await send(message.call, delivery.route, delivery.outgoing);
+      message.call.recorder.left();
+      return { upstream, relay: delivery.relay };
     });
 
     // Relay

@@ -1,4 +1,6 @@
+import type { ValueGroup } from "../../decide/fate.ts";
 import type { FindingTally } from "../../decide/tally.ts";
+import type { Tokens } from "../../reply/tokens.ts";
 import type { EvidenceUse } from "../evidence/use.ts";
 
 export type Verdict =
@@ -6,6 +8,10 @@ export type Verdict =
 
 /** How the call ended. `unknown` is the record of a call that is still open, or that a crash cut short. */
 export type Outcome = "completed" | "refused" | "upstream_error" | "cut_off" | "abandoned" | "failed" | "unknown";
+
+/** What became of a call, all in all. `resultOf` says which it is. */
+export const RESULTS = ["allowed", "degraded", "observed", "refused", "failed", "unfinished", "dry_run"] as const;
+export type Result = (typeof RESULTS)[number];
 
 /** What a call leaves behind. It holds no content: sessions, subjects and values appear as keyed hashes (`refOf`). */
 export interface CallRecord {
@@ -19,22 +25,38 @@ export interface CallRecord {
   /** The operation (`chat`, `embeddings`), or the tool as the policy names it. */
   operation: string;
   sink?: string;
+  model?: string;
   session?: string;
   subject?: string;
   purpose?: string;
   traceId?: string;
   observed?: true;
+  /** Missing until the call has ended, and in records of 0.1.0. */
+  result?: Result;
+  /** What the policy said. */
   verdict: Verdict;
   /** The error code of a refusal. */
   code?: string;
+  /** The cause and the remedy, as the agent was told them. */
+  message?: string;
   outcome: Outcome;
   status: number;
+  durationMs?: number;
+  tokens?: Tokens;
   cost: number;
+  /** What it would have cost, where it was refused or a dry run. */
+  price?: number;
   budgetRemaining?: number;
   /** Of what is new in this call; history that the session has already seen is not counted again. */
   findings: FindingTally[];
-  /** `refOf(keys, "value", value)` of each value found. */
+  /** The ref of each value, in the order of `groups`. */
   values: string[];
+  /** What became of those values. Missing in records of 0.1.0. */
+  groups?: ValueGroup[];
+  /** The request ids of earlier records whose resent values this call has resent too. */
+  listedIn?: string[];
+  /** Later records may name this one in `listedIn`. */
+  isListing?: true;
   evidence?: EvidenceUse[];
   /** How often the model was asked again. */
   retries?: number;

@@ -27,7 +27,7 @@ export function newPieces(
     if (before && before.digest !== provenance.digest) {
       throw new Refusal(
         "conflict",
-        `Evidence "${before.noteName}" is registered already and cannot be changed. An operator can record its subject's consent to another purpose.`,
+        `Evidence "${before.recordName}" is registered already and cannot be changed. An operator can record its subject's consent to another purpose.`,
       );
     }
     if (before) continue;

@@ -32,7 +32,7 @@ export const vaultOf = (state: SessionState, policy: EffectivePolicy): VaultLook
 function refusalOver(evidence: Screening, { policy }: Call, { granted, spent }: SessionState): Screened["decision"] {
   const remaining = Math.max(0, policy.limit + granted - spent);
   const code = evidence.obstacles[0].measure === "stop" ? "evidence_discordance" : "approval_required";
-  const summary = { cost: 0, remaining, degraded: false, counts: {}, findings: [], values: [] };
+  const summary = { cost: 0, remaining, degraded: false, counts: {}, findings: [], values: [], groups: [] };
   return { kind: "refused", summary, refusal: { code, message: evidence.note }, evidence };
 }
 

@@ -11,6 +11,7 @@ import { messagesReply } from "./reply.ts";
 import { messagesRequest, messagesSchemas, signaturesToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { ending, MessageStream } from "./stream.ts";
+import { tokensIn } from "./tokens.ts";
 
 function canned(text: string, body: JsonNode): string | ServerEvent[] {
   const message = {
@@ -66,6 +67,7 @@ export const anthropic: ModelProtocol = {
   error: anthropicError,
   simpleRequest,
   simpleAnswer,
+  tokensIn,
   operationFor: routesOf([
     [/^POST .*\/messages$/, messages],
     [/^POST .*\/messages\/count_tokens$/, countTokens],

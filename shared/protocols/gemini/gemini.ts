@@ -11,6 +11,7 @@ import { EitherFraming } from "./framing.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
 import { embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
+import { tokensIn } from "./tokens.ts";
 
 function withNote(body: JsonNode, text: string): Edit[] {
   const contents = (body.get("request") ?? body).get("contents");
@@ -56,6 +57,7 @@ export const gemini: ModelProtocol = {
   error: geminiError,
   simpleRequest,
   simpleAnswer,
+  tokensIn,
   operationFor: routesOf([
     [/^POST .*:generateContent$/, generate],
     [/^POST .*:streamGenerateContent$/, (_, query) => (query.get("alt") === "sse" ? streamAsEvents : streamAsArray)],

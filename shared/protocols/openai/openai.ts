@@ -7,6 +7,7 @@ import { openAiError } from "./errors.ts";
 import { rerank } from "./rerank.ts";
 import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
+import { tokensIn } from "./tokens.ts";
 
 export const openai: ModelProtocol = {
   credentialHeader: (url, sent) =>
@@ -14,6 +15,7 @@ export const openai: ModelProtocol = {
   error: openAiError,
   simpleRequest,
   simpleAnswer,
+  tokensIn,
   operationFor: routesOf([
     [/^POST .*\/chat\/completions$/, chat],
     [/^POST .*\/responses$/, responses],

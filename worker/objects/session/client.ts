@@ -24,7 +24,7 @@ import { pack } from "./packing.ts";
 import type { SessionChange, SessionObject } from "./session-object.ts";
 
 /** What features add to a call before it is decided. */
-export type Additions = StatedUse & Pick<Call, "grant">;
+export type Additions = StatedUse & Pick<Call, "grant" | "explain">;
 
 export type Decided = Exclude<Decision, { kind: "incomplete" }> &
   EvidenceFindings &
@@ -122,14 +122,14 @@ export class SessionClient {
   ): Promise<DecideAnswer> {
     const isNew = passages.map((_, index) => !remembered.has(ids[index]));
     const { scan, additions } = await find((index) => isNew[index]);
-    const { grant, ...use } = additions;
+    const { grant, explain, ...use } = additions;
     const { packed, strings } = pack(
       passages.map((passage, index) => {
         const id = ids[index] ?? "";
         return isNew[index] ? scan(passage, id) : { id, origin: passage.origin, rules: "", signed: passage.signed };
       }),
     );
-    const call = { keyId, passages: packed, scope: this.#ref, subject, inSession: true, attempt, grant, use };
+    const call = { keyId, passages: packed, scope: this.#ref, subject, inSession: true, attempt, grant, explain, use };
     const message = toJson<DecideMessage>({ settings: this.#settings, ref: this.#ref, call, bookmark, record });
     if (
       strings.reduce((bytes, { length }) => bytes + BYTES_PER_STRING + 2 * length, 2 * message.length) >

@@ -79,7 +79,7 @@ export class SessionObject extends DurableObject<Env> {
     const dryRun = !record;
     const restarted = store.hasExpired || undefined;
     const valuesSince = bookmark?.epoch === store.epoch ? bookmark.touches : 0;
-    const call = { ...sent, policy, passages: unpack(sent.passages, strings), valuesSince };
+    const call = { ...sent, policy, passages: unpack(sent.passages, strings), valuesSince, record };
     const settleCall = (checked: Call): Promise<Settled> =>
       settle(state, checked, settings.keys, (subject) =>
         subjectStore(this.env, settings, subject, { dryRun, session: ref }),
@@ -88,7 +88,7 @@ export class SessionObject extends DurableObject<Env> {
       ? store.evidence.screen({ settings, ref, dryRun }, state, call, settleCall)
       : settleCall(call));
     if (record && decision.kind !== "incomplete") {
-      addDecision(record, decision);
+      addDecision(record, decision, policy.kind);
       record.subject ??= state.subject;
       record.restarted ??= restarted;
       await store.commit(settings, { ref, limit: policy.limit }, state, changes, record);

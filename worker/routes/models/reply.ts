@@ -22,6 +22,7 @@ const utf8 = new TextDecoder();
 /** Adds what was done to a reply to the call's record. */
 export function noteReply({ call, afterReply }: Turn, context: ReplyContext): void {
   call.recorder.foundInReply(context.tally.rows());
+  call.recorder.usedTokens(context.counter.tokens);
   for (const read of afterReply) later(call, read(context));
 }
 
@@ -86,7 +87,9 @@ export function rewriteWhole(
   if (!response.ok) return reply.filter(text, { ...SEALED, json: looksLikeJson });
   if (operation.name === "other" && !/json(;|$)/i.test(type)) return reply.filter(text, TEXT);
   try {
-    return reply.rewrite(parseJson(text), operation.reply);
+    const root = parseJson(text);
+    context.counter.noteReply(root);
+    return reply.rewrite(root, operation.reply);
   } catch (error) {
     if (!(error instanceof Refusal) || error.status >= 500) throw error;
     if (error.code !== "unusable_reply") {

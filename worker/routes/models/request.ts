@@ -17,6 +17,7 @@ import { marksAllLines } from "../../pipeline/forks.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
+import { modelName } from "./model-name.ts";
 import { recall, sessionBehind } from "./pending-writes.ts";
 import { relayFor } from "./relay.ts";
 
@@ -33,7 +34,7 @@ export const modelEndpoint = (route: Route, protocol: ModelProtocol): Endpoint =
       new URLSearchParams(route.target.slice(path.length)),
     );
     call.recorder.describe({ operation: operation.name });
-    return (bytes) => readCall(call, route, operation, parseBody(call.request, bytes));
+    return (bytes) => readCall(call, route, protocol, operation, parseBody(call.request, bytes));
   },
 });
 
@@ -55,11 +56,13 @@ async function preloaded(call: CallContext, operation: Operation, body: JsonNode
 async function readCall(
   asked: CallContext,
   route: Route,
+  { tokensIn }: ModelProtocol,
   operation: Operation,
   body: JsonNode | undefined,
 ): Promise<Message> {
   const { request, tenant } = asked;
   const { settings } = tenant.policy;
+  asked.recorder.describe({ model: modelName(tenant.policy, route.target, body) });
   const continued = operation.continues?.(body);
   const call =
     continued && !asked.session ? withNames(asked, { session: await sessionBehind(asked, continued) }) : asked;
@@ -93,6 +96,7 @@ async function readCall(
           asked: body && operation.asked?.(body),
           mentions,
           masks,
+          tokensIn,
         }),
       };
     },
