@@ -3,7 +3,7 @@ import type { Random } from "../random.ts";
 import { agreeParticles, decline, feminine, isCase } from "./inflect.ts";
 import { expand, type Fill, readTemplates, type Templates, toRow } from "./templates.ts";
 
-export const WRITTEN: readonly string[] = ["it", "nl", "ko", "zh", "ja"];
+export const WRITTEN: readonly string[] = "en zh de fr es pt it nl pl ru ja ko".split(" ");
 
 const UNSPACED = ["zh", "ja", "ko"];
 const DECLINED = ["pl", "ru"];
