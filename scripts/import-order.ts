@@ -5,7 +5,7 @@ export const ORDER: Readonly<Record<string, readonly string[]>> = {
   shared: ["base", "patterns", "detect", "policy", "read", "decide", "reply", "protocols", "features", "api"],
   "shared/features": ["evidence", "oversight", "audit"],
   worker: ["platform", "objects", "pipeline", "features", "routes", "index.ts"],
-  "worker/objects": ["tenant", "audit", "stash", "subject", "review", "session"],
+  "worker/objects": ["fleet", "tenant", "audit", "stash", "subject", "review", "session"],
   "worker/features": ["oversight", "evidence", "hooks.ts"],
   "worker/routes": [
     "arrival.ts",

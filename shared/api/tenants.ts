@@ -14,7 +14,18 @@ const hostPattern = z
     "use a host like api.example.com, *.example.com or 10.0.0.5:8443, with no scheme or path",
   );
 
+const jurisdiction = z.enum(["eu", "us", "fedramp"]).describe("Where Cloudflare keeps all of its objects.");
+const location = z
+  .enum(["wnam", "enam", "sam", "weur", "eeur", "apac", "oc", "afr", "me"])
+  .describe("Where its new objects should be placed. If left out, each is near its first caller.");
+export const JURISDICTIONS = jurisdiction.options;
+
+const placementSchema = z.object({ jurisdiction: jurisdiction.optional(), location: location.optional() });
+/** Fixed when a tenant is created. */
+export type Placement = z.infer<typeof placementSchema>;
+
 export const tenantInputSchema = z.strictObject({
+  ...placementSchema.shape,
   allowedHosts: z
     .array(hostPattern)
     .max(1000)
@@ -27,8 +38,16 @@ export const tenantSchema = z.object({
   createdAt: timestamp,
   allowedHosts: z.array(z.string()),
   policyVersion: z.int().describe("The live version; 0 before the first deploy."),
+  ...placementSchema.shape,
+  deleting: z.literal(true).optional().describe("Its deletion has begun and is not done."),
 });
 export type TenantView = z.infer<typeof tenantSchema>;
+
+export const deletionSchema = z.object({
+  deletedObjects: z.int().describe("How many objects this call emptied."),
+  done: z.boolean().describe("If false, call again."),
+});
+export type Deletion = z.infer<typeof deletionSchema>;
 
 export const tenantListQuerySchema = z.strictObject({ cursor: z.string().optional(), limit: pageSize(100, 1000) });
 export const tenantListSchema = z.object({
@@ -49,6 +68,7 @@ export const principalSchema = z.object({
   keyId: z.string().describe("operator, for the admin token."),
   tenant: z.string().optional(),
   name: z.string().optional(),
+  person: z.string().optional().describe("Who signed in, if not by a key."),
 });
 /** Who is calling the admin API. */
 export type Principal = z.infer<typeof principalSchema>;

@@ -34,7 +34,7 @@ export function cloudflareApi(account: MockAccount): RequestListener {
       "GET /memberships": [{ account: { id: "one", name: "Team" } }],
       "GET /storage/kv/namespaces": account.namespaces,
       "GET /workers/subdomain": { subdomain: "team" },
-      "GET /workers/scripts": last ? [{ id: "weir", migration_tag: "v1" }] : [],
+      "GET /workers/scripts": last ? [{ id: "weir", migration_tag: "v2" }] : [],
       ...(last && {
         "GET /workers/services/weir": {
           default_environment: { environment: "production", script: { last_deployed_from: "wrangler" } },

@@ -80,6 +80,7 @@ const objectWithFaults = (binding: string, Real: any) =>
   };
 
 export const AuditObject = objectWithFaults("AUDIT", real.AuditObject);
+export const { FleetObject, InventoryObject } = real;
 export const LockerObject = objectWithFaults("LOCKERS", real.LockerObject);
 export const ReviewObject = objectWithFaults("REVIEWS", real.ReviewObject);
 export const SessionObject = objectWithFaults("SESSIONS", real.SessionObject);

@@ -44,7 +44,7 @@ export class TestGateway {
    * `policy.upstreams` is merged over the three, setting by setting; an upstream without a `url` gets the mock's.
    * The note on placeholders is off unless `policy` says otherwise, so that tests can compare what was sent.
    */
-  async tenant(policy: any = {}, credentials: Record<string, string> = {}): Promise<TestTenant> {
+  async tenant(policy: any = {}, credentials: Record<string, string> = {}, settings = {}): Promise<TestTenant> {
     const id = `t${randomText(10).toLowerCase()}`;
     const admin = (method: string, path: string, body?: unknown) =>
       this.runtime.admin(method, `/tenants/${id}${path}`, body);
@@ -65,7 +65,7 @@ export class TestGateway {
     };
     const newKey = async (rights = {}) => (await must("POST", "/keys", { name: "agent", ...rights })).secret;
 
-    await must("PUT", "", {});
+    await must("PUT", "", settings);
     for (const [name, value] of Object.entries({ PROVIDER_KEY: credential, ...credentials })) {
       await must("PUT", `/credentials/${name}`, { value });
     }

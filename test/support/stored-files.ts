@@ -14,3 +14,13 @@ export function storedFiles(stateDir: string): string[] {
     throw error;
   }
 }
+
+/** How many objects of a class, like "Session", have a table in their database or its log. */
+export function objectsWithData(stateDir: string, kind: string): number {
+  const [folder] = readdirSync(stateDir, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(`-${kind}Object`),
+  );
+  const files = folder ? storedFiles(join(stateDir, folder)) : [];
+  const ids = files.filter((file) => file.includes("CREATE TABLE")).flatMap((file) => /^[\da-f]{64}/.exec(file) ?? []);
+  return new Set(ids).size;
+}

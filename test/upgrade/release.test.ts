@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { startRuntime } from "../support/runtime.ts";
+import { objectsWithData } from "../support/stored-files.ts";
 import { loadRecording, SECRETS, unpackState } from "./fixture.ts";
 import { caller, Gateway, type Headers } from "./gateway.ts";
 import { anthropic, chat, PROTOCOLS, type Protocol, responses, rpc, rpcResult } from "./protocols.ts";
@@ -275,5 +276,25 @@ describe("an operator", () => {
     const verified = await gateway.admin("POST", "shop/audit/verify", { ends: old.ends });
     expect(verified).toMatchObject({ ok: true, problems: [] });
     expect(verified.records).toBeGreaterThan(old.records);
+  });
+});
+
+it("deletes a tenant of the release, with the sessions and subjects that no call has woken since", async () => {
+  const holding = (kind: string) => objectsWithData(join(folder, "state"), kind);
+  await gateway.runtime.dispose();
+  rmSync(join(folder, "state"), { recursive: true });
+  unpackState(join(folder, "state"));
+  await gateway.start(startRuntime, CHECKOUT, folder, clockAt(0));
+  const kinds = ["Session", "Subject", "Audit", "Review", "Tenant"];
+  for (const kind of kinds) expect(holding(kind), kind).toBeGreaterThan(0);
+  const { tenants } = (await gateway.runtime.admin("GET", "/tenants")).body;
+  for (const { id } of tenants) expect((await gateway.admin("DELETE", id)).done).toBe(true);
+  expect(Object.fromEntries(kinds.map((kind) => [kind, holding(kind)]))).toEqual({
+    // No record names these: one behind a stored reply, and one whose only call was cut off by a kill.
+    Session: 2,
+    Subject: 0,
+    Audit: 0,
+    Review: 0,
+    Tenant: 0,
   });
 });

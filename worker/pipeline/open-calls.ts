@@ -1,5 +1,6 @@
 import { Refusal } from "../../shared/base/refusal.ts";
 import { flushRecords } from "../objects/audit/writer.ts";
+import { flushListings } from "../objects/fleet/inventory.ts";
 import type { Background, Env } from "../platform/env.ts";
 import type { CallContext } from "./context.ts";
 
@@ -48,4 +49,5 @@ export async function stopCalls(env: Env, background: Background, finish: Finish
   // These wait for a client that neither sends nor reads.
   for (const call of open.values()) finish({ ...call, background }, new Stopping());
   await flushRecords(env);
+  await flushListings(env);
 }

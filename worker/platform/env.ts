@@ -1,6 +1,8 @@
 /** Each namespace gets its type from the client that stands beside its object. */
 export interface Env {
   POLICIES: KVNamespace;
+  FLEET: DurableObjectNamespace;
+  INVENTORIES: DurableObjectNamespace;
   TENANTS: DurableObjectNamespace;
   AUDIT: DurableObjectNamespace;
   SESSIONS: DurableObjectNamespace;

@@ -8,3 +8,12 @@ export async function readKv(env: Env, key: string): Promise<Uint8Array | undefi
   const bytes = await fromStorage(() => env.POLICIES.get(key, { type: "arrayBuffer", cacheTtl: KV_CACHE_SECONDS }));
   return bytes ? new Uint8Array(bytes) : undefined;
 }
+
+export async function* listKv<Metadata>(env: Env, prefix: string): AsyncGenerator<KVNamespaceListKey<Metadata>> {
+  for (let cursor: string | undefined; ; ) {
+    const page = await fromStorage(() => env.POLICIES.list<Metadata>({ prefix, cursor }));
+    yield* page.keys;
+    if (page.list_complete) return;
+    cursor = page.cursor;
+  }
+}

@@ -13,42 +13,74 @@ export type Client<Target> = {
 };
 
 /** An error loses its class and its stack on the way through RPC, so it is logged where it happens and travels as data. */
-interface Failure {
+export interface Failure {
   thrownRefusal: RefusalData;
 }
 
 const isFailure = (result: unknown): result is Failure =>
   typeof result === "object" && result !== null && "thrownRefusal" in result;
 
-/**
- * Has every public method of an object's class return its errors. They must not call each other. A constructor's errors
- * cannot be returned, so an object opens its storage on first use.
- */
-export function returnErrors({ prototype }: { prototype: object }): void {
+/** Puts `around` in the place of each public method of an object's class. They must not call each other. */
+export function wrapMethods<Target>(
+  { prototype }: { prototype: Target },
+  around: (object: Target, run: () => unknown) => Promise<unknown>,
+): void {
   const methods = prototype as Record<string, Method>;
   for (const name of Object.getOwnPropertyNames(prototype)) {
     if (name === "constructor" || name === "alarm") continue;
     const method = methods[name];
-    methods[name] = async function (this: unknown, ...args: unknown[]): Promise<unknown> {
-      try {
-        return await method.apply(this, args);
-      } catch (error) {
-        return { thrownRefusal: asRefusal(error).data } satisfies Failure;
-      }
+    methods[name] = function (this: Target, ...args: unknown[]): Promise<unknown> {
+      return around(this, () => method.apply(this, args));
     };
   }
 }
 
-/** The other half of `returnErrors`. Each call takes a new stub, because one that has failed stays broken. */
-export const clientOf = <Target>(namespace: DurableObjectNamespace, name: string): Client<Target> =>
+/** Has a class's methods return their errors. A constructor's cannot be, so an object opens its storage on first use. */
+export function returnErrors(target: { prototype: object }): void {
+  wrapMethods(target, async (_, run) => {
+    try {
+      return await run();
+    } catch (error) {
+      return { thrownRefusal: asRefusal(error).data } satisfies Failure;
+    }
+  });
+}
+
+/** The other half of `returnErrors`. `send` gets one call to the object and its answer back. */
+export const clientOf = <Target>(send: (method: string, args: unknown[]) => Promise<unknown>): Client<Target> =>
   new Proxy({} as Client<Target>, {
     get:
       (_, method: string) =>
       async (...args: unknown[]): Promise<unknown> => {
-        const result = await fromStorage(async () =>
-          (namespace.getByName(name) as unknown as Record<string, Method>)[method](...args),
-        );
+        const result = await send(method, args);
         if (isFailure(result)) throw Refusal.from(result.thrownRefusal);
         return result;
       },
+  });
+
+const RETRY_DELAYS_MS = [50, 250];
+
+/** Cloudflare marks the errors of an object that was moved or restarted. More calls would not help one that is overloaded. */
+const isRetryable = (error: unknown): boolean =>
+  error instanceof Error && Reflect.get(error, "retryable") === true && !Reflect.get(error, "overloaded");
+
+/**
+ * Each try takes a new stub, because one that has failed stays broken. A failed call may have done its work, so only a
+ * `repeatable` one is tried again.
+ */
+export const callObject = (
+  newStub: () => DurableObjectStub,
+  method: string,
+  args: unknown[],
+  repeatable: boolean,
+): Promise<unknown> =>
+  fromStorage(async () => {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await (newStub() as unknown as Record<string, Method>)[method](...args);
+      } catch (error) {
+        if (!repeatable || !isRetryable(error) || failures === RETRY_DELAYS_MS.length) throw error;
+        await scheduler.wait(RETRY_DELAYS_MS[failures] * (0.5 + Math.random()));
+      }
+    }
   });

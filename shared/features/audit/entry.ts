@@ -8,6 +8,8 @@ export interface ChangeRecord {
   at: number;
   /** The key that made it, or `operator`. */
   keyId: string;
+  /** Who made it, if they signed in as themselves. */
+  person?: string;
   /** The operation's id in the admin API. */
   change: string;
   details: ChangeDetails;

@@ -1,6 +1,7 @@
 import { type AuditRecord, isChange, SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
 import type { Env } from "../../platform/env.ts";
-import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { Client } from "../../platform/rpc.ts";
+import { objectOf } from "../fleet/address.ts";
 import type { AuditObject } from "./audit-object.ts";
 
 export interface ShardName {
@@ -25,4 +26,4 @@ export const shardsOf = (tenant: string): ShardName[] =>
   Array.from({ length: SHARD_COUNT }, (_, shard) => ({ tenant, shard }));
 
 export const auditObject = (env: Env, { tenant, shard }: ShardName): Client<AuditObject> =>
-  clientOf(env.AUDIT, `${tenant}/${shard}`);
+  objectOf(env, "AUDIT", tenant, `${shard}`);

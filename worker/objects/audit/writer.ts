@@ -3,7 +3,8 @@ import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import type { Background, Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { MIN_COUNTED_BYTES, Reservation } from "../../platform/memory.ts";
-import { loadAccount } from "../tenant/accounts.ts";
+import { isReplaced } from "../fleet/homes.ts";
+import { loadAccount, unlessMissing } from "../tenant/accounts.ts";
 import type { Tenant } from "../tenant/caller.ts";
 import { auditObject, shardOf, shardsOf } from "./client.ts";
 import type { NewRecord } from "./log.ts";
@@ -23,6 +24,8 @@ const MAX_MESSAGE_CHARS = 4_000_000;
 
 interface Batch {
   tenant: string;
+  /** Of the tenant's home, where the batch has to wait for its delivery. */
+  generation?: number;
   retentionDays: number;
   records: AuditRecord[];
   weight: number;
@@ -49,17 +52,19 @@ function drop(batch: Batch): void {
 
 /** Queues a call's record. The call that opens a batch stays alive to deliver it. */
 export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: CallRecord): void {
+  const { generation } = tenant;
+  if (isReplaced(tenant.id, generation)) return;
   const now = Date.now();
   const current = open.get(tenant.id);
   // An overdue batch has lost the request that was to deliver it.
   const isOverdue = current && now - current.openedAt > 4 * BATCH_MS;
-  if (current && !isOverdue && current.weight < BATCH_RECORDS) {
+  if (current?.generation === generation && !isOverdue && current.weight < BATCH_RECORDS) {
     add(current, record);
     return;
   }
   if (isOverdue) ctx.waitUntil(deliver(env, current));
   const { retentionDays } = tenant.policy.settings.audit;
-  const batch = { tenant: tenant.id, retentionDays, records: [], weight: 0, openedAt: now };
+  const batch = { tenant: tenant.id, generation, retentionDays, records: [], weight: 0, openedAt: now };
   add(batch, record);
   open.set(tenant.id, batch);
   undelivered.add(batch);
@@ -90,7 +95,9 @@ async function deliver(env: Env, batch: Batch): Promise<void> {
 }
 
 async function send(env: Env, batch: Batch): Promise<void> {
-  await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
+  // The records of a deleted tenant must not reach the log of the next tenant with its id.
+  if (!isReplaced(batch.tenant, batch.generation))
+    await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
   drop(batch);
 }
 
@@ -133,7 +140,7 @@ export async function appendRecords(
       const own = records.filter((_, index) => shards[index] === name.shard);
       for (const message of messagesOf(own)) await auditObject(env, name).append(name, retentionDays, message);
     }),
-  );
+  ).catch(unlessMissing);
 }
 
 function* messagesOf(records: AuditRecord[]): Generator<NewRecord[]> {

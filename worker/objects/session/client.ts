@@ -13,7 +13,8 @@ import type { ReadPassage } from "../../../shared/read/passage.ts";
 import type { ReplyValues } from "../../../shared/reply/values.ts";
 import type { Env } from "../../platform/env.ts";
 import { makeRoom } from "../../platform/memory.ts";
-import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { Client } from "../../platform/rpc.ts";
+import { objectOf } from "../fleet/address.ts";
 import type { Stashed } from "../stash/client.ts";
 import type { Tenant } from "../tenant/caller.ts";
 import { settingsOf, type TenantSettings } from "../tenant/settings.ts";
@@ -75,7 +76,7 @@ export class SessionClient {
   readonly #ref: string;
 
   constructor(env: Env, tenant: Tenant, ref: string) {
-    this.#object = clientOf(env.SESSIONS, `${tenant.id}/${ref}`);
+    this.#object = objectOf(env, "SESSIONS", tenant.id, ref);
     this.#settings = settingsOf(tenant);
     this.#ref = ref;
   }

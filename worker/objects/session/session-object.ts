@@ -11,8 +11,9 @@ import type { Description } from "../../../shared/features/evidence/describe.ts"
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import { toPoints, type Units } from "../../../shared/policy/price.ts";
 import type { Env } from "../../platform/env.ts";
-import { clientOf, returnErrors } from "../../platform/rpc.ts";
+import { returnErrors } from "../../platform/rpc.ts";
 import { Turns } from "../../platform/turns.ts";
+import { objectOf } from "../fleet/address.ts";
 import type { Stashed } from "../stash/client.ts";
 import { subjectObject, subjectStore } from "../subject/client.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
@@ -108,7 +109,7 @@ export class SessionObject extends DurableObject<Env> {
     const isUnused = (state: SessionState): boolean => state.vault.size === 0 && state.spent === 0;
     if (!(await this.#withState(settings, isUnused))) return;
     // Outside this session's turn, so that two sessions cannot wait for each other.
-    const copy = await clientOf<SessionObject>(this.env.SESSIONS, `${settings.tenant}/${parent}`).copy(settings);
+    const copy = await objectOf<SessionObject>(this.env, "SESSIONS", settings.tenant, parent).copy(settings);
     if (!copy) return;
     await this.#turns.take(async () => {
       const state = await this.#open(settings);

@@ -1,6 +1,7 @@
 import { refOf, seal, unseal } from "../../../shared/base/crypto.ts";
 import type { Env } from "../../platform/env.ts";
-import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { Client } from "../../platform/rpc.ts";
+import { objectOf } from "../fleet/address.ts";
 import type { Tenant } from "../tenant/caller.ts";
 import type { StashObject } from "./stash-object.ts";
 
@@ -12,7 +13,10 @@ export interface Stashed {
   expiresAt: number;
 }
 
-export const stashObject = (env: Env, stash: string): Client<StashObject> => clientOf(env.LOCKERS, stash);
+export function stashObject(env: Env, stash: string): Client<StashObject> {
+  const [tenant, ref] = stash.split("/");
+  return objectOf(env, "LOCKERS", tenant, ref);
+}
 
 export const stashNamed = (tenant: Tenant, name: string): string =>
   `${tenant.id}/${refOf(tenant.keys, "locker", name)}`;

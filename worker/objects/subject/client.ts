@@ -1,12 +1,13 @@
 import type { SubjectStore } from "../../../shared/decide/settle.ts";
 import type { Env } from "../../platform/env.ts";
-import { type Client, clientOf } from "../../platform/rpc.ts";
+import type { Client } from "../../platform/rpc.ts";
+import { objectOf } from "../fleet/address.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
 import type { SubjectObject } from "./subject-object.ts";
 
 /** Objects are named by refs, which are keyed hashes: an id may be personal data, and names are logged. */
 export const subjectObject = (env: Env, tenant: string, ref: string): Client<SubjectObject> =>
-  clientOf(env.SUBJECTS, `${tenant}/${ref}`);
+  objectOf(env, "SUBJECTS", tenant, ref);
 
 /** The subject's part in deciding one call. A dry run changes nothing. */
 export function subjectStore(

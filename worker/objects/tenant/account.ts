@@ -3,6 +3,7 @@ import { seal, type TenantKeys, unseal } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Env } from "../../platform/env.ts";
 import { masterKeys } from "../../platform/secrets.ts";
+import { FIRST_HOME, type Home } from "../fleet/homes.ts";
 
 export const ACCOUNT_FORMAT = 1;
 
@@ -22,6 +23,10 @@ export interface Account {
   /** Goes up with every change, so a lagging copy never replaces a newer one. */
   revision: number;
   createdAt: number;
+  /** A tenant that release 0.1.0 created has none. */
+  home?: Home;
+  /** Its deletion has begun. */
+  deleting?: true;
   keys: TenantKeys;
   allowedHosts: string[];
   /** Hosts of the operator's last deploy that `allowedHosts` did not cover. */
@@ -32,6 +37,8 @@ export interface Account {
   policyVersion: number;
   retentionDays: number;
 }
+
+export const homeIn = (account: Account): Home => account.home ?? FIRST_HOME;
 
 export const accountKey = (id: string): string => `tenant:${id}`;
 

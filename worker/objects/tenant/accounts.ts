@@ -1,9 +1,11 @@
 import { waitUntil } from "cloudflare:workers";
 import { sharedCache } from "../../../shared/base/memory.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { readKv } from "../../platform/kv.ts";
-import { type Account, accountKey, openAccount, type StoredKey } from "./account.ts";
+import { findHome, type Home, noteHome } from "../fleet/homes.ts";
+import { type Account, accountKey, homeIn, openAccount, type StoredKey } from "./account.ts";
 import type { AccountChange } from "./changes.ts";
 import { tenantObject } from "./client.ts";
 
@@ -29,11 +31,15 @@ const cache = sharedCache<string, CachedAccount>(
   ({ account }) => BYTES_PER_ACCOUNT + 2 * JSON.stringify(account).length,
 );
 
+const isNewer = (account: Account, than: Account): boolean =>
+  (homeIn(account).generation - homeIn(than).generation || account.revision - than.revision) > 0;
+
 function remember(account: Account): CachedAccount {
+  noteHome(account.id, homeIn(account));
   const known = cache.get(account.id);
   const now = Date.now();
   const times = { checkedAt: now, refreshAt: now + REFRESH_AGE_MS };
-  if (known && known.account.revision >= account.revision) return Object.assign(known, times);
+  if (known && !isNewer(account, known.account)) return Object.assign(known, times);
   const keysByDigest = new Map<string, StoredKey>();
   for (const key of account.accessKeys) if (key.retiring) keysByDigest.set(key.retiring.digest, key);
   for (const key of account.accessKeys) keysByDigest.set(key.digest, key);
@@ -46,7 +52,7 @@ async function refresh(env: Env, id: string): Promise<CachedAccount | undefined>
   const sealed = await readKv(env, accountKey(id));
   if (sealed) return remember(openAccount(env, id, sealed));
   // KV caches misses, so it can lack a tenant that this isolate knows to exist.
-  return cache.has(id) ? fetchAccount(env, id) : undefined;
+  return cache.has(id) ? findAccount(env, id) : undefined;
 }
 
 /** The account as this location knows it, with no I/O while the copy is fresh. */
@@ -62,19 +68,38 @@ export function cachedAccount(env: Env, id: string): CachedAccount | Promise<Cac
   return known;
 }
 
+/** Throws any error but the one for a tenant that does not exist. */
+export function unlessMissing(error: unknown): undefined {
+  if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+}
+
 /** The account as it is now, from its object. */
-export const fetchAccount = async (env: Env, id: string): Promise<CachedAccount> =>
-  remember(await tenantObject(env, id).read(id));
+export async function fetchAccount(env: Env, id: string): Promise<CachedAccount> {
+  const read = async (): Promise<CachedAccount> => remember(await tenantObject(env, id).read(id));
+  try {
+    return await read();
+  } catch (error) {
+    unlessMissing(error);
+    // It may have been created anew, in a home that this isolate has not heard of.
+    cache.delete(id);
+    await findHome(env, id);
+    return read();
+  }
+}
+
+/** The same, for a tenant that may have been deleted. */
+export const findAccount = (env: Env, id: string): Promise<CachedAccount | undefined> =>
+  fetchAccount(env, id).catch(unlessMissing);
 
 /** For an id that Weir itself recorded. */
 export const loadAccount = async (env: Env, id: string): Promise<Account> =>
   ((await cachedAccount(env, id)) ?? (await fetchAccount(env, id))).account;
 
 /** Looks past KV's lag, for a key that may have been issued moments ago. */
-export async function recheckAccount(env: Env, known: CachedAccount): Promise<CachedAccount> {
+export async function recheckAccount(env: Env, known: CachedAccount): Promise<CachedAccount | undefined> {
   if (Date.now() < known.recheckAt) return known;
   known.recheckAt = Date.now() + RECHECK_INTERVAL_MS;
-  return fetchAccount(env, known.account.id);
+  return findAccount(env, known.account.id);
 }
 
 /** Puts an account that its object has just returned into effect on this isolate. */
@@ -83,5 +108,7 @@ export function adoptAccount(account: Account): Account {
   return account;
 }
 
-export const changeAccount = async (env: Env, id: string, change: AccountChange): Promise<Account> =>
-  adoptAccount(await tenantObject(env, id).change(id, change));
+export const changeAccount = async (env: Env, id: string, change: AccountChange, home?: Home): Promise<Account> =>
+  adoptAccount(await tenantObject(env, id).change(id, change, home));
+
+export const forgetAccount = (id: string): void => void cache.delete(id);

@@ -7,6 +7,8 @@ import type { CompiledPolicy } from "../../../shared/policy/compile.ts";
 
 export interface Tenant {
   id: string;
+  /** Tells it from an earlier tenant with the same id. */
+  generation: number;
   keys: TenantKeys;
   policy: CompiledPolicy;
   policyVersion: number;

@@ -2,6 +2,7 @@ import type { KeyRights } from "../../../shared/api/keys.ts";
 import { newKey } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { policySchema } from "../../../shared/policy/schema.ts";
+import type { Home } from "../fleet/homes.ts";
 import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
 import { isAllowed, type NamedHost } from "./hosts.ts";
 
@@ -16,6 +17,7 @@ export interface PolicyRelease {
 
 export type AccountChange =
   | { kind: "configure"; allowedHosts?: string[] }
+  | { kind: "begin-deletion" }
   | { kind: "set-credential"; name: string; value: string }
   | { kind: "delete-credential"; name: string }
   | { kind: "add-key"; key: StoredKey }
@@ -24,11 +26,12 @@ export type AccountChange =
   | { kind: "revoke-key"; id: string }
   | { kind: "release"; version: number; release: PolicyRelease };
 
-export const newAccount = (id: string, now: number): Account => ({
+export const newAccount = (id: string, home: Home, now: number): Account => ({
   format: ACCOUNT_FORMAT,
   id,
   revision: 0,
   createdAt: now,
+  home,
   keys: { hashing: newKey(), sealing: newKey() },
   allowedHosts: [],
   operatorHosts: [],
@@ -39,9 +42,16 @@ export const newAccount = (id: string, now: number): Account => ({
   retentionDays: policySchema.shape.audit.parse(undefined).retentionDays,
 });
 
+export function requireKept({ deleting }: Account): void {
+  if (deleting) throw new Refusal("conflict", "This tenant is being deleted. Send DELETE again until it is done.");
+}
+
 /** The fields of an account that a change replaces. */
 export function effectOf(change: AccountChange, account: Account, now: number): Partial<Account> {
+  if (change.kind !== "configure" && change.kind !== "begin-deletion") requireKept(account);
   switch (change.kind) {
+    case "begin-deletion":
+      return { deleting: true, accessKeys: [], credentials: [], credentialsRevision: account.credentialsRevision + 1 };
     case "configure":
       return { allowedHosts: change.allowedHosts ?? account.allowedHosts };
     case "set-credential":

@@ -6,7 +6,7 @@ import type { Policy } from "../../../shared/policy/schema.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { readKv } from "../../platform/kv.ts";
-import type { Account } from "./account.ts";
+import { type Account, homeIn } from "./account.ts";
 import type { Tenant } from "./caller.ts";
 import { tenantObject } from "./client.ts";
 import { openPolicy, policyKey } from "./policy-versions.ts";
@@ -18,6 +18,7 @@ interface Compiled {
   credentialsRevision: number;
 }
 
+// By a key of the tenant's, since its id may go to another tenant once it is deleted.
 // A policy that the cache would not take would be compiled again by every call.
 const cache = sharedCache<string, Compiled>("policies", ({ tenant }) =>
   Math.min(tenant.policy.bytes, MAX_POLICY_BYTES),
@@ -26,8 +27,8 @@ const cache = sharedCache<string, Compiled>("policies", ({ tenant }) =>
 export const credentialsOf = (account: Account): Map<string, string> =>
   new Map(account.credentials.map(({ name, value }) => [name, value]));
 
-function cached({ id, policyVersion, credentialsRevision }: Account): Tenant | undefined {
-  const known = cache.get(id);
+function cached({ keys, policyVersion, credentialsRevision }: Account): Tenant | undefined {
+  const known = cache.get(keys.hashing);
   return known?.tenant.policyVersion === policyVersion && known.credentialsRevision === credentialsRevision
     ? known.tenant
     : undefined;
@@ -42,9 +43,10 @@ export async function tenantOf(env: Env, account: Account): Promise<Tenant> {
   return cached(account) ?? compile(account, sealed);
 }
 
-async function fetchPolicy(env: Env, { id, policyVersion }: Account): Promise<Uint8Array | undefined> {
+async function fetchPolicy(env: Env, account: Account): Promise<Uint8Array | undefined> {
+  const { id, policyVersion } = account;
   if (policyVersion === 0) return undefined;
-  const published = await readKv(env, policyKey(id, policyVersion));
+  const published = await readKv(env, policyKey(account, policyVersion));
   return published ?? (await tenantObject(env, id).policy(policyVersion)).sealed;
 }
 
@@ -52,9 +54,9 @@ function compile(account: Account, sealed: Uint8Array | undefined): Tenant {
   const { id, keys, revision, policyVersion, credentialsRevision } = account;
   const credentials = credentialsOf(account);
   const policy = compilePolicy(policyOf(account, sealed), credentials);
-  const tenant = { id, keys, policy, policyVersion, credentials };
-  if (revision >= (cache.peek(id)?.revision ?? 0)) {
-    cache.set(id, { tenant, revision, credentialsRevision });
+  const tenant = { id, generation: homeIn(account).generation, keys, policy, policyVersion, credentials };
+  if (revision >= (cache.peek(keys.hashing)?.revision ?? 0)) {
+    cache.set(keys.hashing, { tenant, revision, credentialsRevision });
   }
   return tenant;
 }

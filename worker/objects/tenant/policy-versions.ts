@@ -3,15 +3,17 @@ import type { VersionView } from "../../../shared/api/policies.ts";
 import { seal, unseal } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { partsOf } from "../../platform/sealed-rows.ts";
-import type { Account } from "./account.ts";
+import { homeName } from "../fleet/homes.ts";
+import { type Account, homeIn } from "./account.ts";
 
-export const policyKey = (tenant: string, version: number): string => `policy:v1:${tenant}:${version}`;
+export const policyPrefix = (account: Account): string => `policy:v1:${homeName(account.id, homeIn(account))}:`;
+export const policyKey = (account: Account, version: number): string => policyPrefix(account) + version;
 
-export const sealPolicy = ({ id, keys }: Account, version: number, text: string): Uint8Array =>
-  seal(keys.sealing, policyKey(id, version), text);
+export const sealPolicy = (account: Account, version: number, text: string): Uint8Array =>
+  seal(account.keys.sealing, policyKey(account, version), text);
 
-export const openPolicy = ({ id, keys }: Account, version: number, sealed: Uint8Array): string =>
-  unseal(keys.sealing, policyKey(id, version), sealed);
+export const openPolicy = (account: Account, version: number, sealed: Uint8Array): string =>
+  unseal(account.keys.sealing, policyKey(account, version), sealed);
 
 /** Every policy that a tenant has deployed, sealed. A version never changes. */
 export class PolicyVersions {

@@ -3,8 +3,9 @@ import type { VersionView } from "../../../shared/api/policies.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Link } from "../../../shared/features/audit/chain.ts";
 import type { Env } from "../../platform/env.ts";
-import { logFailure } from "../../platform/failures.ts";
+import { fromStorage, logFailure } from "../../platform/failures.ts";
 import { returnErrors } from "../../platform/rpc.ts";
+import type { Home } from "../fleet/homes.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
 import { type AccountChange, effectOf, newAccount, type PolicyRelease } from "./changes.ts";
 import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
@@ -15,6 +16,9 @@ const MAX_ACCOUNT_BYTES = 1_900_000;
 /** KV takes one write a second to a key. */
 const PUBLISH_RETRY_MS = 1100;
 const RATE_WINDOW_MS = 60_000;
+
+const noSuchTenant = (): Refusal =>
+  new Refusal("not_found", "There is no such tenant. The operator can create it with PUT.");
 
 export interface Released {
   account: Account;
@@ -42,9 +46,10 @@ export class TenantObject extends DurableObject<Env> {
     return this.#account(id);
   }
 
-  async change(id: string, change: AccountChange): Promise<Account> {
-    const isNew = change.kind === "configure" && !this.#store.get("account");
-    const account = this.#save(isNew ? newAccount(id, Date.now()) : this.#account(id), change);
+  /** Given a home, it first creates a tenant that does not exist. */
+  async change(id: string, change: AccountChange, home?: Home): Promise<Account> {
+    const isNew = home && !this.#store.get("account");
+    const account = this.#save(isNew ? newAccount(id, home, Date.now()) : this.#account(id), change);
     await this.#publish();
     return account;
   }
@@ -58,7 +63,7 @@ export class TenantObject extends DurableObject<Env> {
       return this.#save(before, { kind: "release", version, release });
     });
     const { version, sealed } = versions.get(account.policyVersion);
-    await this.#publish(() => this.env.POLICIES.put(policyKey(id, version), sealed));
+    await this.#publish(() => this.env.POLICIES.put(policyKey(account, version), sealed));
     return { account, changed: version !== before.policyVersion };
   }
 
@@ -72,6 +77,7 @@ export class TenantObject extends DurableObject<Env> {
 
   /** Hands out up to `wanted` of the calls that a key may make in its current minute. */
   lease(keyId: string, limit: number, wanted: number): { calls: number; lastsMs: number } {
+    if (!this.#store.get("account")) throw noSuchTenant();
     const now = Date.now();
     const stored = this.#store.get<{ used: number; until: number }>(`rate:v1:${keyId}`);
     const { used, until } = stored && stored.until > now ? stored : { used: 0, until: now + RATE_WINDOW_MS };
@@ -90,7 +96,23 @@ export class TenantObject extends DurableObject<Env> {
   }
 
   witness(shard: number, head: Link): void {
-    if (head.seq > (this.witnessed(shard)?.seq ?? 0)) this.#store.put(`witness:v1:${shard}`, head);
+    if (this.#store.get("account") && head.seq > (this.witnessed(shard)?.seq ?? 0))
+      this.#store.put(`witness:v1:${shard}`, head);
+  }
+
+  /** How far a deletion has read an audit shard, for the names of objects that release 0.1.0 did not list. */
+  searched(shard: number, upTo?: number): number {
+    if (upTo !== undefined) this.#store.put(`searched:v1:${shard}`, upTo);
+    return this.#store.get(`searched:v1:${shard}`) ?? 0;
+  }
+
+  /** The last step of a deletion. With the account go the keys that everything else was sealed under. */
+  async destroy(id: string): Promise<void> {
+    await this.#publishing;
+    await this.ctx.storage.deleteAlarm();
+    await fromStorage(() => this.env.POLICIES.delete(accountKey(id)));
+    await this.ctx.storage.deleteAll();
+    this.#versionTables = undefined;
   }
 
   override alarm(): Promise<void> {
@@ -99,7 +121,7 @@ export class TenantObject extends DurableObject<Env> {
 
   #account(id: string): Account {
     const stored = this.#store.get<{ sealed: Uint8Array }>("account");
-    if (!stored) throw new Refusal("not_found", "There is no such tenant. The operator can create it with PUT.");
+    if (!stored) throw noSuchTenant();
     return openAccount(this.env, id, stored.sealed);
   }
 
@@ -134,8 +156,8 @@ export class TenantObject extends DurableObject<Env> {
         await putPolicy?.().catch((error) =>
           logFailure("KV refused a policy, so its tenant's object serves it", error),
         );
-        const { id, sealed } = this.#store.get("account") as { id: string; sealed: Uint8Array };
-        await this.env.POLICIES.put(accountKey(id), sealed);
+        const stored = this.#store.get<{ id: string; sealed: Uint8Array }>("account");
+        if (stored) await this.env.POLICIES.put(accountKey(stored.id), stored.sealed);
         if (this.#publishing === turn) await this.ctx.storage.deleteAlarm();
       })
       .catch((error) => {

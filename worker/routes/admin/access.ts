@@ -2,7 +2,7 @@ import type { Principal } from "../../../shared/api/tenants.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { findKey, keyIn } from "../../objects/tenant/access-keys.ts";
 import type { Account } from "../../objects/tenant/account.ts";
-import { fetchAccount } from "../../objects/tenant/accounts.ts";
+import { findAccount } from "../../objects/tenant/accounts.ts";
 import type { Env } from "../../platform/env.ts";
 import { digestOf, isAdminToken } from "../../platform/secrets.ts";
 
@@ -19,8 +19,7 @@ export async function identify(env: Env, authorization = ""): Promise<AdminIdent
   if (isAdminToken(env, token)) return { principal: { role: "operator", keyId: "operator" } };
   const known = await findKey(env, token);
   // These keys can change rules, so their revocation does not wait for KV.
-  const found =
-    known && known.key.role !== "agent" && keyIn(await fetchAccount(env, known.account.id), digestOf(token));
+  const found = known && known.key.role !== "agent" && keyIn(await findAccount(env, known.account.id), digestOf(token));
   if (!found || found.key.role === "agent") {
     const message = "Send the admin token, or a tenant admin's or reviewer's key, as Authorization: Bearer.";
     throw new Refusal("unauthorized", message, { "www-authenticate": "Bearer" });

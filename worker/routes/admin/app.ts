@@ -3,7 +3,9 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import type { ChangeDetails } from "../../../shared/features/audit/entry.ts";
 import { name } from "../../../shared/policy/common-schema.ts";
 import { recordChange } from "../../objects/audit/writer.ts";
+import { fleetObject } from "../../objects/fleet/client.ts";
 import { fetchAccount } from "../../objects/tenant/accounts.ts";
+import { requireKept } from "../../objects/tenant/changes.ts";
 import { discardBody, requestBody, withBody } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import { readJson, validate } from "../input.ts";
@@ -59,6 +61,9 @@ async function serve(route: AdminRoute, c: Context<Admin>, body?: unknown): Prom
   const { env, executionCtx: ctx, req } = c;
   const { principal, account: own } = c.get("identity");
   const tenant = validate("The tenant's id", name.optional(), req.param("tenant"));
+  const account = tenant && route.needsAccount ? (own ?? (await fetchAccount(env, tenant)).account) : undefined;
+  const isChange = route.method !== "GET" && !route.readOnly;
+  if (account && isChange) requireKept(account);
   const details: ChangeDetails = {};
   const result = await route.handle({
     env,
@@ -67,11 +72,12 @@ async function serve(route: AdminRoute, c: Context<Admin>, body?: unknown): Prom
     params: route.params && validate("The path", route.params, req.param()),
     query: route.query && validate("The query", route.query, req.query()),
     body: route.body && validate("The body", route.body, body),
-    account: tenant && route.needsAccount ? (own ?? (await fetchAccount(env, tenant)).account) : undefined,
+    account,
     note: (more) => Object.assign(details, more),
   });
-  if (tenant && route.method !== "GET" && !route.readOnly) {
-    await recordChange(env, tenant, { keyId: principal.keyId, change: route.id, details });
+  if (isChange) {
+    const change = { keyId: principal.keyId, person: principal.person, change: route.id, details };
+    await (tenant && !route.endsTenant ? recordChange(env, tenant, change) : fleetObject(env).record(change));
   }
   if (result instanceof Response) return result;
   return route.response ? Response.json(result) : c.body(null, 204);

@@ -9,7 +9,7 @@ import {
   rotationSchema,
 } from "../../../shared/api/keys.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { findKey, newKeyId, newSecret, pointTo, tenantNamedBy } from "../../objects/tenant/access-keys.ts";
+import { holderOf, newKeyId, newSecret, pointTo, tenantNamedBy } from "../../objects/tenant/access-keys.ts";
 import type { Account, StoredKey } from "../../objects/tenant/account.ts";
 import { changeAccount } from "../../objects/tenant/accounts.ts";
 import type { Env } from "../../platform/env.ts";
@@ -29,7 +29,7 @@ const keyWhere = (account: Account, test: (key: StoredKey) => boolean): StoredKe
   account.accessKeys.find(test) as StoredKey;
 
 async function reserve(env: Env, tenant: string, secret: string): Promise<void> {
-  const owner = tenantNamedBy(secret) ?? (await findKey(env, secret))?.account.id ?? tenant;
+  const owner = tenantNamedBy(secret) ?? (await holderOf(env, digestOf(secret))) ?? tenant;
   if (owner !== tenant || isAdminToken(env, secret)) {
     throw new Refusal("conflict", "That secret is the admin token or another tenant's. Choose a different one.");
   }

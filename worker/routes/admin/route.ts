@@ -24,8 +24,10 @@ interface Declaration<Params, Query, Body, Result, Extra> {
   summary: string;
   /** The least role that may call it: reviewer, then admin, then operator. */
   role: Principal["role"];
-  /** For a POST that changes nothing. Every other POST, PUT and DELETE under a tenant is recorded. */
+  /** For a POST that changes nothing. Every other POST, PUT and DELETE is recorded, in its tenant's log or the fleet's. */
   readOnly?: true;
+  /** It takes its tenant's log away, so it is recorded in the fleet's. */
+  endsTenant?: true;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import {
+  deletionSchema,
+  type Placement,
   principalSchema,
   rewrapInputSchema,
   rewrapSchema,
@@ -10,25 +12,44 @@ import {
   tenantListSchema,
   tenantSchema,
 } from "../../../shared/api/tenants.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
 import { recordChange } from "../../objects/audit/writer.ts";
+import { fleetObject } from "../../objects/fleet/client.ts";
+import { type Home, noteHome } from "../../objects/fleet/homes.ts";
+import { requireJurisdiction } from "../../objects/fleet/stubs.ts";
 import { pointTo } from "../../objects/tenant/access-keys.ts";
-import { type Account, accountKey } from "../../objects/tenant/account.ts";
-import { changeAccount } from "../../objects/tenant/accounts.ts";
+import { type Account, accountKey, homeIn } from "../../objects/tenant/account.ts";
+import { changeAccount, findAccount } from "../../objects/tenant/accounts.ts";
+import { requireKept } from "../../objects/tenant/changes.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage } from "../../platform/failures.ts";
+import { deleteTenant } from "./deletion.ts";
 import { adminRoute, tenantRoute } from "./route.ts";
 
 /** Keeps one call well inside a Worker's 1,000 operations on storage. */
 const TENANTS_PER_REWRAP = 50;
 
-const viewOf = ({ id, createdAt, allowedHosts, policyVersion }: Account): TenantView => ({
-  id,
-  createdAt,
-  allowedHosts,
-  policyVersion,
-});
+function viewOf({ id, createdAt, allowedHosts, policyVersion, home, deleting }: Account): TenantView {
+  const { jurisdiction, location } = home ?? {};
+  return { id, createdAt, allowedHosts, policyVersion, jurisdiction, location, deleting };
+}
 
-async function listTenants(env: Env, limit: number, cursor?: string): Promise<TenantList> {
+/** The home that a tenant has, or is to be created in. */
+async function settle(env: Env, id: string, wanted: Placement): Promise<Home> {
+  const existing = (await findAccount(env, id))?.account;
+  if (existing) requireKept(existing);
+  else requireJurisdiction(env, wanted);
+  const home = existing ? homeIn(existing) : await fleetObject(env).place(id, wanted);
+  const moved = (["jurisdiction", "location"] as const).find((field) => wanted[field] && wanted[field] !== home[field]);
+  if (moved) {
+    const cause = `A tenant stays where it was created, and this one's ${moved} is ${home[moved] ?? "not set"}.`;
+    throw new Refusal("conflict", `${cause} Create another tenant there.`);
+  }
+  noteHome(id, home);
+  return home;
+}
+
+export async function listTenants(env: Env, limit: number, cursor?: string): Promise<TenantList> {
   const prefix = accountKey("");
   const page = await fromStorage(() => env.POLICIES.list({ prefix, limit, cursor }));
   const tenants = page.keys.map(({ name }) => ({ id: name.slice(prefix.length) }));
@@ -72,9 +93,26 @@ export const tenantRoutes = [
     params: z.object({ tenant: z.string() }),
     body: tenantInputSchema,
     response: tenantSchema,
-    async handle({ env, params, body, note }) {
+    async handle({ env, params: { tenant }, body, note }) {
       note(body);
-      return viewOf(await changeAccount(env, params.tenant, { kind: "configure", ...body }));
+      const { allowedHosts, ...placement } = body;
+      const home = await settle(env, tenant, placement);
+      return viewOf(await changeAccount(env, tenant, { kind: "configure", allowedHosts }, home));
+    },
+  }),
+  adminRoute({
+    id: "deleteTenant",
+    method: "DELETE",
+    path: "/tenants/{tenant}",
+    summary: "Delete a tenant with all that it stored; call again until done",
+    role: "operator",
+    endsTenant: true,
+    params: z.object({ tenant: z.string() }),
+    response: deletionSchema,
+    async handle({ env, params: { tenant }, note }) {
+      const deletion = await deleteTenant(env, tenant);
+      note({ tenant, ...deletion });
+      return deletion;
     },
   }),
   tenantRoute({

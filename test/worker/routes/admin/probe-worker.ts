@@ -24,7 +24,7 @@ function note(operation: string) {
 const watched = (env) => ({
   ...env,
   POLICIES: Object.fromEntries(
-    ["get", "put", "list"].map((method) => [
+    ["get", "put", "list", "delete"].map((method) => [
       method,
       async (...args) => {
         note(`kv.${method}`);

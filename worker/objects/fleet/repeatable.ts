@@ -1,0 +1,21 @@
+import type { Env } from "../../platform/env.ts";
+
+export type Binding = { [Name in keyof Env]-?: Env[Name] extends DurableObjectNamespace ? Name : never }[keyof Env];
+
+/** The methods that only read, or that come to the same when they run twice. */
+const REPEATABLE: Record<Binding, readonly string[]> = {
+  FLEET: ["homeOf", "place", "vacate", "changes"],
+  INVENTORIES: ["add", "close"],
+  TENANTS: ["read", "policy", "versions", "witnessed", "witness", "searched", "destroy"],
+  AUDIT: ["append", "hold", "find", "usage", "sessions", "ends", "lines", "verify"],
+  SESSIONS: ["adopt", "copy", "view", "stash", "erase", "listEvidence", "updateConsents"],
+  SUBJECTS: ["reserve", "recall", "keep", "join", "leave", "view", "watch", "unwatch", "consents", "stash"],
+  LOCKERS: ["put", "read", "addLines", "findLines", "erase"],
+  REVIEWS: ["get", "list", "samples", "claim", "forget"],
+};
+
+/** What `ownedByTenant` gives a class. */
+const OF_ALL = ["wipe", "holdsData"];
+
+export const isRepeatable = (binding: Binding, method: string): boolean =>
+  REPEATABLE[binding].includes(method) || OF_ALL.includes(method);
