@@ -7,7 +7,9 @@ import { DEFAULT_POLICY_FILE } from "../policy/starter.ts";
 
 const withFile = (command: Command): Command => command.argument("[file]", "the policy", DEFAULT_POLICY_FILE);
 
-const withBase = (command: Command): Command =>
+const withOver = (command: Command): Command => command.option("--over <file>", "the base policy that it extends");
+
+export const withBase = (command: Command): Command =>
   command.option("--base <version>", "refuse unless this version is the live one", wholeNumber(0));
 
 export function addRuleCommands(program: Command): void {
@@ -22,12 +24,12 @@ export function addRuleCommands(program: Command): void {
     .action(async (path, options) => (await import("../policy/init.ts")).init(path, options));
 
   const rules = program.command("rules").description("check, test, compare, deploy and roll back a policy");
-  withFile(rules.command("check"))
+  withOver(withFile(rules.command("check")))
     .description("validate a policy")
-    .action(async (path) => (await import("../policy/check.ts")).checkRules(path));
-  withFile(rules.command("test"))
+    .action(async (path, options) => (await import("../policy/check.ts")).checkRules(path, options));
+  withOver(withFile(rules.command("test")))
     .description("validate a policy and run its samples")
-    .action(async (path) => (await import("../policy/check.ts")).testRules(path));
+    .action(async (path, options) => (await import("../policy/check.ts")).testRules(path, options));
   withTenant(
     withFile(rules.command("diff"))
       .option("--calls <file>", "sample calls as JSON Lines, to run under both; nothing goes upstream")

@@ -1,9 +1,14 @@
 import { credentialNames } from "../../shared/policy/compile.ts";
 import { counted, report } from "../output.ts";
-import { loadPolicy } from "./load.ts";
+import { loadBase, loadPolicy } from "./load.ts";
 
-export async function checkRules(path: string): Promise<void> {
-  const { settings } = await loadPolicy(path, { samples: false });
+export interface CheckOptions {
+  /** The file of the base policy that it extends. */
+  over?: string;
+}
+
+export async function checkRules(path: string, { over }: CheckOptions): Promise<void> {
+  const { settings } = await loadPolicy(path, { samples: false, base: over ? await loadBase(over) : undefined });
   const upstreams = Object.keys(settings.upstreams);
   const credentials = credentialNames(settings);
   const rules = settings.rules.length + settings.wordLists.length;
@@ -13,8 +18,8 @@ export async function checkRules(path: string): Promise<void> {
   ]);
 }
 
-export async function testRules(path: string): Promise<void> {
-  const { settings } = await loadPolicy(path);
+export async function testRules(path: string, { over }: CheckOptions): Promise<void> {
+  const { settings } = await loadPolicy(path, { base: over ? await loadBase(over) : undefined });
   const counts = settings.rules.map(({ samples }) => (samples?.match?.length ?? 0) + (samples?.miss?.length ?? 0));
   const samples = counts.reduce((sum, count) => sum + count, settings.samples.length);
   const untested = settings.rules.filter((_, index) => counts[index] === 0).map(({ id }) => id);

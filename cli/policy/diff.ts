@@ -1,11 +1,11 @@
 import type { StoredPolicy } from "../../shared/api/policies.ts";
 import type { TenantView } from "../../shared/api/tenants.ts";
-import { parsePolicy } from "../../shared/policy/parse.ts";
+import { parseOver } from "../../shared/policy/base/base.ts";
+import { type Difference, differences } from "../../shared/policy/differences.ts";
 import { connectTenant, type Target } from "../admin/connect.ts";
 import { colors, counted, failUnless, printable, report } from "../output.ts";
 import { type Comparison, compareCalls, type Outcome, type Side } from "./compare-calls.ts";
-import { type Difference, differences } from "./differences.ts";
-import { loadPolicy } from "./load.ts";
+import { fetchBase, loadPolicy } from "./load.ts";
 
 export interface DiffOptions extends Target {
   calls?: string;
@@ -13,7 +13,7 @@ export interface DiffOptions extends Target {
   fail?: boolean;
 }
 
-const show = ({ path, before, after }: Difference): string[] => [
+export const showDifference = ({ path, before, after }: Difference): string[] => [
   `  ${printable(path)}`,
   ...(before === undefined ? [] : [colors.red(`    - ${printable(JSON.stringify(before))}`)]),
   ...(after === undefined ? [] : [colors.green(`    + ${printable(JSON.stringify(after))}`)]),
@@ -32,17 +32,18 @@ const showCalls = ({ total, changed }: Comparison): string[] => [
 ];
 
 export async function diffRules(path: string, options: DiffOptions): Promise<void> {
-  const draft = await loadPolicy(path);
   const tenant = await connectTenant(options);
+  const base = await fetchBase(tenant);
+  const draft = await loadPolicy(path, { base });
   const { policyVersion: version } = await tenant.call<TenantView>("GET", "");
   const written = version > 0 ? (await tenant.call<StoredPolicy>("GET", "/policy")).policy : {};
   // With presets and defaults filled in, a change of preset shows as what it does.
-  const live = parsePolicy(written);
+  const live = parseOver(base, written);
   const [before, after] = live.ok ? [live.policy, draft.settings] : [written, draft.source];
   const settings = differences({ ...before, $schema: undefined }, { ...after, $schema: undefined });
   const sideOf = (source: { upstreams?: unknown }): Side => ({
     source,
-    upstreams: Object.keys(source.upstreams ?? {}),
+    upstreams: Object.keys({ ...base?.policy.upstreams, ...(source.upstreams as object) }),
   });
   const calls = options.calls
     ? await compareCalls(tenant, options.calls, [sideOf(written), sideOf(draft.source)], options.upstream)
@@ -51,7 +52,7 @@ export async function diffRules(path: string, options: DiffOptions): Promise<voi
     settings.length > 0
       ? `Settings, from version ${version} to ${path}:`
       : `${path} has the settings of version ${version}.`,
-    ...settings.flatMap(show),
+    ...settings.flatMap(showDifference),
     ...(calls ? showCalls(calls) : []),
   ]);
   if (options.fail) failUnless((calls?.changed ?? settings).length === 0);

@@ -13,8 +13,10 @@ function showRelease(release: Deployment): void {
 }
 
 export async function deployPolicy(path: string, { base, ...target }: ReleaseOptions): Promise<void> {
-  const { source } = await (await import("./load.ts")).loadPolicy(path);
-  showRelease(await (await connectTenant(target)).call("POST", "/policy", { policy: source, baseVersion: base }));
+  const { fetchBase, loadPolicy } = await import("./load.ts");
+  const tenant = await connectTenant(target);
+  const { source } = await loadPolicy(path, { base: await fetchBase(tenant) });
+  showRelease(await tenant.call("POST", "/policy", { policy: source, baseVersion: base }));
 }
 
 export async function rollBack(version: number | undefined, { base, ...target }: ReleaseOptions): Promise<void> {

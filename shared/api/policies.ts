@@ -23,7 +23,7 @@ export const versionSchema = z.object({
   version: z.int(),
   parent: z.int().describe("The version that was live when this one was deployed."),
   createdAt: timestamp,
-  author: z.string().describe("A key's id, or operator."),
+  author: z.string().describe("A key's id, operator, or the person who was signed in."),
 });
 export type VersionView = z.infer<typeof versionSchema>;
 

@@ -26,6 +26,10 @@ export type Placement = z.infer<typeof placementSchema>;
 
 export const tenantInputSchema = z.strictObject({
   ...placementSchema.shape,
+  base: name
+    .nullable()
+    .optional()
+    .describe("The base policy that its own extends; null for none. Unchanged if left out."),
   allowedHosts: z
     .array(hostPattern)
     .max(1000)
@@ -38,6 +42,7 @@ export const tenantSchema = z.object({
   createdAt: timestamp,
   allowedHosts: z.array(z.string()),
   policyVersion: z.int().describe("The live version; 0 before the first deploy."),
+  base: z.string().optional(),
   ...placementSchema.shape,
   deleting: z.literal(true).optional().describe("Its deletion has begun and is not done."),
 });

@@ -9,13 +9,11 @@ import { costlyPattern, STRESS_STEPS_PER_CHAR } from "../patterns/stress.ts";
 import { checkPatterns, type PatternSource } from "../patterns/validate.ts";
 import { type CompiledPolicy, compilePolicy } from "./compile.ts";
 import { type PolicyResult, parsePolicy } from "./parse.ts";
-import { formatPath, type PolicyProblem, type Steps } from "./problem.ts";
+import { type PolicyProblem, problemAt } from "./problem.ts";
 import type { Policy } from "./schema.ts";
 
 /** Of all samples together, once filled in. */
 const MAX_SAMPLE_CHARS = 2_000_000;
-
-const problemAt = (steps: Steps, message: string): PolicyProblem => ({ path: formatPath(steps), steps, message });
 
 const describe = (spans: readonly Span[]): string =>
   spans.map(({ start, end }) => `${start}-${end}`).join(", ") || "nothing";
@@ -79,8 +77,10 @@ function problemsOf(policy: Policy, runSamples: boolean): PolicyProblem[] {
  * All that a policy must pass before it goes live: the schema, the limits on its cost, its rules' samples and its own.
  * A stored policy is only parsed, so a new limit does not keep it from loading.
  */
-export function checkPolicy(source: unknown, { samples = true } = {}): PolicyResult {
-  const parsed = parsePolicy(source);
+export const checkPolicy = (source: unknown, options?: { samples?: boolean }): PolicyResult =>
+  checkParsed(parsePolicy(source), options);
+
+export function checkParsed(parsed: PolicyResult, { samples = true } = {}): PolicyResult {
   if (!parsed.ok) return parsed;
   const problems = problemsOf(parsed.policy, samples);
   return problems.length > 0 ? { ok: false, problems } : parsed;

@@ -18,11 +18,11 @@ export function parsePolicy(source: unknown): PolicyResult {
   return problems.length > 0 ? { ok: false, problems } : { ok: true, policy };
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Objects merge key by key; anything else, lists too, is replaced. */
-function overlay(base: unknown, top: unknown): unknown {
+export function overlay(base: unknown, top: unknown): unknown {
   if (!isRecord(base) || !isRecord(top)) return top === undefined ? base : top;
   const merged = Object.entries(top).map(([key, value]) => [key, overlay(base[key], value)]);
   return { ...base, ...Object.fromEntries(merged) };

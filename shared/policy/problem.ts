@@ -15,6 +15,12 @@ export function formatPath(steps: Steps): string {
   return `$${parts.join("")}`;
 }
 
+export const problemAt = (steps: Steps, message: string): PolicyProblem => ({
+  path: formatPath(steps),
+  steps,
+  message,
+});
+
 const MAX_TYPO_DISTANCE = 2;
 const MAX_LISTED = 30;
 

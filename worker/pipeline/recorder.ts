@@ -45,6 +45,7 @@ export class Recorder {
       ...start,
       keyId: key.id,
       policyVersion: tenant.policyVersion,
+      base: tenant.base,
       upstream: "",
       operation: "",
       traceId: TRACE_ID.exec(headers.get("traceparent") ?? "")?.[1],

@@ -20,6 +20,8 @@ export interface CallRecord {
   at: number;
   keyId: string;
   policyVersion: number;
+  /** The base policy under it, with its version, like `standard@3`. */
+  base?: string;
   /** An upstream's name, or one of Weir's own routes, like `_weir/filter`. */
   upstream: string;
   /** The operation (`chat`, `embeddings`), or the tool as the policy names it. */

@@ -7,6 +7,7 @@ import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { loadAccount } from "../tenant/accounts.ts";
+import { retentionDaysOf } from "../tenant/authenticate.ts";
 import { tenantObject } from "../tenant/client.ts";
 import type { ShardName } from "./client.ts";
 import type { NewRecord } from "./log.ts";
@@ -128,7 +129,7 @@ export class AuditObject extends DurableObject<Env> {
   }
 
   async #expire(name: ShardName): Promise<void> {
-    const retentionMs = (await loadAccount(this.env, name.tenant)).retentionDays * INTERVAL_MS.day;
+    const retentionMs = (await retentionDaysOf(this.env, name.tenant)) * INTERVAL_MS.day;
     const shard = await this.#digested(name);
     const now = Date.now();
     let pages = 0;

@@ -4,9 +4,21 @@ export type Binding = { [Name in keyof Env]-?: Env[Name] extends DurableObjectNa
 
 /** The methods that only read, or that come to the same when they run twice. */
 const REPEATABLE: Record<Binding, readonly string[]> = {
-  FLEET: ["homeOf", "place", "vacate", "changes"],
+  FLEET: [
+    "homeOf",
+    "place",
+    "vacate",
+    "changes",
+    "bases",
+    "liveBase",
+    "readBase",
+    "baseVersions",
+    "surveyBase",
+    "joinBase",
+    "leaveBases",
+  ],
   INVENTORIES: ["add", "close"],
-  TENANTS: ["read", "policy", "versions", "witnessed", "witness", "searched", "destroy"],
+  TENANTS: ["read", "policy", "versions", "witnessed", "witness", "searched", "tryBase", "destroy"],
   AUDIT: ["append", "hold", "find", "usage", "sessions", "ends", "lines", "verify"],
   SESSIONS: ["adopt", "copy", "view", "stash", "erase", "listEvidence", "updateConsents"],
   SUBJECTS: ["reserve", "recall", "keep", "join", "leave", "view", "watch", "unwatch", "consents", "stash"],

@@ -1,8 +1,9 @@
 import type { KeyRights, KeyView } from "../../../shared/api/keys.ts";
-import { seal, type TenantKeys, unseal } from "../../../shared/base/crypto.ts";
+import type { TenantKeys } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Env } from "../../platform/env.ts";
-import { masterKeys } from "../../platform/secrets.ts";
+import { openWithMaster, sealWithMaster } from "../../platform/secrets.ts";
+import type { BaseRef } from "../fleet/base-store.ts";
 import { FIRST_HOME, type Home } from "../fleet/homes.ts";
 
 export const ACCOUNT_FORMAT = 1;
@@ -35,6 +36,8 @@ export interface Account {
   credentials: { name: string; value: string; updatedAt: number }[];
   credentialsRevision: number;
   policyVersion: number;
+  base?: BaseRef;
+  /** As of its last deploy. A base may have changed it since: see `retentionDaysOf`. */
   retentionDays: number;
 }
 
@@ -43,22 +46,13 @@ export const homeIn = (account: Account): Home => account.home ?? FIRST_HOME;
 export const accountKey = (id: string): string => `tenant:${id}`;
 
 export const sealAccount = (env: Env, account: Account): Uint8Array =>
-  seal(masterKeys(env, "accounts")[0], accountKey(account.id), JSON.stringify(account));
+  sealWithMaster(env, "accounts", accountKey(account.id), JSON.stringify(account));
 
 export function openAccount(env: Env, id: string, sealed: Uint8Array): Account {
-  let cause: unknown;
-  for (const key of masterKeys(env, "accounts")) {
-    try {
-      const account: Account = JSON.parse(unseal(key, accountKey(id), sealed));
-      if (account.format === ACCOUNT_FORMAT) return account;
-    } catch (error) {
-      // It may be sealed under the previous secret.
-      cause = error;
-    }
-  }
+  const account: Account = JSON.parse(openWithMaster(env, "accounts", accountKey(id), sealed));
+  if (account.format === ACCOUNT_FORMAT) return account;
   throw new Refusal(
     "misconfigured",
-    "The tenant's stored settings cannot be read. If WEIR_MASTER_SECRET was changed, " +
-      "set WEIR_PREVIOUS_MASTER_SECRET to its old value and finish the rotation.",
-  ).because(cause);
+    "A later release of Weir stored the tenant's settings. Deploy that release again.",
+  );
 }

@@ -1,27 +1,20 @@
-import { waitUntil } from "cloudflare:workers";
 import { sharedCache } from "../../../shared/base/memory.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Env } from "../../platform/env.ts";
-import { logFailure } from "../../platform/failures.ts";
+import { type Copy, checkedNow, keptFresh } from "../../platform/freshness.ts";
 import { readKv } from "../../platform/kv.ts";
 import { findHome, type Home, noteHome } from "../fleet/homes.ts";
 import { type Account, accountKey, homeIn, openAccount, type StoredKey } from "./account.ts";
 import type { AccountChange } from "./changes.ts";
 import { tenantObject } from "./client.ts";
 
-/** From this age a copy is refreshed behind the call that uses it. */
-const REFRESH_AGE_MS = 5000;
-/** From this age a call waits for KV. It is all that Weir adds to KV's own lag. */
-const MAX_AGE_MS = 10_000;
 /** However many unknown keys name a tenant, an isolate asks its object no more often than this. */
 const RECHECK_INTERVAL_MS = 1000;
 const BYTES_PER_ACCOUNT = 600;
 
-export interface CachedAccount {
+export interface CachedAccount extends Copy {
   account: Account;
   keysByDigest: Map<string, StoredKey>;
-  checkedAt: number;
-  refreshAt: number;
   recheckAt: number;
 }
 
@@ -37,8 +30,7 @@ const isNewer = (account: Account, than: Account): boolean =>
 function remember(account: Account): CachedAccount {
   noteHome(account.id, homeIn(account));
   const known = cache.get(account.id);
-  const now = Date.now();
-  const times = { checkedAt: now, refreshAt: now + REFRESH_AGE_MS };
+  const times = checkedNow();
   if (known && !isNewer(account, known.account)) return Object.assign(known, times);
   const keysByDigest = new Map<string, StoredKey>();
   for (const key of account.accessKeys) if (key.retiring) keysByDigest.set(key.retiring.digest, key);
@@ -56,17 +48,8 @@ async function refresh(env: Env, id: string): Promise<CachedAccount | undefined>
 }
 
 /** The account as this location knows it, with no I/O while the copy is fresh. */
-export function cachedAccount(env: Env, id: string): CachedAccount | Promise<CachedAccount | undefined> {
-  const known = cache.get(id);
-  const now = Date.now();
-  if (!known || now - known.checkedAt >= MAX_AGE_MS) return refresh(env, id);
-  if (now >= known.refreshAt) {
-    known.refreshAt = now + REFRESH_AGE_MS;
-    // If this fails the copy ages out, and the call that then waits for KV reports the fault.
-    waitUntil(refresh(env, id).catch((error) => logFailure("a tenant's settings were not refreshed", error)));
-  }
-  return known;
-}
+export const cachedAccount = (env: Env, id: string): CachedAccount | Promise<CachedAccount | undefined> =>
+  keptFresh(cache.get(id), () => refresh(env, id));
 
 /** Throws any error but the one for a tenant that does not exist. */
 export function unlessMissing(error: unknown): undefined {

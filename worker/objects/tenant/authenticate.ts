@@ -14,3 +14,8 @@ export async function authenticate(env: Env, token: string): Promise<Caller | un
 }
 
 export const loadTenant = async (env: Env, id: string): Promise<Tenant> => tenantOf(env, await loadAccount(env, id));
+
+export async function retentionDaysOf(env: Env, id: string): Promise<number> {
+  const account = await loadAccount(env, id);
+  return account.base ? (await tenantOf(env, account)).policy.settings.audit.retentionDays : account.retentionDays;
+}

@@ -12,6 +12,8 @@ export interface Tenant {
   keys: TenantKeys;
   policy: CompiledPolicy;
   policyVersion: number;
+  /** The base policy under it, with its version, like `standard@3`. */
+  base?: string;
   /** Decrypted, by name. */
   credentials: ReadonlyMap<string, string>;
 }

@@ -2,7 +2,9 @@ import type { KeyRights } from "../../../shared/api/keys.ts";
 import { newKey } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { policySchema } from "../../../shared/policy/schema.ts";
+import type { BaseRef } from "../fleet/base-store.ts";
 import type { Home } from "../fleet/homes.ts";
+import { notLive } from "../fleet/versions.ts";
 import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
 import { isAllowed, type NamedHost } from "./hosts.ts";
 
@@ -11,6 +13,9 @@ export interface PolicyRelease {
   author: string;
   byOperator: boolean;
   baseVersion?: number;
+  /** The base that it was checked against, and the name of the one that the tenant had then. */
+  base?: BaseRef;
+  formerBase?: string;
   destinations: NamedHost[];
   retentionDays: number;
 }
@@ -70,7 +75,7 @@ export function effectOf(change: AccountChange, account: Account, now: number): 
     case "revoke-key":
       return replaceKey(account, change.id, () => []);
     case "release":
-      return { ...admit(account, change.release), policyVersion: change.version };
+      return { ...admit(account, change.release), policyVersion: change.version, base: change.release.base };
   }
 }
 
@@ -99,11 +104,13 @@ function replaceKey(account: Account, id: string, replace: (key: StoredKey) => S
 
 function admit(
   account: Account,
-  { baseVersion, byOperator, destinations, retentionDays }: PolicyRelease,
+  { baseVersion, formerBase, byOperator, destinations, retentionDays }: PolicyRelease,
 ): Partial<Account> {
   if (baseVersion !== undefined && baseVersion !== account.policyVersion) {
-    const cause = `Version ${account.policyVersion} is live, not version ${baseVersion}.`;
-    throw new Refusal("conflict", `${cause} Fetch it, merge your changes and try again.`);
+    throw notLive(account.policyVersion, baseVersion);
+  }
+  if (formerBase !== account.base?.name) {
+    throw new Refusal("conflict", "The operator has just changed the tenant's base policy. Try again.");
   }
   const unlisted = destinations.filter(({ host }) => !isAllowed(host, account.allowedHosts));
   if (byOperator) return { retentionDays, operatorHosts: unlisted.map(({ host }) => host) };

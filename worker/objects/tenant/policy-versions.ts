@@ -26,11 +26,21 @@ export class PolicyVersions {
       CREATE TABLE IF NOT EXISTS policy_parts_v1 (version, part, sealed, PRIMARY KEY (version, part))`);
   }
 
-  next(): number {
-    return (this.list(1)[0]?.version ?? 0) + 1;
+  liveText(account: Account): string | undefined {
+    const { policyVersion: live } = account;
+    return live > 0 ? openPolicy(account, live, this.get(live).sealed) : undefined;
   }
 
-  add({ version, parent, createdAt, author }: VersionView, sealed: Uint8Array): void {
+  /** The live version if it has this text, or else a new one. */
+  versionFor(account: Account, text: string, author: string): number {
+    const { policyVersion: parent } = account;
+    if (this.liveText(account) === text) return parent;
+    const version = (this.list(1)[0]?.version ?? 0) + 1;
+    this.#add({ version, parent, createdAt: Date.now(), author }, sealPolicy(account, version, text));
+    return version;
+  }
+
+  #add({ version, parent, createdAt, author }: VersionView, sealed: Uint8Array): void {
     this.#sql.exec("INSERT INTO versions_v1 VALUES (?, ?, ?, ?)", version, parent, createdAt, author);
     for (const [index, part] of partsOf(sealed).entries()) {
       this.#sql.exec("INSERT INTO policy_parts_v1 VALUES (?, ?, ?)", version, index, part.sealed);

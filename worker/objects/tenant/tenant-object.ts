@@ -4,17 +4,20 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Link } from "../../../shared/features/audit/chain.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage, logFailure } from "../../platform/failures.ts";
+import { PUBLISH_RETRY_MS } from "../../platform/kv.ts";
 import { returnErrors } from "../../platform/rpc.ts";
+import { Turns } from "../../platform/turns.ts";
+import type { PublishedBase } from "../fleet/base-store.ts";
+import { fleetObject } from "../fleet/client.ts";
 import type { Home } from "../fleet/homes.ts";
 import { type Account, accountKey, openAccount, sealAccount } from "./account.ts";
+import { type BaseTrial, tryBase } from "./base-trial.ts";
 import { type AccountChange, effectOf, newAccount, type PolicyRelease } from "./changes.ts";
-import { openPolicy, PolicyVersions, policyKey, sealPolicy } from "./policy-versions.ts";
+import { PolicyVersions, policyKey } from "./policy-versions.ts";
 import { type AccessToken, TokenStore } from "./token-store.ts";
 
 /** Under the 2 MB of a row: room for some 8,000 keys. */
 const MAX_ACCOUNT_BYTES = 1_900_000;
-/** KV takes one write a second to a key. */
-const PUBLISH_RETRY_MS = 1100;
 const RATE_WINDOW_MS = 60_000;
 
 const noSuchTenant = (): Refusal =>
@@ -33,6 +36,7 @@ export class TenantObject extends DurableObject<Env> {
 
   readonly #store = this.ctx.storage.kv;
   readonly #tokens = new TokenStore(this.#store);
+  readonly #releases = new Turns();
   #versionTables?: PolicyVersions;
   #publishing: Promise<void> = Promise.resolve();
 
@@ -56,15 +60,31 @@ export class TenantObject extends DurableObject<Env> {
 
   /** Makes a policy live: a new one given as text, or a stored one given by version. */
   async release(id: string, policy: string | number, release: PolicyRelease): Promise<Released> {
+    const { account, changed } = await this.#releases.take(() => this.#release(id, policy, release));
+    const { policyVersion: version } = account;
+    const sealed = version > 0 ? this.#versions.get(version).sealed : undefined;
+    await this.#publish(sealed && (() => this.env.POLICIES.put(policyKey(account, version), sealed)));
+    return { account, changed };
+  }
+
+  async #release(id: string, policy: string | number, release: PolicyRelease): Promise<Released> {
+    if (release.base) await fleetObject(this.env).joinBase(release.base, id);
     const before = this.#account(id);
     const versions = this.#versions;
     const account = this.ctx.storage.transactionSync(() => {
-      const version = typeof policy === "number" ? policy : this.#versionFor(before, policy, release.author);
+      const version = typeof policy === "number" ? policy : versions.versionFor(before, policy, release.author);
       return this.#save(before, { kind: "release", version, release });
     });
-    const { version, sealed } = versions.get(account.policyVersion);
-    await this.#publish(() => this.env.POLICIES.put(policyKey(account, version), sealed));
-    return { account, changed: version !== before.policyVersion };
+    return { account, changed: account.policyVersion !== before.policyVersion };
+  }
+
+  /** It waits for a release that is under way, which the fleet may have let through just before it held the base. */
+  tryBase(id: string, live: PublishedBase, candidate: string): Promise<BaseTrial | undefined> {
+    return this.#releases.take(() => {
+      const account = this.#store.get("account") ? this.#account(id) : undefined;
+      if (account?.base?.name !== live.name || account.deleting) return undefined;
+      return tryBase(account, JSON.parse(this.#versions.liveText(account) ?? "{}"), live.text, candidate);
+    });
   }
 
   policy(version: number): VersionView & { sealed: Uint8Array } {
@@ -135,14 +155,6 @@ export class TenantObject extends DurableObject<Env> {
     if (change.kind === "revoke-key") this.#store.delete(`rate:v1:${change.id}`);
     if ("name" in change && account.credentialsRevision > before.credentialsRevision) this.#tokens.forget(change.name);
     return account;
-  }
-
-  #versionFor(account: Account, text: string, author: string): number {
-    const live = account.policyVersion;
-    if (live > 0 && openPolicy(account, live, this.#versions.get(live).sealed) === text) return live;
-    const version = this.#versions.next();
-    this.#versions.add({ version, parent: live, createdAt: Date.now(), author }, sealPolicy(account, version, text));
-    return version;
   }
 
   /**

@@ -1,14 +1,14 @@
 import { trialResultSchema, trialSchema } from "../../../shared/api/playground.ts";
 import { runTrial } from "../../../shared/api/trial.ts";
 import { type CompiledPolicy, compilePolicy } from "../../../shared/policy/compile.ts";
-import { parsePolicy } from "../../../shared/policy/parse.ts";
+import type { PolicyResult } from "../../../shared/policy/parse.ts";
 import { loadTenant } from "../../objects/tenant/authenticate.ts";
+import { parseOwnPolicy } from "../../objects/tenant/own-policy.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import { InvalidInput } from "../errors.ts";
 import { tenantRoute } from "./route.ts";
 
-function compileDraft(source: unknown): CompiledPolicy {
-  const parsed = parsePolicy(source);
+function compileDraft(parsed: PolicyResult): CompiledPolicy {
   if (!parsed.ok) throw new InvalidInput("The policy", parsed.problems);
   return compilePolicy(parsed.policy, new Map());
 }
@@ -24,7 +24,10 @@ export const playgroundRoutes = [
     body: trialSchema,
     response: trialResultSchema,
     async handle({ env, account, body }) {
-      const policy = body.policy === undefined ? (await loadTenant(env, account.id)).policy : compileDraft(body.policy);
+      const policy =
+        body.policy === undefined
+          ? (await loadTenant(env, account.id)).policy
+          : compileDraft(await parseOwnPolicy(env, account, body.policy));
       return runTrial(policy, `trial ${idOf(policy)}`, body);
     },
   }),

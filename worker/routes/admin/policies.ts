@@ -10,17 +10,22 @@ import {
   versionParamsSchema,
 } from "../../../shared/api/policies.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { checkPolicy } from "../../../shared/policy/check.ts";
+import { parseDraft, parseOver } from "../../../shared/policy/base/base.ts";
+import { checkParsed } from "../../../shared/policy/check.ts";
 import { credentialNames } from "../../../shared/policy/compile.ts";
+import type { Policy } from "../../../shared/policy/schema.ts";
+import { fleetObject } from "../../objects/fleet/client.ts";
+import { baseIn, fetchBase, type LiveBase } from "../../objects/fleet/live-base.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { adoptAccount } from "../../objects/tenant/accounts.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
 import { hostsOf } from "../../objects/tenant/hosts.ts";
 import { credentialsOf } from "../../objects/tenant/live-policy.ts";
 import { openPolicy } from "../../objects/tenant/policy-versions.ts";
+import type { Released } from "../../objects/tenant/tenant-object.ts";
 import type { Env } from "../../platform/env.ts";
 import { InvalidInput } from "../errors.ts";
-import { type AdminCall, tenantRoute } from "./route.ts";
+import { type AdminCall, authorOf, tenantRoute } from "./route.ts";
 
 async function readVersion(env: Env, account: Account, version: number): Promise<StoredPolicy> {
   if (version === 0) throw new Refusal("not_found", "The tenant has no policy yet. Deploy one first.");
@@ -31,27 +36,51 @@ async function readVersion(env: Env, account: Account, version: number): Promise
 
 type ReleaseCall = Pick<AdminCall<unknown, unknown, unknown>, "env" | "principal" | "note"> & { account: Account };
 
-/** A stored version is checked like a new one: allowed hosts and built-in rules may have changed since. */
-async function release(
-  { env, account, principal, note }: ReleaseCall,
+/** Makes a policy live over a base. A stored version is checked like a new one: hosts and rules may have changed since. */
+async function releaseOver(
+  { env, account, principal }: ReleaseCall,
   { policy: source, version }: { policy: unknown; version?: number },
   baseVersion: number | undefined,
-): Promise<Deployment> {
-  const checked = checkPolicy(source);
+  live: LiveBase | undefined,
+  parse: typeof parseDraft,
+): Promise<Released & { policy: Policy }> {
+  const base = live && baseIn(live.text);
+  const checked = checkParsed(parse(base, source));
   if (!checked.ok) throw new InvalidInput("The policy", checked.problems);
   const { policy } = checked;
-  const { account: after, changed } = await tenantObject(env, account.id).release(
-    account.id,
-    version ?? JSON.stringify(source),
-    {
-      author: principal.keyId,
-      byOperator: principal.role === "operator",
-      baseVersion,
-      destinations: hostsOf(policy),
-      retentionDays: policy.audit.retentionDays,
-    },
-  );
-  const credentials = credentialsOf(adoptAccount(after));
+  const inherited = new Set(base && hostsOf(base.policy).map(({ host }) => host));
+  const released = await tenantObject(env, account.id).release(account.id, version ?? JSON.stringify(source), {
+    author: authorOf(principal),
+    byOperator: principal.role === "operator",
+    baseVersion,
+    base: live && { name: live.name, revision: live.revision },
+    formerBase: account.base?.name,
+    destinations: hostsOf(policy).filter(({ host }) => !inherited.has(host)),
+    retentionDays: policy.audit.retentionDays,
+  });
+  adoptAccount(released.account);
+  return { ...released, policy };
+}
+
+/** Puts another base, or none, under the live policy. Where that is looser than a locked setting, the base applies. */
+export async function changeBase(call: ReleaseCall, live: LiveBase | undefined): Promise<Account> {
+  const { env, account } = call;
+  const { policyVersion: version } = account;
+  const own = version > 0 ? await readVersion(env, account, version) : { policy: {}, version };
+  const { account: after } = await releaseOver(call, own, version, live, parseOver);
+  await fleetObject(env).leaveBases(account.id, live?.name);
+  return after;
+}
+
+async function release(
+  call: ReleaseCall,
+  own: { policy: unknown; version?: number },
+  baseVersion: number | undefined,
+): Promise<Deployment> {
+  const { env, account, note } = call;
+  const live = account.base && (await fetchBase(env, account.base.name));
+  const { account: after, changed, policy } = await releaseOver(call, own, baseVersion, live, parseDraft);
+  const credentials = credentialsOf(after);
   const warnings = credentialNames(policy)
     .filter((name) => !credentials.has(name))
     .map((name) => `The policy names the credential ${name}, which is not stored yet.`);

@@ -52,3 +52,6 @@ export const adminRoute = <Params, Query, Body, Result = void>(
 export const tenantRoute = <Params, Query, Body, Result = void>(
   route: Declaration<Params, Query, Body, Result, { account: Account }>,
 ): AdminRoute => ({ ...(route as AdminRoute), path: `/tenants/{tenant}${route.path}`, needsAccount: true });
+
+/** Who a policy's version is listed under. */
+export const authorOf = ({ person, keyId }: Principal): string => person ?? keyId;

@@ -1,4 +1,5 @@
 import { auditRoutes } from "./audit.ts";
+import { baseRoutes } from "./bases.ts";
 import { credentialRoutes } from "./credentials.ts";
 import { evidenceRoutes } from "./evidence.ts";
 import { keyRoutes } from "./keys.ts";
@@ -16,6 +17,7 @@ export const ROUTES: readonly AdminRoute[] = [
   ...credentialRoutes,
   ...keyRoutes,
   ...policyRoutes,
+  ...baseRoutes,
   ...auditRoutes,
   ...usageRoutes,
   ...sessionRoutes,

@@ -16,6 +16,7 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { recordChange } from "../../objects/audit/writer.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
 import { type Home, noteHome } from "../../objects/fleet/homes.ts";
+import { fetchBase } from "../../objects/fleet/live-base.ts";
 import { requireJurisdiction } from "../../objects/fleet/stubs.ts";
 import { pointTo } from "../../objects/tenant/access-keys.ts";
 import { type Account, accountKey, homeIn } from "../../objects/tenant/account.ts";
@@ -24,14 +25,15 @@ import { requireKept } from "../../objects/tenant/changes.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage } from "../../platform/failures.ts";
 import { deleteTenant } from "./deletion.ts";
+import { changeBase } from "./policies.ts";
 import { adminRoute, tenantRoute } from "./route.ts";
 
 /** Keeps one call well inside a Worker's 1,000 operations on storage. */
 const TENANTS_PER_REWRAP = 50;
 
-function viewOf({ id, createdAt, allowedHosts, policyVersion, home, deleting }: Account): TenantView {
+function viewOf({ id, createdAt, allowedHosts, policyVersion, base, home, deleting }: Account): TenantView {
   const { jurisdiction, location } = home ?? {};
-  return { id, createdAt, allowedHosts, policyVersion, jurisdiction, location, deleting };
+  return { id, createdAt, allowedHosts, policyVersion, base: base?.name, jurisdiction, location, deleting };
 }
 
 /** The home that a tenant has, or is to be created in. */
@@ -88,16 +90,20 @@ export const tenantRoutes = [
     id: "putTenant",
     method: "PUT",
     path: "/tenants/{tenant}",
-    summary: "Create a tenant, or change its allowed hosts",
+    summary: "Create a tenant, or change its allowed hosts or base policy",
     role: "operator",
     params: z.object({ tenant: z.string() }),
     body: tenantInputSchema,
     response: tenantSchema,
-    async handle({ env, params: { tenant }, body, note }) {
-      note(body);
-      const { allowedHosts, ...placement } = body;
-      const home = await settle(env, tenant, placement);
-      return viewOf(await changeAccount(env, tenant, { kind: "configure", allowedHosts }, home));
+    async handle(call) {
+      const { env, params, body } = call;
+      const { allowedHosts, base: name, ...placement } = body;
+      call.note({ ...body, base: name === null ? "" : name });
+      const base = name ? await fetchBase(env, name) : undefined;
+      const home = await settle(env, params.tenant, placement);
+      const account = await changeAccount(env, params.tenant, { kind: "configure", allowedHosts }, home);
+      const keepsBase = name === undefined || base?.name === account.base?.name;
+      return viewOf(keepsBase ? account : await changeBase({ ...call, account }, base));
     },
   }),
   adminRoute({
@@ -133,6 +139,7 @@ export const tenantRoutes = [
     body: rewrapInputSchema,
     response: rewrapSchema,
     async handle({ env, body }) {
+      if (!body.cursor) await fleetObject(env).rewrapBases();
       const { tenants, cursor } = await listTenants(env, TENANTS_PER_REWRAP, body.cursor);
       await Promise.all(tenants.map(({ id }) => rewrap(env, id)));
       return { tenants: tenants.length, cursor };

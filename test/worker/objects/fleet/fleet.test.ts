@@ -144,3 +144,91 @@ it("reads nothing from KV before it is written, since KV would cache the miss", 
   expect((await say(tenant, "Hello", { authorization: `Bearer ${secret}` })).status).toBe(200);
   expect((await platform()).missed).toEqual([]);
 });
+
+describe("a base policy", () => {
+  const admin = (method: string, path: string, body?: unknown) => gateway.runtime.admin(method, path, body);
+  const rules = [{ id: "order", type: "order_id", pattern: "ORD-\\d{6}" }];
+
+  async function based(base: object, own: object = {}) {
+    const name = `b${randomText(8)}`;
+    await admin("POST", `/bases/${name}`, { policy: base });
+    const tenant = await gateway.tenant(own, {}, { base: name });
+    gateway.upstream.handler = saying("Noted.");
+    return { name, path: `/bases/${name}`, tenant };
+  }
+
+  it("shows what it would change, changes nothing by that, and is on each call's record", async () => {
+    const { name, path, tenant } = await based({});
+    expect((await admin("POST", `${path}/preview`, { policy: { rules } })).body).toMatchObject({
+      live: 1,
+      checked: 1,
+      changed: 1,
+      changes: [{ path: "$.rules.order", after: rules[0], tenants: 1, examples: [tenant.id] }],
+    });
+    await say(tenant, "ORD-123456");
+    expect(gateway.upstream.last.body).toContain("ORD-123456");
+    await admin("POST", path, { policy: { rules } });
+    const { response } = await say(tenant, "ORD-123456");
+    expect(gateway.upstream.last.body).not.toContain("ORD-123456");
+    expect(await tenant.recordOf(response)).toMatchObject({ policyVersion: 1, base: `${name}@2` });
+    expect((await admin("POST", path, { policy: {}, baseVersion: 1 })).status).toBe(409);
+  });
+
+  it("does not roll out if it would break one tenant, and says which and why", async () => {
+    const { path, tenant } = await based({ rules, profiles: { lax: {} } }, { actions: { order_id: "block" } });
+    await tenant.newKey({ profile: "lax" });
+    for (const [policy, cause] of [
+      [{ profiles: { lax: {} } }, "$.actions.order_id"],
+      [{ rules }, "$.profiles.lax"],
+    ] as const) {
+      const { status, body } = await admin("POST", path, { policy });
+      expect([status, body.error.problems]).toEqual([
+        400,
+        [{ path: cause, message: expect.stringContaining(tenant.id) }],
+      ]);
+    }
+    expect((await admin("GET", `${path}/versions`)).body).toMatchObject({ live: 1, versions: [{ version: 1 }] });
+    expect((await tenant.admin("PUT", "", { base: null })).status).toBe(400);
+  });
+
+  it("lets no tenant deploy while it is being checked", async () => {
+    const { path, tenant } = await based({ rules });
+    await platform({ faults: { "TENANTS.tryBase": { times: 1, slowMs: 1500 } } });
+    const rollout = admin("POST", path, { policy: {} });
+    await expect.poll(async () => (await platform({ keep: true })).faults["TENANTS.tryBase"].times, POLL).toBe(0);
+    const deploy = () => tenant.admin("POST", "/policy", { policy: { actions: { order_id: "block" } } });
+    expect((await deploy()).status).toBe(409);
+    expect([(await rollout).status, (await deploy()).status]).toEqual([200, 400]);
+  });
+
+  it("holds a tenant's admins to its locks, and lets them call its hosts and read it", async () => {
+    const upstreams = { crm: { protocol: "http", url: "https://crm.example" } };
+    const { tenant } = await based({ upstreams, locked: ["actions.email"] });
+    const key = await tenant.newKey({ role: "admin" });
+    const own = (method: string, path: string, body?: unknown) =>
+      gateway.runtime.admin(method, `/tenants/${tenant.id}${path}`, body, key);
+    expect((await own("GET", "/base")).body.policy.locked).toEqual(["actions.email"]);
+    const loose = await own("POST", "/policy", { policy: { actions: { email: "allow" } } });
+    expect([loose.status, loose.body.error.problems[0].path]).toEqual([400, "$.actions.email"]);
+    expect((await own("POST", "/policy", { policy: { actions: { email: "block" } } })).status).toBe(200);
+    expect((await own("PUT", "", { base: null })).status).toBe(403);
+  });
+
+  it("outlives a rotation of the master secret, and can be deleted once no tenant has it", async () => {
+    const { path, tenant } = await based({ rules });
+    const other = await gateway.tenant({}, {}, { base: path.split("/")[2] });
+    const WEIR_MASTER_SECRET = randomText(32);
+    await gateway.runtime.restart({ WEIR_MASTER_SECRET, WEIR_PREVIOUS_MASTER_SECRET: "master secret for tests only" });
+    await admin("POST", "/master-secret/rewrap", {});
+    await gateway.runtime.restart({ WEIR_PREVIOUS_MASTER_SECRET: undefined });
+    expect((await say(tenant, "ORD-123456")).status).toBe(200);
+    expect(gateway.upstream.last.body).not.toContain("ORD-123456");
+
+    await tenant.admin("PUT", "", { base: null });
+    expect((await admin("DELETE", path)).status).toBe(409);
+    await other.admin("DELETE", "");
+    expect((await admin("DELETE", path)).status).toBe(204);
+    await say(tenant, "ORD-123456");
+    expect(gateway.upstream.last.body).toContain("ORD-123456");
+  });
+});

@@ -6,7 +6,7 @@ const NAMESPACES = ["TENANTS", "AUDIT", "SESSIONS", "SUBJECTS", "LOCKERS", "REVI
 // Under Miniflare the objects share the Worker's isolate, and with it these.
 const reached = new Set<string>();
 const missed = new Set<string>();
-let faults: Record<string, { times: number; overloaded?: boolean }> = {};
+let faults: Record<string, { times: number; overloaded?: boolean; slowMs?: number }> = {};
 
 function namespace(env: any, binding: string, jurisdiction = "anywhere") {
   return {
@@ -17,6 +17,7 @@ function namespace(env: any, binding: string, jurisdiction = "anywhere") {
       const call = (method: string, args: unknown[]) => {
         const fault = faults[`${binding}.${method}`];
         if (!fault || fault.times-- <= 0) return env[binding].getByName(name)[method](...args);
+        if (fault.slowMs) return scheduler.wait(fault.slowMs).then(() => call(method, args));
         throw Object.assign(new Error("The object was reset"), { retryable: true, overloaded: fault.overloaded });
       };
       return new Proxy(
@@ -75,7 +76,7 @@ export default {
     const inventories = asked.sweep ? [0, 1, 2, 3].map((shard) => `${asked.sweep}/${shard}`) : [];
     const listed = await Promise.all(inventories.map((name) => env.INVENTORIES.getByName(name).sweep()));
     const answer = Response.json({ reached: [...reached], missed: [...missed], faults, listed: listed.flat() });
-    faults = asked.faults ?? {};
+    if (!asked.keep) faults = asked.faults ?? {};
     missed.clear();
     return answer;
   },

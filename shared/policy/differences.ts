@@ -1,4 +1,4 @@
-import { formatPath, type Steps } from "../../shared/policy/problem.ts";
+import { formatPath, type Steps } from "./problem.ts";
 
 export interface Difference {
   path: string;
