@@ -3,7 +3,15 @@ import type { Marker } from "../decide/placeholders/markers.ts";
 import { maskOf, PART_LABELS } from "../decide/placeholders/placeholder.ts";
 import { isDevelopers, type ReplyContext } from "./context.ts";
 import { REDACTIONS } from "./mentions.ts";
-import { codeHoldsMarker, editLacksSecret, holdsMask, holdsRedaction, holdsSecret, holdsUnknown } from "./unusable.ts";
+import {
+  codeHoldsMarker,
+  editLacksSecret,
+  holdsMask,
+  holdsPiece,
+  holdsRedaction,
+  holdsSecret,
+  holdsUnknown,
+} from "./unusable.ts";
 
 /** Longer than any redaction. */
 const TAIL_CHARS = 100;
@@ -27,11 +35,13 @@ export class CallGuard {
   /** Takes the model's words as they come, for what it may have copied from earlier turns. */
   read(piece: string): void {
     const text = this.#tail + piece;
-    const { mentions } = this.#context;
+    const { mentions, values } = this.#context;
     for (const [redaction] of text.includes("_REDACTED]") ? text.matchAll(REDACTIONS) : []) {
       if (!mentions.holds(redaction)) throw holdsRedaction(this.#tool);
     }
     for (const [, label] of text.includes(']"') ? text.matchAll(LABEL_FOR_VALUE) : []) this.#refuseMask(label);
+    const field = values.pieces?.fieldIn(text);
+    if (field !== undefined) throw holdsPiece(this.#tool, field);
     this.#tail = text.slice(-TAIL_CHARS);
   }
 

@@ -48,6 +48,12 @@ const linesOf = (texts: readonly string[]): string[] => texts.flatMap((text) => 
 const hostOfUrl = (url: string): string | undefined =>
   hostOf(url.split(/[/?#\\]/)[0].replace(/[^\w\]]+$|[)'`,;*][^@]*$/, ""));
 
+/** The hosts that prompts named in the part of a conversation that the provider keeps. */
+export interface EarlierHosts {
+  refs: readonly string[];
+  has(host: string): boolean;
+}
+
 /**
  * What the caller's side of a conversation holds that its reply is judged by: hosts, URLs, and text that looks like
  * Weir's own. The model's earlier turns count for nothing, since it could have been told to write anything there.
@@ -59,11 +65,13 @@ export class Mentions {
   /** Any turn holds a placeholder, so the reply may too, even if nothing can be restored. */
   readonly anyPlaceholder: boolean = false;
   #markerSet: Set<string> | undefined;
-  #hosts: Set<string | undefined> | undefined;
+  readonly earlier: EarlierHosts | undefined;
+  #hosts: Set<string> | undefined;
   #urlsByHost: Map<string | undefined, string[]> | undefined;
 
-  /** URLs matter only to a reply that has values to restore. */
-  constructor(passages: readonly ReadPassage[] = [], withUrls = true) {
+  /** URLs matter only to a reply that has values to restore, or that a later call may continue. */
+  constructor(passages: readonly ReadPassage[] = [], withUrls = true, earlier?: EarlierHosts) {
+    this.earlier = earlier;
     for (const passage of passages) {
       const { origin } = passage;
       if (origin === "envelope" || origin === "document") continue;
@@ -82,10 +90,14 @@ export class Mentions {
     return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.#markerSet?.has(each));
   }
 
-  /** Whether the system prompt, a user's message or a tool's definition names this host. */
+  /** Those that the system prompt, a user's message or a tool's definition names. */
+  get hosts(): ReadonlySet<string> {
+    this.#hosts ??= new Set(linesOf(this.#promptUrls).flatMap((url) => hostOfUrl(url) ?? []));
+    return this.#hosts;
+  }
+
   names(host: string): boolean {
-    this.#hosts ??= new Set(linesOf(this.#promptUrls).map(hostOfUrl));
-    return this.#hosts.has(host);
+    return this.hosts.has(host) || this.earlier?.has(host) === true;
   }
 
   /** Whether the value came in a URL of this host's that starts with `address`. */

@@ -32,6 +32,13 @@ export const holdsUnknown = (tool: string | undefined): Refusal =>
     "Ask again, with the real value or with the x-weir-session of the call that it came from.",
   );
 
+export const holdsPiece = (tool: string | undefined, field: string): Refusal =>
+  unrunnable(
+    tool,
+    `gives ${named("field", field)} a piece of a stand-in, which is not a piece of the real value`,
+    'Have the tool take the whole value, or set the action for its type to "partial" or "allow".',
+  );
+
 export const holdsNote = (tool: string | undefined): Refusal =>
   unrunnable(tool, "repeats Weir's note on placeholders", 'Ask again, or set "placeholderNote": false in the policy.');
 

@@ -3,6 +3,7 @@ import { parsePlaceholder } from "../decide/placeholders/placeholder.ts";
 import type { PackedReplyValues, ReplyKind } from "../decide/reply-values.ts";
 import { respellingsOf } from "../decide/stand-ins/spellings.ts";
 import { Trie } from "../detect/known/trie.ts";
+import { StandInPieces } from "./stand-in-pieces.ts";
 import type { StandIn } from "./stand-ins.ts";
 import { ValueTable } from "./value-table.ts";
 
@@ -11,6 +12,8 @@ const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;
 /** The same for a part of a secret, which may be a word with a capital. */
 const SHORTEST_TELLING_PART = 16;
 const BYTES_PER_TRIE_KEY = 400;
+
+const labelIn = (placeholder: string): string => parsePlaceholder(placeholder)?.label ?? "";
 
 /** The values that replies to one key may restore or must keep out. It grows with the session, from call to call. */
 export class ReplyValues {
@@ -22,6 +25,8 @@ export class ReplyValues {
   /** Their look-up is built when a reply first needs it, which one of vectors never does. */
   readonly #unlisted: PackedReplyValues["standIns"] = [];
   #standInTrie: Trie<StandIn> | undefined;
+  /** Missing until there is a stand-in. */
+  pieces: StandInPieces | undefined;
   #trieKeys = 0;
 
   constructor(values?: PackedReplyValues) {
@@ -41,7 +46,7 @@ export class ReplyValues {
     if (this.#unlisted.length === 0) return this.#standInTrie;
     for (const [text, placeholder] of this.#unlisted.splice(0)) {
       this.#standInTrie ??= new Trie();
-      for (const spelling of new Set([text, ...respellingsOf(text, parsePlaceholder(placeholder)?.label ?? "")])) {
+      for (const spelling of new Set([text, ...respellingsOf(text, labelIn(placeholder))])) {
         this.#standInTrie.add(spelling, { text: spelling, placeholder, respelled: spelling !== text });
         this.#trieKeys++;
       }
@@ -53,8 +58,12 @@ export class ReplyValues {
   update(values: PackedReplyValues): void {
     this.#table.update(values, (row, kind) => this.#noteNew(row, kind));
     for (const standIn of values.standIns) {
-      if (!this.#standIns.has(standIn[0])) this.#unlisted.push(standIn);
-      this.#standIns.add(standIn[0]);
+      const [text, placeholder] = standIn;
+      if (this.#standIns.has(text)) continue;
+      this.#standIns.add(text);
+      this.#unlisted.push(standIn);
+      this.pieces ??= new StandInPieces();
+      this.pieces.add(text, labelIn(placeholder));
     }
   }
 

@@ -10,6 +10,8 @@ type Inventor = (value: string, dice: Dice, familiar: boolean, label: string) =>
 export const SHORTEST_CODE = 6;
 const NORTH_AMERICAN = /^(?!1\d{10}$)(?:\+?1\D{0,2})?\(?[2-9]\d\d\D{0,2}\d{3}\D?\d{4}$/;
 const UNIT = /^(?:#|(?:apartment|apt|suite|ste|unit|flat|floor|room|building)\b\.? ?#?)/i;
+const BRITISH_POSTCODE = /^[a-z]{1,2}\d[a-z\d]?( ?)\d[a-z]{2}$/i;
+const BRITISH_AREAS = "BN CB CF CV EH GL LE NE NG OX PO RG SE SO SW YO".split(" ");
 export const STREET_KINDS = { Street: "St", Road: "Rd", Avenue: "Ave", Lane: "Ln", Drive: "Dr" };
 
 function inCaseOf(value: string, text: string): string {
@@ -56,10 +58,19 @@ function street(value: string, dice: Dice, familiar: boolean): string {
   return /^\D+\d/.test(value) ? `${name}weg ${number}` : `${number} ${name} ${dice.pick(Object.keys(STREET_KINDS))}`;
 }
 
-const address: Inventor = (value, dice, familiar, label) => {
+function postcode(value: string, dice: Dice): string {
+  const british = BRITISH_POSTCODE.exec(value);
+  if (british) {
+    // A model knows a postcode by its area. No real one ends in these letters.
+    const unit = dice.digits(1) + dice.pick("CKMV") + dice.pick("CKMV");
+    return inCaseOf(value, `${dice.pick(BRITISH_AREAS)}${1 + dice.roll(9)}${british[1]}${unit}`);
+  }
   // No ZIP code starts with 695 to 699. Leading zeros would be lost where one is written as a number.
-  if (label === "POSTCODE")
-    return inShapeOf(value.padEnd(5, "0"), dice, /^[\d -]+$/.test(value) ? `69${5 + dice.roll(5)}` : "");
+  return inShapeOf(value.padEnd(5, "0"), dice, /^[\d -]+$/.test(value) ? `69${5 + dice.roll(5)}` : "");
+}
+
+const address: Inventor = (value, dice, familiar, label) => {
+  if (label === "POSTCODE") return postcode(value, dice);
   if (label === "STREET" || label === "ADDRESS") return inCaseOf(value, street(value, dice, familiar));
   return inCaseOf(value, word(value, dice, familiar, label === "CITY" ? townName : regionName));
 };

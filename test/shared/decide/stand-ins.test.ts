@@ -17,6 +17,7 @@ describe("a stand-in", () => {
     ["phone", "(415) 867-5309", /^\(\d{3}\) 555-01\d\d$/],
     ["phone", "+44 7911 123456", /^\+1 \d{3} 555 01\d\d$/],
     ["address", "41 Alder Road, Fairview, OR 97024", /^\d+ \w+ \w+, \w+, \w+ 69[5-9]\d\d$/],
+    ["address", "12 Alder Road, Leeds LS6 2QT", /^\d+ \w+ \w+, \w+ [A-Z]{2}\d \d[CKMV]{2}$/],
     ["date_of_birth", "March 14, 1985", /^[A-Z][a-z]+ \d\d, 19\d\d$/],
     ["card", "4539 2178 0346 5527", /^000\d( \d{4}){3}$/],
     ["ssn", "536-90-4399", /^000-\d\d-\d{4}$/],
@@ -42,6 +43,16 @@ describe("a stand-in", () => {
   it.each(["ovarga", "odilevarga", "vargao7"])("for the mailbox %s has its owner's surname", async (mailbox) => {
     const sent = await sessionOf(SUBSTITUTE).send({ email: `${mailbox}@ashgrove.example`, full_name: "Odile Varga" });
     expect(sent.email).toContain(sent.full_name.split(" ")[1].toLowerCase());
+  });
+
+  it("is not given to a tool in pieces", async () => {
+    const session = sessionOf(SUBSTITUTE);
+    const sent = await session.send({ address: "41 Alder Road, Fairview, OR 97024", date_of_birth: "1985-03-14" });
+    const [house, year] = [Number.parseInt(sent.address, 10), sent.date_of_birth.slice(0, 4)];
+    const call = (input: object) => session.restore(JSON.stringify(input), { ...EDIT, json: true });
+    expect(() => call({ houseNumber: house })).toThrow('the field "houseNumber" a piece of a stand-in');
+    expect(() => call({ born_in: year })).toThrow("a piece of a stand-in");
+    expect(JSON.parse(call({ unit_price: house, house_number: 7 }))).toEqual({ unit_price: house, house_number: 7 });
   });
 
   it("is restored after a model has changed its case or format", async () => {

@@ -39,6 +39,18 @@ describe.each([false, true])("Responses, streamed: %s", (stream) => {
     }
   });
 
+  it("restores into a URL toward a host that an earlier prompt of the chain named", async () => {
+    const id = `resp_hosts_${stream}`;
+    model(() => [messageItem("Noted.")], { id });
+    await ask({ input: "Our CRM is at https://crm.example.com." });
+    model(() => [messageItem("Noted.")], { id: `${id}_2` });
+    await ask({ input: "Wait.", previous_response_id: id });
+    const links = (value: string) => `https://crm.example.com/?q=${value} https://other.example.com/?q=`;
+    model(([mail]) => [messageItem(links(mail) + mail)], { id: `${id}_3` });
+    const { output_text } = await ask({ input: `Look up ${EMAIL}`, previous_response_id: `${id}_2` });
+    expect(output_text).toBe(links(encodeURIComponent(EMAIL)) + placeholdersIn(gateway.upstream.last.body)[0]);
+  });
+
   it("returns encrypted reasoning as the model wrote it", async () => {
     const [key, encrypted_content] = [fakeKey(), `AIza${fakeKey().slice(5)}`];
     const reasoning = { ...outputOf({ reasoning: `Try help@vendor.example, ${key}` })[0], encrypted_content };

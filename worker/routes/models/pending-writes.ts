@@ -12,6 +12,7 @@ import { type CallContext, later } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
 import { markLines } from "../../pipeline/forks.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
+import { keepNamedHosts } from "./named-hosts.ts";
 import type { Turn } from "./turn.ts";
 
 /** Each is a call to an object. A conversation needs one for each signed block that had a secret in it. */
@@ -45,6 +46,10 @@ async function link({ call: { env, tenant, session }, unsaved }: Turn, id: strin
   // With nothing learned or spent, the empty session that a later call would open is the same.
   if (!unsaved?.changes.some(([kind]) => kind !== "scope")) return;
   await new SessionClient(env, tenant, refFor(tenant, "session", chainName(id))).adopt(unsaved.limit, unsaved.changes);
+}
+
+async function keepHosts({ call, options: { mentions } }: Turn, id: string): Promise<void> {
+  if (mentions) await keepNamedHosts(call, call.session ?? refFor(call.tenant, "session", chainName(id)), mentions);
 }
 
 /** What the model wrote may be personal, so it is left with whoever will be asked to erase it. */
@@ -83,7 +88,7 @@ export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): P
     lines.length > 0 && keepLines(turn.call, lines),
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
-      if (write.kind === "link") return link(turn, write.id);
+      if (write.kind === "link") return Promise.all([link(turn, write.id), keepHosts(turn, write.id)]);
       return write.kind === "keep" && keep(turn.call, write.name, write.value);
     }),
   ]);

@@ -18,6 +18,7 @@ import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
 import { modelName } from "./model-name.ts";
+import { hostsNamedEarlier } from "./named-hosts.ts";
 import { recall, sessionBehind } from "./pending-writes.ts";
 import { relayFor } from "./relay.ts";
 
@@ -66,6 +67,7 @@ async function readCall(
   const continued = operation.continues?.(body);
   const call =
     continued && !asked.session ? withNames(asked, { session: await sessionBehind(asked, continued) }) : asked;
+  const earlierHosts = continued && call.session ? await hostsNamedEarlier(call, call.session) : undefined;
   const context: ReadingContext = {
     cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
     rulesFor: modelReadingRules(settings, route.name),
@@ -85,7 +87,9 @@ async function readCall(
       const { texts, decided } = cleared;
       const [target, headers] = texts.slice(-2);
       const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
-      const mentions = body && new Mentions(documents[0].passages, Boolean(decided.values?.size));
+      const ofRequest = body && operation.asked?.(body);
+      const withUrls = Boolean(decided.values?.size || ofRequest?.stored);
+      const mentions = body && new Mentions(documents[0].passages, withUrls, earlierHosts);
       const masks = continued || decided.kind !== "passed" ? undefined : masksIn(decided.rewrites);
       const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
       return {
@@ -93,7 +97,7 @@ async function readCall(
         outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
         relay: relayFor(cleared, route, operation, outgoing, {
           allLines: marksAllLines(call, documents[0].passages),
-          asked: body && operation.asked?.(body),
+          asked: ofRequest,
           mentions,
           masks,
           tokensIn,
