@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
+import { characterMaps } from "./character-maps.ts";
 import { inAscii, WORKER_OPTIONS } from "./worker-code.ts";
 
 const CHUNKS = resolve("dist/chunks");
@@ -15,6 +16,11 @@ async function emit(path: string, contents: string): Promise<void> {
   const draft = `${path}.${process.pid}`;
   await writeFile(draft, contents, { mode: path.endsWith("weir.js") ? 0o755 : 0o644 });
   await rename(draft, path);
+}
+
+/** A running `wrangler dev` reloads whenever a file that the Worker imports is written. */
+async function emitIfChanged(path: string, contents: string): Promise<void> {
+  if (contents !== (await readFile(path, "utf8").catch(() => ""))) await emit(path, contents);
 }
 
 /** Returns the paths that it wrote. */
@@ -57,9 +63,10 @@ async function buildConsole(): Promise<void> {
     outdir: "dist",
     write: false,
   });
-  const files = JSON.stringify(Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text])));
-  // A running `wrangler dev` reloads whenever this file is written.
-  if (files !== (await readFile(CONSOLE_FILES, "utf8").catch(() => ""))) await emit(CONSOLE_FILES, files);
+  await emitIfChanged(
+    CONSOLE_FILES,
+    JSON.stringify(Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]))),
+  );
 }
 
 /** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */
@@ -75,4 +82,5 @@ async function buildClient(): Promise<void> {
   await promisify(exec)("tsc -p scripts/tsconfig.declarations.json");
 }
 
+await emitIfChanged("dist/character-maps.json", await characterMaps());
 await Promise.all([buildCommand(), buildClient(), buildConsole().then(buildWorker)]);

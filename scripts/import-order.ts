@@ -2,7 +2,19 @@ import { posix } from "node:path";
 
 /** Each folder may import only those before it in its list. Types count. */
 export const ORDER: Readonly<Record<string, readonly string[]>> = {
-  shared: ["base", "patterns", "detect", "policy", "read", "decide", "reply", "protocols", "features", "api"],
+  shared: [
+    "base",
+    "patterns",
+    "detect",
+    "policy",
+    "documents",
+    "read",
+    "decide",
+    "reply",
+    "protocols",
+    "features",
+    "api",
+  ],
   "shared/features": ["evidence", "oversight", "audit"],
   worker: ["platform", "objects", "pipeline", "features", "routes", "index.ts"],
   "worker/objects": ["fleet", "tenant", "audit", "stash", "subject", "review", "session"],
@@ -24,7 +36,7 @@ export const ORDER: Readonly<Record<string, readonly string[]>> = {
 
 /** What each part of the project may import besides itself and packages. */
 export const PARTS: Readonly<Record<string, readonly string[]>> = {
-  shared: ["rules"],
+  shared: ["rules", "dist"],
   worker: ["shared", "dist"],
   cli: ["shared", "package.json"],
   console: ["shared"],
@@ -32,7 +44,7 @@ export const PARTS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** The core runs in workerd and in Node, with no bindings and no I/O. */
-const PLATFORM_MODULE = /^(?:cloudflare:|node:(?!crypto$|buffer$))/;
+const PLATFORM_MODULE = /^(?:cloudflare:|node:(?!crypto$|buffer$|zlib$))/;
 const SPECIFIER = /(?:^\s*(?:import|export|\})[^;"]*?\bfrom|^\s*import|\bimport\s*\()\s*"([^"]+)"/gm;
 
 function problemWith(file: string, specifier: string): string | undefined {

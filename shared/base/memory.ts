@@ -14,6 +14,8 @@ export const CACHE_SHARES = {
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
   lookups: 0.2 * MB,
   passages: 7 * MB,
+  /** The text of documents, so that one which moves to another message or policy is not extracted again. */
+  documents: 1 * MB,
   /** The vaults of the session objects that live in this isolate. */
   sessions: 5.5 * MB,
   /** What the Worker knows of those sessions, so that only what is new travels. */

@@ -34,8 +34,10 @@ export const itemsOf = (node: JsonNode | undefined): readonly JsonNode[] =>
 /** Clients move these from turn to turn, so they must add no text to a passage. */
 const cacheMarker = object<Reader>(all(structural, "type ttl scope mode"));
 
+export const CACHE_MARKERS = { cache_control: cacheMarker, prompt_cache_breakpoint: cacheMarker };
+
 /** What any part or block may carry beside its content. */
-export const MARKERS = { type: structural, cache_control: cacheMarker, prompt_cache_breakpoint: cacheMarker };
+export const MARKERS = { type: structural, ...CACHE_MARKERS };
 
 /** The same shape for one value or a list of them. */
 export const oneOrMany = <V extends Visitor>(shape: Shape<V>): Shape<V> => list(shape, shape);

@@ -3,7 +3,9 @@ import { parseJson } from "../base/json/parse.ts";
 import { MAX_PASSAGES_PER_BODY, MAX_SEGMENTS_PER_BODY, SEGMENTS_PER_PASSAGE } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
+import type { DocumentText, PlainText } from "../documents/types.ts";
 import { plain } from "./codecs.ts";
+import { readFileText } from "./inline-file.ts";
 import { ReadPassage } from "./passage.ts";
 import { BodyCache } from "./passage-cache.ts";
 import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
@@ -38,6 +40,18 @@ export const documentOf = (passage: ReadPassage): Document =>
 export function textDocument(text: string, origin: Origin, rules: ReadingRules): Document {
   const read = (reader: Reader): void => reader.payloadSource(text, plain);
   return documentOf(ReadPassage.read(text, origin, rules, read));
+}
+
+/** The text of a file, as one passage. `staysFile` says that its edits will be carried out in the file. */
+export function fileDocument(
+  content: PlainText | DocumentText,
+  origin: Origin,
+  rules: ReadingRules,
+  staysFile = false,
+): Document {
+  const read = (reader: Reader): void =>
+    reader.payloadWith(content.text, (scope) => readFileText(reader, content, scope, staysFile));
+  return documentOf(ReadPassage.read(content.text, origin, rules, read));
 }
 
 /** A JSON value that is one passage. */
@@ -111,7 +125,7 @@ const passageReader =
     });
 
 const readSigned = (source: string): ReadPassage =>
-  ReadPassage.read(source, "assistant", { media: "allow" }, (reader) => reader.prose(parseJson(source)));
+  ReadPassage.read(source, "assistant", { media: "ignore" }, (reader) => reader.prose(parseJson(source)));
 
 /** Reads a JSON body into the passages that `shape` marks, and a last one for everything outside them. */
 export function readJson(

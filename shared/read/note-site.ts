@@ -28,11 +28,16 @@ function asMember(json: JsonNode, note: string): Edit | undefined {
   return appendChild(object, `"${NOTE_KEY}":${JSON.stringify(note)}`);
 }
 
+const atStartOf = ({ start }: JsonNode, note: string): Edit => ({
+  start: start + 1,
+  end: start + 1,
+  text: escapeForJson(`${note}\n\n`),
+});
+
 function insertion(source: string, note: string): Edit | undefined {
   const site = siteOf(parseJson(source));
   if (site?.string === undefined) return site && asMember(site, note);
-  if (!OTHER_JSON.test(site.string))
-    return { start: site.start + 1, end: site.start + 1, text: escapeForJson(`${note}\n\n`) };
+  if (!OTHER_JSON.test(site.string)) return atStartOf(site, note);
   const json = embeddedJson(site.string);
   const member = json && asMember(json, note);
   if (!member) return undefined;
@@ -40,13 +45,26 @@ function insertion(source: string, note: string): Edit | undefined {
   return { start: site.start + start, end: site.start + start, text };
 }
 
+/** Where a document's text is no text part, but the source of a document block. */
+function atDocument(source: string, note: string): Edit | undefined {
+  const root = parseJson(source);
+  const blocks = [root, ...(root.get("content")?.children ?? [])];
+  const site = blocks
+    .map((block) => block.get("source"))
+    .find((from) => from?.get("type")?.string === "text")
+    ?.get("data");
+  return site?.kind === "string" ? atStartOf(site, note) : undefined;
+}
+
 /** Whether a passage of a conversation has room for a note. */
-export const takesNote = (source: string, origin: Origin): boolean =>
+export const takesNote = (source: string, origin: Origin, holdsDocument: boolean): boolean =>
   (origin === "system" || origin === "user" || origin === "tool") &&
-  (source.length > MAX_CHECKED_CHARS || insertion(source, "") !== undefined);
+  (holdsDocument || source.length > MAX_CHECKED_CHARS || insertion(source, "") !== undefined);
 
 /** A passage's edits, with one more for the note. */
-export function withNote(source: string, edits: Edit[], note: string): Edit[] {
+export function withNote(source: string, edits: Edit[], note: string, holdsDocument: boolean): Edit[] {
+  // A document has a text only once it is rewritten.
+  if (holdsDocument) return withNoteInRewritten(source, edits, note);
   const added = insertion(source, note);
   if (!added) return edits;
   const before = edits.filter(({ start }) => start < added.start);
@@ -57,7 +75,11 @@ export function withNote(source: string, edits: Edit[], note: string): Edit[] {
     return [...before, { ...joined, text: added.text + joined.text }, ...after];
   }
   // The site has been cut short or has lost members, so it is looked for again.
+  return withNoteInRewritten(source, edits, note);
+}
+
+function withNoteInRewritten(source: string, edits: Edit[], note: string): Edit[] {
   const rewritten = applyEdits(source, edits);
-  const again = insertion(rewritten, note);
+  const again = insertion(rewritten, note) ?? atDocument(rewritten, note);
   return [{ start: 0, end: source.length, text: applyEdits(rewritten, again ? [again] : []) }];
 }

@@ -1,6 +1,7 @@
 import { CACHE_SHARES, sharedCache } from "../base/memory.ts";
 import type { Edit } from "../base/text.ts";
 import { Digest } from "./digest.ts";
+import { bytesOfContent } from "./files.ts";
 import { ReadPassage } from "./passage.ts";
 import { type Keeper, PackedEdits, type PassageNotes } from "./passage-notes.ts";
 import { MANY_SEGMENTS } from "./segments.ts";
@@ -61,11 +62,13 @@ export class BodyCache {
     // A slice of the body would keep the whole body in the cache.
     const own = whole ? key.slice(kind.length + 1) : undefined;
     const passage = read(own ?? source);
+    if (passage.missesFiles) return passage;
     const { notes } = passage;
     this.#width ??= widthOf(this.#body);
     const entry: Entry = { key, source: own, notes, width: this.#width, bytes: 0, editBytes: 0 };
     const names = notes.counts.dropped.reduce((bytes, name) => bytes + BYTES.droppedName + 2 * name.length, 0);
-    const bytes = BYTES.entry + key.length * entry.width + notes.rules.length + names;
+    let bytes = BYTES.entry + key.length * entry.width + notes.rules.length + names;
+    for (const content of notes.files?.values() ?? []) bytes += bytesOfContent(content);
     return this.grow(entry, bytes) ? this.#keep(passage, entry) : passage;
   }
 

@@ -1,5 +1,6 @@
 import { detach, type Edit } from "../base/text.ts";
 import type { Finding } from "../detect/types.ts";
+import type { Files } from "./files.ts";
 import type { Reader } from "./reader.ts";
 import type { Origin, Rewrite, Segment } from "./types.ts";
 
@@ -10,6 +11,8 @@ export interface PassageNotes {
   readonly origin: Origin;
   readonly counts: Counts;
   readonly rules: string;
+  /** The documents in it, without which it could not be read again. */
+  readonly files: Files | undefined;
   digest: string | undefined;
   /** Of each segment. */
   findings: Finding[][] | undefined;

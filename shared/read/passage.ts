@@ -1,6 +1,7 @@
 import { detach, type Edit } from "../base/text.ts";
 import type { Detector } from "../detect/types.ts";
 import { Digest } from "./digest.ts";
+import { withKnownFiles } from "./files.ts";
 import { takesNote, withNote } from "./note-site.ts";
 import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
 import { Reader, type ReadingRules } from "./reader.ts";
@@ -27,7 +28,7 @@ const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
 
 const ALL_MEDIA = JSON.stringify({ media: "allow" } satisfies ReadingRules);
 const ALL_VERBATIM = JSON.stringify({ media: "allow", verbatim: true } satisfies ReadingRules);
-const NOTHING_DROPPED: string[] = [];
+const NOTHING: never[] = [];
 
 /** A passage of one call. It is read and scanned only for what its notes do not say yet. */
 export class ReadPassage {
@@ -37,6 +38,8 @@ export class ReadPassage {
   tool: string | undefined;
   /** A signature covers it, so it is neither scanned nor changed. */
   signed: true | undefined;
+  /** It holds a document that had not been extracted. */
+  missesFiles = false;
   keeper: Keeper | undefined;
   readonly #read: (rules: string) => Reading;
   #reading: Reading | undefined;
@@ -64,12 +67,14 @@ export class ReadPassage {
     readWith: (rules: ReadingRules) => Reader,
   ): ReadPassage {
     const reader = readWith(rules);
-    const { texts, distinct, chars, copied, unscanned, withheld } = reader;
-    const dropped = reader.dropped.length === 0 ? NOTHING_DROPPED : reader.dropped.map(detach);
+    const { texts, distinct, chars, copied, unscanned, files, missesFiles } = reader;
+    const withheld = reader.withheld.length === 0 ? NOTHING : reader.withheld;
+    const dropped = reader.dropped.length === 0 ? NOTHING : reader.dropped.map(detach);
     const notes: PassageNotes = {
       origin,
       counts: { texts, distinct, chars, copied, unscanned, withheld, dropped },
       rules: reader.usedRules ? JSON.stringify(rules) : "",
+      files,
       digest: undefined,
       findings: undefined,
       segments: undefined,
@@ -78,12 +83,17 @@ export class ReadPassage {
       markers: undefined,
       urls: undefined,
     };
-    return new ReadPassage(source, notes, (json) => readingOf(readWith(JSON.parse(json || "{}"))), readingOf(reader));
+    const again = (json: string): Reading => readingOf(withKnownFiles(files, () => readWith(JSON.parse(json || "{}"))));
+    const passage = new ReadPassage(source, notes, again, readingOf(reader));
+    passage.missesFiles = missesFiles;
+    return passage;
   }
 
   /** One that an earlier call has left notes of. */
   static noted(source: string, notes: PassageNotes, read: (source: string) => ReadPassage): ReadPassage {
-    return new ReadPassage(source, notes, (rules) => read(source).#readingFor(rules));
+    return new ReadPassage(source, notes, (rules) =>
+      withKnownFiles(notes.files, () => read(source)).#readingFor(rules),
+    );
   }
 
   get origin(): Origin {
@@ -105,6 +115,13 @@ export class ReadPassage {
     return this.rules !== "" && (JSON.parse(this.rules) as ReadingRules).verbatim === true;
   }
 
+  get #documentTexts(): string[] {
+    const { files } = this.notes;
+    return files
+      ? [...files.values()].flatMap((content) => (content.kind === "unreadable" ? [] : content.text))
+      : NOTHING;
+  }
+
   #readingFor(rules: string): Reading {
     if (rules !== this.rules) return this.#read(rules);
     this.#reading ??= this.#read(rules);
@@ -115,7 +132,7 @@ export class ReadPassage {
   get digest(): string {
     if (this.notes.digest === undefined) {
       // Whatever some rule would read must count, or a passage would be taken for another and go unscanned.
-      const readsAll = this.rules === "" && this.counts.withheld === 0;
+      const readsAll = this.rules === "" && this.counts.withheld.length === 0;
       const { segments, passedOver } = this.#readingFor(readsAll ? "" : this.#isVerbatim ? ALL_VERBATIM : ALL_MEDIA);
       const digest = new Digest().add(`${this.origin}:`);
       for (const { text } of segments) digest.add(`${text.length}:`).add(text);
@@ -125,14 +142,15 @@ export class ReadPassage {
   }
 
   get takesNote(): boolean {
-    this.notes.takesNote ??= !this.signed && !this.#isVerbatim && takesNote(this.source, this.origin);
+    this.notes.takesNote ??=
+      !this.signed && !this.#isVerbatim && takesNote(this.source, this.origin, this.#documentTexts.length > 0);
     return this.notes.takesNote;
   }
 
   /** What `find` finds in its source, a line each. */
   lines(kind: "markers" | "urls", find: (source: string) => string[]): string {
     if (this.notes[kind] !== undefined) return this.notes[kind];
-    const found = find(this.source);
+    const found = [this.source, ...this.#documentTexts].flatMap((text) => find(text));
     const lines = found.length === 0 ? "" : detach([...new Set(found)].join("\n"));
     this.keeper?.keepLines(kind, lines);
     return lines;
@@ -161,7 +179,7 @@ export class ReadPassage {
       rewrite === "" ? ["", []] : JSON.parse(rewrite);
     const { regions, segments } = this.#readingFor(rules);
     const lifted = liftEdits(this.source, regions, segments, segmentEdits);
-    const edits = note === undefined ? lifted : withNote(this.source, lifted, note);
+    const edits = note === undefined ? lifted : withNote(this.source, lifted, note, this.#documentTexts.length > 0);
     this.keeper?.keepEdits(rewrite, edits);
     for (const edit of edits) {
       edit.start += offset;

@@ -13,12 +13,16 @@ import { Refusal } from "../base/refusal.ts";
 import type { Edit, Span } from "../base/text.ts";
 import { arrange } from "../detect/records/arrangements.ts";
 import type { Place } from "../detect/types.ts";
+import { isMedia, unreadable } from "../documents/causes.ts";
+import type { Cause, Content, FileLabel, Purpose } from "../documents/types.ts";
 import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { LengthCap } from "./cap-length.ts";
 import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { FieldScope } from "./field-rules.ts";
+import { type Opened, openBase64, withKnownFiles } from "./files.ts";
+import { readInlineFile } from "./inline-file.ts";
 import { isJsonLines, jsonLinesOf } from "./json-lines.ts";
-import { inlineFile, isTextType, textOfBase64, unreadableMedia, WITHHELD_NOTE } from "./media.ts";
+import { inlineFile, unreadableMedia } from "./media.ts";
 import type { Regions } from "./regions.ts";
 import { placesIn, Repeats } from "./repeats.ts";
 import type { ReadSegment } from "./segments.ts";
@@ -26,7 +30,8 @@ import type { Origin } from "./types.ts";
 
 /** The part of the policy that changes how a text is read. With none, media is withheld and no field has rules. */
 export interface ReadingRules {
-  media?: "allow" | "refuse";
+  /** With `ignore`, documents pass unopened too. It is for a reading that hides nothing. */
+  media?: "allow" | "refuse" | "ignore";
   payload?: PayloadRules;
   /** Schemas are made to admit placeholders. Sessions from 0.1.0 remember their tools without this. */
   schemas?: "mend";
@@ -74,7 +79,11 @@ export class Reader implements Visitor {
   /** Characters that decoding has copied, where the rest are slices of the source. */
   copied = 0;
   unscanned = 0;
-  withheld = 0;
+  readonly withheld: Cause[] = [];
+  /** The documents that it has read. */
+  files: Map<string, Content> | undefined;
+  /** It met a document that had not been extracted, so the same source may read otherwise next time. */
+  missesFiles = false;
   /** The names of the credential-named fields that were left out. */
   readonly dropped: string[] = [];
   readonly #rules: ReadingRules;
@@ -141,7 +150,7 @@ export class Reader implements Visitor {
 
   /** A definition that `codec` writes back as a whole, whether or not anything in it is hidden. */
   definitionThrough(node: JsonNode, codec: Codec): void {
-    this.#nest(node, codec, node.raw, () => {
+    this.nest(node, codec, node.raw, () => {
       this.definition(Object.assign(parseJson(node.raw), { key: node.key }));
       this.edit({ start: 0, end: 0, text: "" });
     });
@@ -160,7 +169,7 @@ export class Reader implements Visitor {
   payloadText(span: Span, codec: Codec, text: string): void {
     const scope = this.payloadScope();
     if (scope?.maxLength === undefined) this.encoded(span, codec, text, NOWHERE, scope);
-    else this.#nest(span, codec, text, () => this.payloadSource(text, plain));
+    else this.nest(span, codec, text, () => this.payloadSource(text, plain));
   }
 
   /** The same for a text that is the whole source. */
@@ -198,25 +207,61 @@ export class Reader implements Visitor {
     this.regions.push(edit);
   }
 
-  /** Something that cannot be read. Returns whether it may pass; if not, the caller puts `WITHHELD_NOTE` in its place. */
-  admitsMedia(): boolean {
-    const { media } = this.#rules;
-    if (media === "refuse") throw unreadableMedia();
-    this.usedRules ||= media === "allow";
-    if (media === "allow") this.unscanned++;
-    else this.withheld++;
-    return media === "allow";
+  /** Something that cannot be read. Returns whether it may pass; if not, the caller puts the cause's note in its place. */
+  admitsMedia(cause: Cause = "media"): boolean {
+    if (this.#rules.media === "refuse") throw unreadableMedia(cause);
+    const passes = isMedia(cause) && this.keepsMedia();
+    if (passes) this.unscanned++;
+    else this.withheld.push(cause);
+    return passes;
   }
 
-  /** Reads a string that holds a text file in base64, bare or as a data URL. Returns false, having done nothing, if it does not. */
-  attachment(node: JsonNode | undefined, mediaType?: string): boolean {
-    const text = node?.string;
-    if (node === undefined || text === undefined) return false;
-    const file = inlineFile(text) ?? { mediaType: mediaType ?? "text/plain", start: 0 };
-    const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
-    if (content !== undefined)
-      this.#nest(node, jsonString, text, () => this.#file(text, file.start, content, undefined));
-    return content !== undefined;
+  keepsMedia(): boolean {
+    const keeps = this.#rules.media === "allow" || this.#rules.media === "ignore";
+    this.usedRules ||= keeps;
+    return keeps;
+  }
+
+  /** Counts what a document holds beside its text. Media can pass only in one that `staysFile`. */
+  leftOut(causes: readonly Cause[], staysFile: boolean): void {
+    for (const cause of causes) {
+      if (staysFile && isMedia(cause) && this.keepsMedia()) this.unscanned++;
+      else this.withheld.push(cause);
+    }
+  }
+
+  readsArguments(): boolean {
+    return this.#rules.media === "refuse" || this.#rules.payload?.of === "arguments";
+  }
+
+  /** What a file in base64 holds. */
+  open(encoded: string, label: FileLabel, purpose: Purpose): Content {
+    const ignores = this.#rules.media === "ignore";
+    const open = (): Opened => openBase64(encoded, label, purpose);
+    const { content, key, isMissing } = ignores ? withKnownFiles(undefined, open) : open();
+    if (ignores) return content.kind === "text" && !content.transcoded ? content : unreadable("media");
+    if (isMissing) {
+      this.missesFiles = true;
+      // So that the digest tells it from another.
+      this.#passOver(key as string);
+    } else if (key) this.files = (this.files ?? new Map()).set(key, content);
+    return content;
+  }
+
+  /** A text file in base64, which starts at `start` of the source. */
+  textFile(source: string, start: number, content: string, scope: FieldScope | undefined): void {
+    const header = source.slice(0, start);
+    if (!inlineFile(header)) this.encoded({ start: 0, end: start }, plain, header);
+    else {
+      this.#segment({ start: 0, end: start }, plain, {
+        text: header,
+        place: NOWHERE,
+        form: "string",
+        scope: undefined,
+      });
+      for (let layer = this.#layers; layer < HEADER_LAYERS; layer++) this.#passOver("");
+    }
+    this.encoded({ start, end: source.length }, base64, content, NOWHERE, scope);
   }
 
   /** A stretch of the source that `codec` has encoded: a string, a query value, a header, a whole text body. */
@@ -234,18 +279,12 @@ export class Reader implements Visitor {
       const outer = this.#verbatim;
       this.#verbatim = this.#rules.verbatim === true && !isCall;
       this.usedRules ||= this.#verbatim;
-      this.#nest(span, codec, text, () => this.#value(json, place, scope));
+      this.nest(span, codec, text, () => this.#value(json, place, scope));
       this.#verbatim = outer;
     } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
-      this.#nest(span, codec, text, () => this.#lines(text, place, scope));
+      this.nest(span, codec, text, () => this.#lines(text, place, scope));
     else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
-    else {
-      const content = isTextType(file.mediaType) ? textOfBase64(text.slice(file.start)) : undefined;
-      this.#nest(span, codec, text, () => {
-        if (content !== undefined) this.#file(text, file.start, content, scope);
-        else if (!this.admitsMedia()) this.edit({ start: 0, end: text.length, text: WITHHELD_NOTE });
-      });
-    }
+    else this.nest(span, codec, text, () => readInlineFile(this, text, file, scope));
   }
 
   /** A name in the source, like a key or a query parameter. */
@@ -287,21 +326,6 @@ export class Reader implements Visitor {
     for (const line of jsonLinesOf(text)) this.encoded(line, plain, text.slice(line.start, line.end), place, scope);
   }
 
-  #file(text: string, start: number, content: string, scope: FieldScope | undefined): void {
-    const header = text.slice(0, start);
-    if (!inlineFile(header)) this.encoded({ start: 0, end: start }, plain, header);
-    else {
-      this.#segment({ start: 0, end: start }, plain, {
-        text: header,
-        place: NOWHERE,
-        form: "string",
-        scope: undefined,
-      });
-      for (let layer = this.#layers; layer < HEADER_LAYERS; layer++) this.#passOver("");
-    }
-    this.encoded({ start, end: text.length }, base64, content, NOWHERE, scope);
-  }
-
   #segment({ start, end }: Span, codec: Codec, segment: ReadSegment): void {
     const { length } = segment.text;
     this.count(1, length);
@@ -320,7 +344,8 @@ export class Reader implements Visitor {
     this.passedOver.push(this.segments.length, text);
   }
 
-  #nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
+  /** A stretch of the source that stands for `decoded`, which `read` then reads as a source of its own. */
+  nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
     if (++this.#layers > MAX_ENCODING_LAYERS) {
       throw new Refusal(
         "invalid_request",
@@ -339,7 +364,7 @@ export class Reader implements Visitor {
 
   #capped(span: Span, text: string, maxLength: number, read: () => void, json?: typeof parseJson): void {
     this.#cap ??= new LengthCap(maxLength);
-    this.#nest(span, this.#cap.codec(json), text, () => {
+    this.nest(span, this.#cap.codec(json), text, () => {
       read();
       // A codec runs only where there is an edit.
       this.edit({ start: text.length, end: text.length, text: "" });

@@ -38,7 +38,7 @@ function locate(
 
 /** Finds what the gateway would in a text: JSON is read field by field, and a value found once is found everywhere. */
 export function scanText(detector: Detector, text: string): Finding[] {
-  const reader = new Reader({ media: "allow" }, Number.POSITIVE_INFINITY);
+  const reader = new Reader({ media: "ignore" }, Number.POSITIVE_INFINITY);
   reader.encoded({ start: 0, end: text.length }, plain, text);
   const { segments, regions } = reader;
   // A command scans whole files, which the limits of a call are not meant for.

@@ -89,7 +89,8 @@ function withRequiredSession(
 function noteReading({ recorder }: CallContext, passages: readonly ReadPassage[]): void {
   for (const { counts } of passages) {
     recorder.count("unscanned", counts.unscanned);
-    recorder.count("withheld", counts.withheld + counts.dropped.length);
+    recorder.count("withheld", counts.dropped.length);
+    for (const cause of counts.withheld) recorder.withheld(cause);
     for (const name of counts.dropped) recorder.dropped(name);
   }
 }

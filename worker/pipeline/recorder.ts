@@ -1,5 +1,6 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
 import type { FindingTally } from "../../shared/decide/tally.ts";
+import type { Cause } from "../../shared/documents/types.ts";
 import type { CallRecord, Outcome } from "../../shared/features/audit/record.ts";
 import { resultOf } from "../../shared/features/audit/result.ts";
 import {
@@ -27,6 +28,9 @@ const TRACE_ID = /^00-([\da-f]{32})-/;
 const PLAIN_NAME = /^[A-Za-z_-]{1,40}$/;
 const MAX_DROPPED_NAMES = 20;
 
+const tallyOf = (counts: ReadonlyMap<string, number>): string =>
+  [...counts].map(([name, count]) => `${name}=${count}`).join(",");
+
 /** The call did go out, so its verdict stands. */
 export const isUpstreams = ({ code }: Refusal): boolean =>
   code === "upstream_failed" || code === "upstream_timeout" || code === "unusable_reply";
@@ -36,6 +40,7 @@ export class Recorder {
   readonly #record: CallRecord;
   /** Findings by type, history included. */
   readonly #counts = new Map<string, number>();
+  readonly #withheld = new Map<string, number>();
   readonly #dropped = new Set<string>();
   #hasLeft = false;
   #finished = false;
@@ -69,6 +74,12 @@ export class Recorder {
 
   count(what: "unscanned" | "withheld" | "unrestored" | "retries", times = 1): void {
     if (times > 0) this.#record[what] = (this.#record[what] ?? 0) + times;
+  }
+
+  /** A file, a part of one or a result that its recipient did not get. */
+  withheld(cause: Cause | "fields"): void {
+    this.count("withheld");
+    this.#withheld.set(cause, (this.#withheld.get(cause) ?? 0) + 1);
   }
 
   /** An argument that a tool was not sent. */
@@ -134,9 +145,10 @@ export class Recorder {
   stamp(headers: Headers): Headers {
     const { requestId, cost, budgetRemaining, observed, verdict, restarted, unrestored } = this.#record;
     headers.set("x-weir-request-id", requestId);
-    headers.set("x-weir-findings", [...this.#counts].map(([type, count]) => `${type}=${count}`).join(",") || "none");
+    headers.set("x-weir-findings", tallyOf(this.#counts) || "none");
     headers.set("x-weir-cost", `${cost}`);
     if (budgetRemaining !== undefined) headers.set("x-weir-budget-remaining", `${budgetRemaining}`);
+    if (this.#withheld.size > 0) headers.set("x-weir-withheld", tallyOf(this.#withheld));
     if (this.#dropped.size > 0) headers.set("x-weir-dropped", [...this.#dropped].join(","));
     if (restarted) headers.set("x-weir-session-restarted", "expired");
     if (unrestored) headers.set("x-weir-unrestored", `${unrestored}`);

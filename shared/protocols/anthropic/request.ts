@@ -3,10 +3,11 @@ import { all, data, list, object, opaque, ordered, structural, variants } from "
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
+import { attachment, type InlineFile } from "../attachment.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { countUnions, type UnionAllowance, widen } from "../schemas/widen.ts";
-import { definition, itemsOf, MARKERS, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
 
@@ -18,24 +19,27 @@ const citation = object<Reader>({
 });
 
 const unreadSource = object<Reader>({ ...COMMON, source: object(all(structural, "type media_type data url file_id")) });
-const image = media((text) => ({ type: "text", text }), unreadSource);
-/** The note is a document too, so that the documents after it keep their numbers in citations. */
-const binaryDocument = media(
-  (text) => ({ type: "document", source: { type: "text", media_type: "text/plain", data: text } }),
-  unreadSource,
-);
+const fileOf = (block: JsonNode): InlineFile => {
+  const source = block.get("source");
+  const data = source?.get("type")?.string === "base64" ? source.get("data") : undefined;
+  return { data, type: source?.get("media_type")?.string ?? "application/pdf" };
+};
+const image = attachment({ file: fileOf, asText: (text) => ({ type: "text", text }), around: unreadSource });
+/** Its text or note is a document too, so that it can be cited, and those after it keep their numbers. */
+const fileDocument = attachment({
+  file: fileOf,
+  asText: (text) => ({ type: "document", source: { type: "text", media_type: "text/plain", data: text } }),
+  around: unreadSource,
+  kept: all(data, "title context citations"),
+});
 
 function blockOf(text: RequestShape): RequestShape {
   const content = oneOrMany<Reader>((node, reader) => (node.kind === "object" ? block : text)(node, reader));
   const source = object<Reader>({ ...all(structural, "type media_type"), data: text, content });
   const textDocument = object<Reader>({ ...COMMON, source });
   const document: RequestShape = (node, reader) => {
-    const from = node.get("source");
-    const type = from?.get("type")?.string;
-    const mediaType = from?.get("media_type")?.string ?? "application/pdf";
-    if (type === "text" || type === "content") textDocument(node, reader);
-    else if (type === "base64" && reader.attachment(from?.get("data"), mediaType)) unreadSource(node, reader);
-    else binaryDocument(node, reader);
+    const type = node.get("source")?.get("type")?.string;
+    (type === "text" || type === "content" ? textDocument : fileDocument)(node, reader);
   };
   const other = object<Reader>({
     ...COMMON,

@@ -5,9 +5,10 @@ import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
+import { attachment, type InlineFile } from "../attachment.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, media, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";
 
@@ -27,18 +28,17 @@ const unread = message<Reader>({
   text: prose,
 });
 
-function partOf(note: (text: string) => object, readable: RequestShape): RequestShape {
-  const binary = media(note, unread);
-  return (node, reader) => {
-    const blob = inlineData(node);
-    if (!blob && !fileData(node)) readable(node, reader);
-    else if (!fileData(node) && reader.attachment(blob?.get("data"), mimeType(blob)?.string ?? ""))
-      unread(node, reader);
-    else binary(node, reader);
-  };
+function fileOf(part: JsonNode): InlineFile {
+  const blob = fileData(part) ? undefined : inlineData(part);
+  return { data: blob?.get("data"), type: mimeType(blob)?.string ?? "" };
 }
 
-/** A function's result may hold files but no text part, so the note is a file. */
+function partOf(asText: (text: string) => object, readable: RequestShape): RequestShape {
+  const file = attachment({ file: fileOf, asText, around: unread });
+  return (node, reader) => (inlineData(node) || fileData(node) ? file : readable)(node, reader);
+}
+
+/** A function's result may hold files but no text part, so a text goes as a file. */
 const resultPart = partOf(
   (text) => ({ inlineData: { mimeType: "text/plain", data: Buffer.from(text).toString("base64") } }),
   data,

@@ -1,9 +1,9 @@
 import { embeddedJson, parseJson } from "../../base/json/parse.ts";
+import { isTextType } from "../../documents/format.ts";
 import { CUT_MEMBER } from "../../read/cap-length.ts";
 import { type Codec, plain } from "../../read/codecs.ts";
 import { type Document, documentOf } from "../../read/document.ts";
 import { isJsonLines, jsonLinesOf } from "../../read/json-lines.ts";
-import { isTextType } from "../../read/media.ts";
 import { ReadPassage } from "../../read/passage.ts";
 import type { Reader, ReadingRules } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";

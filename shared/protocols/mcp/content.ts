@@ -1,11 +1,14 @@
 import { Buffer } from "node:buffer";
 import type { JsonNode } from "../../base/json/node.ts";
 import { all, list, object, structural, variants } from "../../base/json/shape.ts";
+import { noteOf } from "../../documents/causes.ts";
 import { CUT_NOTE } from "../../read/cap-length.ts";
 import { reencoding } from "../../read/codecs.ts";
-import { isTextType, textOfBase64, WITHHELD_NOTE } from "../../read/media.ts";
+import { readFileText } from "../../read/inline-file.ts";
+import { WITHHELD_NOTE } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
-import { definition, media, prose, toolResult } from "../shapes.ts";
+import { attachment } from "../attachment.ts";
+import { definition, prose, toolResult } from "../shapes.ts";
 
 const OWN_META = "io.modelcontextprotocol/";
 
@@ -19,25 +22,43 @@ export const meta: RequestShape = object<Reader>({
 const COMMON = { ...all<Reader>(structural, "type mimeType"), annotations: definition, _meta: meta };
 
 const textBlock = (text: string): object => ({ type: "text", text });
+const textMember = (text: string): string => `"text":${JSON.stringify(text)}`;
 const base64String = reencoding((text) => `"${Buffer.from(text).toString("base64")}"`);
 
 const resourceMembers = object<Reader>({ ...COMMON, text: toolResult, blob: structural });
 
-/** A resource's text, or its blob, which is read if it holds text. */
+/** Returns whether the blob became text. A text file stays in it. A document gives way to its text, and what cannot be read to a note. */
+function readBlob(blob: JsonNode, type: JsonNode | undefined, reader: Reader): boolean {
+  const file = reader.open(blob.string as string, { type: type?.string ?? "text/plain" }, "show");
+  const member = { start: blob.keyStart, end: blob.end };
+  if (file.kind === "unreadable") {
+    if (reader.admitsMedia(file.cause)) return false;
+    reader.edit({ ...member, text: textMember(noteOf(file.cause)) });
+  } else if (file.kind === "text" && !file.transcoded) {
+    reader.payloadText(blob, base64String, file.text);
+    return false;
+  } else {
+    reader.nest(member, reencoding(textMember), file.text, () =>
+      reader.payloadWith(file.text, (scope) => readFileText(reader, file, scope)),
+    );
+  }
+  return true;
+}
+
 const resource: RequestShape = (node, reader) => {
   resourceMembers(node, reader);
   const type = node.get("mimeType");
   for (const blob of node.children.filter(({ key, kind }) => key === "blob" && kind === "string")) {
-    const text = isTextType(type?.string ?? "text/plain") ? textOfBase64(blob.string as string) : undefined;
-    if (text !== undefined) reader.payloadText(blob, base64String, text);
-    else if (!reader.admitsMedia()) {
-      reader.edit({ start: blob.keyStart, end: blob.end, text: `"text":${JSON.stringify(WITHHELD_NOTE)}` });
-      if (type?.kind === "string" && blob === node.get("blob")) reader.replace(type, '"text/plain"');
-    }
+    const becameText = readBlob(blob, type, reader);
+    if (becameText && type?.kind === "string" && blob === node.get("blob")) reader.replace(type, '"text/plain"');
   }
 };
 
-const binary = media(textBlock, object({ ...COMMON, data: structural }));
+const binary = attachment({
+  file: (block) => ({ data: block.get("data"), type: block.get("mimeType")?.string ?? "image/*" }),
+  asText: textBlock,
+  around: object({ ...COMMON, data: structural }),
+});
 
 const block: RequestShape = variants<Reader>("type", {
   text: object({ ...COMMON, text: toolResult }),

@@ -4,35 +4,38 @@ import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
+import { attachment } from "../attachment.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 
-const note = (text: string): object => ({ type: "text", text });
-const unread = (key: string, payload: string): RequestShape =>
-  media(note, object({ ...MARKERS, [key]: object({ ...all(structural, payload), filename: data }) }));
+const asText = (text: string): object => ({ type: "text", text });
 
-const imagePart = media(
-  note,
-  object<Reader>({ ...MARKERS, image_url: (node, reader) => node.string ?? image(node, reader) }),
-);
-const image = object<Reader>(all(structural, "url detail"));
-const fileAround = object<Reader>({ ...MARKERS, file: object(all(structural, "file_data file_id")) });
-const binaryFile = media(note, fileAround);
-
-const filePart: RequestShape = (node, reader) => {
-  if (reader.attachment(node.get("file")?.get("file_data"))) fileAround(node, reader);
-  else binaryFile(node, reader);
-};
+/** A part whose file is the member `holder` of its member `key`, or that member itself. */
+function filePart(key: string, holder: string, settings = ""): RequestShape {
+  const members = object<Reader>({
+    ...all(structural, `${holder} ${settings}`.trim()),
+    ...(key === "file" ? {} : { filename: data }),
+  });
+  return attachment({
+    file(part) {
+      const inner = part.get(key);
+      const type = key === "input_audio" ? "audio/*" : undefined;
+      return { data: inner?.get(holder) ?? inner, name: inner?.get("filename")?.string, type };
+    },
+    asText,
+    around: object({ ...MARKERS, [key]: (node, reader) => node.string ?? members(node, reader) }),
+  });
+}
 
 function contentOf(text: RequestShape): RequestShape {
   const parts = {
-    image_url: imagePart,
-    input_audio: unread("input_audio", "data format"),
-    video_url: unread("video_url", "url"),
-    audio_url: unread("audio_url", "url"),
-    file: filePart,
+    image_url: filePart("image_url", "url", "detail"),
+    input_audio: filePart("input_audio", "data", "format"),
+    video_url: filePart("video_url", "url"),
+    audio_url: filePart("audio_url", "url"),
+    file: filePart("file", "file_data", "file_id"),
   };
   return list(variants("type", parts, object({ ...MARKERS, text })), text);
 }

@@ -5,9 +5,10 @@ import { unreadableMedia } from "../../read/media.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
+import { attachment } from "../attachment.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
 
@@ -16,10 +17,16 @@ const unread = object<Reader>({
   ...all(structural, "image_url file_id file_data file_url audio_url video_url detail"),
   input_audio: object(all(structural, "data format")),
 });
-const binary = media((text) => ({ type: "input_text", text }), unread);
-const textFile = object<Reader>({ ...MARKERS, ...all(structural, "file_data file_id") });
-const file: RequestShape = (node, reader) =>
-  (reader.attachment(node.get("file_data")) ? textFile : binary)(node, reader);
+const file = attachment({
+  file(part) {
+    const audio = part.get("input_audio")?.get("data");
+    const inline = ["file_data", "image_url", "file_url", "audio_url", "video_url"].map((key) => part.get(key));
+    const data = audio ?? inline.find((node) => node?.kind === "string");
+    return { data, name: part.get("filename")?.string, type: audio && "audio/*" };
+  },
+  asText: (text) => ({ type: "input_text", text }),
+  around: unread,
+});
 
 /** They spell the text as the model wrote it, in bytes that no pattern reads, and the provider has no use for them. */
 const logprobs: RequestShape = (node, reader) => {
@@ -29,7 +36,7 @@ const logprobs: RequestShape = (node, reader) => {
 
 function contentOf(text: RequestShape): RequestShape {
   const annotations = list(object<Reader>(all(structural, "type file_id container_id index start_index end_index")));
-  const parts = { ...all(binary, "input_image input_audio input_video"), input_file: file };
+  const parts = all(file, "input_image input_audio input_video input_file");
   return list(variants("type", parts, object({ ...MARKERS, text, refusal: text, annotations, logprobs })), text);
 }
 
@@ -141,7 +148,7 @@ export const reasoningToRecall = (body: JsonNode): string[] =>
 
 const named = object<Reader>(all(structural, "type name server_label"));
 const reference = object<Reader>({ id: structural });
-const mediaVariable = variants("type", { input_image: binary, input_file: file }, data);
+const mediaVariable = variants("type", all(file, "input_image input_file"), data);
 const variable: RequestShape = (node, reader) => {
   reader.encodedName({ start: node.keyStart, end: node.keyEnd }, jsonString, node.key as string);
   mediaVariable(node, reader);

@@ -8,6 +8,7 @@ import { allowsMedia } from "../../../shared/policy/media.ts";
 import { kindOfSink } from "../../../shared/policy/tools/sinks.ts";
 import { localTool, type Tool, toolOfClass } from "../../../shared/policy/tools/tool.ts";
 import { type Document, jsonDocument } from "../../../shared/read/document.ts";
+import { withFiles } from "../../../shared/read/files.ts";
 import type { ReadingRules } from "../../../shared/read/reader.ts";
 import type { Origin } from "../../../shared/read/types.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
@@ -80,12 +81,13 @@ function forLocalTool(call: CallContext, name: string, part: "arguments" | "resu
 }
 
 /** Filters what does not travel through Weir, for a sink or for a tool that the agent runs itself. */
-export function filter(call: CallContext, bytes: Uint8Array): Message {
+export function filter(call: CallContext, bytes: Uint8Array): Promise<Message> {
   const { value, body } = parseBody(bytes, ["sink", "tool", "part"]);
   const [sink, tool, part] = ["sink", "tool", "part"].map((key) => body.get(key)?.string);
-  if (sink !== undefined && !body.get("tool") && !body.get("part")) return forSink(call, sink, value);
+  if (sink !== undefined && !body.get("tool") && !body.get("part"))
+    return withFiles(call.tenant.id, () => forSink(call, sink, value));
   if (tool !== undefined && !body.get("sink") && (part === "arguments" || part === "result")) {
-    return forLocalTool(call, tool, part, value);
+    return withFiles(call.tenant.id, () => forLocalTool(call, tool, part, value));
   }
   throw new Refusal(
     "invalid_request",
@@ -96,5 +98,5 @@ export function filter(call: CallContext, bytes: Uint8Array): Message {
 /** Turns placeholders into their values, for the end user's screen. */
 export function reveal(call: CallContext, bytes: Uint8Array): Message {
   requireReveal(call, 'Use a key with the right "reveal".');
-  return filtering(call, DISPLAY, read(parseBody(bytes, []).value, "assistant", { media: "allow" }));
+  return filtering(call, DISPLAY, read(parseBody(bytes, []).value, "assistant", { media: "ignore" }));
 }

@@ -7,6 +7,7 @@ import { modelDestination, modelReadingRules } from "../../../shared/protocols/m
 import type { ModelProtocol, Operation } from "../../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../../shared/read/document.ts";
 import { encodeEdited } from "../../../shared/read/encode.ts";
+import { withFiles } from "../../../shared/read/files.ts";
 import { serialize } from "../../../shared/reply/event-stream.ts";
 import { Mentions } from "../../../shared/reply/mentions.ts";
 import { type CallContext, withNames } from "../../pipeline/context.ts";
@@ -76,7 +77,10 @@ async function readCall(
   const sent = forwardedHeaders(request.headers).filter(([name]) => name !== "content-type");
   if (body) sent.push(["content-type", "application/json"]);
   const envelope = readEnvelope(route.target, sent, context);
-  const documents = [...(body ? [readJson(body, operation.request, context)] : []), ...envelope.documents];
+  const documents = [
+    ...(body ? [await withFiles(tenant.id, () => readJson(body, operation.request, context))] : []),
+    ...envelope.documents,
+  ];
   const additions = continued && operation.history ? { continues: true } : undefined;
 
   return {

@@ -1,34 +1,23 @@
 import { embeddedJson } from "../../../shared/base/json/parse.ts";
+import { isMedia, noteOf } from "../../../shared/documents/causes.ts";
+import { CHARSET, declaringUtf8 } from "../../../shared/documents/plain.ts";
 import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
-import { type BodyForm, bodyDocument, claimsText, formOf, hasFields } from "../../../shared/protocols/http/body.ts";
+import { type BodyForm, bodyDocument, formOf, hasFields } from "../../../shared/protocols/http/body.ts";
 import { http } from "../../../shared/protocols/http/http.ts";
-import { textDocument } from "../../../shared/read/document.ts";
-import { WITHHELD_NOTE } from "../../../shared/read/media.ts";
+import { fileDocument, textDocument } from "../../../shared/read/document.ts";
+import { readFile } from "../../../shared/read/files.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { respond } from "../../pipeline/finish.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
-import { textOf } from "../../platform/body.ts";
+import type { Read } from "./boundary.ts";
 import { afterCall, Results } from "./results.ts";
 import { isStream, relayEvents } from "./tool-stream.ts";
 
 const NO_FIELDS_NOTE = "[Weir withheld this result: the policy keeps only some fields, and it is not JSON.]";
 /** An error keeps its wording under a keep-only list, which was written for results. */
 const ERROR_FIELDS = ["$.error", "$.errors", "$.message", "$.code", "$.title", "$.detail"];
-const CHARSET = /;\s*charset\s*=\s*"?([\w-]+)"?/i;
-
-/** The body as text, or nothing if it is media. */
-function decode(bytes: Uint8Array, type: string): string | undefined {
-  if (!claimsText(type)) return formOf(type) === "text" || bytes.length === 0 ? textOf(bytes) : undefined;
-  let text: string;
-  try {
-    text = new TextDecoder(CHARSET.exec(type)?.[1] ?? "utf-8").decode(bytes);
-  } catch {
-    return undefined;
-  }
-  return text.includes("\0") ? undefined : text;
-}
 
 function forErrors(tool: Tool): Tool {
   const { keep } = tool.result;
@@ -46,31 +35,38 @@ export async function wholeReply(
   const { ok, status } = response;
   const results = new Results(call, route);
   const type = response.headers.get("content-type") ?? "";
-  const text = decode(bytes, type);
+  const content = await readFile(call.tenant.id, { bytes, type }, "show");
+  const text = content.kind === "text" ? content.text.replace(/^\ufeff/, "") : undefined;
   // Proxies and frameworks label their plain error pages as JSON.
   const lenient = !ok || !call.mode.isStrict;
   const form: BodyForm = lenient && formOf(type) === "json" && !embeddedJson(text ?? "") ? "text" : formOf(type);
-  const lacksFields = ok && tool.result.keep && text && call.mode.isStrict && !hasFields(form, text);
+  const isFieldless = content.kind === "document" || (text && !hasFields(form, text));
+  const lacksFields = ok && tool.result.keep && call.mode.isStrict && isFieldless;
 
   if (text !== undefined && !lacksFields) {
     const { headers, body } = await results.reply(ok ? tool : forErrors(tool), response.headers, (rules) =>
       bodyDocument(form, text, "tool", rules),
     );
     if (CHARSET.test(type)) headers.set("content-type", results.opaque(type).replace(CHARSET, "; charset=utf-8"));
-    return respond(call, body ? new TextEncoder().encode(body) : null, status, headers);
+    else if (content.kind === "text" && content.transcoded) {
+      headers.set("content-type", `${results.opaque(type) || "text/plain"}; charset=utf-8`);
+    }
+    return respond(call, body ? new TextEncoder().encode(declaringUtf8(body)) : null, status, headers);
   }
-  const { headers } = await results.reply(tool, response.headers);
-  if (
-    !call.mode.isStrict ||
-    (!lacksFields && !claimsText(type) && allowsMedia(call.tenant.policy.settings, route.name))
-  ) {
-    call.recorder.count("unscanned");
+  const read: Read | undefined =
+    content.kind === "document" && !lacksFields ? (rules) => fileDocument(content, "tool", rules) : undefined;
+  const { headers, body } = await results.reply(tool, response.headers, read);
+  const cause = content.kind === "unreadable" ? content.cause : "fields";
+  const mayPass = cause !== "fields" && isMedia(cause) && allowsMedia(call.tenant.policy.settings, route.name);
+  if (!call.mode.isStrict || mayPass) {
+    if (!read) call.recorder.count("unscanned");
     return respond(call, results.media(bytes), status, headers);
   }
-  call.recorder.count("withheld");
   headers.set("content-type", "text/plain; charset=utf-8");
   headers.delete("content-disposition");
-  return respond(call, lacksFields ? NO_FIELDS_NOTE : WITHHELD_NOTE, status, headers);
+  if (read) return respond(call, body as string, status, headers);
+  call.recorder.withheld(cause);
+  return respond(call, cause === "fields" ? NO_FIELDS_NOTE : noteOf(cause), status, headers);
 }
 
 /** Runs `relay` on the upstream's response. Whatever goes wrong, the call is ended and nothing of it is passed on. */

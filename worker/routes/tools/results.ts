@@ -4,6 +4,7 @@ import { type CompiledPolicy, credentialValues } from "../../../shared/policy/co
 import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import { type Document, documentOf } from "../../../shared/read/document.ts";
+import { withFiles } from "../../../shared/read/files.ts";
 import {
   type HeaderList,
   joinHeaders,
@@ -88,10 +89,12 @@ export class Results {
   async #decide(tool: Tool, reads: Read[]): Promise<string[]> {
     const call = this.#call;
     const media = allowsMedia(call.tenant.policy.settings, this.#route.name) ? "allow" : undefined;
-    const documents = reads.map((read): Document => read({ media, payload: tool.result }));
+    const documents = await withFiles(call.tenant.id, () =>
+      reads.map((read): Document => read({ media, payload: tool.result })),
+    );
     const cleared = await discloseOrThrow(call, { destination: tool.agent, documents });
     const { detector } = call.tenant.policy;
-    const texts = call.mode.results(cleared, () => reads.map((read) => read({ media })), detector);
+    const texts = call.mode.results(cleared, () => reads.map((read) => read({ media: "ignore" })), detector);
     return texts.map((text) => this.opaque(text));
   }
 }

@@ -1,0 +1,43 @@
+import { Refusal } from "../base/refusal.ts";
+import { unreadable } from "./causes.ts";
+import { bufferOf, type Format, formatOf, headOf } from "./format.ts";
+import { requireWithin } from "./limits.ts";
+import { readMail } from "./mail.ts";
+import { readOffice } from "./office/office.ts";
+import { readPdf } from "./pdf/pdf.ts";
+import { readPlain } from "./plain.ts";
+import type { Content, Extraction, InputFile, Purpose } from "./types.ts";
+
+/** Office's container from before 2007. It also wraps a newer file that has a password. */
+const readCompound = ({ bytes }: InputFile): Content =>
+  unreadable(bufferOf(bytes).includes("EncryptedPackage", 0, "utf16le") ? "locked" : "media");
+
+const READERS: Readonly<Record<Format, (file: InputFile, extraction: Extraction) => Content | Promise<Content>>> = {
+  pdf: readPdf,
+  zip: readOffice,
+  compound: readCompound,
+  mail: readMail,
+  plain: readPlain,
+};
+
+/** Reads any file. Each format's library is loaded when it is first needed. Throws a refusal past a limit. */
+export function extract(outermost: InputFile, purpose: Purpose): Promise<Content> {
+  const spent = { pages: 0, unpackedBytes: 0, parts: 0 };
+  const spend: Extraction["spend"] = (what, amount) => {
+    spent[what] += amount;
+    requireWithin(what, spent[what]);
+  };
+  async function read(file: InputFile, depth: number): Promise<Content> {
+    requireWithin("depth", depth);
+    spend("parts", 1);
+    const extraction: Extraction = { purpose, spend, inner: (inner) => read(inner, depth + 1) };
+    try {
+      return await READERS[formatOf(headOf(file.bytes), file)](file, extraction);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      // The libraries' errors quote the file, so only the cause is passed on.
+      return unreadable("damaged");
+    }
+  }
+  return read(outermost, 0);
+}

@@ -1,0 +1,72 @@
+import type { XmlPart } from "./xml.ts";
+
+/** Shows a cell's number. */
+export type NumberFormat = (value: number) => string;
+
+const DAY_MS = 86_400_000;
+/** The day that Excel counts from, and that which old workbooks from a Mac do. */
+const EPOCHS = { 1900: Date.UTC(1899, 11, 30), 1904: Date.UTC(1904, 0, 1) };
+const LAST_DAY = 2_958_465;
+/** Formats that a file refers to by number alone. Only their kind matters here. */
+const BUILT_IN: [first: number, last: number, code: string][] = [
+  [9, 10, "0%"],
+  [14, 17, "y"],
+  [18, 21, "h"],
+  [22, 22, "y h"],
+  [27, 31, "y"],
+  [32, 35, "h"],
+  [36, 36, "y"],
+  [45, 47, "h"],
+  [50, 58, "y"],
+];
+
+/** Excel keeps 15 digits, and stores 0.3 as 0.30000000000000004. */
+export const plainNumber: NumberFormat = (value) =>
+  `${Number.isInteger(value) ? value : Number(value.toPrecision(15))}`;
+
+/** A phone, a postcode or an id that is stored as a number: `000-00-0000` shows 78051120 as 078-05-1120. */
+function masked(mask: string, value: number): string {
+  const digits = [...`${value}`];
+  const filled = [...mask]
+    .reverse()
+    .map((mark) => (mark === "0" || mark === "#" ? (digits.pop() ?? mark.replace("#", "")) : mark));
+  return digits.join("") + filled.reverse().join("");
+}
+
+function formatOf(code: string, epoch: number): NumberFormat {
+  const bare = code.replace(/"[^"]*"|\\.|\[[^\]]*\]|[_*]./g, "");
+  const [hasDay, hasTime] = [/[dy]|mmm/i.test(bare), /[hs]/i.test(bare)];
+  if (/\[[hms]+\]/i.test(code) || /general/i.test(bare)) return plainNumber;
+  if (hasDay || hasTime) {
+    return (value) => {
+      if (value < 0 || value > LAST_DAY) return plainNumber(value);
+      const iso = new Date(epoch + Math.round((value * DAY_MS) / 1000) * 1000).toISOString();
+      return iso.slice(hasDay ? 0 : 11, hasTime ? 19 : 10).replace("T", " ");
+    };
+  }
+  if (bare.includes("%")) return (value) => `${plainNumber(value * 100)}%`;
+  // A phone's format has a section for short numbers first.
+  const mask = (code.startsWith("[<") ? code.slice(code.lastIndexOf(";") + 1) : code).replace(/[\\"]/g, "");
+  if (!/^[0#() +-]{4,}$/.test(mask)) return plainNumber;
+  return (value) => (Number.isSafeInteger(value) && value >= 0 ? masked(mask, value) : plainNumber(value));
+}
+
+/** The format of each style of cell. Dates are shown as 2031-04-05 in any locale, and no number is rounded. */
+export function numberFormats(styles: XmlPart | undefined, countsFrom1904: boolean): NumberFormat[] {
+  const epoch = EPOCHS[countsFrom1904 ? 1904 : 1900];
+  const codes = new Map<number, string>();
+  const formats: NumberFormat[] = [];
+  styles?.walk({
+    open(element) {
+      const { name, parent } = element;
+      if (parent?.name !== "numFmts" && parent?.name !== "cellXfs") return;
+      const id = Number(styles.attribute(element, "numFmtId")?.text ?? 0);
+      if (name === "numFmt") codes.set(id, styles.attribute(element, "formatCode")?.text.slice(0, 255) ?? "");
+      else
+        formats.push(
+          formatOf(codes.get(id) ?? BUILT_IN.find(([first, last]) => id >= first && id <= last)?.[2] ?? "", epoch),
+        );
+    },
+  });
+  return formats;
+}

@@ -1,0 +1,31 @@
+import { escapeUTF8 } from "entities/escape";
+import type { Transcript } from "../transcript.ts";
+import type { Slot } from "./xml.ts";
+
+const MAX_NAME_CHARS = 31;
+
+/** A sheet's name cannot hold brackets, nor be long. One that would not fit is made from its place in the file. */
+function fitName(text: string, { start }: Slot): string {
+  const name = text.replace(/[[\]:*?/\\']/g, "");
+  return name === "" || name.length > MAX_NAME_CHARS ? `Sheet ${start}` : name;
+}
+
+export function writeSheetName(out: Transcript, name: Slot, isHidden = false): void {
+  name.fit = (text) => fitName(text, name);
+  name.namesSheet = true;
+  out.section();
+  out.line(isHidden ? "## Hidden sheet: " : "## Sheet: ", name);
+}
+
+const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Makes formulas, charts and pivot tables follow a sheet that has a new name: `'Old name'!A1`, `Old!A1`, `[$Old.A1]`. */
+export function followSheet(xml: string, from: string, to: string): string {
+  const name = literally(escapeUTF8(from)).replaceAll("&apos;", "(?:'|&apos;){1,2}");
+  const quoted = `(?:'|&apos;)${name}(?:'|&apos;)(?=[!.:])`;
+  const bare = `(?<![\\p{L}\\p{N}_])${name}(?=[!.]\\$?[A-Z]{1,3}\\$?[\\d:]|!\\$?\\d)`;
+  const written = escapeUTF8(to);
+  return xml
+    .replace(new RegExp(`${quoted}|${bare}`, "gu"), () => `&apos;${written}&apos;`)
+    .replace(new RegExp(`(?<=[ :](?:sheet|name)=")${name}(?=")`, "gu"), () => written);
+}

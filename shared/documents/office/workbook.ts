@@ -1,0 +1,156 @@
+import type { Edit } from "../../base/text.ts";
+import { type Cell, placeCell, Table } from "../table.ts";
+import type { Run, Transcript } from "../transcript.ts";
+import type { Archive } from "./archive.ts";
+import type { Margins } from "./margins.ts";
+import { type NumberFormat, numberFormats, plainNumber } from "./numbers.ts";
+import { writeSheetName } from "./sheet-names.ts";
+import type { Element, Slot, XmlPart } from "./xml.ts";
+
+const WORKBOOK = "xl/workbook.xml";
+/** In a print header: the left, centre and right thirds, fonts, sizes, colours, and fields like the page number. */
+const HEADER_CODE = /&amp;(?:(?:"|&quot;).*?(?:"|&quot;)|K[\dA-F+-]{6}|\d+|[A-Z])/g;
+
+/** `C7` is in column 2. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) > 64; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
+  return column - 1;
+}
+
+/** A placeholder is no number, so its cell comes to hold a string. */
+function asString({ attributes, nameEnd }: Element): Edit[] {
+  const type = attributes.find(({ name }) => name === "t");
+  return [
+    type ? { start: type.start, end: type.end, text: "str" } : { start: nameEnd, end: nameEnd, text: ' t="str"' },
+  ];
+}
+
+const isCellText = (element: Element | undefined): boolean => element?.name === "t" && element.parent?.name !== "rPh";
+
+/** Reads the sheets of an Excel file, hidden ones too. */
+export class Workbook {
+  readonly #archive: Archive;
+  readonly #out: Transcript;
+  readonly #margins: Margins;
+  /** Cells refer to these by number. */
+  readonly #strings: Slot[][] = [];
+  readonly #used = new Set<number>();
+  #formats: NumberFormat[] = [];
+
+  constructor(archive: Archive, out: Transcript, margins: Margins) {
+    this.#archive = archive;
+    this.#out = out;
+    this.#margins = margins;
+  }
+
+  /** `readRelated` is called after each sheet, for its comments and drawings. */
+  read(readRelated: (sheet: string) => void): void {
+    const [archive, margins] = [this.#archive, this.#margins];
+    const targets = archive.relationships(WORKBOOK);
+    const named = (pattern: RegExp): XmlPart | undefined =>
+      archive.takeXml([...targets.values()].find((name) => pattern.test(name)) ?? "");
+    const book = archive.takeXml(WORKBOOK) as XmlPart;
+    const sheets: Element[] = [];
+    let countsFrom1904 = false;
+    book.walk({
+      open(element) {
+        margins.attributes(book, element);
+        if (element.name === "sheet") sheets.push(element);
+        countsFrom1904 ||= /^(?:1|true)$/.test(book.attribute(element, "date1904")?.text ?? "");
+      },
+      text: (slot, parent) => margins.text(book, slot, parent),
+    });
+    this.#formats = numberFormats(named(/styles\.xml$/i), countsFrom1904);
+    this.#readStrings(named(/sharedStrings\.xml$/i));
+    for (const sheet of sheets) {
+      const [name, state, id] = ["name", "state", "id"].map((key) => book.attribute(sheet, key));
+      const part = archive.takeXml(targets.get(id?.text ?? "") ?? "");
+      if (name) writeSheetName(this.#out, name, /hidden/i.test(state?.text ?? ""));
+      if (!part) continue;
+      this.#readSheet(part);
+      readRelated(part.name);
+    }
+    for (const [index, string] of this.#strings.entries()) if (!this.#used.has(index)) margins.unseen(string);
+  }
+
+  #readStrings(part: XmlPart | undefined): void {
+    let runs: Slot[] = [];
+    part?.walk({
+      text: (slot, parent) => {
+        if (isCellText(parent)) runs.push(slot);
+        else this.#other(part, slot, parent);
+      },
+      close: ({ name }) => {
+        if (name !== "si") return;
+        this.#strings.push(runs.slice());
+        runs = [];
+      },
+    });
+  }
+
+  #other(part: XmlPart, slot: Slot, parent: Element | undefined): void {
+    // The reading of a Japanese name gives it away, and is not found as one.
+    if (parent?.parent?.name === "rPh") this.#margins.cleared.push(slot);
+    else this.#margins.text(part, slot, parent);
+  }
+
+  #readSheet(part: XmlPart): void {
+    const table = new Table(this.#out);
+    const printed: Run[][] = [];
+    let cells: Cell[] = [];
+    let cell: Run[] = [];
+    let [column, row, lastFilledRow] = [-1, 0, 0];
+    part.walk({
+      open: (element) => {
+        if (element.name === "c") column = Math.max(column + 1, columnOf(part.attribute(element, "r")?.text ?? ""));
+        else if (element.name === "row") [column, row] = [-1, Number(part.attribute(element, "r")?.text ?? row + 1)];
+        else this.#margins.attributes(part, element);
+      },
+      text: (slot, parent) => {
+        if (parent?.name === "v" && parent.parent) cell = this.#valueOf(part, parent.parent, slot);
+        else if (isCellText(parent)) cell.push(slot);
+        else if (parent?.parent?.name === "headerFooter") printed.push(printedRuns(part, slot, parent.name));
+        else this.#other(part, slot, parent);
+      },
+      close: ({ name }) => {
+        if (name === "c" && cell.length > 0) {
+          placeCell(cells, column, cell);
+          cell = [];
+        } else if (name === "row" && cells.length > 0) {
+          table.row(cells, row > lastFilledRow + 1);
+          [cells, lastFilledRow] = [[], row];
+        }
+      },
+    });
+    table.end();
+    for (const line of printed) this.#out.lineOf(line);
+  }
+
+  #valueOf(part: XmlPart, cell: Element, slot: Slot): Run[] {
+    const type = part.attribute(cell, "t")?.text ?? "n";
+    if (type === "b") return [slot.text === "1" ? "TRUE" : "FALSE"];
+    if (type === "s") {
+      this.#used.add(Number(slot.text));
+      return this.#strings[Number(slot.text)]?.slice() ?? [];
+    }
+    const value = type === "n" ? Number(slot.text) : Number.NaN;
+    // A longer number would lose digits.
+    if (!Number.isNaN(value) && !/^\d{16,}$/.test(slot.text)) {
+      slot.text = (this.#formats[Number(part.attribute(cell, "s")?.text ?? 0)] ?? plainNumber)(value);
+    }
+    slot.forces = () => asString(cell);
+    return [slot];
+  }
+}
+
+/** A print header or footer, without its codes. */
+function printedRuns(part: XmlPart, { start, end }: Slot, name: string): Run[] {
+  const runs: Run[] = [name.endsWith("Header") ? "Header: " : "Footer: "];
+  let from = start;
+  for (const { 0: code, index } of part.xml.slice(start, end).matchAll(HEADER_CODE)) {
+    runs.push(part.slot({ start: from, end: start + index }), /;[LCRPNDTFAZ]$/.test(code) ? " " : "");
+    from = start + index + code.length;
+  }
+  return [...runs, part.slot({ start: from, end })];
+}

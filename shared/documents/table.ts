@@ -1,0 +1,101 @@
+import { asLabel } from "../detect/context/labels.ts";
+import { Header } from "../detect/records/header.ts";
+import { requireWithin } from "./limits.ts";
+import { type Run, type Transcript, textOf } from "./transcript.ts";
+
+export type Cell = readonly Run[];
+
+interface Row {
+  cells: Cell[];
+  afterGap: boolean;
+}
+
+export const EMPTY_CELL: Cell = [];
+
+/** Puts a cell in its column, and fills those before it. */
+export function placeCell(cells: Cell[], column: number, cell: Cell): void {
+  requireWithin("columns", column + 1);
+  while (cells.length < column) cells.push(EMPTY_CELL);
+  cells.push(cell);
+}
+
+const BREAKS_ROW = /[|\r\n\t]/g;
+const inCell = (text: string): string => text.replace(BREAKS_ROW, (character) => (character === "|" ? "¦" : " "));
+const namesOf = ({ cells }: Row): string[] => cells.map((cell) => inCell(textOf(cell)).trim());
+
+/** Whether a row reads `Name | Ana Ruiz`, as in a form, and so is no header. */
+function isSideways(names: string[], next: Row | undefined): boolean {
+  const [label, value] = names.filter(Boolean);
+  if (value === undefined || !asLabel(label) || asLabel(value)) return false;
+  return !next || /[:：]$/.test(label) || /@|\d{5}/.test(value) || Boolean(asLabel(namesOf(next).find(Boolean) ?? ""));
+}
+
+/**
+ * Writes rows as a Markdown table, in which the detectors take the header's cells for labels. A sheet may have titles above
+ * its header, and several tables below each other.
+ */
+export class Table {
+  readonly #out: Transcript;
+  /** What a row is depends on the one after it. */
+  #held: Row | undefined;
+  #width = 0;
+  #hasLabels = false;
+  /** The labels of a header that the detectors would not take for one, as when it has a long question among its cells. */
+  #fields: (string | undefined)[] = [];
+
+  constructor(out: Transcript) {
+    this.#out = out;
+  }
+
+  /** `cells` ends with one that is not empty. */
+  row(cells: Cell[], afterGap = false): void {
+    const row = { cells, afterGap };
+    if (this.#held) this.#take(this.#held, row);
+    this.#held = row;
+  }
+
+  end(): void {
+    if (this.#held) this.#take(this.#held, undefined);
+    this.#out.gap();
+  }
+
+  #take(row: Row, next: Row | undefined): void {
+    const { cells, afterGap } = row;
+    if (this.#hasLabels && !afterGap && cells.length <= this.#width) {
+      this.#write(cells, this.#fields);
+      return;
+    }
+    const names = namesOf(row);
+    const labels = names.map(asLabel);
+    const labelsAny = labels.some(Boolean);
+    const isData = names.some((name) => /\S@\S|\d{5}/.test(name));
+    if (labelsAny && !this.#hasLabels && (isData || isSideways(names, next))) {
+      const fields = labels.map((own, index) => (own ? undefined : labels[index - 1]));
+      this.#write(cells, fields);
+    } else if (labelsAny && !isData) this.#start(cells, names, labels);
+    else if (this.#width > 0) this.#write(cells, this.#fields);
+    else if (names.filter(Boolean).length > 1) this.#start(cells, names, labels);
+    else this.#out.lineOf(cells.flat());
+  }
+
+  #start(cells: Cell[], names: string[], labels: (string | undefined)[]): void {
+    this.#width = cells.length;
+    this.#hasLabels = labels.some(Boolean);
+    this.#fields = Header.of(names) && !names.some((name) => /[:={}]/.test(name)) ? [] : labels;
+    this.#out.gap();
+    this.#write(cells, []);
+    this.#out.line(`|${" --- |".repeat(cells.length)}`);
+  }
+
+  #write(cells: Cell[], fields: readonly (string | undefined)[]): void {
+    const runs: Run[] = ["|"];
+    for (let column = 0; column < Math.max(cells.length, this.#width); column++) {
+      const [cell = EMPTY_CELL, field] = [cells[column], fields[column]];
+      runs.push(" ");
+      if (field && cell.length > 0) runs.push({ field, runs: cell });
+      else for (const run of cell) runs.push(run);
+      runs.push(" |");
+    }
+    this.#out.lineOf(runs, inCell);
+  }
+}
