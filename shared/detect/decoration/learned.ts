@@ -19,3 +19,11 @@ export function learnMargin(head: string, content: string): RegExp | undefined {
   );
   return new RegExp(`^${pattern}`);
 }
+
+/** A tab, and the start of a year. */
+export const STEP_END = "\t20";
+const JOB_MARGIN = /^[^\t]{1,120}\t[^\t]{1,120}\t\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z /;
+
+/** `gh run view --log` starts each line with a job, a step and a time. Those may be any words, so the line above must tell. */
+export const learnJobMargin = (head: string): RegExp | undefined =>
+  head.includes(STEP_END) && JOB_MARGIN.test(head) ? JOB_MARGIN : undefined;

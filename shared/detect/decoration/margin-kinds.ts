@@ -33,6 +33,10 @@ const TIME = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ])?${CLOCK}(?:Z| ?[+-]\d\d:?\
 export const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)";
 const LEVEL = "(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL|LOG)";
 
+/** What a monorepo's task runner puts after a package's name. Any other word there may be a label. */
+export const TASK =
+  "(?:dev|build|test|lint|start|serve|seed|migrate|deploy|e2e|db)(?:[:-](?:dev|prod|watch|unit|e2e|seed|migrate))?";
+
 const isKeyLine = (content: string): boolean => /^(?:-----BEGIN|[\w+/=]{16,}\r?$)/.test(content);
 const numberOf = (match: RegExpExecArray | undefined): number => Number(match?.groups?.number);
 const follows = (match: RegExpExecArray, above: RegExpExecArray | undefined): boolean =>
@@ -112,10 +116,20 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
   {
     name: "service",
     first: /[a-z[]/,
-    pattern: /^(?<words>[a-z][\w.-]{0,60}[-_]\d{1,3}) {1,30}\| /,
+    pattern: /^(?<words>[a-z][\w.-]{0,60}[-_.]\d{1,3}) {1,30}\| /,
     fits: isNoColumn("service", /\|/),
   },
   { name: "service", first: /[a-z[]/, pattern: /^\[(?<words>pod\/[\w./-]{1,120})\] / },
+  // Turborepo and pnpm, concurrently, and Docker's builder.
+  {
+    name: "task",
+    first: /[a-z@]/,
+    pattern: new RegExp(
+      String.raw`^(?<words>[\w@.-]{1,40}(?:(?:/[\w.-]{1,40}){0,3}:|(?:/[\w.-]{1,40}){1,3} ))${TASK}: `,
+    ),
+  },
+  { name: "task", first: /\[/, pattern: /^\[(?:\d{1,2}|api|app|web|server|client|worker|dev|backend|frontend)\] / },
+  { name: "task", first: /#/, pattern: /^#\d{1,3} \d{1,4}\.\d{1,3} / },
   {
     name: "syslog",
     first: /[JFMASOND]/,
@@ -141,8 +155,10 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
   },
   {
     name: "logger",
-    first: /[-s]/,
-    pattern: new RegExp(String.raw`^(?:(?:- (?<words>[\w.]{1,60}) )?- ${LEVEL} - |std(?:out|err) [FP] )`),
+    first: /[-sa]/,
+    pattern: new RegExp(
+      String.raw`^(?:(?:- (?<words>[\w.]{1,60}) )?- ${LEVEL} - |std(?:out|err) [FP] |app\[[\w.]{1,30}\]: )`,
+    ),
     fits: (_match, _rest, _above, { margins }) => margins.time !== undefined,
   },
   { name: "quote", first: /[<>]/, pattern: /^(?:> ?){1,6}(?<= )|^< / },

@@ -1,6 +1,6 @@
 import { CharClass } from "../char-class.ts";
-import { ARMOUR, learnMargin } from "./learned.ts";
-import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk } from "./margin-kinds.ts";
+import { ARMOUR, learnJobMargin, learnMargin, STEP_END } from "./learned.ts";
+import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk, TASK } from "./margin-kinds.ts";
 import { TextBuilder } from "./replacer.ts";
 import { SourceMap } from "./source-map.ts";
 
@@ -11,14 +11,14 @@ const SPACE = 32;
 const NO_MARGINS: Line["margins"] = {};
 
 /** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
-const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@][\w./~@+-]{0,300}(?:[:-]\S|\.\w{1,20}[:-]|[_-]\d{1,3} +\|)|id_|std(?:out|err) [FP] |[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? |\.env`;
+const MAY_HAVE_MARGIN = String.raw`[-+<>^[]| \[|@@|\*\*\*|[ \t]{0,24}(?:\d|[#;*] |//)|[\w./~@][\w./~@+-]{0,300}(?:[:-]\S|\.\w{1,20}[:-]|[_.-]\d{1,3} +\|| ${TASK}: )|#\d|app\[|id_|std(?:out|err) [FP] |[\da-f]{7}|${MONTH} |[A-Z]{3,8}:? |\.env`;
 const NEXT_MARGIN = new RegExp(`\\n(?:${MAY_HAVE_MARGIN})`, "g");
 const HAS_MARGIN = new RegExp(`^(?:${MAY_HAVE_MARGIN})`);
 /** The start of a line that more text could still turn into a margin: its first word, or a margin of several words. */
 const FIRST_WORD = /^[ \t]*[!-~]*$/;
 const BEYOND_WORD = new CharClass(/[^!-~]/);
 const UNDECIDED = new RegExp(
-  String.raw`^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_]\d{1,3}) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
+  String.raw`^ *(?:\d{1,7}|--|[a-z][\w.-]*[-_.]\d{1,3}|#\d{1,3}|[\w@.-]+/[\w./-]+) +[!-~]*$|^\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:)|^\^?[\da-f]{7,40}\s|^${MONTH} (?:[ \d]|$)`,
 );
 /** The line under a table's header, which does not come between it and the rows. */
 const RULER = /^[-+\u2500-\u257f][-=+| \u2500-\u257f]{2,}\r?$/;
@@ -64,10 +64,11 @@ export class Margins {
   #read = 0;
   /** Whether `#head` is held because the word after its margins is not over. */
   #inFirstWord = false;
-  /** The margin that the lines of a key have. */
+  /** The margin that the lines of a key or of a job's log have. */
   #learned: RegExp | undefined;
-  /** In the text that is being read: where the next key starts, and the next line that may have a margin. */
+  /** In the text that is being read: where the next key and the next log of a job start, and the next line that may have a margin. */
   #armour = -1;
+  #job = -1;
   #next = -1;
 
   constructor(onWords?: WordsListener) {
@@ -88,7 +89,7 @@ export class Margins {
     const text = this.#decided ? piece : this.#head + piece;
     const base = this.#read + piece.length - text.length;
     this.#read += piece.length;
-    this.#armour = this.#next = -1;
+    this.#armour = this.#job = this.#next = -1;
     let output: TextBuilder | undefined;
     let copied = 0;
     let end = text.length;
@@ -125,14 +126,16 @@ export class Margins {
         ? undefined
         : (learnMargin(this.#head, margins.file ? this.#head : content) ?? this.#learned);
     }
+    this.#learned ??= learnJobMargin(this.#head);
     this.#head = "";
     this.#decided = undefined;
     if (length > 0 || this.#learned || startsHunk(this.#above.content)) return lineEnd + 1;
     if (!text.includes("\n", lineEnd + 1)) return lineEnd + 1;
     NEXT_MARGIN.lastIndex = lineEnd;
     if (this.#armour < lineEnd) this.#armour = text.indexOf(ARMOUR, lineEnd) + 1 || text.length;
+    if (this.#job < lineEnd) this.#job = text.indexOf(STEP_END, lineEnd) + 1 || text.length;
     if (this.#next <= lineEnd) this.#next = NEXT_MARGIN.exec(text)?.index ?? text.lastIndexOf("\n");
-    const next = Math.min(this.#next, this.#armour);
+    const next = Math.min(this.#next, this.#armour, this.#job);
     return (next > lineEnd ? text.lastIndexOf("\n", next - 1) : lineEnd) + 1;
   }
 

@@ -14,7 +14,7 @@ import {
   isToken,
   isWordPassword,
 } from "./values.ts";
-import { countDigits, isGenerated, isScrambled, splitWords, wordSet } from "./words.ts";
+import { countDigits, isGenerated, isJumble, isScrambled, splitWords, wordSet } from "./words.ts";
 
 const MIN_LONG_TOKEN_CHARS = 16;
 const MIN_STRETCH_CHARS = 12;
@@ -90,6 +90,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "default-password": (value) => isOptionPassword(value) && !/^[\d:-]{1,5}$/.test(value),
   "generated-password": isOddPassword,
   generated: (value) => isGenerated(value) && !isExpression(value),
+  jumble: isJumble,
   "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,

@@ -3,6 +3,8 @@ import { countDigits, isScrambled, readsAsWords } from "./words.ts";
 /** Code between the end of one string and the start of the next, or a call in backticks. */
 const QUOTED_CODE =
   /^(?:\. ?\$|\+ )[A-Za-z_][\w$.>-]*[[(]?$|^\+[a-z_.]+[[(]$|^[+.%] ?[\w$.()[\]]+ ?[+.]$|^\.\w+\(|^[A-Za-z_.]+\(\)$/;
+/** A piece of a regular expression: a range of codes, or a group of anything. */
+const REGEX_PIECE = /\\x[\da-f]{2}-\\x|\(\.[*+]\??\)/i;
 /** A variable followed by a member, call, index, type argument or operator. */
 const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]|::|->|[:=]|\?$)/;
 /** Minified code looks as scrambled as a password, but for its short names and commas. */
@@ -33,7 +35,9 @@ const TECHNICAL_TERMS = [
 
 export const isTechnicalTerm = (value: string): boolean => TECHNICAL_TERMS.some((term) => term.test(value));
 
-export const isQuotedCode = (value: string): boolean => QUOTED_CODE.test(value);
+export const isRegexPiece = (value: string): boolean => REGEX_PIECE.test(value);
+
+export const isQuotedCode = (value: string): boolean => QUOTED_CODE.test(value) || isRegexPiece(value);
 
 export function isExpression(value: string): boolean {
   if (TYPE_PATH.test(value) || MINIFIED_CALL.test(value) || CALL.test(value) || CREDENTIAL_VARIABLE.test(value))

@@ -1,4 +1,4 @@
-import { isExpression, isName, isQuotedCode, isTechnicalTerm } from "./code.ts";
+import { isExpression, isName, isQuotedCode, isRegexPiece, isTechnicalTerm } from "./code.ts";
 import { isDummy, isLabel, isStandIn } from "./stand-ins.ts";
 import { countDigits, isScrambled, readsAsName, readsAsWords, splitWords, wordSet } from "./words.ts";
 
@@ -81,7 +81,7 @@ export const isStatedWordPassword = (value: string): boolean =>
 /** A literal under a name that says token or key. Such names hold many other things, so most words do not count. */
 export function isKey(value: string): boolean {
   if (value.length < MIN_KEY_CHARS || /[^!-~]/.test(value) || isTechnicalTerm(value)) return false;
-  if (isStandIn(value) || LOCATION.test(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
+  if (isStandIn(value) || LOCATION.test(value) || isRegexPiece(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
   const digits = countDigits(value);
   if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;
   if (digits >= 3 || CHOSEN_KEY.test(value)) return true;

@@ -82,3 +82,22 @@ export const isGenerated = (text: string): boolean =>
   !/\s|\.\.\.|\*{3}|\..*\./.test(text) &&
   !BRACKETED_NAME.test(text) &&
   (isScrambled(text) || isStrewn(text));
+
+/** Wholly a variable, a placeholder or a format, where random characters would leave something over. */
+const TEMPLATE =
+  /^[$#%@]?[({<[]+[\w.:-]+[)}>\]]+[a-z]?$|[$#]\{\w|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED|\*{3}|:\/\//;
+
+/** `z.string().min(8)`, `row[3]` */
+const CALLS = /^[&*!]?[\w$.:>-]+(?:[([][\w$.,]*[)\]][\w.?]*)+;?$/;
+
+/**
+ * For where a sentence has said that a password comes, so that code is not expected: it has symbols, changes kind of
+ * character every three at least, and is not mostly words.
+ */
+export function isJumble(text: string): boolean {
+  if (!/[^\w.,:/-]/.test(text) || !/[A-Za-z].*[A-Za-z]/.test(text) || TEMPLATE.test(text) || CALLS.test(text))
+    return false;
+  const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|./g) ?? [];
+  const spoken = runs.filter((run) => /^[A-Za-z]{4}/.test(run) && isWord(run.toLowerCase()));
+  return runs.length * 3 >= text.length && spoken.join("").length * 2 < text.length;
+}
