@@ -1,6 +1,7 @@
 import { Refusal, type RefusalCode } from "../base/refusal.ts";
 import { createDetector, DETECTOR_BYTES } from "../detect/detector.ts";
 import type { DetectionOptions, Detector } from "../detect/types.ts";
+import { accessKeyIn } from "./aws.ts";
 import { typesOf } from "./cross-check.ts";
 import { isToolProtocol } from "./protocol-names.ts";
 import { secretsIn } from "./renewing-credential.ts";
@@ -27,16 +28,17 @@ export function credentialNames(policy: Policy): string[] {
 /** A shorter credential would be found inside ordinary words. */
 const MIN_CREDENTIAL_LENGTH = 6;
 
-/** The stored values, and for basic authentication also the pair that is sent and the password in it. */
+/** The stored values, the parts of a key for AWS, and for basic authentication the pair that is sent and its password. */
 export function credentialValues(policy: Policy, credentials: ReadonlyMap<string, string>): string[] {
-  const basic = Object.values(policy.upstreams).flatMap(({ credential }) => {
+  const derived = Object.values(policy.upstreams).flatMap(({ credential }) => {
     const value = credential && credentials.get(credential.name);
     if (!value) return [];
+    if (credential.as === "sigv4") return Object.values(accessKeyIn(value) ?? {}).flatMap((part) => part ?? []);
     if (credential.username !== undefined) return [`${credential.username}:${value}`];
     return credential.as === "basic" ? [value.slice(value.indexOf(":") + 1) || value.slice(0, -1)] : [];
   });
   const stored = credentialNames(policy).flatMap((name) => secretsIn(credentials.get(name) ?? ""));
-  return [...stored, ...basic].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
+  return [...stored, ...derived].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
 }
 
 /** The default settings and the tables that other modules build for each policy, measured in workerd. */

@@ -2,11 +2,12 @@ import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
 import { FINDERS } from "../detect/disabled.ts";
 import { checkPatterns } from "../patterns/validate.ts";
+import { regionOf } from "./aws.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
 import { isToolProtocol } from "./protocol-names.ts";
 import type { Policy } from "./schema.ts";
 import { isRoute } from "./tools/match.ts";
-import type { Credential, ToolRules } from "./upstream-schema.ts";
+import type { ToolRules, Upstream } from "./upstream-schema.ts";
 
 /** Every tool's rules with their place in the policy. */
 export function* toolRulesOf(policy: Policy): Generator<[Steps, ToolRules]> {
@@ -43,7 +44,8 @@ function* tablesByType(policy: Policy): Generator<[Steps, object | undefined]> {
   }
 }
 
-function credentialProblem(credential: Credential | undefined): string | undefined {
+function credentialProblem({ credential, url }: Upstream): string | undefined {
+  if (credential?.as === "sigv4" && !regionOf({ credential, url })) return 'add "region": the address names none';
   if (credential?.as === "header" && !credential.header) return 'add "header": the name of the header';
   if (credential?.as === "query" && !credential.parameter) return 'add "parameter": the name of the query parameter';
   return undefined;
@@ -104,11 +106,11 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
     for (const [index, name] of neverTo.entries())
       expect(["evidence", "tags", tag, "neverTo", index], name, "recipient", [...owners, ...Object.keys(policy.sinks)]);
   }
-  for (const [name, { credential, protocol, tools = {} }] of Object.entries(policy.upstreams)) {
+  for (const [name, { protocol, tools = {} }] of Object.entries(policy.upstreams)) {
     for (const key of Object.keys(tools).filter((tool) => protocol === "http" && !isRoute(tool))) {
       report(["upstreams", name, "tools", key], 'would match no call: use a method and a path, like "GET /users/*"');
     }
-    report(["upstreams", name, "credential"], credentialProblem(credential));
+    report(["upstreams", name, "credential"], credentialProblem(policy.upstreams[name]));
   }
   return problems;
 }

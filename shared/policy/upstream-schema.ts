@@ -42,10 +42,18 @@ export const localToolSchema = z.strictObject({
 
 const credential = z.strictObject({
   name: name.describe("A name in the tenant's encrypted store."),
-  as: z.enum(["bearer", "header", "query", "basic"]).optional().describe("The protocol's usual way if left out."),
+  as: z
+    .enum(["bearer", "header", "query", "basic", "sigv4"])
+    .optional()
+    .describe("The protocol's usual way if left out."),
   header: headerName.optional(),
   parameter: z.string().min(1).optional(),
   username: z.string().optional().describe("For basic. If left out, the credential is user:password."),
+  region: z
+    .string()
+    .regex(/^[a-z][a-z\d-]{2,40}$/, "use a region of AWS, like eu-central-1")
+    .optional()
+    .describe("For sigv4, if the upstream's address does not name it."),
 });
 
 const isBaseUrl = (url: string): boolean =>

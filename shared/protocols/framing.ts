@@ -1,6 +1,6 @@
 /** How a stream lies in bytes. Rewriters see only text, so a binary framing stands for its frames as events. */
 export interface Framing {
-  readonly contentType: RegExp;
+  readonly mediaType: string;
   /** A decoder for one stream. It takes the bytes however they are cut. */
   decoder(): (bytes: Uint8Array) => string;
   /** Takes whole events. */
@@ -10,7 +10,7 @@ export interface Framing {
 const encoder = new TextEncoder();
 
 export const TEXT_FRAMING: Framing = {
-  contentType: /^text\/event-stream/i,
+  mediaType: "text/event-stream",
   decoder() {
     const decoder = new TextDecoder();
     return (bytes) => decoder.decode(bytes, { stream: true });

@@ -1,7 +1,6 @@
 import type { JsonNode } from "../base/json/node.ts";
 import type { Refusal } from "../base/refusal.ts";
 import type { Edit } from "../base/text.ts";
-import type { Upstream } from "../policy/upstream-schema.ts";
 import type { HeaderList } from "../read/headers.ts";
 import type { RequestShape } from "../read/reader.ts";
 import type { Asked } from "../reply/context.ts";
@@ -32,25 +31,35 @@ export interface Operation {
   canned?(text: string, body: JsonNode): string | ServerEvent[];
   /** The names of what earlier replies had Weir keep and this call needs, through `Reader.recalled`. */
   recalls?(body: JsonNode): string[];
-  /** Work that has to be awaited before the body can be read. Its texts, too, come through `Reader.recalled`. */
-  preload?(body: JsonNode): Promise<ReadonlyMap<string, string>>;
   /** What its reply has to know of the request. It arrives as `reply.context.options.asked`. */
   asked?(body: JsonNode): Asked;
   /** The id of the stored reply or conversation that this call carries on from, or reads. */
   continues?(body: JsonNode | undefined): string | undefined;
+  /** The same for a cache, which many conversations share. The call joins its session only if values were hidden in it. */
+  drawsOn?(body: JsonNode | undefined): string | undefined;
+  /** For a route on which only the body says what the call is. */
+  open?(body: JsonNode): Opened;
+  /** Whether the model reads the request aloud. Nothing in it can then be hidden, since nothing could be restored. */
+  speaks?(body: JsonNode): boolean;
+  /** Its reply may be sound or video, made from a request that was scanned. */
+  answersWithMedia?: boolean;
+  /** Where its counts of tokens are, if not where the protocol's are. */
+  tokensIn?: TokenReader;
 }
 
-/** A request that is complete but for its credential. */
-export interface UnsignedRequest {
-  readonly method: string;
-  readonly url: URL;
-  readonly headers: Headers;
-  readonly body?: string | Uint8Array;
+/** What a body turns out to be. */
+export interface Opened {
+  operation: Operation;
+  body: JsonNode;
+  /** Puts the rewritten body back, if it lay inside another. */
+  close?(json: string): string;
 }
 
 /** A conversation that Weir itself holds with a model: for the judge, the playground and the doctor. */
 export interface SimpleCall {
   model: string;
+  /** In the place of the protocol's usual one. */
+  path?: string;
   system: string;
   /** An earlier message, and the result of a tool that the model then called. */
   earlier?: { message: string; toolResult: string };
@@ -68,10 +77,9 @@ export interface SimpleRequest {
 /** How a protocol takes a credential and words an error. Tool protocols have these too. */
 export interface Protocol {
   /** Where the upstream's credential goes unless the policy says. `authorization` takes it as a bearer token. */
-  credentialHeader(url: string, sent: Headers): string;
-  /** Adds the credential in the place of that, where it takes more than a header. */
-  sign?(request: UnsignedRequest, credential: string, upstream: Upstream): Promise<void>;
+  credentialHeader(url: URL, sent: Headers): string;
   error(refusal: Refusal, requestId: string): unknown;
+  errorHeaders?(refusal: Refusal): Record<string, string>;
 }
 
 export interface ModelProtocol extends Protocol {

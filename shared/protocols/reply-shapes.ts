@@ -1,3 +1,4 @@
+import { isEncodedBinary } from "../base/base64.ts";
 import { removeChildren } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { type Members, object } from "../base/json/shape.ts";
@@ -25,9 +26,20 @@ export function preview(reply: Reply, text: string, use: Use): string {
 export const sealedObject = (members: Members<Reply>): ReplyShape =>
   object(members, (member, reply) => reply.unlisted(member, SEALED));
 
-/** Base64 that the model made. Where media may pass, a pattern must not match in it by chance. */
+/** A piece of sound or of an image is longer, and a key that a provider might put in its place is not. */
+const SHORTEST_PIECE = 256;
+
+/** Base64 that the model made, in which a pattern must not match by chance. */
 export const generatedMedia: ReplyShape = (node, reply) => {
-  if (!reply.context.options.media || node.kind !== "string") sealed(node, reply);
+  const isMedia =
+    node.kind === "string" && (reply.context.options.media || isEncodedBinary(node.string ?? "", SHORTEST_PIECE));
+  if (!isMedia) sealed(node, reply);
+};
+
+/** Usage, which some streams repeat in every event, holds only counts and words like TEXT. */
+const COUNTS = /^[\d\s,{}[\]]*(?:(?:"[A-Za-z_]{1,32}":|"[A-Z_]{1,16}")[\d\s,{}[\]]*){0,64}$/;
+export const tallies: ReplyShape = (node, reply) => {
+  if (!COUNTS.test(node.raw)) reply.data(node);
 };
 
 /** An offset into the text that went through `channel`. */

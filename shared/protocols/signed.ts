@@ -37,10 +37,17 @@ export function keepSigned(reply: Reply, signature: string, values: readonly Han
   if (value.length <= MAX_KEPT_CHARS) reply.context.pendingWrites.push({ kind: "keep", name: signature, value });
 }
 
-/** The same for one signed text, which needs keeping only if something in it was redacted. */
+const wasRedacted = ([original, given]: Handed): boolean => original !== given && holdsRedaction(given);
+
+/** The same for signed texts, which need keeping only if something in them was redacted. */
+export function keepIfRedacted(reply: Reply, signature: string | undefined, values: readonly Handed[]): void {
+  if (signature && values.some(wasRedacted)) keepSigned(reply, signature, values);
+}
+
+/** The same for one text. */
 export function keepRedacted(reply: Reply, signature: string | undefined, original: string, given: string): void {
-  if (!signature || given === original || !holdsRedaction(given)) return;
-  keepSigned(reply, signature, [[JSON.stringify(original), JSON.stringify(given)]]);
+  if (signature && given !== original)
+    keepIfRedacted(reply, signature, [[JSON.stringify(original), JSON.stringify(given)]]);
 }
 
 /** Swaps values back to what the model wrote. It does so, and returns true, only if each is exactly what was given. */

@@ -2,15 +2,16 @@ import type { JsonNode } from "../base/json/node.ts";
 import { MAX_EVENT_CHARS } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { ServerEvent } from "../reply/event-stream.ts";
+import { isGeneratedFile } from "../reply/generated.ts";
 import type { Reply } from "../reply/reply.ts";
 import { SEALED } from "../reply/use.ts";
 
-const NAMES = /^(?:type|id|item_id|obfuscation|encrypted_content|signature|thoughtSignature)$/;
+const NAMES = /^(?:type|event_type|event_id|id|item_id|obfuscation|encrypted_content|signature|thoughtSignature)$/;
 
 /** Visits each value that could be a piece of a text, with the place that its other pieces would have. */
 function walk(node: JsonNode, place: string, visit: (node: JsonNode, place: string) => void, depth = 0): void {
   if (node.kind === "string") {
-    if (depth > 2 || !NAMES.test(node.key ?? "")) visit(node, place);
+    if ((depth > 2 || !NAMES.test(node.key ?? "")) && !isGeneratedFile(node)) visit(node, place);
     return;
   }
   const marks = node.children.filter(({ key }) => key === "type" || key?.endsWith("index"));

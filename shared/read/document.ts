@@ -27,6 +27,7 @@ export interface ReadingContext {
   /** For a passage that holds the result of this tool, or for any other. */
   rulesFor(tool?: string, origin?: Origin): ReadingRules;
   recalled?: ReadonlyMap<string, string>;
+  stableId?(value: string): string;
 }
 
 function document(source: string, passages: readonly ReadPassage[], edits: Document["edits"]): Document {
@@ -108,6 +109,10 @@ class Splitter extends Reader {
         `The body holds more than ${MAX_PASSAGES_PER_BODY} messages or blocks. Send less history.`,
       );
     }
+  }
+
+  override stableId(value: string): string | undefined {
+    return this.#context.stableId?.(value);
   }
 
   override recalled(name: string): string | undefined {

@@ -5,19 +5,29 @@ import { applyEdits, type Edit } from "../base/text.ts";
 import type { Origin } from "./types.ts";
 
 /** Where the protocols keep what a message, a block or a tool's result says. */
-const TEXT_KEYS = ["text", "content", "output", "functionResponse", "function_response"];
+const TEXT_KEYS = [
+  "text",
+  "content",
+  "output",
+  "functionResponse",
+  "function_response",
+  "toolResult",
+  "result",
+  "json",
+];
 const NOTE_KEY = "_note";
 /** Looking costs as much as reading the passage again, and a longer one nearly always has room. */
 const MAX_CHECKED_CHARS = 20_000;
 /** JSON that has no object for the note, or that could be one value to a line. */
 const OTHER_JSON = /^\s*(?:\{\s*"|\[\s*["{[\d-])|^\s*"[^"]*"\s*$/;
 
-/** The first text of a passage, or the object that Gemini has in a result's place. */
+/** The first text of a passage, or the object that Gemini or Bedrock has in a result's place. */
 function siteOf(node: JsonNode | undefined): JsonNode | undefined {
   if (!node || node.kind === "string") return node;
-  if (node.kind === "array") return siteOf(node.children.find((part) => part.get("text")));
+  if (node.kind === "array") return siteOf(node.children.find((part) => part.get("text") ?? part.get("json")));
   const inner = TEXT_KEYS.map((key) => node.get(key)).find(Boolean);
   if (inner?.key?.startsWith("function")) return inner.get("response");
+  if ((inner?.key === "json" || inner?.key === "result") && inner.kind === "object") return inner;
   return siteOf(inner);
 }
 
@@ -48,11 +58,11 @@ function insertion(source: string, note: string): Edit | undefined {
 /** Where a document's text is no text part, but the source of a document block. */
 function atDocument(source: string, note: string): Edit | undefined {
   const root = parseJson(source);
-  const blocks = [root, ...(root.get("content")?.children ?? [])];
+  const blocks = [root, ...((root.get("toolResult") ?? root).get("content")?.children ?? [])];
   const site = blocks
-    .map((block) => block.get("source"))
-    .find((from) => from?.get("type")?.string === "text")
-    ?.get("data");
+    .map((block) => (block.get("document") ?? block).get("source"))
+    .map((from) => (from?.get("type")?.string === "text" ? from.get("data") : from?.get("text")))
+    .find(Boolean);
   return site?.kind === "string" ? atStartOf(site, note) : undefined;
 }
 

@@ -117,6 +117,16 @@ export class Reader implements Visitor {
     return undefined;
   }
 
+  /** A placeholder's id that is the same in every call of the tenant's to this upstream. There is none inside a passage. */
+  stableId(_value: string): string | undefined {
+    return undefined;
+  }
+
+  /** Reads a value with `shape`. If anything in it is edited, `codec` gets those edits of its JSON. */
+  through(node: JsonNode, codec: Codec, shape: RequestShape): void {
+    this.nest(node, codec, node.raw, () => shape(Object.assign(parseJson(node.raw), { key: node.key }), this));
+  }
+
   data(node: JsonNode): void {
     this.#value(node, node.key === undefined ? NOWHERE : { field: node.key }, undefined);
   }
@@ -150,8 +160,8 @@ export class Reader implements Visitor {
 
   /** A definition that `codec` writes back as a whole, whether or not anything in it is hidden. */
   definitionThrough(node: JsonNode, codec: Codec): void {
-    this.nest(node, codec, node.raw, () => {
-      this.definition(Object.assign(parseJson(node.raw), { key: node.key }));
+    this.through(node, codec, (inner) => {
+      this.definition(inner);
       this.edit({ start: 0, end: 0, text: "" });
     });
   }

@@ -62,11 +62,18 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
   }
 }
 
+/** Whether a step of a path is a name that has to stay as it is, given the step before it. */
+export type IsName = (step: string, before: string) => boolean;
+
 /** Reads a path and its query. The rules for a tool's fields apply to the query's parameters. */
-export function readTarget(target: string, reader: Reader): void {
+export function readTarget(target: string, reader: Reader, isName?: IsName): void {
   const [path] = target.split("?", 1);
+  let before = "";
   for (const { 0: step, index } of path.matchAll(/[^/]+/g)) {
-    reader.encoded({ start: index, end: index + step.length }, urlPart, decode(step), { field: "path" });
+    const span = { start: index, end: index + step.length };
+    const text = decode(step);
+    if (!isName?.(text, before)) reader.encoded(span, urlPart, text, { field: "path" });
+    before = text;
   }
   if (path.length < target.length)
     readForm(target.slice(path.length + 1), path.length + 1, reader, reader.payloadScope());

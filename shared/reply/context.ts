@@ -19,8 +19,8 @@ export type PendingWrite =
   | { kind: "reveal"; placeholder: string }
   /** Keeps a text for a later call, which finds it with `Reader.recalled`. */
   | { kind: "keep"; name: string; value: string }
-  /** The provider stored this reply under `id`, and a later call may continue from it. */
-  | { kind: "link"; id: string }
+  /** The provider stored this reply under `id`, and a later call may continue from it. A cache is `shared`. */
+  | { kind: "link"; id: string; shared?: true }
   | { kind: "line"; line: RestoredLine };
 
 /** Something that the model should not have said. It holds the value, so it never leaves memory. */
@@ -89,6 +89,8 @@ export class ReplyContext {
   unrestored = 0;
   /** A finding has ended the reply. Nothing more is let out, and the protocol closes it as filtered. */
   stopped = false;
+  /** It holds reasoning whose signature covers the prompt as it was sent. */
+  signsPrompt = false;
   /** Why the reply cannot be used. It was read no further. */
   unusable: Refusal | undefined;
   /** Set while a text is rewritten that the reply has already held once. */

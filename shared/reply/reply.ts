@@ -1,11 +1,13 @@
 import { replaceNode } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
-import type { Shape, Visitor } from "../base/json/shape.ts";
+import { picked } from "../base/json/pick.ts";
+import { opaque, type Shape, type Visitor } from "../base/json/shape.ts";
 import { MAX_OPEN_CHANNELS } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import { Channel } from "./channel.ts";
 import type { ReplyContext } from "./context.ts";
+import { isGeneratedFile, MAY_HOLD_FILE } from "./generated.ts";
 import { SEALED, TEXT, type Use } from "./use.ts";
 
 export type ReplyShape = Shape<Reply>;
@@ -71,14 +73,28 @@ export class Reply implements Visitor {
   }
 
   data(node: JsonNode, use: Use = TEXT): void {
-    if (node.end - node.start >= MIN_DATA_LENGTH + 2) this.value(node, use);
+    if (node.end - node.start < MIN_DATA_LENGTH + 2) return;
+    const aroundFiles = use.kind !== "arguments" && MAY_HOLD_FILE.test(node.raw) && this.#aroundFiles(node, use);
+    if (aroundFiles) aroundFiles(node, this);
+    else this.value(node, use);
   }
 
   unlisted(member: JsonNode, use: Use = TEXT): void {
+    this.#key(member);
+    this.data(member, use);
+  }
+
+  #aroundFiles(node: JsonNode, use: Use): ReplyShape | undefined {
+    return picked<Reply>(node, (each) => (isGeneratedFile(each) ? opaque : undefined), {
+      key: (member) => this.#key(member),
+      value: (each) => this.value(each, use),
+    });
+  }
+
+  #key(member: JsonNode): void {
     const key = member.key as string;
     const safe = PLAIN_KEY.test(key) ? key : this.filter(key, SEALED);
     if (safe !== key) this.edit({ start: member.keyStart, end: member.keyEnd, text: JSON.stringify(safe) });
-    this.data(member, use);
   }
 
   /** The open channel of this name, opened for `use` if need be. */

@@ -12,7 +12,7 @@ export interface Tokens {
 export type TokenReader = (message: JsonNode) => Tokens | undefined;
 
 /** Inside a string the quotes would be escaped. */
-const HAS_USAGE = /"usage\w*"\s*:\s*\{/;
+const HAS_USAGE = /(?:"usage\w*|-invocationMetrics)"\s*:\s*\{/;
 
 /** The sum of those that are counts, if any is. */
 export function countOf(...nodes: (JsonNode | undefined)[]): number | undefined {

@@ -5,7 +5,10 @@ import { MockUpstream } from "./upstream.ts";
 
 export type Headers = Record<string, string>;
 
-/** A tenant with one agent key, whose upstreams `openai`, `anthropic` and `gemini` all lead to the mock. */
+/** Each is named after its protocol. A test file may add one. */
+export const MODEL_UPSTREAMS = ["openai", "anthropic", "gemini"];
+
+/** A tenant with one agent key, whose model upstreams all lead to the mock. */
 export interface TestTenant {
   id: string;
   key: string;
@@ -41,7 +44,7 @@ export class TestGateway {
   }
 
   /**
-   * `policy.upstreams` is merged over the three, setting by setting; an upstream without a `url` gets the mock's.
+   * `policy.upstreams` is merged over those, setting by setting; an upstream without a `url` gets the mock's.
    * The note on placeholders is off unless `policy` says otherwise, so that tests can compare what was sent.
    */
   async tenant(policy: any = {}, credentials: Record<string, string> = {}, settings = {}): Promise<TestTenant> {
@@ -56,8 +59,7 @@ export class TestGateway {
     const credential = randomText(32);
     const deploy = async (wanted: any) => {
       const upstreams: any = {};
-      for (const protocol of ["openai", "anthropic", "gemini"])
-        upstreams[protocol] = { protocol, credential: { name: "PROVIDER_KEY" } };
+      for (const protocol of MODEL_UPSTREAMS) upstreams[protocol] = { protocol, credential: { name: "PROVIDER_KEY" } };
       for (const name of new Set([...Object.keys(upstreams), ...Object.keys(wanted.upstreams ?? {})])) {
         upstreams[name] = { url: this.upstream.url, ...upstreams[name], ...wanted.upstreams?.[name] };
       }

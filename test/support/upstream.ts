@@ -77,9 +77,10 @@ export function openStream(response: ServerResponse): ServerResponse {
 }
 
 /** Writes events and ends the response, in writes of `bytes` bytes if given. */
-export async function writeEvents(response: ServerResponse, events: string[], bytes?: number): Promise<void> {
-  const all = Buffer.from(events.join(""));
-  openStream(response);
+export const writeEvents = (response: ServerResponse, events: string[], bytes?: number): Promise<void> =>
+  writeBytes(openStream(response), Buffer.from(events.join("")), bytes);
+
+export async function writeBytes(response: ServerResponse, all: Buffer, bytes?: number): Promise<void> {
   for (let at = 0; at < all.length; at += bytes ?? all.length) {
     await new Promise((resolve) => response.write(all.subarray(at, at + (bytes ?? all.length)), resolve));
   }

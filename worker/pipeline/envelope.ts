@@ -3,7 +3,7 @@ import { type HeaderList, joinHeaders, needsScanning, readHeaders, splitHeaders 
 import { ReadPassage } from "../../shared/read/passage.ts";
 import { cachedPassage } from "../../shared/read/passage-cache.ts";
 import type { Reader } from "../../shared/read/reader.ts";
-import { readTarget } from "../../shared/read/url.ts";
+import { type IsName, readTarget } from "../../shared/read/url.ts";
 import { KEY_HEADERS } from "./identify.ts";
 
 /** Weir's own, the connection's, and what tells of the client or the way that it came. */
@@ -23,7 +23,7 @@ export interface Envelope {
 export const forwardedHeaders = (headers: Headers): HeaderList =>
   [...headers].filter(([name]) => !NOT_FORWARDED.test(name));
 
-export function readEnvelope(target: string, headers: HeaderList, context: ReadingContext): Envelope {
+export function readEnvelope(target: string, headers: HeaderList, context: ReadingContext, isName?: IsName): Envelope {
   const read = (kind: string, text: string, walk: (source: string, reader: Reader) => void): Document =>
     documentOf(
       cachedPassage(`${context.cacheScope} ${kind}`, text, (source) =>
@@ -33,7 +33,10 @@ export function readEnvelope(target: string, headers: HeaderList, context: Readi
   const [scanned, inert]: HeaderList[] = [[], []];
   for (const header of headers) (needsScanning(header) ? scanned : inert).push(header);
   return {
-    documents: [read("target", target, readTarget), read("headers", joinHeaders(scanned), readHeaders)],
+    documents: [
+      read("target", target, (source, reader) => readTarget(source, reader, isName)),
+      read("headers", joinHeaders(scanned), readHeaders),
+    ],
     headers: (rewritten) => [...inert, ...splitHeaders(rewritten)],
   };
 }

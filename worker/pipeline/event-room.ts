@@ -30,7 +30,8 @@ export class EventRoom {
     const endsEvent = !piece || BLANK_LINE.test(text) || BLANK_LINE.test(this.#tail + text.slice(0, 2));
     this.#tail = (this.#tail + text.slice(-2)).slice(-2);
     if (!endsEvent) {
-      this.#textBytes += text.length * (isAscii(piece) ? 1 : 2);
+      // A binary frame gives no text until it is whole.
+      this.#textBytes += (text.length || piece.length) * (isAscii(piece) ? 1 : 2);
       return this.#bytes > LONG_EVENT_BYTES ? this.#arrive(before) : undefined;
     }
     const cost = before > LONG_EVENT_BYTES ? workBytesOf(Buffer.concat(this.#start), this.#bytes) : 0;

@@ -49,7 +49,7 @@ export function respond(call: CallContext, body: ReplyBody, status: number, head
 }
 
 /** Ends a call with an answer of Weir's own. */
-export const respondItself = (call: CallContext, body: string, type = "application/json"): Response =>
+export const respondItself = (call: CallContext, body: ReplyBody, type = "application/json"): Response =>
   respond(call, body, 200, new Headers({ "content-type": type }));
 
 /** Ends a call that gets a refusal in the place of a reply. */

@@ -3,6 +3,7 @@ import type { HeaderList } from "../../shared/read/headers.ts";
 import { authenticate } from "../objects/tenant/authenticate.ts";
 import type { Caller } from "../objects/tenant/caller.ts";
 import type { Env } from "../platform/env.ts";
+import { signingKeyIdOf } from "./sigv4.ts";
 
 /** Where SDKs put an API key. */
 export const KEY_HEADERS = ["authorization", "x-api-key", "api-key", "x-goog-api-key"];
@@ -17,7 +18,7 @@ export interface Identity {
   ownParameter?: string;
 }
 
-const tokenOf = (value: string): string => value.replace(/^(?:Bearer|token)\s+/i, "");
+const tokenOf = (value: string): string => signingKeyIdOf(value) ?? value.replace(/^(?:Bearer|token)\s+/i, "");
 
 const withoutKey = (target: string): string => target.replace(KEY_PARAMETER, "").replace(/[?&]$/, "");
 

@@ -1,9 +1,10 @@
 import { Buffer } from "node:buffer";
 import { Refusal } from "../../shared/base/refusal.ts";
 import type { Upstream } from "../../shared/policy/upstream-schema.ts";
-import type { Protocol, UnsignedRequest } from "../../shared/protocols/protocol.ts";
+import type { Protocol } from "../../shared/protocols/protocol.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
 import type { Tenant } from "../objects/tenant/caller.ts";
+import { signForAws } from "./sigv4.ts";
 
 /** An upstream of the policy, and how one call gets there. */
 export interface Route {
@@ -15,6 +16,14 @@ export interface Route {
   /** The caller's own credential, if it brought one. */
   ownHeaders: HeaderList;
   ownParameter?: string;
+}
+
+/** A request that is complete but for its credential. */
+export interface UnsignedRequest {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body?: string | Uint8Array;
 }
 
 const bringsOwnCredential = ({ ownHeaders, ownParameter }: Route): boolean =>
@@ -49,17 +58,17 @@ export async function authorize(
   if (route.ownParameter !== undefined) addParameter("key", route.ownParameter);
   const secret = token ?? credentialFor(tenant, route);
   if (secret === undefined) return;
-  if (route.protocol.sign && token === undefined) return route.protocol.sign(request, secret, route.upstream);
 
   const { as, header, parameter, username } = route.upstream.credential ?? {};
-  if (as === "basic" || (!as && username !== undefined)) {
+  if (as === "sigv4" && token === undefined) await signForAws(request, secret, route.upstream);
+  else if (as === "basic" || (!as && username !== undefined)) {
     const pair = username === undefined ? secret : `${username}:${secret}`;
     headers.set("authorization", `Basic ${Buffer.from(pair).toString("base64")}`);
   } else if (parameter !== undefined && (as ?? "query") === "query") addParameter(parameter, secret);
   else if (header !== undefined && as !== "bearer") headers.set(header, secret);
   else {
     const isBearer = as === "bearer" || token !== undefined;
-    const usual = isBearer ? "authorization" : route.protocol.credentialHeader(route.upstream.url, sent);
+    const usual = isBearer ? "authorization" : route.protocol.credentialHeader(url, sent);
     headers.set(usual, usual === "authorization" ? `Bearer ${secret}` : secret);
   }
 }

@@ -1,5 +1,7 @@
 import type { Refusal } from "../../shared/base/refusal.ts";
+import { BEDROCK_ERRORS, isBedrockCall } from "../../shared/protocols/bedrock/errors.ts";
 import { openAiError } from "../../shared/protocols/openai/errors.ts";
+import type { Protocol } from "../../shared/protocols/protocol.ts";
 import { discardBody, requestBody, withBody } from "../platform/body.ts";
 import { asRefusal } from "../platform/failures.ts";
 import { admit, openCall } from "./admit.ts";
@@ -12,12 +14,11 @@ import type { Route } from "./route.ts";
 import { type Outgoing, send, type UpstreamCall } from "./upstream.ts";
 
 /** What a path leads to: a model, a tool, or one of Weir's own routes. */
-export interface Endpoint {
+export interface Endpoint extends Pick<Protocol, "error" | "errorHeaders"> {
   /** As records name it. */
   name: string;
   /** The id of the session that the path names. */
   session?: string;
-  error(refusal: Refusal, requestId: string): unknown;
   /** Refuses what it can before the body is there, and says how to read that. */
   accept(call: CallContext): ReadWhole | Streamed;
   /** Gets what sending will need, so that a call that cannot leave is not charged. */
@@ -104,9 +105,14 @@ async function answer(arrival: Arrival, endpointFor: (identity: Identity) => End
     const refusal = asRefusal(error);
     if (call) finishRefused(call, refusal);
     await discardBody(arrival.request);
-    // Until the endpoint is known: every SDK finds a message in OpenAI's shape.
-    const body = endpoint ? endpoint.error(refusal, requestId) : openAiError(refusal);
-    const headers = new Headers({ ...refusal.headers, "x-weir-request-id": requestId });
+    // Until the endpoint is known: every SDK but AWS's finds a message in OpenAI's shape.
+    const wording = endpoint ?? (isBedrockCall(arrival.request.url) ? BEDROCK_ERRORS : { error: openAiError });
+    const body = wording.error(refusal, requestId);
+    const headers = new Headers({
+      ...refusal.headers,
+      ...wording.errorHeaders?.(refusal),
+      "x-weir-request-id": requestId,
+    });
     // SDKs retry every 5xx unless told that nothing will have changed.
     if (refusal.status === 500) headers.set("x-should-retry", "false");
     return Response.json(body, { status: refusal.status, headers: call?.recorder.stamp(headers) ?? headers });

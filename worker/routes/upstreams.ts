@@ -7,12 +7,18 @@ import type { Identity } from "../pipeline/identify.ts";
 import { tokenFor } from "../pipeline/renewal.ts";
 import { credentialFor, type Route } from "../pipeline/route.ts";
 import type { Endpoint } from "../pipeline/serve.ts";
+import { signingKeyIdOf } from "../pipeline/sigv4.ts";
 import { modelEndpoint } from "./models/request.ts";
 import { httpEndpoint } from "./tools/http-call.ts";
 import { mcpEndpoint } from "./tools/mcp-call.ts";
 
 /** `/{upstream}/{path}`. */
-export function upstreamEndpoint({ caller: { tenant, key }, target, ownHeaders, ownParameter }: Identity): Endpoint {
+export function upstreamEndpoint({
+  caller: { tenant, key },
+  target,
+  ownHeaders: sent,
+  ownParameter,
+}: Identity): Endpoint {
   const { upstreams } = tenant.policy.settings;
   const [name] = target.slice(1).split(/[/?]/, 1);
   const upstream = entryOf(upstreams, name);
@@ -22,6 +28,8 @@ export function upstreamEndpoint({ caller: { tenant, key }, target, ownHeaders, 
   }
   const model = MODEL_PROTOCOLS[upstream.protocol];
   const protocol = model ?? (upstream.protocol === "mcp" ? mcp : http);
+  // A signature would not survive the rewriting, so the upstream's credential takes its place.
+  const ownHeaders = model ? sent.filter(([, value]) => signingKeyIdOf(value) === undefined) : sent;
   const route: Route = { name, upstream, protocol, target: target.slice(name.length + 1), ownHeaders, ownParameter };
   const endpoint = model ? modelEndpoint(route, model) : protocol === mcp ? mcpEndpoint(route) : httpEndpoint(route);
   return {

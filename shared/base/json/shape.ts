@@ -39,9 +39,9 @@ export function object<V extends Visitor>(members: Members<V>, unlisted?: Shape<
 }
 
 /** Walks the members of `first` in that order, as the model reads them, however the client ordered its keys. */
-export function ordered<V extends Visitor>(first: Members<V>, rest: Members<V>): Shape<V> {
+export function ordered<V extends Visitor>(first: Members<V>, rest: Members<V>, unlisted?: Shape<V>): Shape<V> {
   const leading = Object.entries(first);
-  const others = object({ ...rest, ...Object.fromEntries(leading.map(([key]) => [key, opaque])) });
+  const others = object({ ...rest, ...Object.fromEntries(leading.map(([key]) => [key, opaque])) }, unlisted);
   return (node, visitor) => {
     for (const [key, shape] of leading) {
       for (const member of node.children) if (member.key === key) shape(member, visitor);

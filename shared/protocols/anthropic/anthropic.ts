@@ -2,13 +2,13 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
-import { models, routesOf } from "../routes.ts";
+import { isVertexPartner, models, type RouteTable, routesOf } from "../routes.ts";
 import { asksForStream, itemsOf, typedEvent, withUserMessage } from "../shapes.ts";
 import { signatureOf } from "./blocks.ts";
 import { citableDocuments } from "./citations.ts";
 import { anthropicError } from "./errors.ts";
 import { messagesReply } from "./reply.ts";
-import { messagesRequest, messagesSchemas, signaturesToRecall } from "./request.ts";
+import { blocksToRecall, messagesRequest, messagesSchemas } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { ending, MessageStream } from "./stream.ts";
 import { tokensIn } from "./tokens.ts";
@@ -38,12 +38,12 @@ const thinks = (body: JsonNode): boolean =>
   (body.get("thinking")?.get("type")?.string ?? "disabled") !== "disabled" ||
   itemsOf(body.get("messages")).some((message) => itemsOf(message.get("content")).some(signatureOf));
 
-const countTokens: Operation = {
+export const countTokens: Operation = {
   name: "count_tokens",
   history: true,
   request: messagesRequest,
   reply: data,
-  recalls: signaturesToRecall,
+  recalls: blocksToRecall,
   continues: (body) => body?.get("thread")?.get("previous_message_id")?.string,
 };
 
@@ -60,10 +60,17 @@ export const messages: Operation = {
   // New thinking would be signed over the note, which later turns lack, and the provider would reject them.
   withNote: (body, note) => (thinks(body) ? [] : withUserMessage(body, note)),
   canned,
+  tokensIn,
 };
 
+/** Claude on Vertex takes the usual body, with its model in the path. */
+export const VERTEX_ROUTES: RouteTable = [
+  [/^POST .*\/publishers\/anthropic\/models\/count-tokens:rawPredict$/, countTokens],
+  [/^POST .*\/publishers\/anthropic\/models\/[^/]+:(?:rawPredict|streamRawPredict)$/, messages],
+];
+
 export const anthropic: ModelProtocol = {
-  credentialHeader: () => "x-api-key",
+  credentialHeader: ({ pathname }) => (isVertexPartner(pathname) ? "authorization" : "x-api-key"),
   error: anthropicError,
   simpleRequest,
   simpleAnswer,
@@ -71,6 +78,7 @@ export const anthropic: ModelProtocol = {
   operationFor: routesOf([
     [/^POST .*\/messages$/, messages],
     [/^POST .*\/messages\/count_tokens$/, countTokens],
+    ...VERTEX_ROUTES,
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
   ]),
 };

@@ -1,11 +1,9 @@
 import type { JsonNode } from "../../base/json/node.ts";
-import { parseJson } from "../../base/json/parse.ts";
 import { type Members, object, structural } from "../../base/json/shape.ts";
-import { Refusal } from "../../base/refusal.ts";
-import { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 import { type Handed, handedMembers } from "../signed.ts";
+import { StreamedText } from "../streamed-text.ts";
 import { CONTENT_KEYS, signatureOf } from "./blocks.ts";
 import { citation } from "./citations.ts";
 import { block, inputUse, NAMES } from "./reply.ts";
@@ -15,27 +13,12 @@ type TextKey = keyof typeof DELTA_TYPES;
 
 export const KNOWN_DELTAS = new Set([...Object.values(DELTA_TYPES), "signature_delta", "citations_delta"]);
 
-interface Text {
-  channel: Channel;
-  original: string;
-  given: string;
-}
-
-function isJson(source: string): boolean {
-  try {
-    return Boolean(parseJson(source));
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
-}
-
 /** A content block between its start and its stop. */
 export class OpenBlock {
   signature: string | undefined;
   readonly #reply: Reply;
   readonly #start: JsonNode;
-  readonly #texts = new Map<TextKey, Text>();
+  readonly #texts = new Map<TextKey, StreamedText>();
   readonly #citations: Handed[] = [];
   #summary: Handed = ["", ""];
   #givenStart = "{}";
@@ -72,8 +55,7 @@ export class OpenBlock {
   /** Deltas with what was held back. */
   flush(): object[] {
     return [...this.#texts].flatMap(([key, text]) => {
-      const rest = text.channel.push("", true);
-      text.given += rest;
+      const rest = text.flush();
       return rest === "" ? [] : [{ type: DELTA_TYPES[key], [key]: rest }];
     });
   }
@@ -90,10 +72,7 @@ export class OpenBlock {
   handed(): Handed[] {
     const quoted = ([original, given]: Handed): Handed => [JSON.stringify(original), JSON.stringify(given)];
     const values = handedMembers(this.#start, this.#givenStart, CONTENT_KEYS);
-    for (const [key, { original, given }] of this.#texts) {
-      if (key !== "partial_json") values.push(quoted([original, given]));
-      else if (isJson(original) && isJson(given)) values.push([original, given]);
-    }
+    for (const text of this.#texts.values()) values.push(...text.handed());
     const listed = (side: number): string => `[${this.#citations.map((pair) => pair[side])}]`;
     return [...values, quoted(this.#summary), [listed(0), listed(1)]];
   }
@@ -106,19 +85,8 @@ export class OpenBlock {
   }
 
   #piece(node: JsonNode, key: TextKey, use: Use): void {
-    const piece = node.string;
-    if (piece === undefined) {
-      this.#reply.value(node, use);
-      return;
-    }
-    let text = this.#texts.get(key);
-    if (!text) {
-      text = { channel: new Channel(this.#reply.context, use), original: "", given: "" };
-      this.#texts.set(key, text);
-    }
-    const given = text.channel.push(piece);
-    text.original += piece;
-    text.given += given;
-    if (given !== piece) this.#reply.replace(node, JSON.stringify(given));
+    const text = this.#texts.get(key) ?? new StreamedText(this.#reply, use);
+    this.#texts.set(key, text);
+    text.push(node);
   }
 }

@@ -5,7 +5,8 @@ import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 import { generatedMedia, rewriteBlocks, sealed, sealedObject, storedId, textFor } from "../reply-shapes.ts";
 import { oneOrMany } from "../shapes.ts";
-import { type Handed, handedMembers, holdsRedaction, keepSigned } from "../signed.ts";
+import { handedMembers } from "../signed.ts";
+import { SignedRun } from "../signed-run.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
 import { citation } from "./citations.ts";
 
@@ -37,27 +38,6 @@ export const block = variants<Reply>(
   },
   hosted,
 );
-
-/** A signature covers its own block and the blocks before it, so those must return as the model wrote them. */
-export class SignedRun {
-  readonly #reply: Reply;
-  #before: (() => Handed[])[] = [];
-
-  constructor(reply: Reply) {
-    this.#reply = reply;
-  }
-
-  /** Takes each block in turn. Most are never followed by a signature, so their values are worked out on demand. */
-  add(signature: string | undefined, handed: () => Handed[]): void {
-    if (signature === undefined) {
-      this.#before.push(handed);
-      return;
-    }
-    const [before, own] = [this.#before.splice(0), handed()];
-    if (before.length === 0 && !own.some(([original, given]) => original !== given && holdsRedaction(given))) return;
-    keepSigned(this.#reply, signature, [...before.flatMap((values) => values()), ...own]);
-  }
-}
 
 const content: ReplyShape = (node, reply) => {
   if (node.kind !== "array") return reply.data(node);

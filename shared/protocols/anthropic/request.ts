@@ -4,11 +4,14 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
+import { mcpAddress, userId } from "../constrained.ts";
+import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { countUnions, type UnionAllowance, widen } from "../schemas/widen.ts";
+import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
 import { definition, itemsOf, MARKERS, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, type SwapBack, swapBackFor } from "../signed.ts";
+import { filledMembers } from "../signed.ts";
+import { signaturesToRecall, swapsOf } from "../signed-run.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
 
 const COMMON = { ...MARKERS, ...all<Reader>(structural, IDS), caller: object<Reader>(all(structural, "type tool_id")) };
@@ -18,7 +21,11 @@ const citation = object<Reader>({
   cited_text: prose,
 });
 
-const unreadSource = object<Reader>({ ...COMMON, source: object(all(structural, "type media_type data url file_id")) });
+const unreadSource = object<Reader>({
+  ...COMMON,
+  file_id: structural,
+  source: object(all(structural, "type media_type data url file_id")),
+});
 const fileOf = (block: JsonNode): InlineFile => {
   const source = block.get("source");
   const data = source?.get("type")?.string === "base64" ? source.get("data") : undefined;
@@ -49,7 +56,9 @@ function blockOf(text: RequestShape): RequestShape {
     content,
     citations: list(citation),
   });
-  const block: RequestShape = variants("type", { image, document }, other);
+  const block: RequestShape = variants("type", { image, document }, (node, reader) =>
+    (isMediaType(node) ? image : other)(node, reader),
+  );
   return block;
 }
 
@@ -66,18 +75,8 @@ const ORIGINS = new Map<string | undefined, Origin>([
   ["assistant", "assistant"],
 ]);
 
-/** For each block, the way back to what the next signature in its message covers. */
-function swapsOf(blocks: readonly JsonNode[], reader: Reader): (SwapBack | undefined)[] {
-  const swaps: (SwapBack | undefined)[] = new Array(blocks.length);
-  for (let index = blocks.length - 1; index >= 0; index--) {
-    const signature = signatureOf(blocks[index]);
-    swaps[index] = signature === undefined ? swaps[index + 1] : swapBackFor(reader, signature);
-  }
-  return swaps;
-}
-
 function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
-  const swaps = origin === "assistant" ? swapsOf(blocks, reader) : [];
+  const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
   for (const [index, node] of blocks.entries()) {
     const type = node.get("type")?.string;
     if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
@@ -109,15 +108,8 @@ const messages: RequestShape = (node, reader) => {
   }
 };
 
-/** The signatures that Weir may have kept something under: those after other content, and those over a redaction. */
-export const signaturesToRecall = (body: JsonNode): string[] =>
-  itemsOf(body.get("messages")).flatMap((message) =>
-    itemsOf(message.get("content")).flatMap((node, index, blocks) => {
-      const signature = signatureOf(node);
-      if (signature === undefined) return [];
-      return (index > 0 && signatureOf(blocks[index - 1]) === undefined) || holdsRedaction(node.raw) ? [signature] : [];
-    }),
-  );
+export const blocksToRecall = (body: JsonNode): string[] =>
+  itemsOf(body.get("messages")).flatMap((message) => signaturesToRecall(itemsOf(message.get("content")), signatureOf));
 
 /** Claude Code's first block. The provider takes it out again, but only if it is as it was sent. */
 const ATTRIBUTION = /^x-anthropic-billing-header:(?: ?(?:cch|cc_[a-z_]{1,24})=[\w.-]{1,32};){1,8} ?$/;
@@ -132,16 +124,10 @@ const systemBlock: RequestShape = (node, reader) => {
 const OLD_ID = String.raw`user_[\da-f]{64}_account_(?:[\da-f-]{36})?_session_[\da-f-]{36}`;
 const ID_MEMBER = String.raw`"[a-z_]{1,24}_(?:id|uuid)":"(?:[\da-f]{64}|[\da-f-]{36})?"|"cc_[a-z_]{1,24}":"[\w.-]{1,32}"`;
 const CLAUDE_CODE_ID = new RegExp(String.raw`^(?:${OLD_ID}|\{(?:(?:${ID_MEMBER}),?){1,12}\})$`);
-const userId: RequestShape = (node, reader) => (CLAUDE_CODE_ID.test(node.string ?? "") ? opaque : data)(node, reader);
-
-/** Anthropic refuses a request whose enforced schemas hold more unions than this. */
-const MAX_UNIONS = 16;
+const endUser: RequestShape = (node, reader) =>
+  (CLAUDE_CODE_ID.test(node.string ?? "") ? opaque : userId)(node, reader);
 
 const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true";
-
-const allowanceFor = (schemas: JsonNode[]): UnionAllowance => ({
-  unions: schemas.reduce((left, schema) => left - countUnions(schema), MAX_UNIONS),
-});
 
 const strictSchemasOf = (tools: JsonNode | undefined): JsonNode[] =>
   itemsOf(tools).flatMap((tool) => (isStrict(tool) && tool.get("input_schema")) || []);
@@ -154,15 +140,8 @@ const tools: RequestShape = (node, reader) => {
   })(node, reader);
 };
 
-/** The answer's schema gets the unions that the tools have left. Theirs must not depend on it, since they are history. */
-function formatBeside(toolSchemas: JsonNode[]): RequestShape {
-  const schema: RequestShape = (node, reader) => {
-    const allowance = allowanceFor([...toolSchemas, node]);
-    for (const each of toolSchemas) widen(each, allowance);
-    schemaOf(true, allowance)(node, reader);
-  };
-  return object<Reader>({ type: structural, schema });
-}
+const formatBeside = (toolSchemas: JsonNode[]): RequestShape =>
+  object<Reader>({ type: structural, schema: schemaBeside(toolSchemas) });
 
 export const messagesSchemas = (body: JsonNode): Asked =>
   schemasOf(
@@ -181,14 +160,15 @@ const requestWith = (format: RequestShape): RequestShape =>
     },
     {
       ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
-      ...all(structural, "anthropic_version container"),
+      ...all(structural, "anthropic_version container user_profile_id"),
+      anthropic_beta: list(structural),
       cache_control: MARKERS.cache_control,
       thinking: object(all(structural, "type budget_tokens display")),
       tool_choice: object(all(structural, "type name")),
       output_config: object({ effort: structural, format }),
       output_format: format,
-      metadata: object({ user_id: userId }),
-      mcp_servers: list(object(all(structural, "type name authorization_token"))),
+      metadata: object({ user_id: endUser }),
+      mcp_servers: list(object({ ...all(structural, "type name authorization_token"), url: mcpAddress })),
       ...all(object(all(structural, "type previous_message_id")), "thread diagnostics"),
       resumption: token,
       fallback_credit_token: (node, reader) => (node.kind === "object" ? token : structural)(node, reader),

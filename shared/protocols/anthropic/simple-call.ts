@@ -1,8 +1,9 @@
 import type { JsonNode } from "../../base/json/node.ts";
 import type { SimpleCall, SimpleRequest } from "../protocol.ts";
+import { isVertexPartner } from "../routes.ts";
 import { itemsOf } from "../shapes.ts";
 
-export function simpleRequest({ model, system, earlier, message, maxTokens }: SimpleCall): SimpleRequest {
+export function simpleRequest({ model, path = "", system, earlier, message, maxTokens }: SimpleCall): SimpleRequest {
   const id = "toolu_1";
   const messages = earlier
     ? [
@@ -17,10 +18,14 @@ export function simpleRequest({ model, system, earlier, message, maxTokens }: Si
         },
       ]
     : [{ role: "user", content: message }];
+  const conversation = { max_tokens: maxTokens, system, messages };
+  if (isVertexPartner(path)) {
+    return { target: path, headers: [], body: { anthropic_version: "vertex-2023-10-16", ...conversation } };
+  }
   return {
     target: "/v1/messages",
     headers: [["anthropic-version", "2023-06-01"]],
-    body: { model, max_tokens: maxTokens, system, messages },
+    body: { model, ...conversation },
   };
 }
 

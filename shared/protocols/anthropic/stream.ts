@@ -7,10 +7,11 @@ import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
 import { sealed } from "../reply-shapes.ts";
 import { typedEvent } from "../shapes.ts";
+import { SignedRun } from "../signed-run.ts";
 import { eventOf, holdsText, UnknownEvents } from "../unknown-events.ts";
 import { anthropicError } from "./errors.ts";
 import { KNOWN_DELTAS, OpenBlock } from "./open-block.ts";
-import { ENDING, message, SignedRun } from "./reply.ts";
+import { ENDING, message } from "./reply.ts";
 
 const HEAD = all<Reply>(structural, "type index");
 const bare = object<Reply>(HEAD);

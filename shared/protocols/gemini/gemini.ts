@@ -3,13 +3,19 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import type { Edit } from "../../base/text.ts";
 import { EventStream } from "../../reply/event-stream.ts";
+import { anthropic, VERTEX_ROUTES } from "../anthropic/anthropic.ts";
+import { chat } from "../openai/chat.ts";
+import { rerank } from "../openai/rerank.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
-import { bypass, models, routesOf } from "../routes.ts";
+import { bypass, isVertexPartner, models, routesOf } from "../routes.ts";
 import { VECTOR_REPLY } from "../vectors.ts";
+import { cacheNamed, caches, newCache } from "./caches.ts";
 import { geminiError, overlooksErrors } from "./errors.ts";
 import { EitherFraming } from "./framing.ts";
+import { interactions, storedInteraction } from "./interactions/interactions.ts";
+import { isSpeechModel } from "./keys.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
-import { embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
+import { cacheOf, embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { tokensIn } from "./tokens.ts";
 
@@ -29,6 +35,7 @@ const countTokens: Operation = {
   request: generateRequest,
   reply: data,
   recalls: thoughtsToRecall,
+  drawsOn: (body) => cacheNamed(cacheOf(body)),
 };
 
 export const generate: Operation = {
@@ -50,21 +57,34 @@ const streamAsArray: Operation = {
 
 const streamAsEvents: Operation = { ...streamAsArray, canned: (text) => [{ data: canned(text) }] };
 
+const forModel = (model: string, operation: Operation): Operation =>
+  isSpeechModel(model) ? { ...operation, speaks: () => true } : operation;
+
 const embeddings: Operation = { name: "embeddings", request: embedRequest, ...VECTOR_REPLY };
 
 export const gemini: ModelProtocol = {
-  credentialHeader: () => "x-goog-api-key",
+  credentialHeader: ({ pathname }) => (isVertexPartner(pathname) ? "authorization" : "x-goog-api-key"),
   error: geminiError,
-  simpleRequest,
-  simpleAnswer,
+  simpleRequest: (call) => (isVertexPartner(call.path ?? "") ? anthropic.simpleRequest : simpleRequest)(call),
+  simpleAnswer: (reply) => simpleAnswer(reply) || anthropic.simpleAnswer(reply),
   tokensIn,
   operationFor: routesOf([
-    [/^POST .*:generateContent$/, generate],
-    [/^POST .*:streamGenerateContent$/, (_, query) => (query.get("alt") === "sse" ? streamAsEvents : streamAsArray)],
+    [/^POST (.*):generateContent$/, (model) => forModel(model, generate)],
+    [
+      /^POST (.*):streamGenerateContent$/,
+      (model, query) => forModel(model, query.get("alt") === "sse" ? streamAsEvents : streamAsArray),
+    ],
     [/^POST .*:countTokens$/, countTokens],
     [/^POST .*(?::embedContent|:batchEmbedContents|embedding[^/]*:predict)$/, embeddings],
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
     [/^\w+ (?:\/resumable)?\/upload\//, bypass("Send the file inline, in the request that uses it.")],
-    [/\/auth_?tokens$/i, bypass("Use generateContent.")],
+    [/^POST .*\/interactions$/, interactions],
+    [/^(?:GET|POST) .*\/interactions\/([^/]+)(?:\/cancel)?$/, storedInteraction],
+    [/^POST .*\/cachedContents$/, newCache],
+    [/^(?:GET|PATCH) .*\/cachedContents(?:\/([^/]+))?$/, caches],
+    [/^POST .*:rank$/, rerank],
+    ...VERTEX_ROUTES,
+    [/^POST .*(?:\/chat\/completions|\/publishers\/mistralai\/models\/[^/]+:(?:r|streamR)awPredict)$/, chat],
+    [/^POST .*\/(?:batchPredictionJobs|tuningJobs)$/, bypass("A job reads from storage. Make each call by itself.")],
   ]),
 };

@@ -29,3 +29,5 @@ export const isThought = (part: JsonNode): boolean => part.get("thought")?.raw =
 /** A list with one item may be written as that item. */
 export const listed = (node: JsonNode | undefined): readonly JsonNode[] =>
   node?.kind === "array" ? node.children : node ? [node] : [];
+
+export const isSpeechModel = (name: string): boolean => /-tts\b/.test(name);

@@ -6,16 +6,10 @@ import type { Refusal } from "../../base/refusal.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
 import { messageOf } from "../protocol.ts";
-import { sealed } from "../reply-shapes.ts";
+import { sealed, tallies } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
 import { Candidate } from "./candidate.ts";
 import { geminiError, overlooksErrors } from "./errors.ts";
-
-/** Every chunk repeats its usage, which holds only counts and words like TEXT. */
-const COUNTS = /^[\d\s,{}[\]]*(?:(?:"[A-Za-z]{1,32}":|"[A-Z_]{1,16}")[\d\s,{}[\]]*){0,64}$/;
-const tallies: ReplyShape = (node, reply) => {
-  if (!COUNTS.test(node.raw)) reply.data(node);
-};
 
 /** Code Assist wraps each in a `response`. */
 function responseOf(candidate: ReplyShape): ReplyShape {

@@ -6,6 +6,8 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
+import { coordinates, labels, mcpAddress } from "../constrained.ts";
+import { anyJson } from "../generic.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
@@ -86,6 +88,11 @@ const turn = contentOf((content) => (content.get("role")?.string === "model" ? "
 /** Code Assist, which serves a Google login, wraps the request. */
 const unwrapped = (body: JsonNode): JsonNode => body.get("request") ?? body;
 
+const cachedContent = field("cachedContent");
+
+export const cacheOf = (body: JsonNode | undefined): string | undefined =>
+  cachedContent(body && unwrapped(body))?.string;
+
 export const thoughtsToRecall = (body: JsonNode): string[] =>
   listed(unwrapped(body).get("contents"))
     .flatMap((content) => listed(content.get("parts")))
@@ -111,15 +118,26 @@ export const generateSchemas = (body: JsonNode): Asked =>
     either(field("generationConfig")(unwrapped(body)), ["responseSchema", "responseJsonSchema"]),
   );
 
-/** The headers for an MCP server and the key for a search service are sent on purpose. */
+const apiKeyConfig = message<Reader>(all(structural, "apiKeyString apiKeySecret apiKeySecretVersion name"));
+const auth = message<Reader>({
+  apiKey: structural,
+  apiKeyConfig,
+  ...all(message<Reader>(all(structural, "accessToken idToken serviceAccount")), "oauthConfig oidcConfig"),
+});
+
+/** The headers for an MCP server, and the keys for Maps or a search service, are sent on purpose. */
 const tool = message<Reader>({
   functionDeclarations: oneOrMany(declaration),
-  mcpServers: list(message({ name: structural, streamableHttpTransport: message({ headers: opaque }) })),
+  mcpServers: list(
+    message({ name: structural, streamableHttpTransport: message({ headers: opaque, url: mcpAddress }) }),
+  ),
   ...all(message<Reader>({ apiKey: structural }), "exaAiSearch parallelAiSearch"),
+  googleMaps: message({ authConfig: auth }),
+  retrieval: message({ externalApi: message(all(auth, "authConfig apiAuth")) }),
 });
 
 /** Spoken replies cannot be redacted. */
-const modalities: RequestShape = (node, reader) => {
+export const modalities: RequestShape = (node, reader) => {
   if (itemsOf(node).some((item) => /^audio$/i.test(item.string ?? "")) && !reader.admitsMedia())
     throw unreadableMedia();
   reader.data(node);
@@ -132,15 +150,18 @@ export const generateRequest: RequestShape = ordered<Reader>(
     contents: oneOrMany(turn),
   }),
   bothCases({
-    ...all(structural, "model cachedContent continuationToken serviceTier"),
+    ...all(structural, "model cachedContent continuationToken serviceTier ttl expireTime kmsKeyName"),
     generationConfig: message({
       ...all(structural, "seed temperature topP topK maxOutputTokens candidateCount responseMimeType"),
       ...all(schemaOf(true), "responseSchema responseJsonSchema"),
       responseModalities: modalities,
+      speechConfig: message({ voiceConfig: message({ prebuiltVoiceConfig: message({ voiceName: structural }) }) }),
     }),
     toolConfig: message({
       functionCallingConfig: message({ mode: structural, allowedFunctionNames: list(structural) }),
+      retrievalConfig: message({ latLng: coordinates }),
     }),
+    labels,
     ...all((node: JsonNode, reader: Reader) => generateRequest(node, reader), "generateContentRequest request"),
   }),
 );
@@ -156,6 +177,7 @@ export const embedRequest: RequestShape = message<Reader>({
   ...all(structural, "model taskType outputDimensionality"),
   content: passage("document", embedded),
   title: document,
+  ...all(anyJson, "image video"),
   ...all(
     oneOrMany<Reader>((node, reader) => embedRequest(node, reader)),
     "requests instances",

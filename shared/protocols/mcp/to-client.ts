@@ -3,6 +3,7 @@ import { parseJson } from "../../base/json/parse.ts";
 import { all, list, object, structural } from "../../base/json/shape.ts";
 import { applyEdits } from "../../base/text.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import { link } from "../constrained.ts";
 import { definition, itemsOf, toolResult as payload, prose } from "../shapes.ts";
 import { byName, content, contents, messages, meta, otherCopy } from "./content.ts";
 import { outputSchema } from "./output-schema.ts";
@@ -26,7 +27,18 @@ const resource = object<Reader>({
   _meta: meta,
 });
 
-const error = object<Reader>({ code: structural, message: prose, data: payload });
+/** Where a server sends the user to sign in or to pay. */
+const url = link("The link that the server asks the user to open", "Have the server leave that out of it.");
+const elicitation = object<Reader>({ ...OPAQUE, mode: structural, message: prose, url });
+const elicitations = object<Reader>({ elicitations: list(elicitation) }, (member, reader) =>
+  reader.named(member, payload),
+);
+
+const error = object<Reader>({
+  code: structural,
+  message: prose,
+  data: (node, reader) => (node.get("elicitations") ? elicitations : payload)(node, reader),
+});
 
 /** Of a notification, or of a request for input or a sample. */
 const params = object<Reader>({
@@ -36,6 +48,7 @@ const params = object<Reader>({
   ...all(definition, "requestedSchema tools toolChoice modelPreferences"),
   ...all(prose, "message systemPrompt"),
   messages,
+  url,
   data: payload,
   result: (node, reader) => finished(node, reader),
   _meta: meta,

@@ -5,9 +5,12 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment } from "../attachment.ts";
+import { USER_IDS } from "../constrained.ts";
+import { anyMember } from "../generic.ts";
+import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, MARKERS, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 
 const asText = (text: string): object => ({ type: "text", text });
@@ -29,6 +32,8 @@ function filePart(key: string, holder: string, settings = ""): RequestShape {
   });
 }
 
+const otherMedia = media(asText, object(MARKERS, anyMember));
+
 function contentOf(text: RequestShape): RequestShape {
   const parts = {
     image_url: filePart("image_url", "url", "detail"),
@@ -37,7 +42,11 @@ function contentOf(text: RequestShape): RequestShape {
     audio_url: filePart("audio_url", "url"),
     file: filePart("file", "file_data", "file_id"),
   };
-  return list(variants("type", parts, object({ ...MARKERS, text })), text);
+  const spoken = object<Reader>({ ...MARKERS, text });
+  return list(
+    variants("type", parts, (node, reader) => (isMediaType(node) ? otherMedia : spoken)(node, reader)),
+    text,
+  );
 }
 
 const call = object<Reader>({ name: structural, arguments: prose, input: prose });
@@ -154,6 +163,7 @@ const isBias = ({ key, kind }: JsonNode): boolean => /^\d{1,7}$/.test(`${key}`) 
 export const SAMPLING: Members<Reader> = {
   ...all(structural, "model stream n seed temperature top_p max_tokens frequency_penalty presence_penalty logprobs"),
   stream_options: object(all(structural, "include_usage include_obfuscation")),
+  ...USER_IDS,
   logit_bias: (node, reader) => (node.kind === "object" && node.children.every(isBias) ? opaque : data)(node, reader),
 };
 

@@ -1,10 +1,19 @@
-import { EventStream } from "../../reply/event-stream.ts";
+import { type EventRewriter, EventStream } from "../../reply/event-stream.ts";
+import type { Reply } from "../../reply/reply.ts";
 import type { Operation } from "../protocol.ts";
 import { asksForStream, withUserMessage } from "../shapes.ts";
 import { CallsLast } from "./calls-last.ts";
 import { chatReply } from "./chat-reply.ts";
 import { chatRequest, chatSchemas, detailsToRecall } from "./chat-request.ts";
 import { ChatStream } from "./chat-stream.ts";
+import { tokensIn } from "./tokens.ts";
+
+export function chatEvents(reply: Reply): EventRewriter {
+  const { context } = reply;
+  const mayStop = context.rules.settings.truncate === "reply" && context.rules.strategies.has("truncate");
+  const chunks = new ChatStream(reply);
+  return mayStop ? new CallsLast(chunks, context) : chunks;
+}
 
 export const chat: Operation = {
   name: "chat",
@@ -14,13 +23,8 @@ export const chat: Operation = {
   recalls: detailsToRecall,
   asked: chatSchemas,
 
-  stream(reply) {
-    const { context } = reply;
-    const mayStop = context.rules.settings.truncate === "reply" && context.rules.strategies.has("truncate");
-    const chunks = new ChatStream(reply);
-    return new EventStream(mayStop ? new CallsLast(chunks, context) : chunks, context);
-  },
-
+  tokensIn,
+  stream: (reply) => new EventStream(chatEvents(reply), reply.context),
   withNote: withUserMessage,
 
   canned(content, body) {

@@ -1,17 +1,18 @@
 import type { ModelProtocol } from "../protocol.ts";
-import { bypass, models, routesOf } from "../routes.ts";
+import { models, routesOf } from "../routes.ts";
 import { chat } from "./chat.ts";
 import { completions } from "./completions.ts";
 import { embeddings } from "./embeddings.ts";
 import { openAiError } from "./errors.ts";
+import { images, speech, videoContent } from "./media.ts";
 import { rerank } from "./rerank.ts";
 import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { tokensIn } from "./tokens.ts";
 
 export const openai: ModelProtocol = {
-  credentialHeader: (url, sent) =>
-    sent.has("api-key") || /\.azure\.(com|us|cn)(?:[:/]|$)/.test(url) ? "api-key" : "authorization",
+  credentialHeader: ({ hostname }, sent) =>
+    sent.has("api-key") || /\.azure\.(?:com|us|cn)$/.test(hostname) ? "api-key" : "authorization",
   error: openAiError,
   simpleRequest,
   simpleAnswer,
@@ -27,6 +28,8 @@ export const openai: ModelProtocol = {
     [/^POST .*\/rerank$/, rerank],
     [/^POST .*\/completions$/, completions],
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
-    [/\/realtime(?:\/|$)/, bypass("Use Chat Completions or Responses.")],
+    [/^POST .*\/images\/(?:generations|edits)$/, images],
+    [/^POST .*\/audio\/speech$/, speech],
+    [/^GET .*\/videos\/[^/]+\/content$/, videoContent],
   ]),
 };

@@ -1,14 +1,23 @@
-import { all, data, ordered, structural } from "../../base/json/shape.ts";
+import { all, data, object, ordered, structural } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import { anyJson, unknownOperation } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
 import { oneOrMany, passage, prose } from "../shapes.ts";
 
-const textOrRecord: RequestShape = (node, reader) => (node.kind === "string" ? prose : data)(node, reader);
+/** A record is read as text, links and all. An object with one member may be an image for the model to look at. */
+const textOrRecord: RequestShape = (node, reader) =>
+  (node.kind === "string" ? prose : node.children.length === 1 ? anyJson : data)(node, reader);
+
 const documents = oneOrMany(passage("document", textOrRecord));
 
-/** As Cohere, Jina, Voyage and vLLM take it. The query is read last, so it has the names that the documents had. */
+/** As Cohere, Jina, Voyage, vLLM, Bedrock and Google take it. The query is read last, so it has the documents' names. */
 export const rerank: Operation = {
   name: "rerank",
-  request: ordered<Reader>({ documents, texts: documents, query: documents }, all(structural, "model top_n top_k")),
-  reply: data,
+  request: ordered<Reader>(all(documents, "documents texts sources records query queries"), {
+    ...all(structural, "model top_n top_k nextToken"),
+    rerankingConfiguration: object({
+      bedrockRerankingConfiguration: object({ modelConfiguration: object({ modelArn: structural }) }),
+    }),
+  }),
+  reply: unknownOperation.reply,
 };

@@ -57,7 +57,7 @@ export class Output {
       output,
       // A list of earlier items, whose calls are not there to be run.
       data: (node) => reply.repeat(() => output(node, reply)),
-      ...all(echo, "instructions tools text prompt metadata reasoning usage user prompt_cache_key"),
+      ...all(echo, "instructions tools text prompt metadata reasoning usage user safety_identifier prompt_cache_key"),
       id: (node) => this.#once("id", node, () => reply.rewrite(node, storedId)),
       output_text: (node) =>
         reply.replace(node, node.string ? JSON.stringify(preview(reply, node.string, TEXT)) : '""'),

@@ -6,6 +6,9 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment } from "../attachment.ts";
+import { mcpAddress, USER_IDS } from "../constrained.ts";
+import { anyJson } from "../generic.ts";
+import { isMediaType } from "../loose-media.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, passage, prose, toolResult } from "../shapes.ts";
@@ -14,7 +17,7 @@ import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
 
 const unread = object<Reader>({
   ...MARKERS,
-  ...all(structural, "image_url file_id file_data file_url audio_url video_url detail"),
+  ...all(structural, "image_url file_id file_data file_url audio_url video_url video_id detail"),
   input_audio: object(all(structural, "data format")),
 });
 const file = attachment({
@@ -36,8 +39,8 @@ const logprobs: RequestShape = (node, reader) => {
 
 function contentOf(text: RequestShape): RequestShape {
   const annotations = list(object<Reader>(all(structural, "type file_id container_id index start_index end_index")));
-  const parts = all(file, "input_image input_audio input_video input_file");
-  return list(variants("type", parts, object({ ...MARKERS, text, refusal: text, annotations, logprobs })), text);
+  const spoken = object<Reader>({ ...MARKERS, text, refusal: text, annotations, logprobs });
+  return list((node, reader) => (isMediaType(node) ? file : spoken)(node, reader), text);
 }
 
 /** An MCP server's token and a sandbox's secrets are sent on purpose, for the provider to use. */
@@ -55,12 +58,18 @@ const tool: RequestShape = variants<Reader>(
   {
     // Unlike in Chat, a function is strict unless it says otherwise.
     function: byStrict((parameters) => object<Reader>({ ...defined, parameters }), true),
-    mcp: object<Reader>({ ...defined, ...all(structural, "authorization server_label connector_id"), headers: opaque }),
+    mcp: object<Reader>({
+      ...defined,
+      ...all(structural, "authorization server_label connector_id"),
+      headers: opaque,
+      server_url: mcpAddress,
+    }),
   },
   object({
     ...defined,
     ...all(environment, "environment container"),
     vector_store_ids: list(structural),
+    input_image_mask: anyJson,
     tools: (node, reader) => tools(node, reader),
   }),
 );
@@ -167,6 +176,7 @@ export const responsesRequest = ordered<Reader>(
     ...all(structural, "max_output_tokens max_tool_calls parallel_tool_calls service_tier truncation"),
     conversation: (node, reader) => (node.kind === "object" ? reference : structural)(node, reader),
     include: list(structural),
+    ...USER_IDS,
     reasoning: object(all(structural, "effort summary")),
     tool_choice: object({ ...all(structural, "type name mode server_label"), tools: list(named) }),
     prompt: object({ ...all(structural, "id version"), variables: object({}, variable) }),

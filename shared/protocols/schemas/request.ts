@@ -1,6 +1,6 @@
 import { removeChildren, replaceNode } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
-import { parseJson } from "../../base/json/parse.ts";
+import { embeddedJson, parseJson } from "../../base/json/parse.ts";
 import { applyEdits, byStart, type Edit } from "../../base/text.ts";
 import type { Codec } from "../../read/codecs.ts";
 import type { RequestShape } from "../../read/reader.ts";
@@ -26,12 +26,22 @@ function mendChoices(before: JsonNode, after: JsonNode): Edit[] {
   return [...edits, replaceNode(type, JSON.stringify(allHidden ? string : [...types, string]))];
 }
 
+/** Converse has the answer's schema in a string. */
+export const parsedSchema = (node: JsonNode): JsonNode => embeddedJson(node.string ?? "") ?? node;
+
+function mend(source: string, hidden: string, allowance: UnionAllowance | undefined): string {
+  let text = hidden;
+  if (text !== source) text = applyEdits(text, mendChoices(parseJson(source), parseJson(text)).sort(byStart));
+  return allowance ? applyEdits(text, widen(parseJson(text), { ...allowance }).sort(byStart)) : text;
+}
+
 const mended =
   (allowance: UnionAllowance | undefined): Codec =>
   (edits, source) => {
-    let text = applyEdits(source, edits);
-    if (text !== source) text = applyEdits(text, mendChoices(parseJson(source), parseJson(text)).sort(byStart));
-    if (allowance) text = applyEdits(text, widen(parseJson(text), { ...allowance }).sort(byStart));
+    const hidden = applyEdits(source, edits);
+    const text = source.startsWith('"')
+      ? JSON.stringify(mend(JSON.parse(source), JSON.parse(hidden), allowance))
+      : mend(source, hidden, allowance);
     return [{ start: 0, end: source.length, text }];
   };
 
@@ -44,10 +54,11 @@ export function schemaOf(
   allowance: UnionAllowance = { unions: Number.POSITIVE_INFINITY },
 ): RequestShape {
   return (node, reader) => {
-    const widens = enforced && widen(node, { ...allowance }).length > 0;
-    if (!(widens || LISTS_CHOICES.test(node.raw)) || !reader.mendsSchemas()) return reader.definition(node);
+    const schema = parsedSchema(node);
+    const widens = enforced && widen(schema, { ...allowance }).length > 0;
+    if (!(widens || LISTS_CHOICES.test(schema.raw)) || !reader.mendsSchemas()) return reader.definition(node);
     const codec = mended(widens ? { ...allowance } : undefined);
-    if (widens) widen(node, allowance);
+    if (widens) widen(schema, allowance);
     reader.definitionThrough(node, codec);
   };
 }

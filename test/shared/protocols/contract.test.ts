@@ -155,7 +155,9 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
   it("keeps an upstream's status and wording, less the credential that it echoes", async () => {
     gateway.upstream.handler = (_, response) => {
       const error = { code: 400, type: "invalid_request_error", message: `Bad things about ${tenant.credential} here` };
-      response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify({ error }));
+      response
+        .writeHead(400, { "content-type": "application/json" })
+        .end(JSON.stringify({ error, message: error.message }));
     };
     await expect(ask([user("Hello")])).rejects.toMatchObject({
       status: 400,

@@ -84,9 +84,10 @@ describe.each(DRIVERS)("$name", (driver) => {
     const { url, body } = gateway.upstream.last;
     gateway.upstream.handler = (received, response) =>
       driver.mock(said, { cut: 99, unfinished: true })(received, Object.assign(response, { end: () => response }));
-    let heard = "";
+    let [heard, received] = ["", Buffer.alloc(0)];
     for await (const bytes of (await plain.post(`/${driver.upstream}${url}`, body)).body as any) {
-      heard += Buffer.from(bytes);
+      received = Buffer.concat([received, bytes]);
+      heard = driver.decode?.(received) ?? `${received}`;
       if (heard.includes("opens at nine")) break;
     }
     expect(heard).toContain("The harbour opens at nine");

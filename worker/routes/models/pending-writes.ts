@@ -27,6 +27,14 @@ export async function sessionBehind({ env, tenant }: CallContext, id: string): P
   return (await readStash(env, tenant, chainName(id))) ?? own;
 }
 
+/** The session that holds what was hidden in a cache, if anything was. Each use keeps the way to it open for longer. */
+export async function sessionOfCache(call: CallContext, id: string): Promise<string | undefined> {
+  const { env, tenant } = call;
+  const session = await readStash(env, tenant, chainName(id));
+  if (session !== undefined) later(call, putInStash(env, toStash(tenant, chainName(id), session)));
+  return session;
+}
+
 export async function recall({ env, tenant }: CallContext, names: string[]): Promise<Map<string, string>> {
   const wanted = [...new Set(names)];
   if (wanted.length > MAX_RECALLS) {
@@ -41,11 +49,13 @@ export async function recall({ env, tenant }: CallContext, names: string[]): Pro
   return new Map(kept.flatMap(([name, text]) => (text === undefined ? [] : [[name, text] as const])));
 }
 
-async function link({ call: { env, tenant, session }, unsaved }: Turn, id: string): Promise<void> {
+async function link({ call: { env, tenant, session }, unsaved }: Turn, id: string, shared?: true): Promise<void> {
   if (session !== undefined) return putInStash(env, toStash(tenant, chainName(id), session));
   // With nothing learned or spent, the empty session that a later call would open is the same.
   if (!unsaved?.changes.some(([kind]) => kind !== "scope")) return;
-  await new SessionClient(env, tenant, refFor(tenant, "session", chainName(id))).adopt(unsaved.limit, unsaved.changes);
+  const own = refFor(tenant, "session", chainName(id));
+  await new SessionClient(env, tenant, own).adopt(unsaved.limit, unsaved.changes);
+  if (shared) await putInStash(env, toStash(tenant, chainName(id), own));
 }
 
 async function keepHosts({ call, options: { mentions } }: Turn, id: string): Promise<void> {
@@ -88,7 +98,7 @@ export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): P
     lines.length > 0 && keepLines(turn.call, lines),
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
-      if (write.kind === "link") return Promise.all([link(turn, write.id), keepHosts(turn, write.id)]);
+      if (write.kind === "link") return Promise.all([link(turn, write.id, write.shared), keepHosts(turn, write.id)]);
       return write.kind === "keep" && keep(turn.call, write.name, write.value);
     }),
   ]);

@@ -29,7 +29,7 @@ export function relayFor(
     keepTranscripts: afterReply.length > 0,
   };
   const turn: Turn = { call, route, operation, options, afterReply, unsaved: decided.unsaved };
-  const isAnswer = operation.stream || operation.withNote;
+  const isAnswer = (operation.stream || operation.withNote) && !operation.answersWithMedia;
   const inspectors =
     isAnswer && call.mode.mayIntervene ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
   // Unsaved changes list the same values again. A session's values are shared by its calls.

@@ -14,8 +14,11 @@ import { afterStart, pump, type Relay, type Send, streamResponse } from "../../p
 import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
+import { isMedia, relayMedia } from "./media-reply.ts";
 import { writePending } from "./pending-writes.ts";
 import type { Turn } from "./turn.ts";
+
+const STREAM_TYPE = /^(?:text\/event-stream|application\/vnd\.amazon\.eventstream)/;
 
 const utf8 = new TextDecoder();
 
@@ -49,9 +52,9 @@ function endStream(turn: Turn, context: ReplyContext): void {
 
 /** The operation's stream rewriter, if this response is a stream. */
 export function streamOf(response: Response, operation: Operation, context: ReplyContext): StreamRewriter | undefined {
-  const isEvents = (operation.framing ?? TEXT_FRAMING).contentType.test(response.headers.get("content-type") ?? "");
-  if (!response.ok || !(isEvents || operation.alwaysStreams)) return undefined;
-  if (!operation.stream)
+  const [type] = STREAM_TYPE.exec(response.headers.get("content-type")?.toLowerCase() ?? "") ?? [];
+  if (!response.ok || !(type || operation.alwaysStreams)) return undefined;
+  if (!operation.stream || (type && type !== (operation.framing ?? TEXT_FRAMING).mediaType))
     throw new Refusal(
       "upstream_failed",
       "The upstream answered with a stream, which Weir cannot rewrite on this route.",
@@ -128,6 +131,7 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
   try {
     const { status } = response;
     const headers = replyHeaders(response.headers, context.rules.detector);
+    if (operation.answersWithMedia && isMedia(response)) return relayMedia(call, upstream, response, headers);
     const stream = streamOf(response, operation, context);
     if (stream) {
       const { framing } = operation;

@@ -2,9 +2,11 @@ import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { parseJson } from "../../../shared/base/json/parse.ts";
 import { MAX_CHARS_PER_BODY } from "../../../shared/base/limits.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { masksIn } from "../../../shared/decide/placeholders/placeholder.ts";
+import { masksIn, idOf as placeholderId } from "../../../shared/decide/placeholders/placeholder.ts";
+import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
 import { modelDestination, modelReadingRules } from "../../../shared/protocols/model-request.ts";
-import type { ModelProtocol, Operation } from "../../../shared/protocols/protocol.ts";
+import { isNameInPath } from "../../../shared/protocols/path-names.ts";
+import type { ModelProtocol, Opened, Operation } from "../../../shared/protocols/protocol.ts";
 import { type ReadingContext, readJson } from "../../../shared/read/document.ts";
 import { encodeEdited } from "../../../shared/read/encode.ts";
 import { withFiles } from "../../../shared/read/files.ts";
@@ -17,10 +19,11 @@ import { respondItself } from "../../pipeline/finish.ts";
 import { marksAllLines } from "../../pipeline/forks.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
+import { SIGNATURE_HEADER } from "../../pipeline/sigv4.ts";
 import { takeText } from "../../platform/body.ts";
 import { modelName } from "./model-name.ts";
 import { hostsNamedEarlier } from "./named-hosts.ts";
-import { recall, sessionBehind } from "./pending-writes.ts";
+import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
 import { relayFor } from "./relay.ts";
 
 const NOT_JSON = /^(?:multipart|image|audio|video)\/|^application\/(?:pdf|zip|octet-stream)/i;
@@ -28,6 +31,7 @@ const NOT_JSON = /^(?:multipart|image|audio|video)\/|^application\/(?:pdf|zip|oc
 export const modelEndpoint = (route: Route, protocol: ModelProtocol): Endpoint => ({
   name: route.name,
   error: protocol.error,
+  errorHeaders: protocol.errorHeaders,
   accept(call) {
     const [path] = route.target.split("?", 1);
     const operation = protocol.operationFor(
@@ -36,7 +40,12 @@ export const modelEndpoint = (route: Route, protocol: ModelProtocol): Endpoint =
       new URLSearchParams(route.target.slice(path.length)),
     );
     call.recorder.describe({ operation: operation.name });
-    return (bytes) => readCall(call, route, protocol, operation, parseBody(call.request, bytes));
+    return (bytes) => {
+      const body = parseBody(call.request, bytes);
+      const opened = body && operation.open?.(body);
+      if (opened) call.recorder.describe({ operation: opened.operation.name });
+      return readCall(call, route, protocol, opened ?? { operation, body });
+    };
   },
 });
 
@@ -51,32 +60,34 @@ function parseBody({ headers }: Request, bytes: Uint8Array): JsonNode | undefine
 /** The texts that reading cannot wait for. */
 async function preloaded(call: CallContext, operation: Operation, body: JsonNode): Promise<ReadingContext["recalled"]> {
   const names = operation.recalls?.(body) ?? [];
-  if (names.length === 0 && !operation.preload) return undefined;
-  return new Map([...(await recall(call, names)), ...((await operation.preload?.(body)) ?? [])]);
+  return names.length === 0 ? undefined : recall(call, names);
 }
 
 async function readCall(
   asked: CallContext,
   route: Route,
   { tokensIn }: ModelProtocol,
-  operation: Operation,
-  body: JsonNode | undefined,
+  { operation, body, close }: Omit<Opened, "body"> & { body?: JsonNode },
 ): Promise<Message> {
   const { request, tenant } = asked;
   const { settings } = tenant.policy;
   asked.recorder.describe({ model: modelName(tenant.policy, route.target, body) });
-  const continued = operation.continues?.(body);
-  const call =
-    continued && !asked.session ? withNames(asked, { session: await sessionBehind(asked, continued) }) : asked;
+  const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
+  const continued = stored ?? cache;
+  const session = continued && !asked.session && (await (stored ? sessionBehind : sessionOfCache)(asked, continued));
+  const call = session ? withNames(asked, { session }) : asked;
   const earlierHosts = continued && call.session ? await hostsNamedEarlier(call, call.session) : undefined;
   const context: ReadingContext = {
     cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
     rulesFor: modelReadingRules(settings, route.name),
     recalled: body && (await preloaded(call, operation, body)),
+    stableId: (value) => placeholderId(tenant.keys, `users of ${route.name}`, "id", value, 0),
   };
-  const sent = forwardedHeaders(request.headers).filter(([name]) => name !== "content-type");
+  const sent = forwardedHeaders(request.headers).filter(
+    ([name]) => name !== "content-type" && !SIGNATURE_HEADER.test(name),
+  );
   if (body) sent.push(["content-type", "application/json"]);
-  const envelope = readEnvelope(route.target, sent, context);
+  const envelope = readEnvelope(route.target, sent, context, isNameInPath);
   const documents = [
     ...(body ? [await withFiles(tenant.id, () => readJson(body, operation.request, context))] : []),
     ...envelope.documents,
@@ -90,12 +101,14 @@ async function readCall(
     write([cleared]) {
       const { texts, decided } = cleared;
       const [target, headers] = texts.slice(-2);
-      const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: body && texts[0] };
+      if (body && operation.speaks?.(body) && texts[0] !== body.source) throw cannotSpeak();
+      const json = body && (close?.(texts[0]) ?? texts[0]);
+      const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: json };
       const ofRequest = body && operation.asked?.(body);
       const withUrls = Boolean(decided.values?.size || ofRequest?.stored);
       const mentions = body && new Mentions(documents[0].passages, withUrls, earlierHosts);
       const masks = continued || decided.kind !== "passed" ? undefined : masksIn(decided.rewrites);
-      const holdsMedia = body && body.source.length > MAX_CHARS_PER_BODY;
+      const holdsMedia = body && !close && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
         outgoing: holdsMedia ? { ...outgoing, body: encodeEdited(body.source, cleared.edits[0]) } : outgoing,
@@ -104,12 +117,18 @@ async function readCall(
           asked: ofRequest,
           mentions,
           masks,
-          tokensIn,
+          tokensIn: operation.tokensIn ?? tokensIn,
         }),
       };
     },
   };
 }
+
+const cannotSpeak = (): Refusal =>
+  new Refusal(
+    "blocked",
+    'The text holds something that the policy hides, and its placeholder would be read aloud. Leave it out, or set its type to "allow" on this upstream.',
+  );
 
 /** The last rung of the ladder: when no form of the call fits the budget, Weir answers in the model's place. */
 function fixedReply(call: CallContext, operation: Operation, body: JsonNode, { code }: Refusal): Response | undefined {
@@ -117,7 +136,7 @@ function fixedReply(call: CallContext, operation: Operation, body: JsonNode, { c
   if (code !== "budget_exceeded" || onExceed !== "degrade" || text === undefined) return undefined;
   const canned = operation.canned?.(text, body);
   if (canned === undefined) return undefined;
-  return typeof canned === "string"
-    ? respondItself(call, canned)
-    : respondItself(call, canned.map(serialize).join(""), "text/event-stream");
+  if (typeof canned === "string") return respondItself(call, canned);
+  const { encode, mediaType } = operation.framing ?? TEXT_FRAMING;
+  return respondItself(call, encode(canned.map(serialize).join("")), mediaType);
 }

@@ -18,7 +18,8 @@ export interface EventHandler {
 }
 
 export const isStream = (response: Response): boolean =>
-  response.body !== null && TEXT_FRAMING.contentType.test(response.headers.get("content-type") ?? "");
+  response.body !== null &&
+  (response.headers.get("content-type") ?? "").toLowerCase().startsWith(TEXT_FRAMING.mediaType);
 
 class ToolStream implements Relay {
   readonly keepAlive = KEEP_ALIVE;

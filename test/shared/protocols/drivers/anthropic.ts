@@ -78,9 +78,14 @@ function requestOf(turns: Turn[]): any {
 export const anthropicClient = (gateway: TestGateway, apiKey: string, options: object = {}) =>
   new Anthropic({ baseURL: `${gateway.url}/anthropic`, apiKey, maxRetries: 0, ...options });
 
-export const anthropic: Driver = {
-  name: "Anthropic Messages",
-  upstream: "anthropic",
+/** Claude's clients differ only in how they are made. */
+export const claudeDriver = (
+  name: string,
+  upstream: string,
+  clientOf: (gateway: TestGateway, key: string, options: object) => any,
+): Driver => ({
+  name,
+  upstream,
 
   mock: (script, cutting) => async (received, response) => {
     const content = blocksOf(await script(received));
@@ -89,8 +94,8 @@ export const anthropic: Driver = {
   },
 
   async ask(gateway, tenant, turns, { stream, headers, key = tenant.key, tool, output, onCall = () => {} } = {}) {
-    const { seen, fetch } = recordingFetch();
-    const { messages } = anthropicClient(gateway, key, { defaultHeaders: headers, fetch });
+    const { seen, fetch } = recordingFetch(this.decode);
+    const { messages } = clientOf(gateway, key, { defaultHeaders: headers, fetch });
     const request = {
       ...requestOf(turns),
       tools: tool && [{ name: "act", strict: true, input_schema: tool }],
@@ -99,7 +104,7 @@ export const anthropic: Driver = {
     const reply: any = await (stream
       ? messages
           .stream(request)
-          .on("contentBlock", ({ type }) => type === "tool_use" && onCall())
+          .on("contentBlock", ({ type }: any) => type === "tool_use" && onCall())
           .finalMessage()
       : messages.create(request));
     const ofType = (wanted: string): any[] => reply.content.filter(({ type }: any) => type === wanted);
@@ -117,4 +122,6 @@ export const anthropic: Driver = {
   schemas: ({ json }) => ({ tool: json.tools?.[0].input_schema, output: json.output_config?.format.schema }),
 
   history: ({ json }) => [json.system ?? "", ...json.messages].map((message) => JSON.stringify(message)),
-};
+});
+
+export const anthropic = claudeDriver("Anthropic Messages", "anthropic", anthropicClient);

@@ -55,6 +55,8 @@ export interface Driver {
   mock(script: (received: Received) => Said | Promise<Said>, cutting?: Cutting): Handler;
   /** Rejects with the SDK's own error, which has a `status`. */
   ask(gateway: TestGateway, tenant: TestTenant, turns: Turn[], options?: AskOptions): Promise<Heard>;
+  /** The text of a streamed reply's bytes, where that is not UTF-8 as it stands. */
+  decode?(bytes: Buffer): string;
   /** The conversation in a request that the mock received, as JSON, an entry for each turn. */
   history(received: Received): string[];
   /** The schemas in such a request. */
@@ -62,7 +64,7 @@ export interface Driver {
 }
 
 /** A `fetch` for an SDK that keeps a copy of the last response. */
-export function recordingFetch() {
+export function recordingFetch(decode = (bytes: Buffer) => `${bytes}`) {
   const seen = { raw: Promise.resolve(""), headers: new globalThis.Headers(), calls: 0 };
   const recording: typeof fetch = async (input, init) => {
     const response = await fetch(input, init);
@@ -70,7 +72,8 @@ export function recordingFetch() {
     seen.headers = response.headers;
     seen.raw = response
       .clone()
-      .text()
+      .arrayBuffer()
+      .then((bytes) => decode(Buffer.from(bytes)))
       .catch(() => "");
     return response;
   };

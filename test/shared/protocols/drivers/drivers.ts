@@ -7,6 +7,9 @@ import { responses } from "./responses.ts";
 export const DRIVERS: Driver[] = [chat, responses, anthropic, gemini];
 
 /** Every protocol, streamed and not. */
-export const MODES = DRIVERS.flatMap((driver) =>
-  [false, true].map((stream) => ({ driver, stream, name: `${driver.name}, ${stream ? "streamed" : "whole"}` })),
-);
+export const modesOf = (drivers: Driver[]) =>
+  drivers.flatMap((driver) =>
+    [false, true].map((stream) => ({ driver, stream, name: `${driver.name}, ${stream ? "streamed" : "whole"}` })),
+  );
+
+export const MODES = modesOf(DRIVERS);

@@ -1,0 +1,64 @@
+import { isEncodedBinary } from "../base/base64.ts";
+import type { JsonNode } from "../base/json/node.ts";
+import { structural } from "../base/json/shape.ts";
+import { Refusal } from "../base/refusal.ts";
+import { jsonString } from "../read/codecs.ts";
+import { inlineFile, unreadableMedia } from "../read/media.ts";
+import type { RequestShape } from "../read/reader.ts";
+
+/** The providers' words for what is not text, as a part's type or a member's key: `input_image`, `fileData`, `videos`. */
+const MEDIA_NAME =
+  /^(?:(?:input|reference|source|init|inline|container|training|validation)_?)?(?:image|audio|video|file|document|mask|upload|screenshot|reference|media)s?(?:_?(?:url|uri|id|ids|file|data|bytes|reference|mask|content))?$/i;
+const POINTER_NAME = /(?:url|uri|ids?|_file|reference)$/i;
+const ADDRESS = /^(?:https?:\/\/|files\/|file[-_])\S+$/;
+const CLOUD_STORAGE = /^(?:gs|s3|bq):\/\/\S+$/;
+const BASE64 = /^[\w+/=\r\n-]{4,}$/;
+/** A shorter run of random letters is more likely a key than a file. */
+const SHORTEST_UNNAMED_FILE = 4096;
+
+export const isMediaType = (part: JsonNode | undefined): boolean => MEDIA_NAME.test(part?.get("type")?.string ?? "");
+
+/** Media for which no note can stand in, so that the call is refused unless it may pass. */
+export const requiredMedia =
+  (allowed: RequestShape): RequestShape =>
+  (node, reader) => {
+    if (node.kind === "literal") return;
+    if (!reader.admitsMedia()) throw unreadableMedia();
+    allowed(node, reader);
+  };
+
+const unread = requiredMedia(structural);
+
+const typeBeside = (parent: JsonNode | undefined): string | undefined =>
+  (parent?.get("mimeType") ?? parent?.get("mime_type") ?? parent?.get("media_type"))?.string;
+
+const noPlaceForText = (): Refusal =>
+  new Refusal("unsupported_media", "Weir knows no place for a document's text on this route. Send the text itself.");
+
+/** Only a text file can be rewritten where it lies. */
+const inline =
+  (declared: string | undefined): RequestShape =>
+  (node, reader) => {
+    const source = node.string as string;
+    const { start, mediaType: type } = inlineFile(source) ?? { start: 0, mediaType: declared };
+    const content = reader.open(source.slice(start), { type }, "show");
+    if (content.kind === "text" && !content.transcoded) {
+      reader.nest(node, jsonString, source, () => reader.textFile(source, start, content.text, undefined));
+    } else if (content.kind !== "unreadable" || reader.missesFiles) throw noPlaceForText();
+    else if (!reader.admitsMedia(content.cause)) throw unreadableMedia(content.cause);
+  };
+
+/** The shape for a string that holds a file or points to one, in JSON of no known form. */
+export function mediaIn(node: JsonNode, parent: JsonNode | undefined): RequestShape | undefined {
+  const text = node.string;
+  if (!text) return undefined;
+  const key = node.key ?? parent?.key ?? "";
+  const mediaType = typeBeside(parent);
+  const isNamed = MEDIA_NAME.test(key);
+  const isInMedia = mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isMediaType(parent);
+  if (CLOUD_STORAGE.test(text) || (isNamed && /file_?ids?$/i.test(key))) return unread;
+  if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
+  if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
+  const isDeclared = /(?:data|bytes)$/i.test(key) ? isNamed || isInMedia : /base64|b64/i.test(key);
+  return isDeclared && BASE64.test(text) ? inline(mediaType) : undefined;
+}
