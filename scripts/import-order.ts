@@ -26,10 +26,10 @@ export const ORDER: Readonly<Record<string, readonly string[]>> = {
     "input.ts",
     "models",
     "tools",
+    "upstreams.ts",
     "agent",
     "admin",
     "console",
-    "upstreams.ts",
     "app.ts",
   ],
 };

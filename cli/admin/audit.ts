@@ -1,8 +1,10 @@
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import type { AuditPage, AuditQuery, Verification } from "../../shared/api/audit.ts";
-import { type AuditRecord, isChange } from "../../shared/features/audit/entry.ts";
+import type { AuditPage, AuditQuery, FlowPage, FlowQuery, Verification } from "../../shared/api/audit.ts";
+import { allFlows } from "../../shared/api/flows.ts";
+import { type AuditEntry, type AuditRecord, isChange } from "../../shared/features/audit/entry.ts";
+import { resultOf } from "../../shared/features/audit/result.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { readLines } from "../input.ts";
 import { counted, failUnless, note, progress, report, table, timeOf } from "../output.ts";
@@ -10,15 +12,28 @@ import { connectTenant, type Target } from "./connect.ts";
 
 const PAGE_SIZE = 1000;
 
-function rowOf(record: AuditRecord): Record<string, string | number | undefined> {
+function rowOf({ record, matches }: AuditEntry): Record<string, string | number | undefined> {
   const time = timeOf(record.at);
   if (isChange(record))
     return { time, by: record.keyId, change: record.change, details: JSON.stringify(record.details) };
   const counts = new Map<string, number>();
   for (const { type, count } of record.findings) counts.set(type, (counts.get(type) ?? 0) + count);
-  const { requestId: request, upstream, operation, verdict, status, cost } = record;
+  const { requestId: request, upstream, operation, verdict, status, cost, model } = record;
+  const value = matches?.map(({ fate, resent }) => (resent ? `${fate} again` : fate)).join(", ");
   const findings = [...counts].map(([type, count]) => `${type}=${count}`).join(" ") || undefined;
-  return { time, request, upstream, operation, verdict, status, cost, findings };
+  return {
+    time,
+    request,
+    upstream,
+    operation,
+    model,
+    result: resultOf(record),
+    verdict,
+    status,
+    cost,
+    findings,
+    ...(matches && { value }),
+  };
 }
 
 type QueryOptions = Target & Omit<AuditQuery, "limit"> & { limit: number; changes?: boolean; json?: boolean };
@@ -40,9 +55,29 @@ export async function queryAudit(options: QueryOptions): Promise<void> {
     cursor = page.cursor;
     progress(counted(entries.length, "record"));
   } while (cursor && entries.length < limit);
-  const rows = entries.map(({ record }) => rowOf(record));
+  const rows = entries.map(rowOf);
   report({ entries, more: cursor !== undefined }, table(rows, "No record matches."));
   if (cursor && !options.json) note("There are more: raise --limit, or narrow the query.");
+}
+
+export async function showFlows(options: Target & FlowQuery): Promise<void> {
+  const { subject, subjectRef, value, valueRef, from, to } = options;
+  if (!(subject ?? subjectRef ?? value ?? valueRef))
+    throw new Failure("usage", "Say whose data to follow: give --subject or --value.");
+  const tenant = await connectTenant(options);
+  const query = { subject, subjectRef, value, valueRef, from, to };
+  const all = await allFlows((cursor) => tenant.call<FlowPage>("POST", "/audit/flows", { ...query, cursor }));
+  const rows = all.flows.map(({ upstream, tool, type, fate, calls, firstAt, lastAt }) => ({
+    upstream,
+    tool,
+    type,
+    fate,
+    calls,
+    first: timeOf(firstAt),
+    last: timeOf(lastAt),
+  }));
+  report(all, table(rows, "No call on record carried this data."));
+  if (all.truncated > 0) note(`${counted(all.truncated, "call")} held more values than a record lists.`);
 }
 
 export async function exportAudit({ output, ...target }: Target & { output?: string }): Promise<void> {

@@ -54,32 +54,56 @@ async function ensureKey(tenant: Admin, secret: string, digest: string, last: Ap
   return { digest, id };
 }
 
+interface PolicyToApply {
+  folder: StateFolder;
+  policy?: unknown;
+  /** Adds what is deployed with the policy but is no part of it, and so no reason to apply it again. */
+  complete?(policy: unknown): unknown;
+}
+
+/** Keyed by the tenant's birth, so that nothing counts as applied to a tenant that was made anew. */
+const digestFor = ({ id, createdAt }: TenantView, value: unknown): string =>
+  createHmac("sha256", `${id} ${createdAt}`).update(JSON.stringify(value)).digest("base64url");
+
+/** Deploys a policy, and notes that it has been applied. */
+export async function applyPolicy(
+  tenant: Admin,
+  { folder, policy, complete }: PolicyToApply,
+  known?: TenantView,
+): Promise<Deployment> {
+  const view = known ?? (await tenant.call<TenantView>("GET", ""));
+  const applied = folder.read<Applied>(APPLIED_FILE) ?? {};
+  const deployment = await tenant.call<Deployment>("POST", "/policy", { policy: complete?.(policy) ?? policy });
+  if (deployment.changed && applied.policy && view.policyVersion > applied.policy.version) {
+    warn(
+      `The policy file has changed, and replaces version ${view.policyVersion}, which was deployed after it. Roll back to have that again.`,
+    );
+  }
+  folder.write(APPLIED_FILE, { ...applied, policy: { digest: digestFor(view, policy), version: deployment.version } });
+  return deployment;
+}
+
 /** Makes a tenant ready for calls: its policy, credentials and agent key. With no policy, the live one stays. */
 export async function provision(
   admin: Admin,
   id: string,
-  { folder, secrets, policy }: { folder: StateFolder; secrets: Secrets; policy?: unknown },
+  { folder, secrets, policy, complete }: PolicyToApply & { secrets: Secrets },
 ): Promise<Provisioned> {
   const tenant = admin.tenant(id);
   // Loading goes on while the Worker answers its first call.
   const [view] = await Promise.all([tenant.call<TenantView>("PUT", "", {}), loadNeeds()]);
-  // Keyed by the tenant's birth, so that nothing counts as applied to a tenant that was made anew.
-  const digestOf = (value: unknown): string =>
-    createHmac("sha256", `${id} ${view.createdAt}`).update(JSON.stringify(value)).digest("base64url");
-  const applied = folder.read<Applied>(APPLIED_FILE) ?? {};
-
   const wanted = policy ?? (view.policyVersion === 0 ? starterPolicy() : undefined);
-  if (wanted && digestOf(wanted) !== applied.policy?.digest) {
-    const { version } = await tenant.call<Deployment>("POST", "/policy", { policy: wanted });
-    applied.policy = { digest: digestOf(wanted), version };
+  if (wanted && digestFor(view, wanted) !== folder.read<Applied>(APPLIED_FILE)?.policy?.digest) {
+    await applyPolicy(tenant, { folder, policy: wanted, complete }, view);
   }
+  const applied = folder.read<Applied>(APPLIED_FILE) ?? {};
   const live = await tenant.call<StoredPolicy>("GET", "/policy");
   if (policy && live.version !== applied.policy?.version) {
     warn(
       `Version ${live.version} of the policy was deployed after this file, and stays live. To go back: weir rules deploy`,
     );
   }
-  applied.key = await ensureKey(tenant, secrets.WEIR_KEY, digestOf(secrets.WEIR_KEY), applied.key);
+  applied.key = await ensureKey(tenant, secrets.WEIR_KEY, digestFor(view, secrets.WEIR_KEY), applied.key);
   folder.write(APPLIED_FILE, applied);
   return {
     policyVersion: live.version,

@@ -25,6 +25,7 @@ function keyTable(keys: KeyView[]): string {
       name: key.name,
       role: key.role,
       created: timeOf(key.createdAt),
+      "old secret until": key.oldSecretUntil && timeOf(key.oldSecretUntil),
       rights: rights.join(" ") || undefined,
     };
   });
@@ -33,6 +34,7 @@ function keyTable(keys: KeyView[]): string {
 
 /** The secret stands alone on standard output, for `KEY=$(weir keys create …)`. */
 function showIssued(key: IssuedKey): void {
+  if (key.endedGrace) note("The secret before the last was still in its grace period, and has stopped working now.");
   note(`The secret of ${key.id} is shown only now:`);
   report(key, key.secret);
 }

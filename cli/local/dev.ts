@@ -2,10 +2,8 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import { resolve } from "node:path";
-import type { Deployment } from "../../shared/api/policies.ts";
-import type { PolicySource } from "../../shared/policy/schema.ts";
 import { Admin } from "../admin/admin.ts";
-import { provision, storeCredentials } from "../admin/provision.ts";
+import { applyPolicy, provision, storeCredentials } from "../admin/provision.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { colors, note, progress, report, showFailure } from "../output.ts";
 import { developmentConfigPath } from "../package.ts";
@@ -14,7 +12,7 @@ import { DEFAULT_POLICY_FILE, starterPolicy } from "../policy/starter.ts";
 import { writePolicy } from "../policy/write.ts";
 import { spawnWrangler } from "../wrangler.ts";
 import { LOCAL, prepareCleanStop } from "./clean-stop.ts";
-import { startEcho } from "./echo.ts";
+import { type KeptEcho, startKeptEcho } from "./kept-echo.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
 import { HOST, requireFreePort, requireUnused, stopRequested, storageOf, withPrivateRuntime } from "./runtime.ts";
 import type { ServeOptions } from "./serve.ts";
@@ -28,11 +26,6 @@ const IGNORE_SIGTERM = `const { emit } = process;
 process.emit = (name, ...rest) => name === "SIGTERM" || emit.call(process, name, ...rest);
 process.on("SIGTERM", () => {});`;
 const SAMPLE_MESSAGE = "Hi, I am Maria Garcia. Email me at maria.garcia@fastmail.com or call +1 415 555 0132.";
-
-async function policyWithEcho(path: string, url: string): Promise<PolicySource> {
-  const { source } = await loadPolicy(path);
-  return { ...source, upstreams: { echo: { protocol: "openai", url }, ...source.upstreams } };
-}
 
 async function startWrangler(folder: StateFolder, secrets: Secrets, port: number): Promise<ChildProcess> {
   const variables = Object.entries({ ...workerSecrets(secrets), ...LOCAL }).map(
@@ -64,12 +57,12 @@ async function startWrangler(folder: StateFolder, secrets: Secrets, port: number
   return wrangler;
 }
 
-function applyOnSave(path: string, echo: string, tenant: Admin): void {
+function applyOnSave(path: string, echo: KeptEcho, folder: StateFolder, tenant: Admin): void {
   async function apply(): Promise<void> {
     try {
-      const policy = await policyWithEcho(path, echo);
+      const { source: policy } = await loadPolicy(path);
       await storeCredentials(tenant, policy);
-      const { version, changed } = await tenant.call<Deployment>("POST", "/policy", { policy });
+      const { version, changed } = await applyPolicy(tenant, { folder, policy, complete: echo.addTo });
       if (changed) report({ policyVersion: version }, `Applied ${path} as version ${version}.`);
     } catch (error) {
       showFailure(asFailure(error) ?? new Failure("failed", `${error}`).because(error));
@@ -103,11 +96,14 @@ export async function dev({ port, state, policy: given }: ServeOptions): Promise
   progress("Starting Weir…");
   // Variables meant for a real gateway play no part in the demo.
   const secrets = folder.secrets({});
-  const echo = await startEcho();
-  const policy = await policyWithEcho(path, echo);
-  const { missingCredentials } = await withPrivateRuntime(folder, secrets, (url) =>
-    provision(new Admin(url, secrets.WEIR_ADMIN_TOKEN), TENANT, { folder, secrets, policy }),
-  );
+  const echo = await startKeptEcho(folder);
+  const { source: policy } = await loadPolicy(path);
+  const { missingCredentials } = await withPrivateRuntime(folder, secrets, async (url) => {
+    const admin = new Admin(url, secrets.WEIR_ADMIN_TOKEN);
+    const provisioned = await provision(admin, TENANT, { folder, secrets, policy, complete: echo.addTo });
+    await echo.follow(admin.tenant(TENANT));
+    return provisioned;
+  });
 
   const wrangler = await startWrangler(folder, secrets, port);
   const stopping = stopRequested();
@@ -115,7 +111,7 @@ export async function dev({ port, state, policy: given }: ServeOptions): Promise
   const url = `http://${HOST}:${port}`;
   const stopCleanly = await prepareCleanStop(url, secrets.WEIR_ADMIN_TOKEN);
   folder.announce({ url, tenant: TENANT, pid: process.pid });
-  applyOnSave(path, echo, new Admin(url, secrets.WEIR_ADMIN_TOKEN).tenant(TENANT));
+  applyOnSave(path, echo, folder, new Admin(url, secrets.WEIR_ADMIN_TOKEN).tenant(TENANT));
 
   const curl = curlFor(url, secrets.WEIR_KEY);
   const provider = `${url}/openai/v1`;

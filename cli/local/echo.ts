@@ -57,9 +57,10 @@ async function answerChat(call: ChatCall, response: ServerResponse): Promise<voi
 
 /**
  * Starts a stand-in for a provider on loopback, and gives its address. It answers Chat Completions with what it was
- * sent, and any other path, as a tool, with the body itself. It does not keep the process alive.
+ * sent, and any other path, as a tool, with the body itself. It takes another port if `port` is in use, and does
+ * not keep the process alive.
  */
-export async function startEcho(): Promise<string> {
+export async function startEcho(port = 0): Promise<string> {
   const server = createServer(async (request, response) => {
     response.setHeader("content-type", "application/json");
     try {
@@ -72,6 +73,7 @@ export async function startEcho(): Promise<string> {
     }
   });
   server.on("connection", (socket) => socket.unref());
-  await once(server.listen(0, HOST).unref(), "listening");
+  const listen = (on: number): Promise<unknown> => once(server.listen(on, HOST).unref(), "listening");
+  await listen(port).catch((error) => (error.code === "EADDRINUSE" ? listen(0) : Promise.reject(error)));
   return `http://${HOST}:${(server.address() as AddressInfo).port}`;
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AuditPage } from "../../shared/api/audit.ts";
 import type { CallRecord } from "../../shared/features/audit/record.ts";
+import { fateOf, resultOf, wasSent } from "../../shared/features/audit/result.ts";
 import type { Admin } from "../admin/admin.ts";
 import { counted } from "../output.ts";
 
@@ -13,7 +14,7 @@ export interface RunSummary {
   calls: number;
   /** By type, once for each place. History that is sent again does not count again. */
   hidden: Record<string, number>;
-  /** What the policy lets a model see. */
+  /** What a model was given, in whole or in part. */
   passed: Record<string, number>;
   unscanned: number;
   /** By error code. */
@@ -38,13 +39,14 @@ export async function summarize(tenant: Admin, ids: ReadonlySet<string>, from: n
   const add = (counts: Record<string, number>, name: string, count: number): void => {
     counts[name] = (counts[name] ?? 0) + count;
   };
-  for (const { findings, observed, unscanned = 0, code, outcome } of await recordsOf(tenant, ids, from)) {
-    if (code) add(summary.refused, code, 1);
-    if (outcome === "refused") continue;
-    summary.unscanned += unscanned;
-    for (const { direction, action, type, count } of findings) {
-      if (direction === "request" && count > 0)
-        add(observed || action === "allow" ? summary.passed : summary.hidden, type, count);
+  for (const record of await recordsOf(tenant, ids, from)) {
+    const result = resultOf(record);
+    if (record.code && (result === "refused" || result === "failed")) add(summary.refused, record.code, 1);
+    if (wasSent(record)) summary.unscanned += record.unscanned ?? 0;
+    for (const row of record.findings.filter(({ count }) => count > 0)) {
+      const fate = fateOf(row, record);
+      if (fate === "hidden" || fate === "disclosed")
+        add(fate === "hidden" ? summary.hidden : summary.passed, row.type, row.count);
     }
   }
   return summary;

@@ -9,7 +9,7 @@ type Row = Omit<TrialResult["findings"][number], "field" | "count"> & { reasons:
 
 const distinct = (texts: string[]): string[] => [...new Set(texts)];
 
-function explain({ confidence, checksum, cues = [], field, public: isPublic }: Reason): string {
+function explain({ confidence = 1, checksum, cues = [], field, public: isPublic }: Reason): string {
   const clues = [
     `${percent(Math.round(confidence * 100) / 100)} confidence`,
     isPublic && "a public figure",

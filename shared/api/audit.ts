@@ -1,9 +1,13 @@
 import * as z from "zod";
 import { moment } from "../base/time-schema.ts";
 import { chainEndsSchema, shardSchema } from "../features/audit/chain-schema.ts";
-import { type AuditEntry, type AuditRecord, SHARD_COUNT } from "../features/audit/entry.ts";
-import type { CallRecord } from "../features/audit/record.ts";
+import type { AuditEntry, AuditRecord } from "../features/audit/entry.ts";
+import type { Flow, Match } from "../features/audit/flows.ts";
+import { type CallRecord, RESULTS } from "../features/audit/record.ts";
 import { pageSize } from "./common.ts";
+
+/** Nine terabytes of records. */
+const MAX_SHARDS = 1000;
 
 const plain = z.string().min(1).max(65_536).optional();
 const id = z.string().min(1).max(256).optional();
@@ -17,6 +21,7 @@ export const auditQuerySchema = z.strictObject({
   subjectRef: id,
   valueRef: id,
   request: id.describe("The x-weir-request-id of a reply."),
+  result: z.enum(RESULTS).optional(),
   verdict: z
     .enum(["allowed", "degraded", "blocked", "budget_exceeded", "approval_required", "evidence_discordance", "refused"])
     .optional(),
@@ -42,6 +47,7 @@ export const auditPageSchema = z.object({
       seq: z.int(),
       hash: z.string(),
       record: z.custom<AuditRecord>().describe("The fields are listed in docs/audit.md."),
+      matches: z.custom<Match[]>().optional().describe("What became of the value that was searched for."),
     }),
   ),
   cursor: z.string().optional().describe("Send the same query with it for the next page."),
@@ -52,10 +58,33 @@ export interface AuditPage<Kind extends AuditRecord = CallRecord> {
   cursor?: string;
 }
 
+export const flowQuerySchema = auditQuerySchema
+  .pick({ subject: true, subjectRef: true, value: true, valueRef: true, from: true, to: true, cursor: true })
+  .refine(
+    ({ subject, subjectRef, value, valueRef }) => subject ?? subjectRef ?? value ?? valueRef,
+    "name a subject or a value",
+  );
+export type FlowQuery = z.input<typeof flowQuerySchema>;
+
+export const flowPageSchema = z.object({
+  calls: z.int(),
+  truncated: z.int().describe("Calls whose records could not list all of their values."),
+  sessions: z.array(z.string()),
+  flows: z.array(z.custom<Flow>()).describe("The fields are listed in docs/audit.md."),
+  cursor: z.string().optional().describe("There are earlier calls. Send it for their sums, and add those."),
+});
+export type FlowPage = z.infer<typeof flowPageSchema>;
+
+export const collectorStatusSchema = z.object({
+  waiting: z.int().describe("Records that the collector has not taken yet."),
+  fault: z.string().optional().describe("Why the last push failed."),
+});
+export type CollectorStatus = z.infer<typeof collectorStatusSchema>;
+
 export const verifyInputSchema = z.strictObject({
   ends: z
     .array(chainEndsSchema)
-    .max(SHARD_COUNT)
+    .max(MAX_SHARDS)
     .default([])
     .describe("Those of an export. They must be genuine, and the stored log must still run through them."),
 });

@@ -36,7 +36,11 @@ export const rotationSchema = z.strictObject({
     .describe("How long the old secret goes on working."),
 });
 
-export const issuedKeySchema = z.object({ id: z.string(), secret: z.string().describe("Shown only now.") });
+export const issuedKeySchema = z.object({
+  id: z.string(),
+  secret: z.string().describe("Shown only now."),
+  endedGrace: z.boolean().optional().describe("The secret before the last was still working, and has now stopped."),
+});
 export type IssuedKey = z.infer<typeof issuedKeySchema>;
 
 export const keySchema = keyUpdateSchema.extend({
@@ -44,6 +48,7 @@ export const keySchema = keyUpdateSchema.extend({
   role,
   createdAt: timestamp,
   rotatedAt: timestamp.optional(),
+  oldSecretUntil: timestamp.optional().describe("While the secret before the last rotation still works."),
 });
 export type KeyView = z.infer<typeof keySchema>;
 

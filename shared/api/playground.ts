@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FATES } from "../decide/fate.ts";
 
 export const trialSchema = z.strictObject({
   text: z.string().optional().describe("One message from a user. Give this or `body`."),
@@ -6,7 +7,10 @@ export const trialSchema = z.strictObject({
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()
     .describe("A whole request, or its JSON."),
-  upstream: z.string().optional().describe("A model upstream of the policy. If left out, a plain OpenAI-style one."),
+  upstream: z
+    .string()
+    .optional()
+    .describe("A model upstream of the policy. If left out, its first, or else a plain OpenAI-style one."),
   path: z.string().startsWith("/").optional().describe("The protocol's chat route if left out."),
   reply: z
     .string()
@@ -20,7 +24,10 @@ const reasonSchema = z.object({
   text: z.string(),
   type: z.string(),
   rule: z.string(),
-  confidence: z.number(),
+  action: z.string().describe("What the policy chose, or none for a public figure."),
+  fate: z.enum(FATES),
+  cost: z.number(),
+  confidence: z.number().optional().describe("Missing for a value that was known from elsewhere in the call."),
   field: z.string().optional(),
   checksum: z.string().optional(),
   cues: z.array(z.string()).optional(),
@@ -38,16 +45,23 @@ const tallySchema = z.object({
 });
 
 export const trialResultSchema = z.object({
+  upstream: z.string(),
   verdict: z.string(),
+  observed: z.literal(true).optional().describe("The policy only observes, so the call goes out as it came."),
   message: z.string().optional().describe("Why it is refused."),
   cost: z.number(),
   remaining: z.number(),
   findings: z.array(tallySchema).describe("What was done, by type, rule and field."),
-  reasons: z.array(reasonSchema).describe("What each detector saw."),
+  reasons: z.array(reasonSchema).describe("What was done with each value, and why."),
   sent: z.string().optional().describe("What the provider would see: the text, or the body, as it was given."),
+  note: z.string().optional().describe("What the provider would see before a `text`."),
   answered: z.string().optional().describe("What the model answers."),
   returned: z.string().optional().describe("That answer as the agent gets it."),
 });
 
+export const modeSchema = z.object({ mode: z.enum(["enforce", "observe"]) });
+
+export type ModeView = z.infer<typeof modeSchema>;
+export type Reason = z.infer<typeof reasonSchema>;
 export type Trial = z.infer<typeof trialSchema>;
 export type TrialResult = z.infer<typeof trialResultSchema>;

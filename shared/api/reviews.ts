@@ -24,6 +24,11 @@ export const reviewSchema = z.object({
   reason: z.string(),
   requestId: z.string().optional(),
   keyId: z.string().optional(),
+  keyName: z.string().optional().describe("Missing once the key has been revoked."),
+  earlierDenials: z
+    .int()
+    .optional()
+    .describe("Requests that a reviewer had denied before, for the same call or session."),
   session: z.string().optional(),
   subject: z.string().optional(),
   destination: z.string().optional(),

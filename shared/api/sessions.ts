@@ -12,6 +12,9 @@ export const sessionViewSchema = z.object({
   values: z.record(z.string(), z.number()).describe("How many values the vault holds, by type."),
 });
 
+export const sessionStatusSchema = z.enum([...sessionViewSchema.shape.status.options, "erased", "expired"]);
+export type SessionStatus = z.infer<typeof sessionStatusSchema>;
+
 export const sessionChangeSchema = z.strictObject({
   status: z.enum(["open", "frozen", "closed"]).optional().describe("Closing erases the vault and cannot be undone."),
   lifetimeSeconds: seconds.optional().describe("The session is erased this long from now."),

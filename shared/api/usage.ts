@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { moment, timestamp } from "../base/time-schema.ts";
 import { pageSize } from "./common.ts";
+import { sessionStatusSchema } from "./sessions.ts";
 
 const period = {
   from: moment.optional().describe("Seven days before to, if left out."),
@@ -16,6 +17,10 @@ export const sessionListQuerySchema = z.strictObject({
   ...period,
   order: z.enum(["recent", "cost"]).default("recent"),
   limit: pageSize(20, 200),
+  cursor: z
+    .string()
+    .regex(/^[\d.e+-]{1,30}~[\w-]{22}$/, "use the cursor of the page before")
+    .optional(),
 });
 
 export const sessionTotalSchema = z.object({
@@ -30,5 +35,12 @@ export const sessionTotalSchema = z.object({
 });
 export type SessionTotal = z.infer<typeof sessionTotalSchema>;
 
-export const sessionListSchema = z.object({ sessions: z.array(sessionTotalSchema) });
+export const sessionListSchema = z.object({
+  sessions: z.array(
+    sessionTotalSchema.extend({
+      status: sessionStatusSchema.nullable().describe("Null if none of its calls got as far as opening it."),
+    }),
+  ),
+  cursor: z.string().optional(),
+});
 export type SessionList = z.infer<typeof sessionListSchema>;

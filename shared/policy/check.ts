@@ -8,8 +8,9 @@ import { CHEAPER_PATTERNS, type OwnOptions } from "../patterns/own-patterns.ts";
 import { costlyPattern, STRESS_STEPS_PER_CHAR } from "../patterns/stress.ts";
 import { checkPatterns, type PatternSource } from "../patterns/validate.ts";
 import { type CompiledPolicy, compilePolicy } from "./compile.ts";
+import { typesOf } from "./cross-check.ts";
 import { type PolicyResult, parsePolicy } from "./parse.ts";
-import { type PolicyProblem, problemAt } from "./problem.ts";
+import { type PolicyProblem, problemAt, suggest } from "./problem.ts";
 import type { Policy } from "./schema.ts";
 
 /** Of all samples together, once filled in. */
@@ -55,7 +56,21 @@ function failingSamples({ settings, detector }: CompiledPolicy): PolicyProblem[]
   return [...ofRules, ...ofPolicy];
 }
 
-function problemsOf(policy: Policy, runSamples: boolean): PolicyProblem[] {
+/** An entry with a misspelt type would let nothing pass. */
+function unknownAllowedTypes(policy: Policy): PolicyProblem[] {
+  const known = [...typesOf(policy)];
+  return policy.allow.flatMap(({ types = [] }, entry) =>
+    types.flatMap((type, index) =>
+      known.includes(type)
+        ? []
+        : problemAt(["allow", entry, "types", index], `is not a known type: ${suggest(type, known)}`),
+    ),
+  );
+}
+
+export function problemsOf(policy: Policy, runSamples: boolean): PolicyProblem[] {
+  const unknown = unknownAllowedTypes(policy);
+  if (unknown.length > 0) return unknown;
   const costly = [
     ...costlyPatterns(policy, "rules", ownRuleOptions(policy.rules)),
     ...costlyPatterns(policy, "allow", ALLOW_PATTERNS),

@@ -22,7 +22,8 @@ export interface CompiledPolicy {
 /** The names that a policy needs in the tenant's encrypted store. */
 export function credentialNames(policy: Policy): string[] {
   const used = Object.values(policy.upstreams).flatMap(({ credential }) => (credential ? [credential.name] : []));
-  return [...new Set([...used, ...policy.secrets, ...(policy.webhook ? [policy.webhook.secret] : [])])];
+  const own = [policy.webhook?.secret, policy.audit.collector?.credential].filter((name) => name !== undefined);
+  return [...new Set([...used, ...policy.secrets, ...own])];
 }
 
 /** A shorter credential would be found inside ordinary words. */

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { allowEntrySchema } from "../detect/rule-schema.ts";
 import { crossCheck } from "./cross-check.ts";
 import { PRESETS } from "./presets.ts";
 import { formatPath, type PolicyProblem, suggest } from "./problem.ts";
@@ -28,8 +29,21 @@ export function overlay(base: unknown, top: unknown): unknown {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
+const EXPECTED: Record<string, string> = {
+  object: "an object, between { and }",
+  record: "an object, between { and }",
+  array: "a list, between [ and ]",
+  string: "a text, in double quotes",
+  number: "a number, without quotes",
+  int: "a whole number",
+  boolean: "true or false, without quotes",
+};
+
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_type" && issue.input === undefined) return `is missing: add it (${issue.expected})`;
+  if (issue.code === "invalid_type" && issue.inst === allowEntrySchema)
+    return 'write an entry like {"values": ["Sophie Plus"]}';
+  if (issue.code === "invalid_type") return `must be ${EXPECTED[issue.expected] ?? issue.expected}`;
   if (issue.code === "invalid_value") return `use one of ${issue.values.join(", ")}`;
   if (issue.code === "invalid_key") return issue.issues[0]?.message;
   if (issue.code !== "unrecognized_keys") return undefined;

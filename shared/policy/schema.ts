@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { allowEntrySchema, ruleSchema, typeName, wordListSchema } from "../detect/rule-schema.ts";
+import { auditSchema } from "./audit-schema.ts";
 import { budgetSchema, profileSchema, sessionsSchema, sinkSchema, typeSchema } from "./budget-schema.ts";
 import { actions, name } from "./common-schema.ts";
 import { alertsSchema, approvalsSchema, judgeSchema, webhookSchema } from "./oversight-schema.ts";
@@ -45,7 +46,7 @@ export const policySchema = z.strictObject({
   allow: z.array(allowEntrySchema).max(MAX_RULES).default([]),
   thresholds: z.record(typeName, z.number().min(0).max(1)).default({}),
   disable: z.array(z.string()).default([]).describe("Types, rules and finders that are not looked for."),
-  audit: z.strictObject({ retentionDays: z.int().min(1).max(3650).default(90) }).prefault({}),
+  audit: auditSchema.prefault({}),
   samples: z.array(sample).default([]).describe("Checked before every deploy."),
 });
 

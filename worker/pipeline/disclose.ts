@@ -7,6 +7,7 @@ import { toPoints } from "../../shared/policy/price.ts";
 import { BYTES_PER_REWRITE_CHAR } from "../../shared/read/cost.ts";
 import type { Document } from "../../shared/read/document.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
+import { ReplyValues } from "../../shared/reply/values.ts";
 import { holdRecord } from "../objects/audit/writer.ts";
 import type { Additions, Decided } from "../objects/session/client.ts";
 import { makeRoom } from "../platform/memory.ts";
@@ -32,7 +33,15 @@ export interface Cleared {
   decided: Decided & { unsaved?: Unsaved };
 }
 
-export type DisclosureOutcome = Cleared | { kind: "refused"; refusal: Refusal } | { kind: "dryRun"; report: object };
+interface DryRun {
+  kind: "dryRun";
+  report: object;
+  decided: Decided;
+  /** What the call would have gone on with, unless it would have been refused. */
+  clear?(): Cleared;
+}
+
+export type DisclosureOutcome = Cleared | { kind: "refused"; refusal: Refusal } | DryRun;
 
 /** Finds, decides and rewrites. By the time that texts are cleared, their charge and their record are durable. */
 export async function disclose(asked: CallContext, disclosure: Disclosure): Promise<DisclosureOutcome> {
@@ -50,7 +59,7 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
   for (const { appeal } of call.mode.mayIntervene && !call.dryRun ? call.hooks : []) {
     if (appeal && decided.kind === "refused") decided = await appeal(call, decided, decide);
   }
-  if (call.dryRun) return { kind: "dryRun", report: dryRunReport(call, disclosure, decided) };
+  if (call.dryRun) return dryRunOf(call, disclosure, decided);
   call.recorder.decided(decided, destination);
   if (decided.kind === "refused" && !call.mode.goesAsSent(decided))
     return { kind: "refused", refusal: Refusal.from(decided.refusal) };
@@ -125,15 +134,30 @@ async function putOnRecord(call: CallContext): Promise<void> {
   else later(call, held);
 }
 
-function dryRunReport(call: CallContext, { destination, documents }: Disclosure, decided: Decided): object {
+function dryRunOf(call: CallContext, { destination, documents }: Disclosure, decided: Decided): DryRun {
   const { cost, remaining, findings } = decided.summary;
   call.recorder.decided({ ...decided, summary: { ...decided.summary, cost: 0 } }, destination);
   if (cost > 0) call.recorder.describe({ price: toPoints(cost) });
   const { verdict, evidence, observed } = call.recorder.record;
   const message = decided.kind === "refused" ? decided.refusal.message : undefined;
+  const clear = (): Cleared => {
+    // A session keeps no mirror for a dry run, and so has sent all of its values.
+    const values = decided.values ?? (decided.kind === "passed" ? new ReplyValues(decided.replyValues) : undefined);
+    return { kind: "cleared", call, ...rewrite(call, documents, decided), decided: { ...decided, values } };
+  };
+  const goes = decided.kind === "passed" || call.mode.goesAsSent(decided);
   // What a tool or a display would get holds restored values, which a dry run has not paid for.
-  const showsBody =
-    ["model", "store"].includes(destination.kind) && (decided.kind === "passed" || call.mode.goesAsSent(decided));
-  const body = showsBody ? rewrite(call, documents, decided).texts[0] : undefined;
-  return { verdict, cost: toPoints(cost), remaining: toPoints(remaining), findings, evidence, observed, message, body };
+  const body =
+    goes && ["model", "store"].includes(destination.kind) ? rewrite(call, documents, decided).texts[0] : undefined;
+  const report = {
+    verdict,
+    cost: toPoints(cost),
+    remaining: toPoints(remaining),
+    findings,
+    evidence,
+    observed,
+    message,
+    body,
+  };
+  return { kind: "dryRun", report, decided, clear: goes ? clear : undefined };
 }

@@ -94,9 +94,7 @@ async function answer(arrival: Arrival, endpointFor: (identity: Identity) => End
       if (delivery instanceof Response) return delivery;
 
       // Send
-      const upstream = await send(message.call, delivery.route, delivery.outgoing);
-      message.call.recorder.left();
-      return { upstream, relay: delivery.relay };
+      return { upstream: await send(message.call, delivery.route, delivery.outgoing), relay: delivery.relay };
     });
 
     // Relay

@@ -15,7 +15,7 @@ export interface Outgoing {
 }
 
 /** A call of Weir's own has no request or client behind it. */
-type Sender = Pick<CallContext, "env" | "tenant"> & Partial<Pick<CallContext, "request" | "client">>;
+type Sender = Pick<CallContext, "env" | "tenant"> & Partial<Pick<CallContext, "request" | "client" | "recorder">>;
 
 /** The address that Cloudflare gives to a request which a Worker makes. */
 const WORKERS_ADDRESS = "2a06:98c0:3600::103";
@@ -62,6 +62,7 @@ export async function send(sender: Sender, route: Route, outgoing: Outgoing | St
   const attempt = fetchFrom.bind(null, sender, route, outgoing, controller.signal);
   const { body } = outgoing;
   const isKept = !(body instanceof ReadableStream) && (body?.length ?? 0) <= SMALL_BYTES;
+  sender.recorder?.left();
   const first = attempt(token?.value);
   const response = token ? answerWithRenewal(sender, route, token, first, isKept ? attempt : undefined) : first;
   return new UpstreamCall(tenant.id, route, response, controller, client);

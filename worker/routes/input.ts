@@ -13,9 +13,18 @@ export function validate<T>(what: string, schema: z.ZodType<T>, input: unknown):
   throw new InvalidInput(what, problems);
 }
 
+const UNITS: Record<string, string> = { string: "characters", array: "entries" };
+
+const bound = (side: string, limit: number | bigint, of: string): string =>
+  UNITS[of] ? `must have ${side} ${limit} ${UNITS[of]}` : `must be ${side} ${limit}`;
+
 /** zod's own wording would quote the unknown field. */
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "invalid_type" && issue.input === undefined) return `is missing: add it (${issue.expected})`;
+  if (issue.code === "invalid_type" && issue.expected === "int") return "must be a whole number";
+  if (issue.code === "too_small" && issue.origin === "string" && issue.minimum === 1) return "must not be empty";
+  if (issue.code === "too_small" && issue.inclusive) return bound("at least", issue.minimum, issue.origin);
+  if (issue.code === "too_big" && issue.inclusive) return bound("at most", issue.maximum, issue.origin);
   if (issue.code !== "unrecognized_keys") return undefined;
   return `has an unknown field: use only ${Object.keys((issue.inst as z.ZodObject).shape).join(", ")}`;
 }

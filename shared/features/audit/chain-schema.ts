@@ -1,11 +1,7 @@
 import * as z from "zod";
 import { CHAIN_FORMAT } from "./chain.ts";
-import { SHARD_COUNT } from "./entry.ts";
 
-export const shardSchema = z
-  .int()
-  .min(0)
-  .max(SHARD_COUNT - 1);
+export const shardSchema = z.int().min(0);
 
 const link = z.strictObject({ seq: z.int().min(0), hash: z.string().max(64) });
 

@@ -1,5 +1,6 @@
 import type { EvidenceUse } from "../evidence/use.ts";
 import type { CallRecord } from "./record.ts";
+import { fateOf, resultOf } from "./result.ts";
 
 export type Counter = [dimension: string, labels: Record<string, string>, count: number, cost: number];
 
@@ -19,22 +20,33 @@ const MAX_LABEL_LENGTH = 100;
 /** What a call adds to the usage figures. A counter added here appears in the usage route under its dimension. */
 export function countersOf(record: CallRecord): Counter[] {
   const { verdict, outcome, upstream, keyId, cost } = record;
+  const result = resultOf(record);
+  if (result === "dry_run") return [["event", { event: "dryRuns" }, 1, 0]];
   const operation = record.operation.slice(0, MAX_LABEL_LENGTH);
   const counters: Counter[] = [
+    ["result", { result }, 1, cost],
     ["verdict", { verdict }, 1, cost],
     ["outcome", { outcome }, 1, cost],
     ["key", { key: keyId }, 1, cost],
     ["upstream", { upstream }, 1, cost],
     ["operation", { upstream, operation }, 1, cost],
   ];
-  for (const { direction, type, action, field, count, cost } of record.findings) {
+  for (const row of record.findings) {
+    const { direction, type, action, field, count, cost } = row;
+    const fate = fateOf(row, record);
+    const sent = fate === "disclosed" || fate === "hidden" ? count : 0;
     counters.push(
+      ["fate", { fate, type }, count, cost],
       ["type", { type }, count, cost],
-      ["upstreamType", { upstream, type }, count, cost],
       ["action", { direction, action }, count, cost],
+      ["upstreamType", { upstream, type }, sent, cost],
     );
-    if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_LENGTH) }, count, cost]);
+    if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_LENGTH) }, sent, cost]);
   }
+  const { model = "", tokens = {} } = record;
+  if (model) counters.push(["model", { upstream, model }, 1, cost]);
+  for (const [kind, count] of Object.entries(tokens))
+    counters.push(["tokens", { upstream, model, kind }, count, 0], ["allTokens", { kind }, count, 0]);
   for (const event of EVENTS) if (record[event]) counters.push(["event", { event }, Number(record[event]), 0]);
   if (record.evidence) counters.push(...evidenceCounters(record.evidence, record.observed === true));
   if (!record.session) counters.push(spreadCounter("loneCalls", cost));

@@ -50,7 +50,7 @@ export async function checkExport(lines: AsyncIterable<string> | Iterable<string
   }
 
   const check: ExportCheck = { records: 0, problems: [], unreadableLines, ends: [] };
-  for (let shard = 0; shard < SHARD_COUNT; shard++) {
+  for (const shard of new Set([...Array(SHARD_COUNT).keys(), ...chains.keys()])) {
     const chain = chains.get(shard);
     if (!chain) {
       check.problems.push({ shard, seq: 0, kind: "cut", message: "The whole shard is missing." });

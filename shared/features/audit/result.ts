@@ -29,7 +29,7 @@ export function actualFate(decided: Fate, { observed }: Pick<CallRecord, "observ
 export function fateOf({ fate, direction, action }: FindingTally, record: CallRecord): Fate {
   if (fate) return fate;
   if (direction === "reply") return "received";
-  return actualFate(fateFor("model", action), record, resultOf(record) !== "refused");
+  return actualFate(fateFor("model", action), record, wasSent(record));
 }
 
 /** Each group of a record with its refs. */
@@ -42,4 +42,13 @@ export function* groupsOf({
     yield [group, values.slice(start, start + group.count)];
     start += group.count;
   }
+}
+
+/** Whether anything that the call carried reached anyone. */
+export function wasSent(record: CallRecord): boolean {
+  const { groups, outcome } = record;
+  if (groups) return groups.some(({ fate }) => fate !== "unsent");
+  const result = resultOf(record);
+  // A stream that was cut off had left, whatever its verdict.
+  return result !== "dry_run" && (result !== "refused" || outcome === "cut_off");
 }

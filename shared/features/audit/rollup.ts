@@ -1,4 +1,5 @@
 import { COST_BANDS, type Counter } from "./counters.ts";
+import { isPass } from "./result.ts";
 import type { Usage, UsageTotal } from "./usage-schema.ts";
 
 export const INTERVAL_MS = { hour: 3_600_000, day: 86_400_000 };
@@ -40,7 +41,16 @@ export function merge(into: Rollup, from: Rollup): Rollup {
   return into;
 }
 
-/** A shard's figures for a period: everything in total, and the verdicts of each interval by its start. */
+/** Release 0.1.0 counted no results, so those of its totals are taken from their verdicts. */
+export function withResults(rollup: Rollup): Rollup {
+  for (const [labels, [count, micros]] of rollup.result ? [] : Object.entries(rollup.verdict ?? {})) {
+    const { verdict } = JSON.parse(labels);
+    add(rollup, "result", JSON.stringify({ result: isPass(verdict) ? verdict : "refused" }), count, micros);
+  }
+  return rollup;
+}
+
+/** A shard's figures for a period: everything in total, and the verdicts and results of each interval by its start. */
 export interface PeriodRollup {
   total: Rollup;
   series: Record<number, Rollup>;
@@ -48,9 +58,12 @@ export interface PeriodRollup {
 
 const totalsOf = (sums: Rollup[string] = {}): UsageTotal[] =>
   Object.entries(sums)
-    .filter(([, [count]]) => count !== 0)
+    .filter(([, [count, micros]]) => count > 0 || micros > 0)
     .map(([labels, [count, micros]]) => ({ labels: JSON.parse(labels), count, cost: fromMicros(micros) }))
     .sort((a, b) => b.cost - a.cost || b.count - a.count);
+
+const countsBy = (label: string, sums: Rollup[string]): Record<string, number> =>
+  Object.fromEntries(totalsOf(sums).map(({ labels, count }) => [labels[label], count]));
 
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
@@ -76,13 +89,18 @@ function spreadOf(totals: UsageTotal[]): Usage["spread"] {
 /** `from` and `to` lie on the interval's boundaries. */
 export function usageOf(shards: readonly PeriodRollup[], from: number, to: number, interval: Interval): Usage {
   const whole = shards.map(({ total }) => total).reduce(merge, {});
-  const { spread, ...dimensions } = whole;
+  const { spread, allTokens, result, ...dimensions } = whole;
   const series = Array.from({ length: (to - from) / INTERVAL_MS[interval] }, (_, index) => {
     const at = from + index * INTERVAL_MS[interval];
     const rollup = shards.map(({ series }) => series[at] ?? {}).reduce(merge, {});
-    const verdicts = totalsOf(rollup.verdict).map(({ labels, count }) => [labels.verdict, count]);
-    return { at, ...callsIn(rollup), verdicts: Object.fromEntries(verdicts) };
+    return {
+      at,
+      ...callsIn(rollup),
+      results: countsBy("result", rollup.result),
+      verdicts: countsBy("verdict", rollup.verdict),
+    };
   });
   const by = Object.fromEntries(Object.entries(dimensions).map(([dimension, sums]) => [dimension, totalsOf(sums)]));
-  return { from, to, ...callsIn(whole), series, by, spread: spreadOf(totalsOf(spread)) };
+  const counts = { results: countsBy("result", result), tokens: countsBy("kind", allTokens) };
+  return { from, to, ...callsIn(whole), ...counts, series, by, spread: spreadOf(totalsOf(spread)) };
 }

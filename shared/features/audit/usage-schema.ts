@@ -10,14 +10,16 @@ export type UsageTotal = z.infer<typeof total>;
 
 const percentile = z.number().nullable().describe("Rounded up to its band; null with no data or above the last band.");
 
+const counts = z.record(z.string(), z.int());
+
 export const usageSchema = z.object({
   from: timestamp,
   to: timestamp,
-  calls: z.int(),
+  calls: z.int().describe("Dry runs are not calls."),
   cost: z.number(),
-  series: z.array(
-    z.object({ at: timestamp, calls: z.int(), cost: z.number(), verdicts: z.record(z.string(), z.int()) }),
-  ),
+  results: counts.describe("Calls by what became of them."),
+  tokens: counts.describe("input, output and cached, as far as providers gave them."),
+  series: z.array(z.object({ at: timestamp, calls: z.int(), cost: z.number(), results: counts, verdicts: counts })),
   by: z.record(z.string(), z.array(total)).describe("Totals by dimension, costliest first."),
   spread: z
     .object({

@@ -1,15 +1,18 @@
 import { DurableObject } from "cloudflare:workers";
+import type { CollectorStatus } from "../../../shared/api/audit.ts";
 import type { SessionTotal } from "../../../shared/api/usage.ts";
 import { type ChainEnds, type ChainProblem, ChainWalk, type Link } from "../../../shared/features/audit/chain.ts";
 import { entryLine } from "../../../shared/features/audit/export.ts";
+import type { Listings } from "../../../shared/features/audit/flows.ts";
 import { INTERVAL_MS, type Interval, type PeriodRollup } from "../../../shared/features/audit/rollup.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { loadAccount } from "../tenant/accounts.ts";
-import { retentionDaysOf } from "../tenant/authenticate.ts";
+import { loadTenant, retentionDaysOf } from "../tenant/authenticate.ts";
 import { tenantObject } from "../tenant/client.ts";
-import type { ShardName } from "./client.ts";
+import { auditObject, nextAfter, type ShardName } from "./client.ts";
+import { PUSH_DELAY_MS } from "./collector.ts";
 import type { NewRecord } from "./log.ts";
 import type { Found, RecordSearch } from "./search-index.ts";
 import { Shard } from "./shard.ts";
@@ -19,6 +22,8 @@ import type { SessionSearch } from "./totals.ts";
 const UPKEEP_DELAY_MS = 10 * 60_000;
 /** Long work stops after this many pages of about 1 MB, to let new records in. */
 const PAGES_PER_TURN = 10;
+/** In shard 0: the shards that full ones have handed records on to. */
+const ADDED_KEY = "added:v1";
 
 export interface Verified {
   records: number;
@@ -34,6 +39,8 @@ export class AuditObject extends DurableObject<Env> {
   }
 
   #shard?: Shard;
+  /** While pushes wake it every few seconds, the rest of its upkeep waits until then. */
+  #upkeepAt = 0;
 
   async #open(name: ShardName): Promise<Shard> {
     if (this.#shard) return this.#shard;
@@ -51,19 +58,62 @@ export class AuditObject extends DurableObject<Env> {
     return shard;
   }
 
-  async append(name: ShardName, retentionDays: number, records: NewRecord[]): Promise<void> {
-    (await this.#open(name)).append(records);
-    await this.#wakeBy(Math.min(Date.now() + UPKEEP_DELAY_MS, records[0].at + retentionDays * INTERVAL_MS.day));
+  /** Readers learn of the next shard before it is given any record. */
+  async #forWriting(name: ShardName): Promise<Shard> {
+    const shard = await this.#open(name);
+    if (!shard.overflow.hasJustFilled) return shard;
+    await auditObject(this.env, { ...name, shard: 0 }).addShard(nextAfter(name).shard);
+    shard.overflow.begin(shard.newestAt() + 1);
+    return shard;
+  }
+
+  addShard(shard: number): void {
+    this.ctx.storage.kv.put(ADDED_KEY, [...new Set([...this.#added, shard])]);
+  }
+
+  addedShards(): number[] {
+    return this.#added;
+  }
+
+  get #added(): number[] {
+    return this.ctx.storage.kv.get<number[]>(ADDED_KEY) ?? [];
+  }
+
+  /** `hasCollector` is what the sender knows. Without it, records are pushed by the next upkeep at the latest. */
+  async append(name: ShardName, retentionDays: number, records: NewRecord[], hasCollector = false): Promise<void> {
+    const shard = await this.#forWriting(name);
+    const { own, passed } = Object.groupBy(records, ({ at }) => (shard.overflow.handsOn(at) ? "passed" : "own"));
+    if (own) {
+      shard.append(own);
+      const delay = hasCollector && !shard.collector.isFailing ? PUSH_DELAY_MS : UPKEEP_DELAY_MS;
+      await this.#wakeBy(Math.min(Date.now() + delay, own[0].at + retentionDays * INTERVAL_MS.day));
+    }
+    const next = nextAfter(name);
+    if (passed) await auditObject(this.env, next).append(next, retentionDays, passed, hasCollector);
   }
 
   /** Keeps the record of a call that is under way, until its final one comes. */
   async hold(name: ShardName, record: NewRecord): Promise<void> {
-    (await this.#open(name)).hold(record);
+    const shard = await this.#forWriting(name);
+    if (shard.overflow.handsOn(record.at)) return auditObject(this.env, nextAfter(name)).hold(nextAfter(name), record);
+    shard.hold(record);
     await this.#wakeBy(Date.now() + UPKEEP_DELAY_MS);
   }
 
   async find(name: ShardName, search: RecordSearch): Promise<Found> {
     return (await this.#digested(name)).index.find(search);
+  }
+
+  async listings(name: ShardName, refs: string[], reach: Pick<RecordSearch, "low" | "high">): Promise<Listings> {
+    return (await this.#digested(name)).index.listings(refs, reach);
+  }
+
+  async sessionsOf(name: ShardName, subject: string): Promise<string[]> {
+    return (await this.#digested(name)).totals.sessionsOf(subject);
+  }
+
+  async collectorStatus(name: ShardName): Promise<CollectorStatus> {
+    return (await this.#open(name)).collector.status();
   }
 
   async usage(name: ShardName, interval: Interval, from: number, to: number): Promise<PeriodRollup> {
@@ -110,14 +160,31 @@ export class AuditObject extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const name = this.ctx.storage.kv.get("name") as ShardName;
+    // A policy that cannot be read must not hold up retention.
+    const isPushing = await this.#push(name).catch(async (error) => {
+      logFailure("an audit shard could not push to its collector, and will try again", error);
+      await this.#wakeBy(Date.now() + UPKEEP_DELAY_MS);
+    });
+    if (isPushing && Date.now() < this.#upkeepAt) return this.#wakeBy(this.#upkeepAt);
     try {
       await this.#beWitnessed(name);
       await this.#expire(name);
+      // The upkeep may have added the records of calls that a crash cut short.
+      if (isPushing && !this.#shard?.collector.isFailing) await this.#push(name);
     } catch (error) {
       // The runtime gives up after six retries, and retention must not.
       logFailure("the upkeep of an audit shard failed, and will be tried again", error);
       await this.#wakeBy(Date.now() + UPKEEP_DELAY_MS);
     }
+  }
+
+  /** Says whether the tenant has a collector. */
+  async #push(name: ShardName): Promise<boolean> {
+    const tenant = await loadTenant(this.env, name.tenant);
+    if (!tenant.policy.settings.audit.collector) return false;
+    const delay = await (await this.#open(name)).collector.push(tenant);
+    if (delay !== undefined) await this.#wakeBy(Date.now() + delay);
+    return true;
   }
 
   /** A chain that has lost the link last witnessed may not replace it, however long it has grown since. */
@@ -135,6 +202,8 @@ export class AuditObject extends DurableObject<Env> {
     let pages = 0;
     while (pages < PAGES_PER_TURN && shard.trim(now - retentionMs)) pages++;
     if (pages === PAGES_PER_TURN) return this.#wakeBy(now);
+    this.#upkeepAt = now + UPKEEP_DELAY_MS;
+    shard.overflow.endIfRoomy();
     const oldest = shard.log.oldestAt();
     // With the last record go all the totals, since no alarm is left to remove them later.
     shard.totals.trim(oldest === undefined ? Number.MAX_SAFE_INTEGER : now - retentionMs);

@@ -22,6 +22,10 @@ export const shardFor = (id: string): number => spread(id) % SHARD_COUNT;
 export const shardOf = (record: AuditRecord): number =>
   isChange(record) ? 0 : shardFor(record.session ?? record.requestId);
 
+/** Where a full shard hands its records on to. */
+export const nextAfter = ({ tenant, shard }: ShardName): ShardName => ({ tenant, shard: shard + SHARD_COUNT });
+
+/** The shards that records are sent to. */
 export const shardsOf = (tenant: string): ShardName[] =>
   Array.from({ length: SHARD_COUNT }, (_, shard) => ({ tenant, shard }));
 

@@ -116,6 +116,12 @@ export class Log {
     return row && Math.floor(row.position / POSITIONS_PER_MS);
   }
 
+  /** When the latest call on record began. */
+  newestAt(): number {
+    const { last } = this.#sql.exec<{ last: number | null }>("SELECT max(position) AS last FROM records_v1").one();
+    return Math.floor((last ?? 0) / POSITIONS_PER_MS);
+  }
+
   /** The next rows of the chain; none at its end. */
   after(seq: number, upTo = Number.MAX_SAFE_INTEGER): Row[] {
     const query = "SELECT * FROM records_v1 WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT ?";

@@ -1,6 +1,6 @@
 import type { AuditPage, Verification } from "../../../shared/api/audit.ts";
 import { type ChainEnds, type ChainProblem, isSigned, type Link } from "../../../shared/features/audit/chain.ts";
-import type { AuditEntry, AuditRecord } from "../../../shared/features/audit/entry.ts";
+import { type AuditEntry, type AuditRecord, SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
 import { endsLine } from "../../../shared/features/audit/export.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Client } from "../../platform/rpc.ts";
@@ -14,14 +14,20 @@ import { flushRecords } from "./writer.ts";
 
 const MAX_PAGE_CHARS = 4_000_000;
 
-/** Asks every shard, once this isolate's own records have reached them. */
+/** Every shard that may hold records, once this isolate's own have reached them. */
+export async function shardsInUse(env: Env, tenant: string): Promise<ShardName[]> {
+  await flushRecords(env, tenant);
+  const first = shardsOf(tenant);
+  const added = await auditObject(env, first[0]).addedShards();
+  return [...first, ...added.map((shard) => ({ tenant, shard }))];
+}
+
 export async function askShards<T>(
   env: Env,
   tenant: string,
   ask: (object: Client<AuditObject>, name: ShardName) => Promise<T>,
 ): Promise<T[]> {
-  await flushRecords(env, tenant);
-  return Promise.all(shardsOf(tenant).map((name) => ask(auditObject(env, name), name)));
+  return Promise.all((await shardsInUse(env, tenant)).map((name) => ask(auditObject(env, name), name)));
 }
 
 /** One shard's results, read as they are needed. */
@@ -34,9 +40,10 @@ interface Feed {
 
 /** Merges the shards' results by position. Each is asked for its likely share, and again only if that runs out. */
 export async function findRecords(env: Env, tenant: string, search: RecordSearch): Promise<AuditPage<AuditRecord>> {
-  await flushRecords(env, tenant);
   const [session] = [search.keys.session ?? []].flat();
-  const names = shardsOf(tenant).filter(({ shard }) => session === undefined || shard === shardFor(session));
+  const names = (await shardsInUse(env, tenant)).filter(
+    ({ shard }) => session === undefined || shard % SHARD_COUNT === shardFor(session),
+  );
   const share = Math.ceil(Math.min(1, 1.5 / names.length) * search.limit) + 1;
   let feeds: Feed[] = names.map((name) => ({ name, search: { ...search, limit: share }, rows: [] }));
   const direction = search.order === "newest" ? -1 : 1;

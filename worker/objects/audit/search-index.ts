@@ -1,6 +1,9 @@
 import { Buffer } from "node:buffer";
-import { type AuditRecord, indexKeysOf } from "../../../shared/features/audit/entry.ts";
-import type { Log, Row } from "./log.ts";
+import { type AuditRecord, indexKeysOf, isChange } from "../../../shared/features/audit/entry.ts";
+import type { Listings } from "../../../shared/features/audit/flows.ts";
+import type { Result } from "../../../shared/features/audit/record.ts";
+import { resultOf } from "../../../shared/features/audit/result.ts";
+import { type Log, type Row, recordIn } from "./log.ts";
 
 export type IndexKeys = ReturnType<typeof indexKeysOf>;
 
@@ -8,7 +11,10 @@ export interface RecordSearch {
   /** A record must have them all. */
   keys: IndexKeys;
   /** Of each of these it must have one. */
-  anyOf?: Record<string, readonly string[]>;
+  anyOf?: IndexKeys[];
+  result?: Result;
+  /** Leaves out the calls that were made for someone else and used no evidence about this subject. */
+  subject?: string;
   /** Positions, both included. */
   low: number;
   high: number;
@@ -39,6 +45,21 @@ function termsOf(keys: IndexKeys): string {
     for (const value of [values].flat()) terms += `${name}x${Buffer.from(value).toString("hex")} `;
   }
   return terms;
+}
+
+const eitherOf = (keys: IndexKeys): string => termsOf(keys).trim().replaceAll(" ", " OR ");
+
+/** Records of 0.1.0 and of calls under way have no result to be indexed by, so they are read to see what it is. */
+const withResult = (result: Result): string =>
+  `${termsOf({ result })} OR (${termsOf({ kind: "call" })} NOT ${termsOf({ ended: "1" })})`;
+
+function passes(row: Row, { result, subject }: RecordSearch): boolean {
+  if (result === undefined && subject === undefined) return true;
+  const record = recordIn(row);
+  if (!record || isChange(record) || (result && resultOf(record) !== result)) return false;
+  return (
+    !subject || (record.subject ?? subject) === subject || !!record.evidence?.some((use) => use.subject === subject)
+  );
 }
 
 /**
@@ -79,12 +100,11 @@ export class SearchIndex {
       });
   }
 
-  #positions({ keys, anyOf = {}, low, high, order, limit }: RecordSearch): number[] {
+  #positions({ keys, anyOf = [], result, low, high, order, limit }: RecordSearch): number[] {
     // Numbers are bound as floats, which the index would not seek to.
     const query = `SELECT rowid FROM search_v1(?) WHERE rowid >= CAST(? AS INTEGER) AND rowid <= CAST(? AS INTEGER)
       ORDER BY rowid ${order === "newest" ? "DESC" : "ASC"} LIMIT ?`;
-    const choices = Object.entries(anyOf).map(([name, values]) => values.map((value) => termsOf({ [name]: value })));
-    const match = [termsOf(keys), ...choices.map((terms) => terms.join("OR "))]
+    const match = [termsOf(keys), ...anyOf.map(eitherOf), ...(result ? [withResult(result)] : [])]
       .map((part) => `(${part})`)
       .join(" AND ");
     return Array.from(this.#sql.exec<{ rowid: number }>(query, match, low, high, limit), ({ rowid }) => rowid);
@@ -97,11 +117,23 @@ export class SearchIndex {
     for (const position of positions) {
       if (chars > PAGE_CHARS) return { rows, next: position };
       const row = this.#log.at(position);
-      if (row && !this.#log.isReplaced(row)) rows.push(row);
+      if (row && !this.#log.isReplaced(row) && passes(row, search)) rows.push(row);
       chars += row?.json.length ?? 0;
     }
     const step = search.order === "newest" ? -1 : 1;
     return { rows, next: positions.length < search.limit ? undefined : positions[search.limit - 1] + step };
+  }
+
+  /** The records that list one of these values as resent. */
+  listings(refs: string[], { low, high }: Pick<RecordSearch, "low" | "high">): Listings {
+    const query = `SELECT DISTINCT json ->> 'requestId' AS id FROM records_v1 WHERE json_valid(json) AND position IN
+      (SELECT rowid FROM search_v1(?) WHERE rowid >= CAST(? AS INTEGER) AND rowid <= CAST(? AS INTEGER))`;
+    const listings: Listings = {};
+    for (const fate of ["disclosed", "hidden"] as const) {
+      const found = this.#sql.exec<{ id: string }>(query, eitherOf({ [`listed${fate}`]: refs }), low, high);
+      for (const { id } of found) listings[id] = [...(listings[id] ?? []), fate];
+    }
+    return listings;
   }
 
   hasRequest(request: string): boolean {

@@ -3,7 +3,9 @@ import { ChainWalk } from "../../../shared/features/audit/chain.ts";
 import { type AuditRecord, isChange } from "../../../shared/features/audit/entry.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import type { ShardName } from "./client.ts";
+import { Collector } from "./collector.ts";
 import { Log, type NewRecord, type Row, recordIn } from "./log.ts";
+import { Overflow } from "./overflow.ts";
 import { type Placed, SearchIndex } from "./search-index.ts";
 import { type Counted, Totals } from "./totals.ts";
 
@@ -19,6 +21,8 @@ export class Shard {
   readonly log: Log;
   readonly index: SearchIndex;
   readonly totals: Totals;
+  readonly overflow: Overflow;
+  readonly collector: Collector;
   readonly #storage: DurableObjectStorage;
   /** The request ids in `held_v1`, so that most batches need not look there. */
   readonly #held: Set<string>;
@@ -28,6 +32,8 @@ export class Shard {
     this.log = new Log(storage, name, keys);
     this.index = new SearchIndex(storage.sql, this.log);
     this.totals = new Totals(storage.sql);
+    this.overflow = new Overflow(storage);
+    this.collector = new Collector(storage.kv, this);
     this.#storage = storage;
     storage.sql.exec("CREATE TABLE IF NOT EXISTS held_v1 (requestId PRIMARY KEY, at, json) WITHOUT ROWID");
     const held = storage.sql.exec<{ requestId: string }>("SELECT requestId FROM held_v1");
@@ -36,6 +42,12 @@ export class Shard {
 
   get #digested(): number {
     return this.#storage.kv.get<number>("digested") ?? 0;
+  }
+
+  /** When the latest call began of which it has anything. */
+  newestAt(): number {
+    const { last } = this.#storage.sql.exec<{ last: number | null }>("SELECT max(at) AS last FROM held_v1").one();
+    return Math.max(last ?? 0, this.log.newestAt());
   }
 
   hold({ requestId, at, json }: NewRecord): void {

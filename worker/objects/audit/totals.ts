@@ -1,6 +1,7 @@
 import type { SessionTotal } from "../../../shared/api/usage.ts";
 import { type Counter, countersOf, spreadCounter } from "../../../shared/features/audit/counters.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import { resultOf } from "../../../shared/features/audit/result.ts";
 import {
   addCounters,
   fromMicros,
@@ -10,6 +11,7 @@ import {
   type PeriodRollup,
   type Rollup,
   toMicros,
+  withResults,
 } from "../../../shared/features/audit/rollup.ts";
 
 export interface Counted {
@@ -23,10 +25,18 @@ export interface SessionSearch {
   to: number;
   order: "recent" | "cost";
   limit: number;
+  /** The last of the page before: its cost or time, and its ref. */
+  after?: [number, string];
 }
 
 const COLUMNS = "session, subject, firstAt, lastAt, calls, refused, cost, budgetRemaining";
 const startOf = (at: number, interval: Interval): number => at - (at % INTERVAL_MS[interval]);
+
+/** Highest first. The ref settles a tie, so that a page can say where it ended. */
+export const inOrder =
+  (field: "cost" | "lastAt") =>
+  (a: SessionTotal, b: SessionTotal): number =>
+    b[field] - a[field] || (a.session < b.session ? 1 : -1);
 
 /** A shard's usage by hour and by day, and the totals of its sessions. */
 export class Totals {
@@ -38,7 +48,8 @@ export class Totals {
       CREATE TABLE IF NOT EXISTS rollups_v1 (span, start, json, PRIMARY KEY (span, start));
       CREATE TABLE IF NOT EXISTS sessions_v1 (${COLUMNS}, lastDay, PRIMARY KEY (session)) WITHOUT ROWID;
       CREATE INDEX IF NOT EXISTS sessions_v1_by_time ON sessions_v1 (lastAt);
-      CREATE INDEX IF NOT EXISTS sessions_v1_by_cost ON sessions_v1 (lastDay, cost)`);
+      CREATE INDEX IF NOT EXISTS sessions_v1_by_cost ON sessions_v1 (lastDay, cost);
+      CREATE INDEX IF NOT EXISTS sessions_v1_by_subject ON sessions_v1 (subject) WHERE subject IS NOT NULL`);
   }
 
   /** Writes each hour, day and session once, however many of the calls fall in it. */
@@ -53,7 +64,7 @@ export class Totals {
 
     for (const { record, sign } of calls) {
       count(record.at, countersOf(record), sign);
-      if (!record.session) continue;
+      if (!record.session || resultOf(record) === "dry_run") continue;
       const stored = sessions.has(record.session) ? undefined : this.#session(record.session);
       if (stored) count(stored.firstAt, [spreadCounter("sessions", stored.cost)], -1);
       sessions.set(record.session, withCall(stored ?? sessions.get(record.session), record.session, { record, sign }));
@@ -85,7 +96,7 @@ export class Totals {
 
   #addTo(interval: Interval, start: number, added: Rollup): void {
     const [stored] = [...this.#rollups(interval, start, start + 1)];
-    const json = JSON.stringify(merge(JSON.parse(stored?.json ?? "{}"), added));
+    const json = JSON.stringify(merge(withResults(JSON.parse(stored?.json ?? "{}")), added));
     const upsert = "INSERT INTO rollups_v1 VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET json = excluded.json";
     this.#sql.exec(upsert, interval, start, json);
   }
@@ -93,24 +104,32 @@ export class Totals {
   period(interval: Interval, from: number, to: number): PeriodRollup {
     const period: PeriodRollup = { total: {}, series: {} };
     for (const { start, json } of this.#rollups(interval, from, to)) {
-      const rollup: Rollup = JSON.parse(json);
+      const rollup = withResults(JSON.parse(json));
       merge(period.total, rollup);
-      period.series[start] = { verdict: rollup.verdict ?? {} };
+      period.series[start] = { verdict: rollup.verdict ?? {}, result: rollup.result ?? {} };
     }
     return period;
   }
 
   /** Sessions whose last call fell in the period. By cost, each day is asked only for those that would make the list. */
-  sessions({ from, to, order, limit }: SessionSearch): SessionTotal[] {
-    if (order === "recent")
-      return this.#sessions("lastAt >= ? AND lastAt < ? ORDER BY lastAt DESC LIMIT ?", from, to, limit);
+  sessions({ from, to, order, limit, after = [Number.MAX_SAFE_INTEGER, ""] }: SessionSearch): SessionTotal[] {
+    if (order === "recent") {
+      const where =
+        "lastAt >= ? AND lastAt < ? AND (lastAt, session) < (?, ?) ORDER BY lastAt DESC, session DESC LIMIT ?";
+      return this.#sessions(where, from, to, ...after, limit);
+    }
     let best: SessionTotal[] = [];
     for (let day = startOf(to - 1, "day"); day >= startOf(from, "day"); day -= INTERVAL_MS.day) {
-      const where = "lastDay = ? AND cost > ? AND +lastAt >= ? AND +lastAt < ? ORDER BY cost DESC LIMIT ?";
-      const found = this.#sessions(where, day, best[limit - 1]?.cost ?? -1, from, to, limit);
-      best = [...best, ...found].sort((a, b) => b.cost - a.cost).slice(0, limit);
+      const where = `lastDay = ? AND cost >= ? AND (cost, session) < (?, ?) AND +lastAt >= ? AND +lastAt < ?
+        ORDER BY cost DESC, session DESC LIMIT ?`;
+      const found = this.#sessions(where, day, best[limit - 1]?.cost ?? 0, ...after, from, to, limit);
+      best = [...best, ...found].sort(inOrder("cost")).slice(0, limit);
     }
     return best;
+  }
+
+  sessionsOf(subject: string): string[] {
+    return this.#sessions("subject = ?", subject).map(({ session }) => session);
   }
 
   trim(cutoff: number): void {
@@ -122,9 +141,9 @@ export class Totals {
 }
 
 function withCall(before: SessionTotal | undefined, session: string, { record, sign }: Counted): SessionTotal {
-  const { at, verdict } = record;
+  const { at } = record;
   const isLast = at >= (before?.lastAt ?? at);
-  const isRefused = verdict !== "allowed" && verdict !== "degraded";
+  const isRefused = resultOf(record) === "refused";
   return {
     session,
     subject: before?.subject ?? record.subject ?? null,

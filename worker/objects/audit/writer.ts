@@ -27,6 +27,7 @@ interface Batch {
   /** Of the tenant's home, where the batch has to wait for its delivery. */
   generation?: number;
   retentionDays: number;
+  hasCollector: boolean;
   records: AuditRecord[];
   weight: number;
   openedAt: number;
@@ -63,8 +64,9 @@ export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: C
     return;
   }
   if (isOverdue) ctx.waitUntil(deliver(env, current));
-  const { retentionDays } = tenant.policy.settings.audit;
-  const batch = { tenant: tenant.id, generation, retentionDays, records: [], weight: 0, openedAt: now };
+  const { retentionDays, collector } = tenant.policy.settings.audit;
+  const hasCollector = collector !== undefined;
+  const batch = { tenant: tenant.id, generation, retentionDays, hasCollector, records: [], weight: 0, openedAt: now };
   add(batch, record);
   open.set(tenant.id, batch);
   undelivered.add(batch);
@@ -97,7 +99,7 @@ async function deliver(env: Env, batch: Batch): Promise<void> {
 async function send(env: Env, batch: Batch): Promise<void> {
   // The records of a deleted tenant must not reach the log of the next tenant with its id.
   if (!isReplaced(batch.tenant, batch.generation))
-    await appendRecords(env, batch.tenant, batch.retentionDays, batch.records);
+    await appendRecords(env, batch.tenant, batch.retentionDays, batch.records, batch.hasCollector);
   drop(batch);
 }
 
@@ -119,6 +121,7 @@ export async function recordChange(
   const batch = {
     tenant,
     retentionDays,
+    hasCollector: false,
     records: [{ requestId: crypto.randomUUID(), at, ...change }],
     weight: 1,
     openedAt: at,
@@ -133,12 +136,14 @@ export async function appendRecords(
   tenant: string,
   retentionDays: number,
   records: readonly AuditRecord[],
+  hasCollector = false,
 ): Promise<void> {
   const shards = records.map(shardOf);
   await Promise.all(
     shardsOf(tenant).map(async (name) => {
       const own = records.filter((_, index) => shards[index] === name.shard);
-      for (const message of messagesOf(own)) await auditObject(env, name).append(name, retentionDays, message);
+      for (const message of messagesOf(own))
+        await auditObject(env, name).append(name, retentionDays, message, hasCollector);
     }),
   ).catch(unlessMissing);
 }

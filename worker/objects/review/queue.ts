@@ -11,7 +11,7 @@ export interface Matter
   excerpts: Excerpt[];
 }
 
-export interface Item extends Pick<Review, "id" | "status" | "createdAt" | "expiresAt" | "ruledBy"> {
+export interface Item extends Pick<Review, "id" | "status" | "createdAt" | "expiresAt" | "ruledBy" | "earlierDenials"> {
   matter: Matter;
   marks: Mark[];
   /** How long a ruling on it holds. */
@@ -27,6 +27,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS by_topic ON items_v1 (topic);
   CREATE INDEX IF NOT EXISTS by_expiry ON items_v1 (expiresAt);
   CREATE INDEX IF NOT EXISTS pending ON items_v1 (seq, expiresAt) WHERE status = 'pending';
+  CREATE INDEX IF NOT EXISTS denied ON items_v1 (topic, session) WHERE status = 'denied';
   CREATE INDEX IF NOT EXISTS marked ON items_v1 (seq) WHERE marked = 1;`;
 
 const MAX_EXPORTED = 1000;
@@ -71,6 +72,11 @@ export class Queue {
   /** The item that still speaks for a topic. */
   byTopic(keys: TenantKeys, topic: string): Item | undefined {
     return this.#items(keys, "topic = ? AND status != 'used' AND expiresAt > ?", topic, Date.now())[0];
+  }
+
+  denials(topic: string, session = ""): number {
+    const query = "SELECT count(*) AS count FROM items_v1 WHERE status = 'denied' AND (topic = ? OR session = ?)";
+    return this.#sql.exec<{ count: number }>(query, topic, session).one().count;
   }
 
   pending(): number {

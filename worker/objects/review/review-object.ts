@@ -169,6 +169,7 @@ export class ReviewObject extends DurableObject<Env> {
       expiresAt: now + lastsMs,
       matter,
       marks: [],
+      earlierDenials: this.#queue.denials(topic, matter.session) || undefined,
       lastsMs,
     };
     this.#queue.add(keys, topic, item);

@@ -1,4 +1,4 @@
-import type { SessionView } from "../../../shared/api/sessions.ts";
+import type { SessionStatus, SessionView } from "../../../shared/api/sessions.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Call, Decision, Passage } from "../../../shared/decide/call.ts";
 import type { Change } from "../../../shared/decide/state.ts";
@@ -163,12 +163,21 @@ export class SessionClient {
     return this.#object.stash(stashed);
   }
 
-  erase(): Promise<void> {
-    return this.#object.erase();
+  status(lastCallAt: number): Promise<SessionStatus> {
+    return this.#object.status(lastCallAt);
   }
 
-  /** Erases the session if it is this subject's. */
-  eraseAsOwn(subject: string): Promise<void> {
+  /** Returns its forks, or nothing if it is not a fork of the `parent` given. */
+  erase(parent?: string): Promise<string[] | undefined> {
+    return this.#object.erase(parent);
+  }
+
+  forgetForks(forks: string[]): Promise<void> {
+    return this.#object.forgetForks(forks);
+  }
+
+  /** Erases the session if it is this subject's, and returns its forks. */
+  eraseAsOwn(subject: string): Promise<string[]> {
     return this.#object.eraseAsOwn({ tenant: this.#settings.tenant, subject, ref: this.#ref });
   }
 

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import type { SessionView } from "../../../shared/api/sessions.ts";
+import type { SessionStatus, SessionView } from "../../../shared/api/sessions.ts";
 import { sharedCache } from "../../../shared/base/memory.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Call } from "../../../shared/decide/call.ts";
@@ -107,22 +107,29 @@ export class SessionObject extends DurableObject<Env> {
 
   async inherit(settings: TenantSettings, ref: string, parent: string): Promise<void> {
     const isUnused = (state: SessionState): boolean => state.vault.size === 0 && state.spent === 0;
-    if (!(await this.#withState(settings, isUnused))) return;
+    // Noted first, so that an erasure of the parent that comes while the copy travels takes the note away.
+    const mayInherit = await this.#withState(settings, (state) => {
+      if (isUnused(state)) this.#store.lineage.setParent(parent);
+      return isUnused(state);
+    });
+    if (!mayInherit) return;
     // Outside this session's turn, so that two sessions cannot wait for each other.
-    const copy = await objectOf<SessionObject>(this.env, "SESSIONS", settings.tenant, parent).copy(settings);
-    if (!copy) return;
+    const copy = await objectOf<SessionObject>(this.env, "SESSIONS", settings.tenant, parent).copy(settings, ref);
     await this.#turns.take(async () => {
       const state = await this.#open(settings);
-      if (isUnused(state) && (state.subject ?? copy.subject) === copy.subject)
-        await this.#store.commit(settings, { ref, limit: copy.limit }, state, fromJson(copy.changes));
+      const { lineage } = this.#store;
+      if (lineage.parent !== parent || !isUnused(state)) return;
+      if (!copy || (state.subject ?? copy.subject) !== copy.subject) return lineage.setParent(undefined);
+      await this.#store.commit(settings, { ref, limit: copy.limit }, state, fromJson(copy.changes));
     });
   }
 
   /** All that an open session has learned and spent. */
-  copy(settings: TenantSettings): Promise<SessionCopy | undefined> {
+  copy(settings: TenantSettings, fork: string): Promise<SessionCopy | undefined> {
     return this.#withState(settings, () => {
       const { meta } = this.#store;
       if (meta?.status !== "open") return undefined;
+      this.#store.lineage.addFork(fork);
       return { limit: meta.limit, subject: meta.subject, changes: toJson(this.#store.changes(settings)) };
     });
   }
@@ -132,6 +139,7 @@ export class SessionObject extends DurableObject<Env> {
       const state = await this.#store.load(settings);
       const { meta, lastCallAt } = this.#store;
       if (!meta) return undefined;
+      if (meta.erased) throw new Refusal("not_found", "This session has been erased, and its calls stay refused.");
       const { spent, granted } = state;
       const { ref, subject, status, createdAt, limit } = meta;
       const remaining = toPoints(Math.max(0, limit + granted - spent));
@@ -169,15 +177,30 @@ export class SessionObject extends DurableObject<Env> {
     });
   }
 
-  erase(): Promise<void> {
-    return this.#turns.take(() => this.#store.erase());
+  status(lastCallAt: number): SessionStatus {
+    return this.#store.status(lastCallAt);
+  }
+
+  /** Returns its forks. Given a parent, it erases only a session that was in fact copied from that one. */
+  erase(parent?: string): Promise<string[] | undefined> {
+    return this.#turns.take(async () => {
+      if (parent !== undefined && this.#store.lineage.parent !== parent) return undefined;
+      await this.#store.eraseOnRequest();
+      return this.#store.lineage.forks;
+    });
+  }
+
+  /** Only once they are erased, so that an erasure which fails can be asked for again. */
+  forgetForks(forks: string[]): Promise<void> {
+    return this.#turns.take(async () => this.#store.lineage.forget(forks));
   }
 
   /** The session takes itself off the list within its turn, so that a call which opens it again is listed after that. */
-  eraseAsOwn({ tenant, subject, ref }: SubjectErasure): Promise<void> {
+  eraseAsOwn({ tenant, subject, ref }: SubjectErasure): Promise<string[]> {
     return this.#turns.take(async () => {
       const isListedInVain = this.#store.meta?.subject !== subject;
-      await (isListedInVain ? subjectObject(this.env, tenant, subject).leave(ref) : this.#store.erase());
+      await (isListedInVain ? subjectObject(this.env, tenant, subject).leave(ref) : this.#store.eraseOnRequest());
+      return isListedInVain ? [] : this.#store.lineage.forks;
     });
   }
 

@@ -1,4 +1,4 @@
-import type { SessionView } from "../../../shared/api/sessions.ts";
+import type { SessionStatus, SessionView } from "../../../shared/api/sessions.ts";
 import { type Change, SessionState } from "../../../shared/decide/state.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { DAY_SECONDS } from "../../../shared/policy/common-schema.ts";
@@ -12,6 +12,7 @@ import { subjectObject } from "../subject/client.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
 import { SessionEvidence } from "./evidence.ts";
 import { Journal } from "./journal.ts";
+import { Lineage } from "./lineage.ts";
 import { Loaded } from "./loaded.ts";
 
 /** What the alarm needs, which has no key to unseal anything with. */
@@ -22,6 +23,8 @@ export interface Meta extends Pick<TenantSettings, "tenant" | "idleSeconds" | "l
   createdAt: number;
   limit: Units;
   status: SessionView["status"];
+  /** It was frozen or closed when it was erased. Only this much is kept, so that its calls stay refused. */
+  erased?: true;
   /** Set by the operator, over the policy's lifetime. */
   expiresAt?: number;
   /** The row up to which audit records have been passed on. */
@@ -40,6 +43,7 @@ const EXPIRED_MS = 30 * DAY_SECONDS * 1000;
 export class SessionStore {
   readonly evidence: SessionEvidence;
   readonly stashes: StashList;
+  readonly lineage: Lineage;
   #meta: Meta | undefined;
   #journal: Journal;
   #epoch = crypto.randomUUID();
@@ -55,6 +59,7 @@ export class SessionStore {
     this.#journal = new Journal(ctx);
     this.evidence = new SessionEvidence(ctx, env);
     this.stashes = new StashList(ctx.storage, env);
+    this.lineage = new Lineage(ctx.storage.kv);
   }
 
   get meta(): Readonly<Meta> | undefined {
@@ -125,13 +130,33 @@ export class SessionStore {
     if (!meta) return;
     await this.#forwardRecords(meta, Number.POSITIVE_INFINITY);
     await this.stashes.erase();
-    await this.evidence.close(meta.tenant, meta.ref, () => this.#ctx.storage.deleteAll());
+    await this.evidence.close(meta.tenant, meta.ref, () =>
+      this.lineage.keptThrough(() => this.#ctx.storage.deleteAll()),
+    );
     this.#meta = undefined;
     this.#state.drop();
     this.#epoch = crypto.randomUUID();
     this.#alarmAt = null;
     this.#journal = new Journal(this.#ctx);
     if (meta.subject) await subjectObject(this.#env, meta.tenant, meta.subject).leave(meta.ref);
+  }
+
+  /** Erasing must not give a session that was stopped a fresh budget. */
+  async eraseOnRequest(): Promise<void> {
+    const meta = this.#meta;
+    const expiresAt = meta && this.expiry(meta);
+    await this.erase();
+    this.lineage.setParent(this.lineage.forks.length > 0 ? this.lineage.parent : undefined);
+    if (meta && meta.status !== "open")
+      await this.amend({ ...meta, subject: undefined, status: "closed", erased: true, expiresAt });
+  }
+
+  /** A session that is gone without the mark of expiry was erased, unless that mark has itself run out since its last call. */
+  status(lastCallAt: number): SessionStatus {
+    const meta = this.#meta;
+    if (meta?.erased) return "erased";
+    if (meta) return Date.now() < this.expiry(meta) ? meta.status : "expired";
+    return this.hasExpired || Date.now() - lastCallAt > EXPIRED_MS ? "expired" : "erased";
   }
 
   async upkeep(): Promise<void> {

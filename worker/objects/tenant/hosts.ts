@@ -10,7 +10,8 @@ export interface NamedHost {
 /** Every address that a policy makes Weir call. A new setting that holds a URL belongs here. */
 export function hostsOf(policy: Policy): NamedHost[] {
   const upstreams = Object.entries(policy.upstreams).map(([name, { url }]) => hostOf(`$.upstreams.${name}.url`, url));
-  return policy.webhook ? [...upstreams, hostOf("$.webhook.url", policy.webhook.url)] : upstreams;
+  const own = Object.entries({ "$.webhook.url": policy.webhook, "$.audit.collector.url": policy.audit.collector });
+  return [...upstreams, ...own.flatMap(([path, target]) => (target ? hostOf(path, target.url) : []))];
 }
 
 export function hostOf(path: string, url: string): NamedHost {

@@ -1,14 +1,22 @@
-import { auditPageSchema, auditQuerySchema, verificationSchema, verifyInputSchema } from "../../../shared/api/audit.ts";
+import {
+  type AuditPage,
+  auditPageSchema,
+  auditQuerySchema,
+  collectorStatusSchema,
+  flowPageSchema,
+  flowQuerySchema,
+  verificationSchema,
+  verifyInputSchema,
+} from "../../../shared/api/audit.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
-import { valueRefs } from "../../../shared/decide/value-refs.ts";
-import { POSITIONS_PER_MS } from "../../objects/audit/log.ts";
-import { exportLog, findRecords, verifyLog } from "../../objects/audit/reader.ts";
-import type { IndexKeys, RecordSearch } from "../../objects/audit/search-index.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { flowsOf } from "../../../shared/features/audit/flows.ts";
+import { askShards, exportLog, verifyLog } from "../../objects/audit/reader.ts";
+import { loadTenant } from "../../objects/tenant/authenticate.ts";
+import { searchLog } from "./audit-search.ts";
 import { tenantRoute } from "./route.ts";
 
-/** Each can be asked for by its plain text, or by its ref under this name with `Ref` added. */
-const HASHED_KEYS = ["session", "subject"];
-
+const CALLS_PER_PAGE = 1000;
 const JSON_LINES = "application/x-ndjson";
 
 export const auditRoutes = [
@@ -21,19 +29,44 @@ export const auditRoutes = [
     readOnly: true,
     body: auditQuerySchema,
     response: auditPageSchema,
-    handle({ env, account, body: { from = 0, to, order, limit, cursor, value: text, purpose, ...filters } }) {
-      const keys: IndexKeys = {};
-      for (const [filter, value] of Object.entries(filters)) {
-        const name = filter.replace(/Ref$/, "");
-        keys[name] = [keys[name] ?? [], HASHED_KEYS.includes(filter) ? refOf(account.keys, name, value) : value].flat();
+    handle: ({ env, account, body }) => searchLog(env, account, body),
+  }),
+  tenantRoute({
+    id: "traceData",
+    method: "POST",
+    path: "/audit/flows",
+    summary: "Sum up where a subject's data or one value went, resent history included",
+    role: "reviewer",
+    readOnly: true,
+    body: flowQuerySchema,
+    response: flowPageSchema,
+    async handle({ env, account, body }) {
+      const query = { ...body, kind: "call", order: "newest", limit: CALLS_PER_PAGE } as const;
+      const { entries, cursor } = (await searchLog(env, account, query)) as AuditPage;
+      const calls = entries.filter(({ record }) => record.operation !== "dry-run");
+      return {
+        calls: calls.length,
+        truncated: calls.filter(({ record }) => record.truncated).length,
+        sessions: [...new Set(calls.flatMap(({ record }) => record.session ?? []))],
+        flows: flowsOf(calls, body.subject ? refOf(account.keys, "subject", body.subject) : body.subjectRef),
+        cursor,
+      };
+    },
+  }),
+  tenantRoute({
+    id: "getCollectorStatus",
+    method: "GET",
+    path: "/audit/collector",
+    summary: "Say how many records have yet to reach the tenant's collector, and why",
+    role: "reviewer",
+    response: collectorStatusSchema,
+    async handle({ env, account }) {
+      if (!(await loadTenant(env, account.id)).policy.settings.audit.collector) {
+        throw new Refusal("not_found", "The policy names no collector. Add audit.collector to it.");
       }
-      const anyOf: RecordSearch["anyOf"] = text === undefined ? {} : { value: valueRefs(account.keys, text) };
-      if (purpose !== undefined) anyOf.purpose = [purpose, refOf(account.keys, "term", purpose)];
-      let low = from * POSITIONS_PER_MS;
-      let high = to === undefined ? Number.MAX_SAFE_INTEGER : to * POSITIONS_PER_MS - 1;
-      if (cursor && order === "newest") high = Math.min(high, Number(cursor));
-      if (cursor && order === "oldest") low = Math.max(low, Number(cursor));
-      return findRecords(env, account.id, { keys, anyOf, low, high, order, limit });
+      const shards = await askShards(env, account.id, (object, name) => object.collectorStatus(name));
+      const waiting = shards.reduce((sum, shard) => sum + shard.waiting, 0);
+      return { waiting, fault: shards.find(({ fault }) => fault)?.fault };
     },
   }),
   tenantRoute({

@@ -1,5 +1,6 @@
 import {
   markSchema,
+  type Review,
   reviewListSchema,
   reviewParamsSchema,
   reviewQuerySchema,
@@ -8,7 +9,13 @@ import {
   samplesSchema,
 } from "../../../shared/api/reviews.ts";
 import { reviewObject } from "../../objects/review/client.ts";
+import type { Account } from "../../objects/tenant/account.ts";
 import { tenantRoute } from "./route.ts";
+
+const withKeyName = ({ accessKeys }: Account, review: Review): Review => ({
+  ...review,
+  keyName: accessKeys.find(({ id }) => id === review.keyId)?.name,
+});
 
 export const reviewRoutes = [
   tenantRoute({
@@ -19,7 +26,10 @@ export const reviewRoutes = [
     role: "reviewer",
     query: reviewQuerySchema,
     response: reviewListSchema,
-    handle: ({ env, account, query }) => reviewObject(env, account.id).list(account.keys, query),
+    async handle({ env, account, query }) {
+      const { approvals, next } = await reviewObject(env, account.id).list(account.keys, query);
+      return { approvals: approvals.map((review) => withKeyName(account, review)), next };
+    },
   }),
   tenantRoute({
     id: "getApproval",
@@ -29,7 +39,8 @@ export const reviewRoutes = [
     role: "reviewer",
     params: reviewParamsSchema,
     response: reviewSchema,
-    handle: ({ env, account, params }) => reviewObject(env, account.id).get(account.keys, params.id),
+    handle: async ({ env, account, params }) =>
+      withKeyName(account, await reviewObject(env, account.id).get(account.keys, params.id)),
   }),
   tenantRoute({
     id: "ruleOnApproval",

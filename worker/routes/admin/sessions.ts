@@ -10,12 +10,11 @@ import {
 import { refOf } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { toPoints } from "../../../shared/policy/price.ts";
-import { reviewObject } from "../../objects/review/client.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import { subjectObject } from "../../objects/subject/client.ts";
 import { loadTenant } from "../../objects/tenant/authenticate.ts";
 import type { Env } from "../../platform/env.ts";
-import { eraseSubject } from "./erasure.ts";
+import { eraseSession, eraseSubject } from "./erasure.ts";
 import { tenantRoute } from "./route.ts";
 
 const sessionOf = async (env: Env, tenant: string, ref: string): Promise<SessionClient> =>
@@ -76,13 +75,12 @@ export const sessionRoutes = [
     id: "eraseSession",
     method: "DELETE",
     path: "/sessions/{ref}",
-    summary: "Erase a session's vault, ledger and evidence",
+    summary: "Erase a session's vault, ledger and evidence, and those of its forks",
     role: "admin",
     params: refParamsSchema,
     async handle({ env, account, params: { ref }, note }) {
-      note({ session: ref });
-      await (await sessionOf(env, account.id, ref)).erase();
-      await reviewObject(env, account.id).forget("session", [ref]);
+      const forks = await eraseSession(env, await loadTenant(env, account.id), ref);
+      note({ session: ref, forks: forks || undefined });
     },
   }),
   tenantRoute({

@@ -92,6 +92,7 @@ async function payForReveals(call: CallContext, placeholders: string[]): Promise
 /** Makes durable what the text just rewritten depends on, and empties the list. */
 export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): Promise<void> {
   const due = pendingWrites.splice(0);
+  if (turn.call.dryRun) return;
   const placeholders = due.flatMap((write) => (write.kind === "reveal" ? [write.placeholder] : []));
   const lines = due.flatMap((write) => (write.kind === "line" ? [write.line] : []));
   await Promise.all([

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { checkExport } from "../../../../shared/features/audit/export.ts";
 import { startService } from "./service.ts";
 
 const HOUR = 3_600_000;
@@ -143,6 +144,39 @@ describe("the writer", () => {
   });
 });
 
+it("hands the records of a full shard on to another, and shows, counts, verifies and exports each once", async () => {
+  const tenant = await service.tenant();
+  const append = (requestId, at, outcome = "completed") =>
+    tenant.probe("append", { records: [{ requestId, at, outcome, session: "s", cost: 1 }] });
+  const weigh = (bytes) => tenant.probe("shards", { method: "weigh", args: [bytes] });
+  const began = Date.now();
+  await append("open before", began - 10, "unknown");
+  await weigh(9.5e9);
+  await append("open before", began - 10);
+  await append("open after", began, "unknown");
+  await append("while full", began + 1);
+  await weigh(1e9);
+  await tenant.probe("shards", { method: "upkeep" });
+  await append("open after", began);
+  await append("with room", Date.now() + 10);
+
+  const { entries } = await query(tenant, { session: "s", order: "oldest" });
+  expect(entries.map(({ shard, record }) => [record.requestId, record.outcome, shard >= 8])).toEqual([
+    ["open before", "completed", false],
+    ["open after", "completed", true],
+    ["while full", "completed", true],
+    ["with room", "completed", false],
+  ]);
+  expect((await tenant.admin("GET", "/usage")).body).toMatchObject({ calls: 4, cost: 4 });
+  expect((await tenant.admin("GET", "/usage/sessions")).body.sessions).toMatchObject([{ calls: 4 }]);
+  const exported = await fetch(`${service.url}/_weir/admin/tenants/${tenant.id}/audit/export`, {
+    headers: { authorization: `Bearer ${service.adminToken}` },
+  });
+  const { ends, records, problems } = await checkExport((await exported.text()).split("\n"));
+  expect([ends.length, problems]).toEqual([9, []]);
+  expect((await tenant.admin("POST", "/audit/verify", { ends })).body).toMatchObject({ ok: true, records });
+});
+
 describe("usage", () => {
   const finding = (type, field, cost) => ({
     direction: "request",
@@ -162,9 +196,15 @@ describe("usage", () => {
     await tenant.probe("append", { records });
     const { body } = await tenant.admin("GET", `/usage?interval=hour&from=${yesterday}&to=${yesterday + 3 * HOUR}`);
     expect(body.series).toEqual([
-      { at: yesterday, calls: 31, cost: 3, verdicts: { allowed: 30, blocked: 1 } },
-      { at: yesterday + HOUR, calls: 0, cost: 0, verdicts: {} },
-      { at: yesterday + 2 * HOUR, calls: 1, cost: 10, verdicts: { allowed: 1 } },
+      {
+        at: yesterday,
+        calls: 31,
+        cost: 3,
+        results: { allowed: 30, refused: 1 },
+        verdicts: { allowed: 30, blocked: 1 },
+      },
+      { at: yesterday + HOUR, calls: 0, cost: 0, results: {}, verdicts: {} },
+      { at: yesterday + 2 * HOUR, calls: 1, cost: 10, results: { allowed: 1 }, verdicts: { allowed: 1 } },
     ]);
     expect(body.by.upstreamType).toEqual([
       { labels: { upstream: "openai", type: "phone" }, count: 1, cost: 10 },
@@ -193,6 +233,21 @@ describe("usage", () => {
     expect(await costs("order=recent")).toEqual([1, 2, 3]);
     expect(await costs("order=cost")).toEqual([100, 99, 98]);
     expect(await costs(`order=cost&from=${yesterday - 30 * HOUR}`)).toEqual([31, 30, 29]);
+  });
+
+  it.each(["recent", "cost"])("lists each session once over the pages of the %s, though they tie", async (order) => {
+    const tenant = await service.tenant();
+    await tenant.probe("append", {
+      records: Array.from({ length: 30 }, (_, n) => ({ session: `s${n}`, at: yesterday - (n % 2) * DAY, cost: n % 3 })),
+    });
+    const listed = [];
+    let cursor = "";
+    do {
+      const { body } = await tenant.admin("GET", `/usage/sessions?order=${order}&limit=7${cursor}`);
+      listed.push(...body.sessions.map(({ session }) => session));
+      cursor = body.cursor && `&cursor=${body.cursor}`;
+    } while (cursor);
+    expect([listed.length, new Set(listed).size]).toEqual([30, 30]);
   });
 
   it("keeps its totals when field names are too many to list", async () => {

@@ -129,3 +129,41 @@ it.each([{}, SESSION])("erases the values behind a stored reply, made with %j", 
   await erase(tenant);
   expect(await again()).not.toContain(PHONE);
 });
+
+it.each(["frozen", "closed"])("keeps a %s session refused once it is erased", async (status) => {
+  for (const kind of ["session", "subject"] as const) {
+    const tenant = await gateway.tenant();
+    await say(tenant, PHONE, { ...SESSION, ...ADA });
+    const path = await pathOf(tenant, "session", "visit");
+    await tenant.admin("PUT", path, { status });
+    await erase(tenant, kind);
+    await erase(tenant, kind);
+    expect((await say(tenant, "Hello", SESSION)).code).toBe("blocked");
+    expect([
+      (await tenant.admin("GET", path)).status,
+      (await tenant.admin("PUT", path, { status: "open" })).status,
+    ]).toEqual([404, 409]);
+    expect((await tenant.admin("GET", "/usage/sessions")).body.sessions).toMatchObject([{ status: "erased" }]);
+  }
+});
+
+it("erases a session's forks and theirs, also past one that was closed, and no other session", async () => {
+  const tenant = await gateway.tenant({ sessions: { followForks: true } });
+  await say(tenant, PHONE, SESSION);
+  const [placeholder] = placeholdersIn(gateway.upstream.raw);
+  const recall = async (id: string, parent?: string) => {
+    const from: Headers = parent ? { "x-codex-turn-metadata": `{"forked_from_thread_id":"${parent}"}` } : {};
+    return (await say(tenant, placeholder, { "x-weir-session": id, ...from })).text;
+  };
+  await say(tenant, "Mail ada@larkfield.example", { "x-weir-session": "stranger" });
+  const forked = [
+    await recall("child", "visit"),
+    await recall("grandchild", "child"),
+    await recall("stranger", "visit"),
+  ];
+  expect(forked).toEqual([PHONE, PHONE, placeholder]);
+  await tenant.admin("PUT", await pathOf(tenant, "session", "child"), { status: "closed" });
+  await erase(tenant, "session");
+  expect(await recall("grandchild")).toBe(placeholder);
+  expect((await tenant.admin("GET", await pathOf(tenant, "session", "stranger"))).body.values).toEqual({ email: 1 });
+});

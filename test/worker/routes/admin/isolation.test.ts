@@ -93,6 +93,18 @@ it("gives each tenant its own rules, credentials, records and hashes", async () 
   expect(refs.size).toBe(2);
 });
 
+it("follows a subject or a value only through the asker's own log", async () => {
+  await theirs.probe("append", { records: [{ subject: "only theirs", values: ["secret@larkfield.example"] }] });
+  const { subject: subjectRef } = (await theirs.admin("POST", "/refs", { subject: "only theirs" })).body;
+  for (const query of [{ subject: "only theirs" }, { subjectRef }, { value: "secret@larkfield.example" }]) {
+    const callsOf = async (tenant) =>
+      (await tenant.admin("POST", "/audit/flows", query, tenant.tokens.reviewer)).body.calls;
+    expect([await callsOf(theirs), await callsOf(ours)]).toEqual([1, 0]);
+  }
+  const paths = routes.map(({ path }) => path.replace("/tenants/{tenant}", ""));
+  expect(paths).toEqual(expect.arrayContaining(["/audit/flows", "/audit/collector", "/mode"]));
+});
+
 it("lists tenants to the operator a page at a time", async () => {
   const first = (await service.admin("GET", "/tenants?limit=1")).body;
   const second = (await service.admin("GET", `/tenants?limit=1&cursor=${encodeURIComponent(first.cursor)}`)).body;

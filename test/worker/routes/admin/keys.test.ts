@@ -14,7 +14,10 @@ const soon = { timeout: 30_000, interval: 200 };
 
 describe("keys", () => {
   it("carry their rights, which can be replaced", async () => {
-    const tenant = await service.tenant();
+    const tenant = await service.tenant({
+      upstreams: { crm: { protocol: "http", url: "https://crm.example" } },
+      profiles: { strict: {} },
+    });
     const rights = { upstreams: ["crm"], purposes: ["support"], profile: "strict", reveal: true };
     const { id, secret } = await tenant.issue(rights);
     expect((await service.call(secret)).body.key).toEqual({ id, ...rights });

@@ -57,9 +57,9 @@ export class AuditObject extends real.AuditObject {
     };
   }
 
-  override async append(name, retentionDays, records) {
+  override async append(...args) {
     note("audit");
-    return super.append(name, retentionDays, records);
+    return super.append(...args);
   }
 
   sql(query) {
@@ -69,6 +69,11 @@ export class AuditObject extends real.AuditObject {
   store(key, value) {
     if (value) this.ctx.storage.kv.put(key, value);
     return this.ctx.storage.kv.get(key);
+  }
+
+  /** Has the database say that it is this large. */
+  weigh(bytes) {
+    Object.defineProperty(this.ctx.storage.sql, "databaseSize", { value: bytes, configurable: true });
   }
 
   upkeep() {
