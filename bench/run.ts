@@ -1,8 +1,10 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { coldStart } from "./gateway/cold.ts";
 import { features } from "./gateway/features.ts";
-import { coldStart, latency, throughput } from "./gateway/latency.ts";
+import { latency, throughput } from "./gateway/latency.ts";
 import { memory } from "./gateway/memory.ts";
+import { peer } from "./gateway/peer.ts";
 import { protocols } from "./gateway/protocols.ts";
 import { Rig } from "./gateway/rig.ts";
 import { scaling } from "./gateway/scaling.ts";
@@ -25,6 +27,7 @@ const PARTS: Record<string, Part> = {
   protocols: onRig(protocols),
   features: onRig(features),
   cold: onRig(coldStart),
+  peer: onRig(peer),
   scaling: onRig(scaling),
   memory: onRig(memory, true),
   evidence: async (dataDir) => (await import("./evidence.ts")).run(dataDir),

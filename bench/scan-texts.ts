@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 export interface Corpus {
   name: string;
-  english: boolean;
+  language: "en" | "zh";
   texts: string[];
 }
 
@@ -59,11 +59,21 @@ function messageTexts(dataDir: string, name: string): string[] {
 export function corpora(dataDir: string | undefined): Corpus[] {
   if (dataDir !== undefined) {
     const names = ["coding-agents", "taubench-airline", "glaive-zh"];
-    return names.map((name) => ({ name, english: name !== "glaive-zh", texts: messageTexts(dataDir, name) }));
+    return names.map((name) => ({
+      name,
+      language: name === "glaive-zh" ? "zh" : "en",
+      texts: messageTexts(dataDir, name),
+    }));
   }
   return (["english", "chinese"] as const).map((language) => ({
     name: `generated ${language}`,
-    english: language === "english",
-    texts: Array.from({ length: 200 }, (_, seed) => generateText(language, 1000, seed)),
+    language: language === "english" ? "en" : "zh",
+    texts: Array.from({ length: 1000 }, (_, seed) => generateText(language, 1000, seed)),
   }));
 }
+
+/** One half is for warming up and the other for timing. Texts are in order, so no conversation but one is in both. */
+export const halvesOf = <T>(texts: readonly T[]): [T[], T[]] => [
+  texts.slice(0, texts.length >> 1),
+  texts.slice(texts.length >> 1),
+];

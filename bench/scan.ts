@@ -2,33 +2,33 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import { createDetector } from "../shared/detect/detector.ts";
-import { BUILT_IN } from "../shared/detect/rulebook.ts";
-import { guardrails, openRedaction, peersInstalled, type Scanner, timePresidio } from "./peers/peers.ts";
+import { tsImport } from "tsx/esm/api";
+import { guardrails, openRedaction, PEER_PYTHON, peersInstalled, runPresidio, type Scanner } from "./peers/peers.ts";
 import type { IsolateFigures } from "./scan-isolate.ts";
-import { type Corpus, corpora } from "./scan-texts.ts";
+import { type Corpus, corpora, halvesOf } from "./scan-texts.ts";
 
-const MIN_TIMED_MS = 1000;
-const WARM_UP_MS = 500;
+const WARM_UP_MS = 1500;
 const TOKEN_CHARS = 4;
-/** Presidio would take minutes over a whole corpus, so it and Weir are compared on every tenth text. */
+/** Presidio would take minutes over a whole corpus, so it reads every tenth text. */
 const PRESIDIO_STRIDE = 10;
 
-const detector = createDetector();
-const everyPattern = BUILT_IN.patterns.select(() => true);
-const expressions = BUILT_IN.entries.map(({ pattern, ignoreCase }) => new RegExp(pattern, ignoreCase ? "gmi" : "gm"));
+type Weir = typeof import("./scan-subject.ts");
 
-const patternScan: Scanner = (text) => BUILT_IN.patterns.find(text, everyPattern).length;
-const fullScan: Scanner = (text) => detector.scan(text).length;
-const nativeScan: Scanner = (text) => {
-  let count = 0;
-  for (const expression of expressions) {
-    for (let match = expression.exec(text); match; match = expression.exec(text)) {
-      if (!match.groups || match.groups.value) count++;
+/** Loads Weir's detector afresh, since automata that one measure has built would speed up the next. */
+const newWeir = (): Promise<Weir> => tsImport("./scan-subject.ts", import.meta.url);
+
+function nativeScanner(entries: Weir["BUILT_IN"]["entries"]): Scanner {
+  const expressions = entries.map(({ pattern, ignoreCase }) => new RegExp(pattern, ignoreCase ? "gmi" : "gm"));
+  return (text) => {
+    let count = 0;
+    for (const expression of expressions) {
+      for (let match = expression.exec(text); match; match = expression.exec(text)) {
+        if (!match.groups || match.groups.value) count++;
+      }
     }
-  }
-  return count;
-};
+    return count;
+  };
+}
 
 const charsIn = (texts: string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
 
@@ -38,24 +38,22 @@ interface Speed {
   findings: number;
 }
 
-async function passes(scanner: Scanner, texts: string[], atLeastMs: number): Promise<Speed> {
-  const started = performance.now();
-  let count = 0;
+async function pass(scanner: Scanner, texts: string[]): Promise<number> {
   let findings = 0;
-  do {
-    findings = 0;
-    for (const text of texts) {
-      const found = scanner(text);
-      findings += typeof found === "number" ? found : await found;
-    }
-    count++;
-  } while (performance.now() - started < atLeastMs);
-  return { rate: (count * charsIn(texts)) / (performance.now() - started) / 1000, findings };
+  for (const text of texts) {
+    const found = scanner(text);
+    findings += typeof found === "number" ? found : await found;
+  }
+  return findings;
 }
 
+/** Warms up on one half of the texts, and then reads the other half once. */
 async function speed(scanner: Scanner, texts: string[]): Promise<Speed> {
-  await passes(scanner, texts, WARM_UP_MS);
-  return passes(scanner, texts, MIN_TIMED_MS);
+  const [warming, timed] = halvesOf(texts);
+  for (const started = performance.now(); performance.now() - started < WARM_UP_MS; ) await pass(scanner, warming);
+  const started = performance.now();
+  const findings = await pass(scanner, timed);
+  return { rate: charsIn(timed) / (performance.now() - started) / 1000, findings };
 }
 
 function print(name: string, { rate, findings }: Speed, weir?: Speed): void {
@@ -65,31 +63,42 @@ function print(name: string, { rate, findings }: Speed, weir?: Speed): void {
   );
 }
 
-async function compareScanners({ texts, english }: Corpus): Promise<void> {
-  const patterns = await speed(patternScan, texts);
-  const native = await speed(nativeScan, texts);
-  assert.equal(patterns.findings, native.findings, "the pattern scan and the native RegExps disagree");
-  print(`Weir, ${expressions.length} patterns`, patterns);
-  print("the same as native RegExps", native, patterns);
-  if (peersInstalled()) print("@openai/guardrails PII", await speed(guardrails(), texts), patterns);
+async function compareScanners({ texts, language }: Corpus): Promise<void> {
+  const [full, withoutNames] = [
+    (await newWeir()).createDetector(),
+    (await newWeir()).createDetector().without(["tagger"]),
+  ];
+  const fullSpeed = await speed((text) => full.scan(text).length, texts);
+  assert.ok(fullSpeed.findings > 0, "the detector found nothing");
+  print("Weir, full detection", fullSpeed);
+  if (peersInstalled()) print("openredaction", await speed(openRedaction(), texts), fullSpeed);
+  if (PEER_PYTHON) {
+    const [, timed] = halvesOf(texts);
+    const sample = timed.filter((_, index) => index % PRESIDIO_STRIDE === 0);
+    const { seconds, findings } = runPresidio(sample, language);
+    print(
+      "Presidio, a tenth of texts",
+      { rate: charsIn(sample) / seconds / 1e6, findings: findings.flat().length },
+      fullSpeed,
+    );
+  }
 
-  const full = await speed(fullScan, texts);
-  assert.ok(full.findings > 0, "the detector found nothing");
-  print("Weir, full detection", full);
-  if (peersInstalled()) print("openredaction", await speed(openRedaction(), texts), full);
+  // That check finds no names.
+  const rulesSpeed = await speed((text) => withoutNames.scan(text).length, texts);
+  print("Weir, without the tagger", rulesSpeed);
+  if (peersInstalled()) print("@openai/guardrails PII", await speed(guardrails(), texts), rulesSpeed);
 
-  const python = process.env.WEIR_PRESIDIO_PYTHON;
-  if (!python || !english) return;
-  const sample = texts.filter((_, index) => index % PRESIDIO_STRIDE === 0);
-  const { seconds, findings } = timePresidio(python, sample);
-  print(
-    "Presidio, a tenth of texts",
-    { rate: charsIn(sample) / seconds / 1e6, findings },
-    await speed(fullScan, sample),
-  );
+  const { patterns, entries } = (await newWeir()).BUILT_IN;
+  const every = patterns.select(() => true);
+  const patternSpeed = await speed((text) => patterns.find(text, every).length, texts);
+  const native = await speed(nativeScanner(entries), texts);
+  assert.equal(patternSpeed.findings, native.findings, "the pattern scan and the native RegExps disagree");
+  print(`Weir, ${entries.length} patterns`, patternSpeed);
+  print("the same as native RegExps", native, patternSpeed);
 }
 
 async function measureStreams({ texts }: Corpus, types: ReadonlySet<string>): Promise<void> {
+  const detector = (await newWeir()).createDetector();
   const streamed = (text: string, tokenChars: number, held?: number[]): number => {
     const stream = detector.stream(types);
     let count = 0;
@@ -100,12 +109,12 @@ async function measureStreams({ texts }: Corpus, types: ReadonlySet<string>): Pr
     }
     return count + stream.end().findings.length;
   };
+  const { rate } = await speed((text) => streamed(text, TOKEN_CHARS), texts);
   const held: number[] = [];
   for (const text of texts)
     assert.equal(streamed(text, TOKEN_CHARS, held), streamed(text, text.length), "cuts mattered");
   held.sort((a, b) => a - b);
   const quantile = (share: number): number => held[Math.floor(held.length * share)];
-  const { rate } = await speed((text) => streamed(text, TOKEN_CHARS), texts);
   const pace = `${(rate / TOKEN_CHARS).toPrecision(3)} M tokens/s`;
   console.log(
     `  stream of ${[...types].join(" and ")}: ${pace}; held median ${quantile(0.5)}, 99th percentile ${quantile(0.99)}`,

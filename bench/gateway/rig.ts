@@ -34,8 +34,8 @@ export class Rig {
       const body = Buffer.concat(pieces);
       const at = body.lastIndexOf("[EMAIL_");
       // Only Weir's calls carry a credential.
-      const fromWeir = Object.keys(request.headers).some((name) =>
-        /^(authorization|x-api-key|x-goog-api-key)$/.test(name),
+      const fromWeir = Object.entries(request.headers).some(
+        ([name, value]) => /^(authorization|x-api-key|x-goog-api-key)$/.test(name) && value !== "Bearer unused",
       );
       if (body.includes(CANARY) && fromWeir) this.#leaked = true;
       this.answer(response, at < 0 ? CANARY : body.toString("latin1", at, at + 16), body);

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chunks } from "../../test/shared/protocols/drivers/chat.ts";
 import { openStream } from "../../test/support/upstream.ts";
-import { ms, race, report } from "../figures.ts";
+import { median, race, report } from "../figures.ts";
 import type { Timed } from "./client.ts";
 import { type Answer, answerChat, type Rig } from "./rig.ts";
 import { CANARY, chatBody, KB } from "./texts.ts";
 
 export const TOKEN_CHARS = 4;
 const TOKEN_MS = 10;
+const PACED_STREAMS = 5;
 const STREAM_BODY = chatBody([`Reply to ${CANARY}`], true);
 
 /** The events of a reply that says `text` and then the placeholder, which is made once for each placeholder. */
@@ -66,16 +67,25 @@ export async function streams(rig: Rig): Promise<void> {
     }
     response.end();
   };
-  const [direct, through] = [await rig.direct(STREAM_BODY), await rig.viaWeir(STREAM_BODY)];
+  const pairs: Timed[][] = [];
+  for (let round = 0; round < PACED_STREAMS; round++)
+    pairs.push([await rig.direct(STREAM_BODY), await rig.viaWeir(STREAM_BODY)]);
+  const later = (of: (direct: Timed, through: Timed) => number): number =>
+    median(pairs.map(([direct, through]) => of(direct, through)));
+  const detail = `the median of ${PACED_STREAMS}`;
   report(
     "At 100 tokens a second, ends later by",
-    (through.ms / direct.ms - 1) * 100,
+    later((direct, through) => (through.ms / direct.ms - 1) * 100),
     "%",
-    `${ms(through.ms)} against ${ms(direct.ms)}`,
+    detail,
     { atMost: 1 },
   );
-  report("At 100 tokens a second, first token later by", firstToken(through) - firstToken(direct), " events", "", {
-    atMost: 1,
-  });
+  report(
+    "At 100 tokens a second, first token later by",
+    later((direct, through) => firstToken(through) - firstToken(direct)),
+    " events",
+    detail,
+    { atMost: 1 },
+  );
   rig.answer = answerChat;
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import type { Labelled } from "../labelled.ts";
 
 /** Scans one text and returns how many findings it has. */
 export type Scanner = (text: string) => number | Promise<number>;
@@ -23,8 +24,13 @@ export function openRedaction(): Scanner {
   return async (text) => (await redactor.detect(text)).detections.length;
 }
 
-/** Runs in Python, which times itself, so that starting it and loading the model are not counted. */
-export function timePresidio(python: string, texts: string[]): { seconds: number; findings: number } {
-  const script = fileURLToPath(new URL("presidio.py", import.meta.url));
-  return JSON.parse(execFileSync(python, [script], { input: JSON.stringify(texts), encoding: "utf8" }));
+/** A Python that has bench/peers/requirements.txt and spaCy's models. */
+export const PEER_PYTHON = process.env.WEIR_PEER_PYTHON;
+
+export const peerScript = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+
+/** Python times itself, so that starting it and loading the model are not counted. */
+export function runPresidio(texts: string[], language: string): { seconds: number; findings: Labelled[][] } {
+  const options = { input: JSON.stringify(texts), encoding: "utf8", maxBuffer: 2 ** 28 } as const;
+  return JSON.parse(execFileSync(PEER_PYTHON as string, [peerScript("presidio.py"), language], options));
 }

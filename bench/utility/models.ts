@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { availableParallelism, homedir } from "node:os";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
+import { freePort, untilServing } from "../servers.ts";
 
 /** Holds the models and the answers that they have given. */
 export const FOLDER = process.env.UTILITY_FOLDER ?? join(homedir(), ".cache", "weir-bench");
@@ -28,14 +27,6 @@ const DEFAULTS = {
   embedder: { model: "sentence-transformers/all-MiniLM-L6-v2", flags: ["--embeddings"] },
 };
 
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), "close");
-  return port;
-}
-
 async function startLlama(file: string, flags: string[]): Promise<Pick<Server, "url" | "stop">> {
   const port = await freePort();
   const all = ["--model", file, "--port", `${port}`, "--threads", `${availableParallelism()}`, ...flags];
@@ -46,16 +37,7 @@ async function startLlama(file: string, flags: string[]): Promise<Pick<Server, "
   const stop = (): void => void child.kill();
   process.once("exit", stop);
   const url = `http://127.0.0.1:${port}/v1`;
-  // It refuses connections at first, then answers 503 until the model is loaded.
-  const isReady = (): Promise<boolean> =>
-    fetch(`${url}/health`).then(
-      ({ ok }) => ok,
-      () => false,
-    );
-  while (!(await isReady())) {
-    if (child.exitCode !== null || child.signalCode) throw new Error(`This stopped: llama-server ${all.join(" ")}`);
-    await setTimeout(200);
-  }
+  await untilServing(child, `${url}/health`);
   return { url, stop };
 }
 
