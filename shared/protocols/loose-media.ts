@@ -18,6 +18,9 @@ const SHORTEST_UNNAMED_FILE = 4096;
 
 export const isMediaType = (part: JsonNode | undefined): boolean => MEDIA_NAME.test(part?.get("type")?.string ?? "");
 
+/** Claude's way to give a file: `"source": {"type": "url", …}`. */
+const isSource = (node: JsonNode | undefined): boolean => node?.key === "source" && node.get("type") !== undefined;
+
 /** Media for which no note can stand in, so that the call is refused unless it may pass. */
 export const requiredMedia =
   (allowed: RequestShape): RequestShape =>
@@ -55,7 +58,8 @@ export function mediaIn(node: JsonNode, parent: JsonNode | undefined): RequestSh
   const key = node.key ?? parent?.key ?? "";
   const mediaType = typeBeside(parent);
   const isNamed = MEDIA_NAME.test(key);
-  const isInMedia = mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isMediaType(parent);
+  const isInMedia =
+    mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isSource(parent) || isMediaType(parent);
   if (CLOUD_STORAGE.test(text) || (isNamed && /file_?ids?$/i.test(key))) return unread;
   if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
   if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);

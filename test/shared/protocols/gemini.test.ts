@@ -1,8 +1,10 @@
-import { beforeAll, expect, it } from "vitest";
-import { fakeKey, placeholdersIn } from "../../support/fakes.ts";
+import { beforeAll, describe, expect, it } from "vitest";
+import { fakeKey, placeholdersIn, randomText } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
 import { pieces, sse, writeEvents } from "../../support/upstream.ts";
+import { anthropic } from "./drivers/anthropic.ts";
 import { gemini, geminiClient, generated, generatedChunks, STOP } from "./drivers/gemini.ts";
+import { gather, interactionEvents, interactionOf } from "./drivers/interactions.ts";
 import { answers, base64, EMAIL, eventsIn, leaks, PNG, streams } from "./support.ts";
 
 const gateway = useGateway();
@@ -119,4 +121,82 @@ it("gives what is embedded a stand-in, and refuses uploads", async () => {
   expect(embeddings?.[0].values).toEqual([0.5, -1]);
   expect(gateway.upstream.last.body).toMatch(/"[a-z]+@example\.(com|org|net)"/);
   expect((await tenant.post("/gemini/upload/v1beta/files", {})).status).toBe(400);
+});
+
+it("restores what was hidden in a cache, and keeps calls that share a harmless one apart", async () => {
+  const { caches, models } = geminiClient(gateway, tenant.key);
+  const ask = (cachedContent?: string) =>
+    models.generateContent({ model: "m", contents: "Who?", config: { cachedContent } });
+  const cached = async (text: string) => {
+    answers(gateway, () => ({ name: `cachedContents/${randomText(24)}` }));
+    const parts = [{ text }, { fileData: { fileUri: "https://cdn.example/a.png", mimeType: "image/png" } }];
+    return (await caches.create({ model: "m", config: { contents: [{ role: "user", parts }] } })).name;
+  };
+  const name = await cached(`The owner is ${EMAIL}`);
+  const [email] = placeholdersIn(gateway.upstream.last.body);
+  expect(gateway.upstream.last.body).not.toMatch(/odile|cdn/);
+  const harmless = await cached("The harbour opens at nine.");
+  answers(gateway, () => generated([{ text: email }], STOP));
+  expect([(await ask(name)).text, (await ask(harmless)).text]).toEqual([EMAIL, email]);
+  const call = await post("generateContent", { cachedContent: harmless, contents: [] });
+  expect((await tenant.recordOf(call)).session).toBeUndefined();
+});
+
+describe.each([false, true])("Interactions (stream: %s)", (stream) => {
+  /** Has the model take these steps, and returns them as the client got them. */
+  async function interact(request: object, steps: (placeholders: string[]) => any[], id?: string): Promise<any[]> {
+    gateway.upstream.handler = ({ body }, response) => {
+      const taken = steps(placeholdersIn(body));
+      return stream ? writeEvents(response, interactionEvents(taken, {}, id)) : interactionOf(taken, id);
+    };
+    const reply: any = await geminiClient(gateway, tenant.key).interactions.create({
+      model: "m",
+      stream,
+      ...request,
+    } as any);
+    return (stream ? await gather(reply) : reply).steps;
+  }
+
+  it("carries on from a stored one with no header, and moves its citations", async () => {
+    const id = randomText(20);
+    await interact({ input: EMAIL }, () => [], id);
+    const [email] = placeholdersIn(gateway.upstream.last.body);
+    const annotations = [{ type: "url_citation", start_index: email.length + 1, end_index: email.length + 6 }];
+    const content = [{ type: "text", text: `${email} wrote`, annotations }];
+    const [step] = await interact({ input: "Who?", previous_interaction_id: id }, () => [
+      { type: "model_output", content },
+    ]);
+    const [{ text, annotations: moved }] = step.content;
+    expect([text, text.slice(moved[0].start_index, moved[0].end_index)]).toEqual([`${EMAIL} wrote`, "wrote"]);
+  });
+
+  it("withholds media, reads a text file, and returns a thought as it was signed", async () => {
+    const key = fakeKey();
+    const thought = { type: "thought", summary: [{ type: "text", text: `Use ${key}` }], signature: randomText(60) };
+    const file = { type: "document", mime_type: "text/csv", data: base64(EMAIL) };
+    const content = [{ type: "image", uri: "https://cdn.example/a.png" }, file];
+    const steps = await interact({ input: content, store: false }, () => [thought]);
+    const [image, { data }] = gateway.upstream.last.json.input;
+    expect([image.text, `${Buffer.from(data, "base64")}`]).toEqual(
+      [/withheld/, /^\[EMAIL_/].map((text) => expect.stringMatching(text)),
+    );
+    expect(leaks(JSON.stringify(steps), key)).toBe(false);
+    await interact({ input: [{ type: "user_input", content }, ...steps], store: false }, () => []);
+    expect(gateway.upstream.last.json.input[1]).toEqual(thought);
+  });
+});
+
+it("serves Claude on Vertex with an access token, and leaves the project and the model in the path", async () => {
+  gateway.upstream.handler = anthropic.mock(({ body }) => ({ text: placeholdersIn(body, "EMAIL")[0] }));
+  const path =
+    "/v1/projects/442079460018/locations/us-east5/publishers/anthropic/models/claude-opus-4@20250514:streamRawPredict";
+  const body = { stream: true, messages: [{ role: "user", content: `I am Claude Opus, ${EMAIL}` }] };
+  for (const upstream of ["gemini", "anthropic"]) {
+    const events = eventsIn(await (await tenant.post(`/${upstream}${path}`, body)).text());
+    expect(events.map(({ delta }) => delta?.text ?? "").join("")).toBe(EMAIL);
+    expect(gateway.upstream.last).toMatchObject({
+      url: path,
+      headers: { authorization: `Bearer ${tenant.credential}` },
+    });
+  }
 });

@@ -131,7 +131,7 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
   try {
     const { status } = response;
     const headers = replyHeaders(response.headers, context.rules.detector);
-    if (operation.answersWithMedia && isMedia(response)) return relayMedia(call, upstream, response, headers);
+    if (operation.answersWithMedia && isMedia(response)) return await relayMedia(call, upstream, headers);
     const stream = streamOf(response, operation, context);
     if (stream) {
       const { framing } = operation;
