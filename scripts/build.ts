@@ -4,6 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
+import { FINGERPRINT, prepareEntries } from "../shared/detect/built-in.ts";
+import { pack } from "../shared/patterns/packed.ts";
 import { characterMaps } from "./character-maps.ts";
 import { inAscii, WORKER_OPTIONS } from "./worker-code.ts";
 
@@ -82,5 +84,6 @@ async function buildClient(): Promise<void> {
   await promisify(exec)("tsc -p scripts/tsconfig.declarations.json");
 }
 
+await emitIfChanged("dist/patterns.json", JSON.stringify({ fingerprint: FINGERPRINT, packed: pack(prepareEntries()) }));
 await emitIfChanged("dist/character-maps.json", await characterMaps());
 await Promise.all([buildCommand(), buildClient(), buildConsole().then(buildWorker)]);

@@ -1,16 +1,14 @@
+import built from "../../dist/patterns.json" with { type: "json" };
 import { MB } from "../base/memory.ts";
-import type { CharSet } from "../patterns/char-set.ts";
 import { SCREENS_BYTES } from "../patterns/key-search.ts";
 import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
-import { parsePattern } from "../patterns/parse.ts";
+import { unpack } from "../patterns/packed.ts";
 import { PatternSet, type Tuning } from "../patterns/pattern-set.ts";
 import { CACHE_SLACK } from "../patterns/state-cache.ts";
 import { AllowList, contextSteps } from "./allow-list.ts";
-import { BUILT_IN_RULES, CHECKS } from "./catalog.ts";
+import { ENTRIES, FINGERPRINT, prepareEntries } from "./built-in.ts";
+import { CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
-import { ENCODINGS } from "./disguises/encodings.ts";
-import { EXTRACTION } from "./disguises/extraction.ts";
-import { SPELLINGS } from "./disguises/spellings.ts";
 import { compileSecrets, compileWordLists, type ExactValues, type WordLists } from "./exact-values.ts";
 import type { Rule } from "./rule-schema.ts";
 import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } from "./types.ts";
@@ -23,8 +21,6 @@ const STREAM_STATES_BYTES = 5.5 * MB;
 /** The most that the built-in rules' state caches take, out of `SHARES.resident`. */
 export const AUTOMATA_BYTES = TEXT_STATES_BYTES + STREAM_STATES_BYTES + SCREENS_BYTES;
 
-const CLASSES = new Map<string, CharSet>();
-const ENTRIES = [...BUILT_IN_RULES, ...ENCODINGS, ...SPELLINGS, ...EXTRACTION];
 export const MANY_PATTERNS: Tuning = {
   cacheBytes: TEXT_STATES_BYTES / CACHE_SLACK,
   streamCacheBytes: STREAM_STATES_BYTES / CACHE_SLACK,
@@ -40,13 +36,13 @@ export interface CompiledRules {
   patterns: PatternSet;
 }
 
+/** The build does this ahead, which halves an isolate's start. A rule that has been edited since must still count. */
+const { patterns, keys } = built.fingerprint === FINGERPRINT ? unpack(built.packed) : prepareEntries();
+
 /** Compiled once, for all tenants. */
 export const BUILT_IN: CompiledRules = {
   entries: ENTRIES,
-  patterns: new PatternSet(
-    ENTRIES.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase, CLASSES)),
-    MANY_PATTERNS,
-  ),
+  patterns: new PatternSet(patterns, MANY_PATTERNS, keys),
 };
 
 const MATCH_STEPS = 20;

@@ -1,6 +1,6 @@
 import { has } from "./char-set.ts";
 import { KeyTable } from "./key-table.ts";
-import { type Keys, keysOf } from "./keys.ts";
+import type { Keys } from "./keys.ts";
 import type { Pattern } from "./parse.ts";
 import { isSelected } from "./pattern-search.ts";
 import { Screen } from "./screen.ts";
@@ -30,10 +30,14 @@ export class KeySearch {
   #screenBytes = 0;
   #searches = 0;
 
-  constructor(patterns: readonly Pattern[], verifier: (index: number) => Verifier) {
+  constructor(
+    patterns: readonly Pattern[],
+    keys: readonly (Keys | undefined)[],
+    verifier: (index: number) => Verifier,
+  ) {
     this.#verifier = verifier;
     this.#keyed = patterns.map((pattern, index) => {
-      const found = keysOf(pattern);
+      const found = keys[index];
       if (!found || !this.#table.add(found.keys, index)) return undefined;
       const { before, reach, longest } = found;
       return { before, reach, longest, pattern, screen: undefined, charsInVain: 0, position: 0, search: 0 };

@@ -1,4 +1,5 @@
 import { KeySearch } from "./key-search.ts";
+import { type Keys, keysOf } from "./keys.ts";
 import { LeadingRepeat } from "./leading-repeat.ts";
 import type { Meter } from "./meter.ts";
 import { minLength, type Pattern } from "./parse.ts";
@@ -52,14 +53,18 @@ export class PatternSet {
   readonly #usual: Int32Array | undefined;
   #forUsualStreams: Subset | undefined;
 
-  constructor(patterns: readonly Pattern[], tuning: Tuning) {
+  /** `keys` spares working them out. */
+  constructor(patterns: readonly Pattern[], tuning: Tuning, keys?: readonly (Keys | undefined)[]) {
     const { cacheBytes, streamCacheBytes = 0, usualInStreams } = tuning;
     this.#patterns = patterns;
     this.#tuning = tuning;
     this.#usual = usualInStreams && this.select(usualInStreams);
     this.#minLengths = patterns.map(minLength);
     this.#compiled = patterns.map(() => undefined);
-    this.#byKeys = streamCacheBytes > 0 ? new KeySearch(patterns, (index) => this.#verifier(index)) : undefined;
+    this.#byKeys =
+      streamCacheBytes > 0
+        ? new KeySearch(patterns, keys ?? patterns.map(keysOf), (index) => this.#verifier(index))
+        : undefined;
     const lacksKeys = (index: number): boolean => !this.#byKeys?.covers(index);
     this.#forTexts = this.#subset(lacksKeys, cacheBytes);
     this.#shortestWithoutKeys = Math.min(...this.#minLengths.filter((_, index) => lacksKeys(index)));
