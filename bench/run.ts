@@ -26,6 +26,7 @@ const PARTS: Record<string, Part> = {
   streams: onRig(streams),
   protocols: onRig(protocols),
   features: onRig(features),
+  documents: onRig(async (rig) => (await import("./documents/cost.ts")).documents(rig)),
   cold: onRig(coldStart),
   peer: onRig(peer),
   scaling: onRig(scaling),

@@ -25,15 +25,32 @@ async function* readPieces(path: string): AsyncGenerator<string> {
 }
 
 /** Well under the longest string that Node can hold. */
-const MAX_TEXT_CHARS = 256 * 1024 * 1024;
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+
+const tooLong = (path: string): Failure => new Failure("usage", `${nameOf(path)} is over 256 MiB. Split it.`);
 
 export async function readText(path: string): Promise<string> {
   let text = "";
   for await (const piece of readPieces(path)) {
     text += piece;
-    if (text.length > MAX_TEXT_CHARS) throw new Failure("usage", `${nameOf(path)} is over 256 MiB. Split it.`);
+    if (text.length > MAX_FILE_BYTES) throw tooLong(path);
   }
   return text;
+}
+
+export async function readBytes(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of path === STDIN ? process.stdin : createReadStream(path)) {
+      length += chunk.length;
+      if (length > MAX_FILE_BYTES) throw tooLong(path);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw Object.assign(error as Error, { path });
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Not node:readline, which also ends a line at U+2028, a character that a JSON string may hold. */

@@ -1,11 +1,14 @@
+import { scheduleExtractionsWith } from "../shared/read/files.ts";
 import { AuditObject } from "./objects/audit/audit-object.ts";
 import { ownedByTenant } from "./objects/fleet/owned.ts";
 import { ReviewObject } from "./objects/review/review-object.ts";
 import { SessionObject } from "./objects/session/session-object.ts";
 import { StashObject } from "./objects/stash/stash-object.ts";
 import { SubjectObject } from "./objects/subject/subject-object.ts";
+import { inTurn } from "./platform/memory.ts";
 
 for (const owned of [AuditObject, ReviewObject, SessionObject, StashObject, SubjectObject]) ownedByTenant(owned);
+scheduleExtractionsWith(inTurn);
 
 export { FleetObject } from "./objects/fleet/fleet-object.ts";
 export { InventoryObject } from "./objects/fleet/inventory-object.ts";

@@ -26,6 +26,9 @@ export async function scan(given: string[], options: ScanOptions): Promise<void>
   if (paths.includes(STDIN) && process.stdin.isTTY) note("Type or paste the text, then press Ctrl-D.");
   let count = 0;
   if (options.jsonl) for (const path of paths) count += await scanRows(detector, path, options.explain);
-  else count = await scanFiles(detector, paths, options);
+  else {
+    const { findings, unread } = await scanFiles(detector, paths, options);
+    count = findings + unread;
+  }
   if (options.fail) failUnless(count === 0);
 }

@@ -17,7 +17,7 @@ const READERS: Readonly<Record<Format, (file: InputFile, extraction: Extraction)
   zip: readOffice,
   compound: readCompound,
   mail: readMail,
-  plain: readPlain,
+  plain: (file) => readPlain(file),
 };
 
 /** Reads any file. Each format's library is loaded when it is first needed. Throws a refusal past a limit. */

@@ -20,14 +20,17 @@ const charsetOf = (head: string, type: string): string =>
   "utf-8";
 
 const PICTURE = /^(?:\x89PNG|\xff\xd8\xff)/;
-const WIDE_TEXT = /(?:[\t-~]\0{1,3}){12}/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the bytes that no text has, by the MIME Sniffing standard.
 const BINARY = /[\0-\x08\x0b\x0e-\x19\x1c-\x1f]/;
+
+/** UTF-16 or UTF-32, with NULs between its letters. */
+const isWide = (start: string): boolean =>
+  /(?:[a-z]\0{1,3}){4}/i.test(start) && !BINARY.test(start.replaceAll("\0", ""));
 
 /** For a file that does not decode: whether it is a text all the same, which its recipient could read. */
 function seemsText(head: string, type: string): boolean {
   if (PICTURE.test(head)) return false;
-  if (isTextType(type) || WIDE_TEXT.test(head.slice(0, 52))) return true;
+  if (isTextType(type) || isWide(head.slice(0, 64))) return true;
   return !BINARY.test(head) && /[\n\r\t ,;]/.test(head);
 }
 
@@ -35,8 +38,11 @@ function seemsText(head: string, type: string): boolean {
 export const isBinary = (head: string, type = ""): boolean =>
   PICTURE.test(head) || (head.includes("\0") && charsetOf(head, type) === "utf-8" && !seemsText(head, type));
 
-/** Decodes by what the file declares: a byte order mark, its type's charset, or its markup's. Nothing is guessed. */
-export function readPlain({ bytes, type = "" }: InputFile): PlainText | Unreadable {
+/**
+ * Decodes by what the file declares: a byte order mark, its type's charset, or its markup's. Nothing is guessed.
+ * `allowsNul` is for logs, which may hold one after a crash.
+ */
+export function readPlain({ bytes, type = "" }: InputFile, { allowsNul = false } = {}): PlainText | Unreadable {
   const head = headOf(bytes);
   try {
     const charset = charsetOf(head, type);
@@ -44,7 +50,7 @@ export function readPlain({ bytes, type = "" }: InputFile): PlainText | Unreadab
     const isUtf8 = /^utf-?8$/i.test(charset);
     const text = new TextDecoder(charset, { fatal: true, ignoreBOM: isUtf8 }).decode(bytes);
     // UTF-16 with no mark decodes too, with a NUL beside each letter that hides it from any pattern.
-    if (!text.includes("\0")) return { kind: "text", text, transcoded: !isUtf8 };
+    if (!(allowsNul ? text.slice(0, 2) : text).includes("\0")) return { kind: "text", text, transcoded: !isUtf8 };
   } catch (error) {
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
   }

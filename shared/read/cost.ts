@@ -6,6 +6,8 @@ export const DECISION_BYTES_PER_FINDING = 400;
 export const DECISION_BYTES_PER_PASSAGE = 500;
 /** Scanning a text that is nothing but findings, up to where it is refused. */
 export const scanBytesOf = (chars: number): number => Math.min(10 * chars, 45_000_000);
+/** A document is packed, and its text is held as bytes, as XML or drawn items, and as lines. */
+export const extractionBytesOf = (fileBytes: number): number => Math.min(30 * fileBytes, 45_000_000);
 /** Writing a body takes this much for each character of its rewrites. */
 export const BYTES_PER_REWRITE_CHAR = 5;
 /** Its node, segment and place in the source. */

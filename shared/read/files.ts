@@ -7,6 +7,7 @@ import { extract } from "../documents/extract.ts";
 import { bufferOf, formatOf, HEAD_BYTES, headOf } from "../documents/format.ts";
 import { isBinary, readPlain } from "../documents/plain.ts";
 import type { Content, FileLabel, InputFile, Purpose } from "../documents/types.ts";
+import { extractionBytesOf } from "./cost.ts";
 import { Digest } from "./digest.ts";
 
 /** The documents that a reading has met, by their hash. */
@@ -43,8 +44,19 @@ export function withKnownFiles<T>(files: Lookup | undefined, read: () => T): T {
   }
 }
 
+type Scheduler = (tenant: string, workBytes: number, work: () => Promise<Content>) => Promise<Content>;
+let schedule: Scheduler = (_tenant, _workBytes, work) => work();
+
+/** Lets a host with little memory make room for each extraction, and have them take turns. */
+export function scheduleExtractionsWith(scheduler: Scheduler): void {
+  schedule = scheduler;
+}
+
 async function extractOnce(tenant: string, key: string, file: () => InputFile, purpose: Purpose): Promise<Content> {
-  const content = extracted.get(`${tenant} ${key}`) ?? (await extract(file(), purpose));
+  const known = extracted.get(`${tenant} ${key}`);
+  if (known) return known;
+  const input = file();
+  const content = await schedule(tenant, extractionBytesOf(input.bytes.length), () => extract(input, purpose));
   // History resends what a model is shown. A file to be rewritten comes once.
   if (purpose === "show") extracted.set(`${tenant} ${key}`, content);
   return content;

@@ -2,7 +2,8 @@ import type { Edit } from "../base/text.ts";
 import { KnownValues } from "../detect/known/known-values.ts";
 import { mergeFindings } from "../detect/known/merge.ts";
 import type { Detector, Finding } from "../detect/types.ts";
-import { plain } from "./codecs.ts";
+import type { DocumentText, PlainText } from "../documents/types.ts";
+import { readFileText } from "./inline-file.ts";
 import { Reader } from "./reader.ts";
 import { eachRegion, type Regions } from "./regions.ts";
 import { findInSegments, type ReadSegment, withFindings } from "./segments.ts";
@@ -37,9 +38,14 @@ function locate(
 }
 
 /** Finds what the gateway would in a text: JSON is read field by field, and a value found once is found everywhere. */
-export function scanText(detector: Detector, text: string): Finding[] {
+export const scanText = (detector: Detector, text: string): Finding[] =>
+  scanFile(detector, { kind: "text", text, transcoded: false });
+
+/** The same for the text of a file, in which a document's fields are known. */
+export function scanFile(detector: Detector, content: PlainText | DocumentText): Finding[] {
+  const { text } = content;
   const reader = new Reader({ media: "ignore" }, Number.POSITIVE_INFINITY);
-  reader.encoded({ start: 0, end: text.length }, plain, text);
+  readFileText(reader, content, undefined);
   const { segments, regions } = reader;
   // A command scans whole files, which the limits of a call are not meant for.
   const found = withKnownValues(withFindings(segments, findInSegments(segments, detector, Number.POSITIVE_INFINITY)));

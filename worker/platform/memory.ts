@@ -200,3 +200,24 @@ export class Reservation {
     fitCaches();
   }
 }
+
+let extraction: { since: number } | undefined;
+
+/** Large documents are extracted one at a time. Their calls hold room already, so they wait for nothing but each other. */
+export async function inTurn<T>(tenant: string, bytes: number, work: () => Promise<T>): Promise<T> {
+  if (bytes <= SMALL_BYTES) return work();
+  const [reservation, own] = [new Reservation(tenant), { since: 0 }];
+  await when(
+    () => !extraction || Date.now() - extraction.since > MAX_WAIT_MS / 2,
+    () => {
+      extraction = Object.assign(own, { since: Date.now() });
+      reservation.take(bytes);
+    },
+  );
+  try {
+    return await work();
+  } finally {
+    if (extraction === own) extraction = undefined;
+    reservation.release();
+  }
+}

@@ -52,6 +52,8 @@ export class Margins {
     if (!HAS_SUBSTANCE.test(slot.text) || SETTING_ELEMENTS.has(name)) return;
     const property = name === "user-defined" ? parent : parent?.parent?.name === "property" ? parent.parent : undefined;
     if (AUTHOR_ELEMENTS.has(name)) this.#once("Author", slot, author(slot));
+    else if (name === "Last" && parent?.parent?.name === "Person")
+      this.#once("Cited", slot, { field: "last_name", runs: [slot] });
     else if (INITIALS.has(name)) this.cleared.push(slot);
     else if (PROPERTY_ELEMENTS.has(name)) this.#once(name[0].toUpperCase() + name.slice(1), slot);
     else if (property) this.#properties.push([part.attribute(property, "name") ?? "", ": ", slot]);
@@ -108,6 +110,7 @@ export class Margins {
   }
 
   #once(label: string, slot: Slot, run: Run = slot): void {
+    if (slot.text.trim() === "") return;
     const key = `${label} ${slot.text}`;
     const first = this.#first.get(key);
     if (first) first.twins?.push(slot);

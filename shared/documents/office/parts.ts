@@ -18,6 +18,8 @@ const MAIN_PARTS: [RegExp, Suite][] = [
 /** Templates, copies and caches, which no page shows. */
 const UNSEEN =
   /^customXml\/|\/(?:glossary|slideLayouts|\w+Masters|theme|pivot\w+|externalLinks)\/|diagrams\/(?!data)|(?:^|\/)(?:\w*[sS]ettings|fontTable|numbering|calcChain|manifest)\.\w+$|^word\/styles|^\[Content_Types\]/;
+/** Word keeps the authors of the works that it cites here. */
+const SOURCES = /^customXml\/item\d+\.xml$/;
 const HEADINGS: [RegExp, string][] = [
   [/\/header\d*\.xml$/, "Header"],
   [/\/footer\d*\.xml$/, "Footer"],
@@ -33,7 +35,7 @@ export const suiteOf = (names: readonly string[]): Suite | undefined =>
   MAIN_PARTS.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
 
 export const isRead = (name: string, purpose: Purpose): boolean =>
-  kindOf(name) === "xml" && (purpose === "rewrite" || !UNSEEN.test(name));
+  kindOf(name) === "xml" && (purpose === "rewrite" || !UNSEEN.test(name) || SOURCES.test(name));
 
 /** Reads every XML part once: the body in its own order, and then the rest. */
 export function readParts(archive: Archive, suite: Suite, out: Transcript, purpose: Purpose): Margins {

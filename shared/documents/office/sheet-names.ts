@@ -19,6 +19,10 @@ export function writeSheetName(out: Transcript, name: Slot, isHidden = false): v
 
 const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+/** LibreOffice names a style after each sheet that came from Excel. */
+const pageStyleOf = (sheet: string): string =>
+  `PageStyle_${sheet}`.replace(/[^\p{L}\p{N}.-]/gu, (character) => `_${character.charCodeAt(0).toString(16)}_`);
+
 /** Makes formulas, charts and pivot tables follow a sheet that has a new name: `'Old name'!A1`, `Old!A1`, `[$Old.A1]`. */
 export function followSheet(xml: string, from: string, to: string): string {
   const name = literally(escapeUTF8(from)).replaceAll("&apos;", "(?:'|&apos;){1,2}");
@@ -26,6 +30,8 @@ export function followSheet(xml: string, from: string, to: string): string {
   const bare = `(?<![\\p{L}\\p{N}_])${name}(?=[!.]\\$?[A-Z]{1,3}\\$?[\\d:]|!\\$?\\d)`;
   const written = escapeUTF8(to);
   return xml
+    .replaceAll(`"${pageStyleOf(from)}"`, () => `"${pageStyleOf(to)}"`)
+    .replaceAll(`"PageStyle_${escapeUTF8(from)}"`, () => `"PageStyle_${written}"`)
     .replace(new RegExp(`${quoted}|${bare}`, "gu"), () => `&apos;${written}&apos;`)
     .replace(new RegExp(`(?<=[ :](?:sheet|name)=")${name}(?=")`, "gu"), () => written);
 }

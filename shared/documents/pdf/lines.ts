@@ -43,6 +43,8 @@ function linesOf(items: readonly TextItem[]): Line[] {
 }
 
 const LABEL = /^[^\s:：]+(?: [^\s:：]+){0,3}[:：](?:\s|$)/;
+/** A country code or an area code, and too few digits after it. */
+const CUT_PHONE = /(?:\+\d{1,3}(?: ?\(\d{1,4}\))?(?: ?\d){0,7}|\(\d{3}\)(?: \d{3})?)$/;
 const UNSPACED = /[\u3000-\u30ff\u3400-\u9fff]/;
 const MIN_WRAPPED_WORDS = 4;
 const MIN_WRAPPED_UNSPACED_CHARS = 16;
@@ -72,6 +74,7 @@ function jointOf(line: Line, next: Line): [cut: number, between: string] {
     (/^(?!.*@)(?:.*\w[_-]|[a-z][\w.]*\.)$/.test(last) && /^[\w.-]+@/.test(first));
   if (cutsEmail || (/[\d)][-‐–]$/.test(last) && /^\d/.test(first))) return [0, ""];
   if (/\p{Ll}[-‐\u00ad]$/u.test(last) && /^\p{Ll}/u.test(first)) return [last.slice(0, -1).includes("-") ? 0 : 1, ""];
+  if (CUT_PHONE.test(line.text.slice(-24)) && /^\(?\d/.test(first)) return [0, " "];
   if (!wraps(line, next)) return [0, "\n"];
   return [0, /\S[-‐/]$/.test(last) || (UNSPACED.test(last.slice(-1)) && UNSPACED.test(first[0])) ? "" : " "];
 }

@@ -5,6 +5,7 @@ import { author, type Run, Transcript } from "../transcript.ts";
 import type { Content, Extraction, InputFile } from "../types.ts";
 import { type Annotation, linesOfAnnotation } from "./annotations.ts";
 import { CharacterMaps } from "./character-maps.ts";
+import { withLabelledCells } from "./labels.ts";
 import { type TextItem, textOfPage } from "./lines.ts";
 import { surveyStreams } from "./streams.ts";
 
@@ -64,7 +65,7 @@ class PdfReader {
     this.#hasText ||= text !== "" || lines.length > 0;
     this.#out.section(`Page ${number}`);
     if (text === "") this.#out.withhold("scanned", EMPTY_PAGE_NOTE);
-    else this.#out.line(text);
+    else this.#out.lineOf(withLabelledCells(text));
     for (const line of lines) this.#out.lineOf(line);
     for (const { id, file, fileId } of annotations as Annotation[]) if (file) this.#attached.set(fileId ?? id, file);
   }

@@ -1,0 +1,253 @@
+import { deflateSync } from "node:zlib";
+import { unzipSync, zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { createDetector } from "../../../shared/detect/detector.ts";
+import { scanFile } from "../../../shared/read/scan-text.ts";
+import {
+  AUTHOR,
+  customersExcel,
+  EMAIL,
+  excelOf,
+  letterPdf,
+  letterWord,
+  mailOf,
+  NAME,
+  PERSONAL,
+  PHONE,
+  PICTURE,
+  pdfOf,
+  unzipped,
+  withMembers,
+} from "../../support/files.ts";
+import { shown, uploaded } from "./support.ts";
+
+const detector = createDetector();
+const [word, excel, pdf] = await Promise.all([letterWord(), customersExcel(), letterPdf()]);
+const textOf = async (bytes: Uint8Array, label = {}): Promise<string> => (await shown(bytes, label)).text;
+async function foundIn(bytes: Uint8Array): Promise<string[]> {
+  const content = await shown(bytes);
+  return scanFile(detector, content).map(({ start, end }) => content.text.slice(start, end));
+}
+
+describe("a PDF", () => {
+  test("gives its pages, form values, author and attachments", async () => {
+    const file = await pdfOf([["Claim form"], []], async (document) => {
+      const field = document.getForm().createTextField("claim.Surname");
+      field.setText("Quillfeather");
+      field.addToPage(document.getPage(0));
+      document.setAuthor("tlindq7");
+      await document.attach(excel, "orders.xlsx");
+    });
+    const { text, withheld } = await shown(file);
+    expect(text).toMatch(/^## Page 1\nClaim form\nSurname: Quillfeather\n\n## Page 2\n\[This page has no text/);
+    expect(text).toContain("## Attached file: orders.xlsx\n## Sheet: Orders");
+    expect(withheld).toEqual(["scanned", "media"]);
+    expect(await foundIn(file)).toEqual(expect.arrayContaining(["Quillfeather", "tlindq7", EMAIL]));
+  });
+
+  test("has values whole again that a line break has cut", async () => {
+    const lines = [
+      "The engineer who came to look at the pump was Odile",
+      "Varga, who can be reached on any weekday at odile.varga@",
+      "fernhollow.example or, in an emer-",
+      "gency, on +44 7700",
+      "900412.",
+    ];
+    const file = await pdfOf([lines]);
+    expect(await foundIn(file)).toEqual([NAME, EMAIL, PHONE]);
+    expect(await textOf(file)).toContain("in an emergency");
+  });
+
+  test("has labels in its tables, above or beside their values", async () => {
+    const file = await pdfOf([
+      ["Surname\tPart", "quillfeather\tValve"],
+      ["Date of birth\t09/03/1984\tPlan", "Last name\tbrightwater\tGold"],
+    ]);
+    expect(await foundIn(file)).toEqual(["quillfeather", "09/03/1984", "brightwater"]);
+  });
+
+  test("in Japanese is read where its font has no map of its own", async () => {
+    const { PDFHexString, PDFName, PDFOperator, PDFString } = await import("pdf-lib");
+    const file = await pdfOf([["Notice"]], (document) => {
+      const page = document.getPage(0);
+      const CIDSystemInfo = { Registry: PDFString.of("Adobe"), Ordering: PDFString.of("Japan1"), Supplement: 2 };
+      const named = { Type: "Font", BaseFont: "HeiseiMin-W3" };
+      const FontDescriptor = { Type: "FontDescriptor", FontName: "HeiseiMin-W3", Flags: 4 };
+      const DescendantFonts = [{ ...named, Subtype: "CIDFontType0", CIDSystemInfo, FontDescriptor }];
+      const font = document.context.obj({ ...named, Subtype: "Type0", Encoding: "90ms-RKSJ-H", DescendantFonts });
+      page.node.setFontDictionary(PDFName.of("J"), document.context.register(font));
+      const operators = [["BT"], ["Tf", PDFName.of("J"), "12"], ["Tj", PDFHexString.of("93fa967b8cea")], ["ET"]];
+      page.pushOperators(...operators.map(([name, ...operands]) => PDFOperator.of(name as any, operands as any)));
+    });
+    expect(await textOf(file)).toContain("日本語");
+  });
+});
+
+test("Word gives its body with split words joined, and its changes, comments, notes, headers and links", async () => {
+  const text = await textOf(word);
+  for (const expected of [
+    `Dear ${NAME}, the boiler was serviced on Tuesday & works.\n`,
+    `Deleted: Or ring ${PHONE}.`,
+    "| Surname | Part |\n| --- | --- |\n| Quillfeather | Valve |\n",
+    `Comment by ${AUTHOR}: Check the warranty`,
+    `A copy went to ${EMAIL}`,
+    `## Header\nService report for ${NAME}`,
+    `Link: mailto:${EMAIL}`,
+    "Author: tlindq7",
+    "[Weir withheld this file's pictures",
+  ])
+    expect(text).toContain(expected);
+});
+
+describe("a sheet", () => {
+  test("shows dates as dates, and its notes, footer and hidden sheets", async () => {
+    const text = await textOf(excel);
+    expect(text).toContain("Spring orders\n\n| Last name | Phone | Date of birth | Item | Total |\n");
+    expect(text).toContain("| Quillfeather | 4155550132 | 1984-03-09 | Valve | 12.5 |\n");
+    for (const expected of [`On D4: Ask ${EMAIL}`, `Printed for ${EMAIL}`, `## Hidden sheet: ${NAME}`])
+      expect(text).toContain(expected);
+  });
+
+  const PEOPLE = [
+    ["quillfeather", "Valve"],
+    ["brightwater", "Pump"],
+  ];
+  test.each<[string, unknown[][]]>([
+    ["under a header", [["Surname", "Part"], ...PEOPLE]],
+    ["under a title of two cells", [["Orders", "Spring"], ["Surname", "Part"], ...PEOPLE]],
+    ["under a header with a year and a colon", [["Surname", "Bought in 2026: what?"], ...PEOPLE]],
+    ["after empty rows", [["Surname", "Part"], [], PEOPLE[0], [], [], PEOPLE[1]]],
+    ["after empty columns", [["Surname", "Part"], ...PEOPLE].map((row) => [null, null, ...row])],
+    ["in the only column", [["Surname"], ...PEOPLE.map(([name]) => [name])]],
+    ["in a second table", [["Email", "Plan"], ["none", "Gold"], [], ["Surname", "Part"], ...PEOPLE]],
+    ["beside their labels", PEOPLE.map(([name, part]) => ["Surname", name, "Part", part])],
+    [
+      "beside cells with bars and lines",
+      [["Part", "Surname"], ...PEOPLE.map(([name, part]) => [`${part} | a\nb`, name])],
+    ],
+  ])("has its values labelled %s", async (_, rows) => {
+    const file = await excelOf((book) => book.addWorksheet("Data").addRows(rows));
+    expect(await foundIn(file)).toEqual(["quillfeather", "brightwater"]);
+  });
+
+  test("shows a number as its format's digits", async () => {
+    const file = await excelOf((book) => {
+      const row = book.addWorksheet("Data").addRow([2134, 4155550132, 0.125, 0.1 + 0.2]);
+      for (const [index, format] of ["00000", "[<=9999999]###-####;(###) ###-####", "0%"].entries())
+        row.getCell(index + 1).numFmt = format;
+    });
+    expect(await textOf(file)).toContain("| 02134 | (415) 555-0132 | 12.5% | 0.3 |");
+  });
+});
+
+test("a mail gives its headers, its body and its attachments, whatever its label", async () => {
+  const attachments = [
+    { filename: "report.pdf", content: Buffer.from(pdf) },
+    { filename: "logo.png", content: PICTURE },
+  ];
+  const mail = await mailOf({ subject: "Grüße", html: "<style>p{}</style><p>Schöne <b>Woche</b></p>", attachments });
+  const { text, withheld } = await shown(mail, { type: "text/plain" });
+  expect(text).toContain(`From: ${NAME} <${EMAIL}>`);
+  expect(text).toContain("Subject: Grüße\n\nSchöne Woche\n\n## Attached file: report.pdf\n## Page 1");
+  expect(withheld).toEqual(["media"]);
+  const mailbox = [1, 2].map(
+    (n) => `From a@b.example Mon Jan  5 10:00:00 2026\nReceived: by c\nSubject: ${n}\n\nBody ${n}\n`,
+  );
+  expect(await textOf(Buffer.from(mailbox.join("\n")))).toBe("Subject: 1\n\nBody 1\n\nSubject: 2\n\nBody 2\n");
+});
+
+describe("a text is decoded by what it declares", () => {
+  const CSV = "name,town\nJürgen Müller,Köln\n";
+  const latin = (text: string) => Buffer.from(text, "latin1");
+  test.each<[string, Buffer, string?]>([
+    ["a mark of UTF-16", Buffer.from(`\ufeff${CSV}`, "utf16le"), "text/csv; charset=utf-8"],
+    ["a mark of UTF-16, big end first", Buffer.from(`\ufeff${CSV}`, "utf16le").swap16()],
+    ["its type", latin(CSV), "application/vnd.ms-excel; charset=windows-1252"],
+    ["XML", latin(`<?xml version="1.0" encoding="ISO-8859-1"?><a>${CSV}</a>`)],
+    ["HTML", latin(`<!doctype html><html><head><meta charset="latin1"></head>${CSV}`)],
+  ])("%s", async (_, bytes, type) => expect(await textOf(bytes, { type })).toContain(CSV));
+
+  test.each<[string, Uint8Array, string, string?]>([
+    ["Latin-1 that does not say so", latin(CSV), "encoding", "image/png"],
+    ["UTF-16 with no mark", Buffer.from(CSV, "utf16le"), "encoding"],
+    ["an unknown charset", latin(CSV), "encoding", "text/csv; charset=cp437"],
+    ["a picture", PICTURE, "media", "text/plain"],
+    ["another archive", zipSync({ a: PICTURE }), "media"],
+    ["half a Word file", word.subarray(0, 3000), "damaged"],
+    ["a part that is cut short", withMembers(word, { "word/document.xml": "<document><p><t>Dear" }), "damaged"],
+    ["a broken PDF", latin("%PDF-1.7\nnothing"), "damaged"],
+  ])("and not %s", async (_, bytes, cause, type) =>
+    expect(await shown(bytes, { type })).toEqual({ kind: "unreadable", cause }),
+  );
+});
+
+test.each<[string, () => Promise<Uint8Array> | Uint8Array]>([
+  ["has more than 1000 pages", () => pdfOf([], (file) => Array.from({ length: 1001 }, () => file.addPage()))],
+  [
+    "unpacks to more than 32 MiB",
+    () => Buffer.concat([Buffer.from("%PDF-1.7\nstream\n"), deflateSync(Buffer.alloc(34e6)), Buffer.from("endstream")]),
+  ],
+  [
+    "unpacks to more than 32 MiB",
+    () => {
+      const file = Buffer.from(
+        withMembers(word, { "word/big.xml": Buffer.from(Array.from({ length: 2e4 }, Math.random).join()) }),
+      );
+      // The size in the archive's directory lies 22 bytes before the name.
+      file.writeUInt32LE(40e6, file.lastIndexOf("word/big.xml") - 22);
+      return file;
+    },
+  ],
+  [
+    "has attachments more than 8 deep",
+    () => Buffer.from(`${"From: a@b.example\nMIME-Version: 1.0\nContent-Type: message/rfc822\n\n".repeat(10)}end`),
+  ],
+])("a document that %s is refused", async (message, make) => {
+  await expect(shown(await make())).rejects.toMatchObject({
+    code: "too_large",
+    message: expect.stringContaining(message),
+  });
+});
+
+describe("an upload", () => {
+  const expectClean = (text: string, ...more: string[]) => {
+    for (const value of [...PERSONAL, "Quillfeather", ...more]) expect(text).not.toContain(value);
+  };
+
+  test("of Word is rewritten in place, embedded files too, and loses its pictures unless they may pass", async () => {
+    const file = withMembers(word, { "word/embeddings/a.xlsx": excel, "customXml/item1.xml": `<a to="${EMAIL}"/>` });
+    const { bytes } = await uploaded(file);
+    const members = unzipSync(bytes);
+    expectClean(unzipped(bytes), "tlindq7", "TLQ");
+    expectClean(unzipped(members["word/embeddings/a.xlsx"]));
+    expect(await textOf(bytes)).toMatch(/_NAME_\w+\] \[SURNAME_\w+\], the boiler was serviced on Tuesday & works/);
+    expect(members["word/styles.xml"]).toEqual(unzipSync(word)["word/styles.xml"]);
+    expect(Buffer.from(bytes).includes(PICTURE)).toBe(false);
+    expect(Buffer.from((await uploaded(file, {}, { media: "allow" })).bytes).includes(PICTURE)).toBe(true);
+  });
+
+  test("of Excel keeps its numbers, and its formulas follow a sheet's new name", async () => {
+    const { bytes } = await uploaded(excel);
+    expectClean(unzipped(bytes), "4155550132", "30750");
+    const book = await new (await import("exceljs")).default.Workbook().xlsx.load(bytes as any);
+    const [orders, hidden] = book.worksheets;
+    const placeholder = expect.stringMatching(/^\[[A-Z_]+\w+\]$/);
+    expect(orders.getRow(4).values).toEqual([undefined, placeholder, placeholder, placeholder, "Valve", 12.5]);
+    expect(orders.getCell("E5").formula).toBe(`'${hidden.name}'!B1*2`);
+  });
+
+  test("of a PDF becomes its text, and is refused for a tool", async () => {
+    const { bytes, ...label } = await uploaded(pdf, { name: "a.pdf" });
+    expect(label).toEqual({ name: "a.pdf.txt", type: "text/plain" });
+    expectClean(Buffer.from(bytes).toString());
+    const forTool = { media: "allow", payload: { of: "arguments", policyPath: "" } } as const;
+    await expect(uploaded(pdf, {}, forTool)).rejects.toMatchObject({ code: "unsupported_media" });
+    const plain = await pdfOf([["Opening hours"]]);
+    expect((await uploaded(plain, {}, forTool)).bytes).toBe(plain);
+  });
+
+  test("of UTF-16 goes as UTF-8 with a mark", async () => {
+    const { bytes } = await uploaded(Buffer.from(`\ufeffGrüße an ${EMAIL}`, "utf16le"));
+    expect(Buffer.from(bytes).toString()).toMatch(/^\ufeffGrüße an \[EMAIL_\w+\]$/);
+  });
+});
