@@ -19,8 +19,11 @@ export function placeCell(cells: Cell[], column: number, cell: Cell): void {
   cells.push(cell);
 }
 
-const BREAKS_ROW = /[|\r\n\t]/g;
-const inCell = (text: string): string => text.replace(BREAKS_ROW, (character) => (character === "|" ? "¦" : " "));
+/** After so many rows with no label, a table is taken to have none. Looking costs more than all else. */
+const MAX_ROWS_ABOVE_LABELS = 200;
+const BREAKS_ROW = /[|\r\n\t]/;
+const inCell = (text: string): string =>
+  BREAKS_ROW.test(text) ? text.replaceAll("|", "¦").replace(/[\r\n\t]/g, " ") : text;
 const namesOf = ({ cells }: Row): string[] => cells.map((cell) => inCell(textOf(cell)).trim());
 
 /** Whether a row reads `Name | Ana Ruiz`, as in a form, and so is no header. */
@@ -40,6 +43,8 @@ export class Table {
   #held: Row | undefined;
   #width = 0;
   #hasLabels = false;
+  /** Since the last row with a label, or the last empty one. */
+  #plainRows = 0;
   /** The labels of a header that the detectors would not take for one, as when it has a long question among its cells. */
   #fields: (string | undefined)[] = [];
 
@@ -61,13 +66,16 @@ export class Table {
 
   #take(row: Row, next: Row | undefined): void {
     const { cells, afterGap } = row;
-    if (this.#hasLabels && !afterGap && cells.length <= this.#width) {
+    if (afterGap) this.#plainRows = 0;
+    const isSettled = this.#hasLabels || this.#plainRows++ > MAX_ROWS_ABOVE_LABELS;
+    if (isSettled && !afterGap && cells.length <= this.#width) {
       this.#write(cells, this.#fields);
       return;
     }
     const names = namesOf(row);
     const labels = names.map(asLabel);
     const labelsAny = labels.some(Boolean);
+    if (labelsAny) this.#plainRows = 0;
     const isData = names.some((name) => /\S@\S|\d{5}/.test(name));
     if (labelsAny && !this.#hasLabels && (isData || isSideways(names, next))) {
       const fields = labels.map((own, index) => (own ? undefined : labels[index - 1]));
@@ -88,14 +96,15 @@ export class Table {
   }
 
   #write(cells: Cell[], fields: readonly (string | undefined)[]): void {
-    const runs: Run[] = ["|"];
+    const runs: Run[] = [];
     for (let column = 0; column < Math.max(cells.length, this.#width); column++) {
-      const [cell = EMPTY_CELL, field] = [cells[column], fields[column]];
-      runs.push(" ");
+      const cell = cells[column] ?? EMPTY_CELL;
+      const field = fields[column];
+      runs.push(column === 0 ? "| " : " | ");
       if (field && cell.length > 0) runs.push({ field, runs: cell });
       else for (const run of cell) runs.push(run);
-      runs.push(" |");
     }
+    runs.push(" |");
     this.#out.lineOf(runs, inCell);
   }
 }

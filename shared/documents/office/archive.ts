@@ -72,7 +72,7 @@ export class Archive {
     const targets = new Map<string, string>();
     part?.walk({
       open(element) {
-        const [id, target, mode] = ["Id", "Target", "TargetMode"].map((key) => part.attribute(element, key)?.text);
+        const [id, target, mode] = ["Id", "Target", "TargetMode"].map((key) => part.value(element, key));
         if (id && target && mode !== "External") targets.set(id, new URL(target, `file:///${name}`).pathname.slice(1));
       },
     });

@@ -49,7 +49,7 @@ export class FlowTable {
   }
 
   #count(element: Element, attribute: string): number {
-    return Math.max(1, Number(this.#part.attribute(element, attribute)?.text) || 1);
+    return Math.max(1, Number(this.#part.value(element, attribute)) || 1);
   }
 
   #endCell(element: Element, runs: Run[], span: number): void {

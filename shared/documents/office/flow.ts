@@ -153,7 +153,7 @@ export class Flow implements XmlVisitor {
   }
 
   #lead(element: Element, attribute: string, wording: (value: string) => string): void {
-    const value = this.#part.attribute(element, attribute)?.text ?? "";
+    const value = this.#part.value(element, attribute) ?? "";
     if (/^[A-Z]{0,3}\d{1,7}$/.test(value))
       this.#story.line.push(wording(value), element.name.endsWith("note") ? " " : "");
   }

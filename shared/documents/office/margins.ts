@@ -95,7 +95,7 @@ export class Margins {
   }
 
   #link(part: XmlPart, element: Element, slot: Slot): void {
-    const mode = part.attribute(element, "TargetMode")?.text;
+    const mode = part.value(element, "TargetMode");
     const isExternal = element.name === "Relationship" ? mode === "External" : /^(?:\w+:|\.\.\/|\/)/.test(slot.text);
     if (isExternal) this.#once("Link", Object.assign(slot, { fit: fitUrl }));
   }

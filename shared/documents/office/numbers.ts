@@ -20,9 +20,11 @@ const BUILT_IN: [first: number, last: number, code: string][] = [
   [50, 58, "y"],
 ];
 
-/** Excel keeps 15 digits, and stores 0.3 as 0.30000000000000004. */
+export const MAX_DIGITS = 15;
+
+/** Excel keeps so many digits, and stores 0.3 as 0.30000000000000004. */
 export const plainNumber: NumberFormat = (value) =>
-  `${Number.isInteger(value) ? value : Number(value.toPrecision(15))}`;
+  `${Number.isInteger(value) ? value : Number(value.toPrecision(MAX_DIGITS))}`;
 
 /** A phone, a postcode or an id that is stored as a number: `000-00-0000` shows 78051120 as 078-05-1120. */
 function masked(mask: string, value: number): string {
@@ -33,6 +35,13 @@ function masked(mask: string, value: number): string {
   return digits.join("") + filled.reverse().join("");
 }
 
+// `toISOString` would take a tenth of a sheet's time.
+const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+const dayOf = (date: Date): string =>
+  `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
+const timeOf = (date: Date): string =>
+  `${two(date.getUTCHours())}:${two(date.getUTCMinutes())}:${two(date.getUTCSeconds())}`;
+
 function formatOf(code: string, epoch: number): NumberFormat {
   const bare = code.replace(/"[^"]*"|\\.|\[[^\]]*\]|[_*]./g, "");
   const [hasDay, hasTime] = [/[dy]|mmm/i.test(bare), /[hs]/i.test(bare)];
@@ -40,8 +49,8 @@ function formatOf(code: string, epoch: number): NumberFormat {
   if (hasDay || hasTime) {
     return (value) => {
       if (value < 0 || value > LAST_DAY) return plainNumber(value);
-      const iso = new Date(epoch + Math.round((value * DAY_MS) / 1000) * 1000).toISOString();
-      return iso.slice(hasDay ? 0 : 11, hasTime ? 19 : 10).replace("T", " ");
+      const date = new Date(epoch + Math.round((value * DAY_MS) / 1000) * 1000);
+      return hasDay && hasTime ? `${dayOf(date)} ${timeOf(date)}` : hasDay ? dayOf(date) : timeOf(date);
     };
   }
   if (bare.includes("%")) return (value) => `${plainNumber(value * 100)}%`;
@@ -60,8 +69,8 @@ export function numberFormats(styles: XmlPart | undefined, countsFrom1904: boole
     open(element) {
       const { name, parent } = element;
       if (parent?.name !== "numFmts" && parent?.name !== "cellXfs") return;
-      const id = Number(styles.attribute(element, "numFmtId")?.text ?? 0);
-      if (name === "numFmt") codes.set(id, styles.attribute(element, "formatCode")?.text.slice(0, 255) ?? "");
+      const id = Number(styles.value(element, "numFmtId") ?? 0);
+      if (name === "numFmt") codes.set(id, styles.value(element, "formatCode")?.slice(0, 255) ?? "");
       else
         formats.push(
           formatOf(codes.get(id) ?? BUILT_IN.find(([first, last]) => id >= first && id <= last)?.[2] ?? "", epoch),

@@ -3,9 +3,9 @@ import { type Cell, placeCell, Table } from "../table.ts";
 import type { Run, Transcript } from "../transcript.ts";
 import type { Archive } from "./archive.ts";
 import type { Margins } from "./margins.ts";
-import { type NumberFormat, numberFormats, plainNumber } from "./numbers.ts";
+import { MAX_DIGITS, type NumberFormat, numberFormats, plainNumber } from "./numbers.ts";
 import { writeSheetName } from "./sheet-names.ts";
-import type { Element, Slot, XmlPart } from "./xml.ts";
+import { attributeOf, type Element, type Slot, type XmlPart } from "./xml.ts";
 
 const WORKBOOK = "xl/workbook.xml";
 /** In a print header: the left, centre and right thirds, fonts, sizes, colours, and fields like the page number. */
@@ -19,8 +19,9 @@ function columnOf(reference: string): number {
 }
 
 /** A placeholder is no number, so its cell comes to hold a string. */
-function asString({ attributes, nameEnd }: Element): Edit[] {
-  const type = attributes.find(({ name }) => name === "t");
+function asString(cell: Element): Edit[] {
+  const { nameEnd } = cell;
+  const type = attributeOf(cell, "t");
   return [
     type ? { start: type.start, end: type.end, text: "str" } : { start: nameEnd, end: nameEnd, text: ' t="str"' },
   ];
@@ -57,7 +58,7 @@ export class Workbook {
       open(element) {
         margins.attributes(book, element);
         if (element.name === "sheet") sheets.push(element);
-        countsFrom1904 ||= /^(?:1|true)$/.test(book.attribute(element, "date1904")?.text ?? "");
+        countsFrom1904 ||= /^(?:1|true)$/.test(book.value(element, "date1904") ?? "");
       },
       text: (slot, parent) => margins.text(book, slot, parent),
     });
@@ -103,8 +104,8 @@ export class Workbook {
     let [column, row, lastFilledRow] = [-1, 0, 0];
     part.walk({
       open: (element) => {
-        if (element.name === "c") column = Math.max(column + 1, columnOf(part.attribute(element, "r")?.text ?? ""));
-        else if (element.name === "row") [column, row] = [-1, Number(part.attribute(element, "r")?.text ?? row + 1)];
+        if (element.name === "c") column = Math.max(column + 1, columnOf(part.value(element, "r") ?? ""));
+        else if (element.name === "row") [column, row] = [-1, Number(part.value(element, "r") ?? row + 1)];
         else this.#margins.attributes(part, element);
       },
       text: (slot, parent) => {
@@ -128,17 +129,17 @@ export class Workbook {
   }
 
   #valueOf(part: XmlPart, cell: Element, slot: Slot): Run[] {
-    const type = part.attribute(cell, "t")?.text ?? "n";
+    const type = part.value(cell, "t") ?? "n";
     if (type === "b") return [slot.text === "1" ? "TRUE" : "FALSE"];
     if (type === "s") {
       this.#used.add(Number(slot.text));
       return this.#strings[Number(slot.text)]?.slice() ?? [];
     }
-    const value = type === "n" ? Number(slot.text) : Number.NaN;
-    // A longer number would lose digits.
-    if (!Number.isNaN(value) && !/^\d{16,}$/.test(slot.text)) {
-      slot.text = (this.#formats[Number(part.attribute(cell, "s")?.text ?? 0)] ?? plainNumber)(value);
-    }
+    const format = this.#formats[Number(part.value(cell, "s") ?? 0)] ?? plainNumber;
+    // Most numbers are stored as they are shown, and a long whole one would lose digits.
+    const staysAsStored =
+      slot.text.length <= MAX_DIGITS ? format === plainNumber && !slot.text.includes("E") : /^\d+$/.test(slot.text);
+    if (type === "n" && !staysAsStored && !Number.isNaN(Number(slot.text))) slot.text = format(Number(slot.text));
     slot.forces = () => asString(cell);
     return [slot];
   }

@@ -41,36 +41,54 @@ export interface XmlVisitor {
 
 const ignore = (): void => {};
 const MAX_DEPTH = 1000;
+const COLON = 0x3a;
+
+export function attributeOf({ attributes }: Element, name: string): Attribute | undefined {
+  for (const attribute of attributes) if (attribute.name === name) return attribute;
+  return undefined;
+}
 
 /** One XML file of an archive. Nothing is built from it, and entities that it declares itself are not expanded. */
 export class XmlPart {
   readonly name: string;
   readonly xml: string;
+  readonly #hasEntities: boolean;
 
   constructor(name: string, xml: string) {
     this.name = name;
     this.xml = xml;
+    this.#hasEntities = xml.includes("&");
   }
 
-  slot({ start, end }: Span): Slot {
-    const raw = this.xml.slice(start, end);
-    return { part: this.name, start, end, text: raw.includes("&") ? decodeXML(raw) : raw };
+  slot(span: Span): Slot {
+    return { part: this.name, start: span.start, end: span.end, text: this.#textOf(span) };
   }
 
   attribute(element: Element, name: string): Slot | undefined {
-    const found = element.attributes.find((attribute) => attribute.name === name);
+    const found = attributeOf(element, name);
     return found && this.slot(found);
+  }
+
+  /** An attribute that is only read. */
+  value(element: Element, name: string): string | undefined {
+    const found = attributeOf(element, name);
+    return found && this.#textOf(found);
+  }
+
+  #textOf({ start, end }: Span): string {
+    const raw = this.xml.slice(start, end);
+    return this.#hasEntities && raw.includes("&") ? decodeXML(raw) : raw;
   }
 
   /** Throws if the part ends inside an element. */
   walk(visitor: XmlVisitor): void {
     const { xml, name: part } = this;
     const localName = (start: number, end: number): string => {
-      for (let at = start; at < end; at++) if (xml[at] === ":") return xml.slice(at + 1, end);
+      for (let at = start; at < end; at++) if (xml.charCodeAt(at) === COLON) return xml.slice(at + 1, end);
       return xml.slice(start, end);
     };
     let current: Element | undefined;
-    let attribute: Attribute;
+    let [nameStart, nameEnd] = [0, 0];
     let depth = 0;
     const open = (): void => visitor.open?.(current as Element);
     const close = (): void => {
@@ -87,12 +105,11 @@ export class XmlPart {
           current = { name: localName(start, end), nameEnd: end, attributes: [], parent: current };
         },
         onattribname(start, end) {
-          attribute = { name: localName(start, end), nameStart: start, start: end, end };
+          nameStart = start;
+          nameEnd = end;
         },
         onattribdata(start, end) {
-          attribute.start = start;
-          attribute.end = end;
-          current?.attributes.push(attribute);
+          current?.attributes.push({ name: localName(nameStart, nameEnd), nameStart, start, end });
         },
         onopentagend: open,
         onselfclosingtag() {
