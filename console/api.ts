@@ -64,3 +64,7 @@ export class Api {
     throw new ApiError(response.status, error?.message ?? `Weir answered with ${response.status}.`, error?.problems);
   }
 }
+
+/** The steps of a problem's path: `$.rules[0].id` has "rules", 0 and "id". */
+export const stepsOf = (at: string): (string | number)[] =>
+  Array.from(at.matchAll(/\.([\w-]+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g), ([, name, json]) => name ?? JSON.parse(json));

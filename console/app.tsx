@@ -25,7 +25,9 @@ export function App(): VNode {
   }
 
   function signOut(why?: string): void {
-    sessionStorage.removeItem(TOKEN_ITEM);
+    // A key that has only lapsed leaves the drafts for when its holder is back.
+    if (why) sessionStorage.removeItem(TOKEN_ITEM);
+    else sessionStorage.clear();
     setToken(null);
     setReason(why);
   }

@@ -7,6 +7,8 @@ export interface Place {
   page?: string;
   item?: string;
   query: URLSearchParams;
+  /** Counts the moves. A page may change its own address, so that the next one can be the same as the last. */
+  visit: number;
 }
 
 /** A tenant's id has no `~`. */
@@ -16,14 +18,14 @@ export const linkTo = (steps: (string | number)[], query: Record<string, string>
   `#/${steps.join("/")}${queryString(query)}`;
 
 export function usePlace(): Place {
-  const [hash, setHash] = useState(location.hash);
+  const [[hash, visit], setHash] = useState([location.hash, 0] as [string, number]);
   useEffect(() => {
-    const follow = (): void => setHash(location.hash);
-    follow();
+    const follow = (): void => setHash(([, last]) => [location.hash, last + 1]);
+    if (location.hash !== hash) follow();
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);
   const [steps, query] = hash.split("?");
   const [tenant, page, item] = steps.match(/[\w~-]+/g) ?? [];
-  return { tenant, page, item, query: new URLSearchParams(query) };
+  return { tenant, page, item, query: new URLSearchParams(query), visit };
 }

@@ -7,6 +7,7 @@ import { Keys } from "./pages/keys.tsx";
 import { Overview } from "./pages/overview.tsx";
 import { Policy } from "./pages/policy.tsx";
 import { Sessions } from "./pages/sessions.tsx";
+import { Subjects } from "./pages/subjects.tsx";
 import { Playground } from "./playground/playground.tsx";
 import type { IconName } from "./ui/icon.tsx";
 
@@ -16,6 +17,7 @@ export const PAGES: { name: IconName; View: ComponentType; forAdmins?: true }[] 
   { name: "overview", View: Overview },
   { name: "costs", View: Costs },
   { name: "sessions", View: Sessions },
+  { name: "subjects", View: Subjects },
   { name: "audit", View: Audit },
   { name: "approvals", View: Approvals },
   { name: "policy", View: Policy, forAdmins: true },

@@ -9,6 +9,7 @@ import { Tenants } from "./pages/tenants.tsx";
 import { PAGES } from "./pages.ts";
 import { type Scope, ScopeContext } from "./scope.ts";
 import { Brand, Icon } from "./ui/icon.tsx";
+import { ModeNotice } from "./ui/mode-notice.tsx";
 import { Empty, Loaded } from "./ui/states.tsx";
 
 const ANNOUNCEMENT_MS = 6000;
@@ -31,7 +32,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
   const page = isOwn ? pages.find(({ name }) => name === (place.page ?? name)) : undefined;
   const link: Scope["link"] = (steps, query) => linkTo([tenant, ...steps], query);
   const scope: Scope = { api: api.tenant(tenant), place, isAdmin, keyId: principal.keyId, link, announce };
-  const view = `${tenant} ${page?.name} ${place.item} ${place.query}`;
+  const view = `${tenant} ${page?.name} ${place.item} ${place.query} ${place.visit}`;
 
   useEffect(() => {
     document.title = page ? `${words(page.name)} · ${tenant} · Weir` : "Weir";
@@ -80,6 +81,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
       </header>
       <main ref={main} tabIndex={-1}>
         <ScopeContext.Provider key={view} value={scope}>
+          {tenant !== ALL_TENANTS && page && <ModeNotice after={announcement} />}
           {tenant === ALL_TENANTS ? <Tenants api={api} /> : page ? <page.View /> : elsewhere}
         </ScopeContext.Provider>
       </main>

@@ -2,6 +2,7 @@ import { exec } from "node:child_process";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
 import { FINGERPRINT, prepareEntries } from "../shared/detect/built-in.ts";
@@ -53,10 +54,16 @@ async function buildCommand(): Promise<void> {
   await Promise.all(stale.map((path) => rm(path, { force: true })));
 }
 
-/** The console's files as text by name, for the Worker to import. */
+/** The console's files by name, for the Worker to import. They are compressed, since its source stays in memory. */
 async function buildConsole(): Promise<void> {
   const { outputFiles } = await build({
-    entryPoints: ["console/index.html", "console/main.tsx", "console/main.css", "console/icon.svg"],
+    entryPoints: [
+      "console/index.html",
+      "console/main.tsx",
+      "console/editor/editor.ts",
+      "console/main.css",
+      "console/icon.svg",
+    ],
     loader: { ".html": "copy", ".svg": "copy" },
     bundle: true,
     minify: true,
@@ -65,10 +72,11 @@ async function buildConsole(): Promise<void> {
     outdir: "dist",
     write: false,
   });
-  await emitIfChanged(
-    CONSOLE_FILES,
-    JSON.stringify(Object.fromEntries(outputFiles.map(({ path, text }) => [basename(path), text]))),
-  );
+  const packed = outputFiles.map(async ({ path, contents }) => [
+    basename(path),
+    (await promisify(brotliCompress)(contents)).toString("base64"),
+  ]);
+  await emitIfChanged(CONSOLE_FILES, JSON.stringify(Object.fromEntries(await Promise.all(packed))));
 }
 
 /** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */

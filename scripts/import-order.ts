@@ -39,7 +39,7 @@ export const PARTS: Readonly<Record<string, readonly string[]>> = {
   shared: ["rules", "dist"],
   worker: ["shared", "dist"],
   cli: ["shared", "package.json"],
-  console: ["shared"],
+  console: ["shared", "rules"],
   client: ["shared"],
 };
 

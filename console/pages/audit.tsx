@@ -1,74 +1,71 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AuditQuery, Verification } from "../../shared/api/audit.ts";
-import type { AuditEntry, AuditRecord, ChangeRecord } from "../../shared/features/audit/entry.ts";
-import type { CallRecord } from "../../shared/features/audit/record.ts";
+import type { AuditQuery, CollectorStatus, Verification } from "../../shared/api/audit.ts";
+import type { AuditEntry, ChangeRecord } from "../../shared/features/audit/entry.ts";
+import { ifMissing } from "../api.ts";
 import { download } from "../download.ts";
-import { counted, named, number, words } from "../format.ts";
-import { useTask } from "../load.ts";
+import { counted, words } from "../format.ts";
+import { useLoad, useTask } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Choice } from "../ui/form.tsx";
-import { Badge, PageHead, RefLink, Tags, Time } from "../ui/parts.tsx";
+import { PageHead, Tags, Time } from "../ui/parts.tsx";
 import { Empty, Fault, Paged } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { AuditFilters, linkedFilter } from "./audit-filters.tsx";
-import { CallDetails, FoundTypes, useRecords } from "./records.tsx";
+import { AuditFilters, useSearch } from "./audit-filters.tsx";
+import { Flows, useFlows } from "./flows.tsx";
+import { CALLS, useRecords, VALUE_CALLS } from "./records.tsx";
 
 const KINDS = { call: "Calls", change: "Changes" };
-
-const CALLS: Column<AuditEntry<CallRecord>>[] = [
-  ["Time", ({ record }) => <Time at={record.at} />],
-  [
-    "Destination",
-    ({ record }) => (
-      <>
-        {record.upstream} <span class="muted">{named(record.operation)}</span>
-      </>
-    ),
-  ],
-  ["Verdict", ({ record }) => <Badge of={record.verdict} />],
-  ["Found", ({ record }) => <FoundTypes findings={record.findings} />],
-  ["Session", ({ record }) => record.session && <RefLink kind="session" to={record.session} />],
-  ["Cost", ({ record }) => number(record.cost), "number"],
-  ["Details", (entry) => <CallDetails entry={entry} />, "actions"],
-];
 
 const CHANGES: Column<AuditEntry<ChangeRecord>>[] = [
   ["Time", ({ record }) => <Time at={record.at} />],
   ["Change", ({ record }) => words(record.change)],
-  ["By", ({ record }) => <code>{record.keyId}</code>],
+  ["By", ({ record }) => record.person ?? <code>{record.keyId}</code>],
   [
     "Details",
     ({ record }) => <Tags counts={Object.entries(record.details).map(([name, value]) => [`${name}: ${value}`])} />,
   ],
 ];
 
-interface SearchProps<Kind extends AuditRecord> {
-  kind: keyof typeof KINDS;
-  columns: Column<AuditEntry<Kind>>[];
-  initial?: AuditQuery;
+function ValueFlows({ query: { value, valueRef, from, to }, round }: { query: AuditQuery; round: number }): VNode {
+  return <Flows title="Where this value went" from={useFlows({ value, valueRef, from, to }, round)} />;
 }
 
-function Search<Kind extends AuditRecord>({ kind, columns, initial = {} }: SearchProps<Kind>): VNode {
-  const [filters, setFilters] = useState(initial);
-  const records = useRecords<Kind>({ kind, ...filters });
+function Search({ query, onSearch }: { query: AuditQuery; onSearch(query: AuditQuery): void }): VNode {
+  const { kind = "call" } = query;
+  const [round, setRound] = useState(0);
+  const records = useRecords(query);
+  const isOfValue = Boolean(query.value ?? query.valueRef);
+  const columns = (kind === "change" ? CHANGES : isOfValue ? VALUE_CALLS : CALLS) as Column<AuditEntry>[];
   const empty = (
     <Empty title="No record matches">
-      The log holds hashes, so a value or an id must be given exactly as it was sent. A call takes a moment to appear.
+      A value is found in any spelling, but an id must be exactly as it was sent. A call takes a moment to appear.
     </Empty>
   );
   function search(asked: AuditQuery): void {
-    setFilters(asked);
+    onSearch({ ...asked, kind });
+    setRound(round + 1);
     records.reload();
   }
   return (
     <>
-      <AuditFilters ofCalls={kind === "call"} initial={initial} onSearch={search} />
+      <AuditFilters initial={query} onSearch={search} />
+      {isOfValue && records.data?.items.length !== 0 && <ValueFlows query={query} round={round} />}
       <Paged from={records} empty={empty}>
         {(rows) => <Table label={KINDS[kind]} rows={rows} columns={columns} keyOf={({ hash }) => hash} />}
       </Paged>
     </>
   );
+}
+
+function CollectorFault(): VNode | null {
+  const { api } = useScope();
+  const { data } = useLoad(() => api.get<CollectorStatus>("/audit/collector").catch(ifMissing), []);
+  return data?.fault ? (
+    <p class="notice">
+      {data.fault} Weir keeps trying, with {counted(data.waiting, "record")} waiting.
+    </p>
+  ) : null;
 }
 
 const Verified = ({ result: { ok, records, problems } }: { result: Verification }): VNode => (
@@ -85,8 +82,9 @@ const Verified = ({ result: { ok, records, problems } }: { result: Verification 
 );
 
 export function Audit(): VNode {
-  const { api, place } = useScope();
-  const [kind, setKind] = useState<keyof typeof KINDS>("call");
+  const { api } = useScope();
+  const [query, search] = useSearch();
+  const { kind = "call" } = query;
   const [verification, setVerification] = useState<Verification>();
   const [verifying, exporting] = [useTask(), useTask()];
   const verify = async (): Promise<void> => setVerification(await api.call<Verification>("POST", "/audit/verify", {}));
@@ -95,7 +93,7 @@ export function Audit(): VNode {
   return (
     <>
       <PageHead title="Audit" about="A record of every call and change. Records hold no content.">
-        <Choice label="Kind of record" options={KINDS} value={kind} onChange={setKind} />
+        <Choice label="Kind of record" options={KINDS} value={kind} onChange={(chosen) => search({ kind: chosen })} />
         <button type="button" aria-busy={verifying.busy} onClick={() => verifying.run(verify)}>
           Verify
         </button>
@@ -105,11 +103,8 @@ export function Audit(): VNode {
       </PageHead>
       <Fault error={verifying.error ?? exporting.error} />
       {verification && !verifying.busy && !verifying.error && <Verified result={verification} />}
-      {kind === "call" ? (
-        <Search key={kind} kind={kind} columns={CALLS} initial={linkedFilter(place.query)} />
-      ) : (
-        <Search key={kind} kind={kind} columns={CHANGES} />
-      )}
+      <CollectorFault />
+      <Search key={kind} query={query} onSearch={search} />
     </>
   );
 }

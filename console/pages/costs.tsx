@@ -30,7 +30,7 @@ const Figures = ({ usage: { by, spread } }: { usage: Usage }): VNode => (
   <>
     <Card
       title="Cost by destination and type"
-      about="The stronger the shade, the higher the cost. A grey cell's values cost nothing."
+      about="The values that were sent, disclosed or hidden. The stronger the shade, the higher the cost."
     >
       <HeatMap totals={by.upstreamType ?? []} />
     </Card>
@@ -54,7 +54,7 @@ const Figures = ({ usage: { by, spread } }: { usage: Usage }): VNode => (
 );
 
 export const Costs = (): VNode => (
-  <UsagePage title="Costs" about="Who learns what, in points of the privacy budget.">
+  <UsagePage title="Costs" about="Who learns what, in points of the privacy budget">
     {(usage) => <Figures usage={usage} />}
   </UsagePage>
 );

@@ -12,7 +12,7 @@ import { type Column, Table } from "../ui/table.tsx";
 
 const tagsOf = (names: string[]): VNode => <Tags counts={[...new Set(names)].map((name) => [name])} />;
 
-const EVIDENCE: Column<EvidenceView>[] = [
+export const EVIDENCE: Column<EvidenceView>[] = [
   ["Id", ({ id }) => <code>{id}</code>],
   ["Subject", ({ subject }) => <RefLink kind="subject" to={subject} />],
   ["Purposes", ({ purpose, secondaryPurposes }) => tagsOf([purpose, ...secondaryPurposes])],

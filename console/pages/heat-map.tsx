@@ -11,7 +11,7 @@ export function HeatMap({ totals }: { totals: UsageTotal[] }): VNode {
     type,
     ...sums,
   }));
-  if (cells.length === 0) return <p class="muted">No values were found in this period.</p>;
+  if (cells.length === 0) return <p class="muted">No values were sent in this period.</p>;
   const rows = Map.groupBy(cells, ({ upstream }) => upstream);
   const types = [...new Set(cells.map(({ type }) => type))];
   const largest = Math.max(...cells.map(({ cost }) => cost));

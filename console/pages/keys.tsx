@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { IssuedKey, KeyList, KeyView } from "../../shared/api/keys.ts";
 import { path } from "../api.ts";
-import { number } from "../format.ts";
+import { moment, number } from "../format.ts";
 import { useListPages, useTask } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Dialog, DialogButton } from "../ui/dialog.tsx";
@@ -37,7 +37,19 @@ const COLUMNS: Column<KeyView>[] = [
   ],
   ["Role", ({ role }) => <Badge of={role} />],
   ["Rights", (key) => <Tags counts={rightsOf(key).map((right) => [right])} />],
-  ["Secret issued", ({ createdAt, rotatedAt }) => <Time at={rotatedAt ?? createdAt} />],
+  [
+    "Secret issued",
+    ({ createdAt, rotatedAt, oldSecretUntil }) => (
+      <>
+        <Time at={rotatedAt ?? createdAt} />
+        {oldSecretUntil && (
+          <small class="below">
+            The old one works until <Time at={oldSecretUntil} />
+          </small>
+        )}
+      </>
+    ),
+  ],
 ];
 
 function Secret({ secret, onClose }: { secret: string; onClose(): void }): VNode {
@@ -91,6 +103,12 @@ export function Keys(): VNode {
         </DialogButton>
         <DialogButton label="Rotate" look="quiet" title={`Rotate ${key.name}?`} confirm="Rotate" run={rotate}>
           <p>It gets a new secret. Its id, rights and sessions stay.</p>
+          {key.oldSecretUntil && (
+            <p class="notice">
+              The secret before this one was to work until {moment(key.oldSecretUntil)}. Rotating again stops it at
+              once.
+            </p>
+          )}
           {own}
           <Field label="The old secret stops working">
             <select name="grace">{optionsOf(GRACE_SECONDS)}</select>

@@ -1,26 +1,23 @@
 import type { VNode } from "preact";
 import type { Usage, UsageTotal } from "../../shared/features/audit/usage-schema.ts";
-import { number, percent, sum, words } from "../format.ts";
+import { number, percent, sum } from "../format.ts";
 import { type Bar, Columns, Ranking, type Series } from "../ui/charts.tsx";
 import { Card, Stats } from "../ui/parts.tsx";
 import { HOUR_MS, UsagePage } from "./period.tsx";
 
-const VERDICTS: Series[] = [
+const RESULTS: Series[] = [
   { name: "Allowed", tone: "accent" },
-  { name: "Degraded", tone: "warn" },
+  { name: "Degraded", tone: "second" },
+  { name: "Observed", tone: "warn" },
   { name: "Refused", tone: "bad" },
+  { name: "Failed", tone: "grey" },
+  { name: "Unfinished", tone: "edge" },
 ];
 
 const HOUR = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
 type Interval = Usage["series"][number];
-
-const byVerdict = ({ calls, verdicts: { allowed = 0, degraded = 0 } }: Interval): number[] => [
-  allowed,
-  degraded,
-  calls - allowed - degraded,
-];
 
 function barsOf({ from, to, series }: Usage, valuesOf: (interval: Interval) => number[]): Bar[] {
   const hourly = (to - from) / series.length === HOUR_MS;
@@ -30,29 +27,32 @@ function barsOf({ from, to, series }: Usage, valuesOf: (interval: Interval) => n
   });
 }
 
-const countsOf = (
-  totals: UsageTotal[] = [],
-  label: string,
-  spell: (name: string) => string = String,
-): [string, number][] => totals.map(({ labels, count }) => [spell(labels[label] ?? "others"), count]);
+const countsOf = (totals: UsageTotal[] = [], label: string): [string, number][] =>
+  totals.map(({ labels, count }) => [labels[label] ?? "others", count]);
 
 function Figures({ usage }: { usage: Usage }): VNode {
-  const { calls, cost, by, series } = usage;
-  const refused = sum(series.map((interval) => byVerdict(interval)[2]));
-  const types = countsOf(by.type, "type");
+  const { calls, cost, by, results, tokens } = usage;
+  const refused = results.refused ?? 0;
+  const withFate = (fate: string): UsageTotal[] => (by.fate ?? []).filter(({ labels }) => labels.fate === fate);
+  const valuesWith = (fate: string): string => number(sum(withFate(fate).map(({ count }) => count)));
+  const series = RESULTS.filter(({ name }) => results[name.toLowerCase()]);
+  const byResult = (interval: Interval): number[] =>
+    series.map(({ name }) => interval.results[name.toLowerCase()] ?? 0);
+  const allTokens = (tokens.input ?? 0) + (tokens.output ?? 0);
   return (
     <>
       <Stats
         of={[
-          ["Calls", number(calls)],
-          ["Values found", number(sum(types.map(([, count]) => count)))],
+          ["Calls", number(calls), allTokens > 0 ? `${number(allTokens)} tokens` : undefined],
           ["Refused", number(refused), `${percent(refused / calls)} of calls`],
+          ["Values hidden", valuesWith("hidden")],
+          ["Values disclosed", valuesWith("disclosed")],
           ["Privacy cost", number(cost), `${number(cost / calls)} a call`],
         ]}
       />
       <div class="grid two">
-        <Card title="Calls" about="A degraded call went out in a coarser form, to fit its budget.">
-          <Columns label="Calls over time" series={VERDICTS} bars={barsOf(usage, byVerdict)} />
+        <Card title="Calls" about="By what became of them. Dry runs are not counted.">
+          <Columns label="Calls over time" series={series} bars={barsOf(usage, byResult)} />
         </Card>
         <Card title="Privacy cost" about="Points charged for what was disclosed. A placeholder costs nothing.">
           <Columns
@@ -63,14 +63,14 @@ function Figures({ usage }: { usage: Usage }): VNode {
         </Card>
       </div>
       <div class="grid three">
-        <Card title="Values by type">
-          <Ranking of={types} />
+        <Card title="Values found, by type">
+          <Ranking of={countsOf(by.type, "type")} />
         </Card>
         <Card title="Calls by destination">
           <Ranking of={countsOf(by.upstream, "upstream")} />
         </Card>
-        <Card title="Calls by verdict">
-          <Ranking of={countsOf(by.verdict, "verdict", words)} />
+        <Card title="Values disclosed, by type">
+          <Ranking of={countsOf(withFate("disclosed"), "type")} />
         </Card>
       </div>
     </>
@@ -78,7 +78,7 @@ function Figures({ usage }: { usage: Usage }): VNode {
 }
 
 export const Overview = (): VNode => (
-  <UsagePage title="Overview" about="What your agents sent, and what Weir did about it.">
+  <UsagePage title="Overview" about="What your agents sent, and what Weir did about it">
     {(usage) => <Figures usage={usage} />}
   </UsagePage>
 );

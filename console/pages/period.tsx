@@ -11,18 +11,21 @@ export const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 
 const LABELS = { day: "24 hours", week: "7 days", month: "30 days", quarter: "90 days" };
-// One interval less, because the API widens a period to whole intervals.
-const REACH_MS = { day: 23 * HOUR_MS, week: 6 * DAY_MS, month: 29 * DAY_MS, quarter: 89 * DAY_MS };
+/** How far back each reaches, before it is widened to a whole hour or day. Today is one of a period's days. */
+const REACH_MS = { day: DAY_MS, week: 6 * DAY_MS, month: 29 * DAY_MS, quarter: 89 * DAY_MS };
+const START = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 type Period = keyof typeof LABELS;
 
 /** Kept from page to page. */
 let lastChosen: Period = "week";
 
-export function usePeriod(): { period: Period; start(): number; picker: VNode } {
+export function usePeriod(): { period: Period; start(): number; since: string; picker: VNode } {
   const [period, setPeriod] = useState(lastChosen);
   lastChosen = period;
   const picker = <Choice label="Period" options={LABELS} value={period} onChange={setPeriod} />;
-  return { period, start: () => Date.now() - REACH_MS[period], picker };
+  const step = period === "day" ? HOUR_MS : DAY_MS;
+  const start = (): number => Math.floor((Date.now() - REACH_MS[period]) / step) * step;
+  return { period, start, since: `since ${START.format(start())}`, picker };
 }
 
 interface Props {
@@ -34,7 +37,7 @@ interface Props {
 /** A page drawn from the usage figures of a period. */
 export function UsagePage({ title, about, children }: Props): VNode {
   const { api } = useScope();
-  const { period, start, picker } = usePeriod();
+  const { period, start, since, picker } = usePeriod();
   const interval = period === "day" ? "hour" : "day";
   const usage = useLoad(() => api.get<Usage>("/usage", { from: start(), interval }), [period]);
   const empty = (
@@ -44,7 +47,7 @@ export function UsagePage({ title, about, children }: Props): VNode {
   );
   return (
     <>
-      <PageHead title={title} about={about}>
+      <PageHead title={title} about={`${about}, ${since}.`}>
         {picker}
       </PageHead>
       <Loaded from={usage}>{(data) => (data.calls > 0 ? children(data) : empty)}</Loaded>

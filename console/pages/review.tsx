@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Mark, Review } from "../../shared/api/reviews.ts";
 import { path } from "../api.ts";
-import { number } from "../format.ts";
+import { counted, number } from "../format.ts";
 import { useTask } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { DialogButton } from "../ui/dialog.tsx";
@@ -63,7 +63,7 @@ function Excerpt({ review, at, mark }: { review: Review; at: number; mark(mark: 
 }
 
 export function ReviewCard({ review, onChange }: { review: Review; onChange(): void }): VNode {
-  const { api, announce } = useScope();
+  const { api, announce, link } = useScope();
   const task = useTask();
   const { id, kind, status, types, cost, session, subject } = review;
   const isNotice = kind === "sample" || kind === "alert";
@@ -115,10 +115,21 @@ export function ReviewCard({ review, onChange }: { review: Review; onChange(): v
         <div class="row push">{status === "pending" && rulings}</div>
       </header>
       <p>{review.reason}</p>
+      {review.earlierDenials && (
+        <p class="notice">
+          A reviewer has already denied {counted(review.earlierDenials, "request")} for this call or its session.
+        </p>
+      )}
       <Fault error={task.error} />
       <Facts
         of={{
           Destination: review.destination,
+          Key: review.keyName ?? review.keyId,
+          Request: review.requestId && (
+            <a class="mono" href={link(["audit"], { request: review.requestId })}>
+              {review.requestId}
+            </a>
+          ),
           Types: types && <Tags counts={Object.entries(types)} />,
           Cost: cost === undefined ? undefined : number(cost),
           Session: session && <RefLink kind="session" to={session} />,

@@ -29,7 +29,15 @@ export function SessionActions({ view, onChange }: { view: SessionView; onChange
         </DialogButton>
       )}
       <DialogButton label="Erase" title="Erase this session?" confirm="Erase session" danger run={change()}>
-        <p>Its vault, ledger and evidence are erased. Its audit records stay. This cannot be undone.</p>
+        <p>
+          Its vault, ledger and evidence are erased, and so are its forks. Its audit records stay. This cannot be
+          undone.
+        </p>
+        <p>
+          {view.status === "open"
+            ? "A later call begins it anew, with a fresh budget. To prevent that, close it first."
+            : "Its calls stay refused."}
+        </p>
       </DialogButton>
     </>
   );

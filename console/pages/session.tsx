@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { SessionView } from "../../shared/api/sessions.ts";
 import type { AuditEntry } from "../../shared/features/audit/entry.ts";
 import type { CallRecord } from "../../shared/features/audit/record.ts";
+import { resultOf } from "../../shared/features/audit/result.ts";
 import { ifMissing, path } from "../api.ts";
 import { named, number } from "../format.ts";
 import { useLoad } from "../load.ts";
@@ -41,14 +42,14 @@ function CallerLimits({ view }: { view: SessionView }): VNode {
 }
 
 function Step({ entry }: { entry: AuditEntry<CallRecord> }): VNode {
-  const { at, upstream, operation, verdict, cost, budgetRemaining, findings, evidence = [] } = entry.record;
+  const { at, upstream, operation, cost, budgetRemaining, findings, evidence = [] } = entry.record;
   const uses = new Set(evidence.map(({ id, action }) => `${id}: ${action}`));
   return (
     <li>
       <div class="row">
         <b>{upstream}</b>
         <span class="muted">{named(operation)}</span>
-        <Badge of={verdict} />
+        <Badge of={resultOf(entry.record)} />
         <span class="muted small push">
           <Time at={at} />
         </span>
@@ -76,7 +77,12 @@ export function Session({ session }: { session: string }): VNode {
   );
   const calls = useRecords<CallRecord>({ sessionRef: session, order: "oldest" });
   const view = state.data?.view;
-  const gone = <Empty title="Nothing is held">This session has expired, was erased or never began.</Empty>;
+  const gone = (
+    <Empty title="Nothing is held">
+      This session has expired, was erased or never began. If it was frozen or closed when it was erased, its calls stay
+      refused.
+    </Empty>
+  );
   const about = (
     <>
       <a href={link(["sessions"])}>Sessions</a> / <span class="mono">{session}</span>

@@ -4,20 +4,21 @@ import type { Trial, TrialResult } from "../../shared/api/playground.ts";
 import type { StoredPolicy } from "../../shared/api/policies.ts";
 import { isToolProtocol, PROTOCOLS } from "../../shared/policy/protocol-names.ts";
 import type { PolicySource } from "../../shared/policy/schema.ts";
-import { type Api, ifMissing } from "../api.ts";
-import { json, number } from "../format.ts";
+import { type Api, ApiError, ifMissing } from "../api.ts";
+import { number, words } from "../format.ts";
 import { useLoad } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Choice, optionsOf } from "../ui/form.tsx";
 import { Badge, PageHead } from "../ui/parts.tsx";
 import { Fault, Loaded } from "../ui/states.tsx";
-import { Draft, parseDraft } from "./draft.tsx";
+import { hide, letPass } from "./amend.ts";
+import { Draft } from "./draft.tsx";
 import { answerTo, EXAMPLES } from "./examples.ts";
 import { Reasons } from "./reasons.tsx";
 import { RoundTrip } from "./round-trip.tsx";
+import { useDraft } from "./use-draft.ts";
 
 const TYPING_PAUSE_MS = 250;
-const FIRST_DRAFT: PolicySource = { extends: ["default"] };
 const MODEL_PROTOCOLS = PROTOCOLS.filter((protocol) => !isToolProtocol(protocol));
 const EXAMPLE_LABELS = Object.fromEntries(Object.entries(EXAMPLES).map(([name, { label }]) => [name, label]));
 
@@ -28,27 +29,44 @@ async function runTrial(api: Api, trial: Trial, template: string): Promise<Trial
   return reply ? api.call("POST", "/playground", { ...trial, reply }) : first;
 }
 
-/** One of a policy's names, or none. A name that the policy has lost counts as none. */
-function useName(label: string, none: string, names: string[]): [name: string | undefined, picker: VNode | false] {
+/** One of a policy's names, or else what `none` calls it, or else the first. */
+function useName(label: string, names: string[], none?: string): [name: string | undefined, picker: VNode | false] {
   const [chosen, choose] = useState("");
-  const name = names.find((other) => other === chosen);
+  const name = names.find((other) => other === chosen) ?? (none ? undefined : names[0]);
   const picker = names.length > 0 && (
     <select aria-label={label} value={name ?? ""} onChange={({ currentTarget }) => choose(currentTarget.value)}>
-      {optionsOf({ "": none, ...Object.fromEntries(names.map((other) => [other, other])) })}
+      {optionsOf({ ...(none && { "": none }), ...Object.fromEntries(names.map((other) => [other, other])) })}
     </select>
   );
   return [name, picker];
 }
 
+function summaryOf({ observed, verdict, sent, cost, remaining, note }: TrialResult): VNode {
+  if (observed)
+    return (
+      <>
+        Nothing is enforced. If it were: {words(verdict).toLowerCase()}, at a cost of <b>{number(cost)}</b>
+      </>
+    );
+  if (sent === undefined) return <>Nothing is sent or charged</>;
+  return (
+    <>
+      Costs <b>{number(cost)}</b>, and leaves <b>{number(remaining)}</b> of the budget
+      {note && (
+        <span class="muted" title={note}>
+          {" "}
+          · with a note on placeholders for the model
+        </span>
+      )}
+    </>
+  );
+}
+
 const Summary = ({ result }: { result?: TrialResult }): VNode => (
   <div class="row summary">
     <p class="row" aria-live="polite">
-      {result && <Badge of={result.verdict} />}
-      {result && (
-        <span>
-          Costs <b>{number(result.cost)}</b>, and leaves <b>{number(result.remaining)}</b> of the budget
-        </span>
-      )}
+      {result && <Badge of={result.result} />}
+      {result && <span>{summaryOf(result)}</span>}
     </p>
     <p class="row push small">
       <mark class="value">real value</mark>
@@ -58,33 +76,42 @@ const Summary = ({ result }: { result?: TrialResult }): VNode => (
   </div>
 );
 
-function Bench({ live, onDeploy }: { live?: StoredPolicy; onDeploy(): void }): VNode {
+function Bench({ live, reloadLive }: { live?: StoredPolicy; reloadLive(): void }): VNode {
   const { api } = useScope();
   const [exampleName, setExampleName] = useState("support");
   const example = EXAMPLES[exampleName];
   const [text, setText] = useState(example.text);
   const [reply, setReply] = useState<string>();
-  const [under, setUnder] = useState<"live" | "draft">(live ? "live" : "draft");
-  const [draftText, setDraftText] = useState(() => json(live?.policy ?? FIRST_DRAFT));
-  const draft = under === "draft" ? parseDraft(draftText) : undefined;
-  const { upstreams, profiles } = (draft ?? live?.policy ?? {}) as PolicySource;
+  const draft = useDraft(live);
+  const [under, setUnder] = useState<"live" | "draft">(live && !draft.isEdited ? "live" : "draft");
+  const isDraft = under === "draft";
+  const isUnreadable = isDraft && draft.file.problems.length > 0;
+  const { upstreams, profiles } = ((isDraft ? draft.file.source : live?.policy) ?? {}) as PolicySource;
   const models = Object.entries(upstreams ?? {}).filter(([, entry]) => MODEL_PROTOCOLS.includes(entry?.protocol));
   const [upstream, upstreamPicker] = useName(
     "Upstream",
-    "Any model",
     models.map(([name]) => name),
   );
-  const [profile, profilePicker] = useName("Profile", "No profile", Object.keys(profiles ?? {}));
+  const [profile, profilePicker] = useName("Profile", Object.keys(profiles ?? {}), "No profile");
 
   const trial = useLoad(
     async () => {
-      if (draft instanceof Error) throw draft;
+      if (isUnreadable) return undefined;
       const call = example.isBody ? { body: text } : { text };
-      return runTrial(api, { ...call, reply, upstream, profile, policy: draft }, example.reply);
+      const policy = isDraft ? draft.file.source : undefined;
+      return runTrial(api, { ...call, reply, upstream, profile, policy }, example.reply);
     },
-    [text, reply, upstream, profile, under, draftText, live?.version],
+    [text, reply, upstream, profile, under, draft.text, live?.version],
     TYPING_PAUSE_MS,
   );
+  const refused = isDraft && trial.error instanceof ApiError ? trial.error.problems : [];
+
+  const amending =
+    (change: typeof hide) =>
+    (word: string): void => {
+      if (draft.file.problems.length === 0) draft.edit(change(draft.text, word));
+      setUnder("draft");
+    };
 
   function showExample(name: string): void {
     setExampleName(name);
@@ -109,12 +136,19 @@ function Bench({ live, onDeploy }: { live?: StoredPolicy; onDeploy(): void }): V
           )}
         </div>
       </div>
-      {draft !== undefined && <Draft text={draftText} live={live} onInput={setDraftText} onDeploy={onDeploy} />}
-      <Fault error={trial.error} retry={trial.reload} />
+      {isDraft && <Draft draft={draft} live={live} refused={refused} reloadLive={reloadLive} />}
+      {refused.length === 0 && <Fault error={trial.error} retry={trial.reload} />}
       <div class="stack trial" aria-busy={trial.busy}>
-        <RoundTrip text={text} reply={reply} result={trial.data} onText={setText} onReply={setReply} />
+        <RoundTrip
+          text={text}
+          reply={reply}
+          result={trial.data}
+          onText={setText}
+          onReply={setReply}
+          onHide={trial.data && amending(hide)}
+        />
         <Summary result={trial.data} />
-        {trial.data && <Reasons result={trial.data} />}
+        {trial.data && <Reasons result={trial.data} onPass={amending(letPass)} />}
       </div>
     </>
   );
@@ -129,7 +163,7 @@ export function Playground(): VNode {
         title="Playground"
         about="Follow a call through Weir and back. Nothing reaches a provider, and nothing is spent."
       />
-      <Loaded from={policy}>{({ live }) => <Bench live={live} onDeploy={policy.reload} />}</Loaded>
+      <Loaded from={policy}>{({ live }) => <Bench live={live} reloadLive={policy.reload} />}</Loaded>
     </>
   );
 }

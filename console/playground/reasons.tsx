@@ -1,65 +1,66 @@
 import type { VNode } from "preact";
-import type { TrialResult } from "../../shared/api/playground.ts";
+import type { Reason, TrialResult } from "../../shared/api/playground.ts";
 import { number, percent, words } from "../format.ts";
+import { Badge } from "../ui/parts.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-type Reason = TrialResult["reasons"][number];
-type Row = Omit<TrialResult["findings"][number], "field" | "count"> & { reasons: Reason[] };
+/** What was found in the answer has no text. */
+type Row = Omit<Reason, "text"> & { text?: string };
 
-const distinct = (texts: string[]): string[] => [...new Set(texts)];
-
-function explain({ confidence = 1, checksum, cues = [], field, public: isPublic }: Reason): string {
+function explain({ text, confidence, checksum, cues = [], field, public: isPublic }: Row): string {
+  if (text === undefined) return "";
   const clues = [
-    `${percent(Math.round(confidence * 100) / 100)} confidence`,
+    confidence === undefined
+      ? "known from elsewhere in the call"
+      : `${percent(Math.round(confidence * 100) / 100)} confidence`,
     isPublic && "a public figure",
     checksum && "passes its check",
     cues.length > 0 && `near “${cues.join("”, “")}”`,
-    field && `in ${field}`,
+    field && field !== "content" && field !== "text" && `in ${field}`,
   ];
   return clues.filter(Boolean).join(", ");
 }
 
-/** One row for each rule and action, with what the rule saw. What was seen and let be comes last. */
-function rowsOf({ findings, reasons }: TrialResult): Row[] {
-  const seen = Map.groupBy(reasons, ({ type, rule }) => `${type} ${rule}`);
-  const rows = new Map<string, Row>();
-  for (const { direction, type, rule, action, cost } of findings) {
-    const key = `${direction} ${type} ${rule} ${action}`;
-    const why = (direction === "request" && seen.get(`${type} ${rule}`)) || [];
-    rows.set(key, { direction, type, rule, action, cost: cost + (rows.get(key)?.cost ?? 0), reasons: why });
-  }
-  const acted = [...rows.values()];
-  const passed = [...seen.values()]
-    .filter((why) => !acted.some((row) => row.reasons === why))
-    .map((why): Row => ({ ...why[0], direction: "request", action: "none", cost: 0, reasons: why }));
-  return [...acted, ...passed];
-}
-
-function Values({ row: { reasons, direction } }: { row: Row }): VNode {
-  if (reasons.length === 0) return <span class="muted">In the {direction}</span>;
-  return (
+const Value = ({ text }: Row): VNode =>
+  text === undefined ? (
+    <span class="muted">In the answer</span>
+  ) : (
     <span class="tags mono">
-      {distinct(reasons.map(({ text }) => text)).map((text) => (
-        <mark key={text} class="value">
-          {text}
-        </mark>
-      ))}
+      <mark class="value">{text}</mark>
     </span>
   );
-}
 
-const COLUMNS: Column<Row>[] = [
-  ["Value", (row) => <Values row={row} />],
-  ["Type", ({ type }) => type],
-  ["Rule", ({ rule }) => <code>{rule}</code>],
-  ["Why", ({ reasons }) => <span class="muted">{distinct(reasons.map(explain)).join("; ")}</span>],
-  ["Action", ({ action }) => words(action)],
-  ["Cost", ({ cost }) => number(cost), "number"],
-];
-
-export function Reasons({ result }: { result: TrialResult }): VNode {
-  const rows = rowsOf(result);
-  if (rows.length > 0) return <Table label="Reasons" rows={rows} columns={COLUMNS} />;
-  return <Empty title="Nothing was found">Under this policy the text holds no personal data and no secret.</Empty>;
+export function Reasons({ result, onPass }: { result: TrialResult; onPass?(text: string): void }): VNode {
+  const inAnswer = result.findings.filter(({ direction }) => direction === "reply");
+  const rows: Row[] = [...result.reasons, ...inAnswer.map((row): Row => ({ ...row, fate: "received" }))];
+  if (rows.length === 0) {
+    return <Empty title="Nothing was found">Under this policy the text holds no personal data and no secret.</Empty>;
+  }
+  const pass = ({ text, action, rule }: Row): VNode | false =>
+    text !== undefined &&
+    action !== "none" &&
+    rule !== "credential" &&
+    onPass !== undefined && (
+      <button type="button" class="quiet" title="Adds it to what the draft allows" onClick={() => onPass(text)}>
+        Let pass
+      </button>
+    );
+  const columns: Column<Row>[] = [
+    ["Value", (row) => <Value {...row} />],
+    ["Type", ({ type }) => type],
+    [
+      "Why",
+      (row) => (
+        <>
+          <code>{row.rule}</code> <span class="muted">{explain(row)}</span>
+        </>
+      ),
+    ],
+    [result.observed ? "If enforced" : "Action", ({ action }) => words(action)],
+    ["Fate", ({ fate }) => <Badge of={fate} />],
+    ["Cost", ({ cost }) => number(cost), "number"],
+    ["Let pass", pass, "actions"],
+  ];
+  return <Table label="Reasons" rows={rows} columns={columns} />;
 }

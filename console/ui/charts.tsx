@@ -4,7 +4,7 @@ import { number, sum } from "../format.ts";
 
 export interface Series {
   name: string;
-  tone: "accent" | "second" | "warn" | "bad";
+  tone: "accent" | "second" | "warn" | "bad" | "grey" | "edge";
 }
 
 export interface Bar {

@@ -18,16 +18,32 @@ export function Dialog({ title, children, confirm, run, danger, wide, onClose }:
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   const task = useTask();
+  // A request that has left cannot be taken back, so the dialog stays until it can say how that went.
+  const isSaving = useRef(false);
   const close = (): void => dialog.current?.close();
+  async function save(values: Values): Promise<void> {
+    isSaving.current = true;
+    await run?.(values).finally(() => {
+      isSaving.current = false;
+    });
+    close();
+  }
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={heading} onClose={onClose}>
-      <form class="stack" onSubmit={submitted((values) => run && task.run(() => run(values).then(close)))}>
+    <dialog
+      ref={dialog}
+      class={wide ? "wide" : undefined}
+      aria-labelledby={heading}
+      onCancel={(event) => isSaving.current && event.preventDefault()}
+      onClose={() => (isSaving.current ? dialog.current?.showModal() : onClose())}
+    >
+      <form class="stack" onSubmit={submitted((values) => run && task.run(() => save(values)))}>
         <h2 id={heading}>{title}</h2>
         {children}
         <Fault error={task.error} />
         <div class="row end">
-          <button type="button" onClick={close}>
+          {task.busy && <span class="muted">Under way. It can no longer be cancelled.</span>}
+          <button type="button" disabled={task.busy} onClick={close}>
             {run ? "Cancel" : "Close"}
           </button>
           {run && (

@@ -58,9 +58,9 @@ export const Facts = ({ of }: { of: Record<string, ComponentChildren> }): VNode 
 );
 
 const TONES = {
-  good: ["allowed", "open", "granted", "live"],
-  warn: ["degraded", "frozen", "pending", "approval_required"],
-  bad: ["blocked", "budget_exceeded", "evidence_discordance", "refused", "denied"],
+  good: ["allowed", "open", "granted", "live", "hidden"],
+  warn: ["degraded", "frozen", "pending", "approval_required", "observed", "disclosed"],
+  bad: ["blocked", "budget_exceeded", "evidence_discordance", "refused", "denied", "withdrawn"],
 };
 
 export function Badge({ of }: { of: string }): VNode {
@@ -84,15 +84,11 @@ export const Tags = ({ counts }: { counts: [name: string, count?: number][] }): 
 
 const SHORT_REF_LENGTH = 10;
 
-/** A session's ref leads to its page; any other, to the records that hold it. */
+/** A session's or subject's ref leads to its page, and a value's to the records that hold it. */
 export function RefLink({ kind, to }: { kind: "session" | "subject" | "value"; to: string }): VNode {
   const { link } = useScope();
   return (
-    <a
-      class="mono ref"
-      title={to}
-      href={kind === "session" ? link(["sessions", to]) : link(["audit"], { [`${kind}Ref`]: to })}
-    >
+    <a class="mono ref" title={to} href={kind === "value" ? link(["audit"], { valueRef: to }) : link([`${kind}s`, to])}>
       {to.slice(0, SHORT_REF_LENGTH)}
     </a>
   );

@@ -1,6 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
-import { ApiError } from "../api.ts";
+import { ApiError, stepsOf } from "../api.ts";
+import { words } from "../format.ts";
 import type { Loading, Paging } from "../load.ts";
+
+/** A form's field by its name in words. A place inside a policy keeps its path. */
+function fieldAt(path: string): string {
+  const names = stepsOf(path).filter((step) => typeof step === "string");
+  return names.length === 0 ? "This" : `${names.length === 1 ? words(names[0]) : path.replace(/^\$\.?/, "")}:`;
+}
 
 export function Fault({ error, retry }: { error?: Error; retry?(): void }): VNode | null {
   if (!error) return null;
@@ -8,10 +15,10 @@ export function Fault({ error, retry }: { error?: Error; retry?(): void }): VNod
   return (
     <div class="notice bad" role="alert">
       <div>
-        {problems.length > 0 ? "This is not valid:" : error.message}
+        {problems.length === 0 && error.message}
         {problems.map(({ path, message }) => (
           <p key={path + message}>
-            <code>{path}</code> {message}
+            <b>{fieldAt(path)}</b> {message}
           </p>
         ))}
       </div>

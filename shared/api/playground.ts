@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { FATES } from "../decide/fate.ts";
+import { RESULTS } from "../features/audit/record.ts";
 
 export const trialSchema = z.strictObject({
   text: z.string().optional().describe("One message from a user. Give this or `body`."),
@@ -46,6 +47,7 @@ const tallySchema = z.object({
 
 export const trialResultSchema = z.object({
   upstream: z.string(),
+  result: z.enum(RESULTS).describe("What its record would say."),
   verdict: z.string(),
   observed: z.literal(true).optional().describe("The policy only observes, so the call goes out as it came."),
   message: z.string().optional().describe("Why it is refused."),

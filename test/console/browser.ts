@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
-import type { TestGateway } from "../support/gateway.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
@@ -17,7 +16,10 @@ const executablePath =
 const MISSING = "Chromium is not on PATH. Install it, or name a browser in WEIR_CHROMIUM.";
 
 /** Gives a way to open the console. A script error, a CSP violation or a request to another origin fails the test. */
-export function useConsole(gateway: TestGateway): (place: string, token?: string | null) => Promise<Page> {
+export function useConsole(gateway: {
+  url: string;
+  runtime: { adminToken: string };
+}): (place: string, token?: string | null) => Promise<Page> {
   let browser: Browser | undefined;
   let faults: string[] = [];
   beforeAll(async () => {

@@ -27,7 +27,7 @@ test("signs in by keyboard, shows a reviewer only its pages, and signs out a rev
   await signIn(page, secret);
   await see(page, "There is no such page for this key");
   const links = await page.getByRole("navigation").getByRole("link").allTextContents();
-  expect(links).toEqual(["Overview", "Costs", "Sessions", "Audit", "Approvals"]);
+  expect(links).toEqual(["Overview", "Costs", "Sessions", "Subjects", "Audit", "Approvals"]);
   await page.reload();
   await go(page, "Overview");
   await see(page, "No calls in this period");
@@ -48,7 +48,7 @@ test("the playground opens with a round trip, then tries and deploys a draft", a
 
   await page.getByRole("radio", { name: "Draft" }).check();
   await page.getByLabel("Draft policy").fill("{");
-  await see(page, "The draft is not JSON");
+  await see(page, "A } is missing");
   await page.getByLabel("Draft policy").fill('{"budget": {"session": "much"}}');
   await page.getByRole("alert").getByText("budget.session").waitFor();
   const upstreams = { strict: { protocol: "openai", url: gateway.upstream.url, actions: { email: "block" } } };
@@ -87,16 +87,16 @@ test("charts, pages and searches traffic, and freezes and erases a session", asy
     await press(page, "Next");
     await expect.poll(() => rows.count(), { timeout: 20_000 }).toBe(onLastPage);
   }
-  await page.getByLabel("Exact text").fill("nobody@fastmail.com");
+  await page.getByLabel("Text").fill("nobody@fastmail.com");
   await press(page, "Search");
   await see(page, "No record matches");
-  await page.getByLabel("Exact text").fill(EMAIL);
+  await page.getByLabel("Text").fill(EMAIL);
   await press(page, "Search");
   await press(page, "Verify");
   await see(page, "The log is intact");
   expect(page.url()).not.toContain("maria");
 
-  await rows.getByRole("link").click();
+  await page.getByRole("table", { name: "Calls" }).getByRole("link").last().click();
   await see(page, "95 of 100 left");
   await press(page, "Erase");
   await page.keyboard.press("Escape");
@@ -167,7 +167,7 @@ test("shows markup in every field of every answer as text, within a narrow scree
   expect((await chat(tenant, "Mail priya.patel@fastmail.com")).status).toBe(403);
   expect((await tenant.post("/_weir/v1/sessions/chat-1/evidence", evidence)).ok).toBe(true);
   await logged(tenant, 3);
-  const { session } = (await tenant.admin("POST", "/refs", { session: "chat-1" })).body;
+  const { session, subject } = (await tenant.admin("POST", "/refs", { session: "chat-1", subject: "maria" })).body;
 
   const page = await open(tenant.id, null);
   await page.setViewportSize({ width: 380, height: 800 });
@@ -184,6 +184,7 @@ test("shows markup in every field of every answer as text, within a narrow scree
     "costs",
     "sessions",
     `sessions/${session}`,
+    `subjects/${subject}`,
     "approvals",
     "policy",
     "keys",
@@ -192,7 +193,12 @@ test("shows markup in every field of every answer as text, within a narrow scree
   ];
   for (const place of places) {
     await page.goto(`${gateway.url}/_weir/console#/${tenant.id}/${place}`);
-    await page.getByRole("heading", { level: 1, name: place.includes("/") ? /^Session$/ : place }).waitFor();
+    await page
+      .getByRole("heading", {
+        level: 1,
+        name: place.includes("/") ? new RegExp(`^${place.split("s/")[0]}$`, "i") : place,
+      })
+      .waitFor();
     await expect.poll(() => page.locator("main").innerHTML(), { timeout: 20_000, message: place }).toContain("planted");
     await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
     if (place === "audit") await press(page, "Details");

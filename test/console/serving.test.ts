@@ -7,6 +7,7 @@ test.each([
   ["", "text/html"],
   ["/", "text/html"],
   ["/main.js", "text/javascript"],
+  ["/editor.js", "text/javascript"],
   ["/main.css", "text/css"],
   ["/icon.svg", "image/svg+xml"],
 ])("serves /_weir/console%s with no key, under a strict policy", async (path, type) => {

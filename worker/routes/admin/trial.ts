@@ -5,6 +5,7 @@ import { parseJson } from "../../../shared/base/json/parse.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { NOTE } from "../../../shared/decide/note.ts";
 import { findMarkers } from "../../../shared/decide/placeholders/markers.ts";
+import { resultOf } from "../../../shared/features/audit/result.ts";
 import { toPoints } from "../../../shared/policy/price.ts";
 import type { ModelProtocol } from "../../../shared/protocols/protocol.ts";
 import { MODEL_PROTOCOLS } from "../../../shared/protocols/protocols.ts";
@@ -86,7 +87,12 @@ export async function runTrial(
   // A call's record is given only once, so the log never gets this one.
   call.recorder.finish("completed", 200, true);
 
-  const result: TrialResult = { upstream: name, verdict: "allowed", cost: 0, remaining: 0, findings: [], reasons: [] };
+  const result: Omit<TrialResult, "result" | "verdict" | "findings"> = {
+    upstream: name,
+    cost: 0,
+    remaining: 0,
+    reasons: [],
+  };
   try {
     const read = upstreamEndpoint({ caller, target, ownHeaders: [] }).accept(call);
     if (typeof read !== "function") throw new Refusal("invalid_request", "The playground cannot try files or batches.");
@@ -116,5 +122,6 @@ export async function runTrial(
     call.recorder.refused(error);
   }
   const { verdict, message, observed, findings } = record;
-  return { ...result, verdict, message, observed, findings };
+  const outcome = result.sent === undefined ? "refused" : "completed";
+  return { ...result, result: resultOf({ ...record, outcome }), verdict, message, observed, findings };
 }

@@ -1,20 +1,29 @@
+import { Buffer } from "node:buffer";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
-// `npm run build` writes it, and so does `npm install`.
-import files from "../../../dist/console.json" with { type: "json" };
 
 const ROUTES = [
-  ["/", "text/html", files["index.html"]],
-  ["/main.js", "text/javascript", files["main.js"]],
-  ["/main.css", "text/css", files["main.css"]],
-  ["/icon.svg", "image/svg+xml", files["icon.svg"]],
+  ["/", "text/html", "index.html"],
+  ["/main.js", "text/javascript", "main.js"],
+  ["/editor.js", "text/javascript", "editor.js"],
+  ["/main.css", "text/css", "main.css"],
+  ["/icon.svg", "image/svg+xml", "icon.svg"],
 ];
+
+/** Nothing is loaded or unpacked until a browser asks. `npm run build` writes the files, and so does `npm install`. */
+async function contentsOf(name: string): Promise<string> {
+  const [{ default: files }, { brotliDecompressSync }] = await Promise.all([
+    import("../../../dist/console.json"),
+    import("node:zlib"),
+  ]);
+  return brotliDecompressSync(Buffer.from((files as Record<string, string>)[name], "base64")).toString();
+}
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
-/** The console's files. They are bundled as text, since an assets binding would put a router before every call. */
+/** The console's files. They are bundled with the Worker, since an assets binding would put a router before every call. */
 export const consoleFiles = new Hono();
 
 consoleFiles.use(
@@ -39,8 +48,8 @@ consoleFiles.use(
   etag(),
 );
 
-for (const [path, type, text] of ROUTES) {
-  consoleFiles.get(path, (c) =>
-    c.body(text, 200, { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" }),
+for (const [path, type, name] of ROUTES) {
+  consoleFiles.get(path, async (c) =>
+    c.body(await contentsOf(name), 200, { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" }),
   );
 }

@@ -131,7 +131,8 @@ it.each([{}, SESSION])("erases the values behind a stored reply, made with %j", 
 });
 
 it.each(["frozen", "closed"])("keeps a %s session refused once it is erased", async (status) => {
-  for (const kind of ["session", "subject"] as const) {
+  // Closing has already erased all that tied it to its subject.
+  for (const kind of status === "frozen" ? (["session", "subject"] as const) : (["session"] as const)) {
     const tenant = await gateway.tenant();
     await say(tenant, PHONE, { ...SESSION, ...ADA });
     const path = await pathOf(tenant, "session", "visit");
