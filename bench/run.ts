@@ -31,6 +31,7 @@ const PARTS: Record<string, Part> = {
   peer: onRig(peer),
   scaling: onRig(scaling),
   memory: onRig(memory, true),
+  "documents-memory": async () => (await import("./documents/memory.ts")).run(),
   evidence: async (dataDir) => (await import("./evidence.ts")).run(dataDir),
   service: async () => (await import("./service.ts")).run(),
   replay: async (dataDir) => (await import("./replay.ts")).run(dataDir),

@@ -44,7 +44,7 @@ export const PARTS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** The core runs in workerd and in Node, with no bindings and no I/O. */
-const PLATFORM_MODULE = /^(?:cloudflare:|node:(?!crypto$|buffer$|zlib$|zlib$))/;
+const PLATFORM_MODULE = /^(?:cloudflare:|node:(?!crypto$|buffer$|zlib$))/;
 const SPECIFIER = /(?:^\s*(?:import|export|\})[^;"]*?\bfrom|^\s*import|\bimport\s*\()\s*"([^"]+)"/gm;
 
 function problemWith(file: string, specifier: string): string | undefined {

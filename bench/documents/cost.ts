@@ -5,21 +5,13 @@ import { Parser } from "htmlparser2";
 import PostalMime from "postal-mime";
 import { getDocument } from "unpdf/pdfjs";
 import { extract } from "../../shared/documents/extract.ts";
-import { dataUrl, excelOf, mailOf, pdfOf, wordOf } from "../../test/support/files.ts";
+import { mailOf } from "../../test/support/files.ts";
 import { ms, race, report } from "../figures.ts";
 import type { Rig } from "../gateway/rig.ts";
 import { CANARY } from "../gateway/texts.ts";
+import { callWith, contractPdf, contractWord, filePart, linesOf, lotsExcel, range } from "./inputs.ts";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 9);
-const PAGES = 100;
-const LINES_PER_PAGE = 45;
-
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
-const sentence = (index: number): string =>
-  index % 200 === 0
-    ? `Questions about clause ${index} of this agreement go to ${CANARY} in writing.`
-    : `The supplier shall deliver lot ${index} to the site, and the buyer shall inspect it within ten days`;
-const LINES = range(PAGES * LINES_PER_PAGE).map(sentence);
 
 async function barePdf(bytes: Uint8Array): Promise<string> {
   const task = getDocument({ data: new Uint8Array(bytes), useSystemFonts: true, verbosity: 0 });
@@ -51,32 +43,13 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-const callWith = (part: object, turn = 0): string =>
-  JSON.stringify({
-    model: "any",
-    messages: [[part], `Question ${turn}`].map((content) => ({ role: "user", content })),
-  });
-
 /** Extraction against its library alone, in Node. Then whole calls in workerd, against the same text sent as a message. */
 export async function documents(rig: Rig): Promise<void> {
-  const rows = range(5000).map((index) => [`Lot ${index}`, index % 50 ? "" : CANARY, index * 1.5, new Date(17e11)]);
   const files: [string, Uint8Array, (bytes: Uint8Array) => Promise<string>][] = [
-    [
-      "PDF, 100 pages",
-      await pdfOf(range(PAGES).map((page) => LINES.slice(page * LINES_PER_PAGE, (page + 1) * LINES_PER_PAGE))),
-      barePdf,
-    ],
-    [
-      "Word, 100 pages",
-      await wordOf(({ Paragraph }) => ({ sections: [{ children: LINES.map((line) => new Paragraph(line)) }] })),
-      bareOffice,
-    ],
-    [
-      "Excel, 5,000 rows",
-      await excelOf((book) => book.addWorksheet("Lots").addRows([["Lot", "Email", "Price", "Due"], ...rows])),
-      bareOffice,
-    ],
-    ["Mail, 400 KB", await mailOf({ text: LINES.join("\n") }), bareMail],
+    ["PDF, 100 pages", await contractPdf(100), barePdf],
+    ["Word, 100 pages", await contractWord(100), bareOffice],
+    ["Excel, 5,000 rows", await lotsExcel(5000), bareOffice],
+    ["Mail, 400 KB", await mailOf({ text: linesOf(100).join("\n") }), bareMail],
   ];
   for (const [name, bytes, bare] of files) {
     const content = await extract({ bytes }, "show");
@@ -89,7 +62,7 @@ export async function documents(rig: Rig): Promise<void> {
       atMost: 1.5,
     });
 
-    const file = { type: "file", file: { file_data: dataUrl(bytes, "application/octet-stream") } };
+    const file = filePart(bytes);
     // A new tenant has nothing in any cache.
     const first = async (part: object): Promise<number> => {
       const tenant = await rig.gateway.tenant();

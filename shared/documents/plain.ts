@@ -31,7 +31,9 @@ const isWide = (start: string): boolean =>
 function seemsText(head: string, type: string): boolean {
   if (PICTURE.test(head)) return false;
   if (isTextType(type) || isWide(head.slice(0, 64))) return true;
-  return !BINARY.test(head) && /[\n\r\t ,;]/.test(head);
+  // A text may have a stray one. A binary format has one in its header, or many.
+  const hasMany = BINARY.test(head.slice(0, 32)) || head.split(BINARY, 100).length - 1 > head.length / 100;
+  return !hasMany && /[\n\r\t ,;]/.test(head);
 }
 
 /** Whether the start of a file is enough to show that it is no text, so that the rest need not be looked at. */

@@ -170,6 +170,7 @@ describe("a text is decoded by what it declares", () => {
   test.each<[string, Uint8Array, string, string?]>([
     ["Latin-1 that does not say so", latin(CSV), "encoding", "image/png"],
     ["UTF-16 with no mark", Buffer.from(CSV, "utf16le"), "encoding"],
+    ["a text with a stray NUL", Buffer.from(`${CSV.repeat(5)}\0`), "encoding"],
     ["an unknown charset", latin(CSV), "encoding", "text/csv; charset=cp437"],
     ["a picture", PICTURE, "media", "text/plain"],
     ["another archive", zipSync({ a: PICTURE }), "media"],
