@@ -14,6 +14,7 @@ import { Fault, Loaded } from "../ui/states.tsx";
 import { hide, letPass } from "./amend.ts";
 import { Draft } from "./draft.tsx";
 import { answerTo, EXAMPLES } from "./examples.ts";
+import { FilePicker, type TrialFile } from "./file-picker.tsx";
 import { Reasons } from "./reasons.tsx";
 import { RoundTrip } from "./round-trip.tsx";
 import { useDraft } from "./use-draft.ts";
@@ -81,6 +82,7 @@ function Bench({ live, reloadLive }: { live?: StoredPolicy; reloadLive(): void }
   const [exampleName, setExampleName] = useState("support");
   const example = EXAMPLES[exampleName];
   const [text, setText] = useState(example.text);
+  const [file, setFile] = useState<TrialFile>();
   const [reply, setReply] = useState<string>();
   const draft = useDraft(live);
   const [under, setUnder] = useState<"live" | "draft">(live && !draft.isEdited ? "live" : "draft");
@@ -97,11 +99,11 @@ function Bench({ live, reloadLive }: { live?: StoredPolicy; reloadLive(): void }
   const trial = useLoad(
     async () => {
       if (isUnreadable) return undefined;
-      const call = example.isBody ? { body: text } : { text };
+      const call = file ? { file } : example.isBody ? { body: text } : { text };
       const policy = isDraft ? draft.file.source : undefined;
-      return runTrial(api, { ...call, reply, upstream, profile, policy }, example.reply);
+      return runTrial(api, { ...call, reply, upstream, profile, policy }, file ? "" : example.reply);
     },
-    [text, reply, upstream, profile, under, draft.text, live?.version],
+    [text, file, reply, upstream, profile, under, draft.text, live?.version],
     TYPING_PAUSE_MS,
   );
   const refused = isDraft && trial.error instanceof ApiError ? trial.error.problems : [];
@@ -115,14 +117,26 @@ function Bench({ live, reloadLive }: { live?: StoredPolicy; reloadLive(): void }
 
   function showExample(name: string): void {
     setExampleName(name);
-    setText(EXAMPLES[name].text);
+    showText(EXAMPLES[name].text);
+    setReply(undefined);
+  }
+
+  function showText(typed: string): void {
+    setText(typed);
+    setFile(undefined);
+  }
+
+  function showFile(chosen: TrialFile): void {
+    setExampleName("support");
+    setFile(chosen);
     setReply(undefined);
   }
 
   return (
     <>
       <div class="row">
-        <Choice label="Example" options={EXAMPLE_LABELS} value={exampleName} onChange={showExample} />
+        <Choice label="Example" options={EXAMPLE_LABELS} value={file ? "" : exampleName} onChange={showExample} />
+        <FilePicker onFile={showFile} />
         <div class="row push">
           {upstreamPicker}
           {profilePicker}
@@ -140,10 +154,10 @@ function Bench({ live, reloadLive }: { live?: StoredPolicy; reloadLive(): void }
       {refused.length === 0 && <Fault error={trial.error} retry={trial.reload} />}
       <div class="stack trial" aria-busy={trial.busy}>
         <RoundTrip
-          text={text}
+          text={file ? (trial.data?.read ?? "") : text}
           reply={reply}
           result={trial.data}
-          onText={setText}
+          onText={showText}
           onReply={setReply}
           onHide={trial.data && amending(hide)}
         />

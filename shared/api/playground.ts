@@ -3,7 +3,11 @@ import { FATES } from "../decide/fate.ts";
 import { RESULTS } from "../features/audit/record.ts";
 
 export const trialSchema = z.strictObject({
-  text: z.string().optional().describe("One message from a user. Give this or `body`."),
+  text: z.string().optional().describe("One message from a user. Give this, `file` or `body`."),
+  file: z
+    .strictObject({ data: z.base64(), name: z.string().optional(), type: z.string().optional() })
+    .optional()
+    .describe("A document or a text file, to be tried as one message."),
   body: z
     .union([z.string(), z.record(z.string(), z.unknown())])
     .optional()
@@ -55,6 +59,7 @@ export const trialResultSchema = z.object({
   remaining: z.number(),
   findings: z.array(tallySchema).describe("What was done, by type, rule and field."),
   reasons: z.array(reasonSchema).describe("What was done with each value, and why."),
+  read: z.string().optional().describe("The text of a `file`."),
   sent: z.string().optional().describe("What the provider would see: the text, or the body, as it was given."),
   note: z.string().optional().describe("What the provider would see before a `text`."),
   answered: z.string().optional().describe("What the model answers."),

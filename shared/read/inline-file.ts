@@ -7,7 +7,7 @@ import { type Codec, plain, reencoding } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
 import type { Inline } from "./media.ts";
 import type { Reader } from "./reader.ts";
-import { cannotRewrite, rewrittenFile } from "./rewritten-file.ts";
+import { rewrittenFile } from "./rewritten-file.ts";
 
 /** Reads a file's text, which is the whole source. `staysFile` says that it is written back into the file. */
 export function readFileText(
@@ -47,7 +47,6 @@ export function readInlineFile(reader: Reader, source: string, file: Inline, sco
     const keepsMedia = staysFile && reader.keepsMedia();
     const asFile: Codec = (edits) => {
       const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, keepsMedia);
-      if (!bytes) throw cannotRewrite();
       return [{ start: file.start, end: source.length, text: bufferOf(bytes).toString("base64") }];
     };
     reader.nest(whole, staysFile ? asFile : reencoding(String), content.text, () =>

@@ -6,7 +6,7 @@ import { readFile } from "./files.ts";
 import { unreadableMedia } from "./media.ts";
 import { ReadPassage } from "./passage.ts";
 import type { ReadingRules } from "./reader.ts";
-import { cannotRewrite, rewrittenFile } from "./rewritten-file.ts";
+import { rewrittenFile } from "./rewritten-file.ts";
 import type { Origin } from "./types.ts";
 
 export interface ReadUpload {
@@ -37,14 +37,13 @@ export async function readUpload(
     const document = documentOf(ReadPassage.read("", origin, rules, (reader) => reader.admitsMedia()));
     return { document, write: () => file };
   }
+  const staysFile = content.kind === "text" || content.rewrite !== undefined || rules.payload?.of === "arguments";
   return {
-    document: fileDocument(content, origin, rules, true),
+    document: fileDocument(content, origin, rules, staysFile),
     write(edits) {
       // Only in observe mode, since reading adds an empty edit.
       if (edits.length === 0) return file;
-      const bytes = rewrittenFile(content, file.bytes, edits, keepsMedia);
-      if (bytes) return { ...file, bytes };
-      if (rules.payload?.of === "arguments") throw cannotRewrite();
+      if (staysFile) return { ...file, bytes: rewrittenFile(content, file.bytes, edits, keepsMedia) };
       const text = new TextEncoder().encode(applyEdits(content.text, edits));
       return { bytes: text, name: file.name && `${file.name}.txt`, type: "text/plain" };
     },

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expandSample } from "../../shared/detect/samples.ts";
+import { PICTURE, pdfOf } from "../support/files.ts";
 import { workspace } from "./weir.ts";
 
 const { dir, weir, json, write } = workspace();
@@ -64,6 +65,24 @@ test("what is not UTF-8 is refused when named, and skipped aloud in a folder", a
     findings: [{ type: "email" }],
   });
   expect((await json("scan absent.txt")).error.message).toBe("absent.txt does not exist. Check the path.");
+});
+
+test("documents and UTF-16 are read, and --fail fails on a text that is not", async () => {
+  mkdirSync(join(dir, "papers"));
+  write("papers/letter.pdf", Buffer.from(await pdfOf([["Notice"], [`Write to ${EMAIL}`]])));
+  write("papers/wide.csv", Buffer.from(`\ufeffto,${EMAIL}`, "utf16le"));
+  expect((await json("scan papers")).findings).toMatchObject([
+    { file: "papers/letter.pdf", part: "Page 2", value: EMAIL },
+    { file: "papers/wide.csv", line: 1, column: 4, value: EMAIL },
+  ]);
+  mkdirSync(join(dir, "rest"));
+  write("rest/logo.png", PICTURE);
+  expect((await weir("scan rest --fail")).code).toBe(0);
+  write("rest/old.csv", Buffer.from("Größe,1", "latin1"));
+  expect(await weir("scan rest --fail")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("old.csv cannot be read"),
+  });
 });
 
 test("--policy adds a tenant's rules and credentials", async () => {

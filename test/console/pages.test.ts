@@ -46,6 +46,12 @@ test("the playground opens with a round trip, then tries and deploys a draft", a
   expect(seen).not.toContain(EMAIL);
   expect(placeholdersIn(seen, "EMAIL")).toHaveLength(1);
 
+  const mail = { name: "a.eml", mimeType: "", buffer: Buffer.from(`Subject: Boiler\n\nWrite to ${EMAIL}`) };
+  await page.locator("input[type=file]").setInputFiles(mail);
+  await pane("The provider sees").getByText("Subject: Boiler").waitFor();
+  expect(await pane("The provider sees").innerText()).not.toContain(EMAIL);
+  expect(await page.getByLabel("Message").inputValue()).toContain(`Write to ${EMAIL}`);
+
   await page.getByRole("radio", { name: "Draft" }).check();
   await page.getByLabel("Draft policy").fill("{");
   await see(page, "A } is missing");

@@ -13,6 +13,7 @@ import {
   PICTURE,
   pdfOf,
   TYPES,
+  unzipped,
 } from "../../support/files.ts";
 import { useGateway } from "../../support/gateway.ts";
 import { withTool } from "../routes/tools/support.ts";
@@ -168,4 +169,23 @@ test("the filter takes a document as a data URL", async () => {
   const tenant = await gateway.tenant();
   const response = await tenant.post("/_weir/v1/filter", { sink: "log", value: dataUrl(pdf, TYPES.pdf) });
   expectMasked(((await response.json()) as any).value);
+});
+
+test("the playground shows a file as it is read and as it is sent", async () => {
+  const tenant = await gateway.tenant({ placeholderNote: true });
+  const { body } = await tenant.admin("POST", "/playground", { file: { data: base64Of(word) } });
+  expect(body.read).toContain("Author: tlindq7");
+  expect(body.sent).toContain("Author: [USERNAME_");
+  expectMasked(body.sent);
+});
+
+test("a Word file among a tool's arguments is rewritten in place", async () => {
+  const { post } = await withTool(gateway, {
+    actions: { email: "mask", phone: "mask", person: "mask", username: "mask" },
+  });
+  gateway.upstream.handler = () => ({});
+  expect((await post("/crm/send", { file: base64Of(word) })).status).toBe(200);
+  const sent = unzipped(Buffer.from(gateway.upstream.last.json.file, "base64"));
+  expect(sent).toContain("A copy went to [EMAIL]");
+  expect(sent).not.toContain(EMAIL);
 });

@@ -17,6 +17,7 @@ import { disclose } from "../../pipeline/disclose.ts";
 import type { Delivery, Message } from "../../pipeline/serve.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { upstreamEndpoint } from "../upstreams.ts";
+import { messageOf } from "./trial-file.ts";
 
 /** Not the tenant's own, so a trial cannot be used to work out what a real placeholder or hash stands for. */
 const TRIAL_KEYS: TenantKeys = { hashing: "playground", sealing: "" };
@@ -76,7 +77,10 @@ export async function runTrial(
   const tenant = { ...own, keys: TRIAL_KEYS };
   const { protocol: protocolName, disable } = tenant.policy.settings.upstreams[name];
   const protocol = MODEL_PROTOCOLS[protocolName] as ModelProtocol;
-  const [marked, simple] = [MARK, trial.text ?? ""].map((message) => protocol.simpleRequest({ ...ANY_CALL, message }));
+  const file = trial.file && (await messageOf(tenant.id, trial.file));
+  const [marked, simple] = [MARK, file?.message ?? trial.text ?? ""].map((message) =>
+    protocol.simpleRequest({ ...ANY_CALL, message }),
+  );
   const body = typeof trial.body === "string" ? trial.body : JSON.stringify(trial.body ?? simple.body);
   // A text is always sent as a chat message, whatever path came with it.
   const target = `/${name}${(trial.body !== undefined && trial.path) || simple.target}`;
@@ -89,6 +93,7 @@ export async function runTrial(
 
   const result: Omit<TrialResult, "result" | "verdict" | "findings"> = {
     upstream: name,
+    read: file?.read,
     cost: 0,
     remaining: 0,
     reasons: [],
