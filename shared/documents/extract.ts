@@ -20,12 +20,27 @@ const READERS: Readonly<Record<Format, (file: InputFile, extraction: Extraction)
   plain: (file) => readPlain(file),
 };
 
+/** What the documents of one call have used together. */
+export interface CallTotals {
+  callBytes: number;
+}
+
 /** Reads any file. Each format's library is loaded when it is first needed. Throws a refusal past a limit. */
-export function extract(outermost: InputFile, purpose: Purpose): Promise<Content> {
+export function extract(
+  outermost: InputFile,
+  purpose: Purpose,
+  totals: CallTotals = { callBytes: 0 },
+): Promise<Content> {
   const spent = { pages: 0, unpackedBytes: 0, parts: 0 };
   const spend: Extraction["spend"] = (what, amount) => {
-    spent[what] += amount;
-    requireWithin(what, spent[what]);
+    if (what !== "callBytes") {
+      spent[what] += amount;
+      requireWithin(what, spent[what]);
+    }
+    if (what === "callBytes" || what === "unpackedBytes") {
+      totals.callBytes += amount;
+      requireWithin("callBytes", totals.callBytes);
+    }
   };
   async function read(file: InputFile, depth: number): Promise<Content> {
     requireWithin("depth", depth);

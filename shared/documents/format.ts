@@ -18,7 +18,7 @@ export const bufferOf = ({ buffer, byteOffset, length }: Uint8Array): Buffer => 
 export const headOf = (bytes: Uint8Array): string => bufferOf(bytes).toString("latin1", 0, HEAD_BYTES);
 
 /** Readers of PDF allow a kilobyte of anything before the header. A text that only mentions it has no object after it. */
-const PDF = /^%PDF-|^[\s\S]{1,1024}%PDF-\d\.\d\s+(?:%.*\s+){0,4}\d+ \d+ obj/;
+const PDF = /^%PDF-|^[\s\S]{1,1024}%PDF-\d\.\d\s+(?:%.*[\r\n]+){0,4}\d+ \d+ obj/;
 /** Mail programs save this before the headers. */
 const MBOX_LINE = /^From .*\r?\n/;
 const HEADER_LINE = /^(?:[!-9;-~]+:|[ \t])/;

@@ -7,6 +7,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   pages: 1000,
   unpackedBytes: 32 * MIB,
+  /** For all the new documents of one call, with the streams of PDFs. */
+  callBytes: 256 * MIB,
   /** The members of an Office file's archive, and attachments. */
   parts: 10_000,
   /** An attachment of an attachment is two deep. */
@@ -19,9 +21,10 @@ export const LIMITS = {
 const EXCESSES: Readonly<Record<keyof typeof LIMITS, string>> = {
   pages: `has more than ${LIMITS.pages} pages`,
   unpackedBytes: `unpacks to more than ${LIMITS.unpackedBytes / MIB} MiB`,
+  callBytes: `unpacks, with the others of its call, to more than ${LIMITS.callBytes / MIB} MiB`,
   parts: `has more than ${LIMITS.parts} parts or attachments`,
   depth: `has attachments more than ${LIMITS.depth} deep`,
-  chars: `holds more than ${LIMITS.chars} characters of text`,
+  chars: `holds, with the others of its call, more than ${LIMITS.chars} characters of text`,
   columns: `has a table of more than ${LIMITS.columns} columns`,
 };
 

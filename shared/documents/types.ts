@@ -51,7 +51,7 @@ export type Purpose = "show" | "rewrite";
 export interface Extraction {
   purpose: Purpose;
   /** Counts towards a limit, which a file shares with those inside it. Throws a refusal past it. */
-  spend(what: "pages" | "unpackedBytes" | "parts", amount: number): void;
+  spend(what: "pages" | "unpackedBytes" | "callBytes" | "parts", amount: number): void;
   /** Reads a file that lies inside this one. */
   inner(file: InputFile): Promise<Content>;
 }

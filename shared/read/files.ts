@@ -3,8 +3,9 @@ import { createHash } from "node:crypto";
 import { sharedCache } from "../base/memory.ts";
 import { bytesOfText } from "../base/text.ts";
 import { unreadable } from "../documents/causes.ts";
-import { extract } from "../documents/extract.ts";
+import { type CallTotals, extract } from "../documents/extract.ts";
 import { bufferOf, formatOf, HEAD_BYTES, headOf } from "../documents/format.ts";
+import { requireWithin } from "../documents/limits.ts";
 import { isBinary, readPlain } from "../documents/plain.ts";
 import type { Content, FileLabel, InputFile, Purpose } from "../documents/types.ts";
 import { extractionBytesOf } from "./cost.ts";
@@ -52,11 +53,17 @@ export function scheduleExtractionsWith(scheduler: Scheduler): void {
   schedule = scheduler;
 }
 
-async function extractOnce(tenant: string, key: string, file: () => InputFile, purpose: Purpose): Promise<Content> {
+async function extractOnce(
+  tenant: string,
+  key: string,
+  file: () => InputFile,
+  purpose: Purpose,
+  totals?: CallTotals,
+): Promise<Content> {
   const known = extracted.get(`${tenant} ${key}`);
   if (known) return known;
   const input = file();
-  const content = await schedule(tenant, extractionBytesOf(input.bytes.length), () => extract(input, purpose));
+  const content = await schedule(tenant, extractionBytesOf(input.bytes.length), () => extract(input, purpose, totals));
   // History resends what a model is shown. A file to be rewritten comes once.
   if (purpose === "show") extracted.set(`${tenant} ${key}`, content);
   return content;
@@ -68,12 +75,19 @@ async function extractOnce(tenant: string, key: string, file: () => InputFile, p
  */
 export async function withFiles<T>(tenant: string, read: () => T): Promise<T> {
   const files = new Map<string, Content>();
+  const totals = { callBytes: 0, chars: 0 };
   for (;;) {
     const wanted = new Map<string, [() => InputFile, Purpose]>();
     const get = (key: string): Content | undefined => files.get(key) ?? extracted.get(`${tenant} ${key}`);
     const result = withKnownFiles({ get, want: (key, ...how) => wanted.set(key, how) }, read);
     if (wanted.size === 0) return result;
-    for (const [key, [file, purpose]] of wanted) files.set(key, await extractOnce(tenant, key, file, purpose));
+    for (const [key, [file, purpose]] of wanted) {
+      const content = await extractOnce(tenant, key, file, purpose, totals);
+      files.set(key, content);
+      // A small file can hold much text, so the reader's own count would come too late.
+      totals.chars += content.kind === "unreadable" ? 0 : content.text.length;
+      requireWithin("chars", totals.chars);
+    }
   }
 }
 

@@ -16,6 +16,8 @@ const KINDS: [RegExp, PartKind][] = [
 
 export const kindOf = (name: string): PartKind => KINDS.find(([pattern]) => pattern.test(name))?.[1] ?? "embedded";
 
+const MAX_NAME_CHARS = 1024;
+
 /** Deflate adds a few bytes to what it cannot pack. */
 const isTooLongFor = (packed: number, unpacked: number): boolean => packed > 1.1 * unpacked + 1024;
 
@@ -29,7 +31,13 @@ export class Archive {
   constructor(bytes: Uint8Array, unzip: typeof unzipSync) {
     this.#bytes = bytes;
     this.#unzip = unzip;
-    unzip(bytes, { filter: ({ name }) => this.names.push(name) < 0 });
+    unzip(bytes, {
+      filter: ({ name }) => {
+        if (name.length > MAX_NAME_CHARS) throw new Error("A member's name is too long");
+        this.names.push(name);
+        return false;
+      },
+    });
   }
 
   /** Sizes are counted before anything is unpacked, and no member is unpacked past the size that it declares. */

@@ -2,7 +2,7 @@ import type { Edit } from "../../base/text.ts";
 import { author, type Run, type Transcript, textOf } from "../transcript.ts";
 import { FlowTable } from "./flow-table.ts";
 import type { Margins } from "./margins.ts";
-import type { Element, Slot, XmlPart, XmlVisitor } from "./xml.ts";
+import { attributeOf, type Element, type Slot, type XmlPart, type XmlVisitor } from "./xml.ts";
 
 /** What an empty element stands for. */
 const MARKS = new Map(
@@ -56,6 +56,13 @@ function untyped({ attributes }: Element): Edit[] {
     if (name === "value-type") return { start, end, text: "string" };
     return TYPED_VALUE.test(name) ? { start: nameStart, end: end + 1, text: "" } : [];
   });
+}
+
+/** An edit may leave a space at the edge of a run, which Word drops unless told to keep it. */
+function keepingSpaces({ xml }: XmlPart, text: Element): Edit[] {
+  const { nameEnd } = text;
+  if (!xml.startsWith("<w:t", nameEnd - 4) || attributeOf(text, "space")) return [];
+  return [{ start: nameEnd, end: nameEnd, text: ' xml:space="preserve"' }];
 }
 
 /**
@@ -126,6 +133,7 @@ export class Flow implements XmlVisitor {
     else if (TEXTS.has(name)) {
       if (story.deleted.length > 0 && story.deleted.at(-1) !== " ") story.deleted.push(" ");
       story.line.push(slot);
+      if (name === "t") slot.forces = () => keepingSpaces(this.#part, parent as Element);
       if (name === "v") story.line.push("; ");
     } else this.#margins.text(this.#part, slot, parent);
   }

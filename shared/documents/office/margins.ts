@@ -23,6 +23,10 @@ const AUTHOR_ATTRIBUTES = words("cmAuthor@name author@name person@displayName us
 /** Too short to be found, and enough to tell a colleague by. */
 const INITIALS = words("initials creator-initials sender-initials");
 
+/** A pivot table keeps a copy of its source's numbers and dates, in places that take nothing else. */
+const PIVOT_NUMBERS = words("n@v d@v minValue maxValue minDate maxDate");
+const fitNumber = (text: string): string => (/T\d\d:/.test(text) ? "1900-01-01T00:00:00" : "0");
+
 const STRING_LITERAL = /("|&quot;)(.*?)\1/gs;
 const HAS_SUBSTANCE = /[\p{L}\p{N}]/u;
 const fitUrl = (url: string): string => url.replace(/[[\] ]/g, encodeURIComponent);
@@ -84,6 +88,8 @@ export class Margins {
     } else if (name === "descr") this.#once("Picture", part.slot(attribute));
     else if (!this.#keepsUnseen) return;
     else if (INITIALS.has(name)) this.cleared.push(part.slot(attribute));
+    else if (part.name.includes("/pivotCache/") && isIn(PIVOT_NUMBERS))
+      this.unseen([{ ...part.slot(attribute), fit: fitNumber } as Slot]);
     else if (name === "formula") this.#formula(part, attribute);
     else if (
       part.name.startsWith("customXml/item") &&

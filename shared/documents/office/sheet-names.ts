@@ -25,6 +25,8 @@ const pageStyleOf = (sheet: string): string =>
 
 /** Makes formulas, charts and pivot tables follow a sheet that has a new name: `'Old name'!A1`, `Old!A1`, `[$Old.A1]`. */
 export function followSheet(xml: string, from: string, to: string): string {
+  // Every spelling of the name holds each of its words.
+  if (!from.split(/[^\p{L}\p{N}]+/u).every((word) => xml.includes(word))) return xml;
   const name = literally(escapeUTF8(from)).replaceAll("&apos;", "(?:'|&apos;){1,2}");
   const quoted = `(?:'|&apos;)${name}(?:'|&apos;)(?=[!.:])`;
   const bare = `(?<![\\p{L}\\p{N}_])${name}(?=[!.]\\$?[A-Z]{1,3}\\$?[\\d:]|!\\$?\\d)`;

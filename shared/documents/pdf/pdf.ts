@@ -84,7 +84,7 @@ class PdfReader {
 
 /** Each page's text, form values, notes and links, then the file's properties and attachments. */
 export async function readPdf({ bytes }: InputFile, extraction: Extraction): Promise<Content> {
-  const { hasPictures } = await surveyStreams(bytes);
+  const { hasPictures } = await surveyStreams(bytes, extraction.spend);
   const { getDocument } = await library(import("unpdf/pdfjs"));
   const maps = new CharacterMaps();
   const task = getDocument({

@@ -17,10 +17,7 @@ const asText = (text: string): object => ({ type: "text", text });
 
 /** A part whose file is the member `holder` of its member `key`, or that member itself. */
 function filePart(key: string, holder: string, settings = ""): RequestShape {
-  const members = object<Reader>({
-    ...all(structural, `${holder} ${settings}`.trim()),
-    ...(key === "file" ? {} : { filename: data }),
-  });
+  const members = object<Reader>(all(structural, `${holder} ${settings}`.trim()));
   return attachment({
     file(part) {
       const inner = part.get(key);

@@ -2,9 +2,11 @@ import { deflateSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { createDetector } from "../../../shared/detect/detector.ts";
+import { openBase64, scheduleExtractionsWith, withFiles } from "../../../shared/read/files.ts";
 import { scanFile } from "../../../shared/read/scan-text.ts";
 import {
   AUTHOR,
+  base64Of,
   customersExcel,
   EMAIL,
   excelOf,
@@ -210,6 +212,26 @@ test.each<[string, () => Promise<Uint8Array> | Uint8Array]>([
   });
 });
 
+test("a document is extracted once for each tenant, and a call's documents share the limit on text", async () => {
+  let extractions = 0;
+  scheduleExtractionsWith((_tenant, _bytes, work) => {
+    extractions++;
+    return work();
+  });
+  const open = (tenant: string, ...files: Uint8Array[]) =>
+    withFiles(tenant, () => files.map((file) => openBase64(base64Of(file), {}, "show").content.kind));
+  expect(await open("a", word, word)).toEqual(["document", "document"]);
+  await open("a", word);
+  expect(extractions).toBe(1);
+  await open("b", word);
+  expect(extractions).toBe(2);
+  const long = ["a", "b"].map((letter) =>
+    zipSync({ "word/document.xml": Buffer.from(`<p><t>${letter.repeat(3.1e6)}</t></p>`) }),
+  );
+  await expect(open("a", ...long)).rejects.toMatchObject({ code: "too_large" });
+  expect(openBase64(base64Of(word), {}, "show").content).toEqual({ kind: "unreadable", cause: "unopened" });
+});
+
 describe("an upload", () => {
   const expectClean = (text: string, ...more: string[]) => {
     for (const value of [...PERSONAL, "Quillfeather", ...more]) expect(text).not.toContain(value);
@@ -235,6 +257,15 @@ describe("an upload", () => {
     const placeholder = expect.stringMatching(/^\[[A-Z_]+\w+\]$/);
     expect(orders.getRow(4).values).toEqual([undefined, placeholder, placeholder, placeholder, "Valve", 12.5]);
     expect(orders.getCell("E5").formula).toBe(`'${hidden.name}'!B1*2`);
+  });
+
+  test("keeps the space that an edit leaves at the edge of a run, and no number in a pivot table's cache", async () => {
+    const runs = `<w:r><w:t>Ask odile.var</w:t></w:r><w:r><w:t>ga@fernhollow.example first</w:t></w:r>`;
+    const letter = withMembers(word, { "word/document.xml": `<w:document><w:p>${runs}</w:p></w:document>` });
+    expect(unzipped((await uploaded(letter)).bytes)).toContain('<w:t xml:space="preserve"> first</w:t>');
+    const cache = '<r><n v="4155550132"/><n v="12.5"/><d v="1984-03-09T00:00:00"/></r>';
+    const book = withMembers(excel, { "xl/pivotCache/pivotCacheRecords1.xml": cache });
+    expect(unzipped((await uploaded(book)).bytes)).toContain('<n v="0"/><n v="12.5"/><d v="1900-01-01T00:00:00"/>');
   });
 
   test("of a PDF becomes its text, and is refused for a tool", async () => {

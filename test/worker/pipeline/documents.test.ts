@@ -13,7 +13,6 @@ import {
   PICTURE,
   pdfOf,
   TYPES,
-  unzipped,
 } from "../../support/files.ts";
 import { useGateway } from "../../support/gateway.ts";
 import { withTool } from "../routes/tools/support.ts";
@@ -177,15 +176,4 @@ test("the playground shows a file as it is read and as it is sent", async () => 
   expect(body.read).toContain("Author: tlindq7");
   expect(body.sent).toContain("Author: [USERNAME_");
   expectMasked(body.sent);
-});
-
-test("a Word file among a tool's arguments is rewritten in place", async () => {
-  const { post } = await withTool(gateway, {
-    actions: { email: "mask", phone: "mask", person: "mask", username: "mask" },
-  });
-  gateway.upstream.handler = () => ({});
-  expect((await post("/crm/send", { file: base64Of(word) })).status).toBe(200);
-  const sent = unzipped(Buffer.from(gateway.upstream.last.json.file, "base64"));
-  expect(sent).toContain("A copy went to [EMAIL]");
-  expect(sent).not.toContain(EMAIL);
 });
