@@ -25,6 +25,7 @@ export const ORDER: Readonly<Record<string, readonly string[]>> = {
     "stop.ts",
     "input.ts",
     "models",
+    "files",
     "tools",
     "upstreams.ts",
     "agent",

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { embeddedJson } from "../base/json/parse.ts";
 
 const GOOGLE_TOKEN_URL = "https://oauth2.googleapis.com/token";
 
@@ -20,7 +21,7 @@ const refreshable = { ...client, client_secret: text.optional(), refresh_token: 
 const ofGoogle = { token_uri: tokenUrl.default(GOOGLE_TOKEN_URL) };
 
 /** The members are named as in OAuth and in Google's files, which hold more that Weir has no use for. */
-const renewingCredentialSchema = z.discriminatedUnion("type", [
+export const renewingCredentialSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("client_credentials"), ...client, client_secret: text }),
   z.strictObject({ type: z.literal("refresh_token"), ...refreshable }),
   z.object({ type: z.literal("authorized_user"), ...refreshable, ...ofGoogle }),
@@ -43,19 +44,14 @@ export const isRenewing = (value: string): boolean => RENEWING_TYPE.test(value);
 
 export const isGooglesTokenUrl = (url: string): boolean => url === GOOGLE_TOKEN_URL;
 
-export function parseRenewing(value: string): z.ZodSafeParseResult<RenewingCredential> {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(value);
-  } catch {
-    // The error would quote the secret. The schema says that an object is expected.
-  }
-  return renewingCredentialSchema.safeParse(parsed);
+/** A stored value was checked when it was stored, unless that was before credentials renewed themselves. */
+export function parseRenewing(value: string): RenewingCredential | undefined {
+  return renewingCredentialSchema.safeParse(JSON.parse(embeddedJson(value)?.raw ?? "null"), { jitless: true }).data;
 }
 
 /** What must never be seen of a stored value. A private key is found without being named. */
 export function secretsIn(value: string): string[] {
-  const credential = isRenewing(value) ? parseRenewing(value).data : undefined;
+  const credential = isRenewing(value) ? parseRenewing(value) : undefined;
   if (!credential) return [value];
   if (credential.type === "service_account") return [];
   return [credential.client_secret ?? "", "refresh_token" in credential ? credential.refresh_token : ""];

@@ -8,6 +8,7 @@ import { jsonString, reencoding } from "../read/codecs.ts";
 import { readFileText } from "../read/inline-file.ts";
 import { inlineFile } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
+import { fileIdOf } from "./files/references.ts";
 import { CACHE_MARKERS } from "./shapes.ts";
 
 export interface InlineFile extends FileLabel {
@@ -72,7 +73,7 @@ export const attachment =
     const content = isPicture && !isTextType(type) && !reader.keepsMedia() ? unreadable("media") : opened;
 
     if (content.kind === "unreadable") {
-      if (reader.admitsMedia(content.cause)) form.around(part, reader);
+      if (reader.wasUploaded(fileIdOf(part)) || reader.admitsMedia(content.cause)) form.around(part, reader);
       else reader.replace(part, JSON.stringify(form.asText(noteOf(content.cause))));
     } else if (content.kind === "text" && !content.transcoded && (isPicture || isTextType(type))) {
       reader.nest(data as JsonNode, jsonString, source, () => reader.textFile(source, start, content.text, undefined));

@@ -7,7 +7,7 @@ import type { ModelProtocol, Operation } from "./protocol.ts";
 export type RouteTable = [RegExp, Operation | ((id: string, query: URLSearchParams) => Operation)][];
 
 /** Spelled as the upstream would read it, so that an escape or a spare slash does not make a route unknown. */
-const plainPath = (path: string): string =>
+export const plainPath = (path: string): string =>
   path
     .replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
     .replace(/\/+(?=\/|$)/g, "");

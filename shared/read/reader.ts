@@ -37,6 +37,8 @@ export interface ReadingRules {
   schemas?: "mend";
   /** JSON in a text may be a file that the model writes back, so its numbers and escapes keep their spelling. */
   verbatim?: true;
+  /** The ids of files that were read when they were uploaded. */
+  uploaded?: readonly string[];
 }
 
 export type RequestShape = Shape<Reader>;
@@ -224,6 +226,13 @@ export class Reader implements Visitor {
     if (passes) this.unscanned++;
     else this.withheld.push(cause);
     return passes;
+  }
+
+  /** Whether a file that is named by its id has been read, and so is no media. */
+  wasUploaded(id: string | undefined): boolean {
+    const wasRead = id !== undefined && this.#rules.uploaded?.includes(id) === true;
+    this.usedRules ||= wasRead;
+    return wasRead;
   }
 
   keepsMedia(): boolean {

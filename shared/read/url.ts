@@ -33,7 +33,7 @@ function decodeField(encoded: string): string {
 }
 
 /** PHP and Rails write nested fields as user[name]. */
-function stepsOf(field: string): string[] {
+export function stepsOf(field: string): string[] {
   const steps = field.split(/[[\]]+/, MAX_JSON_DEPTH + 3).filter(Boolean);
   if (steps.length <= MAX_JSON_DEPTH) return steps;
   throw new Refusal("invalid_request", `A form field is nested more than ${MAX_JSON_DEPTH} levels deep. Flatten it.`);

@@ -44,6 +44,8 @@ function findUrls(source: string): string[] {
   return [...urls];
 }
 
+export type PackedMentions = [anyPlaceholder: boolean, markers: string[], promptUrls: string[], resultUrls: string[]];
+
 const linesOf = (texts: readonly string[]): string[] => texts.flatMap((text) => text.split("\n"));
 const hostOfUrl = (url: string): string | undefined =>
   hostOf(url.split(/[/?#\\]/)[0].replace(/[^\w\]]+$|[)'`,;*][^@]*$/, ""));
@@ -59,11 +61,11 @@ export interface EarlierHosts {
  * Weir's own. The model's earlier turns count for nothing, since it could have been told to write anything there.
  */
 export class Mentions {
-  readonly #markers: string[] = [];
-  readonly #promptUrls: string[] = [];
-  readonly #resultUrls: string[] = [];
+  #markers: string[] = [];
+  #promptUrls: string[] = [];
+  #resultUrls: string[] = [];
   /** Any turn holds a placeholder, so the reply may too, even if nothing can be restored. */
-  readonly anyPlaceholder: boolean = false;
+  anyPlaceholder = false;
   #markerSet: Set<string> | undefined;
   readonly earlier: EarlierHosts | undefined;
   #hosts: Set<string> | undefined;
@@ -82,6 +84,17 @@ export class Mentions {
       const urls = withUrls && passage.lines("urls", findUrls);
       if (urls) (origin === "tool" ? this.#resultUrls : this.#promptUrls).push(urls);
     }
+  }
+
+  /** For a reply that comes in another call, as the result of a batch does. */
+  pack(): PackedMentions {
+    return [this.anyPlaceholder, this.#markers, this.#promptUrls, this.#resultUrls];
+  }
+
+  static unpack([anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions): Mentions {
+    const mentions = Object.assign(new Mentions(), { anyPlaceholder });
+    [mentions.#markers, mentions.#promptUrls, mentions.#resultUrls] = [markers, promptUrls, resultUrls];
+    return mentions;
   }
 
   /** Whether the caller's own text held this placeholder, mask or redaction. */

@@ -28,13 +28,14 @@ export class ReplyValues {
   /** Missing until there is a stand-in. */
   pieces: StandInPieces | undefined;
   #trieKeys = 0;
+  #under: ReplyValues | undefined;
 
   constructor(values?: PackedReplyValues) {
     if (values) this.update(values);
   }
 
   get size(): number {
-    return this.#table.size + this.#standIns.size;
+    return this.#table.size + this.#standIns.size + (this.#under?.size ?? 0);
   }
 
   /** About how much memory it keeps alive. */
@@ -43,6 +44,7 @@ export class ReplyValues {
   }
 
   get standIns(): Trie<StandIn> | undefined {
+    if (this.#under?.standIns) return this.#under.standIns;
     if (this.#unlisted.length === 0) return this.#standInTrie;
     for (const [text, placeholder] of this.#unlisted.splice(0)) {
       this.#standInTrie ??= new Trie();
@@ -67,13 +69,22 @@ export class ReplyValues {
     }
   }
 
+  /** A view with room for more, for one reply. A session's own values are shared by its calls, and stay as they are. */
+  extended(more: readonly PackedReplyValues[]): ReplyValues {
+    const view = new ReplyValues();
+    for (const values of more) view.update(values);
+    for (const type of this.types) view.types.add(type);
+    view.#under = this;
+    return Object.assign(view, { literals: this.literals ?? view.literals, pieces: this.pieces ?? view.pieces });
+  }
+
   behind(placeholder: string): ReplyValue | undefined {
-    return this.#table.behind(placeholder);
+    return this.#under?.behind(placeholder) ?? this.#table.behind(placeholder);
   }
 
   /** Whether the caller sent this value, and may have it back. */
   wasGiven(value: string): boolean {
-    return this.#table.has(value, ({ returns }) => returns === "everywhere");
+    return this.#table.has(value, ({ returns }) => returns === "everywhere") || this.#under?.wasGiven(value) === true;
   }
 
   #noteNew(row: number, { type, role, returns }: ReplyKind): void {

@@ -8,7 +8,7 @@ import { MODES } from "./mode.ts";
 import { Recorder } from "./recorder.ts";
 
 /** Weir's own, then Claude Code's, opencode's, and Codex's in its new and old spelling. */
-const SESSION_HEADERS = [
+export const SESSION_HEADERS = [
   "x-weir-session",
   "x-claude-code-session-id",
   // A subagent of opencode's reports back to its parent, so the two share their values.

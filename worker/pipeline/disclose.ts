@@ -20,6 +20,8 @@ export interface Disclosure {
   destination: Destination;
   documents: readonly Document[];
   additions?: Additions;
+  /** For a line of a batch, which is told that it gives a value away, and calls `putOnRecord` once for many. */
+  deferRecord?(call: CallContext): void;
 }
 
 export interface Cleared {
@@ -64,17 +66,20 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
   if (decided.kind === "refused" && !call.mode.goesAsSent(decided))
     return { kind: "refused", refusal: Refusal.from(decided.refusal) };
 
-  if (givesAway(call, destination, decided)) await putOnRecord(call);
+  if (givesAway(call, destination, decided)) await (disclosure.deferRecord ?? putOnRecord)(call);
   for (const hooks of call.hooks) hooks.passed?.(call, decided);
   return { kind: "cleared", call, ...rewrite(call, documents, decided), decided };
 }
 
-/** The same for what follows a call that has left, and so is no dry run. It throws a refusal. */
-export async function discloseOrThrow(call: CallContext, disclosure: Disclosure): Promise<string[]> {
+/** The same where there can be no dry run, as after a call has left. It throws a refusal. */
+export async function clearOrThrow(call: CallContext, disclosure: Disclosure): Promise<Cleared> {
   const outcome = await disclose(call, disclosure);
-  if (outcome.kind === "cleared") return outcome.texts;
+  if (outcome.kind === "cleared") return outcome;
   throw outcome.kind === "refused" ? outcome.refusal : new Error("A dry run has no reply");
 }
+
+export const discloseOrThrow = async (call: CallContext, disclosure: Disclosure): Promise<string[]> =>
+  (await clearOrThrow(call, disclosure)).texts;
 
 function withRequiredSession(
   call: CallContext,
@@ -128,7 +133,7 @@ const givesAway = (call: CallContext, { kind }: Destination, { summary }: Decide
     summary.findings.some(({ action }) => call.mode.givesAway(action as Action)));
 
 /** A session has stored the record with the charge, so its call need not wait for the log as well. */
-async function putOnRecord(call: CallContext): Promise<void> {
+export async function putOnRecord(call: CallContext): Promise<void> {
   const held = holdRecord(call.env, call.tenant.id, call.recorder.record);
   if (call.session === undefined) await held;
   else later(call, held);

@@ -11,6 +11,7 @@ const KEY_PARAMETER = /(?<=[?&])key=([^&]*)(?:&|$)/;
 
 export interface Identity {
   caller: Caller;
+  method: string;
   /** The path and query, less any key. */
   target: string;
   /** The caller's own credential for the upstream, which it sends beside `x-weir-key`. */
@@ -23,7 +24,7 @@ const tokenOf = (value: string): string => signingKeyIdOf(value) ?? value.replac
 const withoutKey = (target: string): string => target.replace(KEY_PARAMETER, "").replace(/[?&]$/, "");
 
 /** Finds the agent key and whose it is. */
-export async function identify(env: Env, { url, headers }: Request): Promise<Identity> {
+export async function identify(env: Env, { method, url, headers }: Request): Promise<Identity> {
   const target = url.slice(url.indexOf("/", url.indexOf("//") + 2));
   const sent: HeaderList = [];
   for (const name of KEY_HEADERS) {
@@ -49,6 +50,7 @@ export async function identify(env: Env, { url, headers }: Request): Promise<Ide
     const ownParameter = isGeminis ? parameter : undefined;
     return {
       caller,
+      method,
       target: parameter === token || ownParameter ? withoutKey(target) : target,
       ownHeaders,
       ownParameter,

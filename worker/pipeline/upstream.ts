@@ -72,6 +72,7 @@ export async function send(sender: Sender, route: Route, outgoing: Outgoing | St
 export class UpstreamCall {
   readonly response: Promise<Response>;
   readonly tenant: string;
+  wasRedirected = false;
   readonly #name: string;
   readonly #silenceMs: number;
   readonly #client: ClientConnection | undefined;
@@ -147,6 +148,7 @@ export class UpstreamCall {
     });
     this.heard();
     if (response.status >= 300 && response.status < 400) {
+      this.wasRedirected = true;
       throw this.failure("answered with a redirect, which Weir does not follow. Put the final address in the policy");
     }
     if (!READABLE_ENCODING.test(response.headers.get("content-encoding") ?? "identity")) {

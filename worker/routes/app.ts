@@ -8,6 +8,7 @@ import { admin } from "./admin/app.ts";
 import { agent } from "./agent/app.ts";
 import { consoleFiles } from "./console/app.ts";
 import { errorResponse, noSuchRoute } from "./errors.ts";
+import { redeemTicket } from "./files/ticket.ts";
 import { stop } from "./stop.ts";
 import { upstreamEndpoint } from "./upstreams.ts";
 
@@ -33,5 +34,5 @@ export const app = {
   fetch: (request, env, background) =>
     OWN_URL.test(request.url)
       ? own.fetch(request, env, background)
-      : serve({ request, env, background, hooks: HOOKS }, upstreamEndpoint),
+      : serve({ request: redeemTicket(env, request), env, background, hooks: HOOKS }, upstreamEndpoint),
 } satisfies ExportedHandler<Env>;

@@ -8,6 +8,7 @@ import { tokenFor } from "../pipeline/renewal.ts";
 import { credentialFor, type Route } from "../pipeline/route.ts";
 import type { Endpoint } from "../pipeline/serve.ts";
 import { signingKeyIdOf } from "../pipeline/sigv4.ts";
+import { filesEndpoint } from "./files/endpoint.ts";
 import { modelEndpoint } from "./models/request.ts";
 import { httpEndpoint } from "./tools/http-call.ts";
 import { mcpEndpoint } from "./tools/mcp-call.ts";
@@ -15,6 +16,7 @@ import { mcpEndpoint } from "./tools/mcp-call.ts";
 /** `/{upstream}/{path}`. */
 export function upstreamEndpoint({
   caller: { tenant, key },
+  method,
   target,
   ownHeaders: sent,
   ownParameter,
@@ -31,7 +33,11 @@ export function upstreamEndpoint({
   // A signature would not survive the rewriting, so the upstream's credential takes its place.
   const ownHeaders = model ? sent.filter(([, value]) => signingKeyIdOf(value) === undefined) : sent;
   const route: Route = { name, upstream, protocol, target: target.slice(name.length + 1), ownHeaders, ownParameter };
-  const endpoint = model ? modelEndpoint(route, model) : protocol === mcp ? mcpEndpoint(route) : httpEndpoint(route);
+  const endpoint = model
+    ? (filesEndpoint(method, route, model) ?? modelEndpoint(route, model))
+    : protocol === mcp
+      ? mcpEndpoint(route)
+      : httpEndpoint(route);
   return {
     ...endpoint,
     accept(call) {

@@ -36,7 +36,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
   ],
   SESSIONS: ["adopt", "copy", "view", "status", "stash", "erase", "forgetForks", "listEvidence", "updateConsents"],
   SUBJECTS: ["reserve", "recall", "keep", "join", "leave", "view", "watch", "unwatch", "consents", "stash"],
-  LOCKERS: ["put", "read", "addLines", "findLines", "erase"],
+  LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "erase"],
   REVIEWS: ["get", "list", "samples", "claim", "forget"],
 };
 

@@ -1,20 +1,26 @@
 import { DurableObject } from "cloudflare:workers";
+import { Refusal } from "../../../shared/base/refusal.ts";
 import { DAY_SECONDS } from "../../../shared/policy/common-schema.ts";
 import type { Env } from "../../platform/env.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { LineTable, type StoredLine } from "./line-table.ts";
+import { RowTable, type SealedRow } from "./row-table.ts";
 
 const KEY = "sealed";
+/** Room for the largest upload in base64, with pieces that were sent twice. */
+const MAX_BYTES = 2_000_000_000;
 /** An isolate that finds no lines at all need not ask again for this long. */
 export const EMPTY_FOR_MS = 2000;
 
-/** Keeps for a while what a reply leaves for a later call that can name it: one sealed text, or the lines that it restored values in. */
+/** Keeps for a while what a call leaves for a later one that can name it: a sealed text with its rows, or the lines that a reply restored values in. */
 export class StashObject extends DurableObject<Env> {
   static {
     returnErrors(StashObject);
   }
 
   readonly #lines = new LineTable(this.ctx.storage.sql);
+
+  readonly #rows = new RowTable(this.ctx.storage.sql);
 
   /** Until when each isolate may take the table for empty. */
   readonly #promises = new Map<string, number>();
@@ -43,6 +49,23 @@ export class StashObject extends DurableObject<Env> {
     for (const [holder, until] of this.#promises) if (until <= now) this.#promises.delete(holder);
     this.#promises.set(isolate, now + EMPTY_FOR_MS);
     return "empty";
+  }
+
+  /** Rows belong to the text. Once that has been erased, the upload that is under way must leave none behind. */
+  putRows(rows: SealedRow[]): number {
+    if (!this.ctx.storage.kv.get(KEY)) {
+      throw new Refusal(
+        "conflict",
+        "The upload has expired, or its session or subject has been erased. Send it again.",
+      );
+    }
+    if (this.ctx.storage.sql.databaseSize > MAX_BYTES)
+      throw new Refusal("too_large", "The upload is too large. Split it.");
+    return this.#rows.put(rows);
+  }
+
+  readRows(refs: string[]): (Uint8Array | undefined)[] {
+    return this.#rows.read(refs);
   }
 
   erase(): Promise<void> {

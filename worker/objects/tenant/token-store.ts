@@ -93,7 +93,7 @@ export class TokenStore {
     const now = Date.now();
     const failure = this.#failures.get(name);
     if (failure && now < failure.until) throw failure.refusal;
-    const credential = parseRenewing(value).data;
+    const credential = parseRenewing(value);
     if (!credential) throw new Refusal("misconfigured", `The credential ${name} is missing or faulty. Store it again.`);
     const newest = held?.refreshToken ? { ...credential, refresh_token: held.refreshToken } : credential;
     try {

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import * as z from "zod";
 import {
   credentialInputSchema,
@@ -6,20 +7,16 @@ import {
   type Principal,
 } from "../../../shared/api/tenants.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { isGooglesTokenUrl, isRenewing, parseRenewing } from "../../../shared/policy/renewing-credential.ts";
+import { isGooglesTokenUrl, isRenewing, renewingCredentialSchema } from "../../../shared/policy/renewing-credential.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { changeAccount } from "../../objects/tenant/accounts.ts";
 import { hostOf, isAllowed } from "../../objects/tenant/hosts.ts";
-import { InvalidInput } from "../errors.ts";
+import { readJson, validate } from "../input.ts";
 import { tenantRoute } from "./route.ts";
 
 /** Weir calls the address in a renewing credential, so the rule for a policy's hosts holds for it too. */
 function checkRenewing(value: string, { allowedHosts, operatorHosts }: Account, { role }: Principal): void {
-  const { data, error } = parseRenewing(value);
-  if (!data) {
-    const problems = error.issues.map(({ path, message }) => ({ path: ["$", ...path].join("."), message }));
-    throw new InvalidInput("The renewing credential", problems);
-  }
+  const data = validate("The renewing credential", renewingCredentialSchema, readJson(Buffer.from(value)));
   const { host } = hostOf("token_uri", data.token_uri);
   if (role === "operator" || isGooglesTokenUrl(data.token_uri)) return;
   if (isAllowed(host, [...allowedHosts, ...operatorHosts])) return;

@@ -99,7 +99,7 @@ export async function runTrial(
     reasons: [],
   };
   try {
-    const read = upstreamEndpoint({ caller, target, ownHeaders: [] }).accept(call);
+    const read = upstreamEndpoint({ caller, method: "POST", target, ownHeaders: [] }).accept(call);
     if (typeof read !== "function") throw new Refusal("invalid_request", "The playground cannot try files or batches.");
     const message: Message = await read(new TextEncoder().encode(body));
     const [disclosure] = message.disclosures;

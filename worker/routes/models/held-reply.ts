@@ -96,6 +96,14 @@ async function inspect(
   return draft;
 }
 
+/** The same for a reply that is at hand and cannot be asked for again, like a result of a batch. */
+export async function inspectWhole(turn: Turn, inspectors: readonly Inspector[], json: string): Promise<string> {
+  const received = { response: Response.json(null), bytes: new TextEncoder().encode(json) };
+  const { context, body } = await inspect(turn, { method: "POST", target: "", headers: [] }, inspectors, received);
+  if (context.unusable) throw context.unusable;
+  return body as string;
+}
+
 /** Holds a reply until every inspector has let it pass. It still arrives as a stream if one was asked for. */
 export async function holdReply(
   turn: Turn,

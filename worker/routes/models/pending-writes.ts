@@ -6,11 +6,11 @@ import type { PendingWrite } from "../../../shared/reply/context.ts";
 import type { RestoredLine } from "../../../shared/reply/restored-lines.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import { putInStash, readStash, toStash } from "../../objects/stash/client.ts";
-import { subjectObject } from "../../objects/subject/client.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
 import { type CallContext, later } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
 import { markLines } from "../../pipeline/forks.ts";
+import { stashWithOwner } from "../../pipeline/owned-stash.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
 import { keepNamedHosts } from "./named-hosts.ts";
 import type { Turn } from "./turn.ts";
@@ -63,11 +63,8 @@ async function keepHosts({ call, options: { mentions } }: Turn, id: string): Pro
 }
 
 /** What the model wrote may be personal, so it is left with whoever will be asked to erase it. */
-function keep({ env, tenant, session, subject }: CallContext, name: string, text: string): Promise<void> {
-  const stashed = toStash(tenant, `kept ${name}`, text);
-  if (session !== undefined) return new SessionClient(env, tenant, session).stash(stashed);
-  return subject === undefined ? putInStash(env, stashed) : subjectObject(env, tenant.id, subject).stash(stashed);
-}
+const keep = (call: CallContext, name: string, text: string): Promise<void> =>
+  stashWithOwner(call, toStash(call.tenant, `kept ${name}`, text));
 
 /** A session has the values until it expires, so its reply need not wait. */
 async function keepLines(call: CallContext, lines: RestoredLine[]): Promise<void> {

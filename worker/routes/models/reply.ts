@@ -22,6 +22,9 @@ const STREAM_TYPE = /^(?:text\/event-stream|application\/vnd\.amazon\.eventstrea
 
 const utf8 = new TextDecoder();
 
+export const replyContextOf = ({ call, route, options }: Turn): ReplyContext =>
+  new ReplyContext(replyRulesOf(call.tenant.policy, route.upstream.disable), options);
+
 /** Adds what was done to a reply to the call's record. */
 export function noteReply({ call, afterReply }: Turn, context: ReplyContext): void {
   call.recorder.foundInReply(context.tally.rows());
@@ -126,7 +129,7 @@ function withPendingWrites(turn: Turn, stream: StreamRewriter, { pendingWrites }
 /** Passes a model's reply to the client, redacted and restored, as it arrives. */
 export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Response> {
   const { call, operation } = turn;
-  const context = new ReplyContext(replyRulesOf(call.tenant.policy, turn.route.upstream.disable), turn.options);
+  const context = replyContextOf(turn);
   const response = await upstream.response;
   try {
     const { status } = response;

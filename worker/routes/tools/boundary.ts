@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import type { Document, ReadingContext } from "../../../shared/read/document.ts";
+import { withFiles } from "../../../shared/read/files.ts";
 import type { HeaderList } from "../../../shared/read/headers.ts";
 import type { ReadingRules } from "../../../shared/read/reader.ts";
 import type { CallContext } from "../../pipeline/context.ts";
@@ -19,6 +20,11 @@ export function requireAllowed(call: CallContext, { allowed, destination }: Tool
   refuseByPolicy(call, new Refusal("blocked", `The policy does not allow calls to this tool. ${remedy}`));
 }
 
+export const argumentRules = ({ tenant }: CallContext, tool: Tool, route: Route | undefined): ReadingRules => ({
+  media: allowsMedia(tenant.policy.settings, route?.name) ? "allow" : "refuse",
+  payload: tool.arguments,
+});
+
 /** Reads by a tool's rules for arguments. Reading alone may refuse them, for a password among them. */
 export function readArguments<T>(
   call: CallContext,
@@ -26,13 +32,13 @@ export function readArguments<T>(
   route: Route | undefined,
   read: (rules: ReadingRules) => T,
 ): T {
-  const media = allowsMedia(call.tenant.policy.settings, route?.name) ? "allow" : "refuse";
+  const rules = argumentRules(call, tool, route);
   try {
-    return read({ media, payload: tool.arguments });
+    return read(rules);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "blocked")) throw error;
     refuseByPolicy(call, error);
-    return read({ media });
+    return read({ media: rules.media });
   }
 }
 
@@ -41,23 +47,29 @@ export interface ToolRequest extends Disclosure {
   write(cleared: Cleared): { body: string; target: string; headers: HeaderList };
 }
 
-export function readToolRequest(
+export async function readToolRequest(
   call: CallContext,
   route: Route,
   tool: Tool,
   headers: HeaderList,
-  read: Read,
-): ToolRequest {
+  read: (rules: ReadingRules) => Document | Document[],
+): Promise<ToolRequest> {
   const { destination } = tool;
-  const [body, envelope] = readArguments(call, tool, route, (rules) => {
-    const cacheScope = `${idOf(call.tenant.policy)} ${destination.policyPath} ${rules.payload?.of}`;
-    const context: ReadingContext = { cacheScope, rulesFor: () => rules };
-    return [read(rules), readEnvelope(route.target, headers, context)] as const;
-  });
+  const [body, envelope] = await withFiles(call.tenant.id, () =>
+    readArguments(call, tool, route, (rules) => {
+      const cacheScope = `${idOf(call.tenant.policy)} ${destination.policyPath} ${rules.payload?.of}`;
+      const context: ReadingContext = { cacheScope, rulesFor: () => rules };
+      return [read(rules), readEnvelope(route.target, headers, context)] as const;
+    }),
+  );
   return {
     destination,
-    documents: [body, ...envelope.documents],
-    write: ({ texts }) => ({ body: texts[0], target: texts[1], headers: envelope.headers(texts[2]) }),
+    documents: [body, envelope.documents].flat(),
+    write: ({ texts }) => ({
+      body: texts[0],
+      target: texts[texts.length - 2],
+      headers: envelope.headers(texts[texts.length - 1]),
+    }),
   };
 }
 

@@ -44,8 +44,10 @@ export async function wholeReply(
   const lacksFields = ok && tool.result.keep && call.mode.isStrict && isFieldless;
 
   if (text !== undefined && !lacksFields) {
+    // A page's links are for people.
+    const source = /html/i.test(type) ? text : results.linked(text);
     const { headers, body } = await results.reply(ok ? tool : forErrors(tool), response.headers, (rules) =>
-      bodyDocument(form, text, "tool", rules),
+      bodyDocument(form, source, "tool", rules),
     );
     if (CHARSET.test(type)) headers.set("content-type", results.opaque(type).replace(CHARSET, "; charset=utf-8"));
     else if (content.kind === "text" && content.transcoded) {
@@ -88,7 +90,7 @@ export const relayHttp = (call: CallContext, route: Route, tool: Tool, upstream:
     const results = new Results(call, route);
     const { headers } = await results.reply(tool, response.headers);
     return relayEvents(call, upstream, { status: response.status, headers }, results, {
-      data: ({ data }) => results.text(tool, (rules) => textDocument(data, "tool", rules)),
+      data: ({ data }) => results.text(tool, (rules) => textDocument(results.linked(data), "tool", rules)),
       fail: (refusal) => [{ event: "error", data: JSON.stringify(http.error(refusal, call.requestId)) }],
     });
   });

@@ -50,12 +50,12 @@ function operationOf(messages: JsonNode[], [tool]: Tool[]): string {
 }
 
 /** A GET opens the server's stream, and a DELETE ends its session. */
-function readEmpty(call: CallContext, route: Route, headers: HeaderList): Message {
+async function readEmpty(call: CallContext, route: Route, headers: HeaderList): Promise<Message> {
   const { method } = call.request;
   const tool = toolOf(route, undefined);
   call.recorder.describe({ operation: method === "GET" ? "stream" : "other" });
   requireAllowed(call, tool);
-  const request = readToolRequest(call, route, tool, headers, (rules) => textDocument("", "assistant", rules));
+  const request = await readToolRequest(call, route, tool, headers, (rules) => textDocument("", "assistant", rules));
   return {
     call,
     disclosures: [request],
@@ -98,8 +98,12 @@ async function readMessages(
       : mirrorsOf(sentMirrors, root, body === root.source ? root : parseJson(body));
   // Headers that differ from the body are refused before anything is charged.
   mirrorsFor(root.source);
-  const requests = messages.map((message, index) =>
-    readToolRequest(call, route, tools[index], headers, (rules) => jsonDocument(message, "assistant", rules, toServer)),
+  const requests = await Promise.all(
+    messages.map((message, index) =>
+      readToolRequest(call, route, tools[index], headers, (rules) =>
+        jsonDocument(message, "assistant", rules, toServer),
+      ),
+    ),
   );
   const schemas = await schemasFor(call, route, messages);
   return {

@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { type CompiledPolicy, credentialValues } from "../../../shared/policy/compile.ts";
 import { allowsMedia } from "../../../shared/policy/media.ts";
 import type { Tool } from "../../../shared/policy/tools/tool.ts";
+import { Links } from "../../../shared/protocols/http/links.ts";
 import { type Document, documentOf } from "../../../shared/read/document.ts";
 import { withFiles } from "../../../shared/read/files.ts";
 import {
@@ -14,6 +15,7 @@ import {
 } from "../../../shared/read/headers.ts";
 import { ReadPassage } from "../../../shared/read/passage.ts";
 import { EchoGuard } from "../../../shared/reply/echoes.ts";
+import { gatewayBase } from "../../pipeline/addresses.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
 import { isUpstreams } from "../../pipeline/recorder.ts";
@@ -43,6 +45,8 @@ export class Results {
   readonly #call: CallContext;
   readonly #route: Route;
   readonly #guard: EchoGuard;
+  /** An MCP client calls one address, so only an HTTP tool's lead anywhere. */
+  readonly #links: Links | undefined;
 
   constructor(call: CallContext, route: Route) {
     const { policy, credentials } = call.tenant;
@@ -50,6 +54,13 @@ export class Results {
     this.#route = route;
     this.#guard = guards.get(policy) ?? new EchoGuard(credentialValues(policy.settings, credentials));
     guards.set(policy, this.#guard);
+    const { protocol, url } = route.upstream;
+    this.#links = protocol === "http" ? new Links(url, gatewayBase(call.request, route)) : undefined;
+  }
+
+  /** A body, prepared so that the upstream's own addresses in it come out leading through Weir. */
+  linked(text: string): string {
+    return this.#links?.mark(text) ?? text;
   }
 
   /** One message of a reply. */
@@ -60,7 +71,11 @@ export class Results {
   /** A reply's headers, decided with its body if that is at hand, so that a value of the body is known in them. */
   async reply(tool: Tool, from: Headers, read?: Read): Promise<{ headers: Headers; body?: string }> {
     const [scanned, inert]: HeaderList[] = [[], []];
-    for (const header of returnedHeaders(from)) (needsScanning(header) ? scanned : inert).push(header);
+    const asked = this.#route.upstream.url.replace(/\/+$/, "") + this.#route.target;
+    for (const [name, sent] of returnedHeaders(from)) {
+      const header: HeaderList[number] = [name, this.#links?.markHeader(name, sent, asked) ?? sent];
+      (needsScanning(header) ? scanned : inert).push(header);
+    }
     const source = joinHeaders(scanned);
     // The rules for fields are about the body: a keep-only list would leave no header.
     const readAll: Read = ({ media, payload }) =>
@@ -95,6 +110,6 @@ export class Results {
     const cleared = await discloseOrThrow(call, { destination: tool.agent, documents });
     const { detector } = call.tenant.policy;
     const texts = call.mode.results(cleared, () => reads.map((read) => read({ media: "ignore" })), detector);
-    return texts.map((text) => this.opaque(text));
+    return texts.map((text) => this.opaque(this.#links?.finish(text) ?? text));
   }
 }

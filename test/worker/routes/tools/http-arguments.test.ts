@@ -1,3 +1,4 @@
+import { Document, Packer, Paragraph } from "docx";
 import { describe, expect, test } from "vitest";
 import { repeating, say } from "../../../support/chat.ts";
 import { fakeKey, placeholdersIn, randomText } from "../../../support/fakes.ts";
@@ -186,15 +187,81 @@ describe("forms of a request", () => {
     );
     const image = [new Uint8Array([0x89, 0x50, 0, 0xff]), { "content-type": "image/png" }] as const;
     const multipart = new FormData();
-    multipart.set("to", EMAIL);
+    multipart.set("photo", new File([image[0]], "a.png", { type: "image/png" }));
     expect((await send("PUT", "/crm/a", ...image)).status).toBe(415);
     expect((await post("/crm/a", { photo: `data:image/png;base64,${randomText(80)}` })).status).toBe(415);
     expect((await post("/crm/a", '{"a":')).status).toBe(400);
-    expect((await errorOf(await send("POST", "/files/a", multipart))).message).toMatch(/multipart/);
+    expect((await send("POST", "/crm/a", multipart)).status).toBe(415);
     expect((await send("POST", "/files/a", image[0], { "content-type": "text/plain" })).status).toBe(415);
     expect(gateway.upstream.received).toEqual([]);
     expect(await tenant.recordOf(await send("PUT", "/files/a", ...image))).toMatchObject({ status: 200, unscanned: 1 });
   });
+});
+
+describe("a multipart body", () => {
+  const received = () => {
+    const { body, headers } = gateway.upstream.last;
+    return new Response(body, { headers: { "content-type": headers["content-type"] as string } }).formData();
+  };
+  const formOf = (fields: Record<string, string | File>) => {
+    const form = new FormData();
+    for (const [name, value] of Object.entries(fields)) form.set(name, value);
+    return form;
+  };
+
+  test("has its fields, files and their names restored where they are cleared, and its tokens dropped", async () => {
+    const clearances = { "$.mail.to": cleared.actions, "$.list": cleared.actions };
+    const { send, result } = await withTool(gateway, { arguments: clearances });
+    const { email } = await result({ email: EMAIL });
+    const list = new File([`n,email\n1,${email}\n`], `${email} list.csv`, { type: "text/csv" });
+    const reply = await send("POST", "/crm/send", formOf({ "mail[to]": email, api_key: "abc", empty: "", list }));
+    const form = await received();
+    const file = form.get("list") as File;
+    expect([[...form.keys()], form.get("mail[to]")]).toEqual([["mail[to]", "empty", "list"], EMAIL]);
+    expect([file.name, file.type, await file.text()]).toEqual([
+      `${EMAIL} list.csv`,
+      "text/csv",
+      `n,email\n1,${EMAIL}\n`,
+    ]);
+    expect(reply.headers.get("x-weir-dropped")).toBe("api_key");
+
+    gateway.upstream.received = [];
+    for (const fields of [{ cc: email }, { other: new File([EMAIL], "a.txt") }, { other: new File([], EMAIL) }])
+      expect((await send("POST", "/crm/send", formOf(fields))).status).toBe(403);
+    expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("a document is read, in a part or as the whole body, even where media may pass", async () => {
+    const { send } = await withTool(gateway, { media: "allow", actions: { email: "mask" } });
+    const bytes = await Packer.toBuffer(new Document({ sections: [{ children: [new Paragraph(`Ask ${EMAIL}`)] }] }));
+    for (const body of [formOf({ file: new File([bytes], "a.docx") }), bytes]) {
+      const reply = await send("POST", "/crm/files", body);
+      expect([reply.status, reply.headers.get("x-weir-findings")]).toEqual([200, expect.stringContaining("email=1")]);
+    }
+  });
+
+  test("a _method field does not get round the rules", async () => {
+    const { send } = await withTool(gateway, { tools: { "DELETE /*": { allow: false } } });
+    expect((await send("POST", "/crm/a", formOf({ _method: "DELETE" }))).status).toBe(403);
+  });
+});
+
+test("the addresses that a tool gives for itself lead through Weir, and back", async () => {
+  const base = `${gateway.upstream.url}/v2`;
+  const { send, post } = await withTool(gateway, { url: base });
+  const others = { html_url: `${base}/users`, other: `${base}0/users` };
+  gateway.upstream.handler = (_, response) => {
+    response.setHeader("link", `<${base}/users?page=2>; rel="next", </v2/users?page=9>; rel="last"`);
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ next: `${base}/users?page=2`, ...others }).replaceAll("/users?", "\\/users?"));
+  };
+  const reply = await send("GET", "/crm/users");
+  const next = `${gateway.url}/crm/users?page=2`;
+  expect(await reply.json()).toEqual({ next, ...others });
+  expect(reply.headers.get("link")).toBe(`<${next}>; rel="next", <${gateway.url}/crm/users?page=9>; rel="last"`);
+  await post("/crm/views", { of: next });
+  expect(gateway.upstream.last.json).toEqual({ of: `${base}/users?page=2` });
+  gateway.upstream.handler = () => ({});
 });
 
 describe("credential-named arguments", () => {

@@ -1,0 +1,66 @@
+import type { JsonNode } from "../../base/json/node.ts";
+import { type Shape, structural, type Visitor } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
+import type { ReplyShape } from "../../reply/reply.ts";
+import { itemsOf } from "../shapes.ts";
+import type { InlineList } from "./api.ts";
+
+/** Gives some values a shape each, and `rest` to every member that does not lead to one of them. */
+export function around<V extends Visitor>(spots: [JsonNode | undefined, Shape<V>][], rest: Shape<V>): Shape<V> {
+  const walk: Shape<V> = (node, visitor) => {
+    const inside = spots.filter(([spot]) => spot && spot.start >= node.start && spot.end <= node.end);
+    const own = inside.find(([spot]) => spot?.start === node.start);
+    if (own) own[1](node, visitor);
+    else if (inside.length === 0) rest(node, visitor);
+    else for (const member of node.children) walk(member, visitor);
+  };
+  return walk;
+}
+
+/** Requests anywhere but in the list that was split would be read as plain data, and their media would pass. */
+export function requireNoRequests(node: JsonNode, path: InlineList["path"]): void {
+  if (path.length > 0) {
+    for (const member of node.children) if (path[0].test(member.key ?? "")) requireNoRequests(member, path.slice(1));
+  } else if (node.children.length > 0) {
+    throw new Refusal(
+      "invalid_request",
+      "A batch must list its requests once, as an array under a plainly spelled key.",
+    );
+  }
+}
+
+/** Ids, cursors and hashes, in which a pattern for secrets must not match by chance. */
+const NAMES = /^(?:(?:\w+_)?id|name|uri|sha256Hash|next_page|nextPageToken|responsesFile|fileName)$/;
+const ADDRESSES = /^(?:results_url|downloadUri)$/;
+
+/** The description of a file or batch, or a list of them. `results` has each inline result, by where it starts. */
+export function describedReply(
+  addressOf: (described: JsonNode, key: string) => string,
+  results: ReadonlyMap<number, string>,
+): ReplyShape {
+  const walk: ReplyShape = (node, reply) => {
+    const result = results.get(node.start);
+    if (result !== undefined) return reply.replace(node, result);
+    if (node.children.length === 0) return reply.data(node);
+    for (const member of node.children) {
+      const { key = "" } = member;
+      if (ADDRESSES.test(key) && member.string) reply.replace(member, JSON.stringify(addressOf(node, key)));
+      else (NAMES.test(key) ? structural : walk)(member, reply);
+    }
+  };
+  return walk;
+}
+
+/** The batches or files that a reply describes. */
+export function describedIn(root: JsonNode): readonly JsonNode[] {
+  const list = root.get("data") ?? root.get("operations");
+  return list ? itemsOf(list) : [root];
+}
+
+/** Gemini gives the results of a small batch in its description, twice. */
+export const inlineResultsIn = (batch: JsonNode): (readonly JsonNode[])[] =>
+  [batch.get("metadata")?.get("output"), batch.get("response")].flatMap((output) =>
+    ["inlinedResponses", "inlinedEmbedContentResponses"].map((key) =>
+      itemsOf(output?.get(key)?.get("inlinedResponses")),
+    ),
+  );

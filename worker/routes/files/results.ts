@@ -1,0 +1,141 @@
+import type { JsonNode } from "../../../shared/base/json/node.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import type { Inner } from "../../../shared/protocols/files/api.ts";
+import { around } from "../../../shared/protocols/files/shapes.ts";
+import { unknownOperation } from "../../../shared/protocols/generic.ts";
+import type { PendingWrite } from "../../../shared/reply/context.ts";
+import { Reply, type ReplyShape } from "../../../shared/reply/reply.ts";
+import { SEALED, TEXT } from "../../../shared/reply/use.ts";
+import { ReplyValues } from "../../../shared/reply/values.ts";
+import type { Rows } from "../../objects/stash/rows-client.ts";
+import type { Cleared } from "../../pipeline/disclose.ts";
+import { openRows, sourceOf } from "../../pipeline/sources.ts";
+import { inspectWhole } from "../models/held-reply.ts";
+import { writePending } from "../models/pending-writes.ts";
+import { inspectorsFor, turnOf } from "../models/relay.ts";
+import { noteLastReply, replyContextOf } from "../models/reply.ts";
+import type { Turn } from "../models/turn.ts";
+import { withValues } from "../models/uploaded-files.ts";
+import { type Row, rowName, unpackOptions } from "./row.ts";
+import type { Transfer } from "./transfer.ts";
+
+/** An error keeps its wording, as on any route. Gemini hands back the metadata that a request came with. */
+function besideIn(line: JsonNode): ReplyShape {
+  const { start = 0, end = 0 } = line.get("metadata") ?? {};
+  return (member, reply) => reply.data(member, member.start >= start && member.end <= end ? TEXT : SEALED);
+}
+
+const becomes =
+  (json: string | undefined): ReplyShape =>
+  (node, reply) => {
+    if (json !== undefined) reply.replace(node, json);
+  };
+
+/** The results of one batch on their way to a caller. Each gets back only what its own request held. */
+export class Results {
+  readonly #transfer: Transfer;
+  readonly #rows: Rows | undefined;
+  #index = 0;
+  /** The session of the last line that had one. */
+  #session: Cleared | undefined;
+  /** The lines in which values were restored. They are stored a group at a time. */
+  readonly #restored: PendingWrite[] = [];
+
+  private constructor(transfer: Transfer, rows: Rows | undefined) {
+    this.#transfer = transfer;
+    this.#rows = rows;
+  }
+
+  static async open(transfer: Transfer, resource: string): Promise<Results> {
+    const { call, place } = transfer;
+    const source = await sourceOf(call, place.route, resource);
+    return new Results(transfer, (await openRows(call, source?.stash))?.rows);
+  }
+
+  /** Whether this caller sent the batch, and its values are still kept. */
+  get isKnown(): boolean {
+    return this.#rows !== undefined;
+  }
+
+  /** Takes the next results, in the provider's order. */
+  async rewrite(lines: readonly JsonNode[]): Promise<string[]> {
+    const { api } = this.#transfer.place;
+    const names = lines.map((line) => rowName(api.idOf(line)?.string, this.#index++));
+    const rows = this.#rows?.read(names);
+    const texts: string[] = [];
+    for (const line of lines) {
+      const row = (await rows?.next())?.value;
+      texts.push(await this.#rewriteLine(line, row === undefined ? undefined : JSON.parse(row)));
+    }
+    if (this.#restored.length > 0) await writePending(this.#transfer.turn, this.#restored);
+    return texts;
+  }
+
+  async #clearedFor(row: Row | undefined): Promise<Cleared> {
+    const { cleared } = this.#transfer;
+    if (!row) return cleared;
+    if (row.session === undefined) {
+      const values = new ReplyValues();
+      for (const packed of row.values) values.update(packed);
+      return { ...cleared, decided: { ...cleared.decided, values } };
+    }
+    if (this.#session?.call.session !== row.session) this.#session = await this.#transfer.inSession(row.session);
+    return withValues({ ...this.#session, decided: { ...this.#session.decided, evidence: row.evidence } }, row.values);
+  }
+
+  async #rewriteLine(line: JsonNode, row: Row | undefined): Promise<string> {
+    const { api, route } = this.#transfer.place;
+    const cleared = await this.#clearedFor(row);
+    const [id, inner] = [api.idOf(line), api.replyIn(line)];
+    let body: string | undefined;
+    try {
+      body = inner && (await this.#rewriteReply(inner, cleared, row));
+    } catch (error) {
+      // What would have been a call's error becomes the result of this request alone.
+      if (!(error instanceof Refusal) || error.status >= 500) throw error;
+      cleared.call.recorder.refused(error);
+      return JSON.stringify(api.failure(error, row?.id ?? id?.string));
+    }
+    const turn = turnOf(cleared, route, unknownOperation, {});
+    const context = replyContextOf(turn);
+    const original = row?.id === undefined ? undefined : JSON.stringify(row.id);
+    const text = new Reply(context).rewrite(
+      line,
+      around(
+        [
+          [inner?.body, becomes(body)],
+          [id, becomes(original)],
+        ],
+        besideIn(line),
+      ),
+    );
+    cleared.call.recorder.foundInReply(context.tally.rows());
+    await this.#store(turn, context.pendingWrites);
+    return text;
+  }
+
+  async #rewriteReply({ body, path }: Inner, cleared: Cleared, row: Row | undefined): Promise<string> {
+    const { route, protocol } = this.#transfer.place;
+    const operation = protocol.operationFor("POST", path, new URLSearchParams());
+    const turn = turnOf(cleared, route, operation, {
+      ...(row && unpackOptions(row)),
+      tokensIn: operation.tokensIn ?? protocol.tokensIn,
+    });
+    const inspectors = operation.alwaysStreams ? [] : inspectorsFor(cleared, operation);
+    if (inspectors.length > 0) return inspectWhole(turn, inspectors, body.raw);
+
+    const context = replyContextOf(turn);
+    const reply = new Reply(context);
+    context.counter.noteReply(body);
+    const stream = operation.alwaysStreams ? operation.stream?.(reply) : undefined;
+    const text = stream ? stream.push(body.raw) + stream.end() : reply.rewrite(body, operation.reply);
+    await this.#store(turn, context.pendingWrites);
+    noteLastReply(turn, context);
+    return text;
+  }
+
+  async #store(turn: Turn, writes: PendingWrite[]): Promise<void> {
+    const due = writes.filter((write) => write.kind !== "line" || !this.#restored.push(write));
+    if (due.length > 0) await writePending(turn, due);
+  }
+}

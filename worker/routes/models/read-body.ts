@@ -1,0 +1,94 @@
+import type { JsonNode } from "../../../shared/base/json/node.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
+import { masksIn, idOf as placeholderId } from "../../../shared/decide/placeholders/placeholder.ts";
+import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
+import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
+import type { Operation } from "../../../shared/protocols/protocol.ts";
+import { type Document, type ReadingContext, readJson } from "../../../shared/read/document.ts";
+import { withFiles } from "../../../shared/read/files.ts";
+import type { RequestShape } from "../../../shared/read/reader.ts";
+import type { ReplyOptions } from "../../../shared/reply/context.ts";
+import { Mentions } from "../../../shared/reply/mentions.ts";
+import type { Additions } from "../../objects/session/client.ts";
+import type { CallContext } from "../../pipeline/context.ts";
+import type { Cleared } from "../../pipeline/disclose.ts";
+import { idOf } from "../../pipeline/effective-policy.ts";
+import type { Route } from "../../pipeline/route.ts";
+import { hostsNamedEarlier } from "./named-hosts.ts";
+import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
+import { metMedia, uploadedIn } from "./uploaded-files.ts";
+
+/** The body of a call to a model, or of one line of a batch. */
+export interface ReadBody {
+  /** The caller's, or that of the stored reply or cache which the body goes on from. */
+  session: string | undefined;
+  /** Empty for a call with no body. */
+  documents: Document[];
+  additions: Additions | undefined;
+  /** What the files that it names held when this caller uploaded them. */
+  uploadedValues: PackedReplyValues[];
+  /** What its reply has to know of it, once it has been decided. It throws if that form of it may not be sent. */
+  optionsAfter(cleared: Cleared): ReplyOptions;
+}
+
+export const readingContextOf = ({ tenant }: CallContext, route: Route, operation: Operation): ReadingContext => ({
+  cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
+  rulesFor: modelReadingRules(tenant.policy.settings, route.name),
+  stableId: (value) => placeholderId(tenant.keys, `users of ${route.name}`, "id", value, 0),
+});
+
+const withUploaded = (context: ReadingContext, uploaded: string[]): ReadingContext => ({
+  ...context,
+  cacheScope: `${context.cacheScope} ${uploaded.join()}`,
+  rulesFor: (...of) => ({ ...context.rulesFor(...of), uploaded }),
+});
+
+const cannotSpeak = (): Refusal =>
+  new Refusal(
+    "blocked",
+    'The text holds something that the policy hides, and its placeholder would be read aloud. Leave it out, or set its type to "allow" on this upstream.',
+  );
+
+/** `outer` is the line of a batch that the body stands in, with a shape for all of that. */
+export async function readBody(
+  call: CallContext,
+  route: Route,
+  operation: Operation,
+  body: JsonNode | undefined,
+  outer?: { root: JsonNode; shape: RequestShape },
+): Promise<ReadBody> {
+  const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
+  const continued = stored ?? cache;
+  const session =
+    call.session ?? (continued ? await (stored ? sessionBehind : sessionOfCache)(call, continued) : undefined);
+  const additions = continued && operation.history ? { continues: true } : undefined;
+  if (!body) return { session, documents: [], additions, uploadedValues: [], optionsAfter: () => ({}) };
+
+  const earlierHosts = continued && session ? await hostsNamedEarlier(call, session) : undefined;
+  const names = operation.recalls?.(body) ?? [];
+  const context = readingContextOf(call, route, operation);
+  if (names.length > 0) context.recalled = await recall(call, names);
+  const read = (how: ReadingContext): Promise<Document> =>
+    withFiles(call.tenant.id, () => readJson(outer?.root ?? body, outer?.shape ?? operation.request, how));
+  const first = await read(context);
+  const { ids, values } = metMedia(first) ? await uploadedIn(call, route, body.raw) : { ids: [], values: [] };
+  const document = ids.length > 0 ? await read(withUploaded(context, ids)) : first;
+
+  return {
+    session,
+    documents: [document],
+    additions,
+    uploadedValues: values,
+    optionsAfter({ texts, decided }) {
+      if (operation.speaks?.(body) && texts[0] !== body.source) throw cannotSpeak();
+      const asked = operation.asked?.(body);
+      const withUrls = Boolean(decided.values?.size || values.length > 0 || asked?.stored);
+      const knowsAllMasks = !continued && ids.length === 0 && decided.kind === "passed";
+      return {
+        asked,
+        mentions: new Mentions(document.passages, withUrls, earlierHosts),
+        masks: knowsAllMasks ? masksIn(decided.rewrites) : undefined,
+      };
+    },
+  };
+}
