@@ -1,78 +1,23 @@
-import { blocksOf, messageEvents, messageOf } from "../../test/shared/protocols/drivers/anthropic.ts";
-import { chunks, completion } from "../../test/shared/protocols/drivers/chat.ts";
-import type { Cutting, Said } from "../../test/shared/protocols/drivers/driver.ts";
-import { generated, generatedChunks, partsOf, STOP } from "../../test/shared/protocols/drivers/gemini.ts";
-import { outputOf, responseEvents, responseOf } from "../../test/shared/protocols/drivers/responses.ts";
-import { pieces, sse } from "../../test/support/upstream.ts";
+import { EVENT_STREAM, framesAsEvents } from "../../test/shared/protocols/drivers/frames.ts";
+import { randomText } from "../../test/support/fakes.ts";
+import { pieces } from "../../test/support/upstream.ts";
 import { ms, race, report } from "../figures.ts";
-import { answerChat, CHAT_PATH, type Rig } from "./rig.ts";
+import { FORMS, replyOf, SLOT } from "./forms.ts";
+import { answerChat, type Rig } from "./rig.ts";
 import { TOKEN_CHARS } from "./streams.ts";
-import { chatBody, KB } from "./texts.ts";
-
-interface Form {
-  path(stream: boolean): string;
-  body(texts: string[], stream: boolean): string;
-  whole(said: Said): unknown;
-  /** Missing where there are no streams of text. */
-  events?(said: Said, cutting: Cutting): string[];
-  /** A tool's answer is pseudonymized, so nothing comes back restored. */
-  isTool?: true;
-}
-
-const SLOT = "\u2042";
-const turns = <Turn>(texts: string[], turn: (text: string, fromModel: boolean) => Turn): Turn[] =>
-  texts.map((text, index) => turn(text, index % 2 === 1));
-const message = (content: string, fromModel: boolean): object => ({ role: fromModel ? "assistant" : "user", content });
-
-const responses = (store: boolean): Form => ({
-  path: () => "/openai/v1/responses",
-  body: (texts, stream) => JSON.stringify({ model: "mock", stream, store, input: turns(texts, message) }),
-  whole: (said) => responseOf(outputOf(said), { store }),
-  events: (said, cutting) => responseEvents(responseOf(outputOf(said), { store }), cutting),
-});
-
-const FORMS: Record<string, Form> = {
-  Chat: { path: () => `/openai${CHAT_PATH}`, body: chatBody, whole: completion, events: chunks },
-  Responses: responses(false),
-  "Responses, stored": responses(true),
-  Anthropic: {
-    path: () => "/anthropic/v1/messages",
-    body: (texts, stream) =>
-      JSON.stringify({ model: "mock", max_tokens: 1024, stream, messages: turns(texts, message) }),
-    whole: (said) => messageOf(blocksOf(said)),
-    events: (said, cutting) => messageEvents(blocksOf(said), cutting),
-  },
-  Gemini: {
-    path: (stream) => `/gemini/v1beta/models/mock:${stream ? "streamGenerateContent?alt=sse" : "generateContent"}`,
-    body: (texts) =>
-      JSON.stringify({
-        contents: turns(texts, (text, fromModel) => ({ role: fromModel ? "model" : "user", parts: [{ text }] })),
-      }),
-    whole: (said) => generated(partsOf(said), STOP),
-    events: (said, cutting) => generatedChunks(said, cutting).map((chunk) => sse(chunk)),
-  },
-  MCP: {
-    path: () => "/mcp",
-    body: (texts) =>
-      JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "save", arguments: { texts } } }),
-    whole: ({ text }) => ({ jsonrpc: "2.0", id: 1, result: { content: [{ type: "text", text }] } }),
-    isTool: true,
-  },
-  HTTP: {
-    path: () => "/http/notes",
-    body: (texts) => JSON.stringify({ texts }),
-    whole: ({ text }) => ({ text }),
-    isTool: true,
-  },
-};
+import { KB } from "./texts.ts";
 
 /** Each protocol against Chat, on unseen text of the same size, in a session. */
 export async function protocols(rig: Rig): Promise<void> {
   // As memory, a tool takes any text and pseudonymizes it, which is the same work as for a model.
   const tool = { sink: "memory", credential: { name: "PROVIDER_KEY" } };
-  const tenant = await rig.gateway.tenant({
-    upstreams: { mcp: { protocol: "mcp", ...tool }, http: { protocol: "http", ...tool } },
-  });
+  const upstreams = {
+    mcp: { protocol: "mcp", ...tool },
+    http: { protocol: "http", ...tool },
+    bedrock: { protocol: "bedrock", credential: tool.credential },
+    signed: { protocol: "bedrock", credential: { name: "AWS", as: "sigv4", region: "eu-central-1" } },
+  };
+  const tenant = await rig.gateway.tenant({ upstreams }, { AWS: `${randomText(20)}:${randomText(40)}` });
   const cutting = { cut: (text: string): string[] => pieces(text, TOKEN_CHARS) };
 
   for (const [size, requestChars, replyChars, rounds] of [
@@ -84,14 +29,19 @@ export async function protocols(rig: Rig): Promise<void> {
       const forms = Object.entries(FORMS).filter(([, form]) => !stream || form.events);
       const contenders = forms.map(([name, form]) => {
         const said = { text: `${text}${SLOT}` };
-        const reply = stream ? (form.events?.(said, cutting) ?? []).join("") : JSON.stringify(form.whole(said));
+        const reply = replyOf(form, said, stream ? cutting : undefined);
+        const streamType = form.frame ? EVENT_STREAM : "text/event-stream";
         const call = async (round: number): Promise<number> => {
           rig.answer = (response, placeholder) =>
-            response
-              .setHeader("content-type", stream ? "text/event-stream" : "application/json")
-              .end(reply.replaceAll(SLOT, placeholder));
+            response.setHeader("content-type", stream ? streamType : "application/json").end(reply(placeholder));
           const session = `${name} ${size} ${stream} ${Math.floor(round / 20)}`;
-          const options = { tenant, path: form.path(stream), session, expected: form.isTool && "[EMAIL_" };
+          const options = {
+            tenant,
+            path: form.path(stream),
+            session,
+            expected: form.isTool && "[EMAIL_",
+            decode: framesAsEvents,
+          };
           return (await rig.viaWeir(form.body(rig.texts.take(requestChars), stream), options)).ms;
         };
         return [name, call] as const;

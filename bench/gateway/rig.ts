@@ -76,10 +76,12 @@ export class Rig {
   /** A call through Weir, checked: the canary stayed behind, and `expected` is in the answer. */
   async viaWeir(
     body: string,
-    { tenant = this.tenant, path = `/openai${CHAT_PATH}`, session, headers, expected }: WeirCall = {},
+    { tenant = this.tenant, path = `/openai${CHAT_PATH}`, session, headers, expected, decode }: WeirCall = {},
   ): Promise<Timed> {
     const all = { authorization: `Bearer ${tenant.key}`, ...(session && { "x-weir-session": session }), ...headers };
-    return this.#checked(await post({ url: this.gateway.url + path, body, headers: all }), expected);
+    const reply = await post({ url: this.gateway.url + path, body, headers: all });
+    const text = decode ? (): string => decode(Buffer.concat(reply.arrivals.map(([, piece]) => piece))) : reply.text;
+    return this.#checked({ ...reply, text }, expected);
   }
 
   #checked(reply: Timed, expected = CANARY): Timed {
@@ -98,4 +100,6 @@ export interface WeirCall {
   session?: string;
   headers?: Record<string, string>;
   expected?: string;
+  /** For an answer that may not be text. */
+  decode?(bytes: Buffer): string;
 }

@@ -312,3 +312,21 @@ describe("InvokeModel", () => {
     expect(gateway.upstream.raw).not.toContain("odile");
   });
 });
+
+it.each([
+  ["Converse", { upstream: "bedrock", model: MODEL }, conversed([{ text: '{"answers":["no"]}' }]), /\/converse$/],
+  [
+    "Claude on Vertex",
+    { upstream: "gemini", model: "claude", path: "/v1/publishers/anthropic/models/claude:rawPredict" },
+    { content: [{ type: "text", text: '{"answers":["no"]}' }] },
+    /rawPredict.*"anthropic_version":"vertex/s,
+  ],
+])("the judge answers over %s", async (_, judge, ruling, asked) => {
+  const bedrock = { protocol: "bedrock", credential: { name: "PROVIDER_KEY" } };
+  const judged = await gateway.tenant({ judge, replies: { types: { secret: "review" } }, upstreams: { bedrock } });
+  const text = "The password is Tr0ub4dor&3x, for example.";
+  gateway.upstream.handler = ({ body }) => (body.includes("list of cases") ? ruling : conversed([{ text }]));
+  expect((await converse.ask(gateway, judged, [{ role: "user", text: "Hi" }])).text).toBe(text);
+  const { url, body } = gateway.upstream.last;
+  expect(url + (judge.upstream === "gemini" ? body : "")).toMatch(asked);
+});

@@ -30,7 +30,7 @@ beforeAll(async () => {
     });
     response
       .writeHead(reply.status, { "content-type": reply.headers.get("content-type") ?? "" })
-      .end(await reply.text());
+      .end(Buffer.from(await reply.arrayBuffer()));
   };
 });
 afterAll(() => provider.stop());
