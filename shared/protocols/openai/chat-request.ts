@@ -5,7 +5,7 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment } from "../attachment.ts";
-import { USER_IDS } from "../constrained.ts";
+import { link, USER_IDS } from "../constrained.ts";
 import { anyMember } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
@@ -154,6 +154,10 @@ const modalities: RequestShape = (node, reader) => {
   reader.data(node);
 };
 
+/** Azure searches these for the model, and is sent their keys on purpose. */
+const service = { authentication: opaque, endpoint: link("A data source's address", "Use an address without it.") };
+const dataSource = object<Reader>({ parameters: object({ ...service, embedding_dependency: object(service) }) });
+
 const isBias = ({ key, kind }: JsonNode): boolean => /^\d{1,7}$/.test(`${key}`) && kind === "number";
 
 /** The settings that Chat has kept from Completions. */
@@ -177,6 +181,7 @@ export const chatRequest = ordered<Reader>(
     ...all(structural, "reasoning_effort service_tier verbosity"),
     tool_choice: object({ type: structural, function: named, custom: named }),
     function_call: named,
+    data_sources: list(dataSource),
     modalities,
   },
 );

@@ -172,6 +172,12 @@ describe("a value that cannot hold a placeholder", () => {
     expect(json).toEqual({ tools, labels: { team: "billing", phone: expect.stringMatching(/^phone_[a-z\d]{8}$/) } });
   });
 
+  it("sends Azure the key of a data source", async () => {
+    const authentication = { type: "api_key", key: randomText(52) };
+    const body = { data_sources: [{ parameters: { endpoint: "https://acme.search.windows.net", authentication } }] };
+    expect(await sent("/openai/openai/deployments/main/chat/completions", body)).toEqual(body);
+  });
+
   it("refuses a location, or sends a coarser one", async () => {
     const body = { toolConfig: { retrievalConfig: { latLng: { latitude: 37.774929, longitude: -122.419416 } } } };
     expect(await refusal(GENERATE, body)).toMatch(/location.*generalize/);

@@ -54,9 +54,14 @@ function defaultAnswer({ policy }: Tenant, sent: string): string {
 }
 
 /** Has the gateway relay a reply that says `text`. Nothing, where the route's replies are not one piece of text. */
-async function relayed({ route, relay }: Delivery, protocol: ModelProtocol, text: string): Promise<string | undefined> {
+async function relayed(
+  { route, outgoing, relay }: Delivery,
+  protocol: ModelProtocol,
+  text: string,
+): Promise<string | undefined> {
   const [path, query] = route.target.split("?");
-  const { canned, alwaysStreams } = protocol.operationFor("POST", path, new URLSearchParams(query));
+  const operation = protocol.operationFor("POST", path, new URLSearchParams(query));
+  const { canned, alwaysStreams } = operation.open?.(parseJson(`${outgoing.body}`)).operation ?? operation;
   const [marked, reply] = [MARK, text].map((said) => canned?.(said, parseJson("{}")));
   if (alwaysStreams || typeof marked !== "string" || typeof reply !== "string") return undefined;
   const upstream: Pick<UpstreamCall, "response" | "withBody" | "cancel"> = {
