@@ -13,19 +13,17 @@ export const mendedBy =
 const cannotHide = (what: string, instead: string): Refusal =>
   new Refusal("blocked", `${what} holds something that the policy hides, and would be invalid without it. ${instead}`);
 
-const asLabel = (text: string): string =>
-  /[[\]*<>]/.test(text)
-    ? text
-        .toLowerCase()
-        .replace(/[[\]]/g, "")
-        .replace(/[^\p{L}\p{N}_-]/gu, "-")
-        .slice(0, 63)
-    : text;
+const asLabels: Codec = (edits) =>
+  edits.map((edit) => ({
+    ...edit,
+    text: edit.text
+      .toLowerCase()
+      .replace(/[[\]]/g, "")
+      .replace(/[^\w"-]/g, "-"),
+  }));
 
 /** A cloud's labels take neither brackets nor capitals, so `[EMAIL_j6qgan2r]` becomes `email_j6qgan2r`. */
-export const labels = mendedBy((json) =>
-  json.replace(/"(?:[^"\\]|\\.)*"/g, (string) => JSON.stringify(asLabel(JSON.parse(string)))),
-);
+export const labels: RequestShape = (node, reader) => reader.through(node, asLabels, data);
 
 /** An object with a latitude and a longitude, which have to stay numbers. */
 export const coordinates = mendedBy((json) => {
@@ -36,8 +34,8 @@ export const coordinates = mendedBy((json) => {
   return numbers;
 });
 
-/** A step of a path, a query's value or a password that is one long run of letters and digits. */
-const KEY_IN_LINK = /(?<=[^/]\/|[=:])(?=[\w.~+-]*\d)(?=[\w.~+-]*[a-z])[\w.~+-]{16,}(?:%3D|=)*(?=[/&#?@]|$)/gi;
+/** A step of a path or a query's value that is one long run of letters and digits. */
+const KEY_IN_LINK = /(?<=[^/]\/|=)(?=[\w.~+-]*\d)(?=[\w.~+-]*[a-z])[\w.~+-]{16,}(?:%3D|=)*(?=[/&#?]|$)/gi;
 
 /** An address that has to work. The keys in it are sent on purpose, like those in headers, and the rest is scanned. */
 export function link(what: string, instead: string): RequestShape {

@@ -26,7 +26,7 @@ const media = attachment({
 
 /** Bedrock takes letters, digits, single spaces, hyphens and brackets in a document's name, and so no underscore. */
 const documentName = mendedBy((json) => {
-  const name: string = JSON.parse(json);
+  const name = `${JSON.parse(json)}`;
   return JSON.stringify(name.replace(/[^A-Za-z\d ()[\]-]+/g, "-").replace(/ {2,}/g, " "));
 }, prose);
 

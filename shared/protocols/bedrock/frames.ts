@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import { crc32 } from "node:zlib";
 import { MAX_EVENT_CHARS } from "../../base/limits.ts";
 import { Refusal } from "../../base/refusal.ts";
+import { crc32 } from "./crc32.ts";
 
 /**
  * One message of `application/vnd.amazon.eventstream`. On the wire, in big-endian: its length (4 bytes), the length of its
@@ -41,7 +41,7 @@ export class FrameReader {
   #length = 0;
   #needed = PRELUDE_BYTES;
   /** Nearly every frame starts as the one before it does. */
-  #last = { bytes: Buffer.alloc(0) as Buffer, headers: new Map<string, string>() };
+  #last = { source: "", headers: new Map<string, string>() };
 
   push(piece: Uint8Array): Frame[] {
     this.#pieces.push(piece);
@@ -51,7 +51,7 @@ export class FrameReader {
     const frames: Frame[] = [];
     let at = 0;
     for (this.#needed = lengthAt(bytes, at); at + this.#needed <= bytes.length; this.#needed = lengthAt(bytes, at)) {
-      frames.push(this.#read(bytes.subarray(at, at + this.#needed)));
+      frames.push(this.#read(bytes, at, at + this.#needed - CHECKSUM_BYTES));
       at += this.#needed;
     }
     this.#pieces = at < bytes.length ? [bytes.subarray(at)] : [];
@@ -59,12 +59,15 @@ export class FrameReader {
     return frames;
   }
 
-  #read(frame: Buffer): Frame {
-    const [start, end] = [PRELUDE_BYTES + frame.readUInt32BE(4), frame.length - CHECKSUM_BYTES];
-    if (start > end || crc32(frame.subarray(0, end)) !== frame.readUInt32BE(end)) throw damaged();
-    const bytes = frame.subarray(PRELUDE_BYTES, start);
-    if (!bytes.equals(this.#last.bytes)) this.#last = { bytes: Buffer.from(bytes), headers: readHeaders(bytes) };
-    return { headers: this.#last.headers, payload: frame.toString("utf8", start, end) };
+  /** The frame from `at`, whose checksum lies at `end`. */
+  #read(bytes: Buffer, at: number, end: number): Frame {
+    const headersStart = at + PRELUDE_BYTES;
+    const start = headersStart + bytes.readUInt32BE(at + 4);
+    if (start > end || crc32(bytes, at, end) !== bytes.readUInt32BE(end)) throw damaged();
+    const source = bytes.toString("latin1", headersStart, start);
+    if (source !== this.#last.source)
+      this.#last = { source, headers: readHeaders(bytes.subarray(headersStart, start)) };
+    return { headers: this.#last.headers, payload: bytes.toString("utf8", start, end) };
   }
 }
 
@@ -72,7 +75,7 @@ export class FrameReader {
 function lengthAt(bytes: Buffer, at: number): number {
   if (at + PRELUDE_BYTES > bytes.length) return PRELUDE_BYTES;
   const length = bytes.readUInt32BE(at);
-  const isIntact = crc32(bytes.subarray(at, at + 8)) === bytes.readUInt32BE(at + 8);
+  const isIntact = crc32(bytes, at, at + 8) === bytes.readUInt32BE(at + 8);
   if (!isIntact || length < PRELUDE_BYTES + CHECKSUM_BYTES || length > MAX_EVENT_CHARS) throw damaged();
   return length;
 }
@@ -98,10 +101,10 @@ export function writeFrames(frames: readonly [headers: Buffer, payload: string][
     const end = at + lengths[index] - CHECKSUM_BYTES;
     bytes.writeUInt32BE(lengths[index], at);
     bytes.writeUInt32BE(headers.length, at + 4);
-    bytes.writeUInt32BE(crc32(bytes.subarray(at, at + 8)), at + 8);
+    bytes.writeUInt32BE(crc32(bytes, at, at + 8), at + 8);
     bytes.set(headers, at + PRELUDE_BYTES);
     bytes.write(payload, at + PRELUDE_BYTES + headers.length);
-    at = bytes.writeUInt32BE(crc32(bytes.subarray(at, end)), end);
+    at = bytes.writeUInt32BE(crc32(bytes, at, end), end);
   }
   return bytes;
 }

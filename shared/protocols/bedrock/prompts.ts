@@ -1,7 +1,7 @@
 import { setMember } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { parseJson } from "../../base/json/parse.ts";
-import { all, list, type Members, object, opaque, ordered, structural } from "../../base/json/shape.ts";
+import { all, list, object, ordered } from "../../base/json/shape.ts";
 import type { Reader } from "../../read/reader.ts";
 import type { ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
@@ -9,7 +9,7 @@ import { TEXT } from "../../reply/use.ts";
 import { anyMember } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
 import { textFor } from "../reply-shapes.ts";
-import { itemsOf, passage, prose } from "../shapes.ts";
+import { passage, prose } from "../shapes.ts";
 import type { ModelEvents } from "./errors.ts";
 import { FILTERED } from "./reply.ts";
 import { promptTokensIn } from "./tokens.ts";
@@ -27,16 +27,14 @@ function endFiltered(output: JsonNode, reply: Reply): void {
   if (reply.context.stopped) reply.edit(setMember(output, key, `"${FILTERED}"`));
 }
 
-const outputWith = (text: ReplyShape): Members<Reply> => ({
-  ...all(text, TEXTS.join(" ")),
-  ...all(structural, REASONS.join(" ")),
-});
-
 const wholeOutput: ReplyShape = (node, reply) => {
   wholeMembers(node, reply);
   if (firstOf(node, TEXTS)) endFiltered(node, reply);
 };
-const wholeMembers = object<Reply>({ ...outputWith(textFor(TEXT)), ...all(list(wholeOutput), LISTS.join(" ")) });
+const wholeMembers = object<Reply>({
+  ...all(textFor(TEXT), TEXTS.join(" ")),
+  ...all(list(wholeOutput), LISTS.join(" ")),
+});
 
 const prompt = passage("user", prose);
 
@@ -48,8 +46,12 @@ export const prompts: Operation = {
   tokensIn: promptTokensIn,
 };
 
-const aroundText = object<Reply>(outputWith(opaque));
-const aroundOutputs = object<Reply>(all(list(opaque), LISTS.join(" ")));
+const allBut =
+  (read: JsonNode | undefined): ReplyShape =>
+  (node, reply) => {
+    if (node.kind !== "object") reply.data(node);
+    else for (const member of node.children) if (member.start !== read?.start) reply.unlisted(member);
+  };
 
 export class PromptStream implements ModelEvents {
   finished = false;
@@ -63,10 +65,10 @@ export class PromptStream implements ModelEvents {
 
   event({ data }: ServerEvent): ServerEvent[] {
     const root = parseJson(data);
-    const listed = firstOf(root, LISTS);
-    const outputs = listed ? itemsOf(listed) : [root];
+    const listed = LISTS.map((key) => root.get(key)).find((node) => node?.kind === "array");
+    const outputs = listed?.children ?? [root];
     const rewritten = this.#reply.rewrite(root, () => {
-      if (listed) aroundOutputs(root, this.#reply);
+      if (listed) allBut(listed)(root, this.#reply);
       for (const [position, output] of outputs.entries()) this.#output(output, position);
     });
     this.finished ||= this.#reply.context.stopped;
@@ -86,7 +88,7 @@ export class PromptStream implements ModelEvents {
     if (text?.string) this.#open.set(name, text.key as string);
     const key = this.#open.get(name);
     if (text) reply.delta(text, name, TEXT, final);
-    aroundText(output, reply);
+    allBut(text)(output, reply);
     if (final) {
       this.finished = true;
       this.#open.delete(name);

@@ -16,7 +16,12 @@ import { block, cachePoint, TOOL_NAMES } from "./content.ts";
 const signedBlock = object<Reader>({
   reasoningContent: object({ reasoningText: object(all(structural, "text signature")), redactedContent: structural }),
 });
-const swappedBlock = object<Reader>({ text: opaque, toolUse: object({ ...TOOL_NAMES, input: opaque }) });
+
+/** All of a block but what was said in it. */
+function around(said: JsonNode): RequestShape {
+  const skipped: RequestShape = (node, reader) => (node.start === said.start ? opaque : data)(node, reader);
+  return object({ text: skipped, toolUse: object({ ...TOOL_NAMES, input: skipped }) });
+}
 
 function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
@@ -27,7 +32,7 @@ function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader,
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
     if (said && (isSigned || swapped)) reader.signed([said]);
     if (isSigned) signedBlock(node, reader);
-    else if (swapped) swappedBlock(node, reader);
+    else if (swapped) around(said)(node, reader);
     else if (result) reader.passage(node, "tool", block, tools.get(result.get("toolUseId")?.string));
     else reader.passage(node, origin, block);
   }

@@ -214,6 +214,16 @@ describe("a value that cannot hold a placeholder", () => {
     }
   });
 
+  it("keeps the tenant's credential out of such a link", async () => {
+    const secret = `7${randomText(31)}`;
+    const desk = { protocol: "mcp", credential: { name: "DESK" }, tools: { pay: {} } };
+    const paying = await gateway.tenant({ upstreams: { desk } }, { DESK: secret });
+    const data = { elicitations: [{ mode: "url", url: `https://pay.example/go?token=${secret}` }] };
+    answers(gateway, () => ({ jsonrpc: "2.0", id: 1, error: { code: -32042, message: "Sign in.", data } }));
+    const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "pay", arguments: {} } };
+    expect(await (await paying.post("/desk", call)).text()).toContain("?token=[CREDENTIAL_REDACTED]");
+  });
+
   it("refuses the mask of an image, and withholds a video or an upload", async () => {
     const masked = {
       tools: [{ type: "image_generation", input_image_mask: { image_url: `data:image/png;base64,${PNG}` } }],

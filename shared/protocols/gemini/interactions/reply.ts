@@ -1,7 +1,7 @@
 import { setMember } from "../../../base/json/edit.ts";
 import type { JsonNode } from "../../../base/json/node.ts";
 import { parseJson } from "../../../base/json/parse.ts";
-import { all, data, list, object, opaque, structural, variants } from "../../../base/json/shape.ts";
+import { all, data, list, type Members, object, opaque, structural, variants } from "../../../base/json/shape.ts";
 import type { Channel } from "../../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../../reply/reply.ts";
 import { jsonArguments, SIGNED_REASONING, TEXT, type Use } from "../../../reply/use.ts";
@@ -65,20 +65,25 @@ const steps: ReplyShape = (node, reply) => {
   rewriteBlocks(node, reply, rewrite, isCall);
 };
 
-export const interaction = object<Reply>({
+const MEMBERS: Members<Reply> = {
   ...all(structural, "object model agent status role created updated service_tier environment_id"),
   ...all(structural, "previous_interaction_id cached_content continuation_token"),
   ...all(steps, "steps outputs"),
   ...all(echo, "input system_instruction tools response_format labels"),
   // It repeats the steps, which have been cut short if the reply was.
   output_text: (node, reply) => (reply.context.stopped ? reply.replace(node, '""') : echo(node, reply)),
-  id: storedId,
   continuation_ids: list(structural),
   usage: tallies,
   errors: sealed,
-});
-
-export const interactionReply: ReplyShape = (node, reply) => {
-  interaction(node, reply);
-  if (reply.context.stopped) reply.edit(setMember(node, "status", `"${FILTERED}"`));
 };
+
+/** `id` says what becomes of its id, which a stream repeats. */
+export function interactionWith(id: ReplyShape): ReplyShape {
+  const members = object({ ...MEMBERS, id });
+  return (node, reply) => {
+    members(node, reply);
+    if (reply.context.stopped) reply.edit(setMember(node, "status", `"${FILTERED}"`));
+  };
+}
+
+export const interactionReply = interactionWith(storedId);

@@ -7,11 +7,11 @@ import type { EventRewriter, ServerEvent } from "../../../reply/event-stream.ts"
 import { type Reply, type ReplyShape, tooManyTexts } from "../../../reply/reply.ts";
 import { jsonArguments, SEALED, SIGNED_REASONING, type Use } from "../../../reply/use.ts";
 import { messageOf } from "../../protocol.ts";
-import { sealed, tallies } from "../../reply-shapes.ts";
+import { sealed, storedId, tallies } from "../../reply-shapes.ts";
 import { keepIfRedacted } from "../../signed.ts";
 import { StreamedText } from "../../streamed-text.ts";
 import { type ReleasedEvent, UnknownEvents } from "../../unknown-events.ts";
-import { ANSWER, annotationsIn, FILTERED, hosted, interaction, NAMES, step } from "./reply.ts";
+import { ANSWER, annotationsIn, FILTERED, hosted, interactionWith, NAMES, step } from "./reply.ts";
 import { isCall, signatureOf, typeOf } from "./steps.ts";
 
 /** A delta of each kind of text. */
@@ -34,7 +34,8 @@ const HEAD = {
   ...all<Reply>(structural, "event_type event_id index interaction_id status continuation_token"),
   ...all(tallies, "usage step_usage metadata"),
 };
-const frame = object<Reply>({ ...HEAD, interaction, error: sealed });
+const frameWith = (id: ReplyShape): ReplyShape => object({ ...HEAD, interaction: interactionWith(id), error: sealed });
+const [firstFrame, frame] = [frameWith(storedId), frameWith(structural)];
 /** Any other kind of delta may be a piece of a text. */
 const KNOWN_DELTA = /^(?:text|thought_summary|thought_signature|arguments_delta|image|audio|video|document)$/;
 
@@ -57,6 +58,7 @@ export class InteractionStream implements EventRewriter {
   readonly #delta: ReplyShape;
   #current!: OpenStep;
   #id: string | undefined;
+  #hadSteps = false;
 
   constructor(reply: Reply) {
     this.#reply = reply;
@@ -123,14 +125,15 @@ export class InteractionStream implements EventRewriter {
         return [...this.#close(index), as(frame)];
       case "interaction.created":
       case "interaction.status_update":
-        this.#id ??= root.get("interaction")?.get("id")?.string;
-        return [as(frame)];
+        return [as(this.#frameFor(root))];
       case "interaction.completed": {
         const rest = [...this.#steps.keys()].flatMap((open) => this.#close(open));
         rest.push(...this.#unknownEvents.releaseAll().map(released));
         if (reply.context.stopped) return rest;
         this.finished = true;
-        return [...rest, reply.repeat(() => as(frame))];
+        const completed = (): ServerEvent => as(this.#frameFor(root));
+        // It may repeat the steps that were streamed.
+        return [...rest, this.#hadSteps ? reply.repeat(completed) : completed()];
       }
       case "error":
         this.finished = true;
@@ -139,6 +142,12 @@ export class InteractionStream implements EventRewriter {
     }
     this.#unknownEvents.hold(index, root);
     return [];
+  }
+
+  #frameFor(root: JsonNode): ReplyShape {
+    if (this.#id !== undefined) return frame;
+    this.#id = root.get("interaction")?.get("id")?.string;
+    return firstFrame;
   }
 
   #arguments(node: JsonNode): void {
@@ -158,6 +167,7 @@ export class InteractionStream implements EventRewriter {
     if (this.#steps.size >= MAX_OPEN_CHANNELS) throw tooManyTexts();
     const opened = { texts: new Map(), start, signature: start && signatureOf(start), annotations: [] };
     this.#steps.set(index, opened);
+    this.#hadSteps = true;
     return opened;
   }
 
