@@ -13,7 +13,7 @@ import type { Row } from "./vault/vault.ts";
 
 /** Up to so many are simply listed again. */
 const FEW_VALUES = 16;
-/** A record points no further back than this, which bounds both a search and what retention can take from it. */
+/** A record points to none that is further from it than this, which bounds both a search and what retention can take from it. */
 export const LISTING_MS = 3_600_000;
 
 export interface Resent {
@@ -41,7 +41,9 @@ export function resentIn(replayed: ReadonlyMap<string, SentPassage>, state: Sess
     ids.push(id);
   }
   const holds = (listing: Listing, passages: number): boolean =>
-    listing.passages === passages && listing.session === record?.session && record.at - listing.at < LISTING_MS;
+    listing.passages === passages &&
+    listing.session === record?.session &&
+    Math.abs(record.at - listing.at) < LISTING_MS;
   const pointedTo: Listing[] = [];
   const unlisted: string[] = [];
   for (const [listing, ids] of byListing) {

@@ -70,6 +70,21 @@ describe("as the release left it", () => {
     expect((await search(query)).map(({ hash }) => hash)).toEqual(hashes);
   });
 
+  it("gives the release's records a result, and says where their data went", async () => {
+    const all = await search({});
+    const refused = all.filter(({ record }) => record.outcome === "refused").map(({ hash }) => hash);
+    expect(refused.length).toBeGreaterThan(0);
+    expect((await search({ result: "refused" })).map(({ hash }) => hash)).toEqual(refused);
+    const { record } = all.find(
+      ({ record }) =>
+        record.subject &&
+        record.outcome === "completed" &&
+        record.findings.some(({ action, direction }) => action === "pseudonymize" && direction === "request"),
+    );
+    const { flows } = await gateway.admin("POST", "shop/audit/flows", { subjectRef: record.subject });
+    expect(flows).toContainEqual(expect.objectContaining({ upstream: record.upstream, fate: "hidden" }));
+  });
+
   it("keeps a key's used-up minute", async () => {
     // However long the tests above took, that minute has only just begun.
     await gateway.runtime.restart(clockAt(0));

@@ -43,7 +43,8 @@ export async function searchLog(env: Env, account: Account, query: Query): Promi
   const values = [value && valueRefs(account.keys, value), valueRef && [valueRef]].filter(Array.isArray) as string[][];
   const listings: Listings = {};
   for (const refs of values) {
-    const reach = { low: Math.max(0, low - LISTING_MS * POSITIONS_PER_MS), high };
+    const margin = LISTING_MS * POSITIONS_PER_MS;
+    const reach = { low: Math.max(0, low - margin), high: Math.min(high + margin, Number.MAX_SAFE_INTEGER) };
     const found = await askShards<Listings>(env, account.id, (object, name) => object.listings(name, refs, reach));
     Object.assign(listings, ...found);
     anyOf.push({ value: refs, listedIn: found.flatMap(Object.keys) });

@@ -14,6 +14,7 @@ import type { Tenant } from "../../objects/tenant/caller.ts";
 import { admit, openCall } from "../../pipeline/admit.ts";
 import type { Arrival } from "../../pipeline/context.ts";
 import { disclose } from "../../pipeline/disclose.ts";
+import { finish } from "../../pipeline/finish.ts";
 import type { Delivery, Message } from "../../pipeline/serve.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { upstreamEndpoint } from "../upstreams.ts";
@@ -130,6 +131,9 @@ export async function runTrial(
   } catch (error) {
     if (!(error instanceof Refusal) || error.status !== 403) throw error;
     call.recorder.refused(error);
+  } finally {
+    // Frees what the call has reserved.
+    finish(call, "completed", 200);
   }
   const { verdict, message, observed, findings } = record;
   const outcome = result.sent === undefined ? "refused" : "completed";

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { allFlows } from "../../../../shared/api/flows.ts";
 import { checkExport } from "../../../../shared/features/audit/export.ts";
 import { startService } from "./service.ts";
 
@@ -79,6 +80,17 @@ describe("a query", () => {
       expect(rowsRead).toBeLessThan(400);
     },
   );
+});
+
+it("follows a subject with more sessions than one page of flows holds", async () => {
+  const tenant = await service.tenant();
+  await tenant.probe("append", {
+    records: Array.from({ length: 1200 }, (_, n) => ({ subject: "ada", session: `s${n}` })),
+  });
+  const all = await allFlows(
+    async (cursor) => (await tenant.admin("POST", "/audit/flows", { subject: "ada", cursor })).body,
+  );
+  expect([all.calls, all.sessions.length]).toEqual([1200, 1200]);
 });
 
 describe("the writer", () => {
