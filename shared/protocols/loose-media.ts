@@ -2,7 +2,7 @@ import { isEncodedBinary } from "../base/base64.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { structural } from "../base/json/shape.ts";
 import { Refusal } from "../base/refusal.ts";
-import { jsonString } from "../read/codecs.ts";
+import { type Codec, jsonString } from "../read/codecs.ts";
 import { inlineFile, unreadableMedia } from "../read/media.ts";
 import type { RequestShape } from "../read/reader.ts";
 
@@ -32,6 +32,16 @@ export const requiredMedia =
 
 const unread = requiredMedia(structural);
 
+const refuse: Codec = () => {
+  throw unreadableMedia();
+};
+
+/** A file that Weir read on its way up may be named. That is looked up after a first reading, so the refusal has to wait. */
+const fileId: RequestShape = (node, reader) => {
+  if (reader.wasUploaded(node.string) || reader.admitsMedia()) return;
+  reader.nest(node, refuse, "", () => reader.edit({ start: 0, end: 0, text: "" }));
+};
+
 const typeBeside = (parent: JsonNode | undefined): string | undefined =>
   (parent?.get("mimeType") ?? parent?.get("mime_type") ?? parent?.get("media_type"))?.string;
 
@@ -60,7 +70,8 @@ export function mediaIn(node: JsonNode, parent: JsonNode | undefined): RequestSh
   const isNamed = MEDIA_NAME.test(key);
   const isInMedia =
     mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isSource(parent) || isMediaType(parent);
-  if (CLOUD_STORAGE.test(text) || (isNamed && /file_?ids?$/i.test(key))) return unread;
+  if (isNamed && (/file_?(?:ids?|uri)$/i.test(key) || /^file-[\w-]+$/.test(text))) return fileId;
+  if (CLOUD_STORAGE.test(text)) return unread;
   if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
   if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
   const isDeclared = /(?:data|bytes)$/i.test(key) ? isNamed || isInMedia : /base64|b64/i.test(key);

@@ -41,6 +41,8 @@ export interface Operation {
   open?(body: JsonNode): Opened;
   /** Whether the model reads the request aloud. Nothing in it can then be hidden, since nothing could be restored. */
   speaks?(body: JsonNode): boolean;
+  /** It also takes a multipart form with images or sound in it, and may answer in plain text. */
+  takesForm?: boolean;
   /** Its reply may be sound or video, made from a request that was scanned. */
   answersWithMedia?: boolean;
   /** Where its counts of tokens are, if not where the protocol's are. */
@@ -52,7 +54,9 @@ export interface Opened {
   operation: Operation;
   body: JsonNode;
   /** Puts the rewritten body back, if it lay inside another. */
-  close?(json: string): string;
+  close?(json: string): string | Uint8Array;
+  /** Of what `close` gives, if that is not JSON. */
+  mediaType?: string;
 }
 
 /** A conversation that Weir itself holds with a model: for the judge, the playground and the doctor. */

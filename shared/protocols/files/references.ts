@@ -2,11 +2,13 @@ import type { JsonNode } from "../../base/json/node.ts";
 
 const GEMINI_ORIGIN = "https://generativelanguage.googleapis.com";
 const ID_KEY = /^file(?:_id|Uri|_uri)$/;
-const IDS = /"file(?:_id|Uri|_uri)"\s*:\s*"([\w:/.-]{1,300})"/g;
+const IDS = /"file(?:_id|Uri|_uri)"\s*:\s*"([\w:/.-]{1,300})"|"(file-[\w-]{1,100})"/g;
 /** Whatever else a part could bring a file in. */
 const OTHER_SOURCE = /^(?:data|url|\w+_url|file_data|inline_?data|input_audio)$/i;
 
-export const fileIdsIn = (json: string): string[] => [...new Set(Array.from(json.matchAll(IDS), ([, id]) => id))];
+export const fileIdsIn = (json: string): string[] => [
+  ...new Set(Array.from(json.matchAll(IDS), ([, id, listed]) => id ?? listed)),
+];
 
 /** Gemini's id is an address. Only one at the provider's own host names a file of its, where any other would be fetched. */
 export function resourceOf(id: string, upstreamUrl: string): string {

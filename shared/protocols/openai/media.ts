@@ -1,11 +1,11 @@
 import { parseJson } from "../../base/json/parse.ts";
-import { all, list, object, ordered, structural } from "../../base/json/shape.ts";
+import { all, data, list, object, ordered, structural } from "../../base/json/shape.ts";
 import type { Refusal } from "../../base/refusal.ts";
 import type { Reader } from "../../read/reader.ts";
 import { type EventRewriter, EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply } from "../../reply/reply.ts";
 import { USER_IDS } from "../constrained.ts";
-import { anyMember, unknownOperation } from "../generic.ts";
+import { anyMember, cannotStream, unknownOperation } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
 import { generatedMedia, sealed } from "../reply-shapes.ts";
 import { passage, prose } from "../shapes.ts";
@@ -49,6 +49,19 @@ export const images: Operation = {
   request: ordered<Reader>({ prompt: text }, { ...all(structural, "model size"), ...USER_IDS }, anyMember),
   reply: object<Reply>({ data: list(file) }),
   stream,
+  takesForm: true,
+};
+
+const transcribed = ordered<Reader>({ prompt: text }, { model: structural }, anyMember);
+
+export const transcriptions: Operation = {
+  name: "transcriptions",
+  request(body, reader) {
+    if (/true/i.test(body.get("stream")?.raw ?? "")) throw cannotStream();
+    transcribed(body, reader);
+  },
+  reply: data,
+  takesForm: true,
 };
 
 /** A voice has a name like a person's. */

@@ -4,7 +4,7 @@ import { chat } from "./chat.ts";
 import { completions } from "./completions.ts";
 import { embeddings } from "./embeddings.ts";
 import { openAiError } from "./errors.ts";
-import { images, speech, videoContent } from "./media.ts";
+import { images, speech, transcriptions, videoContent } from "./media.ts";
 import { rerank } from "./rerank.ts";
 import { compact, inputTokens, newConversation, responses, stored } from "./responses.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
@@ -28,7 +28,8 @@ export const openai: ModelProtocol = {
     [/^POST .*\/rerank$/, rerank],
     [/^POST .*\/completions$/, completions],
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
-    [/^POST .*\/images\/(?:generations|edits)$/, images],
+    [/^POST .*\/images\/(?:generations|edits|variations)$/, images],
+    [/^POST .*\/audio\/(?:transcriptions|translations)$/, transcriptions],
     [/^POST .*\/audio\/speech$/, speech],
     [/^GET .*\/videos\/[^/]+\/content$/, videoContent],
   ]),

@@ -282,7 +282,7 @@ describe("InvokeModel", () => {
     ["Titan", { inputText: EMAIL }, ...prompting((outputText, completionReason) => ({ outputText, completionReason }))],
     ["Mistral", { prompt: EMAIL }, ...prompting(listOf("outputs", "text"))],
   ])("serves %s, whole and streamed", async (_, body, whole, streamed) => {
-    const request = { modelId: "profile", contentType: "application/json", body: JSON.stringify(body) };
+    const request = { modelId: "profile", body: JSON.stringify(body) };
     answers(gateway, (placeholders) => whole(said(placeholders)));
     const reply = Buffer.from((await send(new InvokeModelCommand(request))).body).toString();
     streams((placeholders) => streamed(said(placeholders)));

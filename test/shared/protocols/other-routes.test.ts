@@ -20,7 +20,7 @@ beforeAll(async () => {
   ]);
 });
 
-const openai = () => new OpenAI({ baseURL: `${gateway.url}/openai/v1`, apiKey: tenant.key, maxRetries: 0 });
+const openai = (as = tenant) => new OpenAI({ baseURL: `${gateway.url}/openai/v1`, apiKey: as.key, maxRetries: 0 });
 
 async function sent(path: string, body: object, as = tenant): Promise<any> {
   answers(gateway, () => ({}));
@@ -79,6 +79,31 @@ describe("a generated image", () => {
   });
 });
 
+it("edits an image and transcribes a sound where media may pass, with the prompt and the file's name scanned", async () => {
+  const file = (content: BlobPart) => new File([content], `${EMAIL} 1.png`, { type: "image/png" });
+  const [image, prompt] = [file(Buffer.from(PNG, "base64")), `For ${EMAIL}`];
+  await expect(openai().images.edit({ image, prompt })).rejects.toThrow(/unsupported_media/);
+  await expect(openai(lenient).images.edit({ image: file(EMAIL), prompt })).rejects.toThrow(/unsupported_media/);
+  expect(gateway.upstream.received).toEqual([]);
+  answers(gateway, () => ({ data: [{ b64_json: PNG }] }));
+  expect((await openai(lenient).images.edit({ image, prompt })).data).toEqual([{ b64_json: PNG }]);
+  const { body, headers } = gateway.upstream.last;
+  const form = await new Response(body, { headers: { "content-type": `${headers["content-type"]}` } }).formData();
+  expect([form.get("prompt"), await (form.get("image") as File).text()]).toEqual([
+    expect.stringMatching(/^For \[EMAIL_/),
+    await image.text(),
+  ]);
+  gateway.upstream.handler = ({ body }, response) =>
+    void response.setHeader("content-type", "text/plain").end(placeholdersIn(body)[0]);
+  const transcript = openai(lenient).audio.transcriptions.create({
+    file: image,
+    model: "m",
+    prompt,
+    response_format: "text",
+  });
+  expect([await transcript, gateway.upstream.raw.includes("odile")]).toEqual([EMAIL, false]);
+});
+
 describe("speech", () => {
   const speak = (input: string) => openai().audio.speech.create({ model: "tts-1", voice: "marin", input });
 
@@ -124,6 +149,13 @@ describe("a route that Weir does not know", () => {
     const body = { ...media, note: EMAIL };
     expect(await refusal(NOVEL, body)).toMatch(/unsupported_media/);
     expect(await sent(NOVEL, body, lenient)).toEqual({ ...media, note: expect.stringMatching(/^\[EMAIL_/) });
+  });
+
+  it("passes the id of a file that Weir has read", async () => {
+    answers(gateway, () => ({ id: "file-9Kp4", object: "file" }));
+    const { id } = await openai().files.create({ file: new File([EMAIL], "notes.txt"), purpose: "assistants" });
+    expect(await sent("/openai/v1/vector_stores", { file_ids: [id] })).toEqual({ file_ids: ["file-9Kp4"] });
+    expect(await refusal("/openai/v1/vector_stores", { file_ids: [id, "file-7Hq2"] })).toMatch(/unsupported_media/);
   });
 
   it("reads a text file, leaves signatures and links alone, and refuses a document", async () => {

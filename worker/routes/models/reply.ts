@@ -91,7 +91,7 @@ export function rewriteWhole(
   }
   const looksLikeJson = /^\s*[{[]/.test(text);
   if (!response.ok) return reply.filter(text, { ...SEALED, json: looksLikeJson });
-  if (operation.name === "other" && !/json(;|$)/i.test(type)) return reply.filter(text, TEXT);
+  if ((operation.name === "other" || operation.takesForm) && !/json(;|$)/i.test(type)) return reply.filter(text, TEXT);
   try {
     const root = parseJson(text);
     context.counter.noteReply(root);

@@ -16,6 +16,7 @@ import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { SIGNATURE_HEADER } from "../../pipeline/sigv4.ts";
 import { takeText } from "../../platform/body.ts";
+import { openForm } from "./form.ts";
 import { modelName } from "./model-name.ts";
 import { readBody, readingContextOf } from "./read-body.ts";
 import { relayFor } from "./relay.ts";
@@ -35,31 +36,36 @@ export const modelEndpoint = (route: Route, protocol: ModelProtocol): Endpoint =
       new URLSearchParams(route.target.slice(path.length)),
     );
     call.recorder.describe({ operation: operation.name });
-    return (bytes) => {
-      const body = parseBody(call.request, bytes);
-      const opened = body && operation.open?.(body);
-      if (opened) call.recorder.describe({ operation: opened.operation.name });
-      return readCall(call, route, protocol, opened ?? { operation, body });
+    return async (bytes) => {
+      const type = call.request.headers.get("content-type") ?? "";
+      const isForm = operation.takesForm && /^multipart\//i.test(type);
+      const opened = isForm ? await openForm(call, route, operation, bytes) : openJson(operation, type, bytes);
+      call.recorder.describe({ operation: opened.operation.name });
+      return readCall(call, route, protocol, opened);
     };
   },
 });
 
-function parseBody({ headers }: Request, bytes: Uint8Array): JsonNode | undefined {
-  if (bytes.length === 0) return undefined;
-  if (NOT_JSON.test(headers.get("content-type") ?? "")) {
+type MaybeOpened = Omit<Opened, "body"> & { body?: JsonNode };
+
+function openJson(operation: Operation, type: string, bytes: Uint8Array): MaybeOpened {
+  if (bytes.length === 0) return { operation };
+  // AWS's SDK calls a model's JSON an octet stream unless it is told otherwise.
+  if (NOT_JSON.test(type) && !operation.open) {
     throw new Refusal(
       "unsupported_media",
       "Weir reads an upload only at the provider's route for files. Send this request as JSON.",
     );
   }
-  return parseJson(takeText(bytes));
+  const body = parseJson(takeText(bytes));
+  return operation.open?.(body) ?? { operation, body };
 }
 
 async function readCall(
   asked: CallContext,
   route: Route,
   { tokensIn }: ModelProtocol,
-  { operation, body, close }: Omit<Opened, "body"> & { body?: JsonNode },
+  { operation, body, close, mediaType = "application/json" }: MaybeOpened,
 ): Promise<Message> {
   const { request, tenant } = asked;
   const { settings } = tenant.policy;
@@ -70,7 +76,7 @@ async function readCall(
   const sent = forwardedHeaders(request.headers).filter(
     ([name]) => name !== "content-type" && !SIGNATURE_HEADER.test(name),
   );
-  if (body) sent.push(["content-type", "application/json"]);
+  if (body) sent.push(["content-type", mediaType]);
   const envelope = readEnvelope(route.target, sent, readingContextOf(call, route, operation), isNameInPath);
   const documents = [...read.documents, ...envelope.documents];
 
@@ -82,8 +88,8 @@ async function readCall(
       const { texts } = cleared;
       const [target, headers] = texts.slice(-2);
       const options = read.optionsAfter(cleared);
-      const json = body && (close?.(texts[0]) ?? texts[0]);
-      const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: json };
+      const content = body && (close?.(texts[0]) ?? texts[0]);
+      const outgoing = { method: request.method, target, headers: envelope.headers(headers), body: content };
       const holdsMedia = body && !close && body.source.length > MAX_CHARS_PER_BODY;
       return {
         route,
