@@ -1,6 +1,5 @@
+import { isLoopback } from "../shared/base/loopback.ts";
 import { Failure } from "./failure.ts";
-
-export const isLoopback = (url: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
 /** Checks an address that a key will be sent to. */
 export function secureUrl(text: string): URL {

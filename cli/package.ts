@@ -8,6 +8,8 @@ export interface WorkerConfig {
   main: string;
   compatibility_date: string;
   compatibility_flags: string[];
+  account_id?: string;
+  observability?: { logs?: { invocation_logs?: boolean }; traces?: { enabled?: boolean } };
   kv_namespaces: { binding: string; id?: string }[];
   durable_objects: { bindings: { name: string; class_name: string }[] };
 }

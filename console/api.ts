@@ -48,6 +48,16 @@ export class Api {
     return this.call("GET", route + queryString(query));
   }
 
+  /** Follows a route's cursor to its end. */
+  async *pages<Page extends { cursor?: string }>(route: string, query: Query = {}): AsyncGenerator<Page> {
+    let cursor: string | undefined;
+    do {
+      const page: Page = await this.get(route, { ...query, cursor });
+      yield page;
+      cursor = page.cursor;
+    } while (cursor);
+  }
+
   async call<Result>(method: string, route: string, body?: object): Promise<Result> {
     const response = await this.send(method, route, body);
     return (response.status === 204 ? undefined : await response.json()) as Result;

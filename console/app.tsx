@@ -1,16 +1,26 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { SIGNED_IN } from "../shared/api/sign-in.ts";
 import type { Principal } from "../shared/api/tenants.ts";
 import { Api } from "./api.ts";
 import { useLoad } from "./load.ts";
 import { Shell } from "./shell.tsx";
-import { SignIn } from "./sign-in.tsx";
+import { PLACE_ITEM, SignIn, TOKEN_ITEM } from "./sign-in.tsx";
 import { Loaded } from "./ui/states.tsx";
 
-const TOKEN_ITEM = "weir-token";
+// The way through an identity provider loses the place in the console that the reader asked for.
+const askedFor = sessionStorage.getItem(PLACE_ITEM);
+if (askedFor) location.replace(askedFor);
+sessionStorage.removeItem(PLACE_ITEM);
 
 function SignedIn({ token, signOut }: { token: string; signOut(reason?: string): void }): VNode {
-  const api = useMemo(() => new Api(token, () => signOut("Your key is no longer accepted. Sign in again.")), [token]);
+  const api = useMemo(
+    () =>
+      new Api(token, () =>
+        signOut(`Your ${token === SIGNED_IN ? "sign-in" : "key"} is no longer accepted. Sign in again.`),
+      ),
+    [token],
+  );
   const principal = useLoad(() => api.get<Principal>("/whoami"), [api]);
   return <Loaded from={principal}>{(who) => <Shell api={api} principal={who} signOut={() => signOut()} />}</Loaded>;
 }
@@ -24,7 +34,9 @@ export function App(): VNode {
     setToken(accepted);
   }
 
-  function signOut(why?: string): void {
+  async function signOut(why?: string): Promise<void> {
+    // A person stays signed in for as long as the cookie is there, so the page says otherwise only once it is gone.
+    if (token === SIGNED_IN) await fetch("/_weir/sign-in", { method: "DELETE" });
     // A key that has only lapsed leaves the drafts for when its holder is back.
     if (why) sessionStorage.removeItem(TOKEN_ITEM);
     else sessionStorage.clear();

@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import { Settings } from "./fleet/settings.tsx";
 import { Approvals } from "./pages/approvals.tsx";
 import { Audit } from "./pages/audit.tsx";
 import { Costs } from "./pages/costs.tsx";
@@ -11,8 +12,10 @@ import { Subjects } from "./pages/subjects.tsx";
 import { Playground } from "./playground/playground.tsx";
 import type { IconName } from "./ui/icon.tsx";
 
+export type Pages = { name: IconName; View: ComponentType; forAdmins?: true }[];
+
 /** In the order of the menu. The first that a role may use is where it lands. */
-export const PAGES: { name: IconName; View: ComponentType; forAdmins?: true }[] = [
+export const PAGES: Pages = [
   { name: "playground", View: Playground, forAdmins: true },
   { name: "overview", View: Overview },
   { name: "costs", View: Costs },
@@ -23,4 +26,5 @@ export const PAGES: { name: IconName; View: ComponentType; forAdmins?: true }[] 
   { name: "policy", View: Policy, forAdmins: true },
   { name: "keys", View: Keys, forAdmins: true },
   { name: "credentials", View: Credentials, forAdmins: true },
+  { name: "settings", View: Settings, forAdmins: true },
 ];

@@ -6,9 +6,12 @@ import type { Place } from "./location.ts";
 /** What every page of a tenant works with. */
 export interface Scope {
   api: Api;
+  /** The admin API outside any tenant. */
+  root: Api;
   place: Place;
   /** An admin or the operator, and not a reviewer. */
   isAdmin: boolean;
+  isOperator: boolean;
   /** The id of the key that is signed in. */
   keyId: string;
   link(steps: (string | number)[], query?: Record<string, string>): string;

@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Principal, TenantList } from "../shared/api/tenants.ts";
 import type { Api } from "./api.ts";
+import { FLEET_PAGES } from "./fleet/pages.ts";
 import { words } from "./format.ts";
 import { useLoad } from "./load.ts";
 import { ALL_TENANTS, linkTo, usePlace } from "./location.ts";
-import { Tenants } from "./pages/tenants.tsx";
 import { PAGES } from "./pages.ts";
 import { type Scope, ScopeContext } from "./scope.ts";
 import { Brand, Icon } from "./ui/icon.tsx";
@@ -26,16 +26,27 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
   const [announcement, announce] = useState("");
   const tenant = principal.tenant ?? place.tenant ?? home;
   const isAdmin = principal.role !== "reviewer";
-  const pages = tenant === ALL_TENANTS ? [] : PAGES.filter(({ forAdmins }) => isAdmin || !forAdmins);
+  const pages = tenant === ALL_TENANTS ? FLEET_PAGES : PAGES.filter(({ forAdmins }) => isAdmin || !forAdmins);
   // Someone else's link must not open the page of the same name in the reader's own tenant.
   const isOwn = (place.tenant ?? tenant) === tenant;
   const page = isOwn ? pages.find(({ name }) => name === (place.page ?? name)) : undefined;
   const link: Scope["link"] = (steps, query) => linkTo([tenant, ...steps], query);
-  const scope: Scope = { api: api.tenant(tenant), place, isAdmin, keyId: principal.keyId, link, announce };
+  const scope: Scope = {
+    api: tenant === ALL_TENANTS ? api : api.tenant(tenant),
+    root: api,
+    place,
+    isAdmin,
+    isOperator: !principal.tenant,
+    keyId: principal.keyId,
+    link,
+    announce,
+  };
+  const title = tenant === ALL_TENANTS ? "All tenants" : tenant;
+  const who = principal.person ?? principal.name;
   const view = `${tenant} ${page?.name} ${place.item} ${place.query} ${place.visit}`;
 
   useEffect(() => {
-    document.title = page ? `${words(page.name)} · ${tenant} · Weir` : "Weir";
+    document.title = page ? `${words(page.name)} · ${title} · Weir` : "Weir";
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [view]);
@@ -58,7 +69,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
       <header class="side">
         <Brand />
         <div class="tenant">
-          <span class="clip">{tenant === ALL_TENANTS ? "All tenants" : tenant}</span>
+          <span class="clip">{title}</span>
           {!principal.tenant && tenant !== ALL_TENANTS && <a href={linkTo([ALL_TENANTS])}>Switch</a>}
         </div>
         <nav aria-label="Pages">
@@ -72,7 +83,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
         <div class="who">
           <span class="clip">
             {words(principal.role)}
-            {principal.name && <span class="muted"> · {principal.name}</span>}
+            {who && <span class="muted"> · {who}</span>}
           </span>
           <button type="button" class="quiet" onClick={signOut}>
             Sign out
@@ -82,7 +93,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
       <main ref={main} tabIndex={-1}>
         <ScopeContext.Provider key={view} value={scope}>
           {tenant !== ALL_TENANTS && page && <ModeNotice after={announcement} />}
-          {tenant === ALL_TENANTS ? <Tenants api={api} /> : page ? <page.View /> : elsewhere}
+          {page ? <page.View /> : elsewhere}
         </ScopeContext.Provider>
       </main>
       <div class="toast" role="status">

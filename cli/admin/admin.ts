@@ -4,6 +4,7 @@ import { send } from "../http.ts";
 import { parseObject } from "../input.ts";
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
+type Query = Record<string, string | number | undefined>;
 
 /** Tags a template, and escapes what is put into it. */
 export function route(parts: TemplateStringsArray, ...values: (string | number)[]): string {
@@ -13,7 +14,7 @@ export function route(parts: TemplateStringsArray, ...values: (string | number)[
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
-export function queryOf(fields: Record<string, string | number | undefined>): string {
+export function queryOf(fields: Query): string {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
   return `?${new URLSearchParams(given as [string, string][])}`;
 }
@@ -40,6 +41,16 @@ export class Admin {
     const result = parseObject(await response.text());
     if (!result) throw this.#notWeir(response);
     return result as Result;
+  }
+
+  /** Follows a route's cursor to its end. */
+  async *pages<Page extends { cursor?: string }>(path: string, query: Query = {}): AsyncGenerator<Page> {
+    let cursor: string | undefined;
+    do {
+      const page: Page = await this.call("GET", path + queryOf({ ...query, cursor }));
+      yield page;
+      cursor = page.cursor;
+    } while (cursor);
   }
 
   /** Throws unless the answer is a success. */

@@ -8,6 +8,7 @@ import { resultOf } from "../../shared/features/audit/result.ts";
 import { asFailure, Failure } from "../failure.ts";
 import { readLines } from "../input.ts";
 import { counted, failUnless, note, progress, report, table, timeOf } from "../output.ts";
+import type { Admin } from "./admin.ts";
 import { connectTenant, type Target } from "./connect.ts";
 
 const PAGE_SIZE = 1000;
@@ -80,8 +81,9 @@ export async function showFlows(options: Target & FlowQuery): Promise<void> {
   if (all.truncated > 0) note(`${counted(all.truncated, "call")} held more values than a record lists.`);
 }
 
-export async function exportAudit({ output, ...target }: Target & { output?: string }): Promise<void> {
-  const response = await (await connectTenant(target)).request("GET", "/audit/export");
+/** Writes the log to a file, or else to standard output, and says how many bytes it had. */
+export async function saveAudit(tenant: Admin, output?: string): Promise<number> {
+  const response = await tenant.request("GET", "/audit/export");
   let bytes = 0;
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for await (const chunk of response.body ?? []) {
@@ -98,9 +100,13 @@ export async function exportAudit({ output, ...target }: Target & { output?: str
     if (output) await rm(draft, { force: true });
     throw asFailure(error) ?? new Failure("unreachable", "The export was cut short. Run it again.").because(error);
   }
-  if (!output) return;
-  await rename(draft, output);
-  report({ file: output, bytes }, `Wrote ${output}.`);
+  if (output) await rename(draft, output);
+  return bytes;
+}
+
+export async function exportAudit({ output, ...target }: Target & { output?: string }): Promise<void> {
+  const bytes = await saveAudit(await connectTenant(target), output);
+  if (output) report({ file: output, bytes }, `Wrote ${output}.`);
 }
 
 export async function verifyAudit(

@@ -6,36 +6,23 @@ import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../failure.ts";
 import { readRows } from "../input.ts";
 import type { StateFolder } from "../local/state-folder.ts";
-import { builtWorkerConfig, type WorkerConfig } from "../package.ts";
 import { spawnWrangler } from "../wrangler.ts";
+import type { Login } from "./api.ts";
+import { CONFIG_FILE } from "./config.ts";
 
-const CONFIG_FILE = "wrangler.json";
+/** wrangler would copy its answers, a token among them, to a log file. */
+const UNLOGGED = { WRANGLER_WRITE_LOGS: "false" };
 
-/** All that a deployment asks of Cloudflare. */
+/** What a deployment asks of Cloudflare through wrangler. */
 export interface Account {
-  logIn(): Promise<void>;
+  /** Gives the accounts that the login reaches. */
+  logIn(): Promise<{ id: string; name: string }[]>;
+  /** For what wrangler has no command for. */
+  login(): Promise<Login>;
   /** None if the Worker does not exist yet. */
   secretNames(): Promise<string[]>;
   /** Uploads the Worker and its secrets as one version, and gives the addresses at which it answers. */
   upload(secrets: Record<string, string>, options?: { dryRun?: boolean }): Promise<string[]>;
-}
-
-/** Settings that the owner added to the folder's copy, like routes or account_id, and the KV id, are kept. */
-export function writeConfig(folder: StateFolder, name: string | undefined): WorkerConfig {
-  const built = builtWorkerConfig();
-  const old = folder.read<WorkerConfig>(CONFIG_FILE);
-  if (old && name && name !== old.name && folder.instance()) {
-    throw new Failure(
-      "usage",
-      `${folder.path} belongs to the Worker ${old.name}. Choose another --state for a second one.`,
-    );
-  }
-  const namespaces = built.kv_namespaces.map(
-    (own) => old?.kv_namespaces.find(({ binding }) => binding === own.binding) ?? own,
-  );
-  const config = { ...old, ...built, name: name ?? old?.name ?? built.name, kv_namespaces: namespaces };
-  folder.write(CONFIG_FILE, config);
-  return config;
 }
 
 /** Reaches the account through wrangler, with the folder's configuration. */
@@ -44,7 +31,7 @@ export function wranglerAccount(folder: StateFolder): Account {
   const config = `--config=${pathOf(CONFIG_FILE)}`;
 
   async function ask(...args: string[]): Promise<{ ok: boolean; output: string; errors: string }> {
-    const child = spawnWrangler([...args, config], { stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawnWrangler([...args, config], { stdio: ["ignore", "pipe", "pipe"], env: UNLOGGED });
     const streams = [child.stdout, child.stderr].map((stream) => text(stream as NodeJS.ReadableStream));
     const [[code], output, errors] = await Promise.all([once(child, "exit"), streams[0], streams[1]]);
     return { ok: code === 0, output, errors: stripVTControlCharacters(errors) };
@@ -55,19 +42,29 @@ export function wranglerAccount(folder: StateFolder): Account {
     if (code !== 0) throw new Failure("failed", `wrangler ${args[0]} failed. Its message is above.`);
   }
 
+  async function must(what: string, ...args: string[]): Promise<string> {
+    const { ok, output, errors } = await ask(...args);
+    if (ok) return output;
+    throw new Failure("failed", `wrangler could not ${what}.\n${errors.trim()}`);
+  }
+
   return {
     async logIn() {
       const { ok, output, errors } = await ask("whoami", "--json");
-      if (ok) return;
+      if (ok) return JSON.parse(output).accounts;
       if (!/"loggedIn": *false/.test(output + errors)) {
         throw new Failure("failed", `wrangler could not check your Cloudflare login.\n${errors.trim()}`);
       }
-      if (process.stdin.isTTY) return show(["login"]);
-      throw new Failure(
-        "usage",
-        "You are not logged in to Cloudflare. Run this in a terminal, or set CLOUDFLARE_API_TOKEN.",
-      );
+      if (!process.stdin.isTTY) {
+        throw new Failure(
+          "usage",
+          "You are not logged in to Cloudflare. Run this in a terminal, or set CLOUDFLARE_API_TOKEN.",
+        );
+      }
+      await show(["login"]);
+      return JSON.parse(await must("check your Cloudflare login", "whoami", "--json")).accounts;
     },
+    login: async () => JSON.parse(await must("give your Cloudflare login", "auth", "token", "--json")),
     async secretNames() {
       const { ok, output, errors } = await ask("secret", "list");
       if (ok) return (JSON.parse(output) as { name: string }[]).map(({ name }) => name);

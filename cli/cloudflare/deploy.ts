@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isLoopback } from "../../shared/base/loopback.ts";
 import { Admin } from "../admin/admin.ts";
 import { beginRotation, finishRotation, rewrapAll } from "../admin/master-secret.ts";
 import { provision, warnOfMissing } from "../admin/provision.ts";
@@ -8,9 +9,13 @@ import { secureUrl } from "../http.ts";
 import { storageOf } from "../local/runtime.ts";
 import { describeGateway } from "../local/serve.ts";
 import { StateFolder, workerSecrets } from "../local/state-folder.ts";
-import { colors, note, progress, report } from "../output.ts";
+import { colors, note, progress, report, warn } from "../output.ts";
+import type { WorkerConfig } from "../package.ts";
 import { DEFAULT_POLICY_FILE } from "../policy/starter.ts";
-import { type Account, wranglerAccount, writeConfig } from "./account.ts";
+import { type Account, wranglerAccount } from "./account.ts";
+import { AccountApi } from "./api.ts";
+import { CONFIG_FILE, writeConfig } from "./config.ts";
+import { outOfReach } from "./reach.ts";
 
 const UPLOADED_FILE = "uploaded.json";
 /** A new workers.dev name takes a while to get its certificate. */
@@ -25,6 +30,7 @@ export interface DeployOptions {
   name?: string;
   policy?: string;
   url?: string;
+  subdomain?: string;
   dryRun?: boolean;
 }
 
@@ -56,6 +62,27 @@ async function requireOwnWorker(account: Account, folder: StateFolder, name: str
   );
 }
 
+function chooseAccount(accounts: { id: string; name: string }[], { account_id }: WorkerConfig): string {
+  const chosen = account_id || process.env.CLOUDFLARE_ACCOUNT_ID || (accounts.length === 1 && accounts[0].id);
+  if (chosen) return chosen;
+  const listed = accounts.map(({ id, name }) => `\n  ${id}  ${name}`).join("");
+  throw new Failure("usage", `Set CLOUDFLARE_ACCOUNT_ID to the account that is to have the gateway.${listed}`);
+}
+
+/** What a Worker needs before its first upload. Each step finds what an earlier run has made, so any can fail. */
+async function prepare(account: Account, folder: StateFolder, config: WorkerConfig, subdomain?: string): Promise<void> {
+  const api = new AccountApi(config.account_id as string, await account.login());
+  await api.requireSubdomain(subdomain);
+  const unbound = config.kv_namespaces.filter(({ id }) => !id);
+  // A Worker that exists keeps the namespace that it has.
+  if (unbound.length === 0 || (await account.secretNames()).length > 0) return;
+  for (const namespace of unbound) {
+    // The title that wrangler would give it.
+    namespace.id = await api.namespace(`${config.name}-${namespace.binding.toLowerCase()}`);
+  }
+  folder.write(CONFIG_FILE, config);
+}
+
 export async function deploy(options: DeployOptions): Promise<void> {
   const { tenant, dryRun } = options;
   const folder = new StateFolder(options.state);
@@ -63,10 +90,14 @@ export async function deploy(options: DeployOptions): Promise<void> {
     throw new Failure("usage", `${folder.path} belongs to a local gateway. Choose another --state.`);
   const given = options.url && secureUrl(options.url).origin;
   const path = options.policy ?? (existsSync(DEFAULT_POLICY_FILE) ? DEFAULT_POLICY_FILE : undefined);
-  const policy = path && (await (await import("../policy/load.ts")).loadPolicy(path)).source;
-  const { name } = writeConfig(folder, options.name);
+  const loaded = path ? await (await import("../policy/load.ts")).loadPolicy(path) : undefined;
+  const known = given || folder.instance()?.url;
+  const unreachable = loaded && !(known && isLoopback(known)) && outOfReach(loaded.settings);
+  const config = writeConfig(folder, options.name);
+  const { name } = config;
   const account = wranglerAccount(folder);
   if (dryRun) {
+    if (unreachable) warn(`A deploy would be refused. ${unreachable}`);
     await account.upload({}, { dryRun });
     return report(
       { dryRun, name, policy: path },
@@ -74,20 +105,24 @@ export async function deploy(options: DeployOptions): Promise<void> {
     );
   }
 
-  await account.logIn();
+  const accounts = await account.logIn();
+  if (unreachable) throw new Failure("usage", unreachable);
+  const isFirst = !folder.instance();
+  if (isFirst) config.account_id = chooseAccount(accounts, config);
   await requireOwnWorker(account, folder, name);
+  if (isFirst) await prepare(account, folder, config, options.subdomain);
   // Variables are left out: those in the shell may well be a local gateway's.
   const secrets = folder.secrets({});
   folder.write(UPLOADED_FILE, { name });
   const targets = await account.upload(workerSecrets(secrets));
-  const url = given || folder.instance()?.url || targets.find((target) => target.startsWith("https://"));
+  const url = known || targets.find((target) => target.startsWith("https://"));
   if (!url)
     throw new Failure("failed", "The Worker is uploaded, but has no workers.dev address. Run this again with --url.");
   folder.announce({ url, tenant });
 
   const admin = new Admin(url, secrets.WEIR_ADMIN_TOKEN);
   await waitUntilAnswering(admin);
-  const provisioned = await provision(admin, tenant, { folder, secrets, policy: policy || undefined });
+  const provisioned = await provision(admin, tenant, { folder, secrets, policy: loaded?.source });
   warnOfMissing(provisioned.missingCredentials);
   report({ url, tenant, ...provisioned, secretsFile: folder.secretsPath }, [
     `Weir is live on ${colors.bold(url)}`,

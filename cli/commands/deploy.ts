@@ -14,6 +14,7 @@ export function addDeployCommand(program: Command): void {
     .option("-t, --tenant <id>", "the first tenant", DEFAULT_TENANT)
     .option("--state <dir>", "where its secrets and configuration are kept", DEFAULT_STATES.deploy)
     .option("--url <url>", "where it answers, if not on workers.dev")
+    .option("--subdomain <name>", "the workers.dev name for an account that has none (default: a random one)")
     .option("--dry-run", "check the policy and build the Worker, with no account")
     .action(async (options) => (await import("../cloudflare/deploy.ts")).deploy(options));
 }

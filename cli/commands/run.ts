@@ -10,7 +10,8 @@ Variables:
   WEIR_KEY            the agent key; generated and kept in the state folder if unset
   WEIR_ADMIN_TOKEN    the admin token; likewise
   WEIR_MASTER_SECRET  what stored data is encrypted under; likewise
-  Each credential that the policy names is read from the variable of that name.`;
+  Each credential that the policy names is read from the variable of that name.
+  Those for sign-in and telemetry are passed on: see docs/sign-in.md and docs/telemetry.md.`;
 
 const RUN_HELP = `
 The agent keeps its own login or key, and no file of its settings is changed.
@@ -20,12 +21,13 @@ export function addRunCommands(program: Command): void {
   const local = (name: "serve" | "dev"): Command =>
     program
       .command(name)
-      .option("--port <number>", "the port on 127.0.0.1", wholeNumber(0, 65_535), DEFAULT_PORT)
+      .option("--port <number>", "the port to listen on", wholeNumber(0, 65_535), DEFAULT_PORT)
       .option("--state <dir>", "where state and generated secrets are kept", DEFAULT_STATES[name]);
 
   local("serve")
     .description("run the gateway on this machine")
     .option("--policy <file>", "the policy (default: the stored one; at first OpenAI, Anthropic and Gemini)")
+    .option("--host <address>", "the address to listen on; 0.0.0.0 serves the network (default: 127.0.0.1)")
     .addHelpText("after", SERVE_HELP)
     .action(async (options) => (await import("../local/serve.ts")).serve(options));
 

@@ -1,10 +1,11 @@
 import type { IssuedKey, KeyList } from "../../shared/api/keys.ts";
 import type { StoredPolicy } from "../../shared/api/policies.ts";
 import type { TenantView } from "../../shared/api/tenants.ts";
+import { isLoopback } from "../../shared/base/loopback.ts";
 import { type Admin, route } from "../admin/admin.ts";
 import { connect, type Target } from "../admin/connect.ts";
 import { Failure } from "../failure.ts";
-import { isLoopback, send } from "../http.ts";
+import { send } from "../http.ts";
 import { parseObject } from "../input.ts";
 import { startEcho } from "../local/echo.ts";
 import { counted, progress, report } from "../output.ts";

@@ -10,6 +10,7 @@ import { note } from "../output.ts";
 import { builtWorkerConfig } from "../package.ts";
 import { LOCAL } from "./clean-stop.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
+import { workerSettings } from "./settings.ts";
 import { type Secrets, type StateFolder, workerSecrets } from "./state-folder.ts";
 
 export const HOST = "127.0.0.1";
@@ -43,12 +44,14 @@ export async function requireUnused(folder: StateFolder): Promise<void> {
   }
 }
 
-export async function requireFreePort(port: number): Promise<void> {
-  const probe = createServer().listen(port, HOST);
+export async function requireFreePort(port: number, host = HOST): Promise<void> {
+  const probe = createServer().listen(port, host);
   try {
     await once(probe, "listening");
   } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === "EADDRINUSE" ? "is in use" : "is closed to you";
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EADDRNOTAVAIL") throw new Failure("usage", `${host} is no address of this machine.`).because(error);
+    const cause = code === "EADDRINUSE" ? "is in use" : "is closed to you";
     throw new Failure("usage", `Port ${port} ${cause}. Choose another with --port.`).because(error);
   }
   await once(probe.close(), "close");
@@ -70,7 +73,7 @@ const nextChildProcess = (): Promise<ChildProcess> =>
   });
 
 /** Runs the built Worker in workerd, on the folder's storage. Port 0 is any free one. */
-export async function startRuntime(folder: StateFolder, secrets: Secrets, port = 0): Promise<Runtime> {
+export async function startRuntime(folder: StateFolder, secrets: Secrets, port = 0, host = HOST): Promise<Runtime> {
   // An import would first have Node parse all of Miniflare for its export names.
   const { Miniflare }: typeof import("miniflare") = createRequire(import.meta.url)("miniflare");
   const config = builtWorkerConfig();
@@ -93,14 +96,14 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
     modules: [{ type: "ESModule", path: config.main }],
     kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
     durableObjects: Object.fromEntries(objects),
-    bindings: { ...workerSecrets(secrets), ...LOCAL },
+    bindings: { ...workerSettings(process.env), ...workerSecrets(secrets), ...LOCAL },
     // Laid out as wrangler does it, so that `wrangler dev` can open the same folder.
     defaultPersistRoot: join(storageOf(folder), "v3"),
     host: HOST,
     port: 0,
     cf: false,
     // These two take Miniflare's own Workers off a call's path, on the way in and on the way out.
-    unsafeDirectSockets: [{ host: HOST, port }],
+    unsafeDirectSockets: [{ host, port }],
     stripCfConnectingIp: false,
     handleStructuredLogs: ({ message }: { message: string }) => note(message),
   });
@@ -135,12 +138,11 @@ export async function withPrivateRuntime<Result>(
  */
 export const runtimeStopping = (url: string): Promise<"stop"> =>
   new Promise((resolve) => {
+    const { hostname, port } = new URL(url);
     function watch(): void {
       const openedAt = performance.now();
-      const idle = connect(Number(new URL(url).port), HOST)
-        .unref()
-        .resume();
-      idle.write(`GET /_weir/health HTTP/1.1\r\nhost: ${HOST}\r\n\r\n`);
+      const idle = connect(Number(port), hostname.replace(/[[\]]/g, "")).unref().resume();
+      idle.write(`GET /_weir/health HTTP/1.1\r\nhost: ${hostname}\r\n\r\n`);
       idle.on("end", () => performance.now() - openedAt < 2 * WATCH_MS && resolve("stop"));
       // A workerd that has died is reported by its exit.
       idle.on("error", () => idle.destroy());

@@ -2,10 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Admin } from "../admin/admin.ts";
 import { type Provisioned, provision, warnOfMissing } from "../admin/provision.ts";
 import { Failure } from "../failure.ts";
-import { colors, report } from "../output.ts";
+import { colors, report, warn } from "../output.ts";
 import { loadPolicy, openPolicy } from "../policy/load.ts";
 import { prepareCleanStop } from "./clean-stop.ts";
+import { checkHost } from "./network.ts";
 import {
+  HOST,
   requireFreePort,
   requireUnused,
   runtimeStopping,
@@ -18,6 +20,7 @@ import { DEFAULT_TENANT, type Secrets, StateFolder } from "./state-folder.ts";
 const EXIT_NOTICE_MS = 200;
 
 export interface ServeOptions {
+  host?: string;
   port: number;
   state: string;
   policy?: string;
@@ -45,12 +48,13 @@ export interface Owner {
   unused: Promise<"stop">;
 }
 
-export async function serve({ port, state, policy: path }: ServeOptions, owner?: Owner): Promise<void> {
+export async function serve({ host = HOST, port, state, policy: path }: ServeOptions, owner?: Owner): Promise<void> {
   const folder = new StateFolder(state);
   const file = path === undefined ? undefined : await openPolicy(path);
   await requireUnused(folder);
-  await requireFreePort(port);
   const secrets = folder.secrets(process.env);
+  const { isShared } = checkHost(host, secrets);
+  await requireFreePort(port, host);
 
   const provisioned = await withPrivateRuntime(folder, secrets, (url) =>
     provision(new Admin(url, secrets.WEIR_ADMIN_TOKEN), DEFAULT_TENANT, { folder, secrets, policy: file?.source }),
@@ -60,11 +64,12 @@ export async function serve({ port, state, policy: path }: ServeOptions, owner?:
     throw error;
   });
 
-  const runtime = await startRuntime(folder, secrets, port);
+  const runtime = await startRuntime(folder, secrets, port, host);
   const stopping = stopRequested();
   const { url } = runtime;
   const stopCleanly = await prepareCleanStop(url, secrets.WEIR_ADMIN_TOKEN);
   folder.announce({ url, tenant: DEFAULT_TENANT, pid: process.pid });
+  if (isShared) warn(`Weir takes plain HTTP on ${host}. Put TLS in front of it, as docs/service.md shows.`);
   warnOfMissing(provisioned.missingCredentials);
   report({ url, tenant: DEFAULT_TENANT, ...provisioned, secretsFile: folder.secretsPath }, [
     `Weir is listening on ${colors.bold(url)}`,

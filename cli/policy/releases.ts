@@ -24,7 +24,10 @@ export async function rollBack(version: number | undefined, { base, ...target }:
 }
 
 export async function listVersions({ limit, ...target }: Target & { limit: number }): Promise<void> {
-  const list = await (await connectTenant(target)).call<VersionList>("GET", `/policy/versions${queryOf({ limit })}`);
+  showVersions(await (await connectTenant(target)).call("GET", `/policy/versions${queryOf({ limit })}`));
+}
+
+export function showVersions(list: VersionList): void {
   const rows = list.versions.map(({ version, createdAt, author }) => ({
     version: version === list.live ? `${version} (live)` : version,
     deployed: timeOf(createdAt),

@@ -11,6 +11,11 @@ const OUTLINES = {
   policy: "M3.5 2h6l3 3v9h-9zM6 8h4M6 11h4",
   keys: "M5 13.5a3 3 0 1 0 0-6 3 3 0 0 0 0 6zM7.2 8.3 13 2.5M11 4.5l2 2",
   credentials: "M3.5 7h9v7h-9zM5.5 7V4.5a2.5 2.5 0 0 1 5 0V7",
+  settings: "M2 4.5h12M2 11.5h12M5.5 2.5v4M10.5 9.5v4",
+  tenants: "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5h4v4h-4z",
+  usage: "M2 12.5 6 8l3 2.5 5-7",
+  bases: "M8 2.5 14 6 8 9.5 2 6zM2 10l6 3.5 6-3.5",
+  changes: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3l2 1.5",
 };
 
 export type IconName = keyof typeof OUTLINES;

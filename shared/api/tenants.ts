@@ -18,7 +18,6 @@ const jurisdiction = z.enum(["eu", "us", "fedramp"]).describe("Where Cloudflare 
 const location = z
   .enum(["wnam", "enam", "sam", "weur", "eeur", "apac", "oc", "afr", "me"])
   .describe("Where its new objects should be placed. If left out, each is near its first caller.");
-export const JURISDICTIONS = jurisdiction.options;
 
 const placementSchema = z.object({ jurisdiction: jurisdiction.optional(), location: location.optional() });
 /** Fixed when a tenant is created. */

@@ -29,6 +29,8 @@ export interface StreamRewriter {
   readonly keepAlive: string;
   /** Nothing more is wanted from the upstream. */
   readonly closed: boolean;
+  /** The reply's last event is still to come. */
+  readonly underWay?: boolean;
   readonly broken: boolean;
 }
 
@@ -74,6 +76,10 @@ export class EventStream implements StreamRewriter {
         if (error.type === "max-buffer-size-exceeded") throw unreadable();
       },
     });
+  }
+
+  get underWay(): boolean {
+    return !this.broken && !this.#rewriter.finished;
   }
 
   get closed(): boolean {

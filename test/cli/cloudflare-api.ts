@@ -7,14 +7,33 @@ export interface MockAccount {
   /** The metadata of each upload. */
   uploads: any[];
   namespaces: { id: string; title: string }[];
+  /** A new account has none. */
+  subdomain?: string;
+  /** The routes whose next call fails. */
+  failing: string[];
   onUpload(): Promise<void>;
+}
+
+class ApiError {
+  constructor(
+    readonly code: number,
+    readonly message: string,
+  ) {}
 }
 
 /** As much of Cloudflare's API as wrangler asks for in a deploy. */
 export function cloudflareApi(account: MockAccount): RequestListener {
   async function resultOf(route: string, body: Response): Promise<unknown> {
     const last = account.uploads.at(-1);
+    if (account.failing[0] === route) return new ApiError(10021, `Failed: ${account.failing.shift()}`);
+    if (route === "PUT /workers/subdomain") {
+      const { subdomain } = (await body.json()) as any;
+      if (subdomain === "taken") return new ApiError(10031, "Subdomain is unavailable");
+      account.subdomain = subdomain;
+      return { subdomain };
+    }
     if (route === "PUT /workers/scripts/weir" || route === "POST /workers/scripts/weir/versions") {
+      if (!account.subdomain) return new ApiError(10063, "You need a workers.dev subdomain in order to proceed");
       const metadata = JSON.parse((await body.formData()).get("metadata") as string);
       const inherit = (binding: any) =>
         binding.type === "inherit" ? last.bindings.find(({ name }: any) => name === binding.name) : binding;
@@ -24,7 +43,9 @@ export function cloudflareApi(account: MockAccount): RequestListener {
       return { id: "weir", resources: { script: {} } };
     }
     if (route === "POST /storage/kv/namespaces") {
-      account.namespaces.push({ id: `namespace-${account.namespaces.length}`, ...((await body.json()) as any) });
+      const { title } = (await body.json()) as any;
+      if (account.namespaces.some((other) => other.title === title)) return new ApiError(10014, "The title exists");
+      account.namespaces.push({ id: `namespace-${account.namespaces.length}`, title });
       return account.namespaces.at(-1);
     }
     const results: Record<string, unknown> = {
@@ -33,7 +54,7 @@ export function cloudflareApi(account: MockAccount): RequestListener {
       "GET /accounts": [{ id: "one", name: "Team" }],
       "GET /memberships": [{ account: { id: "one", name: "Team" } }],
       "GET /storage/kv/namespaces": account.namespaces,
-      "GET /workers/subdomain": { subdomain: "team" },
+      "GET /workers/subdomain": account.subdomain && { subdomain: account.subdomain },
       "GET /workers/scripts": last ? [{ id: "weir", migration_tag: "v2" }] : [],
       ...(last && {
         "GET /workers/services/weir": {
@@ -57,8 +78,11 @@ export function cloudflareApi(account: MockAccount): RequestListener {
       headers: { "content-type": `${request.headers["content-type"]}` },
     });
     const result = await resultOf(`${request.method} ${path}`, body);
-    const errors = result ? [] : [{ code: path.includes("/services/") ? 10090 : 10007, message: `Not found: ${path}` }];
-    response.writeHead(result ? 200 : 404, { "content-type": "application/json" });
-    response.end(JSON.stringify({ success: Boolean(result), errors, messages: [], result }));
+    const missing = new ApiError(path.includes("/services/") ? 10090 : 10007, `Not found: ${path}`);
+    const error = result instanceof ApiError ? result : result ? undefined : missing;
+    response.writeHead(error === missing ? 404 : error ? 400 : 200, { "content-type": "application/json" });
+    response.end(
+      JSON.stringify({ success: !error, errors: error ? [error] : [], messages: [], result: error ? null : result }),
+    );
   };
 }

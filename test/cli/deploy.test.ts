@@ -16,6 +16,7 @@ const account: MockAccount = {
   secrets: {},
   uploads: [],
   namespaces: [],
+  failing: [],
   onUpload: () => runtime.restart(account.secrets),
 };
 const secrets = () => JSON.parse(read(`${STATE}/secrets.json`));
@@ -35,9 +36,10 @@ test("with no login it says how to get one", async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining("CLOUDFLARE_API_TOKEN")]);
 });
 
-test("a first deploy generates secrets, provisions KV, turns invocation logs off and leaves a working tenant", async () => {
+test("a first deploy to a new account generates secrets, provisions KV, turns invocation logs off and leaves a working tenant", async () => {
   const done = await json(`deploy --url ${runtime.url}`, { env: { ...env, AI_KEY: "provider-credential" } });
   expect(done).toMatchObject({ tenant: "default", policyVersion: 1, missingCredentials: [] });
+  expect(account.subdomain).toMatch(/^weir-\w{8}$/);
   expect(Object.keys(account.secrets).sort()).toEqual(["WEIR_ADMIN_TOKEN", "WEIR_MASTER_SECRET"]);
   expect(account.uploads[0].observability.logs.invocation_logs).toBe(false);
   expect(account.uploads[0].bindings).toContainEqual({
@@ -55,7 +57,9 @@ test("a first deploy generates secrets, provisions KV, turns invocation logs off
 test("a second deploy keeps secrets and storage, and another folder cannot replace the master secret", async () => {
   const before = { ...account.secrets };
   expect((await json("deploy", { env })).policyVersion).toBe(1);
-  expect((await weir("deploy --state elsewhere", { env })).stderr).toContain("deployed from another state folder");
+  expect((await weir(`deploy --state elsewhere --url ${runtime.url}`, { env })).stderr).toContain(
+    "deployed from another state folder",
+  );
   expect([account.secrets, account.uploads.length, account.namespaces.length]).toEqual([before, 2, 1]);
 });
 

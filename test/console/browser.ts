@@ -16,10 +16,10 @@ const executablePath =
 const MISSING = "Chromium is not on PATH. Install it, or name a browser in WEIR_CHROMIUM.";
 
 /** Gives a way to open the console. A script error, a CSP violation or a request to another origin fails the test. */
-export function useConsole(gateway: {
-  url: string;
-  runtime: { adminToken: string };
-}): (place: string, token?: string | null) => Promise<Page> {
+export function useConsole(
+  gateway: { url: string; runtime: { adminToken: string } },
+  otherOrigins: string[] = [],
+): (place: string, token?: string | null) => Promise<Page> {
   let browser: Browser | undefined;
   let faults: string[] = [];
   beforeAll(async () => {
@@ -40,7 +40,10 @@ export function useConsole(gateway: {
     const page = await browser!.newPage();
     page.setDefaultTimeout(20_000);
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => new URL(request.url()).origin === gateway.url || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => [gateway.url, ...otherOrigins].includes(new URL(request.url()).origin) || faults.push(request.url()),
+    );
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().startsWith("Failed to load")) faults.push(message.text());
     });

@@ -9,6 +9,7 @@ import { agent } from "./agent/app.ts";
 import { consoleFiles } from "./console/app.ts";
 import { errorResponse, noSuchRoute } from "./errors.ts";
 import { redeemTicket } from "./files/ticket.ts";
+import { signIn } from "./sign-in/app.ts";
 import { stop } from "./stop.ts";
 import { upstreamEndpoint } from "./upstreams.ts";
 
@@ -24,6 +25,7 @@ own.get("/health", (c) => {
 });
 own.post("/stop", stop);
 own.route("/admin", admin);
+own.route("/sign-in", signIn);
 own.route("/console", consoleFiles);
 own.get("/console/", (c) => c.redirect("/_weir/console"));
 own.route("/v1", agent);

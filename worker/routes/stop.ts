@@ -1,4 +1,5 @@
 import type { Handler } from "hono";
+import { flushTelemetry } from "../features/telemetry/exporter.ts";
 import { finishRefused } from "../pipeline/finish.ts";
 import { stopCalls } from "../pipeline/open-calls.ts";
 import { isAdminToken } from "../platform/secrets.ts";
@@ -14,5 +15,6 @@ export const stop: Handler<Bound> = async ({ req, env, executionCtx }) => {
   if (!env.WEIR_LOCAL || !isAdminToken(env, token)) return noSuchRoute();
   if ((await req.text()).trim() !== "stop") return noSuchRoute();
   await stopCalls(env, executionCtx, finishRefused);
+  await flushTelemetry(env);
   return new Response(null, { status: 204 });
 };

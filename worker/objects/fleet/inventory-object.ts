@@ -38,6 +38,11 @@ export class InventoryObject extends DurableObject<Env> {
     });
   }
 
+  /** The next few names in their order. */
+  after(name: string[]): ObjectName[] {
+    return this.#store.get("owner:v1") ? this.#after(name) : [];
+  }
+
   /** Wipes some of the listed objects, and says how many. When none is left, all that stays is that it is closed. */
   close(owner: Owner): Promise<number> {
     return this.#turns.take(async () => {

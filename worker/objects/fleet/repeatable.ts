@@ -17,7 +17,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "joinBase",
     "leaveBases",
   ],
-  INVENTORIES: ["add", "close"],
+  INVENTORIES: ["add", "after", "close"],
   TENANTS: ["read", "policy", "versions", "witnessed", "witness", "searched", "tryBase", "destroy"],
   AUDIT: [
     "append",

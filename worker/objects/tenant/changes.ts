@@ -1,12 +1,12 @@
 import type { KeyRights } from "../../../shared/api/keys.ts";
 import { newKey } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { isAllowed, type NamedHost } from "../../../shared/policy/hosts.ts";
 import { policySchema } from "../../../shared/policy/schema.ts";
 import type { BaseRef } from "../fleet/base-store.ts";
 import type { Home } from "../fleet/homes.ts";
 import { notLive } from "../fleet/versions.ts";
 import { ACCOUNT_FORMAT, type Account, type StoredKey } from "./account.ts";
-import { isAllowed, type NamedHost } from "./hosts.ts";
 
 /** A checked policy on its way to going live. */
 export interface PolicyRelease {

@@ -1,10 +1,13 @@
+import type { Context } from "hono";
+import { SIGNED_IN } from "../../../shared/api/sign-in.ts";
 import type { Principal } from "../../../shared/api/tenants.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { findKey, keyIn } from "../../objects/tenant/access-keys.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { findAccount } from "../../objects/tenant/accounts.ts";
-import type { Env } from "../../platform/env.ts";
 import { digestOf, isAdminToken } from "../../platform/secrets.ts";
+import type { Bound } from "../arrival.ts";
+import { signedIn } from "../sign-in/app.ts";
 
 const RANK = { reviewer: 0, admin: 1, operator: 2 };
 
@@ -14,8 +17,11 @@ export interface AdminIdentity {
   account?: Account;
 }
 
-export async function identify(env: Env, authorization = ""): Promise<AdminIdentity> {
-  const token = /^Bearer +(.+)$/i.exec(authorization)?.[1] ?? "";
+export async function identify(c: Context<Bound>): Promise<AdminIdentity> {
+  const { env, req } = c;
+  const token = /^Bearer +(.+)$/i.exec(req.header("authorization") ?? "")?.[1] ?? "";
+  const person = token === SIGNED_IN && (await signedIn(c));
+  if (person) return { principal: person };
   if (isAdminToken(env, token)) return { principal: { role: "operator", keyId: "operator" } };
   const known = await findKey(env, token);
   // These keys can change rules, so their revocation does not wait for KV.

@@ -8,6 +8,7 @@ import { fetchAccount } from "../../objects/tenant/accounts.ts";
 import { requireKept } from "../../objects/tenant/changes.ts";
 import { discardBody, requestBody, withBody } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
+import type { Bound } from "../arrival.ts";
 import { readJson, validate } from "../input.ts";
 import { type AdminIdentity, authorize, identify } from "./access.ts";
 import { openApiDocument } from "./openapi.ts";
@@ -40,7 +41,7 @@ for (const route of ROUTES) {
     route.method,
     route.path.replace(/\{(\w+)\}/g, ":$1"),
     async (c, next) => {
-      const identity = await identify(c.env, c.req.header("authorization"));
+      const identity = await identify(c as unknown as Context<Bound>);
       authorize(identity.principal, route.role, c.req.param("tenant"));
       c.set("identity", identity);
       return next();

@@ -7,10 +7,10 @@ import {
   type Principal,
 } from "../../../shared/api/tenants.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { hostOf, isAllowed } from "../../../shared/policy/hosts.ts";
 import { isGooglesTokenUrl, isRenewing, renewingCredentialSchema } from "../../../shared/policy/renewing-credential.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { changeAccount } from "../../objects/tenant/accounts.ts";
-import { hostOf, isAllowed } from "../../objects/tenant/hosts.ts";
 import { readJson, validate } from "../input.ts";
 import { tenantRoute } from "./route.ts";
 

@@ -21,7 +21,7 @@ import { digestOf, isAdminToken } from "../../platform/secrets.ts";
 import { InvalidInput } from "../errors.ts";
 import { tenantRoute } from "./route.ts";
 
-const viewOf = ({ id, name, role, createdAt, rotatedAt, retiring, rights }: StoredKey): KeyView => ({
+export const viewOf = ({ id, name, role, createdAt, rotatedAt, retiring, rights }: StoredKey): KeyView => ({
   id,
   name,
   role,

@@ -13,13 +13,13 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { parseDraft, parseOver } from "../../../shared/policy/base/base.ts";
 import { checkParsed } from "../../../shared/policy/check.ts";
 import { credentialNames } from "../../../shared/policy/compile.ts";
+import { hostsOf } from "../../../shared/policy/hosts.ts";
 import type { Policy } from "../../../shared/policy/schema.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
 import { baseIn, fetchBase, type LiveBase } from "../../objects/fleet/live-base.ts";
 import type { Account } from "../../objects/tenant/account.ts";
 import { adoptAccount } from "../../objects/tenant/accounts.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
-import { hostsOf } from "../../objects/tenant/hosts.ts";
 import { credentialsOf } from "../../objects/tenant/live-policy.ts";
 import { openPolicy } from "../../objects/tenant/policy-versions.ts";
 import type { Released } from "../../objects/tenant/tenant-object.ts";
@@ -27,7 +27,7 @@ import type { Env } from "../../platform/env.ts";
 import { InvalidInput } from "../errors.ts";
 import { type AdminCall, authorOf, tenantRoute } from "./route.ts";
 
-async function readVersion(env: Env, account: Account, version: number): Promise<StoredPolicy> {
+export async function readVersion(env: Env, account: Account, version: number): Promise<StoredPolicy> {
   if (version === 0) throw new Refusal("not_found", "The tenant has no policy yet. Deploy one first.");
   const stored = tenantObject(env, account.id).policy(version);
   const { sealed, ...view } = await stored;

@@ -2,6 +2,8 @@ import { auditRoutes } from "./audit.ts";
 import { baseRoutes } from "./bases.ts";
 import { credentialRoutes } from "./credentials.ts";
 import { evidenceRoutes } from "./evidence.ts";
+import { exportRoutes } from "./export.ts";
+import { fleetRoutes } from "./fleet.ts";
 import { keyRoutes } from "./keys.ts";
 import { playgroundRoutes } from "./playground.ts";
 import { policyRoutes } from "./policies.ts";
@@ -18,6 +20,8 @@ export const ROUTES: readonly AdminRoute[] = [
   ...keyRoutes,
   ...policyRoutes,
   ...baseRoutes,
+  ...fleetRoutes,
+  ...exportRoutes,
   ...auditRoutes,
   ...usageRoutes,
   ...sessionRoutes,

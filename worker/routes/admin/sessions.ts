@@ -3,6 +3,7 @@ import {
   refParamsSchema,
   refsInputSchema,
   type SessionView,
+  type SubjectView,
   sessionChangeSchema,
   sessionViewSchema,
   subjectViewSchema,
@@ -24,6 +25,12 @@ async function viewSession(session: SessionClient): Promise<SessionView> {
   const view = await session.view();
   if (!view) throw new Refusal("not_found", "There is no such session. It may have expired or been erased.");
   return view;
+}
+
+export async function viewSubject(env: Env, tenant: string, ref: string): Promise<SubjectView> {
+  const budget = (await loadTenant(env, tenant)).policy.settings.budget.subject;
+  const { sessions, keptValues, spent } = await subjectObject(env, tenant, ref).view(budget?.periodSeconds ?? 0);
+  return { ref, sessions, keptValues, budget: budget && { ...budget, spent: toPoints(spent) } };
 }
 
 export const sessionRoutes = [
@@ -91,12 +98,7 @@ export const sessionRoutes = [
     role: "reviewer",
     params: refParamsSchema,
     response: subjectViewSchema,
-    async handle({ env, account, params: { ref } }) {
-      const subject = subjectObject(env, account.id, ref);
-      const budget = (await loadTenant(env, account.id)).policy.settings.budget.subject;
-      const { sessions, keptValues, spent } = await subject.view(budget?.periodSeconds ?? 0);
-      return { ref, sessions, keptValues, budget: budget && { ...budget, spent: toPoints(spent) } };
-    },
+    handle: ({ env, account, params }) => viewSubject(env, account.id, params.ref),
   }),
   tenantRoute({
     id: "eraseSubject",

@@ -31,7 +31,7 @@ import { adminRoute, tenantRoute } from "./route.ts";
 /** Keeps one call well inside a Worker's 1,000 operations on storage. */
 const TENANTS_PER_REWRAP = 50;
 
-function viewOf({ id, createdAt, allowedHosts, policyVersion, base, home, deleting }: Account): TenantView {
+export function viewOf({ id, createdAt, allowedHosts, policyVersion, base, home, deleting }: Account): TenantView {
   const { jurisdiction, location } = home ?? {};
   return { id, createdAt, allowedHosts, policyVersion, base: base?.name, jurisdiction, location, deleting };
 }

@@ -109,9 +109,22 @@ export function rewriteWhole(
   }
 }
 
+/**
+ * Text waits for the writes that it depends on. A link creates an object, which can take long, and no call can follow it
+ * before the reply has ended. So only the last event waits for that.
+ */
 function withPendingWrites(turn: Turn, stream: StreamRewriter, { pendingWrites }: ReplyContext): Relay {
-  const after = (text: string): string | Promise<string> =>
-    pendingWrites.length === 0 ? text : writePending(turn, pendingWrites).then(() => text);
+  let linking: Promise<unknown> | undefined;
+  function after(text: string): string | Promise<string> {
+    if (stream.underWay && pendingWrites.length > 0 && pendingWrites.every(({ kind }) => kind === "link")) {
+      linking = Promise.all([linking, writePending(turn, pendingWrites)]);
+      later(turn.call, linking);
+    }
+    const due = stream.underWay ? undefined : linking;
+    return pendingWrites.length === 0 && !due
+      ? text
+      : Promise.all([due, writePending(turn, pendingWrites)]).then(() => text);
+  }
   return {
     push: (text) => after(stream.push(text)),
     end: () => after(stream.end()),

@@ -3,6 +3,7 @@ import { CHAT, conversation, email, newSession, say, saying } from "../../../sup
 import { randomText } from "../../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
 import { objectsWithData } from "../../../support/stored-files.ts";
+import { openStream, sse } from "../../../support/upstream.ts";
 
 const gateway = useGateway({ main: "test/worker/objects/fleet/placed-worker.ts" });
 const POLL = { timeout: 15_000 };
@@ -14,7 +15,11 @@ const holding = () => Object.fromEntries(KINDS.map((kind) => [kind, objectsWithD
 const kvKeys = async () =>
   (await (await gateway.runtime.miniflare.getKVNamespace("POLICIES")).list()).keys.map(({ name }) => name);
 
-const BUSY = { budget: { session: 6, onExceed: "approve", subject: { limit: 1000 } }, actions: { email: "allow" } };
+const BUSY = {
+  approvals: { sample: { share: 0 } },
+  budget: { session: 6, onExceed: "approve", subject: { limit: 1000 } },
+  actions: { email: "allow" },
+};
 
 /** Leaves something in every kind of object. */
 async function useAll(tenant: TestTenant) {
@@ -88,17 +93,17 @@ describe("deleting a tenant", () => {
   });
 
   it("keeps on its list only the objects that still hold data", async () => {
-    const tenant = await gateway.tenant();
+    const tenant = await gateway.tenant(BUSY);
     gateway.upstream.handler = saying("Noted.");
-    const sessions = async () =>
-      (await platform({ sweep: tenant.id })).listed.filter(({ binding }) => binding === "SESSIONS").length;
-    for (const id of ["one", "two"]) await say(tenant, email(1), { "x-weir-session": id });
-    await expect.poll(sessions, POLL).toBe(2);
-    const { session } = (await tenant.admin("POST", "/refs", { session: "one" })).body;
-    await tenant.admin("DELETE", `/sessions/${session}`);
-    expect(await sessions()).toBe(1);
-    await say(tenant, email(1), { "x-weir-session": "one" });
-    await expect.poll(sessions, POLL).toBe(2);
+    const subjects = async () =>
+      (await platform({ sweep: tenant.id })).listed.filter(({ binding }) => binding === "SUBJECTS").length;
+    for (const id of ["one", "two"]) await say(tenant, email(1), { "x-weir-subject": id });
+    await expect.poll(subjects, POLL).toBe(2);
+    const { subject } = (await tenant.admin("POST", "/refs", { subject: "one" })).body;
+    await tenant.admin("DELETE", `/subjects/${subject}`);
+    expect(await subjects()).toBe(1);
+    await say(tenant, email(1), { "x-weir-subject": "one" });
+    await expect.poll(subjects, POLL).toBe(2);
   });
 });
 
@@ -231,4 +236,60 @@ describe("a base policy", () => {
     await say(tenant, "ORD-123456");
     expect(gateway.upstream.last.body).toContain("ORD-123456");
   });
+});
+
+it("exports a tenant over several pages, with each thing once and no value or secret", async () => {
+  const tenant = await gateway.tenant(BUSY);
+  for (let session = 2; session <= 9; session++) await tenant.deploy({ ...BUSY, description: `version ${session}` });
+  await useAll(tenant);
+  await say(tenant, email(77), newSession({ "x-weir-subject": "ada" }));
+  const entries: any[] = [];
+  let pages = 0;
+  for (let query = ""; query || pages === 0; pages++) {
+    const { body } = await tenant.admin("GET", `/export${query}`);
+    entries.push(...body.entries);
+    query = body.cursor ? `?cursor=${body.cursor}` : "";
+  }
+  const counts: Record<string, number> = {};
+  for (const { kind } of entries) counts[kind] = (counts[kind] ?? 0) + 1;
+  expect(pages).toBeGreaterThan(1);
+  expect(counts).toEqual({ tenant: 1, key: 1, credential: 1, policy: 9, approval: 1, session: 2, subject: 1 });
+  for (const secret of [email(77), tenant.key, tenant.credential])
+    expect(JSON.stringify(entries)).not.toContain(secret);
+});
+
+it("sums usage across tenants as each tenant's own route does, and logs a deletion where it lasts", async () => {
+  const tenant = await gateway.tenant(BUSY);
+  await useAll(tenant);
+  const { calls, cost, results, tokens } = (await tenant.admin("GET", "/usage")).body;
+  const { tenants } = (await gateway.runtime.admin("GET", "/usage")).body;
+  expect([calls, tenants]).toEqual([2, expect.arrayContaining([{ id: tenant.id, calls, cost, results, tokens }])]);
+  await tenant.admin("DELETE", "");
+  expect((await gateway.runtime.admin("GET", "/changes?limit=1")).body.changes).toMatchObject([
+    { change: "deleteTenant", keyId: "operator", details: { tenant: tenant.id, done: true } },
+  ]);
+});
+
+it("sends a stored reply's first event before its object exists, and its last only after", async () => {
+  const tenant = await gateway.tenant();
+  const { promise: firstSeen, resolve } = withResolvers();
+  const event = (type: string) => sse({ type, response: { id: "resp_slow", object: "response", output: [] } }, type);
+  gateway.upstream.handler = async (_, response) => {
+    openStream(response).write(event("response.created"));
+    await firstSeen;
+    response.end(event("response.completed"));
+  };
+  const before = holding().Locker;
+  await platform({ faults: { "LOCKERS.put": { times: 1, slowMs: 1500 } } });
+  const response = await tenant.post(
+    "/openai/v1/responses",
+    { model: "mock", input: "Hi", stream: true },
+    newSession(),
+  );
+  const stored: number[] = [];
+  for await (const _ of response.body as any) {
+    stored.push(holding().Locker - before);
+    resolve();
+  }
+  expect(stored).toEqual([0, 1]);
 });

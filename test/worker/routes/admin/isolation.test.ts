@@ -13,8 +13,10 @@ async function tenantWithPeople(type) {
 
 beforeAll(async () => {
   service = await startService();
+  await service.admin("POST", "/bases/ours", { policy: { description: "only for tenant-1" } });
   ours = await tenantWithPeople("order_id");
   theirs = await tenantWithPeople("ticket_id");
+  await ours.admin("PUT", "", { base: "ours" });
   // The router and this document are made from one list, so a route added later is tried here too.
   const { paths } = (await service.admin("GET", "/openapi.json", undefined, null)).body;
   routes = Object.entries(paths).flatMap(([path, methods]) =>
@@ -24,7 +26,7 @@ beforeAll(async () => {
 afterAll(() => service.dispose());
 
 function attempt({ method, path }, token, values = {}) {
-  const known = { tenant: ours.id, id: ours.keyId, name: "CRM", ...values };
+  const known = { tenant: ours.id, id: ours.keyId, name: "CRM", base: "ours", ...values };
   const filled = path.replace(/\{(\w+)\}/g, (_, name) => known[name] ?? "1");
   return service.admin(method, filled, method === "GET" ? undefined : {}, token);
 }
@@ -71,6 +73,17 @@ it("holds each role to its routes", async () => {
   }
 });
 
+it("keeps the fleet's routes from every tenant's people", async () => {
+  const ofFleet = routes.filter(({ path }) => /^\/(bases|usage|changes|master-secret)/.test(path));
+  expect(ofFleet.length).toBeGreaterThan(10);
+  const deletion = { method: "DELETE", path: "/tenants/{tenant}" };
+  for (const token of [ours.tokens.admin, theirs.tokens.admin]) await expectAll([...ofFleet, deletion], token, 403);
+  expect((await theirs.admin("GET", "/base", undefined, theirs.tokens.admin)).status).toBe(404);
+  const exported = JSON.stringify((await theirs.admin("GET", "/export", undefined, theirs.tokens.admin)).body);
+  expect(exported).toContain("ticket_id");
+  for (const text of [ours.id, "order_id", "credential of", theirs.token]) expect(exported).not.toContain(text);
+});
+
 it("does not reach another tenant's key by its id", async () => {
   const rotated = await theirs.admin("POST", `/keys/${ours.keyId}/rotate`, {}, theirs.tokens.admin);
   const revoked = await theirs.admin("DELETE", `/keys/${ours.keyId}`, undefined, theirs.tokens.admin);
@@ -111,4 +124,10 @@ it("lists tenants to the operator a page at a time", async () => {
   expect([...first.tenants, ...second.tenants]).toEqual([{ id: ours.id }, { id: theirs.id }]);
   expect((await service.admin("GET", "/tenants/nobody/keys")).status).toBe(404);
   expect((await service.admin("PUT", "/tenants/a%3Ab", {})).status).toBe(400);
+});
+
+it("refuses a jurisdiction where the runtime has none, and creates nothing", async () => {
+  const { status, body } = await service.admin("PUT", "/tenants/placed", { jurisdiction: "eu" });
+  expect([status, body.error.message]).toEqual([400, expect.stringContaining("Only Cloudflare has jurisdictions")]);
+  expect((await service.admin("GET", "/tenants/placed")).status).toBe(404);
 });

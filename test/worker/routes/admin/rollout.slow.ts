@@ -40,15 +40,19 @@ it(
     }
     async function underTraffic(change: () => Promise<unknown>) {
       let isOver = false;
-      const before = calls;
       const caller = async () => {
         while (!isOver) await call(keys[(calls * 7) % TENANTS]);
       };
       const traffic = Array.from({ length: CALLERS }, caller);
-      const result = await change().finally(() => (isOver = true));
+      const flowing = (since: number) =>
+        expect.poll(() => calls - since, { timeout: 60_000 }).toBeGreaterThan(2 * CALLERS);
+      await flowing(calls);
+      const before = calls;
+      const result = await change();
+      console.log(`${calls - before} calls began during the change`);
+      await flowing(calls);
+      isOver = true;
       await Promise.all(traffic);
-      expect(calls - before).toBeGreaterThan(CALLERS);
-      console.log(`${calls - before} calls during the change`);
       return result;
     }
     async function sentInClear() {

@@ -1,4 +1,4 @@
-import type { Policy } from "../../../shared/policy/schema.ts";
+import type { Policy } from "./schema.ts";
 
 export interface NamedHost {
   /** Where the policy names it. */

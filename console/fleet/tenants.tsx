@@ -1,24 +1,30 @@
 import type { VNode } from "preact";
 import type { TenantList } from "../../shared/api/tenants.ts";
-import { type Api, ifMissing } from "../api.ts";
+import { ifMissing } from "../api.ts";
 import { usePages } from "../load.ts";
 import { linkTo } from "../location.ts";
+import { useScope } from "../scope.ts";
 import { DialogButton } from "../ui/dialog.tsx";
-import { Field, listIn, NAME_HINT, NAME_INPUT, type Values } from "../ui/form.tsx";
+import { Field, listIn, NAME_HINT, NAME_INPUT, optionsOf, type Values } from "../ui/form.tsx";
 import { PageHead } from "../ui/parts.tsx";
 import { Empty, Paged } from "../ui/states.tsx";
+import { BaseField, HostsField, NO_BASE } from "./tenant-fields.tsx";
 
 const PAGE_SIZE = 60;
+const JURISDICTIONS = { "": "None", eu: "European Union", us: "United States", fedramp: "FedRAMP" };
 
-export function Tenants({ api }: { api: Api }): VNode {
+export function Tenants(): VNode {
+  const { api } = useScope();
   const pages = usePages(async (cursor) => {
     const page = await api.get<TenantList>("/tenants", { cursor, limit: PAGE_SIZE });
     return { items: page.tenants, next: page.cursor };
   }, []);
 
-  async function create({ id = "", hosts }: Values): Promise<void> {
+  async function create({ id = "", hosts, base, jurisdiction }: Values): Promise<void> {
     if (await api.tenant(id).get("").catch(ifMissing)) throw new Error(`The tenant ${id} exists already.`);
-    await api.tenant(id).call("PUT", "", { allowedHosts: listIn(hosts) });
+    await api
+      .tenant(id)
+      .call("PUT", "", { allowedHosts: listIn(hosts), base: base === NO_BASE ? null : base, jurisdiction });
     location.hash = linkTo([id]);
   }
 
@@ -30,8 +36,10 @@ export function Tenants({ api }: { api: Api }): VNode {
           <Field label="Id" hint={NAME_HINT}>
             <input name="id" {...NAME_INPUT} />
           </Field>
-          <Field label="Allowed hosts" hint="Where its own admins may point an upstream, with commas between them.">
-            <input name="hosts" placeholder="api.openai.com, *.example.com" />
+          <HostsField />
+          <BaseField />
+          <Field label="Jurisdiction" hint="Where Cloudflare keeps its objects. It cannot be changed later.">
+            <select name="jurisdiction">{optionsOf(JURISDICTIONS)}</select>
           </Field>
         </DialogButton>
       </PageHead>

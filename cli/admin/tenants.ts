@@ -1,0 +1,69 @@
+import { mkdir, open, rename } from "node:fs/promises";
+import { join } from "node:path";
+import type { ExportPage, FleetChanges, FleetUsage } from "../../shared/api/fleet.ts";
+import type { Deletion } from "../../shared/api/tenants.ts";
+import { Failure } from "../failure.ts";
+import { counted, progress, report, table, timeOf } from "../output.ts";
+import { queryOf } from "./admin.ts";
+import { saveAudit } from "./audit.ts";
+import { connect, type Target } from "./connect.ts";
+
+export async function deleteTenant(id: string, { yes, ...target }: Target & { yes?: boolean }): Promise<void> {
+  const tenant = connect(target).tenant(id);
+  await tenant.call("GET", "");
+  if (!yes) throw new Failure("usage", `This deletes ${id} with all that it stored, for good. Add --yes to do it.`);
+  let deletedObjects = 0;
+  for (let done = false; !done; ) {
+    const step = await tenant.call<Deletion>("DELETE", "");
+    deletedObjects += step.deletedObjects;
+    done = step.done;
+    progress(`Deleted ${counted(deletedObjects, "object")}`);
+  }
+  report({ deletedObjects }, `Deleted the tenant ${id} and ${counted(deletedObjects, "object")}.`);
+}
+
+export async function exportTenant(
+  id: string,
+  { output = id, ...target }: Target & { output?: string },
+): Promise<void> {
+  const tenant = connect(target).tenant(id);
+  await tenant.call("GET", "");
+  await mkdir(output, { recursive: true, mode: 0o700 });
+  const path = join(output, "tenant.jsonl");
+  // An export that was cut short must not take the place of a whole one.
+  const file = await open(`${path}.partial`, "w", 0o600);
+  let entries = 0;
+  try {
+    for await (const page of tenant.pages<ExportPage>("/export")) {
+      await file.writeFile(page.entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+      entries += page.entries.length;
+      progress(`Exported ${entries.toLocaleString("en")} entries`);
+    }
+  } finally {
+    await file.close();
+  }
+  await rename(`${path}.partial`, path);
+  await saveAudit(tenant, join(output, "audit.jsonl"));
+  report({ output, entries }, `Exported ${id} to ${path}, and its audit log to audit.jsonl beside it.`);
+}
+
+export async function showUsage({ from, to, ...target }: Target & { from?: string; to?: string }): Promise<void> {
+  const tenants: FleetUsage["tenants"] = [];
+  for await (const page of connect(target).pages<FleetUsage>("/usage", { from, to })) {
+    tenants.push(...page.tenants);
+    progress(counted(tenants.length, "tenant"));
+  }
+  tenants.sort((a, b) => b.calls - a.calls);
+  const rows = tenants.map(({ id, calls, cost, results: { refused = 0, failed = 0 }, tokens }) => {
+    return { id, calls, refused, failed, cost, "tokens in": tokens.input, "tokens out": tokens.output };
+  });
+  report({ tenants }, table(rows, "There are no tenants yet."));
+}
+
+export async function listChanges({ limit, ...target }: Target & { limit: number }): Promise<void> {
+  const list = await connect(target).call<FleetChanges>("GET", `/changes${queryOf({ limit })}`);
+  const rows = list.changes.map(({ at, person, keyId, change, details }) => {
+    return { time: timeOf(at), by: person ?? keyId, change, details: JSON.stringify(details) };
+  });
+  report(list, table(rows, "No base policy has been changed, and no tenant deleted."));
+}

@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Runtime, startRuntime } from "../support/runtime.ts";
+import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
+import { workspace } from "./weir.ts";
+
+// Real wrangler, with no terminal, talks to a mock of a new account.
+const { weir, write, read, listen, filesUnder } = workspace();
+const CONFIG = ".weir/cloudflare/wrangler.json";
+let runtime: Runtime;
+let env: Record<string, string>;
+const account: MockAccount = {
+  secrets: {},
+  uploads: [],
+  namespaces: [],
+  failing: [],
+  onUpload: () => runtime.restart(account.secrets),
+};
+const deploy = (more = "") => weir(`deploy --url ${runtime.url} ${more}`.trim(), { env });
+
+beforeAll(async () => {
+  runtime = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
+  env = { CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)), CLOUDFLARE_API_TOKEN: "made-up-token" };
+});
+afterAll(() => runtime.dispose());
+
+test("an upstream that a Worker cannot reach is refused before anything is made", async () => {
+  const upstreams = {
+    near: { protocol: "openai", url: "http://localhost:11434" },
+    far: { protocol: "openai", url: "https://ai.example" },
+  };
+  write("local.json", { upstreams });
+  const { code, stderr } = await weir("deploy --policy local.json", { env });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("cannot reach $.upstreams.near.url (localhost:11434).")]);
+  expect(account.namespaces).toEqual([]);
+});
+
+test("a first deploy can be run again wherever it failed, and makes each thing once", async () => {
+  expect((await deploy("--subdomain taken")).stderr).toContain("Choose another with --subdomain");
+  // What the release left behind when its upload failed: a namespace whose id it did not keep.
+  account.namespaces.push({ id: "left-behind", title: "weir-policies" });
+  account.failing = ["PUT /workers/scripts/weir", "POST /workers/scripts/weir/subdomain"];
+  for (const route of [...account.failing])
+    expect((await deploy("--subdomain team")).stderr).toContain(`Failed: ${route}`);
+  const first = account.secrets.WEIR_MASTER_SECRET;
+
+  const config = JSON.parse(read(CONFIG));
+  const observability = { logs: { ...config.observability.logs, head_sampling_rate: 0.5 } };
+  write(CONFIG, { ...config, observability, compatibility_flags: ["global_fetch_strictly_public"] });
+  expect(await deploy()).toMatchObject({ code: 0, stdout: expect.stringContaining("Weir is live") });
+
+  expect([account.subdomain, account.namespaces.length, account.secrets.WEIR_MASTER_SECRET]).toEqual([
+    "team",
+    1,
+    first,
+  ]);
+  expect(account.uploads.at(-1).bindings).toContainEqual({
+    type: "kv_namespace",
+    name: "POLICIES",
+    namespace_id: "left-behind",
+  });
+  expect(JSON.parse(read(CONFIG))).toMatchObject({
+    observability,
+    compatibility_flags: [...config.compatibility_flags, "global_fetch_strictly_public"],
+  });
+  for (const path of filesUnder(".")) expect(readFileSync(path, "latin1"), path).not.toContain("made-up-token");
+});
