@@ -13,6 +13,7 @@ import {
   PICTURE,
   pdfOf,
   TYPES,
+  unzipped,
 } from "../../support/files.ts";
 import { useGateway } from "../../support/gateway.ts";
 import { withTool } from "../routes/tools/support.ts";
@@ -59,6 +60,15 @@ const PROTOCOLS = [
     }),
     part: (json: any) => json.contents[0].parts[0],
     form: (text: unknown) => ({ text }),
+  },
+  {
+    path: "/gemini/v1beta/interactions",
+    body: (bytes: Uint8Array, mime_type: string) => ({
+      model: "m",
+      input: [{ type: "document", mime_type, data: base64Of(bytes) }],
+    }),
+    part: (json: any) => json.input[0],
+    form: (text: unknown) => ({ type: "text", text }),
   },
 ];
 
@@ -176,4 +186,34 @@ test("the playground shows a file as it is read and as it is sent", async () => 
   expect(body.read).toContain("Author: tlindq7");
   expect(body.sent).toContain("Author: [USERNAME_");
   expectMasked(body.sent);
+});
+
+test("a Word file among a tool's arguments is rewritten in place", async () => {
+  const { post } = await withTool(gateway, {
+    actions: { email: "mask", phone: "mask", person: "mask", username: "mask" },
+  });
+  gateway.upstream.handler = () => ({});
+  expect((await post("/crm/send", { file: base64Of(word) })).status).toBe(200);
+  const sent = unzipped(Buffer.from(gateway.upstream.last.json.file, "base64"));
+  expect(sent).toContain("A copy went to [EMAIL]");
+  expect(sent).not.toContain(EMAIL);
+});
+
+test("a PDF that is uploaded to a provider arrives as its masked text, and a scan is refused", async () => {
+  const { key } = await gateway.tenant();
+  gateway.upstream.handler = () => ({ id: "file-1" });
+  const upload = (bytes: Uint8Array) => {
+    const body = new FormData();
+    body.set("purpose", "user_data");
+    body.set("file", new File([Buffer.from(bytes)], "letter.pdf", { type: TYPES.pdf }));
+    return fetch(`${gateway.url}/openai/v1/files`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}` },
+      body,
+    });
+  };
+  expect((await upload(pdf)).status).toBe(200);
+  expect(gateway.upstream.last.body).toContain('filename="letter.pdf.txt"');
+  expectMasked(gateway.upstream.last.body);
+  expect((await upload(scan)).status).toBe(415);
 });
