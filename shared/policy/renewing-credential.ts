@@ -29,7 +29,7 @@ export const renewingCredentialSchema = z.discriminatedUnion("type", [
     type: z.literal("service_account"),
     ...ofGoogle,
     client_email: text,
-    private_key: text.includes("BEGIN PRIVATE KEY", "use a key in PKCS #8, as in the file that Google gave"),
+    private_key: text.regex(/^-----BEGIN [A-Z ]*PRIVATE KEY-----\r?\n/, "use the key as it is in Google's file"),
     private_key_id: text.optional(),
     scope: text.default("https://www.googleapis.com/auth/cloud-platform"),
   }),

@@ -77,7 +77,7 @@ export const gemini: ModelProtocol = {
     [/^POST .*:countTokens$/, countTokens],
     [/^POST .*(?::embedContent|:batchEmbedContents|embedding[^/]*:predict)$/, embeddings],
     [/^GET .*\/models(?:\/[^/]+)?$/, models],
-    [/^\w+ (?:\/resumable)?\/upload\//, bypass("Send the file inline, in the request that uses it.")],
+    [/^\w+ (?:\/resumable)?\/upload\//, bypass("Upload the file to /upload/v1beta/files, or send it inline.")],
     [/^POST .*\/interactions$/, interactions],
     [/^(?:GET|POST) .*\/interactions\/([^/]+)(?:\/cancel)?$/, storedInteraction],
     [/^POST .*\/cachedContents$/, newCache],

@@ -32,7 +32,13 @@ function assertionOf({ client_email, private_key, private_key_id, scope, token_u
   const header = { alg: "RS256", typ: "JWT", kid: private_key_id };
   const claims = { iss: client_email, scope, aud: token_uri, iat, exp: iat + ASSERTION_SECONDS };
   const signed = [header, claims].map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
-  return `${signed}.${createSign("RSA-SHA256").update(signed).sign(private_key, "base64url")}`;
+  try {
+    return `${signed}.${createSign("RSA-SHA256").update(signed).sign(private_key, "base64url")}`;
+  } catch (error) {
+    throw new Refusal("misconfigured", "The service account's private key is damaged. Store its file again.").because(
+      error,
+    );
+  }
 }
 
 function requestFor(credential: RenewingCredential): { body: URLSearchParams; headers: Headers } {

@@ -52,7 +52,7 @@ export function withWhole<T>(tenant: string, chunks: Chunks, work: (bytes: Uint8
     },
     { highWaterMark: 0 },
   );
-  const limit = `Only a batch may be over ${MAX_BODY_BYTES / 2 ** 20} MiB. Split the file.`;
+  const limit = `A file that holds neither requests nor results may have ${MAX_BODY_BYTES / 2 ** 20} MiB. Split it.`;
   const tooLarge = (): Refusal => new Refusal("too_large", limit);
   return withBody({ tenant, message: new Response(body), tooLarge, broken: () => asRefusal(failure) }, work);
 }

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type OpenAI from "openai";
 import { describe, expect, test } from "vitest";
+import { letterPdf, letterWord, PERSONAL } from "../../../support/files.ts";
 import { type Headers, useGateway } from "../../../support/gateway.ts";
 import { storedFiles } from "../../../support/stored-files.ts";
 import { clientsOf, jsonLines, Providers, parseLines } from "./providers.ts";
@@ -127,16 +128,20 @@ describe("a batch on OpenAI", () => {
     ]);
   });
 
-  test("a reply that cannot be used fails its own line, and a secret in another is redacted", async () => {
-    const { openai, providers } = await setUp();
-    const call = { id: "c", type: "function", function: { name: "send", arguments: '{"to":"[EMAIL_a1bcdefg]"}' } };
-    const secret = `ghp_${createHash("sha256").update("made up").digest("base64").replace(/\W/g, "").slice(0, 36)}`;
-    const answers = [{ tool_calls: [call] }, `Use ${secret}`];
-    providers.say = () => answers.shift() as string;
-    const { lines, texts } = await resultsOf(openai, await submit(openai, chatLines(2)));
-    expect(lines[0]).toMatchObject({ custom_id: "r0", response: null, error: { code: "unusable_reply" } });
-    expect(texts[1]).toMatch(/^Use \[\w+_REDACTED\]$/);
-  });
+  // A reply that might have to be asked for again is held for inspection, which is another way through.
+  test.each(["replace", "regenerate"])(
+    "an unusable reply fails its own line, and a secret is redacted (%s)",
+    async (secret) => {
+      const { openai, providers } = await setUp({ replies: { types: { secret } } });
+      const call = { id: "c", type: "function", function: { name: "send", arguments: '{"to":"[EMAIL_a1bcdefg]"}' } };
+      const key = `ghp_${createHash("sha256").update("made up").digest("base64").replace(/\W/g, "").slice(0, 36)}`;
+      const answers = [{ tool_calls: [call] }, `Use ${key}`];
+      providers.say = () => answers.shift() as string;
+      const { lines, texts } = await resultsOf(openai, await submit(openai, chatLines(2)));
+      expect(lines[0]).toMatchObject({ custom_id: "r0", response: null, error: { code: "unusable_reply" } });
+      expect(texts[1]).toMatch(/^Use \[\w+_REDACTED\]$/);
+    },
+  );
 
   test("faulty batches are refused with the cause", async () => {
     const { openai } = await setUp();
@@ -289,6 +294,20 @@ describe("a file that is no batch", () => {
     await anthropic.beta.files.upload({ file: new File([csv], "people.csv", { type: "text/csv" }) });
     expect(providers.files.size).toBe(2);
     expect(gateway.upstream.raw).not.toMatch(/odile|varga/i);
+  });
+
+  test("a PDF goes as its masked text, and a Word file stays one", async () => {
+    const { openai, providers } = await setUp();
+    await openai.files.create({ file: new File([await letterPdf()], "letter.pdf"), purpose: "user_data" });
+    expect(providers.lastFile).toEqual({
+      name: "letter.pdf.txt",
+      text: expect.stringContaining("boiler was serviced"),
+    });
+    for (const value of PERSONAL) expect(providers.lastFile.text).not.toContain(value);
+    const file = new File([await letterWord()], "letter.docx");
+    const { response } = await openai.files.create({ file, purpose: "user_data" }).withResponse();
+    expect(providers.lastFile).toEqual({ name: "letter.docx", text: expect.stringMatching(/^PK/) });
+    expect(response.headers.get("x-weir-findings")).toContain("email=");
   });
 
   test("a picture is refused unless media may pass, and is then still media by its id", async () => {
