@@ -7,7 +7,7 @@ import { LineTable, type StoredLine } from "./line-table.ts";
 import { RowTable, type SealedRow } from "./row-table.ts";
 
 const KEY = "sealed";
-/** Room for the largest upload in base64, with pieces that were sent twice. */
+/** Room for the largest upload in base64, beside its rewritten form. */
 const MAX_BYTES = 2_000_000_000;
 /** An isolate that finds no lines at all need not ask again for this long. */
 export const EMPTY_FOR_MS = 2000;

@@ -63,5 +63,5 @@ async function* rewriteInline(transfer: Transfer, { path, opening }: InlineList)
 /** Creates a batch whose body may list its requests. */
 export async function createInline(transfer: Transfer): Promise<Response> {
   const pieces = rewriteInline(transfer, transfer.place.api.inline as InlineList);
-  return relayDescribed(transfer, await sendPieces(transfer, pieces, () => headOf(transfer, JSON_TYPE)));
+  return relayDescribed(transfer, await sendPieces(transfer, headOf(transfer, JSON_TYPE), pieces));
 }

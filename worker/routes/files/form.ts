@@ -34,7 +34,7 @@ async function* rewriteForm(transfer: Transfer, parts: Parts, writer: MultipartW
 export function sendForm(transfer: Transfer, parts: Parts, target: string): Promise<UpstreamCall> {
   const writer = new MultipartWriter();
   const head = { ...headOf(transfer, ["content-type", writer.contentType]), target };
-  return sendPieces(transfer, rewriteForm(transfer, parts, writer), () => head);
+  return sendPieces(transfer, head, rewriteForm(transfer, parts, writer));
 }
 
 /** Uploads a file that comes in a multipart form. */

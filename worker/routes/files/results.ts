@@ -77,7 +77,7 @@ export class Results {
     if (row.session === undefined) {
       const values = new ReplyValues();
       for (const packed of row.values) values.update(packed);
-      return { ...cleared, decided: { ...cleared.decided, values } };
+      return { ...cleared, decided: { ...cleared.decided, values, evidence: row.evidence } };
     }
     if (this.#session?.call.session !== row.session) this.#session = await this.#transfer.inSession(row.session);
     return withValues({ ...this.#session, decided: { ...this.#session.decided, evidence: row.evidence } }, row.values);

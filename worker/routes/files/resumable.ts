@@ -5,10 +5,10 @@ import type { HeaderList } from "../../../shared/read/headers.ts";
 import { plainType } from "../../../shared/read/multipart.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import { respond } from "../../pipeline/finish.ts";
-import type { Outgoing, UpstreamCall } from "../../pipeline/upstream.ts";
+import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { relayDescribed } from "./described.ts";
 import { rewriteFile, type UploadedFile } from "./file.ts";
-import { headOf, JSON_TYPE, sendPieces, sendWhole } from "./send.ts";
+import { headOf, hold, JSON_TYPE, sendStream, sendWhole } from "./send.ts";
 import { MAX_UPLOAD_BYTES, noSuchUpload, openSpool, type Spool, startSpool, uploadTooLarge } from "./spool.ts";
 import { type Chunks, requestChunks, requestJson } from "./streams.ts";
 import { hasTicket, openTicket, ticketQuery } from "./ticket.ts";
@@ -21,22 +21,14 @@ const MAX_METADATA_BYTES = 4000;
 /** Weir states these anew, for the file that it sends. */
 const RESTATED = /^(?:mime_?type|size_?bytes|display_?name)$/i;
 
+const REWRITTEN = "rewritten";
+
 const metadataSchema = z.record(z.string(), z.unknown());
 type Metadata = z.infer<typeof metadataSchema>;
 
 interface Upload extends Pick<UploadedFile, "name" | "type"> {
   id: string;
   metadata: Metadata;
-}
-
-/** The upstream's answer to the start, where that was not an address. */
-class NotStarted extends Error {
-  readonly upstream: UpstreamCall;
-
-  constructor(upstream: UpstreamCall) {
-    super("The upload was not started");
-    this.upstream = upstream;
-  }
 }
 
 const ofUpload = (values: Record<string, string | number | undefined>): HeaderList =>
@@ -69,36 +61,32 @@ async function start(transfer: Transfer): Promise<Response> {
   return answer(transfer, { url, status: "active" });
 }
 
-/** Starts the upload at the provider, and gives the request that takes all of its content. */
-async function startUpstream(
+/** Makes the upload at the provider, in one piece. It gives the last call that was made. */
+async function sendUpload(
   transfer: Transfer,
   file: UploadedFile,
   metadata: Metadata,
-  length?: number,
-): Promise<Omit<Outgoing, "body">> {
-  const { route } = transfer.place;
+  [body, length]: [Uint8Array | Chunks, number],
+): Promise<UpstreamCall> {
+  const { target, upstream } = transfer.place.route;
   const mimeType = file.type.split(";", 1)[0];
   const fields = { ...metadata, mimeType, displayName: file.name || undefined };
-  const announced = {
-    protocol: "resumable",
-    command: "start",
-    "header-content-type": mimeType,
-    "header-content-length": length,
-  };
-  const upstream = await sendWhole(transfer, {
-    ...headOf(transfer, JSON_TYPE, ...ofUpload(announced)),
-    body: JSON.stringify(route.target.endsWith("/files") ? { file: fields } : fields),
+  const announced = { "header-content-type": mimeType, "header-content-length": length };
+  const started = await sendWhole(transfer, {
+    ...headOf(transfer, JSON_TYPE, ...ofUpload({ protocol: "resumable", command: "start", ...announced })),
+    body: JSON.stringify(target.endsWith("/files") ? { file: fields } : fields),
   });
-  const { ok, headers } = await upstream.response;
-  if (!ok) throw new NotStarted(upstream);
-  await upstream.withBody(() => undefined);
-  // Only its query is taken, so the content and the credential go to the policy's address and no other.
-  const query = /\?.*/.exec(headers.get("x-goog-upload-url") ?? "")?.[0];
-  if (!query) throw upstream.failure("gave no address for the upload");
-  return {
-    ...headOf(transfer, ...ofUpload({ command: "upload, finalize", offset: 0 })),
-    target: transfer.target + query,
-  };
+  const { ok, headers } = await started.response;
+  if (!ok) return started;
+  await started.withBody(() => undefined);
+  const [base, address] = [upstream.url.replace(/\/+$/, ""), headers.get("x-goog-upload-url")];
+  if (!address) throw started.failure("gave no address for the upload");
+  // The content and the credential go to the policy's address, whichever host the provider names.
+  const rest = address.startsWith(`${base}/`)
+    ? address.slice(base.length)
+    : transfer.target + address.replace(/^[^?]*/, "");
+  const head = { ...headOf(transfer, ...ofUpload({ command: "upload, finalize", offset: 0 })), target: rest };
+  return body instanceof Uint8Array ? sendWhole(transfer, { ...head, body }) : sendStream(transfer, head, body, length);
 }
 
 /** Where each stored piece starts, and where the last ends. */
@@ -126,9 +114,15 @@ async function finalize(
   }
   const metadata = await transfer.clearFields(upload.metadata);
   const file = await rewriteFile(transfer, { ...upload, content: content() });
-  const upstream = await sendPieces(transfer, file.content, (length) =>
-    startUpstream(transfer, file, metadata, length),
-  ).catch((error) => (error instanceof NotStarted ? error.upstream : Promise.reject(error)));
+  const held = await hold(transfer, file.content);
+  let measured: [Uint8Array | Chunks, number];
+  if (held instanceof Uint8Array) measured = [held, held.length];
+  else {
+    // The provider is told the length first, so a long batch has to wait somewhere until that is known.
+    spool ??= await startSpool(transfer.call, upload.id);
+    measured = [spool.read(REWRITTEN), await spool.put(REWRITTEN, held)];
+  }
+  const upstream = await sendUpload(transfer, file, metadata, measured);
   if ((await upstream.response).ok) await spool?.erase();
   return relayDescribed(transfer, upstream);
 }

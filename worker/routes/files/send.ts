@@ -1,8 +1,9 @@
 import { Buffer } from "node:buffer";
 import type { HeaderList } from "../../../shared/read/headers.ts";
+import { reserveUntilFinished } from "../../pipeline/finish.ts";
 import { type Outgoing, send, UpstreamCall } from "../../pipeline/upstream.ts";
-import { Reservation, SMALL_BYTES } from "../../platform/memory.ts";
-import type { Chunks } from "./streams.ts";
+import { SMALL_BYTES } from "../../platform/memory.ts";
+import { type Chunks, joined } from "./streams.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** Nothing of a batch leaves until this much has been decided, so most are refused or sent as a whole. */
@@ -47,8 +48,13 @@ async function earlyAnswer({ call, place }: Transfer, upstream: UpstreamCall): P
   return new UpstreamCall(call.tenant.id, place.route, Promise.resolve(whole), new AbortController());
 }
 
-async function sendStream(transfer: Transfer, head: Head, held: Uint8Array[], rest: Chunks): Promise<UpstreamCall> {
-  const { readable, writable } = new IdentityTransformStream();
+export async function sendStream(
+  transfer: Transfer,
+  head: Head,
+  pieces: Chunks,
+  length?: number,
+): Promise<UpstreamCall> {
+  const { readable, writable } = length === undefined ? new IdentityTransformStream() : new FixedLengthStream(length);
   const writer = writable.getWriter();
   const upstream = await send(transfer.call, transfer.place.route, { ...head, body: readable });
   let isAnswered = false;
@@ -58,13 +64,16 @@ async function sendStream(transfer: Transfer, head: Head, held: Uint8Array[], re
   // A write fails only with the request, whose response says why.
   const until = (writing: Promise<void>): Promise<void> => Promise.race([writing.catch(() => answered), answered]);
   try {
-    for (let piece = Buffer.concat(held.splice(0)) as Uint8Array | undefined; piece && !isAnswered; ) {
+    let written = 0;
+    for await (const piece of pieces) {
+      if (isAnswered) break;
+      written += piece.length;
       await until(writer.write(piece));
       transfer.records.sent();
       upstream.heard();
-      piece = (await rest.next()).value ?? undefined;
     }
-    if (isAnswered) return await earlyAnswer(transfer, upstream);
+    if (isAnswered && (written !== length || !(await upstream.response).ok))
+      return await earlyAnswer(transfer, upstream);
     await until(writer.close());
     return upstream;
   } catch (error) {
@@ -74,25 +83,31 @@ async function sendStream(transfer: Transfer, head: Head, held: Uint8Array[], re
   }
 }
 
-/** Sends a body that is rewritten as it arrives. `headFor` is told its length, if all of it is at hand. */
-export async function sendPieces(
-  transfer: Transfer,
-  pieces: Chunks,
-  headFor: (length?: number) => Head | Promise<Head>,
-): Promise<UpstreamCall> {
-  const reservation = new Reservation(transfer.call.tenant.id);
+/** Gives a body whole, or from its start again if it is a batch that is too long for that. */
+export async function hold({ call, records }: Transfer, pieces: Chunks): Promise<Uint8Array | Chunks> {
   const held: Uint8Array[] = [];
-  try {
-    for (let bytes = 0; bytes < HELD_BYTES || !transfer.records.hasLines; ) {
-      const { done, value } = await pieces.next();
-      if (done) return await sendWhole(transfer, { ...(await headFor(bytes)), body: Buffer.concat(held.splice(0)) });
-      held.push(value);
-      bytes += value.length;
-      reservation.relay(bytes);
+  let [bytes, isWhole] = [0, false];
+  while (!isWhole && (bytes < HELD_BYTES || !records.hasLines)) {
+    const next = await pieces.next();
+    if (next.done) isWhole = true;
+    else {
+      held.push(next.value);
+      bytes += next.value.length;
     }
-    return await sendStream(transfer, await headFor(), held, pieces);
+  }
+  reserveUntilFinished(call, bytes);
+  const start = Buffer.concat(held);
+  return isWhole ? start : joined([start], pieces);
+}
+
+/** Sends a body that is rewritten as it arrives. */
+export async function sendPieces(transfer: Transfer, head: Head, pieces: Chunks): Promise<UpstreamCall> {
+  try {
+    const body = await hold(transfer, pieces);
+    return await (body instanceof Uint8Array
+      ? sendWhole(transfer, { ...head, body })
+      : sendStream(transfer, head, body));
   } finally {
-    reservation.release();
     await pieces.return();
   }
 }

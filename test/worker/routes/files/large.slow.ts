@@ -40,6 +40,8 @@ function writeLines(count: number, lineOf: (index: number) => string): void {
 
 /** What became of the last body that the provider was sent. It keeps none in memory. */
 let seen = { lines: 0, leaks: 0, isWhole: false, hasEnded: false };
+/** What Gemini was told of an upload's length: at its start, and with its content. */
+const lengths: unknown[] = [];
 let answerAtOnce: number | undefined;
 let breakOffAt = Number.POSITIVE_INFINITY;
 
@@ -52,8 +54,10 @@ async function provide(request: IncomingMessage, response: ServerResponse): Prom
   }
   if (request.url === "/v1/batches")
     return json({ id: "batch_1", input_file_id: "file-in", output_file_id: "file-out" });
+  const { "x-goog-upload-header-content-length": announced, "content-length": length } = request.headers;
+  if (request.url?.startsWith("/upload")) lengths.push(announced ?? length);
   if (request.headers["x-goog-upload-command"] === "start")
-    return response.setHeader("x-goog-upload-url", "/upload?id=1").end();
+    return response.setHeader("x-goog-upload-url", "https://elsewhere.example/upload?id=1").end();
   if (answerAtOnce)
     return response.writeHead(answerAtOnce, { "content-type": "application/json" }).end('{"error":{"message":"No."}}');
   const now = { lines: 0, leaks: 0, isWhole: false, hasEnded: false };
@@ -156,4 +160,5 @@ test("Anthropic's list may be longer than a body, and Gemini's upload may come i
   writeLines(90, (index) => JSON.stringify({ key: `r${index}`, request: { contents: contentsOf(index) } }));
   await clients.gemini.files.upload({ file: input, config: { mimeType: "application/jsonl" } });
   expect(seen).toMatchObject({ lines: 90, leaks: 0 });
+  expect(lengths).toEqual([expect.stringMatching(/^\d{7}$/), lengths[0]]);
 });
