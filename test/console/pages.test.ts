@@ -53,7 +53,7 @@ test("the playground opens with a round trip, then tries and deploys a draft", a
   expect(await page.getByLabel("Message").inputValue()).toContain(`Write to ${EMAIL}`);
 
   await page.getByRole("radio", { name: "Draft" }).check();
-  await page.getByLabel("Draft policy").fill("{");
+  await page.getByLabel("Draft policy").fill('{"mode": "enforce"');
   await see(page, "A } is missing");
   await page.getByLabel("Draft policy").fill('{"budget": {"session": "much"}}');
   await page.getByRole("alert").getByText("budget.session").waitFor();
