@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { unreadable } from "./causes.ts";
 import { headOf, isTextType } from "./format.ts";
 import type { InputFile, PlainText, Unreadable } from "./types.ts";
@@ -37,8 +38,12 @@ function seemsText(head: string, type: string): boolean {
 }
 
 /** Whether the start of a file is enough to show that it is no text, so that the rest need not be looked at. */
-export const isBinary = (head: string, type = ""): boolean =>
-  PICTURE.test(head) || (head.includes("\0") && charsetOf(head, type) === "utf-8" && !seemsText(head, type));
+export function isBinary(head: string, type = ""): boolean {
+  if (PICTURE.test(head)) return true;
+  if (charsetOf(head, type) !== "utf-8" || seemsText(head, type)) return false;
+  // The last character may have been cut.
+  return /[\0\ufffd]/.test(Buffer.from(head, "latin1").toString().slice(0, -1));
+}
 
 /**
  * Decodes by what the file declares: a byte order mark, its type's charset, or its markup's. Nothing is guessed.

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { CHAT, conversation, email, newSession, saying } from "../../support/chat.ts";
 import { placeholdersIn } from "../../support/fakes.ts";
+import { dataUrl, pdfOf, TYPES } from "../../support/files.ts";
 import { useGateway } from "../../support/gateway.ts";
 
 const gateway = useGateway();
@@ -9,9 +10,10 @@ describe("a session never takes a passage for another that it remembers", () => 
   it("scans what stands beside allowed media", async () => {
     const [tenant, session] = [await gateway.tenant({ media: "allow" }), newSession()];
     gateway.upstream.handler = saying("Done.");
+    const scan = dataUrl(await pdfOf([[]]), TYPES.pdf);
     for (const filename of ["report.pdf", `${email(1)} report.pdf`]) {
       const content = [
-        { type: "file", file: { filename, file_data: "data:application/pdf;base64,JVBERi0xLjQK" } },
+        { type: "file", file: { filename, file_data: scan } },
         { type: "text", text: "Summarise this." },
       ];
       await tenant.post(CHAT, { model: "mock", messages: [{ role: "user", content }] }, session);

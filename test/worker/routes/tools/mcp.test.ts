@@ -44,7 +44,10 @@ function build(server) {
   server.registerTool("photo", {}, () => ({
     content: [
       { type: "image", mimeType: "image/png", data: randomText(64) },
-      { type: "resource", resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: randomText(64) } },
+      {
+        type: "resource",
+        resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: `AAAA${randomText(60)}` },
+      },
     ],
   }));
   server.registerResource("inbox", `mail://inbox/?of=${EMAIL}`, {}, (uri) => ({
