@@ -65,10 +65,10 @@ export async function newRows(call: CallContext, name: string, about?: object, s
 export async function openRows<About>(
   call: CallContext,
   name: string | undefined,
-): Promise<{ rows: Rows; about: About } | undefined> {
+): Promise<{ rows: Rows; about: About; subject?: string } | undefined> {
   const { env, tenant, key } = call;
   if (name === undefined) return undefined;
   const { keyId, subject, about } = JSON.parse((await readStash(env, tenant, name)) ?? "{}");
   if (keyId !== key.id || (subject && call.subject && subject !== call.subject)) return undefined;
-  return { rows: new Rows(env, tenant, name), about };
+  return { rows: new Rows(env, tenant, name), about, subject };
 }

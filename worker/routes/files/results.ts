@@ -8,6 +8,7 @@ import { Reply, type ReplyShape } from "../../../shared/reply/reply.ts";
 import { SEALED, TEXT } from "../../../shared/reply/use.ts";
 import { ReplyValues } from "../../../shared/reply/values.ts";
 import type { Rows } from "../../objects/stash/rows-client.ts";
+import { withNames } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { openRows, sourceOf } from "../../pipeline/sources.ts";
 import { inspectWhole } from "../models/held-reply.ts";
@@ -35,13 +36,18 @@ const becomes =
 export class Results {
   readonly #transfer: Transfer;
   readonly #rows: Rows | undefined;
+  readonly #cleared: Cleared;
   #index = 0;
   /** The session of the last line that had one. */
   #session: Cleared | undefined;
   /** The lines in which values were restored. They are stored a group at a time. */
   readonly #restored: PendingWrite[] = [];
 
-  private constructor(transfer: Transfer, rows: Rows | undefined) {
+  private constructor(transfer: Transfer, rows?: Rows, subject?: string) {
+    const { cleared } = transfer;
+    // What the results leave behind is the subject's too, though the call that fetches them need not name one.
+    const isUnnamed = subject !== undefined && cleared.call.subject === undefined;
+    this.#cleared = isUnnamed ? { ...cleared, call: withNames(cleared.call, { subject }) } : cleared;
     this.#transfer = transfer;
     this.#rows = rows;
   }
@@ -49,7 +55,8 @@ export class Results {
   static async open(transfer: Transfer, resource: string): Promise<Results> {
     const { call, place } = transfer;
     const source = await sourceOf(call, place.route, resource);
-    return new Results(transfer, (await openRows(call, source?.stash))?.rows);
+    const opened = await openRows(call, source?.stash);
+    return new Results(transfer, opened?.rows, opened?.subject);
   }
 
   /** Whether this caller sent the batch, and its values are still kept. */
@@ -67,12 +74,13 @@ export class Results {
       const row = (await rows?.next())?.value;
       texts.push(await this.#rewriteLine(line, row === undefined ? undefined : JSON.parse(row)));
     }
-    if (this.#restored.length > 0) await writePending(this.#transfer.turn, this.#restored);
+    if (this.#restored.length > 0)
+      await writePending({ ...this.#transfer.turn, call: this.#cleared.call }, this.#restored);
     return texts;
   }
 
   async #clearedFor(row: Row | undefined): Promise<Cleared> {
-    const { cleared } = this.#transfer;
+    const cleared = this.#cleared;
     if (!row) return cleared;
     if (row.session === undefined) {
       const values = new ReplyValues();
@@ -135,7 +143,8 @@ export class Results {
   }
 
   async #store(turn: Turn, writes: PendingWrite[]): Promise<void> {
-    const due = writes.filter((write) => write.kind !== "line" || !this.#restored.push(write));
+    for (const write of writes) if (write.kind === "line") this.#restored.push(write);
+    const due = writes.filter(({ kind }) => kind !== "line");
     if (due.length > 0) await writePending(turn, due);
   }
 }

@@ -86,8 +86,13 @@ describe("a batch on OpenAI", () => {
   test.each([{}, { "x-weir-session": "s" }])("erasing the subject erases what restores it (%o)", async (session) => {
     const { tenant, openai, later } = await setUp({}, { "x-weir-subject": "U-1", ...session });
     const batch = await submit(openai, chatLines(2));
-    expect((await resultsOf(later.openai, batch)).texts).toEqual([textOf(0), textOf(1)]);
+    const { texts, headers } = await resultsOf(later.openai, batch);
+    expect(texts).toEqual([textOf(0), textOf(1)]);
     const { subject } = (await tenant.admin("POST", "/refs", { subject: "U-1" })).body;
+    expect(await tenant.recordOf(new Response(null, { headers }))).toMatchObject({
+      operation: "batch_results",
+      subject,
+    });
     await tenant.admin("DELETE", `/subjects/${subject}`);
     expect((await resultsOf(later.openai, batch)).texts.join()).not.toContain("odile");
   });
