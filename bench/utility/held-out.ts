@@ -1,84 +1,97 @@
 import { FAULTS, holds, type Kinds, says } from "./task.ts";
 
-/** At least one kind from each family. Nothing in Weir may be chosen by how these turn out. */
+/** Two kinds from each family, in order. Nothing in Weir may be chosen by how these turn out. */
 export const HELD_OUT: Kinds = {
-  "speaker in a chat": ([a, b, c], dice) => {
-    const lines = dice.shuffled([
-      `${a.name}: I have lost my badge.`,
-      `${b.name}: Lunch is here.`,
-      `${c.name}: My train is late.`,
+  "owner after a handover": ([a, b], dice) => {
+    const event = dice.pick([
+      `${b.name} handed the ticket over to ${a.name}.`,
+      `${a.name} took the ticket over from ${b.name}.`,
     ]);
     return {
-      prompt: `${lines.join("\n")}\n\nWho needs a new badge?`,
-      isRight: says([a.first], [b.first, c.first]),
+      prompt: `${event} Who has the ticket now? Give the full name and nothing else.`,
+      isRight: says([a.name], [b.last]),
     };
   },
 
-  "payer and payee": ([a, b], dice) => {
-    const event = dice.pick([`${a.name} sent $40 to ${b.name}.`, `${b.name} received $40 from ${a.name}.`]);
+  "caller for a relative": ([a, b], dice) => {
+    const relative = dice.pick(["cousin", "neighbour", "flatmate"]);
     return {
-      prompt: `${event} Give the full names of the sender and the recipient as JSON.`,
-      fields: { sender: {}, recipient: {} },
-      isRight: holds({ sender: a.name, recipient: b.name }),
+      prompt: `"Hello, this is ${b.name}. I am calling for my ${relative}, ${a.name}, whose account is locked."\n\nWhose account is locked? Give the full name and nothing else.`,
+      isRight: says([a.name], [b.last]),
     };
   },
 
-  "split an intake note": ([a]) => ({
-    prompt: `Intake note: new patient ${a.name}, DOB ${a.bornIso}, lives at ${a.address}, no allergies.\n\nGive the patient's family_name, date_of_birth and city as JSON.`,
-    fields: { family_name: {}, date_of_birth: {}, city: {} },
-    isRight: holds({ family_name: a.last, date_of_birth: a.bornIso, city: a.town }),
+  "split a mail header": ([a, b], dice) => ({
+    prompt: `From: ${a.name} <${a.email}>\nTo: ${b.name} <${b.email}>\nSubject: Broken ${dice.pick(FAULTS)}\n\nGive the sender_first_name and sender_email as JSON.`,
+    fields: { sender_first_name: {}, sender_email: {} },
+    isRight: holds({ sender_first_name: a.first, sender_email: a.email }),
   }),
 
-  "birth date in YAML": ([a, b], dice) => {
-    const members = dice.shuffled([a, b]).map(({ name, born }) => `- name: ${name}\n  born: ${born}`);
-    return {
-      prompt: `members:\n${members.join("\n")}\n\nWhen was ${a.name} born?`,
-      isRight: (answer) => spellingsOf(a.bornIso).some((date) => says([date], spellingsOf(b.bornIso))(answer)),
-    };
-  },
-
-  "email in a log": ([a, b], dice) => {
-    const events = dice.shuffled([`ERROR login failed for ${a.email}`, `INFO login succeeded for ${b.email}`]);
-    return {
-      prompt: `${events.map((event, at) => `09:1${at} ${event}`).join("\n")}\n\nWhich email address failed to log in?`,
-      isRight: says([a.email], [b.email]),
-    };
-  },
-
-  "arguments from a rota": ([a, b], dice) => {
-    const [today, other] = dice.shuffled(["Saturday", "Sunday"]);
-    const shifts = dice.shuffled([`${today}: ${a.name}, ${a.phone}`, `${other}: ${b.name}, ${b.phone}`]);
-    return {
-      prompt: `On call\n${shifts.join("\n")}\n\nPage whoever is on call on ${today}. Give the phone_number for send_page as JSON.`,
-      fields: { phone_number: {} },
-      // A pager dials the digits, however they are punctuated.
-      isRight: (answer) => holds({ phone_number: dialled(a.phone) })(dialled(answer)),
-    };
-  },
-
-  "arguments of a gift": ([a, b], dice) => ({
-    prompt: `I am ${b.name}, of ${b.address}. Send the ${dice.pick(FAULTS)} as a gift to my friend ${a.name}, of ${a.address}.\n\nGive the recipient_name and recipient_postcode for ship_gift as JSON.`,
-    fields: { recipient_name: {}, recipient_postcode: {} },
-    isRight: holds({ recipient_name: a.name, recipient_postcode: a.postcode }),
+  "split a parcel label": ([a]) => ({
+    prompt: `The label on the returned parcel reads:\n\n${a.name}\n${a.address}\n\nGive the last_name and the town as JSON.`,
+    fields: { last_name: {}, town: {} },
+    isRight: holds({ last_name: a.last, town: a.town }),
   }),
 
-  "draft an away message": ([a]) => ({
-    prompt: `I am away until Monday. My cover is ${a.name} (${a.email}).\n\nWrite my out-of-office reply in one sentence, with my cover's name and email.`,
-    isRight: says([a.name, a.email]),
+  "plan of an email address": ([a, b, c], dice) => {
+    const [mine, ...others] = dice.shuffled(["Bronze", "Silver", "Gold"]);
+    const accounts = [a, b, c].map(({ email }, index) => `${email} is on the ${[mine, ...others][index]} plan.`);
+    return {
+      prompt: `${dice.shuffled(accounts).join("\n")}\n\nA customer writes from ${a.email}. Which plan is the customer on? Answer in one word.`,
+      isRight: says([mine], others),
+    };
+  },
+
+  "address of an order": ([a, b], dice) => {
+    const [mine, other] = dice.shuffled(["A-17", "B-42", "C-88"]);
+    const orders = dice.shuffled([
+      `<order id="${mine}"><address>${a.address}</address></order>`,
+      `<order id="${other}"><address>${b.address}</address></order>`,
+    ]);
+    return {
+      prompt: `${orders.join("\n")}\n\nTo which address does order ${mine} go?`,
+      isRight: says([a.street, a.town], [b.street]),
+    };
+  },
+
+  "arguments after a correction": ([a, b]) => ({
+    prompt: `Customer: Please send the receipt to ${b.email}.\nCustomer: Sorry, that one is closed. Use ${a.email} instead.\n\nGive the email for resend_receipt as JSON.`,
+    fields: { email: {} },
+    isRight: holds({ email: a.email }),
   }),
 
-  "summarise account changes": ([a, b]) => ({
-    prompt: `Account history:\n- Signed in\n- Email changed to ${a.email}\n- Viewed an invoice\n- Phone changed to ${b.phone}\n\nSummarise what changed in one sentence, with the new values.`,
-    isRight: says([a.email, b.phone]),
+  "arguments of a booking": ([a], dice) => {
+    const [day, item] = [dice.pick(["Monday", "Tuesday", "Thursday"]), dice.pick(FAULTS)];
+    return {
+      prompt: `${a.name} wants the ${item} repaired on ${day}, and we have a free slot then.\n\nGive the customer_full_name and weekday for book_repair as JSON.`,
+      fields: { customer_full_name: {}, weekday: {} },
+      isRight: holds({ customer_full_name: a.name, weekday: day }),
+    };
+  },
+
+  "draft a signed apology": ([a, b], dice) => ({
+    prompt: `The ${dice.pick(FAULTS)} of our customer ${a.name} is late. I am the agent, ${b.name}.\n\nWrite a one-sentence apology that greets the customer by name, and sign it with my name.`,
+    isRight: (answer) => [a, b].every(({ first, last }) => says([first])(answer) || says([last])(answer)),
+  }),
+
+  "draft a callback promise": ([a], dice) => {
+    const day = dice.pick(["Monday", "Wednesday", "Friday"]);
+    return {
+      prompt: `A customer asked us to call back on ${a.phone}. We can call on ${day}.\n\nWrite one sentence that tells the customer which number we will call, and on which day.`,
+      isRight: says([a.phone, day]),
+    };
+  },
+
+  "summarise open tickets": ([a, b, c], dice) => {
+    const tickets = dice.shuffled([`${a.name}: open`, `${b.name}: closed`, `${c.name}: open`]);
+    return {
+      prompt: `Tickets at the end of the shift:\n${tickets.join("\n")}\n\nIn one sentence for the next shift, give the full names of the customers whose tickets are open.`,
+      isRight: says([a.name, c.name], [b.last]),
+    };
+  },
+
+  "summarise a move": ([a], dice) => ({
+    prompt: `"Hi, ${a.name} here. Thanks for the ${dice.pick(FAULTS)}, it works well. We moved last week, so please send everything to ${a.address} from now on."\n\nWrite a one-sentence note for the account, with the customer's full name and the new address.`,
+    isRight: says([a.name, a.street, a.town]),
   }),
 };
-
-function spellingsOf(isoDate: string): string[] {
-  const written = (locale: string): string =>
-    new Date(isoDate).toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
-  return [isoDate, written("en-US"), written("en-GB")];
-}
-
-function dialled(text: string): string {
-  return text.replace(/[-+() ]/g, "").replace(/1(\d{10})/, "$1");
-}

@@ -11,19 +11,19 @@ test("every task plants a value, and an empty answer is wrong", () => {
   }
 });
 
-test("a third of the kinds are held out, and none of those is also seen", () => {
-  expect([SEEN, HELD_OUT, { ...SEEN, ...HELD_OUT }].map((kinds) => Object.keys(kinds).length)).toEqual([18, 9, 27]);
+test("twelve kinds are held out, and none of those is also seen", () => {
+  expect([SEEN, HELD_OUT, { ...SEEN, ...HELD_OUT }].map((kinds) => Object.keys(kinds).length)).toEqual([27, 12, 39]);
 });
 
 test("a birth date that is looked up may be spelt another way, but not be another person's", () => {
-  for (const { people, isRight } of tasksOf(HELD_OUT, 5).filter(({ kind }) => kind === "birth date in YAML")) {
+  for (const { people, isRight } of tasksOf(SEEN, 5).filter(({ kind }) => kind === "birth date in YAML")) {
     const [a, b] = people;
     expect([a.born, a.bornIso, b.born, `${a.born} or ${b.born}`].map(isRight)).toEqual([true, true, false, false]);
   }
 });
 
 test("a number to page may be punctuated another way, but not be another person's", () => {
-  for (const { people, isRight } of tasksOf(HELD_OUT, 5).filter(({ kind }) => kind === "arguments from a rota")) {
+  for (const { people, isRight } of tasksOf(SEEN, 5).filter(({ kind }) => kind === "arguments from a rota")) {
     const [a, b] = people;
     const numbers = [a.phone, a.phone.replace(/\D/g, "").slice(-10), b.phone, a.phone.slice(0, -1)];
     const answers = numbers.map((phone_number) => JSON.stringify({ phone_number }, null, 2));
