@@ -1,10 +1,11 @@
+import { setMember } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ModelProtocol, Operation } from "../protocol.ts";
 import { isVertexPartner, models, type RouteTable, routesOf } from "../routes.ts";
-import { asksForStream, itemsOf, typedEvent, withUserMessage } from "../shapes.ts";
-import { signatureOf } from "./blocks.ts";
+import { asksForStream, typedEvent, withUserMessage } from "../shapes.ts";
+import { NO_THINKING } from "./blocks.ts";
 import { citableDocuments } from "./citations.ts";
 import { anthropicError } from "./errors.ts";
 import { messagesReply } from "./reply.ts";
@@ -34,10 +35,6 @@ function canned(text: string, body: JsonNode): string | ServerEvent[] {
   ];
 }
 
-const thinks = (body: JsonNode): boolean =>
-  (body.get("thinking")?.get("type")?.string ?? "disabled") !== "disabled" ||
-  itemsOf(body.get("messages")).some((message) => itemsOf(message.get("content")).some(signatureOf));
-
 export const countTokens: Operation = {
   name: "count_tokens",
   history: true,
@@ -58,7 +55,8 @@ export const messages: Operation = {
     documents: citableDocuments(body),
   }),
   // New thinking would be signed over the note, which later turns lack, and the provider would reject them.
-  withNote: (body, note) => (thinks(body) ? [] : withUserMessage(body, note)),
+  // Some models think unless they are told not to.
+  withNote: (body, note) => [...withUserMessage(body, note), setMember(body, "thinking", NO_THINKING)],
   canned,
   tokensIn,
 };

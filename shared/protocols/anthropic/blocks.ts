@@ -20,3 +20,5 @@ export function signatureOf(block: JsonNode): string | undefined {
   if (type !== "compaction") return undefined;
   return block.get("signature")?.string || block.get("encrypted_content")?.string || undefined;
 }
+
+export const NO_THINKING = '{"type":"disabled"}';

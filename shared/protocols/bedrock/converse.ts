@@ -1,4 +1,5 @@
-import { appendChild } from "../../base/json/edit.ts";
+import { NO_THINKING } from "../anthropic/blocks.ts";
+import { appendChild, replaceNode } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import type { Edit } from "../../base/text.ts";
@@ -14,12 +15,19 @@ import { ConverseStream, converseEvent, ending, NO_USAGE } from "./stream.ts";
 import { converseTokensIn } from "./tokens.ts";
 
 /** Roles have to take turns, so the note joins the user's last message. */
-function withNote(body: JsonNode, text: string): Edit[] {
+function addedNote(body: JsonNode, text: string): Edit[] {
   const messages = body.get("messages");
   const last = itemsOf(messages).at(-1);
   const content = last?.get("role")?.string === "user" ? last.get("content") : undefined;
   if (content?.kind === "array") return [appendChild(content, JSON.stringify({ text }))];
   return messages && last ? [appendChild(messages, JSON.stringify({ role: "user", content: [{ text }] }))] : [];
+}
+
+/** Claude's new thinking would be signed over the note, which later turns lack. */
+function withNote(body: JsonNode, text: string): Edit[] {
+  const settings = body.get("additionalModelRequestFields");
+  const thinking = settings?.get("thinking") ?? settings?.get("reasoning_config");
+  return [...addedNote(body, text), ...(thinking?.get("type") ? [replaceNode(thinking, NO_THINKING)] : [])];
 }
 
 export const cannedEvents = (text: string): ServerEvent[] => [

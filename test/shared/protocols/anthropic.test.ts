@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { fakeKey, placeholdersIn, randomText } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
 import { type Handler, pieces, writeEvents } from "../../support/upstream.ts";
-import { anthropicClient, messageEvents, messageOf, typed } from "./drivers/anthropic.ts";
+import { anthropic, anthropicClient, messageEvents, messageOf, typed } from "./drivers/anthropic.ts";
 import { answers, base64, EMAIL, eventsIn, leaks, PNG, streams } from "./support.ts";
 
 const gateway = useGateway();
@@ -155,4 +155,17 @@ it("lets no split secret through in deltas or events of an unknown kind", async 
   expect(leaks(text, key)).toBe(false);
   expect(eventsIn(text).reduce((song, event) => song + (event.delta?.song ?? ""), "")).toMatch(/^use \[\w+\] now$/);
   expect(eventsIn(text).at(-1).type).toBe("message_stop");
+});
+
+it.each([
+  ["stops when told to", "Ask your admin."],
+  ["cannot stop", "Use [GITHUB_TOKEN_REDACTED]."],
+])("delivers no thinking that is signed over a note, from a model that thinks by default and %s", async (kind, text) => {
+  const retrying = await gateway.tenant({ replies: { types: { secret: "regenerate" } } });
+  gateway.upstream.handler = anthropic.mock(({ json }) => ({
+    text: json.messages.length > 1 ? "Ask your admin." : `Use ${fakeKey()}.`,
+    reasoning: json.thinking && kind !== "cannot stop" ? undefined : `I saw ${json.messages.length}`,
+  }));
+  const heard = await anthropic.ask(gateway, retrying, [{ role: "user", text: "How?" }], { stream: true });
+  expect([heard.text, heard.reasoning.includes("2")]).toEqual([text, false]);
 });

@@ -42,13 +42,17 @@ function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySe
   return { context, body: stream.push(text) + stream.end(), broken: stream.broken };
 }
 
-/** The same call with a note after it. Nothing comes back unless the upstream answers well, and in the same form. */
+/**
+ * The same call with a note after it. Nothing comes back unless the upstream answers well and in the same form, with no
+ * reasoning that is signed over the note: the next turn lacks that, and the provider would reject it.
+ */
 async function askAgain(
-  { call, route, operation }: Turn,
+  turn: Turn,
   outgoing: Outgoing,
   note: string,
   like: Response,
 ): Promise<Received | undefined> {
+  const { call, route, operation } = turn;
   const source = outgoing.body as string;
   const body = applyEdits(source, (operation.withNote?.(parseJson(source), note) ?? []).sort(byStart));
   // Under the same idempotency key the upstream would give the same answer.
@@ -58,7 +62,8 @@ async function askAgain(
     const upstream = await send(call, route, { ...outgoing, headers, body });
     const received = { response: await upstream.response, bytes: await upstream.withBody((bytes) => bytes) };
     const isSameForm = received.response.headers.get("content-type") === like.headers.get("content-type");
-    return received.response.ok && isSameForm ? received : undefined;
+    if (!received.response.ok || !isSameForm) return undefined;
+    return draftOf(turn, received, new Set()).context.signsPrompt ? undefined : received;
   } catch (error) {
     logFailure("a model that was asked again gave no answer", error);
     return undefined;
