@@ -1,5 +1,6 @@
 import { embeddedJson } from "../base/json/parse.ts";
 import { all, data } from "../base/json/shape.ts";
+import { MAX_NAME_LENGTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Codec, reencoding } from "../read/codecs.ts";
 import type { RequestShape } from "../read/reader.ts";
@@ -57,7 +58,7 @@ const PLACEHOLDER_IDS = /(?<=\[[A-Z\d_]{1,90}_)[a-z]\d[a-z\d]{6}/g;
 export const userId: RequestShape = (node, reader) => {
   const mend = (json: string): string =>
     json.replace(PLACEHOLDER_IDS, (id, at) => reader.stableId(`${at} ${node.string ?? node.raw}`) ?? id);
-  mendedBy(mend)(node, reader);
+  (node.end - node.start > MAX_NAME_LENGTH ? data : mendedBy(mend))(node, reader);
 };
 
 /** OpenAI's members that name the end user. */

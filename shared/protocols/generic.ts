@@ -1,5 +1,6 @@
+import { isBase64 } from "../base/base64.ts";
 import type { JsonNode } from "../base/json/node.ts";
-import { type Around, picked } from "../base/json/pick.ts";
+import { type Around, type Picker, picked } from "../base/json/pick.ts";
 import { all, data, object, opaque, structural } from "../base/json/shape.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
@@ -11,17 +12,19 @@ import { asksForStream } from "./shapes.ts";
 const SIGNATURE = /^(?:thought_?signature|encrypted_content)$/i;
 const THOUGHT = /^(?:thinking|thought)$/;
 
-const isSignature = ({ key = "", kind }: JsonNode, parent: JsonNode | undefined): boolean =>
-  kind === "string" &&
-  (SIGNATURE.test(key) || (key === "signature" && THOUGHT.test(parent?.get("type")?.string ?? "")));
-
-const pick = (node: JsonNode, parent: JsonNode | undefined): RequestShape | undefined =>
-  isSignature(node, parent) ? opaque : mediaIn(node, parent);
+function pickIn(parent: JsonNode | undefined): Picker<Reader> {
+  const media = mediaIn(parent);
+  const isThought = THOUGHT.test(parent?.get("type")?.string ?? "");
+  return (node) => {
+    const isSigned = node.key === "signature" ? isThought : SIGNATURE.test(node.key ?? "");
+    return isSigned && node.string && isBase64(node.string) ? opaque : media(node);
+  };
+}
 
 const AROUND: Around<Reader> = { key: (member, reader) => reader.named(member, opaque), value: data };
 
 /** JSON of no known form. Its text is scanned, a signature stays as it is, and media has the call refused. */
-export const anyJson: RequestShape = (node, reader) => (picked(node, pick, AROUND) ?? data)(node, reader);
+export const anyJson: RequestShape = (node, reader) => (picked(node, pickIn, AROUND) ?? data)(node, reader);
 
 /** The same for a member that a shape does not list. */
 export const anyMember: RequestShape = (member, reader) => reader.named(member, anyJson);
@@ -34,7 +37,8 @@ export const leadsPastWeir = (instead: string): Refusal =>
 
 /** A member of the body is judged with the others beside it, like `data` by its `mime_type`. */
 const fields: RequestShape = (body, reader) => {
-  const member: RequestShape = (node) => reader.named(node, picked(node, pick, AROUND, body) ?? data);
+  const pick = pickIn(body);
+  const member: RequestShape = (node) => reader.named(node, picked(node, pickIn, AROUND, pick) ?? data);
   (body.kind === "object" ? object({ model: structural }, member) : anyJson)(body, reader);
 };
 

@@ -1,10 +1,11 @@
-import { isEncodedBinary } from "../base/base64.ts";
+import { isBase64, isEncodedBinary } from "../base/base64.ts";
 import type { JsonNode } from "../base/json/node.ts";
+import type { Picker } from "../base/json/pick.ts";
 import { structural } from "../base/json/shape.ts";
 import { Refusal } from "../base/refusal.ts";
 import { type Codec, jsonString } from "../read/codecs.ts";
 import { inlineFile, unreadableMedia } from "../read/media.ts";
-import type { RequestShape } from "../read/reader.ts";
+import type { Reader, RequestShape } from "../read/reader.ts";
 
 /** The providers' words for what is not text, as a part's type or a member's key: `input_image`, `fileData`, `videos`. */
 const MEDIA_NAME =
@@ -12,7 +13,6 @@ const MEDIA_NAME =
 const POINTER_NAME = /(?:url|uri|ids?|_file|reference)$/i;
 const ADDRESS = /^(?:https?:\/\/|files\/|file[-_])\S+$/;
 const CLOUD_STORAGE = /^(?:gs|s3|bq):\/\/\S+$/;
-const BASE64 = /^[\w+/=\r\n-]{4,}$/;
 /** A shorter run of random letters is more likely a key than a file. */
 const SHORTEST_UNNAMED_FILE = 4096;
 
@@ -61,19 +61,19 @@ const inline =
     else if (!reader.admitsMedia(content.cause)) throw unreadableMedia(content.cause);
   };
 
-/** The shape for a string that holds a file or points to one, in JSON of no known form. */
-export function mediaIn(node: JsonNode, parent: JsonNode | undefined): RequestShape | undefined {
-  const text = node.string;
-  if (!text) return undefined;
-  const key = node.key ?? parent?.key ?? "";
+/** Picks the strings that hold a file or point to one, in JSON of no known form. */
+export function mediaIn(parent: JsonNode | undefined): Picker<Reader> {
   const mediaType = typeBeside(parent);
-  const isNamed = MEDIA_NAME.test(key);
   const isInMedia =
     mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isSource(parent) || isMediaType(parent);
-  if (isNamed && (/file_?(?:ids?|uri)$/i.test(key) || /^file-[\w-]+$/.test(text))) return fileId;
-  if (CLOUD_STORAGE.test(text)) return unread;
-  if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
-  if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
-  const isDeclared = /(?:data|bytes)$/i.test(key) ? isNamed || isInMedia : /base64|b64/i.test(key);
-  return isDeclared && BASE64.test(text) ? inline(mediaType) : undefined;
+  return ({ string: text, key = parent?.key ?? "" }) => {
+    if (!text) return undefined;
+    const isNamed = MEDIA_NAME.test(key);
+    if (isNamed && (/file_?(?:ids?|uri)$/i.test(key) || /^file-[\w-]+$/.test(text))) return fileId;
+    if (CLOUD_STORAGE.test(text)) return unread;
+    if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
+    if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
+    const isDeclared = /(?:data|bytes)$/i.test(key) ? isNamed || isInMedia : /base64|b64/i.test(key);
+    return isDeclared && isBase64(text) ? inline(mediaType) : undefined;
+  };
 }

@@ -16,7 +16,7 @@ function isJson(source: string): boolean {
 }
 
 /** A text that comes in deltas. It keeps what the model wrote and what the client got, in case a signature follows. */
-export class StreamedText {
+class StreamedText {
   readonly channel: Channel;
   readonly #reply: Reply;
   readonly #use: Use;
@@ -53,5 +53,36 @@ export class StreamedText {
   handed(): Handed[] {
     if (!this.#use.json) return [[JSON.stringify(this.#original), JSON.stringify(this.#given)]];
     return isJson(this.#original) && isJson(this.#given) ? [[this.#original, this.#given]] : [];
+  }
+}
+
+/** The texts of one block, each under the name of its kind. */
+export class StreamedTexts<Kind> {
+  readonly #reply: Reply;
+  readonly #texts = new Map<Kind, StreamedText>();
+
+  constructor(reply: Reply) {
+    this.#reply = reply;
+  }
+
+  push(node: JsonNode, kind: Kind, use: Use): void {
+    const text = this.#texts.get(kind) ?? new StreamedText(this.#reply, use);
+    this.#texts.set(kind, text);
+    text.push(node);
+  }
+
+  /** Ends them, and returns what was held back of each. */
+  flush(): [Kind, string][] {
+    return [...this.#texts]
+      .map(([kind, text]): [Kind, string] => [kind, text.flush()])
+      .filter(([, rest]) => rest !== "");
+  }
+
+  handed(): Handed[] {
+    return [...this.#texts.values()].flatMap((text) => text.handed());
+  }
+
+  channelOf(kind: Kind): Channel | undefined {
+    return this.#texts.get(kind)?.channel;
   }
 }

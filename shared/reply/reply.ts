@@ -85,7 +85,7 @@ export class Reply implements Visitor {
   }
 
   #aroundFiles(node: JsonNode, use: Use): ReplyShape | undefined {
-    return picked<Reply>(node, (each) => (isGeneratedFile(each) ? opaque : undefined), {
+    return picked<Reply>(node, () => (each) => (isGeneratedFile(each) ? opaque : undefined), {
       key: (member) => this.#key(member),
       value: (each) => this.value(each, use),
     });

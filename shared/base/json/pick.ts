@@ -7,20 +7,26 @@ export interface Around<V extends Visitor> {
   value: Shape<V>;
 }
 
+/** Gives the shape of a value that it knows, among the children of one container. */
+export type Picker<V extends Visitor> = (node: JsonNode) => Shape<V> | undefined;
+
 /**
- * A shape for JSON of no known form, in which `pick` knows some values when it sees them. Only the containers that lead
+ * A shape for JSON of no known form, in which `pickIn` knows some values by their look and place. Only the containers that lead
  * to those are taken apart, so a table beside them is still read as a table. There is none if nothing was picked.
  */
 export function picked<V extends Visitor>(
   node: JsonNode,
-  pick: (node: JsonNode, parent: JsonNode | undefined) => Shape<V> | undefined,
+  pickIn: (parent: JsonNode | undefined) => Picker<V>,
   around: Around<V>,
-  parent?: JsonNode,
+  pick = pickIn(undefined),
 ): Shape<V> | undefined {
-  const own = pick(node, parent);
-  if (own) return own;
-  const shapes = node.children.map((child) => picked(child, pick, around, node));
-  if (!shapes.some(Boolean)) return undefined;
+  if (node.kind !== "object" && node.kind !== "array") return pick(node);
+  const inside = pickIn(node);
+  const shapes = node.children.map((child) => picked(child, pickIn, around, inside));
+  if (!shapes.some(Boolean)) {
+    node.fold();
+    return undefined;
+  }
   return (container, visitor) => {
     for (const [index, child] of container.children.entries()) {
       if (child.key !== undefined) around.key(child, visitor);

@@ -1,9 +1,9 @@
 import type { JsonNode } from "../../base/json/node.ts";
 import { type Members, object, structural } from "../../base/json/shape.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
-import { SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
+import { SIGNED_REASONING, TEXT } from "../../reply/use.ts";
 import { type Handed, handedMembers } from "../signed.ts";
-import { StreamedText } from "../streamed-text.ts";
+import { StreamedTexts } from "../streamed-text.ts";
 import { CONTENT_KEYS, signatureOf } from "./blocks.ts";
 import { citation } from "./citations.ts";
 import { block, inputUse, NAMES } from "./reply.ts";
@@ -18,7 +18,7 @@ export class OpenBlock {
   signature: string | undefined;
   readonly #reply: Reply;
   readonly #start: JsonNode;
-  readonly #texts = new Map<TextKey, StreamedText>();
+  readonly #texts: StreamedTexts<TextKey>;
   readonly #citations: Handed[] = [];
   #summary: Handed = ["", ""];
   #givenStart = "{}";
@@ -27,11 +27,12 @@ export class OpenBlock {
   constructor(reply: Reply, start: JsonNode) {
     this.#reply = reply;
     this.#start = start;
+    this.#texts = new StreamedTexts(reply);
     this.signature = signatureOf(start);
     this.delta = object<Reply>({
       ...this.#prose(),
       type: structural,
-      partial_json: (node) => this.#piece(node, "partial_json", inputUse(start)),
+      partial_json: (node) => this.#texts.push(node, "partial_json", inputUse(start)),
       signature: (node) => {
         this.signature = node.string || undefined;
         structural(node, reply);
@@ -54,10 +55,7 @@ export class OpenBlock {
 
   /** Deltas with what was held back. */
   flush(): object[] {
-    return [...this.#texts].flatMap(([key, text]) => {
-      const rest = text.flush();
-      return rest === "" ? [] : [{ type: DELTA_TYPES[key], [key]: rest }];
-    });
+    return this.#texts.flush().map(([key, rest]) => ({ type: DELTA_TYPES[key], [key]: rest }));
   }
 
   /** Notes a delta that was rewritten elsewhere, in case it is a signed summary. */
@@ -72,21 +70,14 @@ export class OpenBlock {
   handed(): Handed[] {
     const quoted = ([original, given]: Handed): Handed => [JSON.stringify(original), JSON.stringify(given)];
     const values = handedMembers(this.#start, this.#givenStart, CONTENT_KEYS);
-    for (const text of this.#texts.values()) values.push(...text.handed());
     const listed = (side: number): string => `[${this.#citations.map((pair) => pair[side])}]`;
-    return [...values, quoted(this.#summary), [listed(0), listed(1)]];
+    return [...values, ...this.#texts.handed(), quoted(this.#summary), [listed(0), listed(1)]];
   }
 
   #prose(): Members<Reply> {
     return {
-      text: (node) => this.#piece(node, "text", TEXT),
-      thinking: (node) => this.#piece(node, "thinking", SIGNED_REASONING),
+      text: (node) => this.#texts.push(node, "text", TEXT),
+      thinking: (node) => this.#texts.push(node, "thinking", SIGNED_REASONING),
     };
-  }
-
-  #piece(node: JsonNode, key: TextKey, use: Use): void {
-    const text = this.#texts.get(key) ?? new StreamedText(this.#reply, use);
-    this.#texts.set(key, text);
-    text.push(node);
   }
 }

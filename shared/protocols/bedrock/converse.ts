@@ -1,9 +1,9 @@
-import { NO_THINKING } from "../anthropic/blocks.ts";
 import { appendChild, replaceNode } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import type { Edit } from "../../base/text.ts";
 import type { ServerEvent } from "../../reply/event-stream.ts";
+import { NO_THINKING } from "../anthropic/blocks.ts";
 import type { Operation } from "../protocol.ts";
 import { itemsOf } from "../shapes.ts";
 import { citableDocuments } from "./citations.ts";

@@ -4,10 +4,10 @@ import { all, object, structural } from "../../base/json/shape.ts";
 import { MAX_OPEN_CHANNELS } from "../../base/limits.ts";
 import type { ServerEvent } from "../../reply/event-stream.ts";
 import { type Reply, type ReplyShape, tooManyTexts } from "../../reply/reply.ts";
-import { SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
+import { SIGNED_REASONING, TEXT } from "../../reply/use.ts";
 import { sealedObject } from "../reply-shapes.ts";
 import { SignedRun } from "../signed-run.ts";
-import { StreamedText } from "../streamed-text.ts";
+import { StreamedTexts } from "../streamed-text.ts";
 import { type ReleasedEvent, UnknownEvents } from "../unknown-events.ts";
 import { citation } from "./citations.ts";
 import type { ModelEvents } from "./errors.ts";
@@ -22,7 +22,7 @@ const DELTAS = {
 type TextKind = keyof typeof DELTAS;
 
 interface OpenBlock {
-  texts: Map<TextKind, StreamedText>;
+  texts: StreamedTexts<TextKind>;
   toolUse: JsonNode | undefined;
   signature?: string;
 }
@@ -66,10 +66,12 @@ export class ConverseStream implements ModelEvents {
       structural(node, reply);
     };
     const delta = sealedObject({
-      text: (node) => this.#piece(node, "text", TEXT),
-      toolUse: sealedObject({ input: (node) => this.#piece(node, "toolUse", inputUse(this.#current.toolUse)) }),
+      text: (node) => this.#current.texts.push(node, "text", TEXT),
+      toolUse: sealedObject({
+        input: (node) => this.#current.texts.push(node, "toolUse", inputUse(this.#current.toolUse)),
+      }),
       reasoningContent: sealedObject({
-        text: (node) => this.#piece(node, "reasoningContent", SIGNED_REASONING),
+        text: (node) => this.#current.texts.push(node, "reasoningContent", SIGNED_REASONING),
         ...all(signature, "signature redactedContent"),
       }),
       citation,
@@ -119,28 +121,19 @@ export class ConverseStream implements ModelEvents {
     return [];
   }
 
-  #piece(node: JsonNode, kind: TextKind, use: Use): void {
-    const { texts } = this.#current;
-    const text = texts.get(kind) ?? new StreamedText(this.#reply, use);
-    texts.set(kind, text);
-    text.push(node);
-  }
-
   #open(index: number, toolUse: JsonNode | undefined): OpenBlock {
     if (this.#blocks.size >= MAX_OPEN_CHANNELS) throw tooManyTexts();
-    const opened = { texts: new Map(), toolUse };
+    const opened = { texts: new StreamedTexts<TextKind>(this.#reply), toolUse };
     this.#blocks.set(index, opened);
     return opened;
   }
 
   #close(index: number): ServerEvent[] {
-    const texts = [...(this.#blocks.get(index)?.texts ?? [])];
-    const rest = texts.flatMap(([kind, text]) => {
-      const held = text.flush();
-      return held ? [converseEvent("contentBlockDelta", { contentBlockIndex: index, delta: DELTAS[kind](held) })] : [];
-    });
     const closed = this.#blocks.get(index);
-    if (closed) this.#run.add(closed.signature, () => texts.flatMap(([, text]) => text.handed()));
+    const rest = (closed?.texts.flush() ?? []).map(([kind, held]) =>
+      converseEvent("contentBlockDelta", { contentBlockIndex: index, delta: DELTAS[kind](held) }),
+    );
+    if (closed) this.#run.add(closed.signature, () => closed.texts.handed());
     this.#blocks.delete(index);
     return [...rest, ...this.#unknownEvents.release(index).map((released) => this.#named(released))];
   }

@@ -160,12 +160,15 @@ it("lets no split secret through in deltas or events of an unknown kind", async 
 it.each([
   ["stops when told to", "Ask your admin."],
   ["cannot stop", "Use [GITHUB_TOKEN_REDACTED]."],
-])("delivers no thinking that is signed over a note, from a model that thinks by default and %s", async (kind, text) => {
-  const retrying = await gateway.tenant({ replies: { types: { secret: "regenerate" } } });
-  gateway.upstream.handler = anthropic.mock(({ json }) => ({
-    text: json.messages.length > 1 ? "Ask your admin." : `Use ${fakeKey()}.`,
-    reasoning: json.thinking && kind !== "cannot stop" ? undefined : `I saw ${json.messages.length}`,
-  }));
-  const heard = await anthropic.ask(gateway, retrying, [{ role: "user", text: "How?" }], { stream: true });
-  expect([heard.text, heard.reasoning.includes("2")]).toEqual([text, false]);
-});
+])(
+  "delivers no thinking that is signed over a note, from a model that thinks by default and %s",
+  async (kind, text) => {
+    const retrying = await gateway.tenant({ replies: { types: { secret: "regenerate" } } });
+    gateway.upstream.handler = anthropic.mock(({ json }) => ({
+      text: json.messages.length > 1 ? "Ask your admin." : `Use ${fakeKey()}.`,
+      reasoning: json.thinking && kind !== "cannot stop" ? undefined : `I saw ${json.messages.length}`,
+    }));
+    const heard = await anthropic.ask(gateway, retrying, [{ role: "user", text: "How?" }], { stream: true });
+    expect([heard.text, heard.reasoning.includes("2")]).toEqual([text, false]);
+  },
+);

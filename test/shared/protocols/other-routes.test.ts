@@ -186,6 +186,11 @@ describe("a route that Weir does not know", () => {
     },
   );
 
+  it("reads an object of many members in linear time", async () => {
+    const wide = Object.fromEntries(Array.from({ length: 40_000 }, (_, index) => [`k${index}`, "a"]));
+    expect(Object.keys((await sent(NOVEL, { wide })).wide)).toHaveLength(40_000);
+  }, 20_000);
+
   it("hands a page's cursor back and forth as it is", async () => {
     const nextPageToken = randomText(64);
     answers(gateway, () => ({ nextPageToken }));

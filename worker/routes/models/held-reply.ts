@@ -46,12 +46,7 @@ function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySe
  * The same call with a note after it. Nothing comes back unless the upstream answers well and in the same form, with no
  * reasoning that is signed over the note: the next turn lacks that, and the provider would reject it.
  */
-async function askAgain(
-  turn: Turn,
-  outgoing: Outgoing,
-  note: string,
-  like: Response,
-): Promise<Received | undefined> {
+async function askAgain(turn: Turn, outgoing: Outgoing, note: string, like: Response): Promise<Received | undefined> {
   const { call, route, operation } = turn;
   const source = outgoing.body as string;
   const body = applyEdits(source, (operation.withNote?.(parseJson(source), note) ?? []).sort(byStart));

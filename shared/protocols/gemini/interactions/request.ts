@@ -62,7 +62,8 @@ function readItem(node: JsonNode, origin: Origin, reader: Reader, tools: Map<unk
     reader.passage(node, "tool", functionResult, tools.get(node.get("call_id")?.string) ?? node.get("name")?.string);
   } else if (type === "user_input" || type === "model_output" || node.get("role")) {
     const contents = node.children.flatMap((member) => (member.key === "content" ? listed(member) : []));
-    for (const each of contents) readItem(each, isUsers(node) ? "user" : "assistant", reader, tools);
+    const author = isUsers(node) ? "user" : "assistant";
+    for (const each of contents) readItem(each, author, reader, tools);
     aroundContent(node, reader);
   } else reader.passage(node, isContent(node) ? origin : "assistant", item);
 }

@@ -9,7 +9,7 @@ import { jsonArguments, SEALED, SIGNED_REASONING, type Use } from "../../../repl
 import { messageOf } from "../../protocol.ts";
 import { sealed, storedId, tallies } from "../../reply-shapes.ts";
 import { keepIfRedacted } from "../../signed.ts";
-import { StreamedText } from "../../streamed-text.ts";
+import { StreamedTexts } from "../../streamed-text.ts";
 import { type ReleasedEvent, UnknownEvents } from "../../unknown-events.ts";
 import { ANSWER, annotationsIn, FILTERED, hosted, interactionWith, NAMES, step } from "./reply.ts";
 import { isCall, signatureOf, typeOf } from "./steps.ts";
@@ -23,7 +23,7 @@ const DELTAS = {
 type TextKind = keyof typeof DELTAS;
 
 interface OpenStep {
-  texts: Map<TextKind, StreamedText>;
+  texts: StreamedTexts<TextKind>;
   start: JsonNode | undefined;
   signature: string | undefined;
   /** Held until the step ends, when it is known where their offsets lie. */
@@ -64,7 +64,11 @@ export class InteractionStream implements EventRewriter {
     this.#reply = reply;
     this.#unknownEvents = new UnknownEvents(reply);
     const textOf = (kind: TextKind, use: Use): ReplyShape =>
-      variants("type", { text: object({ type: structural, text: (node) => this.#piece(node, kind, use) }) }, hosted);
+      variants(
+        "type",
+        { text: object({ type: structural, text: (node) => this.#current.texts.push(node, kind, use) }) },
+        hosted,
+      );
     const [answer, summary] = [textOf("text", ANSWER), textOf("summary", SIGNED_REASONING)];
     const signature: ReplyShape = (node) => {
       this.#current.signature = node.string;
@@ -153,19 +157,17 @@ export class InteractionStream implements EventRewriter {
   #arguments(node: JsonNode): void {
     const { start } = this.#current;
     const use = start && isCall(start) ? jsonArguments(start.get("name")?.string) : { ...SEALED, json: true };
-    this.#piece(node, "arguments", use);
-  }
-
-  #piece(node: JsonNode, kind: TextKind, use: Use): void {
-    const { texts } = this.#current;
-    const text = texts.get(kind) ?? new StreamedText(this.#reply, use);
-    texts.set(kind, text);
-    text.push(node);
+    this.#current.texts.push(node, "arguments", use);
   }
 
   #open(index: number, start: JsonNode | undefined): OpenStep {
     if (this.#steps.size >= MAX_OPEN_CHANNELS) throw tooManyTexts();
-    const opened = { texts: new Map(), start, signature: start && signatureOf(start), annotations: [] };
+    const opened = {
+      texts: new StreamedTexts<TextKind>(this.#reply),
+      start,
+      signature: start && signatureOf(start),
+      annotations: [],
+    };
     this.#steps.set(index, opened);
     this.#hadSteps = true;
     return opened;
@@ -176,12 +178,11 @@ export class InteractionStream implements EventRewriter {
     if (!closed) return [];
     this.#steps.delete(index);
     const { texts, signature, annotations } = closed;
-    const rest = [...texts].flatMap(([kind, text]) => {
-      const held = text.flush();
-      return held ? [interactionEvent("step.delta", { index, delta: DELTAS[kind](held) })] : [];
-    });
-    keepIfRedacted(this.#reply, signature, texts.get("summary")?.handed() ?? []);
-    const moved = object<Reply>({ ...HEAD, delta: object({ annotations: annotationsIn(texts.get("text")?.channel) }) });
+    const rest = texts
+      .flush()
+      .map(([kind, held]) => interactionEvent("step.delta", { index, delta: DELTAS[kind](held) }));
+    keepIfRedacted(this.#reply, signature, texts.handed());
+    const moved = object<Reply>({ ...HEAD, delta: object({ annotations: annotationsIn(texts.channelOf("text")) }) });
     const cited = annotations.map((root) => ({ root, json: this.#reply.rewrite(root, moved) }));
     return [...rest, ...[...cited, ...this.#unknownEvents.release(index)].map(released)];
   }
