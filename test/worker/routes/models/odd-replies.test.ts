@@ -63,7 +63,7 @@ describe("a held reply", () => {
     expect(choices.map(({ delta }) => delta.content ?? "").join("")).toBe(".".repeat(15));
   });
 
-  it("is asked for again with no note where thinking would be signed over it", async () => {
+  it("is asked for again with thinking off, which would be signed over the note", async () => {
     const tenant = await gateway.tenant(REGENERATE);
     const texts = [`Use ${fakeKey()}.`, "Ask your admin."];
     gateway.upstream.handler = () => ({ type: "message", content: [{ type: "text", text: texts.shift() }] });
@@ -72,7 +72,7 @@ describe("a held reply", () => {
       thinking: { type: "adaptive" },
     });
     expect(await response.text()).toContain("Ask your admin.");
-    expect(gateway.upstream.received[1].body).toBe(gateway.upstream.received[0].body);
+    expect(gateway.upstream.last.json).toMatchObject({ messages: [{}, {}], thinking: { type: "disabled" } });
   });
 });
 
