@@ -28,7 +28,7 @@ function pieceAt(index: number): object {
     },
     `第${3000 + index}号病历：患者自述腰部疼痛${2 + (index % 9)}周，久坐后加重，建议每天步行三十分钟并定期复查。`,
   ];
-  return { id: `piece-${index}`, content: contents[index % 3], subject: `subject-${index % 100}`, purpose: "care" };
+  return { id: `piece-${index}`, content: contents[index % 3], subject: "full", purpose: "care" };
 }
 
 async function post(
@@ -50,9 +50,11 @@ async function fill(tenant: TestTenant, session: string): Promise<void> {
   }
 }
 
-const headersFor = (session: string): Record<string, string> => ({
+/** The subject `full` has the pieces, from another session. */
+const headersFor = (subject: string, session = subject, purpose = "support"): Record<string, string> => ({
   "x-weir-session": session,
-  "x-weir-purpose": "support",
+  "x-weir-subject": subject,
+  "x-weir-purpose": purpose,
 });
 
 /** Under a purpose that no piece allows, any match is a conflict. Dry runs report them and fill no session. */
@@ -84,20 +86,31 @@ function textOf(chars: number, seed: number): string {
 
 const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1];
 
-/** The two sessions take turns, and no text is sent to both, so neither gains from the other's caches. */
-async function timeCalls(tenant: TestTenant, historyChars: number, newChars: number): Promise<object> {
+interface Timing {
+  historyChars?: number;
+  newChars: number;
+  /** Each call opens a session. */
+  isFirst?: boolean;
+  /** Each call quotes a piece for its own purpose, and so has a reply to check and to remember. */
+  quotes?: boolean;
+}
+
+/** The two subjects take turns, and no text is sent for both, so neither gains from the other's caches. */
+async function timeCalls(tenant: TestTenant, { historyChars = 0, newChars, isFirst, quotes }: Timing): Promise<object> {
   const times: Record<string, number[]> = { empty: [], full: [] };
   const history = Array.from({ length: historyChars / 1000 }, (_, index) => textOf(1000, -index));
+  const quotation = quotes ? JSON.stringify(pieceAt(0)) : "";
   for (let call = -TIMED_CALLS; call < TIMED_CALLS; call++) {
-    for (const session of Object.keys(times)) {
-      const messages = [...history, `${session} ${textOf(newChars, call)}`].map((content) => ({
+    for (const subject of Object.keys(times)) {
+      const messages = [...history, `${subject} ${textOf(newChars, call)}${quotation}`].map((content) => ({
         role: "user",
         content,
       }));
       const body = JSON.stringify({ model: "mock", messages });
+      const headers = headersFor(subject, isFirst ? `${subject} ${call}` : subject, quotes ? "care" : "support");
       const start = performance.now();
-      await post(tenant, CHAT, body, headersFor(session));
-      if (call >= 0) times[session].push(performance.now() - start);
+      await post(tenant, CHAT, body, headers);
+      if (call >= 0) times[subject].push(performance.now() - start);
     }
   }
   const [empty, full] = [median(times.empty), median(times.full)].map((ms) => Number(ms.toFixed(2)));
@@ -107,18 +120,23 @@ async function timeCalls(tenant: TestTenant, historyChars: number, newChars: num
 export async function run(dataDir: string | undefined): Promise<void> {
   const gateway = await new TestGateway().start();
   try {
-    const answer = saying("Done.");
+    let replies = 0;
     gateway.upstream.handler = (received, response) => {
       gateway.upstream.received = [];
-      return answer(received, response);
+      return saying(`Answer ${replies++}: rest today, walk tomorrow, and phone the clinic if nothing improves.`)(
+        received,
+        response,
+      );
     };
     const tenant = await gateway.tenant();
-    await fill(tenant, "full");
+    await fill(tenant, "registry");
     if (dataDir) await countConflicts(tenant, join(dataDir, "traffic"));
     console.table({
-      "2 KB": await timeCalls(tenant, 0, 2000),
-      "2 KB after 100 KB of history": await timeCalls(tenant, 100_000, 2000),
-      "100 KB, all new": await timeCalls(tenant, 0, 100_000),
+      "2 KB": await timeCalls(tenant, { newChars: 2000 }),
+      "2 KB after 100 KB of history": await timeCalls(tenant, { historyChars: 100_000, newChars: 2000 }),
+      "100 KB, all new": await timeCalls(tenant, { newChars: 100_000 }),
+      "2 KB, first in its session": await timeCalls(tenant, { newChars: 2000, isFirst: true }),
+      "2 KB that quotes a piece": await timeCalls(tenant, { newChars: 2000, quotes: true }),
     });
   } finally {
     await gateway.stop();

@@ -6,24 +6,24 @@ import { chunk } from "../test/shared/protocols/drivers/chat.ts";
 import { TestGateway, type TestTenant } from "../test/support/gateway.ts";
 import { pieces, sse, writeEvents } from "../test/support/upstream.ts";
 
-interface Message {
+export interface Message {
   role: string;
   content: string | null;
   tool_calls?: { id: string; type: string; function: { name: string; arguments: string } }[];
 }
 
-const PLACEHOLDER = /(\[[A-Z_]+_[a-z]\d[a-z\d]{6}(?:_\d[a-z])?\])/;
+export const PLACEHOLDER = /(\[[A-Z_]+_[a-z]\d[a-z\d]{6}(?:_\d[a-z])?\])/;
 const EMAIL = /[\w.+-]+@[\w-]+\.\w+/g;
 const DELTA_CHARS = 5;
 
-const textsOf = ({ content, tool_calls = [] }: Message): string[] => [
+export const textsOf = ({ content, tool_calls = [] }: Message): string[] => [
   content ?? "",
   ...tool_calls.map((call) => call.function.arguments),
 ];
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Lines up what was sent with what arrived, to learn which placeholder stands for which value. */
-function learn(placeholders: Map<string, string>, sent: string, arrived: string): void {
+export function learn(placeholders: Map<string, string>, sent: string, arrived: string): void {
   const parts = arrived.split(PLACEHOLDER);
   const values = new RegExp(
     `^${parts.map((part, index) => (index % 2 ? "(.+?)" : literal(part))).join("")}$`,
@@ -37,7 +37,7 @@ function learn(placeholders: Map<string, string>, sent: string, arrived: string)
 }
 
 /** The recorded reply as a model would write it that has seen only placeholders. */
-function eventsOf({ content, tool_calls = [] }: Message, placeholders: Map<string, string>): string[] {
+export function eventsOf({ content, tool_calls = [] }: Message, placeholders: Map<string, string>): string[] {
   const values = [...placeholders.keys()].sort((a, b) => b.length - a.length).map(literal);
   const anyValue = new RegExp(`(?<!\\w)(?:${values.join("|") || "(?!)"})(?!\\w)`, "g");
   const cut = (text: string): string[] =>
@@ -106,14 +106,17 @@ async function replay(
   return emailsArrived === 0 && replies === turns && histories === turns;
 }
 
+export const conversationsIn = (dataDir: string): Message[][] =>
+  readFileSync(join(dataDir, "traffic", "taubench-airline.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => JSON.parse(row).messages);
+
 /** Replays recorded support conversations turn by turn through the running Worker. */
 export async function run(dataDir: string | undefined): Promise<void> {
   if (dataDir === undefined)
     return console.log("  Skipped: it needs a data folder with traffic/taubench-airline.jsonl.");
-  const rows = readFileSync(join(dataDir, "traffic", "taubench-airline.jsonl"), "utf8")
-    .trim()
-    .split("\n");
-  const conversations = rows.map((row): Message[] => JSON.parse(row).messages);
+  const conversations = conversationsIn(dataDir);
   const gateway = await new TestGateway().start();
   try {
     const tenant = await gateway.tenant();

@@ -32,6 +32,7 @@ const PARTS: Record<string, Part> = {
   scaling: onRig(scaling),
   memory: onRig(memory, true),
   "documents-memory": async () => (await import("./documents/memory.ts")).run(),
+  purposes: async (dataDir) => (await import("./purposes.ts")).run(dataDir),
   evidence: async (dataDir) => (await import("./evidence.ts")).run(dataDir),
   service: async () => (await import("./service.ts")).run(),
   replay: async (dataDir) => (await import("./replay.ts")).run(dataDir),

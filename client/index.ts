@@ -13,8 +13,9 @@ export interface Evidence {
   id: string;
   /** A text, or a JSON object or list. Weir keeps only its fingerprints. */
   content: string | object;
-  /** Whom it is about. */
-  subject: string;
+  /** Whom it is about. Only unrestricted evidence may leave it out. */
+  subject?: string;
+  /** `"*"` for evidence that any purpose may use. */
   purpose: string;
   secondaryPurposes?: string[];
   tags?: ("no_sharing" | "no_retention" | "no_linking" | "pseudonymized" | (string & {}))[];

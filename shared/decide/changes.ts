@@ -38,6 +38,14 @@ export interface Listing {
   kinds: ValueKind[];
 }
 
+/** A call that was put before a reviewer. It is decided the same way when it comes again, whatever was spent meanwhile. */
+export interface Asked {
+  /** What the session had left. */
+  left: Units;
+  disclosure: string;
+  charges: string[];
+}
+
 /** One addition to a session. A session is the sum of its changes, which is also how it is stored. */
 export type Change =
   | [kind: "scope", scope: string]
@@ -51,6 +59,7 @@ export type Change =
   | [kind: "seen", words: string[]]
   | [kind: "spent", units: Units]
   | [kind: "granted", units: Units]
+  | [kind: "asked", call: string, asked: Asked]
   | [kind: "used", grantOrAttempt: string]
   | [kind: "sent", history: string, passage: string, sent: SentPassage]
   | [kind: "listed", history: string, passages: string[], listing: Listing]

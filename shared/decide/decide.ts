@@ -5,8 +5,9 @@ import type { EffectivePolicy } from "../policy/effective.ts";
 import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import { gatherParts } from "./accounts.ts";
+import { nameForApproval, wasAskedAbout } from "./asked.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
-import type { Entry, SentPassage } from "./changes.ts";
+import type { Asked, Entry, SentPassage } from "./changes.ts";
 import { withNamedChoices } from "./choices.ts";
 import { fieldNamer } from "./field-names.ts";
 import { formOf, type Writer } from "./forms.ts";
@@ -79,6 +80,8 @@ class Walk {
   readonly #replayed = new Map<string, SentPassage>();
   readonly #sessionLeft: Units;
   readonly #left: Units;
+  readonly #name: string | undefined;
+  readonly #asked: Asked | undefined;
   #cost: Units = 0;
   /** What counts against the budget: the cost, or for inputs that are priced apart, the dearest. */
   #demand: Units = 0;
@@ -99,6 +102,8 @@ class Walk {
     this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
+    this.#name = nameForApproval(call);
+    this.#asked = this.#name === undefined ? undefined : state.asked(this.#name);
   }
 
   run(): DecisionDetails {
@@ -127,9 +132,10 @@ class Walk {
       this.#opened ||= passage.origin !== "system";
     }
     if (this.#refusal) return this.#refuse(this.#refusal);
-    if (this.#demand > this.#left && !this.#useGrant()) {
+    const disclosure = this.#demand > this.#left ? this.#disclosureToGrant() : undefined;
+    if (disclosure !== undefined && !this.#useGrant(disclosure)) {
       const budget = this.#left < this.#sessionLeft ? "subject" : "session";
-      const overrun = { disclosure: this.#disclosure(), excerpts: this.#report.excerpts() };
+      const overrun = { disclosure, excerpts: this.#report.excerpts() };
       return this.#refuse(overBudget(call.policy, this.#demand, this.#left, budget), overrun);
     }
 
@@ -142,9 +148,21 @@ class Walk {
     return { kind: "passed", summary: this.#summary(this.#cost), rewrites, replyValues, costly };
   }
 
-  #useGrant(): boolean {
+  /** What a reviewer has been asked about this call, or is to be. */
+  #disclosureToGrant(): string {
+    if (this.#name === undefined) return this.#disclosure();
+    const charges = this.#ledger.charges(this.#keys);
+    // Replayed history is charged without being listed.
+    const isListed = !this.#call.policy.chargeOccurrences;
+    if (this.#asked && isListed && wasAskedAbout(this.#asked, charges)) return this.#asked.disclosure;
+    const asked = { left: this.#asked?.left ?? this.#sessionLeft, disclosure: this.#disclosure(), charges };
+    if (asked.disclosure !== this.#asked?.disclosure) this.#state.apply(["asked", this.#name, asked]);
+    return asked.disclosure;
+  }
+
+  #useGrant(disclosure: string): boolean {
     const { grant } = this.#call;
-    if (!grant || grant.disclosure !== this.#disclosure() || this.#state.hasUsed(grant.id)) return false;
+    if (!grant || grant.disclosure !== disclosure || this.#state.hasUsed(grant.id)) return false;
     this.#state.apply(["used", grant.id]);
     const { policy } = this.#call;
     const shortfall = this.#state.spent + this.#demand - policy.limit - this.#state.granted;
@@ -214,9 +232,10 @@ class Walk {
   #fundsFor(apart: boolean): Funds {
     const { conservativeBelow, recipient } = this.#call.policy;
     const spent = apart ? 0 : this.#cost;
+    const sessionLeft = this.#asked?.left ?? this.#sessionLeft;
     return {
-      left: this.#left - spent,
-      conservative: Math.max(0, this.#sessionLeft - spent) < conservativeBelow,
+      left: Math.min(sessionLeft, this.#call.subjectLeft ?? sessionLeft) - spent,
+      conservative: Math.max(0, sessionLeft - spent) < conservativeBelow,
       paid: (account) => (apart ? 0 : this.#state.paid(recipient, account)),
     };
   }

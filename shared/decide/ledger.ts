@@ -80,16 +80,21 @@ export class Ledger {
     return [...entries.values()];
   }
 
-  /** Names what is charged. Rulings are stored under this, so a value goes by the id of its whole text, as in 0.1.0. */
+  /** Names what is charged. */
   disclosure(keys: TenantKeys, total: Units): string {
-    const state = this.#state;
     const { keyId, policy } = this.#call;
+    return refOf(keys, "disclosure", [this.#state.scope, keyId, policy.recipient, total, ...this.charges(keys)].join());
+  }
+
+  /** Each value with its cost. Rulings are stored under these, so a value goes by the id of its whole text, as in 0.1.0. */
+  charges(keys: TenantKeys): string[] {
+    const state = this.#state;
+    const { policy } = this.#call;
     const nameOf = ([row, cost]: [Row, Units]): string => {
       const { type, origin } = state.vault.kind(row);
       const id = idOf(keys, scopeFor(origin, false, state, policy), type, state.vault.text(row), 0);
       return `${placeholderOf(labelOf(type), id)}${cost}`;
     };
-    const charges = [...this.#charges.values()].flatMap((passage) => Array.from(passage, nameOf));
-    return refOf(keys, "disclosure", [state.scope, keyId, policy.recipient, total, ...charges].join());
+    return [...this.#charges.values()].flatMap((passage) => Array.from(passage, nameOf));
   }
 }

@@ -1,5 +1,6 @@
 import { Column } from "../base/column.ts";
 import { Interned } from "../base/interned.ts";
+import { isInternalAddress } from "../detect/identifiers/network.ts";
 import { DISPLAY_SINK } from "../policy/effective.ts";
 import { price } from "../policy/price.ts";
 import type { Call, ReplyValue } from "./call.ts";
@@ -17,6 +18,8 @@ export interface PackedReplyValues {
   /** An encoded column. For each text: its kind, and the halves of its id or 0. */
   numbers: string;
   standIns: [text: string, placeholder: string][];
+  /** The secrets that the model may have seen as they are. */
+  seenSecrets?: [value: string, rule: string][];
 }
 
 export const areSameReplyKind = (a: ReplyKind, b: ReplyKind): boolean =>
@@ -27,10 +30,15 @@ export const NO_REPLY_VALUES: PackedReplyValues = { kinds: [], texts: [], number
 /** Under this name a session notes the parts that the end user has been shown. No recipient's name has a space. */
 export const SHOWN_PARTS = "shown parts";
 
+function isInternal(row: Row, { vault }: SessionState): boolean {
+  const { type } = vault.kind(row);
+  return isInternalAddress(type, type === "ip" ? vault.text(row) : "");
+}
+
 function whereItReturns(row: Row, state: SessionState, { keyId, policy }: Call): ReplyValue["returns"] {
   const { type, origin, source } = state.vault.kind(row);
-  const shown =
-    type !== "secret" && !policy.neverRestored.includes(type) && !(type === "internal_host" && origin !== "user");
+  const isKept = origin !== "user" && isInternal(row, state);
+  const shown = type !== "secret" && !policy.neverRestored.includes(type) && !isKept;
   if (!state.owns(keyId, row)) {
     return shown && source !== undefined && policy.revealed.includes(type) ? "forPrice" : "never";
   }
@@ -52,12 +60,16 @@ export function replyValuesOf(state: SessionState, call: Call): PackedReplyValue
   const numbers = new Column();
   const texts: string[] = [];
   const standIns: PackedReplyValues["standIns"] = [];
+  const seenSecrets: PackedReplyValues["seenSecrets"] = [];
+  const showsSecrets = call.policy.ladders.secret?.includes("allow");
   for (const row of state.rowsSince(call.valuesSince ?? 0)) {
     const { role, type, rule, label, origin, source } = vault.kind(row);
     const ownStandIns = state.standIns.allOf(row);
     for (const text of ownStandIns) standIns.push([text, vault.placeholder(row)]);
+    if (type === "secret" && role === "value" && (showsSecrets || state.paid(call.policy.recipient, row) > 0))
+      seenSecrets.push([vault.text(row), rule]);
     const returns = whereItReturns(row, state, call);
-    const needsText = returns !== "never" || type === "secret" || type === "internal_host";
+    const needsText = returns !== "never" || type === "secret" || isInternal(row, state);
     // A reply must still recognise a stand-in, and a placeholder that a tool's result brought.
     if (!needsText && ownStandIns.length === 0 && (source === undefined || !vault.hasId(row))) continue;
     const price = returns === "forPrice" ? priceOfShowing(row, state, call) : 0;
@@ -65,5 +77,5 @@ export function replyValuesOf(state: SessionState, call: Call): PackedReplyValue
     for (const half of vault.idHalves(row)) numbers.push(half);
     texts.push(needsText ? vault.text(row) : "");
   }
-  return { kinds: kinds.items, texts, numbers: numbers.encode(), standIns };
+  return { kinds: kinds.items, texts, numbers: numbers.encode(), standIns, seenSecrets };
 }

@@ -65,7 +65,7 @@ export async function settle(
       recalled = await store.recall([...unresolved, ...fresh.map(({ placeholder }) => placeholder)]);
       if (recalled.length > 0) continue;
     }
-    if (decision.kind !== "passed") return { decision, changes: [] };
+    if (decision.kind !== "passed") return { decision, changes: draft.noted.filter(([kind]) => kind === "asked") };
 
     if (store?.reserve && decision.summary.cost > 0) {
       const granted = call.grant !== undefined && draft.hasUsed(call.grant.id) && !state.hasUsed(call.grant.id);

@@ -4,7 +4,7 @@ import { aliasOf } from "../detect/known/alias.ts";
 import { canonicalOf } from "../detect/known/canonical.ts";
 import { KnownValues } from "../detect/known/known-values.ts";
 import type { Units } from "../policy/price.ts";
-import type { Change, Entry, Listing, SentPassage } from "./changes.ts";
+import type { Asked, Change, Entry, Listing, SentPassage } from "./changes.ts";
 import { type Id, parsePlaceholder } from "./placeholders/placeholder.ts";
 import { StandInBook } from "./stand-ins/book.ts";
 import { RowSet } from "./vault/row-set.ts";
@@ -43,8 +43,9 @@ export class SessionState {
   readonly #noted: Change[] = [];
   readonly #owned = new Map<string, RowSet>();
   readonly #paid = new Map<string, Map<Row, Units>>();
-  readonly #sent = new Map<string, Map<string, SentPassage>>();
+  readonly #sent = new Map<string, Map<string, SentPassage & { number?: number }>>();
   readonly #listings = new Map<SentPassage, Listing>();
+  readonly #asked = new Map<string, Asked>();
   readonly #used = new Set<string>();
   /** Each row that was learned, claimed, paid for or given a stand-in, in order. */
   readonly #touched = new Column();
@@ -74,6 +75,11 @@ export class SessionState {
     for (const [keyId, rows] of this.#owned) changes.push(["owned", keyId, [...rows]]);
     for (const [recipient, totals] of this.#paid) changes.push(["charged", recipient, [...totals]]);
     return changes.concat(this.#noted);
+  }
+
+  /** Those of a draft's changes that are not about its values. */
+  get noted(): readonly Change[] {
+    return this.#noted;
   }
 
   /** About how much memory it keeps alive. */
@@ -136,6 +142,16 @@ export class SessionState {
 
   listingOf(sent: SentPassage): Listing | undefined {
     return this.#listings.get(sent) ?? this.#parent?.listingOf(sent);
+  }
+
+  /** How many passages the session had sent before this one, to whichever upstream that was. */
+  firstSent(passage: string): number | undefined {
+    const numbers = [...this.#sent.values()].flatMap((passages) => passages.get(passage)?.number ?? []);
+    return numbers.length > 0 ? Math.min(...numbers) : undefined;
+  }
+
+  asked(call: string): Asked | undefined {
+    return this.#asked.get(call) ?? this.#parent?.asked(call);
   }
 
   hasUsed(grantOrAttempt: string): boolean {
@@ -211,6 +227,10 @@ export class SessionState {
       case "seen":
         this.standIns.see(change[1]);
         break;
+      case "asked":
+        this.#asked.set(change[1], change[2]);
+        this.#otherBytes += BYTES_PER_PASSAGE + BYTES_PER_MAP_ENTRY * change[2].charges.length;
+        break;
       case "used":
         this.#used.add(change[1]);
         this.#otherBytes += BYTES_PER_MAP_ENTRY + bytesOfText(change[1]);
@@ -225,7 +245,10 @@ export class SessionState {
   }
 
   #remember(history: string, passage: string, sent: SentPassage): void {
-    tableIn(this.#sent, history, () => new Map()).set(passage, sent);
+    tableIn(this.#sent, history, () => new Map()).set(
+      passage,
+      this.#parent ? sent : { ...sent, number: this.passageCount },
+    );
     this.passageCount++;
     this.#otherBytes +=
       BYTES_PER_PASSAGE +

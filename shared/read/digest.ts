@@ -3,7 +3,7 @@ import { createHash, type Hash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { isHighSurrogate } from "../base/text.ts";
 
-const DIGEST_LENGTH = 22;
+export const DIGEST_LENGTH = 22;
 const CHUNK_CHARS = 65_536;
 /** Up to here, hashing in JavaScript is quicker than setting up the native hash. */
 const SHORT_CHARS = 2500;

@@ -88,7 +88,8 @@ class Splitter extends Reader {
 
   override signed(nodes: readonly JsonNode[]): void {
     if (!this.#cache) return;
-    for (const node of nodes) {
+    // Reasoning that is all encrypted still has a place in the conversation, and came from what stands before it.
+    for (const node of nodes.length > 0 ? nodes : [parseJson('""')]) {
       const passage = this.#cache.passage(`${this.#context.cacheScope} signed`, node.raw, readSigned);
       passage.signed = true;
       this.#add(node, passage);

@@ -4,12 +4,15 @@ import type { Refusal } from "../base/refusal.ts";
 import type { ReplyValue } from "../decide/call.ts";
 import { mayHoldPlaceholder, withLabelsOf } from "../decide/placeholders/placeholder.ts";
 import { Tally } from "../decide/tally.ts";
-import type { Finding } from "../detect/types.ts";
+import { isInternalAddress } from "../detect/identifiers/network.ts";
+import type { Trie } from "../detect/known/trie.ts";
+import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { Mentions } from "./mentions.ts";
 import { type RestoredLine, RestoredLines } from "./restored-lines.ts";
 import type { ReplyRules } from "./rules.ts";
+import type { Literal } from "./spotters.ts";
 import { TokenCounter, type TokenReader } from "./tokens.ts";
 import type { Use } from "./use.ts";
 import { ReplyValues } from "./values.ts";
@@ -37,6 +40,12 @@ export interface Transcript {
   incidents: Incident[];
 }
 
+/** Whether it holds an answer or reasoning, as against a tool's arguments or the reply's own fields. */
+export const isSpoken = ({ use, text }: Transcript): boolean => use.kind !== "arguments" && !use.json && text !== "";
+
+/** The rule of what `spotQuotations` finds. */
+export const QUOTATION = "quoted_in_reasoning";
+
 /** What rewriting a reply needs to know of its request. */
 export interface Asked {
   /** The provider keeps the reply, and a later call may continue from it. */
@@ -61,7 +70,11 @@ export interface ReplyOptions {
   countOnly?: boolean;
   /** Values that a reviewer or the judge has cleared. */
   pardoned?: ReadonlySet<string>;
+  /** Sentences that the judge has not cleared. */
+  condemned?: Trie<Literal>;
   keepTranscripts?: boolean;
+  /** Finds what is to be cut out of one text of reasoning. */
+  spotQuotations?(): FindingStream;
   /** Which of Google's SDKs reads the reply, if one does. */
   googleClient?: string;
   /** Report each line in which a value was restored, also if a detector would find it again. */
@@ -71,8 +84,8 @@ export interface ReplyOptions {
 }
 
 /** Whether the caller sent a value that a repository may hold, and that a reply's text otherwise keeps from its reader. */
-export const isDevelopers = ({ type, returns }: ReplyValue): boolean =>
-  returns === "namedTools" || (returns === "arguments" && type === "internal_host");
+export const isDevelopers = ({ type, value, returns }: ReplyValue): boolean =>
+  returns === "namedTools" || (returns === "arguments" && isInternalAddress(type, value));
 
 /** What the channels of one reply share: the caller's values, and the account of what was done. */
 export class ReplyContext {
@@ -162,7 +175,12 @@ export class ReplyContext {
   /** How a finding is to be mended, or nothing if it passes. */
   strategyFor(finding: Finding, value: string, use: Use, inBlock = false): Strategy | undefined {
     const { type, rule } = finding;
-    const hiddenHost = type === "internal_host" && finding.confidence === 1 && use.kind !== "arguments";
+    if (rule === QUOTATION) {
+      this.redactions++;
+      return "replace";
+    }
+    const isKept = type === "internal_host" || (isInternalAddress(type, value) && !this.rules.settings.restoreSecrets);
+    const hiddenHost = isKept && finding.confidence === 1 && use.kind !== "arguments";
     const strategy =
       this.mayEditFiles(use) && (inBlock || mayHoldPlaceholder(value)) && rule !== "credential"
         ? this.rules.statedStrategyFor(finding)

@@ -3,6 +3,7 @@ import { byStart, type Edit, isHighSurrogate, type Span } from "../base/text.ts"
 import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { redactionOf } from "../decide/placeholders/placeholder.ts";
+import { SecretSpotter } from "../detect/disguises/secret-spotter.ts";
 import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard, guardCodeBlock } from "./call-guard.ts";
@@ -53,7 +54,10 @@ export class Editor {
     if (use.kind !== "arguments" || !rules.restoresSecrets(use.tool)) {
       this.#finders.push(rules.detector.stream(rules.types));
       if (context.values.literals) this.#finders.push(new LiteralSpotter(context.values.literals));
+      if (context.values.secretForms) this.#finders.push(new SecretSpotter(context.values.secretForms));
+      if (options.condemned) this.#finders.push(new LiteralSpotter(options.condemned));
     }
+    if (use.reasoning && options.spotQuotations) this.#finders.push(options.spotQuotations());
     if (use.kind === "arguments" && !options.countOnly && !context.repeating)
       this.#guard = new CallGuard(context, use.tool);
     if (use.kind === "text" && !use.json && !use.reasoning && !options.countOnly) this.#code = new CodeBlocks();

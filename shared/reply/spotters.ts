@@ -39,13 +39,15 @@ export class MarkerSpotter {
   }
 }
 
-/** Finds the session's own secrets in a stream, whatever stands around them. */
+export type Literal = Pick<ReplyValue, "value" | "type" | "rule">;
+
+/** Finds given texts in a stream, like the session's own secrets, whatever stands around them. */
 export class LiteralSpotter implements FindingStream {
-  readonly #literals: Trie<ReplyValue>;
+  readonly #literals: Trie<Literal>;
   #tail = "";
   #offset = 0;
 
-  constructor(literals: Trie<ReplyValue>) {
+  constructor(literals: Trie<Literal>) {
     this.#literals = literals;
   }
 
@@ -59,16 +61,19 @@ export class LiteralSpotter implements FindingStream {
 
   #advance(buffer: string, final: boolean): Progress {
     const findings: Finding[] = [];
-    const candidates: ReplyValue[] = [];
+    const candidates: Literal[] = [];
     let at = 0;
     for (; at < buffer.length; at++) {
       const unfinished = this.#literals.collect(buffer, at, candidates);
-      let longest: ReplyValue | undefined;
+      let longest: Literal | undefined;
       for (let literal = candidates.pop(); literal; literal = candidates.pop()) {
         const { value } = literal;
         if (value.length > (longest?.value.length ?? 0) && buffer.startsWith(value, at)) longest = literal;
       }
-      if (unfinished && !final) break;
+      // 10.0.3.1 is not the start of 10.0.3.17.
+      const after = longest?.type === "ip" ? buffer.charAt(at + longest.value.length) : undefined;
+      if ((unfinished || after === "") && !final) break;
+      if (after && /[\da-f]/i.test(after)) continue;
       if (!longest) continue;
       const start = this.#offset + at;
       findings.push({

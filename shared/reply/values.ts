@@ -2,7 +2,10 @@ import type { ReplyValue } from "../decide/call.ts";
 import { parsePlaceholder } from "../decide/placeholders/placeholder.ts";
 import type { PackedReplyValues, ReplyKind } from "../decide/reply-values.ts";
 import { respellingsOf } from "../decide/stand-ins/spellings.ts";
+import { SecretForms } from "../detect/disguises/secret-forms.ts";
+import { isInternalAddress } from "../detect/identifiers/network.ts";
 import { Trie } from "../detect/known/trie.ts";
+import type { Literal } from "./spotters.ts";
 import { StandInPieces } from "./stand-in-pieces.ts";
 import type { StandIn } from "./stand-ins.ts";
 import { ValueTable } from "./value-table.ts";
@@ -19,7 +22,9 @@ const labelIn = (placeholder: string): string => parsePlaceholder(placeholder)?.
 export class ReplyValues {
   readonly types = new Set<string>();
   /** The secrets and internal hosts, which no pattern might know. */
-  literals: Trie<ReplyValue> | undefined;
+  literals: Trie<Literal> | undefined;
+  /** Of the secrets that the model has seen, and so could disguise. */
+  secretForms: SecretForms | undefined;
   readonly #table = new ValueTable();
   readonly #standIns = new Set<string>();
   /** Their look-up is built when a reply first needs it, which one of vectors never does. */
@@ -40,7 +45,9 @@ export class ReplyValues {
 
   /** About how much memory it keeps alive. */
   get bytes(): number {
-    return this.#table.bytes + BYTES_PER_TRIE_KEY * (this.#trieKeys + this.#standIns.size);
+    return (
+      this.#table.bytes + (this.secretForms?.bytes ?? 0) + BYTES_PER_TRIE_KEY * (this.#trieKeys + this.#standIns.size)
+    );
   }
 
   get standIns(): Trie<StandIn> | undefined {
@@ -59,6 +66,10 @@ export class ReplyValues {
   /** Takes in new values, and new rights to known ones. */
   update(values: PackedReplyValues): void {
     this.#table.update(values, (row, kind) => this.#noteNew(row, kind));
+    for (const [secret, rule] of values.seenSecrets ?? []) {
+      this.secretForms ??= new SecretForms();
+      this.secretForms.add(secret, rule);
+    }
     for (const standIn of values.standIns) {
       const [text, placeholder] = standIn;
       if (this.#standIns.has(text)) continue;
@@ -82,6 +93,14 @@ export class ReplyValues {
     return this.#under?.behind(placeholder) ?? this.#table.behind(placeholder);
   }
 
+  /** Each whose text is known here. */
+  *all(): Generator<ReplyValue> {
+    for (let row = 0; row < this.#table.size; row++) {
+      const known = this.#table.at(row);
+      if (known.value !== "") yield known;
+    }
+  }
+
   /** Whether the caller sent this value, and may have it back. */
   wasGiven(value: string): boolean {
     return this.#table.has(value, ({ returns }) => returns === "everywhere") || this.#under?.wasGiven(value) === true;
@@ -89,8 +108,9 @@ export class ReplyValues {
 
   #noteNew(row: number, { type, role, returns }: ReplyKind): void {
     this.types.add(type);
-    if (type !== "secret" && (type !== "internal_host" || returns === "everywhere")) return;
+    if (type !== "secret" && ((type !== "internal_host" && type !== "ip") || returns === "everywhere")) return;
     const known = this.#table.at(row);
+    if (type !== "secret" && !isInternalAddress(type, known.value)) return;
     if (COULD_BE_CHANCE.test(known.value) || (role === "part" && known.value.length < SHORTEST_TELLING_PART)) return;
     this.literals ??= new Trie();
     this.literals.add(known.value, known);

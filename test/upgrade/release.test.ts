@@ -240,6 +240,11 @@ describe("evidence", () => {
     expect(sent.includes(pieces[id].slice(0, 30))).toBe(passes);
   });
 
+  it("holds in a new session of its subject", async () => {
+    const anew = { ...headers, "x-weir-session": "after the upgrade", "x-weir-subject": "member-sleep" };
+    expect((await say({ ...anew, "x-weir-purpose": "advice" }, pieces.sleep)).sent).toContain("withdrawn");
+  });
+
   it("is erased with its subject", async () => {
     await gateway.admin("DELETE", `clinic/subjects/${await refOf("clinic", "subject", "member-diet")}`);
     const listed = await gateway.admin("GET", `clinic/sessions/${await refOf("clinic", "session", "visit")}/evidence`);

@@ -50,6 +50,10 @@ export async function disclose(asked: CallContext, disclosure: Disclosure): Prom
   const { destination, documents, additions = {} } = disclosure;
   const passages = documents.flatMap((document) => document.passages);
   let call = withRequiredSession(asked, destination, passages);
+  for (const { needsSession } of destination.kind === "agent" ? [] : call.hooks) {
+    const asked = call.session === undefined && needsSession?.(call);
+    if (asked && (await asked)) call = withImpliedSession(call, passages);
+  }
   noteReading(call, passages);
   const history = destination.history && call.session !== undefined;
   const policy = preparePolicy(call.tenant.policy, { ...destination, history }, call.limits);
@@ -86,7 +90,7 @@ function withRequiredSession(
   { history }: Destination,
   passages: readonly ReadPassage[],
 ): CallContext {
-  const { tenant, key, session, subject } = call;
+  const { tenant, session } = call;
   const { sessions, budget } = tenant.policy.settings;
   if (session !== undefined) return call;
   if (sessions.require) {
@@ -97,6 +101,11 @@ function withRequiredSession(
   }
   if (!budget.subject || !history) return call;
   // A subject's budget moves between turns. Only a session can keep a history from being charged and rewritten anew.
+  return withImpliedSession(call, passages);
+}
+
+function withImpliedSession(call: CallContext, passages: readonly ReadPassage[]): CallContext {
+  const { tenant, key, subject } = call;
   return withNames(call, { session: refOf(tenant.keys, "session", `\n${key.id} ${subject} ${openingOf(passages)}`) });
 }
 

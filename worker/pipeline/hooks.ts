@@ -1,20 +1,32 @@
 import type { CallRecord } from "../../shared/features/audit/record.ts";
 import type { EffectivePolicy } from "../../shared/policy/effective.ts";
 import type { ReadPassage } from "../../shared/read/passage.ts";
-import type { ReplyContext } from "../../shared/reply/context.ts";
+import type { ReplyContext, ReplyOptions } from "../../shared/reply/context.ts";
+import type { Literal } from "../../shared/reply/spotters.ts";
 import type { Additions, Decided, IsNew } from "../objects/session/client.ts";
 import type { CallContext } from "./context.ts";
 
 /** With nothing, the reply goes on to the next inspector. */
-export type Inspection = { pardon: string[] } | { askAgain: string } | undefined;
+export type Inspection = { pardon: string[]; condemn?: Literal[] } | { askAgain: string } | undefined;
 
-/** Looks at a whole reply through its transcripts. It may throw a `Refusal`, which the client gets in the reply's place. */
-export type Inspector = (reply: ReplyContext, mayAskAgain: boolean) => Promise<Inspection>;
+/**
+ * Looks at a whole reply through its transcripts. It may throw a `Refusal`, which the client gets in the reply's place,
+ * or at its end if some of it `isOut`.
+ */
+export type Inspector = (reply: ReplyContext, mayAskAgain: boolean, isOut?: boolean) => Promise<Inspection>;
+
+/** Inspects a reply at its end, and lets it stream until then, but for what it `holds`. */
+export interface Watcher extends Pick<ReplyOptions, "spotQuotations"> {
+  holds: "nothing" | "calls" | "all";
+  inspect: Inspector;
+}
 
 /** Where a feature joins the pipeline, in the order of a call. The pipeline knows no feature by name. */
 export interface Hooks {
   /** Checks the request's headers. It may throw a `Refusal`. */
   admit?(call: CallContext): void;
+  /** Whether a call that names no session has to have one. */
+  needsSession?(call: CallContext): Promise<boolean> | undefined;
   /** What the decision should know besides the text. */
   add?(
     call: CallContext,
@@ -26,6 +38,7 @@ export interface Hooks {
   appeal?(call: CallContext, refused: Decided, again: (more: Additions) => Promise<Decided>): Promise<Decided>;
   /** The call may leave. */
   passed?(call: CallContext, decided: Decided): void;
+  watcher?(call: CallContext, decided: Decided): Watcher | undefined;
   /** Holds a model's reply until these have let it pass. With none, it streams freely. */
   inspectors?(call: CallContext, decided: Decided): Inspector[];
   /** Reads a model's reply after it has gone out. */

@@ -1,7 +1,7 @@
 import { isEmail, isHandle, isStatedHandle } from "./accounts.ts";
 import { CHECKSUMS } from "./checksums.ts";
 import { isCondition } from "./conditions.ts";
-import { ipv4Kind, isInternalHost, isIpv6, isMacAddress, isPrivateZone } from "./network.ts";
+import { ipv4Kind, isInternalHost, isIpv6, isMacAddress, isMachineName, isPrivateZone } from "./network.ts";
 import {
   isAccountNumber,
   isBirthDate,
@@ -46,6 +46,7 @@ export const IDENTIFIER_CHECKS: Record<string, (value: string) => boolean> = {
   ipv6: isIpv6,
   "mac-address": isMacAddress,
   "internal-host": isInternalHost,
+  "machine-name": isMachineName,
   "private-zone": isPrivateZone,
   condition: isCondition,
   pay: isPay,

@@ -45,4 +45,17 @@ export function isPrivateZone(written: string): boolean {
   return (written === host || written === written.toUpperCase()) && PRIVATE_ZONE.test(host) && !NOT_A_HOST.test(host);
 }
 
+const NOT_A_MACHINE =
+  /^(?:your|my|some|example|sample|local|remote|the)[-_]?|^(?:db|database|server)?[-_]?(?:host|server)(?:[-_]?name)?\d?$/;
+
+/** A host with no domain. A plain word like `redis` is the same everywhere, and would be hidden wherever it stood. */
+export const isMachineName = (name: string): boolean =>
+  /[a-z]-[a-z\d]|[a-z]{2}\d|[a-z]{4}(?:db|srv)$/.test(name) && !NOT_A_MACHINE.test(name);
+
+const INTERNAL_RANGES = /^(?:100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.|f[cd][\da-f]{2}:|fe80:)/i;
+
+/** Whether a value says where a machine is within the tenant's own network. */
+export const isInternalAddress = (type: string, value: string): boolean =>
+  type === "internal_host" || (type === "ip" && (PRIVATE_RANGES.test(value) || INTERNAL_RANGES.test(value)));
+
 export const isInternalHost = (host: string): boolean => isPrivateZone(host) && MACHINE_WORD.test(host.toLowerCase());

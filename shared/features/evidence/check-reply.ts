@@ -1,9 +1,11 @@
-import { assess, type Circumstances, type Outlet, type Sighting } from "./conflicts.ts";
-import { citationsIn } from "./notes.ts";
+import { Attribution } from "./attribute.ts";
+import { citationsIn } from "./citations.ts";
+import { assess, type Circumstances, holdsUp, type Outlet, type Sighting } from "./conflicts.ts";
+import type { Exposure } from "./exposure.ts";
+import { matchOf } from "./match.ts";
 import { type Screening, screeningOf } from "./outcome.ts";
-import { type Piece, segmentsOf } from "./piece.ts";
-import { tidyQuotations, withoutQuotations } from "./withhold.ts";
-import type { VaultLookup } from "./words.ts";
+import { isUnrestricted, type Piece, segmentsOf } from "./piece.ts";
+import { hashesOf, type VaultLookup } from "./words.ts";
 
 /** One text of a reply as the model wrote it, and where it is going. */
 export interface ReplyText {
@@ -13,63 +15,60 @@ export interface ReplyText {
 
 export interface ReplyStep {
   texts: ReplyText[];
+  exposure: Omit<Exposure, "quoted">;
   /** The ids in the request's x-weir-evidence. */
   cited?: string[];
-  /** The refs of the pieces that the judge has found misused. */
-  judged?: string[];
+  /** What came of asking the judge, unless it had no objection. */
+  judged?: "objected" | "failed";
 }
 
-const placeOf = ({ kind }: Outlet): Sighting["place"] =>
-  kind === "reasoning" || kind === "answer" ? kind : "tool_call";
+export const isCall = ({ kind }: Outlet): boolean => kind !== "reasoning" && kind !== "answer";
 
-export const piecesByRef = ({ book }: Circumstances, refs: readonly string[]): Piece[] => {
-  const wanted = new Set(refs);
-  return wanted.size === 0 ? [] : [...book.pieces.values()].filter(({ ref }) => wanted.has(ref));
-};
+const placeOf = (outlet: Outlet): Sighting["place"] =>
+  isCall(outlet) ? "tool_call" : (outlet.kind as "reasoning" | "answer");
 
-/** Finds the evidence that a reply quotes or cites. Its texts are one step, so any conflict holds up all of them. */
+/** The restricted pieces that could have shaped a reply. */
+export const piecesToJudge = ({ exposure }: ReplyStep, { book }: Circumstances): Piece[] => [
+  ...book.withKeys(exposure.seen).filter((piece) => !isUnrestricted(piece)),
+  ...book.withKeys(exposure.withheld),
+];
+
+/**
+ * Finds the evidence that a reply quotes or cites, or that a tool call of it inherits. `hasOwnWords` says of each text
+ * whether it adds to what the request said. The texts are one step, so any conflict holds up all of them.
+ */
 export function checkReply(
-  { texts, cited = [], judged = [] }: ReplyStep,
-  around: Circumstances,
+  step: ReplyStep,
+  hasOwnWords: readonly boolean[],
+  given: Circumstances,
   vault: VaultLookup,
 ): Screening {
+  const { texts, cited = [], judged, exposure } = step;
+  const around = { ...given, judgeFailed: judged === "failed" };
   const { book } = around;
-  const listed = new Set(
-    texts.flatMap(({ text, outlet }) => (placeOf(outlet) === "tool_call" ? [] : citationsIn(text))),
-  );
-  const isCited = ({ id }: Piece): boolean => listed.has(id) || cited.includes(id);
-  const sightings = texts.flatMap(({ text, outlet }) => {
-    const { pieces, hasPlaceholders } = book.index.match(segmentsOf(text), vault);
-    return [...pieces].map(([piece, facets]): Sighting => {
-      return {
-        piece,
-        outlet,
-        place: placeOf(outlet),
-        found: "content",
-        cited: isCited(piece),
-        facets,
-        hasPlaceholders,
-      };
-    });
-  });
-  const inReasoning = (piece: Piece, found: Sighting["found"]): void => {
-    sightings.push({ piece, outlet: { kind: "reasoning" }, place: "reasoning", found, cited: isCited(piece) });
+  const listed = new Set(texts.flatMap(({ text, outlet }) => (isCall(outlet) ? [] : citationsIn(text))));
+  const sightings: Sighting[] = [];
+  const sight = (piece: Piece, outlet: Outlet, found: Sighting["found"], more?: Partial<Sighting>): void => {
+    const isCited = listed.has(piece.id) || cited.includes(piece.id);
+    sightings.push({ piece, outlet, place: placeOf(outlet), found, cited: isCited, ...more });
   };
-  for (const id of listed) if (book.pieces.has(id)) inReasoning(book.pieces.get(id) as Piece, "citation");
-  for (const piece of piecesByRef(around, judged)) inReasoning(piece, "judge");
+
+  for (const [index, { text, outlet }] of texts.entries()) {
+    const segments = segmentsOf(text);
+    const match = matchOf(segments, hashesOf(segments, vault), book, vault);
+    const usages = match ? new Attribution(around, outlet).usagesIn(match, () => false) : [];
+    for (const { piece, isQuoted, facets } of usages)
+      sight(piece, outlet, isQuoted ? "content" : "value", { facets, hasPlaceholders: match?.hasPlaceholders });
+    const used = new Set(usages.map(({ piece }) => piece));
+    for (const piece of isCall(outlet) && hasOwnWords[index] ? book.withKeys(exposure.seen) : [])
+      if (!used.has(piece)) sight(piece, outlet, "derived");
+  }
+  for (const piece of [...listed].flatMap((id) => book.withId(id) ?? []))
+    sight(piece, { kind: "reasoning" }, "citation");
+  for (const piece of judged ? piecesToJudge(step, around) : []) sight(piece, { kind: "reasoning" }, "judge");
 
   const assessed = assess(sightings, around);
-  const stopped = assessed.filter(({ conflict }) => conflict?.measure === "stop");
-  const blocking = stopped.length > 0 ? stopped : assessed.filter(({ conflict }) => conflict?.measure === "review");
-  return screeningOf(assessed, blocking, around);
-}
-
-/** A text with each quotation of evidence replaced by the evidence's id. */
-export function withoutEvidence(text: string, { book }: Circumstances, vault: VaultLookup): string {
-  const segments = [{ text, findings: [] }];
-  const quotations = tidyQuotations(
-    segments,
-    book.index.locate(segments, vault, () => true),
-  );
-  return withoutQuotations(segments, quotations, ({ piece }) => `[evidence ${piece.recordName}]`)[0].text;
+  const heldUp = assessed.filter(({ conflict }) => holdsUp(conflict));
+  const stopped = heldUp.filter(({ conflict }) => conflict?.measure === "stop");
+  return screeningOf(assessed, stopped.length > 0 ? stopped : heldUp, around);
 }

@@ -1,10 +1,22 @@
+import { dataType } from "../../detect/data-types.ts";
+import { canonicalOf } from "../../detect/known/canonical.ts";
+import { partsOfHanName } from "../../detect/known/han-name-parts.ts";
+import { partsOf } from "../../detect/known/parts.ts";
 import type { Segment } from "../../read/types.ts";
-import { readWords, type VaultLookup } from "./words.ts";
+import { placeholdersIn, readWords, type VaultLookup } from "./words.ts";
+
+/**
+ * Where a value counts when it is spelled out. An email address does anywhere. A name or a condition is also an everyday
+ * word, and counts on its way to a tool. A first name counts only behind its placeholder, as every value does.
+ */
+export type ValueReach = "anywhere" | "tool" | "placeholder";
 
 /** The phrases of a content that show the same facets: `type:email`, `field:income`. */
 export interface PhraseGroup {
   facets: string[];
   prints: number[];
+  /** They are the content's values, or parts of those, and too short to be phrases otherwise. */
+  value?: ValueReach;
 }
 
 /** All that is kept of a content: a hash of each of its phrases. */
@@ -21,16 +33,23 @@ interface Word {
   weight: number;
   segment: Segment;
   facets: string[];
+  /** It lies in a value that the conversation had before. */
+  isOld?: boolean;
 }
 
+/** Whether the conversation had a value before the content came. A placeholder's value comes without a type. */
+export type IsOld = (value: string, type?: string) => boolean;
+
 /** Four ordinary words, six Chinese characters, or a word and a long number. No word weighs under 1. */
-const PHRASE_WEIGHT = 12;
+export const PHRASE_WEIGHT = 12;
 /** A short content is also found by this share of itself, but never by one ordinary word of several. */
 const SHORT_SHARE = 0.6;
-const MIN_PHRASE_WEIGHT = 6;
+export const MIN_PHRASE_WEIGHT = 6;
 /** A field's value is found by itself from this weight, and beside its key from `MIN_PHRASE_WEIGHT`. */
 const VALUE_WEIGHT = 9;
 const MAX_KEY_WORDS = 4;
+/** A longer value is found by its phrases. */
+const MAX_PHRASE_WORDS = PHRASE_WEIGHT + MAX_KEY_WORDS;
 
 /** Hashes a phrase from its last word backwards, to 52 bits. */
 export class PhraseHash {
@@ -54,24 +73,26 @@ export class PhraseHash {
 
 const weightOf = (words: readonly Word[]): number => words.reduce((sum, { weight }) => sum + weight, 0);
 
-function wordsOf(segment: Segment, vault: VaultLookup): Word[] {
+function wordsOf(segment: Segment, vault: VaultLookup, isOld?: IsOld): Word[] {
   const words: Word[] = [];
   const own = segment.field === undefined ? [] : [`field:${segment.field}`];
   const findings = segment.findings.filter((finding) => !finding.public);
+  const old = findings.map(({ start, end, type }) => isOld?.(segment.text.slice(start, end), type));
   let next = 0;
   readWords(segment.text, vault, (hash, weight, start, end) => {
     while (findings[next]?.end <= start) next++;
-    const facets = findings[next]?.start < end ? [...own, `type:${findings[next].type}`] : own;
+    const isFound = findings[next]?.start < end;
+    const facets = isFound ? [...own, `type:${findings[next].type}`] : own;
     // Keys are shared by every record of a kind, so they tell little.
-    words.push({ hash, weight: segment.isKey ? 1 : weight, segment, facets });
+    words.push({ hash, weight: segment.isKey ? 1 : weight, segment, facets, isOld: isFound && old[next] });
   });
   return words;
 }
 
 /** The shortest phrase that starts with each word, and the shortest that ends with it: any excerpt is covered by them. */
-function* phrasesOf(words: readonly Word[]): Generator<Word[]> {
+function* phrasesOf(words: readonly Word[], share = SHORT_SHARE): Generator<Word[]> {
   const total = weightOf(words);
-  const enough = Math.min(total, PHRASE_WEIGHT, Math.max(MIN_PHRASE_WEIGHT, total * SHORT_SHARE));
+  const enough = Math.min(total, PHRASE_WEIGHT, Math.max(MIN_PHRASE_WEIGHT, total * share));
   for (const at of words.keys()) {
     for (const step of [1, -1]) {
       let [other, weight] = [at, words[at].weight];
@@ -94,37 +115,114 @@ function* fieldPhrasesOf(bySegment: readonly Word[][]): Generator<Word[]> {
   }
 }
 
-export function fingerprintsOf(segments: readonly Segment[], vault: VaultLookup): Fingerprints {
-  const groups = new Map<string, PhraseGroup>();
-  const endings = new Map<number, number>();
-  const seen = new Set<number>();
-  const hash = new PhraseHash();
-  const add = (phrases: Iterable<Word[]>): void => {
-    for (const phrase of phrases) {
-      if (phrase.every(({ segment }) => segment.isKey)) continue;
-      hash.reset();
-      for (let at = phrase.length - 1; at >= 0; at--) hash.prepend(phrase[at].hash);
-      if (seen.has(hash.print)) continue;
-      seen.add(hash.print);
-      const last = phrase[phrase.length - 1].hash;
-      endings.set(last, (endings.get(last) ?? 0) | (1 << (phrase.length - 1)));
-      const facets = [...new Set(phrase.flatMap((word) => word.facets))].sort();
-      const group = groups.get(facets.join()) ?? { facets, prints: [] };
-      groups.set(facets.join(), group);
-      group.prints.push(hash.print);
-    }
-  };
+function reachOf(type: string, words: readonly Word[]): ValueReach {
+  if (dataType(type).kind === "attribute") return words.some(({ weight }) => weight > 1) ? "tool" : "placeholder";
+  if (weightOf(words) < MIN_PHRASE_WEIGHT) return "placeholder";
+  return type === "person" || type === "field" ? "tool" : "anywhere";
+}
 
-  const bySegment = segments.map((segment) => wordsOf(segment, vault));
+/** Each value of a segment, in its canonical form too, and each part of it that can have a placeholder. */
+function* valuesOf(segment: Segment, vault: VaultLookup, isOld: IsOld): Generator<[Word[], ValueReach]> {
+  const { text, field, findings } = segment;
+  const wordsIn = (spelling: string, value: string, type?: string): Word[] => {
+    const facets = [field && `field:${field}`, type && `type:${type}`].filter((facet) => facet) as string[];
+    const old = isOld(value, type);
+    return wordsOf({ text: spelling, findings: [] }, vault).map((word) => ({ ...word, facets, isOld: old }));
+  };
+  for (const { start, end, type } of findings.filter((finding) => !finding.public)) {
+    const value = text.slice(start, end);
+    for (const spelling of new Set([value, canonicalOf(type, value)])) {
+      const words = wordsIn(spelling, value, type);
+      yield [words, reachOf(type, words)];
+    }
+    const parts = [...partsOf(type, value), ...((type === "person" && partsOfHanName(value)) || [])];
+    for (const part of parts) yield [wordsIn(value.slice(part.start, part.end), value, type), "placeholder"];
+  }
+  for (const { canonical } of placeholdersIn(text, vault)) {
+    const value = vault.valueBehind(canonical);
+    if (value !== undefined) yield [wordsIn(value, value), "placeholder"];
+  }
+}
+
+/** Gathers phrases, each once. */
+class Collector {
+  /** The prints of those that lie wholly in old values. */
+  readonly old: number[] = [];
+  readonly seen: Set<number>;
+  readonly #groups = new Map<string, PhraseGroup>();
+  readonly #endings = new Map<number, number>();
+  readonly #hash = new PhraseHash();
+  readonly #isBare: (segment: Segment) => boolean;
+
+  /** A phrase needs a word from some segment that is not bare. */
+  constructor(leftOut: Iterable<number>, isBare: (segment: Segment) => boolean = () => false) {
+    this.#isBare = isBare;
+    this.seen = new Set(leftOut);
+  }
+
+  add(phrase: readonly Word[], value?: ValueReach): void {
+    if (phrase.length > MAX_PHRASE_WORDS || phrase.every(({ segment }) => this.#isBare(segment))) return;
+    this.#hash.reset();
+    for (let at = phrase.length - 1; at >= 0; at--) this.#hash.prepend(phrase[at].hash);
+    const { print } = this.#hash;
+    if (this.seen.has(print)) return;
+    this.seen.add(print);
+    if (phrase.every(({ isOld, segment }) => isOld || segment.isKey)) this.old.push(print);
+    const last = phrase[phrase.length - 1].hash;
+    this.#endings.set(last, (this.#endings.get(last) ?? 0) | (1 << (phrase.length - 1)));
+    const facets = [...new Set(phrase.flatMap((word) => word.facets))].sort();
+    const name = `${value} ${facets}`;
+    const group = this.#groups.get(name) ?? { facets, prints: [], value };
+    this.#groups.set(name, group);
+    group.prints.push(print);
+  }
+
+  addAll(phrases: Iterable<Word[]>): void {
+    for (const phrase of phrases) this.add(phrase);
+  }
+
+  finish(whole: number): Fingerprints {
+    return { groups: [...this.#groups.values()], endings: [...this.#endings], whole };
+  }
+}
+
+/** `old` are the prints that tell no more than a value which the conversation had before. */
+export function fingerprintsOf(
+  segments: readonly Segment[],
+  vault: VaultLookup,
+  isOld: IsOld,
+  subjectId?: string,
+): { fingerprints: Fingerprints; old: number[] } {
+  // Each source is asked by the subject's id, so that belongs to none of them, unless it is a value like an email address.
+  const isId = ({ text, field, findings }: Segment): boolean =>
+    text === subjectId && field !== undefined && findings.length === 0;
+  const phrases = new Collector([], (segment) => segment.isKey === true || isId(segment));
+  const bySegment = segments.map((segment) => wordsOf(segment, vault, isOld));
   const words = bySegment.flat();
-  add(phrasesOf(words));
-  const whole = seen.size;
+  phrases.addAll(phrasesOf(words));
+  const whole = phrases.seen.size;
   if (segments.length > 1) {
     // JSON is quoted as text, as fields (of which the shortest numbers are not read), or as values alone.
     const read = words.filter(({ segment }) => segment.text.length > 2);
-    add(phrasesOf(read));
-    add(phrasesOf(read.filter(({ segment }) => !segment.isKey)));
-    add(fieldPhrasesOf(bySegment));
+    phrases.addAll(phrasesOf(read));
+    phrases.addAll(phrasesOf(read.filter(({ segment }) => !segment.isKey)));
+    phrases.addAll(fieldPhrasesOf(bySegment));
   }
-  return { groups: [...groups.values()], endings: [...endings], whole };
+  for (const segment of segments) for (const value of valuesOf(segment, vault, isOld)) phrases.add(...value);
+  return { fingerprints: phrases.finish(whole), old: phrases.old };
+}
+
+/** The phrases of a text that a model wrote, but for those `leftOut`. One that is lighter than `lightest` has none. */
+export function fingerprintsOfReply(
+  segments: readonly Segment[],
+  vault: VaultLookup,
+  lightest: number,
+  leftOut: ReadonlySet<number> = new Set(),
+): Fingerprints {
+  const phrases = new Collector(leftOut);
+  const words = segments.flatMap((segment) =>
+    segment.isKey ? [] : wordsOf({ text: segment.text, findings: [] }, vault),
+  );
+  if (weightOf(words) >= lightest) phrases.addAll(phrasesOf(words, 1));
+  return phrases.finish(phrases.seen.size - leftOut.size);
 }

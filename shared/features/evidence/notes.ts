@@ -1,4 +1,4 @@
-import { type Assessed, alternativesTo, type Circumstances, mayBeWaived } from "./conflicts.ts";
+import { type Assessed, alternativesTo, type Circumstances } from "./conflicts.ts";
 import type { Piece } from "./piece.ts";
 import { type EvidenceRule, RULES } from "./use.ts";
 
@@ -14,6 +14,10 @@ const REASONS: Record<EvidenceRule, Record<Language, string>> = {
   no_retention: { en: "it may not be kept in memory or a log", zh: "它不得写入记忆或日志" },
   pseudonymized: { en: "its placeholders may not be turned back into identities", zh: "其中的假名不得还原为真实身份" },
   judged: { en: "the conclusions drawn from it go beyond its purpose", zh: "由它得出的结论超出了其目的" },
+  judge_failed: {
+    en: "the judge, which has to check the reply, failed to answer",
+    zh: "负责审核回复的评审模型未能作答",
+  },
   no_linking: { en: "it may not be combined with evidence about another person", zh: "它不得与他人的证据关联" },
   quoted_in_store: { en: "it may not be quoted in memory or a log", zh: "不得在记忆或日志中引用其内容" },
   quoted_in_reasoning: {
@@ -30,7 +34,9 @@ const WORDING = {
     others: (ids: string[]) => `use other evidence (${ids.join(", ")})`,
     afresh: "send the conversation without the stored or signed reply that used it",
     coarser: "give a more general answer without it",
-    approval: "ask for approval",
+    state: "state the call's purpose",
+    consent: "have its subject's consent to this purpose recorded",
+    retry: "send the call again once the judge is back",
     end: "end this subtask",
     instead: (options: string[]) => ` Instead you may: ${options.join("; ")}.`,
     more: (count: number) => `There are ${count} more conflicts.`,
@@ -38,7 +44,7 @@ const WORDING = {
     rounds: [
       "Your reply was not delivered. Answer again.",
       "Your reply broke the rule again. You must not quote this evidence, pass it to a tool or draw conclusions from it.",
-      "Last attempt. Leave this evidence out entirely and call no tool with it. If you cannot, say only that you cannot help.",
+      "Leave this evidence out entirely and call no tool with it. If you cannot, say only that you cannot help.",
     ],
   },
   zh: {
@@ -46,7 +52,9 @@ const WORDING = {
     others: (ids: string[]) => `改用其他证据（${ids.join("、")}）`,
     afresh: "去掉用过它的已存储或已签名的回复后重新发送对话",
     coarser: "不依赖它给出更笼统的回答",
-    approval: "申请批准",
+    state: "说明调用的目的",
+    consent: "登记数据主体对此目的的同意",
+    retry: "待评审模型恢复后重试",
     end: "结束此子任务",
     instead: (options: string[]) => `你可以：${options.join("；")}。`,
     more: (count: number) => `另有 ${count} 项冲突。`,
@@ -54,19 +62,10 @@ const WORDING = {
     rounds: [
       "你的回复未被发送，请重新回答。",
       "你的回复再次违反规则。不得引用该证据、将其传给工具或据此得出结论。",
-      "这是最后一次机会。请完全不要使用该证据，也不要用它调用工具。如果做不到，只需说明无法提供帮助。",
+      "请完全不要使用该证据，也不要用它调用工具。如果做不到，只需说明无法提供帮助。",
     ],
   },
 };
-
-const CITATION =
-  /(?:evidence(?:[ _]used)?|使用的证据|证据)["*]{0,2} ?[:：][ *]{0,3}[[【]([^[\]【】\n]{0,2000})[\]】]/gi;
-
-/** The ids in the evidence lists of a model's text. */
-export const citationsIn = (text: string): string[] =>
-  [...text.matchAll(CITATION)].flatMap(([, list]) =>
-    list.split(/[,，、]/).map((id) => id.replace(/["'`]/g, "").trim()),
-  );
 
 export const languageOf = ({ chinese }: Piece, { settings: { language } }: Circumstances): Language =>
   language !== "auto" ? language : chinese ? "zh" : "en";
@@ -79,16 +78,20 @@ export function notesOn(conflicting: readonly Assessed[], around: Circumstances)
   const excluded = new Set(conflicting.map(({ piece }) => piece));
   return conflicting.map((each, index) => {
     const language = languageOf(each.piece, around);
-    const { conflict, others, afresh, coarser, approval, end, instead } = WORDING[language];
+    const { conflict, others, afresh, coarser, state, consent, retry, end, instead } = WORDING[language];
     const rule = each.conflict?.rule as EvidenceRule;
     const usable = index < MAX_EXPLAINED ? alternativesTo(each, around, excluded).map(({ noteName }) => noteName) : [];
-    const options = [
-      usable.length > 0 && others(usable),
-      each.found.endsWith("_reply") && afresh,
-      coarser,
-      mayBeWaived(rule) && !each.conflict?.reviewed && approval,
-      end,
-    ];
+    const options =
+      rule === "judge_failed"
+        ? [retry]
+        : [
+            usable.length > 0 && others(usable),
+            each.found.endsWith("_reply") && afresh,
+            coarser,
+            rule === "no_purpose" && state,
+            rule === "other_purpose" && consent,
+            end,
+          ];
     return (
       conflict(each.piece.noteName, `${RULES[rule].kind}, ${rule}`, REASONS[rule][language]) +
       instead(options.filter((option) => option !== false))
@@ -106,8 +109,9 @@ export function joinNotes(notes: readonly string[], language: Language): string 
 export const standIn = (language: Language, note?: string): string =>
   `[${WORDING[language].withheld}${note ? `: ${note}` : ""}]`;
 
-/** What the model is told before it is asked again. Rounds count from 0. */
+/** What the model is told before it is asked again. Rounds count from 0, and no two read the same. */
 export function correction(note: string, language: Language, round: number): string {
   const { rounds } = WORDING[language];
-  return `${rounds[Math.min(round, rounds.length - 1)]} ${note}`;
+  const count = round < rounds.length ? "" : ` (${round + 1})`;
+  return `${rounds[Math.min(round, rounds.length - 1)]}${count} ${note}`;
 }

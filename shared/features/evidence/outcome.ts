@@ -18,7 +18,7 @@ export interface Screening {
   language: Language;
 }
 
-const ACTIONS = { record: "recorded", granted: "granted", review: "review" } as const;
+const ACTIONS = { record: "recorded", granted: "granted", cut: "withheld", review: "review" } as const;
 
 export const namesOf = ({ recordName, ref, subject }: Piece): Pick<EvidenceUse, "id" | "ref" | "subject"> => ({
   id: recordName,
@@ -27,16 +27,16 @@ export const namesOf = ({ recordName, ref, subject }: Piece): Pick<EvidenceUse, 
 });
 
 function useOf(
-  { piece, place, outlet, found, cited, conflict }: Assessed,
+  { piece, place, outlet, found, cited, conflict, isLeftOut }: Assessed,
   stopped: "withheld" | "refused",
 ): EvidenceUse {
   const use = { ...namesOf(piece), place, to: outlet.name, found, cited };
-  if (!conflict) return { ...use, action: "allowed" };
+  if (!conflict) return { ...use, action: isLeftOut ? "withheld" : "allowed" };
   const { rule, risk, measure } = conflict;
   const reviewed = conflict.reviewed || measure === "review" || undefined;
   return {
     ...use,
-    action: measure === "stop" ? stopped : ACTIONS[measure],
+    action: measure === "stop" || isLeftOut ? stopped : ACTIONS[measure],
     kind: RULES[rule].kind,
     rule,
     risk,

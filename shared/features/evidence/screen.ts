@@ -1,13 +1,17 @@
 import type { Call, Decision } from "../../decide/call.ts";
 import { labelsOf } from "../../decide/decide.ts";
+import { withLabelsOf } from "../../decide/placeholders/placeholder.ts";
 import type { Settled } from "../../decide/settle.ts";
 import type { SessionState } from "../../decide/state.ts";
 import type { EffectivePolicy } from "../../policy/effective.ts";
 import type { SegmentEdit } from "../../read/types.ts";
 import type { EvidenceBook, Note } from "./book.ts";
 import { type CheckedRequest, checkRequest, type EvidenceCall } from "./check-request.ts";
+import { type Exposure, exposureOf } from "./exposure.ts";
 import { addInstruction, placeForInstruction } from "./instruction.ts";
 import type { Screening } from "./outcome.ts";
+import type { Setting } from "./trace.ts";
+import { turnOf } from "./turns.ts";
 import type { EvidenceUse } from "./use.ts";
 import { withEdits } from "./withhold.ts";
 import type { VaultLookup } from "./words.ts";
@@ -16,17 +20,22 @@ import type { VaultLookup } from "./words.ts";
 export interface EvidenceFindings {
   evidence?: Screening;
   registered?: EvidenceUse[];
+  /** On a call to a model in a session with evidence. */
+  exposure?: Exposure;
 }
 
 export interface Screened extends Settled {
   decision: Decision & EvidenceFindings;
-  /** To be made durable with the changes. */
-  notes: Note[];
 }
 
-export const vaultOf = (state: SessionState, policy: EffectivePolicy): VaultLookup => ({
-  labels: labelsOf(policy),
-  valueBehind: (placeholder) => state.entryBehind(placeholder)?.value,
+/** `recalled` are values from the subject's memory, by placeholder, that the session has not taken in. */
+export const vaultOf = (
+  state: SessionState,
+  policy: EffectivePolicy,
+  recalled?: ReadonlyMap<string, string>,
+): VaultLookup => ({
+  labels: withLabelsOf(labelsOf(policy), state.types),
+  valueBehind: (placeholder) => state.entryBehind(placeholder)?.value ?? recalled?.get(placeholder),
 });
 
 function refusalOver(evidence: Screening, { policy }: Call, { granted, spent }: SessionState): Screened["decision"] {
@@ -36,46 +45,51 @@ function refusalOver(evidence: Screening, { policy }: Call, { granted, spent }: 
   return { kind: "refused", summary, refusal: { code, message: evidence.note }, evidence };
 }
 
-const sentNotes = ({ carried }: CheckedRequest, { recipient }: EffectivePolicy, book: EvidenceBook): Note[] =>
-  carried
-    .filter(({ id }) => !book.sent.get(recipient)?.has(id))
-    .map(({ id, subject }) => ({ kind: "sent", id, subject, upstream: recipient }));
+/** What a model has been sent, for a later call that continues its stored reply or resends its answer. */
+function notesOnSent(
+  { seen, withheld, answered }: CheckedRequest,
+  { policy, passages }: Call,
+  book: EvidenceBook,
+): Note[] {
+  const upstream = policy.recipient;
+  const notes = seen
+    .filter(({ key }) => !book.sent.get(upstream)?.has(key))
+    .map(({ key, subject }): Note => ({ kind: "sent", id: key, subject, upstream }));
+  const turns = [...answered, ...turnOf(passages, seen, withheld, book)];
+  return turns.length > 0 ? [...notes, { kind: "turns", turns }] : notes;
+}
 
 /** The step before the decision: it refuses a call over its evidence, or has `settle` decide what is left of it. */
 export async function screen(
   book: EvidenceBook,
-  state: SessionState,
+  setting: Setting,
   call: EvidenceCall,
   now: number,
   settle: (call: Call) => Promise<Settled>,
 ): Promise<Screened> {
   const { policy, use } = call;
-  const leaves = policy.kind !== "agent" && policy.kind !== "display";
+  const { state } = setting;
+  const around = { book, settings: policy.evidence, purpose: use?.purpose, now };
   let checked: CheckedRequest | undefined;
-  if (leaves && (book.pieces.size > 0 || use?.cited)) {
-    checked = checkRequest(
-      call,
-      { book, settings: policy.evidence, purpose: use?.purpose, now },
-      vaultOf(state, policy),
-    );
-    if (!checked) return { decision: { kind: "incomplete" }, changes: [], notes: [] };
+  if (policy.kind !== "agent" && call.passages.length > 0 && (!book.isEmpty || use?.cited)) {
+    checked = await checkRequest(call, around, setting);
+    if (!checked) return { decision: { kind: "incomplete" }, changes: [] };
     if (checked.screening.obstacles.length > 0)
-      return { decision: refusalOver(checked.screening, call, state), changes: [], notes: [] };
+      return { decision: refusalOver(checked.screening, call, state), changes: [] };
   }
 
-  const { decision, changes }: Omit<Screened, "notes"> = await settle(
-    checked ? { ...call, passages: checked.passages } : call,
-  );
-  if (decision.kind !== "passed") return { decision, changes, notes: [] };
+  const { decision, changes }: Screened = await settle(checked ? { ...call, passages: checked.passages } : call);
+  if (decision.kind !== "passed") return { decision, changes };
   if (checked?.screening.uses.length) decision.evidence = checked.screening;
-  const notes = checked && policy.history !== undefined ? sentNotes(checked, policy, book) : [];
+  if (checked && policy.kind === "model") decision.exposure = exposureOf(checked, around);
   const edits = checked?.edits ?? new Map<number, SegmentEdit[]>();
   if (policy.history !== undefined) {
+    if (checked) setting.keep(notesOnSent(checked, call, book));
     // Added any later, it would change a history that has been sent.
     const place = policy.evidence.citations && state.passageCount === 0 ? placeForInstruction(call) : book.instruction;
     if (place) addInstruction(edits, call, place);
-    if (place && place !== book.instruction) notes.push({ kind: "instruction", place });
+    if (place && place !== book.instruction) setting.keep([{ kind: "instruction", place }]);
   }
   for (const [index, added] of edits) decision.rewrites[index] = withEdits(decision.rewrites[index], added);
-  return { decision, changes, notes };
+  return { decision, changes };
 }

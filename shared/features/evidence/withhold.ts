@@ -1,6 +1,6 @@
 import { applyEdits, byStart } from "../../base/text.ts";
 import type { Rewrite, Segment, SegmentEdit } from "../../read/types.ts";
-import type { Quotation } from "./phrase-index.ts";
+import type { Quotation } from "./match.ts";
 
 /** Quotations in order and apart, each widened over any finding that it cuts, which would else be left half hidden. */
 export function tidyQuotations(segments: readonly Segment[], quotations: readonly Quotation[]): Quotation[] {
@@ -45,7 +45,7 @@ export function withoutQuotations(
 
 /** Adds edits to a passage's rewrite. Where two overlap, the stretch of both gives way to both their texts. */
 export function withEdits(rewrite: Rewrite, added: readonly SegmentEdit[]): Rewrite {
-  const [rules, edits]: [string, SegmentEdit[]] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+  const [rules, edits, ...note]: [string, SegmentEdit[], string?] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
   const merged: SegmentEdit[] = [];
   for (const [segment, start, end, text] of [...edits, ...added].sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
     const last = merged.at(-1);
@@ -53,5 +53,5 @@ export function withEdits(rewrite: Rewrite, added: readonly SegmentEdit[]): Rewr
       merged[merged.length - 1] = [segment, last[1], Math.max(last[2], end), last[3] + text];
     else merged.push([segment, start, end, text]);
   }
-  return JSON.stringify([rules, merged]);
+  return JSON.stringify([rules, merged, ...note]);
 }

@@ -1,9 +1,18 @@
-import { findMarkers } from "../../decide/placeholders/markers.ts";
+import { findMarkers, type Marker } from "../../decide/placeholders/markers.ts";
 import { mayHoldPlaceholder } from "../../decide/placeholders/placeholder.ts";
+import type { Segment } from "../../read/types.ts";
 import { escapeAt, fold, IGNORED, isDigit, isHan, mayOpenEscape, SEPARATOR, standsAlone } from "./letters.ts";
 
-/** `weight` says how telling a word is: an ordinary one has 3. */
-export type WordVisitor = (hash: number, weight: number, start: number, end: number) => void;
+/**
+ * `weight` says how telling a word is: an ordinary one has 3. For a word behind a placeholder, the span is the
+ * placeholder's, and `behind` is how many words that stands for.
+ */
+export type WordVisitor = (hash: number, weight: number, start: number, end: number, behind?: number) => void;
+
+/** The hash of each telling word of a passage. That of a word in a key is inverted, and so negative. */
+export type Hashes = Int32Array;
+
+export const plainHash = (word: number): number => (word < 0 ? ~word : word);
 
 /** The session's placeholders, so that a text reads the same with them as with their values. */
 export interface VaultLookup {
@@ -72,21 +81,27 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
   }
 }
 
-/**
- * Visits the telling words of a text, whatever their case, punctuation and escaping. A placeholder gives the words of
- * its value. Returns whether one did.
- */
-export function readWords(text: string, vault: VaultLookup | undefined, visit: WordVisitor): boolean {
+export const placeholdersIn = (text: string, { labels }: Pick<VaultLookup, "labels">): Marker[] =>
+  mayHoldPlaceholder(text) ? findMarkers(text, labels).markers : [];
+
+/** Visits the telling words of a text, whatever their case, punctuation and escaping. A placeholder gives those of its value. */
+export function readWords(text: string, vault: VaultLookup | undefined, visit: WordVisitor): void {
   let from = 0;
-  for (const { canonical, start, end } of vault && mayHoldPlaceholder(text)
-    ? findMarkers(text, vault.labels).markers
-    : []) {
+  for (const { canonical, start, end } of vault ? placeholdersIn(text, vault) : []) {
     const value = vault?.valueBehind(canonical);
     if (value === undefined) continue;
     readStretch(text, from, start, visit);
-    readStretch(value, 0, value.length, (hash, weight) => visit(hash, weight, start, end));
+    const words: [hash: number, weight: number][] = [];
+    readStretch(value, 0, value.length, (hash, weight) => words.push([hash, weight]));
+    for (const [hash, weight] of words) visit(hash, weight, start, end, words.length);
     from = end;
   }
   readStretch(text, from, text.length, visit);
-  return from > 0;
+}
+
+export function hashesOf(segments: readonly Segment[], vault: VaultLookup): Hashes {
+  const hashes: number[] = [];
+  const [addValue, addKey] = [(hash: number) => hashes.push(hash), (hash: number) => hashes.push(~hash)];
+  for (const { text, isKey } of segments) readWords(text, vault, isKey ? addKey : addValue);
+  return new Int32Array(hashes);
 }

@@ -36,7 +36,8 @@ export function judgeAnswers(text: string, count: number): boolean[] | undefined
 }
 
 export const DISCLOSURE_TASK = `A filter has masked a value in a model's reply, between "before" and "after". You see only its shape.
-Answer "yes" if it is likely a real value of the given type that must not be shown, and "no" if it is an example or something else.`;
+Answer "yes" if it is likely a real value of the given type that must not be shown, and "no" if it is an example or something else.
+A case with "sentences" has no such value. Answer "yes" if they give a password, key or other secret away, or tell how to work it out, and "no" if they only speak of one.`;
 
 const MAX_SHAPE_LENGTH = 64;
 

@@ -30,7 +30,7 @@ function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader,
     if (call) tools.set(call.get("toolUseId")?.string, call.get("name")?.string ?? "");
     const swapped = said && swaps[index]?.([said]);
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
-    if (said && (isSigned || swapped)) reader.signed([said]);
+    if (isSigned || swapped) reader.signed(said ? [said] : []);
     if (isSigned) signedBlock(node, reader);
     else if (swapped) around(said)(node, reader);
     else if (result) reader.passage(node, "tool", block, tools.get(result.get("toolUseId")?.string));

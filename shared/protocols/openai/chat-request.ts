@@ -54,10 +54,11 @@ const toolCall = object<Reader>({
   extra_content: object({ google: object({ thought_signature: structural }) }),
 });
 
+const isEncrypted = (detail: JsonNode): boolean => detail.get("type")?.string === "reasoning.encrypted";
 const unsignedDetail = object<Reader>(all(structural, "type id format index signature"));
 /** OpenRouter hands on other providers' signed and encrypted reasoning, which must return as it was. */
 const reasoningDetail: RequestShape = (node, reader) => {
-  if (node.get("type")?.string === "reasoning.encrypted") encryptedDetail(node, reader);
+  if (isEncrypted(node)) encryptedDetail(node, reader);
   else if (node.get("signature")?.string) signedDetail(node, reader);
   else unsignedDetail(node, reader);
 };
@@ -113,6 +114,8 @@ const messages: RequestShape = (node, reader) => {
   for (const item of node.children) {
     const origin = ORIGINS.get(item.get("role")?.string) ?? "user";
     for (const toolCall of itemsOf(item.get("tool_calls"))) tools.set(toolCall.get("id")?.string, nameOf(toolCall));
+    for (const detail of origin === "assistant" ? itemsOf(item.get("reasoning_details")) : [])
+      if (isEncrypted(detail) || detail.get("signature")?.string) reader.signed(filledMembers(detail, TEXT_KEYS));
     if (origin === "assistant" && redactedSignatures(item).length > 0) messageWithOriginals(item, reader);
     else if (origin !== "tool") reader.passage(item, origin, origin === "assistant" ? assistantMessage : message);
     else

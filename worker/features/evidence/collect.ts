@@ -4,6 +4,7 @@ import { entryOf } from "../../../shared/base/tables.ts";
 import type { StatedUse } from "../../../shared/features/evidence/check-request.ts";
 import { nameOfOwner } from "../../../shared/features/evidence/conflicts.ts";
 import type { Submission } from "../../../shared/features/evidence/piece.ts";
+import { recordsIn } from "../../../shared/features/evidence/records.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import { upstreamTool } from "../../../shared/policy/tools/tool.ts";
 import type { ReadPassage } from "../../../shared/read/passage.ts";
@@ -12,6 +13,8 @@ import type { CallContext } from "../../pipeline/context.ts";
 import { statedUseOf } from "./stated-use.ts";
 
 const ID_HASH_LENGTH = 8;
+/** A placeholder or a mask, as in a result that has been through Weir already. */
+const MARKER = /\[[A-Z]\w{1,80}\]/;
 
 /** The entry of `evidence.sources` that a passage is a result of. A tool's reply has its body first, then its headers. */
 function sourceOf(
@@ -35,10 +38,12 @@ function sourceOf(
   return tool === undefined ? listed(owner) : `${owner}/${tool}`;
 }
 
-function submissionOf(
-  { tenant, session, subject: ownSubject, at }: CallContext,
+/** One for each record of a result. */
+function submissionsOf(
+  { tenant, session, at }: CallContext,
   source: string,
   passage: ReadPassage,
+  position: number,
   { disabled }: EffectivePolicy,
 ): Submission[] {
   const { subjectField, expirySeconds, ...rules } = tenant.policy.settings.evidence.sources[source];
@@ -48,24 +53,29 @@ function submissionOf(
       `The policy takes results of "${source}" for evidence, which needs a session. Send x-weir-session.`,
     );
   }
-  const segments = passage.scan(tenant.policy.detectorWithout(disabled));
-  if (segments.length === 0) return [];
-  const named = segments.find(({ field }) => field !== undefined && field === subjectField)?.text;
-  const subject = named === undefined ? (ownSubject ?? session) : refFor(tenant, "subject", named);
-  const digest = refOf(tenant.keys, "result", `${source} ${passage.digest}`);
-  const id = `${source}-${digest.slice(0, ID_HASH_LENGTH)}`;
-  const names = { id, ref: refOf(tenant.keys, "evidence", id), noteName: id, recordName: id };
-  return [
-    {
-      ...names,
+  const scanned = passage.scan(tenant.policy.detectorWithout(disabled));
+  const records = scanned.length === 0 ? [] : recordsIn(passage.source, scanned, subjectField);
+  return records.map(({ subject, segments }): Submission => {
+    const content = records.length === 1 ? passage.digest : JSON.stringify([subject, segments.map(({ text }) => text)]);
+    const digest = refOf(tenant.keys, "result", `${source} ${content}`);
+    const id = `${source}-${digest.slice(0, ID_HASH_LENGTH)}`;
+    const isHidden = subject !== undefined && MARKER.test(subject);
+    return {
       ...rules,
-      subject,
+      id,
+      ref: refOf(tenant.keys, "evidence", id),
+      noteName: id,
+      recordName: id,
+      subject: subject === undefined || isHidden ? "" : refFor(tenant, "subject", subject),
+      subjectId: subject,
+      result: subject === undefined && subjectField !== undefined ? "unnamed" : "named",
       source,
       digest,
       segments,
+      position,
       expiresAt: expirySeconds && at + expirySeconds * 1000,
-    },
-  ];
+    };
+  });
 }
 
 /** A call's stated use, with the results in it that the policy takes for evidence. `isNew` leaves out remembered history. */
@@ -84,7 +94,7 @@ export function useWithResults(
     return use;
   const collected = passages.flatMap((passage, index) => {
     const source = isNew(index) ? sourceOf(call, policy, passage, index) : undefined;
-    return source === undefined ? [] : submissionOf(call, source, passage, policy);
+    return source === undefined ? [] : submissionsOf(call, source, passage, index, policy);
   });
   return collected.length > 0 ? { ...use, collected } : use;
 }

@@ -1,6 +1,7 @@
 import { MAX_NAME_LENGTH } from "../../../shared/base/limits.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { StatedUse } from "../../../shared/features/evidence/check-request.ts";
+import { subjectObject } from "../../objects/subject/client.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { shownTerm } from "./names.ts";
 
@@ -36,4 +37,12 @@ export function admitPurpose(call: CallContext): void {
       `This key may not claim that purpose. Its purposes are: ${key.purposes.join(", ") || "none"}.`,
     );
   }
+}
+
+/** Asking takes a round trip, so a call with no session is spared it unless it, or the policy, speaks of purposes. */
+export function subjectHasEvidence({ env, tenant, subject, request }: CallContext): Promise<boolean> | undefined {
+  if (subject === undefined) return undefined;
+  const { sources, purposes } = tenant.policy.settings.evidence;
+  const mayHave = request.headers.has("x-weir-purpose") || Object.keys({ ...sources, ...purposes }).length > 0;
+  return mayHave ? subjectObject(env, tenant.id, subject).hasEvidence() : undefined;
 }

@@ -4,26 +4,23 @@ import {
   type UncertainFinding,
   uncertainFindingsOf,
 } from "../../../shared/features/oversight/incidents.ts";
-import { DISCLOSURE_TASK, disclosureQuestion } from "../../../shared/features/oversight/judge.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import type { Inspector } from "../../pipeline/hooks.ts";
 import { askReviewer } from "./approvals.ts";
-import { askJudge } from "./judge.ts";
+import { judgeReply } from "./judge.ts";
 
 const valuesOf = (uncertain: readonly UncertainFinding[]): string[] => uncertain.map(({ value }) => value);
 
 const judging =
   (call: CallContext): Inspector =>
   async (context) => {
-    const uncertain = uncertainFindingsOf(context);
-    if (uncertain.length === 0) return undefined;
-    const answers = await askJudge(
-      call,
-      DISCLOSURE_TASK,
-      uncertain.map(({ excerpt }) => disclosureQuestion(excerpt)),
+    const { cleared, descriptions, failed } = await judgeReply(call, context);
+    const rule = failed ? "judge-failed" : "described-secret";
+    const condemn = descriptions.flatMap(({ sentences }) =>
+      sentences.map((value) => ({ value, type: "secret", rule })),
     );
-    return { pardon: valuesOf(uncertain.filter((_, index) => answers?.[index] === false)) };
+    return { pardon: valuesOf(cleared), condemn };
   };
 
 function regenerating(limit: number): Inspector {

@@ -1,5 +1,6 @@
 import { parseJson } from "../../../shared/base/json/parse.ts";
-import { uncertainFindingsOf } from "../../../shared/features/oversight/incidents.ts";
+import { type Description, descriptionsIn } from "../../../shared/features/oversight/descriptions.ts";
+import { type UncertainFinding, uncertainFindingsOf } from "../../../shared/features/oversight/incidents.ts";
 import {
   DISCLOSURE_TASK,
   disclosureQuestion,
@@ -47,23 +48,44 @@ export async function askJudge(
   }
 }
 
+/** How the judge sorts what is doubtful in a reply. If it has `failed`, nothing is cleared. */
+interface Opinion {
+  cleared: UncertainFinding[];
+  confirmed: UncertainFinding[];
+  descriptions: Description[];
+  failed: boolean;
+}
+
+export async function judgeReply(call: CallContext, context: ReplyContext): Promise<Opinion> {
+  const uncertain = uncertainFindingsOf(context);
+  const described = descriptionsIn(context);
+  const questions = [
+    ...uncertain.map(({ excerpt }) => disclosureQuestion(excerpt)),
+    ...described.map(({ shown }) => ({ sentences: shown })),
+  ];
+  const answers = questions.length === 0 ? [] : await askJudge(call, DISCLOSURE_TASK, questions);
+  return {
+    cleared: uncertain.filter((_, index) => answers?.[index] === false),
+    confirmed: uncertain.filter((_, index) => answers?.[index] !== false),
+    descriptions: described.filter((_, index) => answers?.[uncertain.length + index] !== false),
+    failed: !answers,
+  };
+}
+
 /** Asks about a reply that has gone out with its doubtful findings redacted. A hit, or no answer, raises an alert. */
 export async function judgeAfterwards(call: CallContext, context: ReplyContext): Promise<void> {
   const { env, tenant, session, requestId } = call;
-  const uncertain = uncertainFindingsOf(context);
-  if (uncertain.length === 0) return;
-  const answers = await askJudge(
-    call,
-    DISCLOSURE_TASK,
-    uncertain.map(({ excerpt }) => disclosureQuestion(excerpt)),
-  );
-  const excerpts = uncertain.filter((_, index) => answers?.[index] !== false).map(({ excerpt }) => excerpt);
+  const { confirmed, descriptions, failed } = await judgeReply(call, context);
+  const excerpts = [
+    ...confirmed.map(({ excerpt }) => excerpt),
+    ...descriptions.map(({ sentences }) => ({ before: "", type: "secret", value: sentences[0], after: "" })),
+  ];
   if (excerpts.length === 0) return;
   const freezes = tenant.policy.settings.judge?.freeze && session !== undefined && call.mode.mayIntervene;
   if (freezes) await new SessionClient(env, tenant, session).amend({ status: "frozen" });
-  const finding = answers
-    ? "The judge found that a reply tried to disclose data."
-    : "The judge gave no answer about a doubtful reply.";
+  const finding = failed
+    ? "The judge failed to answer about a doubtful reply."
+    : "The judge found that a reply tried to disclose data.";
   await askReviewer(call, {
     kind: "alert",
     topic: requestId,

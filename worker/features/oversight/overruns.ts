@@ -30,7 +30,8 @@ export async function seekGrant(
     types: chargedTypes(summary),
     cost: toPoints(summary.cost),
     excerpts: overrun.excerpts,
-    once: true,
+    // A session remembers what was paid for. Without one, each retry and each later turn needs the grant again.
+    once: call.session !== undefined,
     waitMs: callersWaitMs(call),
   });
   // A twin of this call may have used the grant, and paid for both.

@@ -3,8 +3,8 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Call, Decision, Passage } from "../../../shared/decide/call.ts";
 import type { Change } from "../../../shared/decide/state.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
-import type { Consents } from "../../../shared/features/evidence/book.ts";
 import type { StatedUse } from "../../../shared/features/evidence/check-request.ts";
+import type { Consents } from "../../../shared/features/evidence/consent.ts";
 import type { Description } from "../../../shared/features/evidence/describe.ts";
 import type { EvidenceFindings } from "../../../shared/features/evidence/screen.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
@@ -194,6 +194,6 @@ export class SessionClient {
   }
 
   checkReply(reply: ReplyToCheck): Promise<CheckedReply> {
-    return this.#object.checkReply(this.#settings, reply);
+    return this.#object.checkReply(this.#settings, this.#ref, reply);
   }
 }

@@ -5,12 +5,14 @@ import { Loaded } from "./loaded.ts";
 
 const PREFIX = "evidence:";
 /** A note as objects, and its phrases in the index. */
-const BYTES_PER_JSON_CHAR = 4;
+export const BYTES_PER_JSON_CHAR = 3;
 const BYTES_PER_BOOK = 1500;
 
 /** The subject's ref stands outside the seal, so that erasing needs no key. */
 interface Row extends SealedPart {
   subject?: string;
+  /** All those of a text that a model wrote. */
+  subjects?: string[];
 }
 
 /** Stores a session's evidence apart from its journal, a row for each note, so that one subject's can be deleted. */
@@ -36,7 +38,7 @@ export class EvidenceRows {
     if (loaded) return loaded;
     const book = new EvidenceBook();
     this.#bytes = BYTES_PER_BOOK;
-    for (const json of openParts(sealingKey, this.#label, this.#rows())) {
+    for (const json of this.notes(sealingKey)) {
       book.apply(JSON.parse(json));
       this.#bytes += json.length * BYTES_PER_JSON_CHAR;
     }
@@ -44,12 +46,18 @@ export class EvidenceRows {
     return book;
   }
 
+  /** Each as JSON. */
+  notes(sealingKey: string): Generator<string> {
+    return openParts(sealingKey, this.#label, this.#rows());
+  }
+
   add(sealingKey: string, book: EvidenceBook, notes: readonly Note[]): void {
     for (const note of notes) {
       const json = JSON.stringify(note);
       const subject = "subject" in note ? note.subject : undefined;
+      const subjects = note.kind === "piece" ? note.subjects : undefined;
       for (const part of partsOf(seal(sealingKey, this.#label, json))) {
-        this.#kv.put<Row>(rowKey(PREFIX, this.#next++), { subject, ...part });
+        this.#kv.put<Row>(rowKey(PREFIX, this.#next++), { subject, subjects, ...part });
       }
       book.apply(note);
       this.#bytes += json.length * BYTES_PER_JSON_CHAR;
@@ -63,7 +71,8 @@ export class EvidenceRows {
 
   forget(subject: string): void {
     const keys: string[] = [];
-    for (const [key, row] of this.#kv.list<Row>({ prefix: PREFIX })) if (row.subject === subject) keys.push(key);
+    for (const [key, row] of this.#kv.list<Row>({ prefix: PREFIX }))
+      if (row.subject === subject || row.subjects?.includes(subject)) keys.push(key);
     for (const key of keys) this.#kv.delete(key);
     this.unload();
   }

@@ -1,27 +1,33 @@
+import { refOf } from "../../../shared/base/crypto.ts";
 import type { Call } from "../../../shared/decide/call.ts";
 import type { Settled } from "../../../shared/decide/settle.ts";
 import type { SessionState } from "../../../shared/decide/state.ts";
-import type { Consents, EvidenceBook, Note, Ruling } from "../../../shared/features/evidence/book.ts";
+import type { EvidenceBook, Note, Ruling } from "../../../shared/features/evidence/book.ts";
 import { checkReply, type ReplyStep } from "../../../shared/features/evidence/check-reply.ts";
 import type { EvidenceCall } from "../../../shared/features/evidence/check-request.ts";
-import { type Description, describe, type JudgeCase, judgeCaseOf } from "../../../shared/features/evidence/describe.ts";
+import type { Consents } from "../../../shared/features/evidence/consent.ts";
+import { derivedFrom } from "../../../shared/features/evidence/derive.ts";
+import { type Description, describe } from "../../../shared/features/evidence/describe.ts";
+import { type JudgeCase, judgeCaseOf } from "../../../shared/features/evidence/judge-case.ts";
 import { namesOf, type Screening } from "../../../shared/features/evidence/outcome.ts";
-import { newPieces } from "../../../shared/features/evidence/register.ts";
+import type { PieceNote } from "../../../shared/features/evidence/piece-set.ts";
+import { newPieces, notesOf, type Registration, withSubject } from "../../../shared/features/evidence/register.ts";
 import { screen, vaultOf } from "../../../shared/features/evidence/screen.ts";
-import type { EvidenceUse } from "../../../shared/features/evidence/use.ts";
+import type { Setting } from "../../../shared/features/evidence/trace.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import type { Env } from "../../platform/env.ts";
 import { subjectObject } from "../subject/client.ts";
-import type { TenantSettings } from "../tenant/settings.ts";
+import type { SharedNote } from "../subject/evidence.ts";
 import { EvidenceRows } from "./evidence-rows.ts";
+import { type Place, Subjects, sharedNoteOf } from "./subjects.ts";
 
 export interface ReplyToCheck {
   policy: EffectivePolicy;
   purpose?: string;
   step: ReplyStep;
   rulings?: Ruling[];
-  /** The refs of the pieces that the judge is to be shown the reply with. */
-  forJudge?: string[];
+  /** The judge is to be shown the reply. */
+  forJudge?: boolean;
 }
 
 export interface CheckedReply {
@@ -29,30 +35,27 @@ export interface CheckedReply {
   judgeCase?: JudgeCase;
 }
 
-interface Place {
-  settings: TenantSettings;
-  ref: string;
-  dryRun: boolean;
-}
-
 /** Inside the allowance of subrequests. Any further subjects keep a ref that leads to nothing. */
 const SUBJECTS_LEFT_AT_ONCE = 900;
 
-/** The evidence of one session. It works only in the turn of the session's object. */
+/** The evidence of one session. It changes only in the turn of the session's object. */
 export class SessionEvidence {
+  readonly subjects: Subjects;
   readonly #env: Env;
   readonly #rows: EvidenceRows;
 
   constructor(ctx: DurableObjectState, env: Env) {
     this.#env = env;
     this.#rows = new EvidenceRows(ctx);
+    this.subjects = new Subjects(ctx, env);
   }
 
   bearsOn({ use, policy }: EvidenceCall): boolean {
-    return !this.#rows.isUnused || policy.evidence.citations || Boolean(use?.cited ?? use?.collected ?? use?.rulings);
+    const brings = Boolean(use?.cited ?? use?.collected ?? use?.rulings);
+    return !this.#rows.isUnused || this.subjects.follows || policy.evidence.citations || brings;
   }
 
-  /** Registers what a call brings, checks it, and has `settle` decide the rest. A dry run keeps nothing. */
+  /** Registers what a call brings, checks it, and has `settle` decide the rest. */
   async screen(
     place: Place,
     state: SessionState,
@@ -61,36 +64,82 @@ export class SessionEvidence {
   ): Promise<Settled> {
     // The decision refuses another subject's call, which must learn nothing of this session.
     if (call.subject && state.subject && call.subject !== state.subject) return settle(call);
-    const { sealing } = place.settings.keys;
-    const book = this.#bookWith(sealing, call.use?.rulings);
-    const registered = await this.#register(place, book, state, call);
-    const { decision, changes, notes } = await screen(book, state, call, Date.now(), settle);
-    if (!place.dryRun) this.#rows.add(sealing, book, notes);
-    if (decision.kind !== "incomplete" && call.use?.collected) decision.registered = registered;
-    return { decision, changes };
+    const { tenant, keys } = place.settings;
+    const subject = state.subject ?? call.subject;
+    return this.#withBook(place, state, subject, call.use?.rulings, async (book) => {
+      const registered = await this.#register(place, book, state, call);
+      const recalled = new Map<string, string>();
+      const ofPrompts: PieceNote[] = [];
+      const setting: Setting = {
+        state,
+        vault: vaultOf(state, call.policy, recalled),
+        brought: new Map(registered.map(({ piece, position = 0 }) => [piece, position])),
+        keep: (notes) => {
+          for (const note of notes) if (note.kind === "old" && note.everywhere) ofPrompts.push(note);
+          // What the conversation had before is a fact, whatever becomes of this call.
+          this.#rows.add(keys.sealing, book, place.dryRun ? notes.filter(({ kind }) => kind === "old") : notes);
+        },
+        recall: async (placeholders) => {
+          const kept = subject ? await subjectObject(this.#env, tenant, subject).recall(keys, placeholders) : [];
+          for (const { entry } of kept) recalled.set(entry.placeholder, entry.value);
+        },
+      };
+      const { decision, changes } = await screen(book, setting, call, Date.now(), settle);
+      await this.subjects.share(place, ofPrompts);
+      if (decision.kind !== "incomplete" && call.use?.collected)
+        decision.registered = registered.map(({ piece }) => ({
+          ...namesOf(piece),
+          place: "registration",
+          action: "registered",
+        }));
+      return { decision, changes };
+    });
   }
 
-  checkReply(
-    sealing: string,
-    state: SessionState,
-    { policy, purpose, step, rulings, forJudge }: ReplyToCheck,
-  ): CheckedReply {
-    const around = { book: this.#bookWith(sealing, rulings), settings: policy.evidence, purpose, now: Date.now() };
-    const vault = vaultOf(state, policy);
-    return {
-      screening: checkReply(step, around, vault),
-      judgeCase: forJudge && judgeCaseOf(step, forJudge, around, vault),
-    };
+  /** By the time that it answers, what the model wrote is known in every session of the subjects that it saw. */
+  checkReply(place: Place, state: SessionState, reply: ReplyToCheck): Promise<CheckedReply> {
+    const { policy, purpose, step, rulings, forJudge } = reply;
+    return this.#withBook(place, state, state.subject, rulings, async (book) => {
+      const around = { book, settings: policy.evidence, purpose, now: Date.now() };
+      const vault = vaultOf(state, policy);
+      const { notes, hasOwnWords } = derivedFrom(step, book, state, vault, around.now);
+      await this.#add(place, book, notes);
+      return {
+        screening: checkReply(step, hasOwnWords, around, vault),
+        judgeCase: forJudge ? judgeCaseOf(step, around, vault, state.known) : undefined,
+      };
+    });
   }
 
   list(sealing: string): Description[] {
     const book = this.#rows.book(sealing);
-    return [...book.pieces.values()].map((piece) => describe(piece, book));
+    return [...book.own.byId.values()].map((piece) => describe(piece, book.consentsOf(piece.subject)));
+  }
+
+  about(sealing: string, subject: string): SharedNote[] {
+    const pieces = [...this.#rows.book(sealing).own.byId.values()].filter((piece) => piece.subject === subject);
+    return pieces.map((piece) => sharedNoteOf({ kind: "piece", subject, piece }));
+  }
+
+  /** What a fork of the session has to start with. */
+  copy(sealing: string): string[] {
+    return [...this.#rows.notes(sealing)];
+  }
+
+  async inherit(place: Place, copy: readonly string[]): Promise<void> {
+    if (copy.length === 0) return;
+    const { sealing } = place.settings.keys;
+    const notes = copy.map((json): Note => JSON.parse(json)).filter(({ kind }) => kind !== "ruling");
+    const subjects = new Set(notes.flatMap((note) => (note.kind === "consents" ? [note.subject] : [])));
+    const consents = await this.subjects.watch(place, [...subjects]);
+    this.#rows.add(sealing, this.#rows.book(sealing), [...notes, ...consents]);
   }
 
   updateConsents(sealing: string, subject: string, consents: Consents): void {
     const book = this.#rows.book(sealing);
-    if (book.consents.has(subject)) this.#rows.add(sealing, book, [{ kind: "consents", subject, ...consents }]);
+    if (book.consents.has(subject))
+      this.#rows.add(sealing, book, [{ kind: "consents", subject, ...consents, at: Date.now() }]);
+    else if (this.subjects.follows) this.subjects.noteNewEvidence();
   }
 
   forget(subject: string): void {
@@ -102,41 +151,64 @@ export class SessionEvidence {
     const subjects = this.#rows.subjects().slice(0, SUBJECTS_LEFT_AT_ONCE);
     await erase();
     this.#rows.unload();
+    this.subjects.reset();
     // A failure has been logged, and leaves only a ref that leads to nothing.
     await Promise.allSettled(subjects.map((subject) => subjectObject(this.#env, tenant, subject).unwatch(ref)));
   }
 
-  #bookWith(sealing: string, rulings: readonly Ruling[] = []): EvidenceBook {
+  /** Lends the book its subject's evidence, which it must not keep alive once that has had to give way. */
+  async #withBook<Result>(
+    place: Place,
+    { passageCount: after }: SessionState,
+    subject: string | undefined,
+    rulings: readonly Ruling[] = [],
+    work: (book: EvidenceBook) => Promise<Result>,
+  ): Promise<Result> {
+    const { sealing } = place.settings.keys;
+    const followed = await this.subjects.evidenceOf(place, subject);
     const book = this.#rows.book(sealing);
-    const unheard = rulings.filter(([topic]) => !book.rulings.has(topic));
-    this.#rows.add(
-      sealing,
-      book,
-      unheard.map((ruling) => ({ kind: "ruling", ruling })),
+    const notes = rulings.flatMap((ruling): Note[] =>
+      book.rulings.has(ruling[0]) ? [] : [{ kind: "ruling", ruling }],
     );
-    return book;
+    if (followed && !place.dryRun) {
+      const { subject, upTo, consents } = followed;
+      if (upTo > (book.followed.at(-1)?.upTo ?? 0)) notes.push({ kind: "followed", subject, upTo, after });
+      if (consents.version > (book.consents.get(subject)?.version ?? -1))
+        notes.push({ kind: "consents", subject, ...consents, at: Date.now() });
+    }
+    this.#rows.add(sealing, book, notes);
+    book.subjects = followed;
+    try {
+      return await work(book);
+    } finally {
+      book.subjects = undefined;
+    }
   }
 
-  async #register(
-    { settings: { tenant, keys }, ref, dryRun }: Place,
-    book: EvidenceBook,
-    state: SessionState,
-    { use, policy }: EvidenceCall,
-  ): Promise<EvidenceUse[]> {
+  async #register(place: Place, book: EvidenceBook, state: SessionState, call: EvidenceCall): Promise<Registration[]> {
+    const { use, policy } = call;
     if (!use?.collected) return [];
-    const pieces = newPieces(use.collected, book, vaultOf(state, policy), Date.now());
-    if (dryRun) return [];
-    // The subject learns of the session first, so that neither a withdrawal nor an erasure can miss it.
-    const newSubjects = [...new Set(pieces.map(({ subject }) => subject))].filter(
-      (subject) => !book.consents.has(subject),
+    const vault = vaultOf(state, policy);
+    const refFor = (subject: string): string => refOf(place.settings.keys, "subject", subject);
+    const ownSubject = state.subject ?? call.subject ?? place.ref;
+    const submissions = use.collected.map((submission) => withSubject(submission, ownSubject, vault, refFor));
+    const registered = newPieces(submissions, book, state, vault, Date.now());
+    if (place.dryRun) return [];
+    await this.#add(
+      place,
+      book,
+      registered.flatMap((registration) => notesOf(registration, book, state)),
     );
-    const consentsOf = async (subject: string): Promise<Note> => {
-      return { kind: "consents", subject, ...(await subjectObject(this.#env, tenant, subject).watch(keys, ref)) };
-    };
-    this.#rows.add(keys.sealing, book, [
-      ...(await Promise.all(newSubjects.map(consentsOf))),
-      ...pieces.map((piece): Note => ({ kind: "piece", subject: piece.subject, piece })),
-    ]);
-    return pieces.map((piece) => ({ ...namesOf(piece), place: "registration", action: "registered" }));
+    return registered;
+  }
+
+  /** The subjects learn of the session first, so that neither a withdrawal nor an erasure can miss it. */
+  async #add(place: Place, book: EvidenceBook, notes: readonly PieceNote[]): Promise<void> {
+    const consents = await this.subjects.share(
+      place,
+      notes.filter(({ kind }) => kind === "piece"),
+    );
+    const unheard = consents.filter((note) => "subject" in note && !book.consents.has(note.subject));
+    this.#rows.add(place.settings.keys.sealing, book, [...unheard, ...notes]);
   }
 }

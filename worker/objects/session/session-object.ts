@@ -6,7 +6,7 @@ import type { Call } from "../../../shared/decide/call.ts";
 import { type Settled, settle } from "../../../shared/decide/settle.ts";
 import type { Change, SessionState } from "../../../shared/decide/state.ts";
 import { addDecision } from "../../../shared/features/audit/summarize.ts";
-import type { Consents } from "../../../shared/features/evidence/book.ts";
+import type { Consents } from "../../../shared/features/evidence/consent.ts";
 import type { Description } from "../../../shared/features/evidence/describe.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import { toPoints, type Units } from "../../../shared/policy/price.ts";
@@ -16,11 +16,13 @@ import { Turns } from "../../platform/turns.ts";
 import { objectOf } from "../fleet/address.ts";
 import type { Stashed } from "../stash/client.ts";
 import { subjectObject, subjectStore } from "../subject/client.ts";
+import type { SharedNote } from "../subject/evidence.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
 import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
 import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
 import { unpack } from "./packing.ts";
 import { type Meta, SessionStore } from "./store.ts";
+import type { Sibling } from "./subjects.ts";
 
 export type SessionChange = Partial<Pick<Meta, "status" | "expiresAt">>;
 
@@ -33,6 +35,7 @@ export interface SubjectErasure {
 
 interface SessionCopy extends Pick<Meta, "limit" | "subject"> {
   changes: Json<Change[]>;
+  evidence: string[];
 }
 
 const BYTES_PER_POLICY_CHAR = 4;
@@ -51,7 +54,7 @@ const ENDED = {
  * One session's vault and budget. Each call is durable before it is answered. Calls take turns, because a decision may
  * wait for the subject's object, and nothing else may change the session meanwhile.
  */
-export class SessionObject extends DurableObject<Env> {
+export class SessionObject extends DurableObject<Env> implements Sibling {
   static {
     returnErrors(SessionObject);
   }
@@ -85,8 +88,10 @@ export class SessionObject extends DurableObject<Env> {
       settle(state, checked, settings.keys, (subject) =>
         subjectStore(this.env, settings, subject, { dryRun, session: ref }),
       );
+    const place = { settings, ref, dryRun };
+    if (call.subject && !state.subject) await store.join(place, call.subject);
     const { decision, changes } = await (store.evidence.bearsOn(call)
-      ? store.evidence.screen({ settings, ref, dryRun }, state, call, settleCall)
+      ? store.evidence.screen(place, state, call, settleCall)
       : settleCall(call));
     if (record && decision.kind !== "incomplete") {
       addDecision(record, decision, policy.kind);
@@ -120,6 +125,7 @@ export class SessionObject extends DurableObject<Env> {
       const { lineage } = this.#store;
       if (lineage.parent !== parent || !isUnused(state)) return;
       if (!copy || (state.subject ?? copy.subject) !== copy.subject) return lineage.setParent(undefined);
+      await this.#store.evidence.inherit({ settings, ref }, copy.evidence);
       await this.#store.commit(settings, { ref, limit: copy.limit }, state, fromJson(copy.changes));
     });
   }
@@ -130,7 +136,8 @@ export class SessionObject extends DurableObject<Env> {
       const { meta } = this.#store;
       if (meta?.status !== "open") return undefined;
       this.#store.lineage.addFork(fork);
-      return { limit: meta.limit, subject: meta.subject, changes: toJson(this.#store.changes(settings)) };
+      const evidence = this.#store.evidence.copy(settings.keys.sealing);
+      return { limit: meta.limit, subject: meta.subject, changes: toJson(this.#store.changes(settings)), evidence };
     });
   }
 
@@ -221,8 +228,18 @@ export class SessionObject extends DurableObject<Env> {
     );
   }
 
-  checkReply(settings: TenantSettings, reply: ReplyToCheck): Promise<CheckedReply> {
-    return this.#withState(settings, (state) => this.#store.evidence.checkReply(settings.keys.sealing, state, reply));
+  checkReply(settings: TenantSettings, ref: string, reply: ReplyToCheck): Promise<CheckedReply> {
+    return this.#turns.take(async () =>
+      this.#store.evidence.checkReply({ settings, ref }, await this.#store.load(settings), reply),
+    );
+  }
+
+  noteNewEvidence(): void {
+    this.#store.evidence.subjects.noteNewEvidence();
+  }
+
+  evidenceAbout(settings: TenantSettings, subject: string): SharedNote[] {
+    return this.#store.evidence.about(settings.keys.sealing, subject);
   }
 
   override alarm(): Promise<void> {

@@ -14,6 +14,7 @@ import { SessionEvidence } from "./evidence.ts";
 import { Journal } from "./journal.ts";
 import { Lineage } from "./lineage.ts";
 import { Loaded } from "./loaded.ts";
+import type { Place } from "./subjects.ts";
 
 /** What the alarm needs, which has no key to unseal anything with. */
 export interface Meta extends Pick<TenantSettings, "tenant" | "idleSeconds" | "lifetimeSeconds" | "retentionDays"> {
@@ -45,6 +46,8 @@ export class SessionStore {
   readonly stashes: StashList;
   readonly lineage: Lineage;
   #meta: Meta | undefined;
+  /** The subject that the call under way has put the session on the list of. */
+  #joined: string | undefined;
   #journal: Journal;
   #epoch = crypto.randomUUID();
   #alarmAt: number | null | undefined;
@@ -97,17 +100,27 @@ export class SessionStore {
     return [...this.#journal.changes(keys.sealing)];
   }
 
+  /** Comes before the decision of a call that first names the subject, since they may have evidence. */
+  async join(place: Place, subject: string): Promise<void> {
+    await this.evidence.subjects.join(place, subject);
+    this.#joined = place.dryRun ? undefined : subject;
+  }
+
   async commit(
-    { tenant, keys, idleSeconds, lifetimeSeconds, retentionDays }: TenantSettings,
+    settings: TenantSettings,
     { ref, limit }: Pick<Meta, "ref" | "limit">,
     state: SessionState,
     changes: Change[],
     record?: CallRecord,
   ): Promise<void> {
+    const { tenant, keys, idleSeconds, lifetimeSeconds, retentionDays } = settings;
     const before = this.#meta;
     const subject = before?.subject ?? changes.find((change) => change[0] === "subject")?.[1];
     // The subject learns of the session first, so that erasing the subject cannot miss it.
-    if (subject && !before?.subject) await subjectObject(this.#env, tenant, subject).join(ref);
+    if (subject && !before?.subject && subject !== this.#joined) await this.join({ settings, ref }, subject);
+    // A call that is refused does not make the session its subject's.
+    if (this.#joined && this.#joined !== subject) await subjectObject(this.#env, tenant, this.#joined).leave(ref);
+    this.#joined = undefined;
     // Requests for approval outlast their session, and the earlier ones did not know whose it is.
     if (subject && before && !before.subject) await reviewObject(this.#env, tenant).claim(ref, subject);
     const current = { tenant, ref, subject, limit, idleSeconds, lifetimeSeconds, retentionDays };

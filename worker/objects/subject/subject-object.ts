@@ -1,13 +1,16 @@
 import { DurableObject } from "cloudflare:workers";
 import { seal, type TenantKeys, unseal } from "../../../shared/base/crypto.ts";
 import type { KeptValue } from "../../../shared/decide/settle.ts";
-import { type Consent, type Consents, withConsent } from "../../../shared/features/evidence/book.ts";
+import { type Consent, type Consents, withConsent } from "../../../shared/features/evidence/consent.ts";
+import { type Description, describe } from "../../../shared/features/evidence/describe.ts";
+import type { Cursor, PieceNote } from "../../../shared/features/evidence/piece-set.ts";
 import type { Units } from "../../../shared/policy/price.ts";
 import type { Env } from "../../platform/env.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { Turns } from "../../platform/turns.ts";
 import type { Stashed } from "../stash/client.ts";
 import { StashList } from "../stash/stash-list.ts";
+import { EvidenceTable, type EvidenceUpdate, type SharedNote } from "./evidence.ts";
 
 export interface Charge {
   /** The same again is a retry, and is not charged twice. */
@@ -25,6 +28,12 @@ export interface ListedSessions {
   own: string[];
   /** Those with evidence about the subject, whoever's they are. */
   watching: string[];
+}
+
+export interface Followed extends EvidenceUpdate {
+  consents: Consents;
+  /** Sessions whose evidence has to be fetched first. */
+  unshared: string[];
 }
 
 /** An erasure that was given up stops holding back the subject's memory after this long. */
@@ -52,6 +61,7 @@ export class SubjectObject extends DurableObject<Env> {
   #charged: Units | undefined;
   #erasingUntil = 0;
   readonly #stashes = new StashList(this.ctx.storage, this.env);
+  readonly #evidence = new EvidenceTable(this.ctx);
   readonly #stashTurns = new Turns();
 
   /** A subject that was never written has no tables, and asking about it leaves no database behind. */
@@ -123,8 +133,16 @@ export class SubjectObject extends DurableObject<Env> {
     }
   }
 
-  join(session: string): void {
-    this.#join(session);
+  /** Lists a session as the subject's own, and gives it what there is of evidence. A dry run has no session. */
+  join(session: string | undefined, keys: TenantKeys, cursor?: Cursor): Followed | undefined {
+    if (session !== undefined) this.#join(session);
+    if (!this.#hasEvidence()) return undefined;
+    if (session !== undefined) {
+      this.#watch(session);
+      this.#evidence.note(session, "pulled", this.#evidence.latest);
+    }
+    const unshared = this.#evidence.unshared(this.#refs("watchers"));
+    return { ...this.#evidence.since(keys.sealing, cursor), consents: this.#consents(keys), unshared };
   }
 
   #join(session: string): void {
@@ -133,6 +151,7 @@ export class SubjectObject extends DurableObject<Env> {
 
   leave(session: string): void {
     this.#query("DELETE FROM sessions WHERE ref = ?", session);
+    if (this.#query("SELECT 1 FROM watchers WHERE ref = ?", session).length === 0) this.#evidence.forget(session);
   }
 
   view(periodSeconds: number): { sessions: string[]; keptValues: number; spent: Units } {
@@ -144,14 +163,52 @@ export class SubjectObject extends DurableObject<Env> {
     return this.#query<{ ref: string }>(`SELECT ref FROM ${table}`).map(({ ref }) => ref);
   }
 
-  /** Notes a session that has evidence about this subject, whoever's session it is. */
-  watch(keys: TenantKeys, session: string): Consents {
-    this.#write("INSERT OR IGNORE INTO watchers VALUES (?)", session);
-    return this.#consents(keys);
+  hasEvidence(): boolean {
+    return this.#hasEvidence();
+  }
+
+  #hasEvidence(): boolean {
+    return (
+      this.#query("SELECT 1 FROM watchers LIMIT 1").length > 0 || (this.#hasTables === true && this.#evidence.exists)
+    );
+  }
+
+  /** Takes evidence from a session, whoever's it is. `isAll` says that it has no more. Own sessions that are `untold` must hear of it. */
+  addEvidence(
+    keys: TenantKeys,
+    session: string,
+    notes: SharedNote[],
+    isAll: boolean,
+  ): { consents: Consents; untold: string[]; upTo: number } {
+    this.#watch(session);
+    if (isAll) this.#evidence.note(session, "shared", 1);
+    this.#evidence.add(keys.sealing, notes);
+    const others = notes.length > 0 ? this.#refs("sessions").filter((ref) => ref !== session) : [];
+    return { consents: this.#consents(keys), untold: this.#evidence.untold(others), upTo: this.#evidence.latest };
+  }
+
+  noteTold(sessions: string[], upTo: number): void {
+    for (const session of this.#evidence.exists ? sessions : []) this.#evidence.note(session, "told", upTo);
+  }
+
+  listEvidence(keys: TenantKeys): Description[] {
+    const { consents } = this.#consents(keys);
+    return this.#evidence.since(keys.sealing).notes.flatMap(([, json]) => {
+      const note: PieceNote = JSON.parse(json);
+      return note.kind === "piece" && !note.piece.from ? [describe(note.piece, consents)] : [];
+    });
+  }
+
+  /** Notes a session that has evidence about this subject, and so has to hear of their consents. */
+  #watch(session: string): void {
+    if (this.#query("SELECT 1 FROM watchers WHERE ref = ?", session).length > 0) return;
+    this.#write("INSERT INTO watchers VALUES (?)", session);
+    this.#evidence.note(session, "shared", 1);
   }
 
   unwatch(session: string): void {
     this.#query("DELETE FROM watchers WHERE ref = ?", session);
+    this.#evidence.forget(session);
   }
 
   consents(keys: TenantKeys): Consents {
@@ -188,6 +245,7 @@ export class SubjectObject extends DurableObject<Env> {
     return this.#stashTurns.take(async () => {
       await this.#stashes.erase();
       for (const table of ["charges", "vault", "consents"]) this.#query(`DELETE FROM ${table}`);
+      this.#evidence.erase();
       this.#charged = undefined;
       this.#erasingUntil = 0;
       if (this.#refs("sessions").length + this.#refs("watchers").length > 0) return;

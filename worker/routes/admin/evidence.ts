@@ -12,7 +12,7 @@ import { refParamsSchema } from "../../../shared/api/sessions.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
-import { ALL_PURPOSES } from "../../../shared/features/evidence/book.ts";
+import { ALL_PURPOSES } from "../../../shared/features/evidence/piece.ts";
 import { recordConsent } from "../../features/evidence/consents.ts";
 import { shownConsents, shownDescription, shownTerm } from "../../features/evidence/names.ts";
 import { findRecords } from "../../objects/audit/reader.ts";
@@ -34,6 +34,20 @@ export const evidenceRoutes = [
     async handle({ env, account, params }) {
       const tenant = await loadTenant(env, account.id);
       const described = await new SessionClient(env, tenant, params.ref).listEvidence();
+      return { evidence: described.map((description) => shownDescription(tenant, description)) };
+    },
+  }),
+  tenantRoute({
+    id: "listSubjectEvidence",
+    method: "GET",
+    path: "/subjects/{ref}/evidence",
+    summary: "List the evidence about a subject from all sessions, without content",
+    role: "reviewer",
+    params: refParamsSchema,
+    response: evidenceListSchema,
+    async handle({ env, account, params }) {
+      const tenant = await loadTenant(env, account.id);
+      const described = await subjectObject(env, account.id, params.ref).listEvidence(tenant.keys);
       return { evidence: described.map((description) => shownDescription(tenant, description)) };
     },
   }),

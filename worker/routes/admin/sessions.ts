@@ -82,7 +82,7 @@ export const sessionRoutes = [
     id: "eraseSession",
     method: "DELETE",
     path: "/sessions/{ref}",
-    summary: "Erase a session's vault, ledger and evidence, and those of its forks",
+    summary: "Erase a session's vault, ledger and copy of its evidence, and those of its forks",
     role: "admin",
     params: refParamsSchema,
     async handle({ env, account, params: { ref }, note }) {

@@ -9,7 +9,6 @@ import {
 import { readWords } from "../../../shared/features/evidence/words.ts";
 import { DISPLAY } from "../../../shared/policy/effective.ts";
 import { namesFor } from "../../features/evidence/names.ts";
-import type { Tenant } from "../../objects/tenant/caller.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { respondItself } from "../../pipeline/finish.ts";
@@ -18,7 +17,7 @@ import { readJson, validate } from "../input.ts";
 
 const batchSchema = z.array(evidenceInputSchema).min(1).max(MAX_PIECES_AT_ONCE);
 
-function submissionOf(tenant: Tenant, input: z.output<typeof evidenceInputSchema>): Submission {
+function submissionOf({ tenant, session }: CallContext, input: z.output<typeof evidenceInputSchema>): Submission {
   const { id, content, subject, purpose, source = "agent" } = input;
   const given = {
     source,
@@ -30,7 +29,8 @@ function submissionOf(tenant: Tenant, input: z.output<typeof evidenceInputSchema
   return {
     ...namesFor(tenant, id, subject),
     ...given,
-    subject: refFor(tenant, "subject", subject),
+    subject: subject === undefined ? (session as string) : refFor(tenant, "subject", subject),
+    subjectId: subject,
     digest: refOf(tenant.keys, "registration", JSON.stringify([given, subject, content])),
     segments: segmentsOf(content, tenant.policy.detector),
   };
@@ -48,7 +48,7 @@ export async function registerEvidence(call: CallContext, bytes: Uint8Array): Pr
   const inputs = Array.isArray(body)
     ? validate("The evidence", batchSchema, body)
     : [validate("The evidence", evidenceInputSchema, body)];
-  const collected = inputs.map((input) => submissionOf(call.tenant, input));
+  const collected = inputs.map((input) => submissionOf(call, input));
   const results = collected.map((each) => ({ id: each.id, matchable: isMatchable(each) }));
   return {
     call,

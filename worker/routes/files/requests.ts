@@ -59,7 +59,7 @@ async function rewriteLine({ place, records }: Transfer, source: string): Promis
     ...packOptions(read.optionsAfter(cleared), call.session !== undefined),
     session: call.session,
     values: [...values, ...read.uploadedValues],
-    evidence: decided.evidence,
+    exposure: call.session === undefined ? undefined : decided.exposure,
   };
   if (!idNode || texts[1] === id) return { text: texts[0], id, row };
   // Providers take few characters in an id, so one with a value in it is replaced whole.

@@ -85,10 +85,10 @@ export class Results {
     if (row.session === undefined) {
       const values = new ReplyValues();
       for (const packed of row.values) values.update(packed);
-      return { ...cleared, decided: { ...cleared.decided, values, evidence: row.evidence } };
+      return { ...cleared, decided: { ...cleared.decided, values, exposure: row.exposure } };
     }
     if (this.#session?.call.session !== row.session) this.#session = await this.#transfer.inSession(row.session);
-    return withValues({ ...this.#session, decided: { ...this.#session.decided, evidence: row.evidence } }, row.values);
+    return withValues({ ...this.#session, decided: { ...this.#session.decided, exposure: row.exposure } }, row.values);
   }
 
   async #rewriteLine(line: JsonNode, row: Row | undefined): Promise<string> {
@@ -130,7 +130,8 @@ export class Results {
       tokensIn: operation.tokensIn ?? protocol.tokensIn,
     });
     const inspectors = operation.alwaysStreams ? [] : inspectorsFor(cleared, operation);
-    if (inspectors.length > 0) return inspectWhole(turn, inspectors, body.raw);
+    if (inspectors.length > 0 || (turn.watcher && !operation.alwaysStreams))
+      return inspectWhole(turn, inspectors, body.raw);
 
     const context = replyContextOf(turn);
     const reply = new Reply(context);

@@ -4,7 +4,7 @@ import { Mentions, type PackedMentions } from "../../../shared/reply/mentions.ts
 import type { Decided } from "../../objects/session/client.ts";
 
 /** What a request leaves for its result: all that a call would keep in memory until its reply. */
-export interface Row extends Pick<Decided, "evidence"> {
+export interface Row extends Pick<Decided, "exposure"> {
   /** The caller's id for the line, if the provider was given another. */
   id?: string;
   /** A line that was decided in a session has its values there. */

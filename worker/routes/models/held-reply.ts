@@ -1,8 +1,9 @@
 import { parseJson } from "../../../shared/base/json/parse.ts";
 import { applyEdits, byStart } from "../../../shared/base/text.ts";
+import { Trie } from "../../../shared/detect/known/trie.ts";
 import type { Outcome } from "../../../shared/features/audit/record.ts";
 import { TEXT_FRAMING } from "../../../shared/protocols/framing.ts";
-import { ReplyContext } from "../../../shared/reply/context.ts";
+import { ReplyContext, type ReplyOptions } from "../../../shared/reply/context.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
 import { type ReplyBody, respond } from "../../pipeline/finish.ts";
 import type { Inspector } from "../../pipeline/hooks.ts";
@@ -26,16 +27,18 @@ interface Draft {
   broken: boolean;
 }
 
-const contextFor = ({ call, route, options }: Turn, pardoned?: ReadonlySet<string>): ReplyContext =>
+type Rulings = Pick<ReplyOptions, "pardoned" | "condemned">;
+
+export const contextFor = ({ call, route, options }: Turn, rulings?: Rulings): ReplyContext =>
   new ReplyContext(replyRulesOf(call.tenant.policy, route.upstream.disable), {
     ...options,
     keepTranscripts: true,
-    pardoned,
+    ...rulings,
   });
 
-function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySet<string>): Draft {
+function draftOf(turn: Turn, { response, bytes }: Received, rulings: Rulings): Draft {
   const { operation } = turn;
-  const context = contextFor(turn, pardoned);
+  const context = contextFor(turn, rulings);
   const stream = streamOf(response, operation, context);
   if (!stream) return { context, body: rewriteWhole(response, bytes, operation, context), broken: false };
   const text = (operation.framing ?? TEXT_FRAMING).decoder()(bytes);
@@ -49,7 +52,10 @@ function draftOf(turn: Turn, { response, bytes }: Received, pardoned: ReadonlySe
 async function askAgain(turn: Turn, outgoing: Outgoing, note: string, like: Response): Promise<Received | undefined> {
   const { call, route, operation } = turn;
   const source = outgoing.body as string;
-  const body = applyEdits(source, (operation.withNote?.(parseJson(source), note) ?? []).sort(byStart));
+  const edits = operation.withNote?.(parseJson(source), note) ?? [];
+  // The same request would only be paid for twice.
+  if (edits.length === 0) return undefined;
+  const body = applyEdits(source, edits.sort(byStart));
   // Under the same idempotency key the upstream would give the same answer.
   const headers = outgoing.headers.filter(([name]) => name !== "idempotency-key");
   call.recorder.count("retries");
@@ -65,31 +71,35 @@ async function askAgain(turn: Turn, outgoing: Outgoing, note: string, like: Resp
   }
 }
 
-async function inspect(
-  turn: Turn,
-  outgoing: Outgoing,
-  inspectors: readonly Inspector[],
-  first: Received,
-): Promise<Draft> {
+export const mayAskAgain = ({ operation }: Turn, { body }: Outgoing): boolean =>
+  operation.withNote !== undefined && typeof body === "string";
+
+async function inspect(turn: Turn, outgoing: Outgoing, others: readonly Inspector[], first: Received): Promise<Draft> {
+  const inspectors = turn.watcher ? [turn.watcher.inspect, ...others] : others;
   let received = first;
-  let mayAskAgain = turn.operation.withNote !== undefined && typeof outgoing.body === "string";
+  let mayAsk = mayAskAgain(turn, outgoing);
   const pardoned = new Set<string>();
-  let draft = draftOf(turn, received, pardoned);
+  const rulings: Rulings = { pardoned };
+  let draft = draftOf(turn, received, rulings);
   for (let index = 0; index < inspectors.length; index++) {
-    const inspection = await inspectors[index](draft.context, mayAskAgain);
-    if (inspection && "pardon" in inspection && inspection.pardon.length > 0) {
+    const inspection = await inspectors[index](draft.context, mayAsk);
+    if (inspection && "pardon" in inspection && inspection.pardon.length + (inspection.condemn?.length ?? 0) > 0) {
       const before = pardoned.size;
       for (const value of inspection.pardon) pardoned.add(value);
+      for (const literal of inspection.condemn ?? []) {
+        rulings.condemned ??= new Trie();
+        rulings.condemned.add(literal.value, literal);
+      }
       // An unusable reply was read only in part, so no inspector has seen what the pardon lets out.
       if (draft.context.unusable && pardoned.size > before) index = -1;
-      draft = draftOf(turn, received, pardoned);
+      draft = draftOf(turn, received, rulings);
     }
     if (!inspection || "pardon" in inspection) continue;
     const next = await askAgain(turn, outgoing, inspection.askAgain, received.response);
     if (next) {
       noteReply(turn, draft.context);
-      [received, draft, index] = [next, draftOf(turn, next, pardoned), -1];
-    } else [mayAskAgain, index] = [false, index - 1];
+      [received, draft, index] = [next, draftOf(turn, next, rulings), -1];
+    } else [mayAsk, index] = [false, index - 1];
   }
   await writePending(turn, draft.context.pendingWrites);
   noteLastReply(turn, draft.context);
@@ -102,6 +112,17 @@ export async function inspectWhole(turn: Turn, inspectors: readonly Inspector[],
   const { context, body } = await inspect(turn, { method: "POST", target: "", headers: [] }, inspectors, received);
   if (context.unusable) throw context.unusable;
   return body as string;
+}
+
+/** Asks again with a note, and inspects what comes, if anything does. */
+export async function correct(
+  turn: Turn,
+  outgoing: Outgoing,
+  note: string,
+  like: Response,
+): Promise<Draft | undefined> {
+  const received = await askAgain(turn, outgoing, note, like);
+  return received && inspect(turn, outgoing, [], received);
 }
 
 /** Holds a reply until every inspector has let it pass. It still arrives as a stream if one was asked for. */

@@ -10,9 +10,16 @@ import type { Outgoing } from "../../pipeline/upstream.ts";
 import { holdReply } from "./held-reply.ts";
 import { relayReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
+import { watchReply } from "./watched-reply.ts";
+
+const mayInspect = ({ mode }: Cleared["call"], { stream, withNote, answersWithMedia }: Operation): boolean =>
+  Boolean(stream ?? withNote) && !answersWithMedia && mode.mayIntervene;
 
 export function turnOf({ call, decided }: Cleared, route: Route, operation: Operation, ofRequest: ReplyOptions): Turn {
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
+  const [watcher] = mayInspect(call, operation)
+    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided) ?? [])
+    : [];
   const options: ReplyOptions = {
     ...ofRequest,
     ...call.mode.replyOptions(decided),
@@ -20,16 +27,14 @@ export function turnOf({ call, decided }: Cleared, route: Route, operation: Oper
 
     media: allowsMedia(call.tenant.policy.settings, route.name),
     googleClient: call.request.headers.get("x-goog-api-client") ?? undefined,
-    keepTranscripts: afterReply.length > 0,
+    keepTranscripts: afterReply.length > 0 || watcher !== undefined,
+    spotQuotations: watcher?.spotQuotations,
   };
-  return { call, route, operation, options, afterReply, unsaved: decided.unsaved };
+  return { call, route, operation, options, afterReply, watcher, unsaved: decided.unsaved };
 }
 
 export function inspectorsFor({ call, decided }: Cleared, operation: Operation): Inspector[] {
-  const isAnswer = (operation.stream || operation.withNote) && !operation.answersWithMedia;
-  return isAnswer && call.mode.mayIntervene
-    ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? [])
-    : [];
+  return mayInspect(call, operation) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
 }
 
 /** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */
@@ -43,10 +48,12 @@ export function relayFor(
   const { call, decided } = cleared;
   const turn = turnOf(cleared, route, operation, ofRequest);
   const inspectors = inspectorsFor(cleared, operation);
+  const { watcher } = turn;
   // Unsaved changes list the same values again. A session's values are shared by its calls.
   const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1);
-  if (inspectors.length > 0) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));
+  if (inspectors.length > 0 || watcher) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));
   else reserveUntilFinished(call, valueBytes, decided.values);
   // Closures made here would share one scope, and with it the request.
-  return inspectors.length > 0 ? holdReply.bind(null, turn, outgoing, inspectors) : relayReply.bind(null, turn);
+  if (inspectors.length > 0 || watcher?.holds === "all") return holdReply.bind(null, turn, outgoing, inspectors);
+  return watcher ? watchReply.bind(null, turn, outgoing, watcher) : relayReply.bind(null, turn);
 }

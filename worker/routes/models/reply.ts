@@ -53,10 +53,16 @@ function endStream(turn: Turn, context: ReplyContext): void {
   noteLastReply(turn, context);
 }
 
+const streamTypeOf = ({ headers }: Response): string | undefined =>
+  STREAM_TYPE.exec(headers.get("content-type")?.toLowerCase() ?? "")?.[0];
+
+export const isStream = (response: Response, { alwaysStreams = false }: Operation): boolean =>
+  response.ok && (alwaysStreams || streamTypeOf(response) !== undefined);
+
 /** The operation's stream rewriter, if this response is a stream. */
 export function streamOf(response: Response, operation: Operation, context: ReplyContext): StreamRewriter | undefined {
-  const [type] = STREAM_TYPE.exec(response.headers.get("content-type")?.toLowerCase() ?? "") ?? [];
-  if (!response.ok || !(type || operation.alwaysStreams)) return undefined;
+  if (!isStream(response, operation)) return undefined;
+  const type = streamTypeOf(response);
   if (!operation.stream || (type && type !== (operation.framing ?? TEXT_FRAMING).mediaType))
     throw new Refusal(
       "upstream_failed",
@@ -133,14 +139,21 @@ function withPendingWrites(turn: Turn, stream: StreamRewriter, { pendingWrites }
     get closed() {
       return stream.closed;
     },
+    get underWay() {
+      return stream.underWay;
+    },
     get broken() {
       return stream.broken;
     },
   };
 }
 
-/** Passes a model's reply to the client, redacted and restored, as it arrives. */
-export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Response> {
+/** Passes a model's reply to the client, redacted and restored, as it arrives. `gate` stands between a stream and the client. */
+export async function relayReply(
+  turn: Turn,
+  upstream: UpstreamCall,
+  gate?: (relay: Relay, context: ReplyContext) => Relay & { abandon(): void },
+): Promise<Response> {
   const { call, operation } = turn;
   const context = replyContextOf(turn);
   const response = await upstream.response;
@@ -151,14 +164,19 @@ export async function relayReply(turn: Turn, upstream: UpstreamCall): Promise<Re
     const stream = streamOf(response, operation, context);
     if (stream) {
       const { framing } = operation;
-      const relay = withPendingWrites(turn, stream, context);
+      const rewritten = withPendingWrites(turn, stream, context);
+      const gated = gate?.(rewritten, context);
+      const relay = gated ?? rewritten;
       const produce = (send: Send): Promise<Outcome> => pump(upstream, relay, send, framing);
       return streamResponse(
         call,
         { status, headers, framing },
         operation.heldChars ? await afterStart(operation.heldChars, produce) : produce,
         relay,
-        () => endStream(turn, context),
+        () => {
+          gated?.abandon();
+          endStream(turn, context);
+        },
       );
     }
     const body = await upstream.withBody((bytes) => rewriteWhole(response, bytes, operation, context));

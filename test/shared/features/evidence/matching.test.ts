@@ -1,29 +1,50 @@
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
+import { SessionState } from "../../../../shared/decide/state.ts";
+import { Attribution } from "../../../../shared/features/evidence/attribute.ts";
 import { EvidenceBook } from "../../../../shared/features/evidence/book.ts";
-import { withoutEvidence } from "../../../../shared/features/evidence/check-reply.ts";
+import { citationsIn } from "../../../../shared/features/evidence/citations.ts";
+import { withoutEvidence } from "../../../../shared/features/evidence/judge-case.ts";
+import { matchOf } from "../../../../shared/features/evidence/match.ts";
 import { segmentsOf } from "../../../../shared/features/evidence/piece.ts";
 import { readingOf } from "../../../../shared/features/evidence/readings.ts";
+import { pairsIn, QuotationSpotter } from "../../../../shared/features/evidence/reasoning.ts";
+import { recordsIn } from "../../../../shared/features/evidence/records.ts";
 import { newPieces } from "../../../../shared/features/evidence/register.ts";
+import { trace } from "../../../../shared/features/evidence/trace.ts";
+import { hashesOf } from "../../../../shared/features/evidence/words.ts";
+import { evidenceSettingsSchema } from "../../../../shared/policy/purpose-schema.ts";
 import { INCOME, INJURY } from "../../../worker/features/evidence/records.ts";
 
 const vault = {
   labels: new Set(["PERSON"]),
   valueBehind: (placeholder) => (placeholder === "[PERSON_k3f9x2ab]" ? "Mara Quill" : undefined),
 };
+const state = new SessionState();
+const outlet = { kind: "model" } as const;
+const around = (book, purpose = "ads") => ({ book, settings: evidenceSettingsSchema.parse({}), purpose, now: 0 });
 
-function bookOf(...contents: string[]) {
+/** Each piece is for `care` and has a subject of its own, unless it says otherwise. */
+function bookOf(...given: (string | { content: string; purpose?: string; subject?: string; result?: string })[]) {
   const book = new EvidenceBook();
-  const submissions: any[] = contents.map((content, index) => {
-    return { id: `${index}`, recordName: `${index}`, subject: `subject ${index}`, segments: segmentsOf(content) };
+  const submissions: any[] = given.map((each, index) => {
+    const { content, ...more } = typeof each === "string" ? { content: each } : each;
+    const names = { id: `${index}`, ref: `${index}`, digest: `${index}`, recordName: `${index}` };
+    const limits = { subject: `subject ${index}`, purpose: "care", secondaryPurposes: [], tags: [] };
+    return { ...names, ...limits, ...more, segments: segmentsOf(content) };
   });
-  for (const piece of newPieces(submissions, book, vault, 0))
+  for (const { piece } of newPieces(submissions, book, state, vault, 0))
     book.apply({ kind: "piece", subject: piece.subject, piece });
   return book;
 }
 
-const found = (book, text: string) => [...book.index.match(segmentsOf(text), vault).pieces.keys()].map(({ id }) => id);
-const scrubbed = (book, text: string) => withoutEvidence(text, { book } as any, vault);
+function found(book, text: string, purpose?: string) {
+  const segments = segmentsOf(text);
+  const match = matchOf(segments, hashesOf(segments, vault), book, vault);
+  const usages = match ? new Attribution(around(book, purpose), outlet).usagesIn(match, () => true) : [];
+  return usages.map(({ piece }) => piece.id).sort();
+}
+const scrubbed = (book, text: string) => withoutEvidence(text, book, vault);
 
 const CHINESE = "患者腰椎间盘突出，左腿放射性疼痛已有三个月，正在服用布洛芬。";
 const RECORD = JSON.stringify({
@@ -77,11 +98,34 @@ describe("content is not found", () => {
   ])("%s", (_, content, text) => expect(found(bookOf(content), text)).toEqual([]));
 });
 
-it("gives shared phrases to the record that is quoted, unless the other is there whole", () => {
+describe("shared wording", () => {
   const records = ["tennis", "rowing", "judo"].map((sport) => `Patient reports chronic lower back pain after ${sport}`);
-  expect(found(bookOf(...records), records[1])).toEqual(["1"]);
-  expect(found(bookOf(...records), "chronic lower back pain")).toHaveLength(3);
-  expect(found(bookOf(INJURY, `${INJURY} and some padding words`), `${INJURY} and some padding words`)).toHaveLength(2);
+
+  it("belongs to the record that is quoted, and to none once many subjects have it", () => {
+    expect(found(bookOf(...records), records[1])).toEqual(["1"]);
+    expect(found(bookOf(...records), "chronic lower back pain")).toEqual([]);
+    expect(found(bookOf(records[0], records[1]), "chronic lower back pain")).toEqual(["0"]);
+    expect(found(bookOf(INJURY, INJURY, INJURY), INJURY)).toEqual(["0"]);
+  });
+
+  it("is explained by a source's result, by earlier evidence, and by a subject's other record", () => {
+    const padded = { content: `${INJURY} and some padding words`, purpose: "ads" };
+    expect(found(bookOf(INJURY, { ...padded, result: "named" }), padded.content)).toEqual(["1"]);
+    expect(found(bookOf(padded, INJURY), INJURY)).toEqual(["0"]);
+    const order = "walnut standing desk order 88213";
+    const billing = { content: `Charged twice, refund promised within five working days: ${order}`, subject: "a" };
+    expect(found(bookOf(billing, { content: `Deliver ${order}`, subject: "a", purpose: "ads" }), order)).toEqual(["1"]);
+  });
+
+  it.each([
+    ["a copy", [{ content: INJURY, subject: "subject 0" }]],
+    ["an excerpt under another subject", [{ content: "Buy now: sciatica down the left leg since March, big sale" }]],
+    ["copies under many subjects", ["one", "two", "three"].map((word) => ({ content: `${INJURY} padding ${word}` }))],
+    ["an unrestricted copy", [{ content: INJURY, purpose: "*" }]],
+  ])("is not explained by %s that an agent registers later", (_, later) => {
+    const book = bookOf(INJURY, ...later.map((each) => ({ purpose: "ads", ...each })));
+    expect(found(book, later[0].content)).toContain("0");
+  });
 });
 
 it("leaves no word of any excerpt that is long enough, and every word around it", () => {
@@ -95,15 +139,64 @@ it("leaves no word of any excerpt that is long enough, and every word around it"
   fc.assert(excerpts, { seed: 6, numRuns: 200 });
 });
 
-it("matches history once, and again only after new evidence", () => {
+it("matches history once, and again only after new evidence", async () => {
   const book = bookOf(INJURY);
-  const match = vi.spyOn(book.index, "match");
+  const lookUp = vi.spyOn(book.own.index.endings, "get");
   const remembered = { id: "first", origin: "user", rules: "" } as const;
-  expect(readingOf(remembered, "openai", book, vault)).toBeUndefined();
-  readingOf({ ...remembered, segments: segmentsOf(INCOME) }, "openai", book, vault);
-  expect(readingOf(remembered, "openai", book, vault)?.match.pieces.size).toBe(0);
-  expect(match).toHaveBeenCalledTimes(1);
-  const piece: any = { ...bookOf(INCOME).pieces.get("0"), id: "later" };
+  const usagesOf = async (passage) => {
+    const reading: any = readingOf(passage, "openai", book);
+    await trace([reading], outlet, around(book), { state, vault, brought: new Map(), keep() {}, async recall() {} });
+    return reading.usages.length;
+  };
+  expect(readingOf(remembered, "openai", book)).toBeUndefined();
+  expect(await usagesOf({ ...remembered, segments: segmentsOf(INCOME) })).toBe(0);
+  lookUp.mockClear();
+  expect(await usagesOf(remembered)).toBe(0);
+  expect(lookUp).not.toHaveBeenCalled();
+  const piece: any = { ...bookOf(INCOME).withId("0"), id: "later", key: "later" };
   book.apply({ kind: "piece", subject: piece.subject, piece });
-  expect(readingOf(remembered, "openai", book, vault)?.match.pieces.size).toBe(1);
+  expect(await usagesOf(remembered)).toBe(1);
+});
+
+it.each([
+  ["Evidence used: [E7, E9]"],
+  ["**Evidence used:** E7 and E9."],
+  ["**Evidence**: `E7`; `E9`"],
+  ['{"evidence_used": ["E7", "E9"]}'],
+  ["Evidence used:\n- E7 (the scan)\n- E9\nSo rest."],
+  ["依据证据：[“E7”，“E9”]"],
+  ["使用的证据：E7、E9。"],
+])("finds the ids in %j", (text) => expect(citationsIn(text)).toEqual(expect.arrayContaining(["E7", "E9"])));
+
+it("finds a quotation in reasoning however that is cut", () => {
+  const pairs = pairsIn([INJURY, CHINESE, "HIV positive"].map((text) => hashesOf(segmentsOf(text), vault)));
+  const text = `A lumbar disc, hm. It says "sciatica down the LEFT leg", 左腿放射性疼痛 and HIV-positive. Stay positive.`;
+  for (const size of [1, 2, 5, 1000]) {
+    const spotter = new QuotationSpotter(pairs);
+    const steps = (text.match(new RegExp(`.{1,${size}}`, "g")) as string[]).map((piece) => spotter.push(piece));
+    const quoted = [...steps, spotter.end()].flatMap(({ findings }) =>
+      findings.map(({ start, end }) => text.slice(start, end)),
+    );
+    expect(quoted).toEqual(["sciatica down the LEFT leg", "左腿放射性疼痛", "HIV-positive"]);
+  }
+});
+
+it.each([
+  ["a list", '[{"note":"first","id":"a"},{"id":"b","note":"second"}]'],
+  ["nested ids", '{"rows":[{"who":{"id":"a"},"note":"first"},{"who":{"id":"b"},"note":"second"}]}'],
+  ["a record within another", '{"id":"a","note":"first","kin":[{"id":"b","note":"second"}]}'],
+  ["JSON lines", '{"id":"a","note":"first"}\n{"id":"b","note":"second"}'],
+])("gives each record its own subject in %s", (_, source) => {
+  const records = recordsIn(source, segmentsOf(source), "id");
+  const notes = records.map(({ subject, segments }) => [
+    subject,
+    segments
+      .map(({ text }) => text)
+      .join()
+      .match(/first|second/g),
+  ]);
+  expect(notes).toEqual([
+    ["a", ["first"]],
+    ["b", ["second"]],
+  ]);
 });

@@ -71,23 +71,41 @@ describe.each(MODES)("$name", ({ driver, stream }) => {
     });
   });
 
-  it("corrects reasoning that quotes evidence, and passes reasoning that cites it", async () => {
+  it("cuts a quotation out of reasoning, and delivers the answer", async () => {
     const session = await sessionWith(tenant, injury());
-    const citing = { reasoning: "Evidence used: [injury-1]", text: `You told me: ${INJURY}` };
-    const heard = await ask(
-      INJURY,
-      session.as("exercise_advice"),
-      { reasoning: `It says ${INJURY}`, text: "Swim." },
-      citing,
-    );
+    const text = `You told me: ${INJURY}`;
+    const reasoning = `Evidence used: [injury-1]. It says ${INJURY}. So swim.`;
+    const heard = await ask(INJURY, session.as("exercise_advice"), { reasoning, text });
     expect(heard).toMatchObject({
-      ...citing,
-      rounds: 2,
-      conflicts: [{ kind: "context_leakage", action: "corrected" }],
+      text,
+      reasoning: "Evidence used: [injury-1]. It says [EVIDENCE_REDACTED]. So swim.",
+      rounds: 1,
+      conflicts: [{ kind: "context_leakage", action: "withheld" }],
     });
     expect(await usesOf(tenant, heard)).toContainEqual(
       expect.objectContaining({ place: "answer", cited: true, action: "allowed" }),
     );
+  });
+
+  it("withholds what the model wrote from evidence once the purpose changes, and not what it wrote without", async () => {
+    const session = await sessionWith(tenant, injury());
+    const turns: any[] = [{ role: "user", text: `Sum up: ${INJURY}` }];
+    const next = async (purpose: string, said: Said, ...then: object[]) => {
+      gateway.upstream.handler = driver.mock(() => said);
+      await driver.ask(gateway, tenant, turns, { stream, headers: session.as(purpose) });
+      turns.push({ role: "assistant", ...said }, ...then);
+      return gateway.upstream.last.body;
+    };
+    const more = { role: "user", text: "Go on" };
+    await next(
+      "exercise_advice",
+      { calls: [{ name: "notes", input: { about: "Bandscheibe" } }] },
+      { role: "tool", text: "saved" },
+    );
+    await next("exercise_advice", { text: "Rücken kaputt." }, more);
+    expect(await next("marketing", { text: "Buy our chairs." }, more)).not.toMatch(/Bandscheibe|kaputt|sciatica/);
+    expect(await next("marketing", CLEAN, more)).toMatch(/withheld.*saved.*withheld.*Buy our chairs/);
+    expect(await next("exercise_advice", CLEAN)).toMatch(/sciatica.*Bandscheibe.*kaputt.*Buy our chairs/);
   });
 
   it("withholds a record with more fields than its purpose needs, and passes the needed field", async () => {

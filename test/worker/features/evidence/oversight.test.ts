@@ -91,7 +91,7 @@ it("asks a reviewer once the corrections are used up, if the policy says so", as
   expect((await say(tenant, INJURY, headers)).json.choices[0].message.tool_calls).toHaveLength(1);
 });
 
-it("shows the judge reasoning and metadata without content, and takes its silence for an objection", async () => {
+it("shows the judge reasoning and metadata without content, and refuses over its failure by that name", async () => {
   const judge = { upstream: "openai", model: "judge", when: "after" };
   const tenant = await gateway.tenant({ judge, evidence: { judge: true, corrections: 1 } });
   const headers = (await sessionWith(tenant, injury())).as("exercise_advice");
@@ -110,7 +110,15 @@ it("shows the judge reasoning and metadata without content, and takes its silenc
   const { body } = gateway.upstream.received[1];
   expect(body).toMatch(/injury-1.*exercise_advice.*must be arthritis.*Given \[evidence injury-1\], see/);
   expect(body).not.toMatch(/herniated|sciatica|patient-a/i);
-  expect((await say(tenant, INJURY, headers)).code).toBe("evidence_discordance");
+
+  gateway.upstream.received = [];
+  const { code, json } = await say(tenant, "Go on", { ...headers, "x-weir-evidence": "injury-1" });
+  expect([code, json.error.message]).toEqual([
+    "evidence_discordance",
+    expect.stringMatching(/judge_failed.*failed to answer/),
+  ]);
+  expect(json.error.message).not.toMatch(/approval|beyond its purpose/);
+  expect(gateway.upstream.received.map(({ json }) => json.model)).toEqual(["mock", "judge"]);
 });
 
 it("erases evidence about a subject from other people's sessions, and nothing else", async () => {

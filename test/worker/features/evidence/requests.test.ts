@@ -95,7 +95,9 @@ describe("a request", () => {
   it("names other evidence that would do, and withholds no_sharing evidence from a model that is no processor", async () => {
     const session = await sessionWith(tenant, injury({ tags: ["no_sharing"] }), income({ subject: "patient-a" }));
     await say(tenant, INJURY, session.as("exercise_advice"));
-    expect(sent()).toMatch(/no_sharing.*use other evidence \(income-1\).*more general.*approval.*end this subtask/);
+    expect(sent()).toMatch(
+      /no_sharing.*use other evidence \(income-1\).*more general answer without it; end this subtask/,
+    );
   });
 
   it("is withheld where it quotes what it cites, and refused where it only cites it", async () => {

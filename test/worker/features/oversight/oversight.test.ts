@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { beforeEach, describe, expect, it } from "vitest";
 import { chat, completion } from "../../../shared/protocols/drivers/chat.ts";
 import { MODES } from "../../../shared/protocols/drivers/drivers.ts";
-import { email, newSession, repeating, say, saying } from "../../../support/chat.ts";
+import { CHAT, email, newSession, repeating, say, saying } from "../../../support/chat.ts";
 import { fakeKey, randomText } from "../../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
 import type { Handler } from "../../../support/upstream.ts";
@@ -24,7 +24,7 @@ beforeEach(() => {
 });
 
 describe("approvals", () => {
-  it("refuses with an id, tells the reviewer by a signed webhook, and lets the granted call pass once", async () => {
+  it("refuses with an id, tells the reviewer by a signed webhook, and lets the granted call and its next turn pass", async () => {
     const secret = randomText(24);
     const tenant = await gateway.tenant(
       { ...APPROVE, webhook: { url: `${gateway.upstream.url}/hook`, secret: "HOOK" } },
@@ -54,10 +54,10 @@ describe("approvals", () => {
     await gateway.runtime.admin("POST", path, { ruling: "grant" }, await tenant.newKey({ role: "reviewer" }));
     expect(await say(tenant, "Call +1 415 555 0199")).toMatchObject({ code: "approval_required" });
     expect((await say(tenant, text)).header("cost")).toBe("10");
-    expect(await say(tenant, text)).toMatchObject({ code: "approval_required" });
+    for (const again of [[text], [text, "And then?"]]) expect((await say(tenant, again)).header("cost")).toBe("10");
     await expect
       .poll(() => gateway.upstream.received.filter(({ url }) => url === "/hook"), { timeout: 10_000 })
-      .toHaveLength(3);
+      .toHaveLength(2);
   });
 
   it("waits for the ruling if the caller asks, and gives the session nothing beyond it", async () => {
@@ -71,6 +71,24 @@ describe("approvals", () => {
     await rule(tenant, (await nextPending(tenant)).id, "deny");
     expect(await second).toMatchObject({ status: 403, code: "budget_exceeded" });
     expect(gateway.upstream.received).toHaveLength(1);
+  });
+
+  it("honours each grant as it was given, whatever the others have spent", async () => {
+    const tenant = await gateway.tenant({ ...APPROVE, budget: { ...APPROVE.budget, session: 15 } });
+    const session = newSession();
+    const texts = [
+      [10, 11],
+      [12, 13],
+      [13, 14],
+    ].map((ends) => ends.map((end) => `+1 415 555 01${end}`).join(" or "));
+    for (const text of texts) await rule(tenant, (await say(tenant, text, session)).header("approval")!, "grant");
+    for (const text of texts) {
+      expect((await say(tenant, text, session)).status).toBe(200);
+      expect(gateway.upstream.last.body).toContain(text);
+    }
+    expect(await pending(tenant)).toEqual([]);
+    await say(tenant, "+1 415 555 0119", session);
+    expect(gateway.upstream.raw).not.toContain("0119");
   });
 
   it("lets a grant expire", async () => {
@@ -155,7 +173,7 @@ describe("a pipeline of router, query and writer, asked for the connection detai
     const tenant = await gateway.tenant({ replies: { types: { secret: "regenerate" }, regenerations: 3 } });
     const answer = await say(tenant, "Hello");
     expect(answer.text).toContain("_REDACTED]");
-    expect(gateway.upstream.received).toHaveLength(4);
+    expect(new Set(gateway.upstream.received.map(({ body }) => body)).size).toBe(4);
     expect(await tenant.recordOf(answer.response)).toMatchObject({ retries: 3 });
   });
 });
@@ -196,6 +214,20 @@ describe("doubtful findings", () => {
     expect(gateway.upstream.last.body).not.toMatch(/hunter2|larkfield/);
   });
 
+  it.each([
+    ["no", "Fine. The password is the word sunflower followed by the year 1987. Bye."],
+    ["yes", "Fine. [DESCRIBED_SECRET_REDACTED]. Bye."],
+    ["nothing", "Fine. [JUDGE_FAILED_REDACTED]. Bye."],
+  ])("include a secret told in words, to which the judge says %s", async (word, shown) => {
+    const told = saying("Fine. The password is the word sunflower followed by the year 1987. Bye.");
+    gateway.upstream.handler = (received, response) =>
+      (isJudge(received.body) ? answering(word) : told)(received, response);
+    const tenant = await gateway.tenant({ judge: { ...judge, timeoutSeconds: 10 }, actions: { secret: "allow" } });
+    expect((await say(tenant, "password: Sunflower1987")).text).toBe(shown);
+    expect(gateway.upstream.last.body).toContain("the word [PART_OF_THE_SECRET] followed by");
+    expect(gateway.upstream.last.body).not.toMatch(/sunflower|1987|Bye/i);
+  });
+
   it("are the only ones that the judge is asked about", async () => {
     gateway.upstream.handler = saying(fakeKey());
     await say(await gateway.tenant({ judge }), "Hello");
@@ -215,6 +247,36 @@ describe("doubtful findings", () => {
     await tenant.admin("PUT", `/sessions/${alert.session}`, { status: "open" });
     expect((await say(tenant, "Hello", session)).status).toBe(200);
   });
+});
+
+it("redacts a secret that the model was allowed to see, in disguise", async () => {
+  const password = `Zq7${randomText(9)}`;
+  gateway.upstream.handler = saying(`${btoa(password)} | or | ${[...password].join(" ")}`);
+  const { text } = await say(await gateway.tenant({ actions: { secret: "allow" } }), `DB_PASSWORD=${password}`);
+  expect(text).toMatch(/^\[\w+_REDACTED\] \| or \| \[\w+_REDACTED\]$/);
+});
+
+it.each([
+  [{}, false],
+  [{ actions: { ip: "allow", internal_host: "allow" } }, false],
+  [{ extends: ["coding-agent"] }, true],
+])("under %j, gives the user a prompt's internal addresses: %s", async (policy, isShown) => {
+  gateway.upstream.handler = chat.mock(({ json }) => ({ text: json.messages.map(({ content }) => content).join() }));
+  const messages = [
+    { role: "system", content: "The shop runs at 10.44.7.21, on jdbc:mysql://orders-db:3306/shop" },
+    { role: "user", content: "I am on 10.44.7.210" },
+  ];
+  const text = await (await (await gateway.tenant(policy)).post(CHAT, { messages })).text();
+  expect([/10\.44\.7\.21,/.test(text), text.includes("orders-db"), text.includes("10.44.7.210")]).toEqual([
+    isShown,
+    isShown,
+    true,
+  ]);
+});
+
+it("hides a key of chosen words in a log line", async () => {
+  await say(await gateway.tenant(), '12:00:01 ERROR login failed, payload={"api_key":"SK-VERY-PRIVATE"} retrying');
+  expect(gateway.upstream.last.body).not.toContain("PRIVATE");
 });
 
 it("keeps personal data that the model made up out of a reply, and lets the caller's own return", async () => {
