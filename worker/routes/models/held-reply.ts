@@ -64,7 +64,7 @@ async function askAgain(turn: Turn, outgoing: Outgoing, note: string, like: Resp
     const received = { response: await upstream.response, bytes: await upstream.withBody((bytes) => bytes) };
     const isSameForm = received.response.headers.get("content-type") === like.headers.get("content-type");
     if (!received.response.ok || !isSameForm) return undefined;
-    return draftOf(turn, received, new Set()).context.signsPrompt ? undefined : received;
+    return draftOf(turn, received, {}).context.signsPrompt ? undefined : received;
   } catch (error) {
     logFailure("a model that was asked again gave no answer", error);
     return undefined;
