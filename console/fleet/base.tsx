@@ -1,14 +1,16 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { BasePreview, Rollout, StoredBase } from "../../shared/api/bases.ts";
+import type { Problem } from "../../shared/api/common.ts";
 import type { VersionList, VersionView } from "../../shared/api/policies.ts";
 import { readPolicyFile } from "../../shared/policy/file.ts";
-import { path } from "../api.ts";
+import { ApiError, path, stepsOf } from "../api.ts";
 import { counted, json } from "../format.ts";
 import { useLoad, useTask } from "../load.ts";
 import { useScope } from "../scope.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Badge, Card, PageHead, Time } from "../ui/parts.tsx";
+import { PolicyEditor } from "../ui/policy-editor.tsx";
 import { Fault, Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Preview } from "./preview.tsx";
@@ -18,12 +20,6 @@ interface Proposal {
   preview: BasePreview;
   policy: unknown;
   version?: number;
-}
-
-function parsed(text: string): unknown {
-  const { source, problems } = readPolicyFile(text);
-  if (problems.length > 0) throw new Error(problems.map(({ line, message }) => `Line ${line}: ${message}.`).join(" "));
-  return source;
 }
 
 function Editor({
@@ -44,17 +40,31 @@ function Editor({
   );
   const [proposal, setProposal] = useState<Proposal>();
   const task = useTask();
+  const file = readPolicyFile(draft.text);
+  const [refused, setRefused] = useState<Problem[]>([]);
+  const located = refused.map((problem) => file.locate({ ...problem, steps: stepsOf(problem.path) }));
 
   function edit(text: string): void {
     sessionStorage.setItem(draftItem, JSON.stringify({ ...draft, text }));
     setDraft({ ...draft, text });
+    setRefused([]);
   }
 
-  const propose = (version?: number): Promise<void> =>
-    task.run(async () => {
-      const policy = version ? (await api.get<StoredBase>(`${route}/versions/${version}`)).policy : parsed(draft.text);
-      setProposal({ policy, version, preview: await api.call<BasePreview>("POST", `${route}/preview`, { policy }) });
+  async function preview(policy: unknown, version?: number): Promise<void> {
+    setProposal({ policy, version, preview: await api.call<BasePreview>("POST", `${route}/preview`, { policy }) });
+  }
+
+  async function previewDraft(): Promise<void> {
+    if (file.problems.length > 0) return;
+    await preview(file.source).catch((error) => {
+      if (!(error instanceof ApiError && error.problems.length > 0)) throw error;
+      setRefused(error.problems);
     });
+  }
+
+  async function previewVersion(version: number): Promise<void> {
+    await preview((await api.get<StoredBase>(`${route}/versions/${version}`)).policy, version);
+  }
 
   async function rollOut({ policy, version, preview }: Proposal): Promise<void> {
     const body = { ...(version ? { version } : { policy }), baseVersion: preview.live };
@@ -68,7 +78,7 @@ function Editor({
     version === live.version ? (
       <Badge of="live" />
     ) : (
-      <button type="button" class="quiet" onClick={() => propose(version)}>
+      <button type="button" class="quiet" onClick={() => task.run(() => previewVersion(version))}>
         Roll back to this
       </button>
     );
@@ -87,17 +97,15 @@ function Editor({
             with that.
           </p>
         )}
-        <textarea
-          class="mono"
-          aria-label="Base policy"
-          rows={18}
-          spellcheck={false}
-          value={draft.text}
-          onInput={(event) => edit(event.currentTarget.value)}
+        <PolicyEditor
+          label="Base policy"
+          text={draft.text}
+          problems={file.problems.length > 0 ? file.problems : located}
+          onInput={edit}
         />
         <Fault error={task.error} />
         <div class="row end">
-          <button type="button" class="primary" aria-busy={task.busy} onClick={() => propose()}>
+          <button type="button" class="primary" aria-busy={task.busy} onClick={() => task.run(previewDraft)}>
             Preview
           </button>
         </div>

@@ -18,8 +18,10 @@ test("the operator writes a base policy, sees what it would change, rolls it out
   const draft = page.getByRole("textbox", { name: "Base policy" });
 
   await draft.fill('{"budget": {"session": 50}\n "locked": []}');
+  await see(page, /Line 2 A comma/);
+  await draft.fill('{\n"locked": ["budgte"]}');
   await press(page, "Preview");
-  await see(page, /Line 2: A comma/);
+  await see(page, /Line 2 .*did you mean budget/);
   await draft.fill('{"budget": {"session": 50}, "locked": ["actions.email"]}');
   await page.reload();
   await press(page, "Preview");

@@ -12,14 +12,10 @@ import { rowKey, rowNumber } from "../../platform/sealed-rows.ts";
 import { sealWithMaster } from "../../platform/secrets.ts";
 import { Turns } from "../../platform/turns.ts";
 import { type BaseRef, BaseStore, baseKey, type PublishedBase } from "./base-store.ts";
-import { FIRST_HOME, type Home } from "./homes.ts";
+import { Directory } from "./directory.ts";
+import { changing, Holds } from "./holds.ts";
+import type { Home } from "./homes.ts";
 import { notLive } from "./versions.ts";
-
-interface Residence {
-  home: Home;
-  /** Its tenant was deleted. The id stays on record, so that the next tenant to take it gets another home. */
-  vacated?: true;
-}
 
 /** A base with the tenants that a change of it has to be checked against. */
 export interface BaseSurvey {
@@ -29,14 +25,8 @@ export interface BaseSurvey {
 
 /** A rollout asks each of them, and a Worker may make 10,000 subrequests. */
 const MAX_TENANTS_PER_BASE = 5000;
-/** A rollout that has died stops holding its base after this long. */
-const HOLD_MS = 60_000;
 const UNPUBLISHED = "unpublished:v1:";
 const CHANGE = "change:v1:";
-const residenceKey = (tenant: string): string => `home:v1:${tenant}`;
-
-const changing = (): Refusal =>
-  new Refusal("conflict", "The base policy is being changed. Try again in a moment.", { "retry-after": "5" });
 
 /** What belongs to the operator and to no tenant. Calls read its base policies from KV. */
 export class FleetObject extends DurableObject<Env> {
@@ -47,33 +37,19 @@ export class FleetObject extends DurableObject<Env> {
   readonly #store = this.ctx.storage.kv;
   readonly #bases = new BaseStore(this.ctx.storage, this.env);
   readonly #publishing = new Turns();
-  /** Lost with a restart, which then fails the rollout. */
-  readonly #holds = new Map<string, { id: string; until: number }>();
+  readonly #directory = new Directory(this.#store);
+  readonly #holds = new Holds();
 
   homeOf(tenant: string): Home {
-    return this.#homeOf(tenant);
+    return this.#directory.homeOf(tenant);
   }
 
-  #homeOf(tenant: string): Home {
-    return this.#store.get<Residence>(residenceKey(tenant))?.home ?? FIRST_HOME;
-  }
-
-  /** Chooses the home of a tenant that is about to be created. Two who ask at once get the same. */
   place(tenant: string, placement: Placement): Home {
-    const last = this.#store.get<Residence>(residenceKey(tenant));
-    if (last && !last.vacated) return last.home;
-    // An isolate takes an id that it knows nothing of to be in the first home, which so can have no jurisdiction.
-    const generation = last ? last.home.generation + 1 : placement.jurisdiction ? 1 : 0;
-    const home = { ...placement, generation };
-    this.#store.put<Residence>(residenceKey(tenant), { home });
-    return home;
+    return this.#directory.place(tenant, placement);
   }
 
   vacate(tenant: string, home: Home): void {
-    const last = this.#store.get<Residence>(residenceKey(tenant));
-    if (last && last.home.generation > home.generation) return;
-    this.#store.put<Residence>(residenceKey(tenant), { home, vacated: true });
-    this.#bases.leave(tenant);
+    if (this.#directory.vacate(tenant, home)) this.#bases.leave(tenant);
   }
 
   record(change: Omit<ChangeRecord, "requestId" | "at">): void {
@@ -107,7 +83,7 @@ export class FleetObject extends DurableObject<Env> {
 
   /** A tenant's object asks this before each release, so that no policy goes live unchecked against its base. */
   joinBase({ name, revision }: BaseRef, tenant: string): void {
-    this.#requireNotHeld(name);
+    this.#holds.requireFree(name);
     if (this.#bases.require(name).revision !== revision) throw changing();
     if (this.#bases.isMember(name, tenant)) return;
     if (this.#bases.members(name).length >= MAX_TENANTS_PER_BASE) {
@@ -125,24 +101,24 @@ export class FleetObject extends DurableObject<Env> {
   }
 
   holdBase(name: string, id: string, baseVersion?: number): BaseSurvey {
-    this.#requireNotHeld(name);
+    this.#holds.requireFree(name);
     const live = this.#bases.find(name)?.version ?? 0;
     if (baseVersion !== undefined && baseVersion !== live) throw notLive(live, baseVersion);
     const survey = this.#survey(name);
-    this.#holds.set(name, { id, until: Date.now() + HOLD_MS });
+    this.#holds.take(name, id);
     return survey;
   }
 
   renewHold(name: string, id: string): void {
-    this.#requireHold(name, id).until = Date.now() + HOLD_MS;
+    this.#holds.renew(name, id);
   }
 
   dropHold(name: string, id: string): void {
-    if (this.#holds.get(name)?.id === id) this.#holds.delete(name);
+    this.#holds.drop(name, id);
   }
 
   async releaseBase(name: string, hold: string, policy: string | number, author: string): Promise<PublishedBase> {
-    this.#requireHold(name, hold);
+    this.#holds.renew(name, hold);
     this.#bases.release(name, policy, author);
     await this.#publish([name]);
     return this.#bases.published(name);
@@ -150,7 +126,7 @@ export class FleetObject extends DurableObject<Env> {
 
   async deleteBase(name: string): Promise<void> {
     this.#bases.require(name);
-    this.#requireNotHeld(name);
+    this.#holds.requireFree(name);
     const { length } = this.#bases.members(name);
     if (length > 0) throw new Refusal("conflict", `The base policy has ${length} tenants. Give them another first.`);
     this.#bases.delete(name);
@@ -168,19 +144,8 @@ export class FleetObject extends DurableObject<Env> {
   }
 
   #survey(name: string): BaseSurvey {
-    const members = this.#bases.members(name).map((tenant) => ({ tenant, home: this.#homeOf(tenant) }));
+    const members = this.#bases.members(name).map((tenant) => ({ tenant, home: this.#directory.homeOf(tenant) }));
     return { live: this.#bases.find(name) && this.#bases.published(name), members };
-  }
-
-  #requireNotHeld(name: string): void {
-    if (Date.now() < (this.#holds.get(name)?.until ?? 0)) throw changing();
-    this.#holds.delete(name);
-  }
-
-  #requireHold(name: string, id: string): { until: number } {
-    const hold = this.#holds.get(name);
-    if (hold?.id === id) return hold;
-    throw new Refusal("conflict", "The check of the tenants was interrupted, and nothing was changed. Try again.");
   }
 
   /** Copies bases to KV, one write at a time. The alarm is set first, so a refused write or a crash is retried. */

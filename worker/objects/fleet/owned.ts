@@ -60,5 +60,14 @@ export function ownedByTenant(target: { prototype: object }): void {
       return holds;
     },
   };
-  Object.assign(target.prototype, methods);
+  const { alarm } = target.prototype as DurableObject;
+  // An alarm that was ringing during the wipe would otherwise set itself again, for good.
+  async function guarded(this: object): Promise<void> {
+    try {
+      await alarm?.call(this);
+    } finally {
+      if (stages.get(this) === "wiped") await contextOf(this).storage.deleteAll();
+    }
+  }
+  Object.assign(target.prototype, methods, alarm && { alarm: guarded });
 }
