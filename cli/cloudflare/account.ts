@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
@@ -9,9 +10,6 @@ import type { StateFolder } from "../local/state-folder.ts";
 import { spawnWrangler } from "../wrangler.ts";
 import type { Login } from "./api.ts";
 import { CONFIG_FILE } from "./config.ts";
-
-/** wrangler would copy its answers, a token among them, to a log file. */
-const UNLOGGED = { WRANGLER_WRITE_LOGS: "false" };
 
 /** What a deployment asks of Cloudflare through wrangler. */
 export interface Account {
@@ -31,10 +29,21 @@ export function wranglerAccount(folder: StateFolder): Account {
   const config = `--config=${pathOf(CONFIG_FILE)}`;
 
   async function ask(...args: string[]): Promise<{ ok: boolean; output: string; errors: string }> {
-    const child = spawnWrangler([...args, config], { stdio: ["ignore", "pipe", "pipe"], env: UNLOGGED });
-    const streams = [child.stdout, child.stderr].map((stream) => text(stream as NodeJS.ReadableStream));
-    const [[code], output, errors] = await Promise.all([once(child, "exit"), streams[0], streams[1]]);
-    return { ok: code === 0, output, errors: stripVTControlCharacters(errors) };
+    // wrangler copies its answers, a token among them, to a log that others may read and that it keeps.
+    const logs = mkdtempSync(join(tmpdir(), "weir-"));
+    try {
+      const env = { WRANGLER_LOG_PATH: logs };
+      const child = spawnWrangler([...args, config], { stdio: ["ignore", "pipe", "pipe"], env });
+      const streams = [child.stdout, child.stderr].map((stream) => text(stream as NodeJS.ReadableStream));
+      const [[code], output, errors] = await Promise.all([once(child, "exit"), streams[0], streams[1]]);
+      return {
+        ok: code === 0,
+        output,
+        errors: stripVTControlCharacters(errors).replace(/^.*Logs were written.*$/m, ""),
+      };
+    } finally {
+      rmSync(logs, { recursive: true, force: true });
+    }
   }
 
   async function show(args: string[], env?: NodeJS.ProcessEnv): Promise<void> {

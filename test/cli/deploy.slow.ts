@@ -5,7 +5,7 @@ import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
 import { workspace } from "./weir.ts";
 
 // Real wrangler, with no terminal, talks to a mock of a new account.
-const { weir, write, read, listen, filesUnder } = workspace();
+const { dir, weir, write, read, listen, filesUnder } = workspace();
 const CONFIG = ".weir/cloudflare/wrangler.json";
 let runtime: Runtime;
 let env: Record<string, string>;
@@ -20,7 +20,11 @@ const deploy = (more = "") => weir(`deploy --url ${runtime.url} ${more}`.trim(),
 
 beforeAll(async () => {
   runtime = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
-  env = { CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)), CLOUDFLARE_API_TOKEN: "made-up-token" };
+  env = {
+    CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)),
+    CLOUDFLARE_API_TOKEN: "made-up-token",
+    TMPDIR: dir,
+  };
 });
 afterAll(() => runtime.dispose());
 

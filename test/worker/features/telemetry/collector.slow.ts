@@ -32,7 +32,7 @@ it("gives the collector metrics that agree with the audit log, and spans in the 
   await say(tenant, email(2), { traceparent: `00-${trace}-${parent}-00` });
   await expect.poll(() => total("weir.calls"), POLL).toBe(2);
   await say(tenant, "Call +1 415 555 0132");
-  gateway.upstream.handler = (_, response) => response.destroy();
+  gateway.upstream.handler = (_, response) => void response.destroy();
   await say(tenant, "Hello");
   await expect.poll(() => [total("weir.calls"), spans().length], POLL).toEqual([4, 3]);
 
