@@ -10,3 +10,6 @@ export class Turns {
     return result;
   }
 }
+
+/** Under `weir serve`, one thread runs all objects, and takes in no request while they keep calling each other. */
+export const letCallsIn = (): Promise<void> => scheduler.wait(1);

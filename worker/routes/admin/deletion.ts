@@ -12,6 +12,7 @@ import { policyPrefix } from "../../objects/tenant/policy-versions.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage } from "../../platform/failures.ts";
 import { listKv } from "../../platform/kv.ts";
+import { letCallsIn } from "../../platform/turns.ts";
 
 /** One call stops after this long or this many steps, well inside a Worker's allowance of subrequests. */
 const MAX_MS = 20_000;
@@ -82,6 +83,7 @@ export async function deleteTenant(env: Env, id: string): Promise<Deletion> {
   let [deletedObjects, steps] = [0, 0];
   for await (const count of stepsOf(env, account)) {
     deletedObjects += count;
+    await letCallsIn();
     if (++steps === MAX_STEPS || Date.now() > deadline) return { deletedObjects, done: false };
   }
   return { deletedObjects, done: true };

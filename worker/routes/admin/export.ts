@@ -9,6 +9,7 @@ import { type Account, homeIn } from "../../objects/tenant/account.ts";
 import { loadTenant } from "../../objects/tenant/authenticate.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
 import type { Env } from "../../platform/env.ts";
+import { letCallsIn } from "../../platform/turns.ts";
 import { viewOf as keyViewOf } from "./keys.ts";
 import { readVersion } from "./policies.ts";
 import { tenantRoute } from "./route.ts";
@@ -81,6 +82,7 @@ async function exportPage(env: Env, account: Account, cursor = "0:"): Promise<Ex
   const entries: Entry[] = [];
   for (let [steps, chars] = [0, 0]; section < SECTIONS.length; steps++) {
     if (steps === MAX_STEPS || chars > MAX_PAGE_CHARS) return { entries, cursor: `${section}:${at}` };
+    await letCallsIn();
     const step = await SECTIONS[section](env, account, at);
     for (const entry of step.entries) entries.push(entry);
     chars += JSON.stringify(step.entries).length;

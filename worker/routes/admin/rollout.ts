@@ -9,6 +9,7 @@ import { noteHome } from "../../objects/fleet/homes.ts";
 import { adoptBase } from "../../objects/fleet/live-base.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
 import type { Env } from "../../platform/env.ts";
+import { letCallsIn } from "../../platform/turns.ts";
 import { InvalidInput } from "../errors.ts";
 
 /** Inside a row's 2 MB. */
@@ -64,6 +65,7 @@ export async function preview(
   let [checked, changed] = [0, 0];
   for (let at = 0; at < members.length; at += TENANTS_AT_ONCE) {
     if (at > 0 && at % TENANTS_PER_HOLD === 0) await renewHold?.();
+    await letCallsIn();
     const some = members.slice(at, at + TENANTS_AT_ONCE);
     const trials = await Promise.all(
       some.map(({ tenant, home }) => {

@@ -13,6 +13,14 @@ async function must(method: string, path: string, body: unknown) {
   return reply.body;
 }
 
+async function forEachTenant(work: (index: number) => Promise<void>) {
+  let next = 0;
+  const worker = async () => {
+    while (next < TENANTS) await work(next++);
+  };
+  await Promise.all(Array.from({ length: 8 }, worker));
+}
+
 it(
   `changes a base across ${TENANTS} tenants and back, under traffic, with no failed call`,
   async () => {
@@ -20,13 +28,14 @@ it(
     const base = (action: string) => ({ policy: { upstreams, actions: { email: action }, locked: ["actions.email"] } });
     await must("POST", "/bases/standard", base("allow"));
     const keys: string[] = [];
-    for (let index = 0; index < TENANTS; index++) {
+    async function add(index: number) {
       await must("PUT", `/tenants/t${index}`, { base: "standard" });
       // Every tenth has a setting of its own that the new lock overrules.
       const policy = { budget: { session: 100 + index }, ...(index % 10 === 0 && { actions: { email: "allow" } }) };
       await must("POST", `/tenants/t${index}/policy`, { policy });
-      keys.push((await must("POST", `/tenants/t${index}/keys`, { name: "agent" })).secret);
+      keys[index] = (await must("POST", `/tenants/t${index}/keys`, { name: "agent" })).secret;
     }
+    await forEachTenant(add);
 
     gateway.upstream.handler = saying("Noted.");
     const statuses: Record<number, number> = {};
@@ -50,6 +59,7 @@ it(
       const before = calls;
       const result = await change();
       console.log(`${calls - before} calls began during the change`);
+      expect(calls - before).toBeGreaterThanOrEqual(Math.floor(TENANTS / 50));
       await flowing(calls);
       isOver = true;
       await Promise.all(traffic);
@@ -57,7 +67,7 @@ it(
     }
     async function sentInClear() {
       gateway.upstream.received = [];
-      for (const key of keys) await call(key);
+      await forEachTenant((index) => call(keys[index]));
       return gateway.upstream.received.filter(({ body }) => body.includes("@larkfield")).length;
     }
 
