@@ -12,6 +12,8 @@ import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
+import { findPredicates } from "./languages/predicates.ts";
+import { findStatements } from "./languages/statements.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
 import { findByLabels } from "./records/layouts.ts";
@@ -126,9 +128,14 @@ export class Finder {
   inProse(text: string, place?: Place, around?: TextBefore): Finding[] {
     if (!this.readsProse) return [];
     const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
-    const labelled = place?.definition ? [] : findByLabels(text);
-    const found = labelled.length === 0 ? tagged : tagged.concat(labelled);
+    const found = place?.definition ? tagged : tagged.concat(findByLabels(text), this.#stated(text, tagged));
     return this.#types ? found.filter((each) => this.#wanted(each)) : found;
+  }
+
+  #stated(text: string, tagged: Finding[]): Finding[] {
+    const people = tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
+    const byRules = (clause: string): Finding[] => this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1));
+    return findStatements(text, people).concat(findPredicates(text, people, byRules));
   }
 
   /** Whether the tenant wants this finding reported. */

@@ -1,6 +1,7 @@
 import { BUILT_IN_RULES, CHECKS } from "../detect/catalog.ts";
 import { DATA_TYPES } from "../detect/data-types.ts";
 import { FINDERS } from "../detect/disabled.ts";
+import { languageRules } from "../detect/languages/statements.ts";
 import { checkPatterns } from "../patterns/validate.ts";
 import { regionOf } from "./aws.ts";
 import { formatPath, type PolicyProblem, type Steps, suggest } from "./problem.ts";
@@ -78,7 +79,7 @@ export function crossCheck(policy: Policy): PolicyProblem[] {
   }
   const allowed = policy.allow.flatMap(({ pattern }, index) => (pattern === undefined ? [] : { pattern, index }));
   for (const [at, problem] of checkPatterns(allowed).problems) report(["allow", allowed[at].index, "pattern"], problem);
-  const builtIn = BUILT_IN_RULES.map((rule) => rule.id);
+  const builtIn = [...BUILT_IN_RULES, ...languageRules()].map((rule) => rule.id);
   const ruleIds = [...builtIn, ...ids, ...policy.wordLists.map((list) => list.id)];
   const switches = [...types, ...FINDERS, ...ruleIds];
   for (const [index, id] of policy.disable.entries()) expect(["disable", index], id, "type, rule or finder", switches);

@@ -1,6 +1,7 @@
 import { entryOf } from "../base/tables.ts";
 import { labelOf } from "../decide/placeholders/placeholder.ts";
 import { BUILT_IN_RULES } from "../detect/catalog.ts";
+import { languageRules } from "../detect/languages/statements.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import type { CompiledPolicy } from "../policy/compile.ts";
 import { isToolProtocol } from "../policy/protocol-names.ts";
@@ -31,7 +32,7 @@ const compiled = new WeakMap<CompiledPolicy, ReplyRules>();
 function compile({ settings: policy, detector, types }: CompiledPolicy): ReplyRules {
   const settings = policy.replies;
   const byType: Record<string, Strategy> = { secret: "replace", ...settings.types };
-  const named = [...BUILT_IN_RULES, ...policy.rules, ...policy.wordLists].filter(({ id }) =>
+  const named = [...BUILT_IN_RULES, ...languageRules(), ...policy.rules, ...policy.wordLists].filter(({ id }) =>
     entryOf(settings.rules, id),
   );
   const upstreams = Object.values(policy.upstreams).filter(({ protocol }) => isToolProtocol(protocol));

@@ -1,28 +1,9 @@
-import de from "../../../rules/labels/de.json" with { type: "json" };
-import en from "../../../rules/labels/en.json" with { type: "json" };
-import es from "../../../rules/labels/es.json" with { type: "json" };
-import fr from "../../../rules/labels/fr.json" with { type: "json" };
-import it from "../../../rules/labels/it.json" with { type: "json" };
-import pt from "../../../rules/labels/pt.json" with { type: "json" };
-import zh from "../../../rules/labels/zh.json" with { type: "json" };
+import { PACKS } from "../languages/packs.ts";
 
-/** One language's share of the table of labels. All words are in lower case. */
-interface LabelPack {
-  /** How keys, labels and headers end, by the kind of value that they hold. Spaces are optional in the key. */
-  labels: Record<string, string[]>;
-  /** What may stand for the `#` that ends a label. It may also be left out. */
-  numberWords?: string[];
-  roles?: string[];
-  ownQualifiers?: string[];
-  notPersonal?: string[];
-  personKeys?: string[];
-  thingKeys?: string[];
-}
-
-const PACKS: LabelPack[] = [en, zh, de, es, fr, it, pt];
+type WordList = "roles" | "ownQualifiers" | "notPersonal" | "personKeys" | "thingKeys";
 
 export const wordSet = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
-const inAllPacks = (list: Exclude<keyof LabelPack, "labels">): ReadonlySet<string> =>
+const inAllPacks = (list: WordList): ReadonlySet<string> =>
   new Set(PACKS.flatMap((pack) => pack[list] ?? []));
 
 const spellings = (label: string, numberWords: string[]): string[] =>
@@ -54,5 +35,6 @@ export const wordsOf = (key: string): string[] =>
         .replace(/ [(（][^()（）]{0,20}[)）]|['’]s\b/g, "")
         .replace(/(?<=^[\u4e00-\u9fff])[ \u3000]+(?=[\u4e00-\u9fff]$)/, "")
         .replace(/([a-z])([A-Z])/g, "$1 $2")
+        .replace(/(?<=[가-힣]) (?=[가-힣])/g, "")
         .toLowerCase()
-        .match(/[a-z\u00df-\u00ff]+|[\u4e00-\u9fff]+/g) ?? []);
+        .match(/[a-z\u00df-\u017f\u0430-\u045f]+|[\u3041-\u30ff\u4e00-\u9fff가-힣]+/g) ?? []);

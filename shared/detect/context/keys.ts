@@ -10,8 +10,8 @@ export type KeyKind = ValueKind | "name";
 const KEY_LIMIT_CHARS = 80;
 const BYTES_PER_READING = 150;
 const LONGEST_PHRASE_WORDS = 4;
-const LONGEST_CHINESE_PHRASE = 6;
-const HAN_END = /[\u4e00-\u9fff]$/;
+const LONGEST_UNSPACED_PHRASE = 7;
+const UNSPACED_END = /[\u3041-\ud7a3]$/;
 
 /** These words name a machine's or a firm's things as often as a person's, so what precedes them must fit. */
 const AMBIGUOUS = new Set([
@@ -34,17 +34,17 @@ for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
   for (const phrase of phrases) {
     const joined = phrase.replaceAll(" ", "");
     kinds.set(joined, kind);
-    LAST_WORDS.add(joined).add(HAN_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
+    LAST_WORDS.add(joined).add(UNSPACED_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
   }
 }
 
-/** Whether a key can end in this lower-case word or Chinese character: the cheap test before `keyKind`. */
+/** Whether a key can end in this lower-case word or unspaced character: the cheap test before `keyKind`. */
 export const canEndKey = (word: string): boolean => LAST_WORDS.has(word) || LAST_WORDS.has(singular(word));
 
 const singular = (word: string): string => (word.endsWith("s") ? word.slice(0, word.endsWith("sses") ? -2 : -1) : word);
 
-function chineseKind(word: string): KeyKind | undefined {
-  for (let length = Math.min(LONGEST_CHINESE_PHRASE, word.length); length >= Math.min(2, word.length); length--) {
+function unspacedKind(word: string): KeyKind | undefined {
+  for (let length = Math.min(LONGEST_UNSPACED_PHRASE, word.length); length >= Math.min(2, word.length); length--) {
     const kind = kinds.get(word.slice(-length));
     if (kind) return kind;
   }
@@ -62,7 +62,7 @@ function qualified(phrase: string, kind: KeyKind, qualifier: string | undefined)
 function classify(key: string): KeyKind | undefined {
   const words = wordsOf(key);
   const last = words.at(-1) ?? "";
-  if (HAN_END.test(last)) return chineseKind(last);
+  if (UNSPACED_END.test(last)) return unspacedKind(last);
   for (let count = Math.min(LONGEST_PHRASE_WORDS, words.length); count > 0; count--) {
     const written = words.slice(-count).join("");
     const phrase = kinds.has(written) ? written : singular(written);

@@ -11,10 +11,12 @@ const TRAILING = Uint8Array.from({ length: 128 }, (_, unit) =>
 );
 const TRAILING_LIMIT_CHARS = 5;
 
-export const isLower = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (unit >= 0xdf && unit <= 0xff);
-const isUpper = (unit: number): boolean => unit >= 0x41 && unit <= 0x5a;
-const isHan = (unit: number): boolean => unit >= 0x4e00 && unit <= 0x9fff;
-const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || isHan(unit);
+/** Beyond Latin-1, both cases count as lower: keys in those alphabets have no humps to tell apart. */
+export const isLower = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (unit >= 0xdf && unit <= 0x45f);
+const isUpper = (unit: number): boolean => (unit >= 0x41 && unit <= 0x5a) || (unit >= 0xc0 && unit <= 0xde);
+/** Kana, Han and Hangul. */
+const isUnspaced = (unit: number): boolean => unit >= 0x3041 && unit <= 0xd7a3;
+const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || isUnspaced(unit);
 const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 const isTrailing = (unit: number): boolean => unit < 128 && TRAILING[unit] === 1;
 /** One read outside a text makes the engine give up its fast way of reading there, for good. */
@@ -36,7 +38,7 @@ export function labelEnd(text: string, separator: number): number | undefined {
   while (separator - end < TRAILING_LIMIT_CHARS && isTrailing(unitBefore(text, end))) end--;
   const closer = unitBefore(text, end);
   if (closer === 0x29 || closer === 0xff09) end = beforeRemark(text, end);
-  if (isHan(unitBefore(text, end))) return canEndKey(text[end - 1]) ? end : undefined;
+  if (isUnspaced(unitBefore(text, end))) return canEndKey(text[end - 1]) ? end : undefined;
   let start = end;
   while (isLower(unitBefore(text, start))) start--;
   if (start === end) while (isUpper(unitBefore(text, start))) start--;

@@ -1,3 +1,4 @@
+import { isTranslatedLabel } from "../languages/translations.ts";
 import { isTitleOfThing } from "../tagger/names-in-code.ts";
 import { wordSet, wordsOf } from "./key-words.ts";
 
@@ -20,7 +21,7 @@ const FIRM_WORDS = wordSet(`
 
 const CHINESE_FORM_WORDS = /^(?:无|没有|未知|不详|必填|选填)$|姓名|名字|名称|字符|用户|客户|输入|填写|提供|您|你|的/;
 const CHINESE_FIRM_WORDS = /公司|集团|银行|医院|大学|酒店|部门|中心|团队|客服/;
-const CHINESE_NAME = /^(?:[\u3400-\u9fff]{1,4}|[\u3400-\u9fff]{1,8}(?:·[\u3400-\u9fff]{1,8}){1,2})$/;
+const CHINESE_NAME = /^(?:[\u3400-\u9fff々]{1,6}|[\u3400-\u9fff]{1,8}(?:·[\u3400-\u9fff]{1,8}){1,2})$/;
 const NAME = /^\p{L}[\p{L}\p{M} .,'’-]{1,79}$/u;
 const TYPE_NAME = /^[A-Z][A-Za-z]*(?:String|Str|Buf|Type|Name|Field)$/;
 const NICKNAME = /(?<= )["“(](\p{Lu}\p{L}{1,20})["”)](?= |$)/u;
@@ -31,6 +32,7 @@ export const isFormWord = (word: string): boolean => FORM_WORDS.has(word.toLower
 /** Words that could be someone's answer on a form, as against its questions, its types or "N/A". */
 export function isPlainWording(value: string): boolean {
   if (!/\p{L}/u.test(value) || /^(?:[Tt]he |NA$)/.test(value) || CHINESE_FORM_WORDS.test(value)) return false;
+  if (isTranslatedLabel(value)) return false;
   const words = wordsOf(value);
   return words.length === 0 || !(words.some(isFormWord) || words.every((word) => EMPTY_WORDS.has(word)));
 }
@@ -38,7 +40,7 @@ export function isPlainWording(value: string): boolean {
 /** Could be a name or a part of one, in any letter case. */
 export function isName(value: string): boolean {
   if (/^[\u3400-\u9fff]/.test(value) && !/[\u3040-\u30ff ]/.test(value)) {
-    return CHINESE_NAME.test(value) && !CHINESE_FORM_WORDS.test(value) && !CHINESE_FIRM_WORDS.test(value);
+    return CHINESE_NAME.test(value) && isPlainWording(value) && !CHINESE_FIRM_WORDS.test(value);
   }
   if (TYPE_NAME.test(value)) return false;
   if (!NAME.test(value.replace(NICKNAME, "$1")) || /[a-z]\.[a-z]/.test(value) || !isPlainWording(value)) return false;
@@ -48,4 +50,4 @@ export function isName(value: string): boolean {
 
 /** Written as a whole name is: two or more capitalised words, or two or three Chinese characters. */
 export const isFullName = (value: string): boolean =>
-  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3})$/u.test(value) && isName(value) && !isTitleOfThing(value);
+  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3}|[가-힣]{3})$/u.test(value) && isName(value) && !isTitleOfThing(value);

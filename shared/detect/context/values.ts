@@ -10,6 +10,10 @@ import {
   isPlate,
 } from "../identifiers/numbers.ts";
 import { isLabelledPhone } from "../identifiers/phones.ts";
+import { fold } from "../languages/fold.ts";
+import { monthIn } from "../languages/months.ts";
+import { streetWord } from "../languages/phrases.ts";
+import { isStatedPassword } from "../secrets/values.ts";
 import type { Finding } from "../types.ts";
 import { isFullName, isName, isPlainWording } from "./names.ts";
 
@@ -23,8 +27,7 @@ const TYPE = /^(?:[iuf]|u?int|float)(?:8|16|32|64|128|size)(?:_t)?$|^[a-z_]+_t$|
 const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
 const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
 const DATE =
-  /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|\d{2,4}年\d\d?月(?:\d\d?[日号]?)?)$/;
-const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b/i;
+  /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|(?:\d{2,4}|\p{L}{2}\d\d?)[年년] ?\d\d?[月월](?: ?\d\d?[日号일]?)?)$/u;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
 /** Begins in lower case, or runs on in it, as a comment about a memory or network address does. */
 const SENTENCE = /^[a-z]|(?: [a-z]{2,12}){4}|\b(?:bytes?|bits?|port)\b/;
@@ -37,7 +40,7 @@ const isWording = (value: string): boolean => !CODE.test(value) && !/^[,.;]/.tes
 
 function isAddress(value: string): boolean {
   if (CODE.test(value) || /^0x|^the /i.test(value)) return false;
-  if (CHINESE_PLACE.test(value)) return true;
+  if (CHINESE_PLACE.test(value) || (/\d/.test(value) && streetWord().test(fold(value)))) return true;
   const isNumbered = /(?:^|[ ,#])\d{1,6}[A-Za-z]?(?:[ ,/-]|$)/.test(value) && /\p{L}{3}/u.test(value);
   if (!value.includes(" ")) return false;
   return STREET_WORD.test(value) ? isNumbered || isPlainWording(value) : isNumbered && !SENTENCE.test(value);
@@ -51,7 +54,7 @@ const KINDS = {
   street: ["address", (value) => isAddress(value) || isWording(value) || /^#?\d{1,5}[A-Z]$/.test(value)],
   birth_date: [
     "birth_date",
-    (value) => isBirthDate(value) && (DATE.test(value) || (value.length < 28 && MONTH.test(value) && /\d/.test(value))),
+    (value) => isBirthDate(value) && (DATE.test(value) || (value.length < 28 && /\d/.test(value) && monthIn(value) !== undefined)),
   ],
   phone: ["phone", (value) => isNumber(value.replace(/(?:x|ext\.?) ?\d{1,6}$/, "")) && isLabelledPhone(value)],
   national_id: ["national_id", (value) => isCode(value) && isDocumentNumber(value)],
@@ -72,6 +75,7 @@ const KINDS = {
   religion: ["religion", isWording],
   politics: ["politics", isWording],
   one_time_code: ["secret", (value) => /^\d{4,8}$|^\d{3}[ -]\d{3}$/.test(value)],
+  password: ["secret", isStatedPassword],
   sexuality: ["sexuality", isWording],
 } satisfies Record<string, [type: string, accepts: (value: string) => boolean]>;
 

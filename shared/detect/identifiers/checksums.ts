@@ -18,6 +18,8 @@ import { validate as itFiscalCode } from "stdnum/lib/cjs/it/codicefiscale.js";
 import { validate as mxCurp } from "stdnum/lib/cjs/mx/curp.js";
 import { validate as nlBsn } from "stdnum/lib/cjs/nl/bsn.js";
 import { validate as plPesel } from "stdnum/lib/cjs/pl/pesel.js";
+import { validate as ptNif } from "stdnum/lib/cjs/pt/nif.js";
+import { validate as ruInn } from "stdnum/lib/cjs/ru/inn.js";
 import { validate as sePersonnummer } from "stdnum/lib/cjs/se/personnummer.js";
 import { luhnChecksumValidate, weightedSum } from "stdnum/lib/cjs/util/checksum.js";
 import { digitsOf, isWholeNumber } from "./numbers.ts";
@@ -32,6 +34,18 @@ const passes =
 const YEARS = /^(?:(?:19|20)\d\d[ -]){2}/;
 const NHS_WEIGHTS = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
 const isAadhaar = passes(inAadhaar);
+
+function isSnils(value: string): boolean {
+  const digits = digitsOf(value);
+  const sum = weightedSum(digits.slice(0, 9), { weights: [9, 8, 7, 6, 5, 4, 3, 2, 1], modulus: 101 });
+  return digits.length === 11 && sum % 100 === Number(digits.slice(9));
+}
+
+function isMyNumber(value: string): boolean {
+  const digits = digitsOf(value);
+  const sum = weightedSum(digits.slice(0, 11), { weights: [6, 5, 4, 3, 2, 7, 6, 5, 4, 3, 2], modulus: 11 });
+  return digits.length === 12 && (sum <= 1 ? 0 : 11 - sum) === Number(digits[11]);
+}
 
 /** The checks that rest on a number's own check digits or issuing rules. */
 export const CHECKSUMS: Record<string, Check> = {
@@ -56,9 +70,13 @@ export const CHECKSUMS: Record<string, Check> = {
   "ie-pps": passes(iePps),
   "in-pan": passes(inPan),
   "it-fiscal-code": passes(itFiscalCode),
+  "jp-my-number": isMyNumber,
   "mx-curp": passes(mxCurp),
   "nl-bsn": passes(nlBsn),
   "pl-pesel": passes(plPesel),
+  "pt-nif": passes(ptNif),
+  "ru-inn": passes(ruInn),
+  "ru-snils": isSnils,
   // In these two the hyphen gives the century.
   "fi-hetu": passes(fiHetu, / /g),
   "se-personnummer": passes(sePersonnummer, / /g),

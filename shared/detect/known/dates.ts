@@ -1,28 +1,16 @@
+import { fold } from "../languages/fold.ts";
+import { monthIn } from "../languages/months.ts";
+import { LANGUAGES, type LanguagePack, PACKS } from "../languages/packs.ts";
+
 export interface CalendarDate {
   year: number;
   month: number;
   day: number;
 }
 
-const ENGLISH_MONTHS = "January February March April May June July August September October November December".split(
-  " ",
-);
-
-/** How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. */
-const MONTH_STARTS = [
-  /^(?:jan|ene|gen)/,
-  /^fe[bv]/,
-  /^(?:mar|maa|mrt|mrz|mae)/,
-  /^a[pvb]r/,
-  /^(?:ma[iyg]|mei)/,
-  /^(?:jun|juin|giu)/,
-  /^(?:jul|juil|lug)/,
-  /^a(?:ug|ou|go)/,
-  /^se[pt]/,
-  /^o[cktu]t/,
-  /^nov/,
-  /^d[ei][cz]/,
-];
+/** The year before the first of each Japanese era. */
+const ERAS: Record<string, number> = { 大正: 1911, 昭和: 1925, 平成: 1988, 令和: 2018 };
+const ERA_YEAR = /(大正|昭和|平成|令和)(\d\d?|元)/;
 
 const LONGEST_DATE_CHARS = 48;
 
@@ -32,19 +20,10 @@ const checked = (year: number, month: number, day: number): CalendarDate[] =>
 /** The dates that a text can mean: two for `03/04/1985`, and none without a year of four digits. */
 export function readingsOf(text: string): CalendarDate[] {
   if (text.length > LONGEST_DATE_CHARS) return [];
-  const plain = text.replace(/[T ]\d\d:\d\d.*/, "").replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+  const plain = fold(text).replace(ERA_YEAR, (_, era: string, year: string) => `${ERAS[era] + (Number(year) || 1)}`).replace(/[t ]\d\d:\d\d.*/, "").replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
   const numbers = (plain.match(/\d+/g) ?? []).map(Number);
   const [first, second, third] = numbers;
-  if (numbers.length === 2) {
-    const words =
-      plain
-        .normalize("NFD")
-        .replace(/\p{M}/gu, "")
-        .toLowerCase()
-        .match(/[a-z]{3,}/g) ?? [];
-    const month = words.map((word) => MONTH_STARTS.findIndex((start) => start.test(word)) + 1).findLast(Boolean);
-    return checked(Math.max(first, second), month ?? 0, Math.min(first, second));
-  }
+  if (numbers.length === 2) return checked(Math.max(first, second), monthIn(plain) ?? 0, Math.min(first, second));
   if (numbers.length !== 3) return [];
   if (first > 31) return checked(first, second, third);
   const dayFirst = checked(third, second, first);
@@ -62,7 +41,13 @@ export const twoDigits = (number: number): string => `${number}`.padStart(2, "0"
 
 export const isoDate = ({ year, month, day }: CalendarDate): string => `${year}-${twoDigits(month)}-${twoDigits(day)}`;
 
-export const monthName = (month: number): string => ENGLISH_MONTHS[month - 1];
+export const monthName = (month: number, { months = [] }: LanguagePack = LANGUAGES.en): string =>
+  months[month - 1]?.split(" ")[0] ?? "";
+
+function inLanguage({ year, month, day }: CalendarDate, pack: LanguagePack): string[] {
+  const parts: Record<string, string | number> = { D: day, M: monthName(month, pack), N: month, Y: year };
+  return pack.dateLayout ? [pack.dateLayout.replace(/[DMNY]/g, (letter) => `${parts[letter]}`)] : [];
+}
 
 const ordinalSuffix = (day: number): string =>
   (day < 11 || day > 13 ? ["th", "st", "nd", "rd"][day % 10] : undefined) ?? "th";
@@ -85,5 +70,6 @@ export function spellingsOfDate(date: CalendarDate): string[] {
     `${day} ${name} ${year}`,
     `${nth} ${name} ${year}`,
     `${day} ${name.slice(0, 3)} ${year}`,
+    ...PACKS.flatMap((pack) => inLanguage(date, pack)),
   ];
 }

@@ -1,3 +1,4 @@
+import { inflectionsOf } from "../languages/inflections.ts";
 import { wordSet } from "../secrets/words.ts";
 import { type Alias, aliasOf, NAME_HANDLE, NAME_PART } from "./alias.ts";
 import { isCommonGivenName, isEverydayWord, isNobodysName } from "./everyday.ts";
@@ -11,6 +12,7 @@ const MIN_FIRST_NAME_LENGTH = 3;
 const MIN_CASELESS_LENGTH = 5;
 const MIN_HANDLE_LENGTH = 5;
 const MAX_WORDS = 6;
+const KOREAN_FULL_NAME = /^[가-힣]{3}$/;
 export const HAN = /^\p{Script=Han}+$/u;
 
 function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
@@ -33,6 +35,10 @@ function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
   return [...aliases, aliasOf(word, "person", rule, "exact", everyday && !isCapitals ? "restored" : "word", isFirst)];
 }
 
+/** Only as they are capitalised, since `Вера` and `Lis` decline as the words that they also are. */
+const inflectedAliases = (words: string[]): Alias[] =>
+  inflectionsOf(words.filter((word) => /^\p{Lu}/u.test(word))).map((form) => aliasOf(form, "person", NAME_PART, "exact", "word"));
+
 /** A name, each of its words, and the handles that are built from them. */
 export function nameAliases(name: string, rule: string): Alias[] {
   const itself = aliasOf(name, "person", rule, "letters");
@@ -42,12 +48,13 @@ export function nameAliases(name: string, rule: string): Alias[] {
     const parts = (partsOfHanName(name) ?? []).map(({ start, end }) => name.slice(start, end));
     return [itself, ...given, ...parts.map((part) => aliasOf(part, "person", NAME_PART, "letters", "restored"))];
   }
+  if (KOREAN_FULL_NAME.test(name)) return [itself, aliasOf(name.slice(1), "person", NAME_PART, "letters")];
   const all = name.match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
-  if (all.length === 1 && all[0] === name) return wordAliases(name, rule, rule !== NAME_PART);
+  if (all.length === 1 && all[0] === name) return [...wordAliases(name, rule, rule !== NAME_PART), ...(rule === NAME_PART ? [] : inflectedAliases(all))];
   const words = all.filter((word) => word.length > 1 && !TITLES_AND_PARTICLES.has(word.toLowerCase()));
   if (words.length === 0 || words.length > MAX_WORDS) return [itself];
 
-  const aliases = [itself];
+  const aliases = [itself, ...inflectedAliases(words)];
   for (const [index, word] of words.entries()) aliases.push(...wordAliases(word, NAME_PART, index === 0));
   const first = words[0];
   const last = words[words.length - 1];

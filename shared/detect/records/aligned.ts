@@ -5,7 +5,7 @@ import { byLine, lineAt, type Report, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A gap after a word, or the end of a line over a ruler or over a data frame's first row. */
-const SIGN = /[\w\u4e00-\u9fff)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|-- -|0 ))/;
+const SIGN = /[\w\u00df-\u045f\u3041-\ud7a3)](?: {2,200}[^ \r\n]| {0,200}\r?\n(?: {0,2}[-─=]{3}|-- -|0 ))/;
 const SIGN_CHARS_BELOW = 6;
 const LINE_LIMIT_CHARS = 4000;
 const HEADER_LINE = /^(?!#\w)[\p{L}\d _.#()/-]+\r?$/u;

@@ -7,7 +7,7 @@ import { Header, isSideways } from "./header.ts";
 /** A line with an early delimiter. The first class excludes delimiters, so it is tried once. */
 const POSSIBLE_ROW = /[^\r\n,;|\t│={}]{0,80}[,;|\t│][^\r\n]{1,8000}$/my;
 const LAST_WORD_OF_CELL =
-  /([A-Za-z][a-z\u00df-\u00ff]{1,24}|[A-Z]{2,24}|[\u4e00-\u9fff])[\d "'`*.#:]{0,120}(?:[,;|\t│(（]|$)/g;
+  /([A-Za-z\u0100-\u045f][a-z\u00df-\u045f]{1,24}|[A-Z]{2,24}|[\u3041-\ud7a3])[\d "'`*.#:]{0,120}(?:[,;|\t│(（]|$)/g;
 const OTHER_LAST_WORD = /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|authorization|pin|value|[码钥令牌])$/i;
 const DELIMITERS = ["│", "|", "\t", ";", ","];
 const BARS = "|│";

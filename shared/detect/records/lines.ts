@@ -7,7 +7,7 @@ import { roleOf } from "./key-roles.ts";
 
 /** A line that is a key and its value, or a few words alone. */
 const ENTRY =
-  /^([ \t]{0,80}(?:- )?)["*]{0,2}([A-Za-z\u00c0-\u00ff\u4e00-\u9fff][\w\u00c0-\u00ff\u4e00-\u9fff.#'-]{0,60}(?: [\w#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= | {0,40}: {1,40}|=(?=[^=\n&;]+$))(?=\S)|([:：]\**)? {0,80}\r?$)/my;
+  /^([ \t]{0,80}(?:- )?)["*]{0,2}([A-Za-z\u00c0-\u045f\u3041-\ud7a3][\w\u00c0-\u045f\u3041-\ud7a3.#'-]{0,60}(?: [\w\u00c0-\u045f#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= | {0,40}: {1,40}|=(?=[^=\n&;]+$))(?=\S)|([:：]\**)? {0,80}\r?$)/my;
 /** What opens a block: `db_password:`, `variable "db_password" {`, `[db.password]`. */
 const BLOCK_NAME = /^(?:\w+ )?["[]?([\w./-]+)["\]]?(?::|(?: =)? \{|(?<=\]))$/;
 const NAMING_LINE = /^(?:- )?"?(\w+)"? *[:=] *["']?([^"']+?)["']?,?$/;

@@ -17,11 +17,14 @@ const NAME_WORD = "\\p{Lu}(?:\\.|[\\p{L}\\p{M}'’-]{0,24})";
 const PARTICLES = "(?:(?:van|von|der|den|de|del|da|dos|di|la|le|bin|al) ){0,2}";
 const LATIN_NAME = `(?!The |An? [a-z])(?:(?:Mrs?|Ms|Dr)\\. )?${NAME_WORD}(?: ${PARTICLES}${NAME_WORD}){0,4}`;
 const LOWER_CASE_NAME = "\\p{Ll}{2,20}(?: \\p{Ll}{2,20}){0,2}(?=\\r?\\n|$)";
-const NAME = new RegExp(`${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
+/** `山田 太郎`, `佐藤さくら`, `ヤマダ タロウ` and `김민준`, where the field ends with them. */
+const JAPANESE_OR_KOREAN_NAME =
+  "(?:[一-鿿々]{1,3}[ \\u3000](?!様|殿)[一-鿿]{1,3}|[一-鿿々]{1,3}[ \\u3000]?(?!さん|さま|です)[ぁ-ん]{2,3}|[ァ-ー]{2,10}(?:[ \\u3000][ァ-ー]{2,10})?)(?=[\\r\\n,、（]|$)|[가-힣]{2,4}(?<!님)(?![가-힣])";
+const NAME = new RegExp(`${JAPANESE_OR_KOREAN_NAME}|${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
 
 const NUMBER = /\+?[A-Z]{0,5}[(\d][\dA-Za-z()]{0,40}(?:[ ./-][(\d][\dA-Z()]{0,12}){0,7}/y;
 const BEFORE_LABEL = /[\d(+][\d()./ -]{4,22}\d(?=[A-Z][A-Za-z]{2,15}(?: [A-Za-z]{2,15}){0,2}:)/y;
-const PHRASE = /(?:[^\s|;，。；"`*\\]| (?![ (])){2,160}/y;
+const PHRASE = /(?:[^\s|;，。；！？“”‘」"`*\\]| (?![ (])){2,160}/y;
 const PHRASE_END =
   /,? [A-Z][A-Za-z]{1,15}:|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
 
@@ -40,6 +43,7 @@ const SHAPES: Partial<Record<ValueKind, RegExp>> = {
   birth_date: /[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d?\.? \p{L}{3,9},? \d{4}|\d[\d/.T:Z-]{5,28}(?<![.:])/uy,
   coordinates: /-?\d{1,3}\.\d{3,16}/y,
   income: /[$€£¥￥₹]?\d{1,9}(?:[,.]\d{1,3}){0,3}[kK万千]?元?/y,
+  password: /[!#-&(-+\--_a-~]{4,64}(?<![.:;)])/y,
   device_id: /[\w:-]{7,64}/y,
 };
 

@@ -7,7 +7,7 @@ import { valueAfter } from "./pair-values.ts";
 const TAG_LIMIT_CHARS = 80;
 const NEIGHBOURHOOD_CHARS = 120;
 
-const NEIGHBOUR_KEYS = /([A-Za-z_]{2,24}|[\u4e00-\u9fff]{2,4})["'*\\]{0,2} ?[:：=>]/g;
+const NEIGHBOUR_KEYS = /([A-Za-z_\u00c0-\u045f]{2,24}|[\u3041-\ud7a3]{2,4})["'*\\]{0,2} ?[:：=>]/g;
 
 /** `:`, `=`, `>` and `：`. */
 const isSeparator = (unit: number): boolean => unit === 0x3a || unit === 0x3d || unit === 0x3e || unit === 0xff1a;

@@ -1,3 +1,4 @@
+import { isTranslatedLabel } from "../languages/translations.ts";
 import { countDigits, isGenerated, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 /** Variables, templates and format strings of shells, languages and configuration tools. */
@@ -45,7 +46,7 @@ export function isDummy(value: string): boolean {
 }
 
 export function isLabel(value: string): boolean {
-  if (HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value)) return true;
+  if (isTranslatedLabel(value) || HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value)) return true;
   if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && !/[A-Z]{16}/.test(value)) return true;
   return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }

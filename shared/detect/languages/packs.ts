@@ -1,0 +1,59 @@
+import de from "../../../rules/languages/de.json" with { type: "json" };
+import en from "../../../rules/languages/en.json" with { type: "json" };
+import es from "../../../rules/languages/es.json" with { type: "json" };
+import fr from "../../../rules/languages/fr.json" with { type: "json" };
+import it from "../../../rules/languages/it.json" with { type: "json" };
+import ja from "../../../rules/languages/ja.json" with { type: "json" };
+import ko from "../../../rules/languages/ko.json" with { type: "json" };
+import nl from "../../../rules/languages/nl.json" with { type: "json" };
+import pl from "../../../rules/languages/pl.json" with { type: "json" };
+import pt from "../../../rules/languages/pt.json" with { type: "json" };
+import ru from "../../../rules/languages/ru.json" with { type: "json" };
+import zh from "../../../rules/languages/zh.json" with { type: "json" };
+
+export type CueType = "birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
+
+export type Phrase =
+  | "phone"
+  | "otherNumber"
+  | "street"
+  | "equals"
+  | "someone"
+  | "claim"
+  | "claimOfNamed"
+  | "claimAfter"
+  | "filler"
+  | "unless";
+
+/** All that the rules know of one language. docs/languages.md explains each part. */
+export interface LanguagePack {
+  /** How keys, labels and headers end, by the kind of value that they hold. Spaces are optional in the key. */
+  labels: Record<string, string[]>;
+  /** What may stand for the `#` that ends a label. It may also be left out. */
+  numberWords?: string[];
+  roles?: string[];
+  ownQualifiers?: string[];
+  notPersonal?: string[];
+  personKeys?: string[];
+  thingKeys?: string[];
+  /** Words around which a sentence is read. A last `*` stands for any ending. */
+  cues?: Partial<Record<CueType, string[]>>;
+  /** Regular expressions for the words around a cue. */
+  phrases?: Partial<Record<Phrase, string>>;
+  /** Numbers that need no cue, since nothing else is written so. */
+  forms?: { id: string; type: string; pattern: string; check?: string }[];
+  idChecks?: string[];
+  /** Each month as a date has it, then its other spellings. */
+  months?: string[];
+  /** With D for the day, M for the month's name, N for its number and Y for the year. */
+  dateLayout?: string;
+  /** For a language whose statements are built-in rules: where one about a named person may start. */
+  predicate?: { pronoun: string; start: string };
+  /** Which names take `nameEndings`. */
+  inflectedNames?: string;
+  nameEndings?: string[];
+}
+
+export const LANGUAGES: Record<string, LanguagePack> = { en, zh, de, es, fr, it, pt, nl, pl, ru, ja, ko };
+
+export const PACKS: LanguagePack[] = Object.values(LANGUAGES);

@@ -1,0 +1,28 @@
+import type { Finding } from "../types.ts";
+import type { Cue } from "./cues.ts";
+import { fold } from "./fold.ts";
+
+/** A cue, and the folded text on either side of it. */
+export interface Setting {
+  text: string;
+  cue: Cue;
+  before: string;
+  after: string;
+  /** The last private person, and the last statement, that were found before the cue. */
+  person?: Finding;
+  previous?: Finding;
+}
+
+export const REACH_CHARS = 112;
+
+export const settingOf = (text: string, cue: Cue, person?: Finding, previous?: Finding): Setting => ({
+  text,
+  cue,
+  before: fold(text.slice(Math.max(0, cue.start - REACH_CHARS), cue.start)),
+  after: fold(text.slice(cue.end, cue.end + REACH_CHARS)),
+  person,
+  previous,
+});
+
+/** The dot of `14. März` and of an initial ends none. */
+export const SENTENCE_END: RegExp = /(?<!\b\d\d?|\b[a-zA-Z])\.\s|[!?。！？\n]/;

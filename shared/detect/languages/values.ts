@@ -1,0 +1,109 @@
+import type { Span } from "../../base/text.ts";
+import { CHECKSUMS } from "../identifiers/checksums.ts";
+import { digitsOf, hasDigits, isBirthDate, isCalendar, isDocumentNumber } from "../identifiers/numbers.ts";
+import { isStatedPassword } from "../secrets/values.ts";
+import { isSomeones } from "./claims.ts";
+import { DATE, isDate } from "./months.ts";
+import { LANGUAGES } from "./packs.ts";
+import { EDGE, lazily, otherNumberWord, perLanguage } from "./phrases.ts";
+import type { Setting } from "./setting.ts";
+
+/** Where a value lies, and the checksum that it passed. */
+export type Value = Span & { checksum?: string };
+
+interface Near extends Span {
+  folded: string;
+  /** What stands between the cue and the value. */
+  gap: string;
+}
+
+/** No digit, and no end of a sentence but the dot of an abbreviation at the very start. */
+const gapOf = (most: number): string => `\\.?(?:[^\\d.!?;。\\n]|\\.(?! )|(?<=\\b(?:nr|no|n|tel|г))\\.){0,${most}}?`;
+const following = (value: string, most: number): (() => RegExp) => lazily(() => new RegExp(`^(${gapOf(most)})(${value})`));
+const preceding = (value: string, most: number): (() => RegExp) =>
+  lazily(() => new RegExp(`(${value})([^\\d.,!?;。、\\n]{0,${most}})$`));
+
+function after({ cue, after: text }: Setting, pattern: RegExp): Near[] {
+  const [whole, gap, folded] = pattern.exec(text) ?? [];
+  return whole ? [{ start: cue.end + gap.length, end: cue.end + whole.length, folded, gap }] : [];
+}
+
+function before({ cue, before: text }: Setting, pattern: RegExp): Near[] {
+  const [whole, folded, gap] = pattern.exec(text) ?? [];
+  return whole ? [{ start: cue.start - whole.length, end: cue.start - gap.length, folded, gap }] : [];
+}
+
+const DATE_AFTER = following(DATE, 32);
+const DATE_BEFORE = preceding(DATE, 24);
+
+/** The nearer of the dates on either side, since languages differ in where the verb goes. */
+export const birthDate = (setting: Setting): Value | undefined =>
+  [...after(setting, DATE_AFTER()), ...before(setting, DATE_BEFORE())]
+    .filter(({ folded }) => isDate(folded) && isBirthDate(folded))
+    .sort((a, b) => a.gap.length - b.gap.length)[0];
+
+const CURRENCY =
+  "[€$£¥₽₩円원]|(?:euros?|eur|chf|franken|dollars?|dolares|pesos|reais|zl|zlotych|pln|руб[а-я]*|р)(?![a-zа-я])";
+const NUMBER_END = `(?![\\da-z]|[.,:/-]\\d| \\d{3}| ?(?:%|${CURRENCY}))`;
+const PHONE = `(?<![\\w+#$€.,/-])(?:\\d ?)?(?:\\(\\d{2,5}\\) ?)?\\d{1,12}(?:(?:[ .ー-]| ?[/-] ?)\\d{2,8}){0,5}${NUMBER_END}`;
+const PHONE_AFTER = following(PHONE, 32);
+const PHONE_BEFORE = preceding(PHONE, 12);
+const NATIONAL_NUMBER = perLanguage((phrase) => `^${phrase("phone")}$`);
+/** `注文番号` and `Bestell-Nummer` end in a cue, and are something else's number. */
+const QUALIFIER = /[^\s,.。、]{0,12} ?$/;
+const ROUND = /[ .]000$/;
+
+export function phone(setting: Setting): Value | undefined {
+  const { language, start } = setting.cue;
+  const found = [...after(setting, PHONE_AFTER()), ...before(setting, PHONE_BEFORE())];
+  return found.find(({ folded, gap, start: at }) => {
+    if (!NATIONAL_NUMBER(language).test(digitsOf(folded)) || isCalendar(folded) || ROUND.test(folded)) return false;
+    const lead = at < start ? setting.before.slice(0, at - start) : setting.before;
+    return !otherNumberWord().test(`${QUALIFIER.exec(lead)?.[0]} ${gap}`);
+  });
+}
+
+const DOCUMENT = `(?<![a-z\\d])(?:[a-z]{1,6}|(?<= )[a-z]{3} (?=\\d{6}(?!\\d)))?\\d[a-z\\d]*(?:(?:[ ./-]| ?№ ?| номер )\\d[a-z\\d]*){0,6}(?:-[a-z])?${NUMBER_END}`;
+const DOCUMENT_AFTER = following(DOCUMENT, 56);
+/** Further from its name than this, a number must pass a checksum. */
+const NEAR_CHARS = 24;
+
+export function nationalId(setting: Setting): Value | undefined {
+  const [found] = after(setting, DOCUMENT_AFTER());
+  if (!found || !isDocumentNumber(found.folded) || ROUND.test(found.folded)) return undefined;
+  // A series is in capitals, and a word before the number is not.
+  const word = /^[a-z]{3} /.exec(setting.text.slice(found.start, found.end))?.[0] ?? "";
+  const value = found.folded.slice(word.length).toUpperCase();
+  const checksum = LANGUAGES[setting.cue.language].idChecks?.find((check) => CHECKSUMS[check](value));
+  const isNear = found.gap.length <= NEAR_CHARS && !found.gap.includes(",") && hasDigits(value, /[A-Z]/.test(value) ? 4 : 7, 24);
+  if (!checksum && (!isNear || otherNumberWord().test(found.gap))) return undefined;
+  return { start: found.start + word.length, end: found.end, checksum };
+}
+
+const PASSWORD_AFTER = perLanguage(
+  (phrase) =>
+    `^((?:(?: [^\\s\\d.,!?]{1,20}){0,4}? ${phrase("equals")}${EDGE}:?|["'*]{0,2} ?[:=—-]|[はがを는은가를이:]{1,2}、?)? ?["'«„“「]?)` +
+    "((?:[!#-&(-+\\--_a-~ßа-я]){4,64})",
+);
+
+export function password(setting: Setting): Value | undefined {
+  const [found] = after(setting, PASSWORD_AFTER(setting.cue.language));
+  if (!found) return undefined;
+  const value = setting.text.slice(found.start, found.end).replace(/[.:;)]+$/, "");
+  const isMeasure = /^\d+-\d+$|^\d+-?\p{Ll}{5,}$/u.test(value) || isCalendar(value);
+  // The check knows Latin letters only.
+  const isPassword = !isMeasure && isStatedPassword(value.replace(/[\u0400-\u04ff]/g, "x"));
+  return isPassword ? { start: found.start, end: found.start + value.length } : undefined;
+}
+
+const AMOUNT_AFTER = following(
+  `(?:r?[$€£¥] ?)?\\d+(?:[., ]\\d{3}){0,3}(?:[.,]\\d\\d?)?(?: ?(?:k|mil|mila|tys\\.?|тыс[а-я]*\\.?)(?![a-zа-я])| ?[천백]?[万만억])?(?: ?(?:${CURRENCY}))?(?![\\d%]|[.,/-]\\d)`,
+  32,
+);
+/** A bare number is pay only if it is too large for a count and is no year. */
+const PAY = new RegExp(`${CURRENCY}|[k万만억]|mil|tys|тыс|^(?!(?:19|20)\\d\\d$)\\d+[., ]?\\d{3}`);
+
+export function income(setting: Setting): Value | undefined {
+  const [found] = after(setting, AMOUNT_AFTER());
+  return found && PAY.test(found.folded) && isSomeones(setting) ? found : undefined;
+}
