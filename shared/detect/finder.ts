@@ -134,7 +134,8 @@ export class Finder {
 
   #stated(text: string, tagged: Finding[]): Finding[] {
     const people = tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
-    const byRules = (clause: string): Finding[] => this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1));
+    const byRules = (clause: string): Finding[] =>
+      this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1));
     return findStatements(text, people).concat(findPredicates(text, people, byRules));
   }
 

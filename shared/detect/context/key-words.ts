@@ -3,8 +3,7 @@ import { PACKS } from "../languages/packs.ts";
 type WordList = "roles" | "ownQualifiers" | "notPersonal" | "personKeys" | "thingKeys";
 
 export const wordSet = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
-const inAllPacks = (list: WordList): ReadonlySet<string> =>
-  new Set(PACKS.flatMap((pack) => pack[list] ?? []));
+const inAllPacks = (list: WordList): ReadonlySet<string> => new Set(PACKS.flatMap((pack) => pack[list] ?? []));
 
 const spellings = (label: string, numberWords: string[]): string[] =>
   label.endsWith(" #") ? [label.slice(0, -2), ...numberWords.map((word) => label.replace("#", word))] : [label];

@@ -34,7 +34,9 @@ for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
   for (const phrase of phrases) {
     const joined = phrase.replaceAll(" ", "");
     kinds.set(joined, kind);
-    LAST_WORDS.add(joined).add(UNSPACED_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1));
+    LAST_WORDS.add(joined).add(
+      UNSPACED_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1),
+    );
   }
 }
 

@@ -50,4 +50,6 @@ export function isName(value: string): boolean {
 
 /** Written as a whole name is: two or more capitalised words, or two or three Chinese characters. */
 export const isFullName = (value: string): boolean =>
-  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3}|[가-힣]{3})$/u.test(value) && isName(value) && !isTitleOfThing(value);
+  /^(?:\p{Lu}\S* (?:\S+ ){0,3}\p{Lu}\S*|[\u3400-\u9fff]{2,3}|[가-힣]{3})$/u.test(value) &&
+  isName(value) &&
+  !isTitleOfThing(value);

@@ -54,7 +54,9 @@ const KINDS = {
   street: ["address", (value) => isAddress(value) || isWording(value) || /^#?\d{1,5}[A-Z]$/.test(value)],
   birth_date: [
     "birth_date",
-    (value) => isBirthDate(value) && (DATE.test(value) || (value.length < 28 && /\d/.test(value) && monthIn(value) !== undefined)),
+    (value) =>
+      isBirthDate(value) &&
+      (DATE.test(value) || (value.length < 28 && /\d/.test(value) && monthIn(value) !== undefined)),
   ],
   phone: ["phone", (value) => isNumber(value.replace(/(?:x|ext\.?) ?\d{1,6}$/, "")) && isLabelledPhone(value)],
   national_id: ["national_id", (value) => isCode(value) && isDocumentNumber(value)],

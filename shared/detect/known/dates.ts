@@ -20,7 +20,10 @@ const checked = (year: number, month: number, day: number): CalendarDate[] =>
 /** The dates that a text can mean: two for `03/04/1985`, and none without a year of four digits. */
 export function readingsOf(text: string): CalendarDate[] {
   if (text.length > LONGEST_DATE_CHARS) return [];
-  const plain = fold(text).replace(ERA_YEAR, (_, era: string, year: string) => `${ERAS[era] + (Number(year) || 1)}`).replace(/[t ]\d\d:\d\d.*/, "").replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+  const plain = fold(text)
+    .replace(ERA_YEAR, (_, era: string, year: string) => `${ERAS[era] + (Number(year) || 1)}`)
+    .replace(/[t ]\d\d:\d\d.*/, "")
+    .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
   const numbers = (plain.match(/\d+/g) ?? []).map(Number);
   const [first, second, third] = numbers;
   if (numbers.length === 2) return checked(Math.max(first, second), monthIn(plain) ?? 0, Math.min(first, second));

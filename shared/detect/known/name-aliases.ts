@@ -37,7 +37,9 @@ function wordAliases(word: string, rule: string, isFirst: boolean): Alias[] {
 
 /** Only as they are capitalised, since `Вера` and `Lis` decline as the words that they also are. */
 const inflectedAliases = (words: string[]): Alias[] =>
-  inflectionsOf(words.filter((word) => /^\p{Lu}/u.test(word))).map((form) => aliasOf(form, "person", NAME_PART, "exact", "word"));
+  inflectionsOf(words.filter((word) => /^\p{Lu}/u.test(word))).map((form) =>
+    aliasOf(form, "person", NAME_PART, "exact", "word"),
+  );
 
 /** A name, each of its words, and the handles that are built from them. */
 export function nameAliases(name: string, rule: string): Alias[] {
@@ -50,7 +52,8 @@ export function nameAliases(name: string, rule: string): Alias[] {
   }
   if (KOREAN_FULL_NAME.test(name)) return [itself, aliasOf(name.slice(1), "person", NAME_PART, "letters")];
   const all = name.match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
-  if (all.length === 1 && all[0] === name) return [...wordAliases(name, rule, rule !== NAME_PART), ...(rule === NAME_PART ? [] : inflectedAliases(all))];
+  if (all.length === 1 && all[0] === name)
+    return [...wordAliases(name, rule, rule !== NAME_PART), ...(rule === NAME_PART ? [] : inflectedAliases(all))];
   const words = all.filter((word) => word.length > 1 && !TITLES_AND_PARTICLES.has(word.toLowerCase()));
   if (words.length === 0 || words.length > MAX_WORDS) return [itself];
 

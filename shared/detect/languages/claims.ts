@@ -7,7 +7,9 @@ const MOST_FILLERS = 5;
 
 const fillers = (filler: string): string => `(?:[ ,、]{0,2}${EDGE}${filler}${EDGE}){0,${MOST_FILLERS}}[ ,、-]{0,2}$`;
 const CLAIM = perLanguage((phrase) => `${EDGE}${phrase("claim")}${EDGE}${fillers(phrase("filler"))}`);
-const CLAIM_OF_NAMED = perLanguage((phrase) => `(?:^|[,)]) ${phrase("claimOfNamed")}${EDGE}${fillers(phrase("filler"))}`);
+const CLAIM_OF_NAMED = perLanguage(
+  (phrase) => `(?:^|[,)]) ${phrase("claimOfNamed")}${EDGE}${fillers(phrase("filler"))}`,
+);
 const CLAIM_AFTER = perLanguage((phrase) => `^(?:[と과와、,] ?[^\\s。.]{2,8}?)?${phrase("claimAfter")}`);
 const ONLY_FILLERS = perLanguage((phrase) => `^${fillers(phrase("filler"))}`);
 const UNLESS = perLanguage((phrase) => `${EDGE}${phrase("unless")}${EDGE}`);

@@ -29,7 +29,8 @@ const joinsDigits = (unit: number): boolean => unit === 0x20 || (unit >= 0x28 &&
 /** A hash of a word's first four letters, or of two characters of an unspaced script. */
 function keyAt(text: string, start: number): number {
   const first = text.charCodeAt(start);
-  if (first >= FIRST_UNSPACED) return (first * 31 + (start + 1 < text.length ? text.charCodeAt(start + 1) : 0)) & KEY_MASK;
+  if (first >= FIRST_UNSPACED)
+    return (first * 31 + (start + 1 < text.length ? text.charCodeAt(start + 1) : 0)) & KEY_MASK;
   let key = 0;
   for (let at = start, end = Math.min(text.length, start + KEY_LETTERS); at < end; at++) {
     const unit = text.charCodeAt(at);

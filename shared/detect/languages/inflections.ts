@@ -17,7 +17,9 @@ export function inflectionsOf(words: readonly string[]): string[] {
   const declension = declensions().find(({ fits }) => words.some((word) => fits.test(word)));
   if (!declension) return [];
   const forms = words.flatMap((word) => {
-    const cuts = declension.endings.filter((ending) => word.endsWith(ending) && word.length - ending.length >= SHORTEST_STEM);
+    const cuts = declension.endings.filter(
+      (ending) => word.endsWith(ending) && word.length - ending.length >= SHORTEST_STEM,
+    );
     const stems = cuts.length > 0 ? cuts.map((ending) => word.slice(0, -ending.length)) : [word];
     return stems.flatMap((stem) => ["", ...declension.endings].map((ending) => stem + ending));
   });

@@ -9,7 +9,8 @@ const months = lazily(() => {
   for (const pack of PACKS) {
     for (const [index, spellings] of (pack.months ?? []).entries()) {
       for (const name of fold(spellings).split(" "))
-        for (const length of [SHORTEST_NAME, SHORTEST_NAME + 1, name.length]) numbers.set(name.slice(0, length), index + 1);
+        for (const length of [SHORTEST_NAME, SHORTEST_NAME + 1, name.length])
+          numbers.set(name.slice(0, length), index + 1);
     }
   }
   return numbers;

@@ -3,6 +3,7 @@ import type { Finding } from "../types.ts";
 import { PACKS } from "./packs.ts";
 import { lazily } from "./phrases.ts";
 import { REACH_CHARS, SENTENCE_END } from "./setting.ts";
+import { CONFIDENCE } from "./statements.ts";
 
 const predicates = lazily(() =>
   PACKS.flatMap(({ predicate }) => (predicate ? { ...predicate, start: new RegExp(predicate.start, "g") } : [])),
@@ -12,7 +13,11 @@ const predicates = lazily(() =>
  * What a sentence says of a named person, however much stands between the two. The rules know `he has HIV`, so of
  * `Ana Varga, born 1980, has HIV` they are shown each clause that could be about her, with a pronoun before it.
  */
-export function findPredicates(text: string, people: readonly Finding[], byRules: (text: string) => Finding[]): Finding[] {
+export function findPredicates(
+  text: string,
+  people: readonly Finding[],
+  byRules: (text: string) => Finding[],
+): Finding[] {
   const found: Finding[] = [];
   for (const [index, { end }] of people.entries()) {
     const limit = Math.min(end + REACH_CHARS, people.at(index + 1)?.start ?? text.length);
@@ -23,7 +28,7 @@ export function findPredicates(text: string, people: readonly Finding[], byRules
         const shift = end + from - pronoun.length;
         for (const finding of byRules(pronoun + rest.slice(from))) {
           if (DATA_TYPES.get(finding.type)?.kind === "attribute")
-            found.push({ ...finding, start: finding.start + shift, end: finding.end + shift });
+            found.push({ ...finding, start: finding.start + shift, end: finding.end + shift, confidence: CONFIDENCE });
         }
       }
     }

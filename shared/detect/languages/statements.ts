@@ -20,8 +20,9 @@ const READERS: Record<CueType, (setting: Setting) => Value | undefined> = {
   sexuality: claimed,
 };
 
-/** Under that of the built-in rules and of labels, which name a finer kind. */
-const CONFIDENCE = 0.55;
+/** Under those of the built-in rules and of labels, which name a finer kind. */
+export const CONFIDENCE = 0.6;
+const FORM_CONFIDENCE = 0.5;
 const LONGEST_FORM_CHARS = 24;
 const LABEL_CHARS = 24;
 
@@ -47,8 +48,16 @@ function byForm(text: string, number: Span): Finding | undefined {
   const form = forms().find(({ shape, check }) => shape.test(bracket + digits) && (!check || CHECKSUMS[check](digits)));
   if (!form || /^\w/.test(text.slice(end, end + 1))) return undefined;
   const label = fold(text.slice(Math.max(0, start - LABEL_CHARS), start));
-  if (/[\w+#/=-]$|\d[.,]$/.test(label) || otherNumberWord().test(label.replace(/^.*[\d,。、\n]/s, ""))) return undefined;
-  return { start, end, type: form.type, rule: form.id, confidence: CONFIDENCE, ...(form.check && { checksum: form.check }) };
+  if (/[\w+#/=-]$|\d[.,]$/.test(label) || otherNumberWord().test(label.replace(/^.*[\d,。、\n]/s, "")))
+    return undefined;
+  return {
+    start,
+    end,
+    type: form.type,
+    rule: form.id,
+    confidence: FORM_CONFIDENCE,
+    ...(form.check && { checksum: form.check }),
+  };
 }
 
 /** What the language packs find. `people` are the private people that the text names, in order. */
@@ -60,7 +69,13 @@ export function findStatements(text: string, people: readonly Finding[]): Findin
     const { type, language } = cue;
     const value = READERS[type](settingOf(text, cue, named > 0 ? people[named - 1] : undefined, found.at(-1)));
     if (!value) return;
-    const finding: Finding = { start: value.start, end: value.end, type, rule: ruleOf(type, language), confidence: CONFIDENCE };
+    const finding: Finding = {
+      start: value.start,
+      end: value.end,
+      type,
+      rule: ruleOf(type, language),
+      confidence: CONFIDENCE,
+    };
     if (value.checksum) finding.checksum = value.checksum;
     if (type === "secret") finding.generic = true;
     found.push(finding);

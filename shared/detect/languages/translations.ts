@@ -5,7 +5,10 @@ const LONGEST_LABEL_CHARS = 32;
 
 /** English is left out, since Long, Street and Born are surnames too. */
 const labels = lazily(
-  () => new Set(Object.entries(LANGUAGES).flatMap(([code, pack]) => (code === "en" ? [] : Object.values(pack.labels).flat()))),
+  () =>
+    new Set(
+      Object.entries(LANGUAGES).flatMap(([code, pack]) => (code === "en" ? [] : Object.values(pack.labels).flat())),
+    ),
 );
 
 /** What a translation file holds under `password` or `firstName`: `Passwort`, `Vorname`. */

@@ -17,9 +17,10 @@ interface Near extends Span {
   gap: string;
 }
 
-/** No digit, and no end of a sentence but the dot of an abbreviation at the very start. */
-const gapOf = (most: number): string => `\\.?(?:[^\\d.!?;。\\n]|\\.(?! )|(?<=\\b(?:nr|no|n|tel|г))\\.){0,${most}}?`;
-const following = (value: string, most: number): (() => RegExp) => lazily(() => new RegExp(`^(${gapOf(most)})(${value})`));
+/** No digit, and no end of a sentence. The dot of `Nr.` is none. */
+const gapOf = (most: number): string => `(?:[^\\d.!?;。\\n]|\\.(?! )|(?<=\\b(?:nr|no|n|tel|г))\\.){0,${most}}?`;
+const following = (value: string, most: number): (() => RegExp) =>
+  lazily(() => new RegExp(`^(${gapOf(most)})(${value})`));
 const preceding = (value: string, most: number): (() => RegExp) =>
   lazily(() => new RegExp(`(${value})([^\\d.,!?;。、\\n]{0,${most}})$`));
 
@@ -75,7 +76,8 @@ export function nationalId(setting: Setting): Value | undefined {
   const word = /^[a-z]{3} /.exec(setting.text.slice(found.start, found.end))?.[0] ?? "";
   const value = found.folded.slice(word.length).toUpperCase();
   const checksum = LANGUAGES[setting.cue.language].idChecks?.find((check) => CHECKSUMS[check](value));
-  const isNear = found.gap.length <= NEAR_CHARS && !found.gap.includes(",") && hasDigits(value, /[A-Z]/.test(value) ? 4 : 7, 24);
+  const isNear =
+    found.gap.length <= NEAR_CHARS && !found.gap.includes(",") && hasDigits(value, /[A-Z]/.test(value) ? 4 : 7, 24);
   if (!checksum && (!isNear || otherNumberWord().test(found.gap))) return undefined;
   return { start: found.start + word.length, end: found.end, checksum };
 }

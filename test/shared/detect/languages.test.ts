@@ -136,10 +136,14 @@ test.each([
   "诊断：«高血压»！请按时复查",
 ])("reads the labels of %j", (sample) => expectMarked(sample));
 
-test.each(["14. März 1985", "14 marca 1985", "14 марта 1985", "14 de marzo de 1985", "昭和60年3月14日", "1985년 3월 14일"])(
-  "%s is the same day as 1985-03-14",
-  (date) => expect(canonicalOf("birth_date", date)).toBe("1985-03-14"),
-);
+test.each([
+  "14. März 1985",
+  "14 marca 1985",
+  "14 марта 1985",
+  "14 de marzo de 1985",
+  "昭和60年3月14日",
+  "1985년 3월 14일",
+])("%s is the same day as 1985-03-14", (date) => expect(canonicalOf("birth_date", date)).toBe("1985-03-14"));
 
 test.each([
   ["person", "Jan Kowalski", "Rozmawiałem z «Kowalskim». Przekaż to «Janowi»."],
@@ -163,5 +167,9 @@ test.each(Object.entries(LANGUAGES))("the pack %s is well formed", (_, pack) => 
   expect(pack.months?.length ?? 12).toBe(12);
   // A cue is looked up by its first four letters, or its first two characters.
   const tooShort = /^\p{L}{0,3}\*|^.$/u;
-  expect(Object.values(pack.cues ?? {}).flat().filter((cue) => tooShort.test(cue))).toEqual([]);
+  expect(
+    Object.values(pack.cues ?? {})
+      .flat()
+      .filter((cue) => tooShort.test(cue)),
+  ).toEqual([]);
 });
