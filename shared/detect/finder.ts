@@ -12,7 +12,6 @@ import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
-import { findPredicates } from "./languages/predicates.ts";
 import { findStatements } from "./languages/statements.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
@@ -136,7 +135,7 @@ export class Finder {
     const people = tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
     const byRules = (clause: string): Finding[] =>
       this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1));
-    return findStatements(text, people).concat(findPredicates(text, people, byRules));
+    return findStatements(text, people, byRules);
   }
 
   /** Whether the tenant wants this finding reported. */

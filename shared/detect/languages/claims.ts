@@ -15,6 +15,9 @@ const ONLY_FILLERS = perLanguage((phrase) => `^${fillers(phrase("filler"))}`);
 const UNLESS = perLanguage((phrase) => `${EDGE}${phrase("unless")}${EDGE}`);
 const SOMEONE = perLanguage((phrase) => `${EDGE}${phrase("someone")}${EDGE}`);
 
+const VAGUE_INCOME = perLanguage((phrase) => `^${phrase("vagueIncome")}$`);
+const PERIOD = perLanguage((phrase) => `^(?:[^.!?\\n]|\\.\\d){0,40}?${EDGE}${phrase("period")}${EDGE}`);
+
 const sentenceBefore = ({ before }: Setting): string => (before.split(SENTENCE_END).at(-1) ?? "").trimStart();
 const isInDoubt = (sentence: string, language: string): boolean =>
   UNLESS(language).test(sentence.slice(sentence.lastIndexOf(",") + 1));
@@ -41,11 +44,13 @@ export function claimed(setting: Setting): Span | undefined {
   return isClaimed && !isInDoubt(sentence, cue.language) ? cue : undefined;
 }
 
-/** Whether the sentence, up to the word after the cue, is about somebody in particular. */
-export function isSomeones(setting: Setting): boolean {
+/** Whether the cue is about the pay of somebody in particular. `cobro 40 €` may be a charge, unless `al mes` follows. */
+export function isSomeonesPay(setting: Setting): boolean {
   const { text, cue, after } = setting;
   const sentence = sentenceBefore(setting);
-  const words = sentence + fold(text.slice(cue.start, cue.end)) + after.split(" ", 2).join(" ");
+  const word = fold(text.slice(cue.start, cue.end));
+  if (VAGUE_INCOME(cue.language).test(word) && !PERIOD(cue.language).test(after)) return false;
+  const words = sentence + word + after.split(" ", 2).join(" ");
   const isPersonal = SOMEONE(cue.language).test(words) || since(setting.person, setting, sentence) !== undefined;
   return isPersonal && !isInDoubt(words, cue.language);
 }

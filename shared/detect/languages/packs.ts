@@ -11,8 +11,7 @@ import pt from "../../../rules/languages/pt.json" with { type: "json" };
 import ru from "../../../rules/languages/ru.json" with { type: "json" };
 import zh from "../../../rules/languages/zh.json" with { type: "json" };
 
-export type CueType =
-  "birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
+export type CueType = "subject" |"birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
 
 export type Phrase =
   | "phone"
@@ -20,6 +19,8 @@ export type Phrase =
   | "street"
   | "equals"
   | "someone"
+  | "vagueIncome"
+  | "period"
   | "claim"
   | "claimOfNamed"
   | "claimAfter"

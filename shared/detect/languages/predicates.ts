@@ -1,21 +1,21 @@
+import type { Span } from "../../base/text.ts";
 import { DATA_TYPES } from "../data-types.ts";
 import type { Finding } from "../types.ts";
 import { PACKS } from "./packs.ts";
 import { lazily } from "./phrases.ts";
-import { REACH_CHARS, SENTENCE_END } from "./setting.ts";
-import { CONFIDENCE } from "./statements.ts";
+import { CONFIDENCE, REACH_CHARS, SENTENCE_END } from "./setting.ts";
 
 const predicates = lazily(() =>
   PACKS.flatMap(({ predicate }) => (predicate ? { ...predicate, start: new RegExp(predicate.start, "g") } : [])),
 );
 
 /**
- * What a sentence says of a named person, however much stands between the two. The rules know `he has HIV`, so of
+ * What a sentence says of a person, however much stands between the two. The rules know `he has HIV`, so of
  * `Ana Varga, born 1980, has HIV` they are shown each clause that could be about her, with a pronoun before it.
  */
 export function findPredicates(
   text: string,
-  people: readonly Finding[],
+  people: readonly Span[],
   byRules: (text: string) => Finding[],
 ): Finding[] {
   const found: Finding[] = [];

@@ -13,6 +13,8 @@ export interface Setting {
   previous?: Finding;
 }
 
+/** Under those of the built-in rules and of labels, which name a finer kind. */
+export const CONFIDENCE = 0.6;
 export const REACH_CHARS = 112;
 
 export const settingOf = (text: string, cue: Cue, person?: Finding, previous?: Finding): Setting => ({

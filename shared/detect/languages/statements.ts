@@ -6,10 +6,11 @@ import { type Cue, visitCues } from "./cues.ts";
 import { fold } from "./fold.ts";
 import { type CueType, LANGUAGES, PACKS } from "./packs.ts";
 import { lazily, otherNumberWord } from "./phrases.ts";
-import { type Setting, settingOf } from "./setting.ts";
+import { findPredicates } from "./predicates.ts";
+import { CONFIDENCE, type Setting, settingOf } from "./setting.ts";
 import { birthDate, income, nationalId, password, phone, type Value } from "./values.ts";
 
-const READERS: Record<CueType, (setting: Setting) => Value | undefined> = {
+const READERS: Record<Exclude<CueType, "subject">, (setting: Setting) => Value | undefined> = {
   birth_date: birthDate,
   phone,
   national_id: nationalId,
@@ -20,9 +21,8 @@ const READERS: Record<CueType, (setting: Setting) => Value | undefined> = {
   sexuality: claimed,
 };
 
-/** Under those of the built-in rules and of labels, which name a finer kind. */
-export const CONFIDENCE = 0.6;
-const FORM_CONFIDENCE = 0.5;
+/** Numbers are the least certain, and the built-in rules for them have less confidence too. */
+const NUMBER_CONFIDENCE = 0.5;
 const LONGEST_FORM_CHARS = 24;
 const LABEL_CHARS = 24;
 
@@ -31,7 +31,7 @@ const ruleOf = (type: string, language: string): string => `${type.replace("_", 
 /** The rules that findings of the language packs name. */
 export const languageRules = (): { id: string; type: string }[] =>
   Object.entries(LANGUAGES).flatMap(([language, { cues = {}, forms = [] }]) => [
-    ...Object.keys(cues).map((type) => ({ id: ruleOf(type, language), type })),
+    ...Object.keys(cues).filter((type) => type in READERS).map((type) => ({ id: ruleOf(type, language), type })),
     ...forms,
   ]);
 
@@ -55,18 +55,23 @@ function byForm(text: string, number: Span): Finding | undefined {
     end,
     type: form.type,
     rule: form.id,
-    confidence: FORM_CONFIDENCE,
+    confidence: NUMBER_CONFIDENCE,
     ...(form.check && { checksum: form.check }),
   };
 }
 
 /** What the language packs find. `people` are the private people that the text names, in order. */
-export function findStatements(text: string, people: readonly Finding[]): Finding[] {
+export function findStatements(text: string, people: readonly Finding[], byRules: (text: string) => Finding[]): Finding[] {
+  const subjects: Span[] = [...people];
   const found: Finding[] = [];
   let named = 0;
   const onCue = (cue: Cue): void => {
     while (named < people.length && people[named].end <= cue.start) named++;
     const { type, language } = cue;
+    if (type === "subject") {
+      subjects.push(cue);
+      return;
+    }
     const value = READERS[type](settingOf(text, cue, named > 0 ? people[named - 1] : undefined, found.at(-1)));
     if (!value) return;
     const finding: Finding = {
@@ -74,7 +79,7 @@ export function findStatements(text: string, people: readonly Finding[]): Findin
       end: value.end,
       type,
       rule: ruleOf(type, language),
-      confidence: CONFIDENCE,
+      confidence: type === "phone" ? NUMBER_CONFIDENCE : CONFIDENCE,
     };
     if (value.checksum) finding.checksum = value.checksum;
     if (type === "secret") finding.generic = true;
@@ -84,5 +89,6 @@ export function findStatements(text: string, people: readonly Finding[]): Findin
     const finding = byForm(text, number);
     if (finding) found.push(finding);
   });
-  return found;
+  if (subjects.length === 0) return found;
+  return found.concat(findPredicates(text, subjects.sort((a, b) => a.start - b.start), byRules));
 }

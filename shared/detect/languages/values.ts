@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { CHECKSUMS } from "../identifiers/checksums.ts";
 import { digitsOf, hasDigits, isBirthDate, isCalendar, isDocumentNumber } from "../identifiers/numbers.ts";
 import { isStatedPassword } from "../secrets/values.ts";
-import { isSomeones } from "./claims.ts";
+import { isSomeonesPay } from "./claims.ts";
 import { DATE, isDate } from "./months.ts";
 import { LANGUAGES } from "./packs.ts";
 import { EDGE, lazily, otherNumberWord, perLanguage } from "./phrases.ts";
@@ -107,5 +107,5 @@ const PAY = new RegExp(`${CURRENCY}|[k万만억]|mil|tys|тыс|^(?!(?:19|20)\\d
 
 export function income(setting: Setting): Value | undefined {
   const [found] = after(setting, AMOUNT_AFTER());
-  return found && PAY.test(found.folded) && isSomeones(setting) ? found : undefined;
+  return found && PAY.test(found.folded) && isSomeonesPay(setting) ? found : undefined;
 }

@@ -64,9 +64,12 @@ const STATED = {
     у меня сахарный «диабет»
     «うつ病»と診断されました
     저는 «고혈압»이 있어요
+    I'm 45, live alone and have «diabetes»
+    我今年45岁，住在乡下，患有«高血压»
     I have a «herniated disc»`,
   income: `Ich verdiene «4.200 Euro» brutto.
     mon salaire est de «2 800 €» net
+    je touche «1500 euros» par mois
     gano «1.900 euros» al mes
     meu salário é «R$ 5.400,00»
     il mio stipendio è di «1.650 euro»
@@ -91,6 +94,10 @@ const HARMLESS = lines(`Die Bestellnummer ist 0171 2345678.
   Ich habe eine Frage zu Diabetes.
   Ich habe kein Asthma.
   no tengo diabetes
+  tengo un cobro de 49,99 € al mes que no reconozco
+  Quando recebo os R$ 200 de reembolso?
+  Я получаю ошибку 5003
+  誕生日プレゼントを3月14日までに届けてください
   糖尿病の原因は何ですか
   Das durchschnittliche Gehalt liegt bei 4.200 Euro.
   パスワードは8文字以上です
