@@ -11,7 +11,8 @@ import pt from "../../../rules/languages/pt.json" with { type: "json" };
 import ru from "../../../rules/languages/ru.json" with { type: "json" };
 import zh from "../../../rules/languages/zh.json" with { type: "json" };
 
-export type CueType = "subject" |"birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
+export type CueType =
+  "subject" | "birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
 
 export type Phrase =
   | "phone"

@@ -13,11 +13,7 @@ const predicates = lazily(() =>
  * What a sentence says of a person, however much stands between the two. The rules know `he has HIV`, so of
  * `Ana Varga, born 1980, has HIV` they are shown each clause that could be about her, with a pronoun before it.
  */
-export function findPredicates(
-  text: string,
-  people: readonly Span[],
-  byRules: (text: string) => Finding[],
-): Finding[] {
+export function findPredicates(text: string, people: readonly Span[], byRules: (text: string) => Finding[]): Finding[] {
   const found: Finding[] = [];
   for (const [index, { end }] of people.entries()) {
     const limit = Math.min(end + REACH_CHARS, people.at(index + 1)?.start ?? text.length);

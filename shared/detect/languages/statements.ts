@@ -31,7 +31,9 @@ const ruleOf = (type: string, language: string): string => `${type.replace("_", 
 /** The rules that findings of the language packs name. */
 export const languageRules = (): { id: string; type: string }[] =>
   Object.entries(LANGUAGES).flatMap(([language, { cues = {}, forms = [] }]) => [
-    ...Object.keys(cues).filter((type) => type in READERS).map((type) => ({ id: ruleOf(type, language), type })),
+    ...Object.keys(cues)
+      .filter((type) => type in READERS)
+      .map((type) => ({ id: ruleOf(type, language), type })),
     ...forms,
   ]);
 
@@ -61,7 +63,11 @@ function byForm(text: string, number: Span): Finding | undefined {
 }
 
 /** What the language packs find. `people` are the private people that the text names, in order. */
-export function findStatements(text: string, people: readonly Finding[], byRules: (text: string) => Finding[]): Finding[] {
+export function findStatements(
+  text: string,
+  people: readonly Finding[],
+  byRules: (text: string) => Finding[],
+): Finding[] {
   const subjects: Span[] = [...people];
   const found: Finding[] = [];
   let named = 0;
@@ -90,5 +96,11 @@ export function findStatements(text: string, people: readonly Finding[], byRules
     if (finding) found.push(finding);
   });
   if (subjects.length === 0) return found;
-  return found.concat(findPredicates(text, subjects.sort((a, b) => a.start - b.start), byRules));
+  return found.concat(
+    findPredicates(
+      text,
+      subjects.sort((a, b) => a.start - b.start),
+      byRules,
+    ),
+  );
 }
