@@ -65,21 +65,21 @@ export class Attribution {
       !piece.from ||
       (mayRepeat(piece) && (counts.get(piece) ?? 0) >= Math.min(PHRASES_OF_A_REPLY, MOST * piece.fingerprints.whole));
 
-    // For each hit, the pieces that have to permit it. It has none if it is clear by itself, and no entry if it is no hit.
+    const answerableFor = (print: number, isHidden: boolean): PhraseSource[] | undefined => {
+      // A placeholder came from somewhere, however many subjects have its value.
+      const all = (isHidden ? match.sources : telling).get(print);
+      const sources = all?.filter((each) => isLikely(each.piece) && this.#counts(each, isHidden)) ?? [];
+      if (sources.length > 0) return this.#answerable(print, sources, counts);
+      return !all || all.some(({ piece }) => this.#book.isOld(piece, print)) ? [] : undefined;
+    };
+
+    // For each hit, the pieces that have to permit it: none if it is clear by itself, and no entry if it does not count.
     const answerable = new Map<Hit, PhraseSource[]>();
     const known = new Map<number, PhraseSource[] | undefined>();
     for (const hit of match.hits) {
       const isHidden = isPlaceholder(match, hit);
       const name = isHidden ? -hit.print : hit.print;
-      if (!known.has(name)) {
-        const sources = telling.get(hit.print)?.filter((each) => isLikely(each.piece) && this.#counts(each, isHidden));
-        const isOld =
-          sources?.length === 0 && telling.get(hit.print)?.some(({ piece }) => this.#book.isOld(piece, hit.print));
-        known.set(
-          name,
-          !sources || isOld ? [] : sources.length > 0 ? this.#answerable(hit.print, sources, counts) : undefined,
-        );
-      }
+      if (!known.has(name)) known.set(name, answerableFor(hit.print, isHidden));
       const sources = known.get(name);
       if (sources) answerable.set(hit, sources);
     }
@@ -106,7 +106,7 @@ export class Attribution {
   #answerable(print: number, sources: PhraseSource[], counts: ReadonlyMap<Piece, number>): PhraseSource[] {
     const fresh = sources.filter(({ piece }) => !this.#book.isOld(piece, print));
     if (fresh.length === 0) return [];
-    const countOf = ({ piece }: PhraseSource): number => counts.get(piece) as number;
+    const countOf = ({ piece }: PhraseSource): number => counts.get(piece) ?? 0;
     const explains = (by: PhraseSource, other: PhraseSource): boolean => this.#explainer.explains(by, other, sources);
     const likeliest = fresh.reduce((a, b) => (countOf(b) > countOf(a) ? b : a));
     const chosen = this.#permits(likeliest.piece)
@@ -147,7 +147,7 @@ export class Attribution {
       const usage: Usage = {
         piece,
         isQuoted: found.some(([, { value }]) => !value),
-        isMost: (counts.get(piece) as number) >= MOST * piece.fingerprints.whole,
+        isMost: (counts.get(piece) ?? 0) >= MOST * piece.fingerprints.whole,
         facets: new Set(found.flatMap(([, { facets }]) => facets)),
         quotations: runs.flatMap((run) => quotationsOf(match, run, piece)),
         words: runs.map(({ first, last }) => match.hashes.slice(first, last + 1)),

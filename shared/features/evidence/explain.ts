@@ -58,12 +58,14 @@ export class Explainer {
   }
 
   #loosens(later: Piece, earlier: Piece): boolean {
-    const purposes = purposesOf(earlier);
+    const isSamePurpose = later.purpose === earlier.purpose && later.secondaryPurposes.length === 0;
     // An agent that registers the same again in a later session renews it.
     const renews = later.id === earlier.id && later.subject === earlier.subject;
     const withdrawnAt = later.subject === earlier.subject ? undefined : this.#book.withdrawnAt.get(earlier.subject);
     return (
-      (!isUnrestricted(earlier) && purposesOf(later).some((purpose) => !purposes.includes(purpose))) ||
+      (!isSamePurpose &&
+        !isUnrestricted(earlier) &&
+        purposesOf(later).some((purpose) => !purposesOf(earlier).includes(purpose))) ||
       earlier.tags.some((tag) => !hasTag(later, tag)) ||
       (!renews &&
         earlier.expiresAt !== undefined &&

@@ -51,6 +51,8 @@ const MAX_KEY_WORDS = 4;
 /** A longer value is found by its phrases. */
 const MAX_PHRASE_WORDS = PHRASE_WEIGHT + MAX_KEY_WORDS;
 
+export const SHORT_PRINTS = 0x100000;
+
 /** Hashes a phrase from its last word backwards, to 52 bits. */
 export class PhraseHash {
   #high = 0;
@@ -67,7 +69,12 @@ export class PhraseHash {
   }
 
   get print(): number {
-    return (this.#high >>> 0) * 0x100000 + (this.#low >>> 12);
+    return (this.#high >>> 0) * SHORT_PRINTS + this.short;
+  }
+
+  /** The last 20 bits of the print. */
+  get short(): number {
+    return this.#low >>> 12;
   }
 }
 

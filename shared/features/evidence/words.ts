@@ -50,18 +50,29 @@ function weightOf(length: number, digits: number, first: number): number {
 }
 
 function readStretch(text: string, from: number, to: number, visit: WordVisitor): void {
-  let [hash, length, digits, first, start] = [SEED, 0, 0, 0, 0];
+  let hash = SEED;
+  let length = 0;
+  let digits = 0;
+  let first = 0;
+  let start = 0;
   for (let at = from, next = from; at <= to; at = next) {
     let raw = at < to ? text.charCodeAt(at) : 0x20;
     next = at + 1;
+    // Most characters go on with a word in plain lower case.
+    if (length > 0 && raw >= 0x61 && raw <= 0x7a) {
+      hash = mix(hash, raw);
+      length++;
+      continue;
+    }
     const escaped = mayOpenEscape(raw) ? escapeAt(text, at) : undefined;
     if (escaped && escaped.end <= to) [raw, next] = [escaped.code, escaped.end];
-    const code = fold(raw);
+    const code = raw === 0x20 ? SEPARATOR : fold(raw);
     if (code === IGNORED || (raw === 0x2c && length > 0 && digits === length && groupsThousands(text, at))) continue;
 
     const alone = standsAlone(code);
     if (length > 0 && (code === SEPARATOR || alone)) {
-      const [word, weight] = [finish(hash), weightOf(length, digits, first)];
+      const word = finish(hash);
+      const weight = weightOf(length, digits, first);
       if (weight > 0 && !fillers.has(word)) visit(word, weight, start, at);
       length = 0;
     }

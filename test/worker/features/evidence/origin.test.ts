@@ -84,6 +84,17 @@ describe("a value", () => {
     expect(sent()).toContain("Is asthma common?");
   });
 
+  it("keeps it behind its placeholder, however many subjects have the same", async () => {
+    const session = newSession();
+    const rows = [1, 2, 3].map(() => ({ customer: randomText(8), diagnosis: "migraine", note: randomText(8) }));
+    const hidden: string[] = [];
+    for (const row of rows) hidden.push((await fetched("billing", row, session)).diagnosis);
+    expect([
+      await mail({ text: hidden[0] }, as(session, "ads")),
+      await mail({ text: hidden[0] }, as(session, "billing")),
+    ]).toEqual([403, 200]);
+  });
+
   it("keeps it through the subject's memory", async () => {
     const subject = { "x-weir-subject": randomText(8) };
     const first = newSession(subject);
