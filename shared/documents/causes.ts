@@ -4,6 +4,7 @@ const REASONS: Readonly<Record<Cause, string>> = {
   media: "it cannot be checked for personal data",
   scanned: "its pages are pictures, with no text to check for personal data",
   locked: "it is locked with a password",
+  format: "it is an archive, an old Office file or another kind of file whose text Weir does not read",
   encoding: "it is not text in UTF-8, nor in an encoding that it declares",
   damaged: "it is damaged, or is not the kind of file that it seems to be",
   unopened: "documents are not read in this place",

@@ -8,15 +8,21 @@ import { readPdf } from "./pdf/pdf.ts";
 import { readPlain } from "./plain.ts";
 import type { Content, Extraction, InputFile, Purpose } from "./types.ts";
 
+/** The streams of a mail, a text, a sheet and slides, any of which may have a locked file attached. */
+const OPEN_STREAMS = ["__substg1.0_", "WordDocument", "Workbook", "PowerPoint Document"];
+
 /** Office's container from before 2007. It also wraps a newer file that has a password. */
-const readCompound = ({ bytes }: InputFile): Content =>
-  unreadable(bufferOf(bytes).includes("EncryptedPackage", 0, "utf16le") ? "locked" : "media");
+function readCompound({ bytes }: InputFile): Content {
+  const has = (stream: string): boolean => bufferOf(bytes).includes(stream, 0, "utf16le");
+  return unreadable(has("EncryptedPackage") && !OPEN_STREAMS.some(has) ? "locked" : "format");
+}
 
 const READERS: Readonly<Record<Format, (file: InputFile, extraction: Extraction) => Content | Promise<Content>>> = {
   pdf: readPdf,
   zip: readOffice,
   compound: readCompound,
   mail: readMail,
+  unsupported: () => unreadable("format"),
   plain: (file) => readPlain(file),
 };
 

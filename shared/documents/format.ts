@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import type { FileLabel } from "./types.ts";
 
-/** `plain` is anything else: a text, or media. */
-export type Format = "pdf" | "zip" | "compound" | "mail" | "plain";
+/** `unsupported` holds text that Weir has no reader for. `plain` is anything else: a text, or media. */
+export type Format = "pdf" | "zip" | "compound" | "mail" | "unsupported" | "plain";
 
 /** So much of a file's start tells its format. */
 export const HEAD_BYTES = 6144;
@@ -19,6 +19,27 @@ export const headOf = (bytes: Uint8Array): string => bufferOf(bytes).toString("l
 
 /** Readers of PDF allow a kilobyte of anything before the header. A text that only mentions it has no object after it. */
 const PDF = /^%PDF-|^[\s\S]{1,1024}%PDF-\d\.\d\s+(?:%.*[\r\n]+){0,4}\d+ \d+ obj/;
+/** How files start, and at which offset, that are no media and that their recipient could read. */
+const UNSUPPORTED = Object.values<[start: string, offset?: number]>({
+  gzip: ["\x1f\x8b\x08"],
+  bzip2: ["1AY&SY", 4],
+  xz: ["\xfd7zXZ\0"],
+  zstd: ["\x28\xb5\x2f\xfd"],
+  lz4: ["\x04\x22\x4d\x18"],
+  sevenZip: ["7z\xbc\xaf\x27\x1c"],
+  rar: ["Rar!\x1a\x07"],
+  tar: ["ustar\0", 257],
+  gnuTar: ["ustar  \0", 257],
+  sqlite: ["SQLite format 3\0"],
+  access: ["\0\x01\0\0Standard "],
+  parquet: ["PAR1\x15"],
+  arrow: ["ARROW1\0"],
+  avro: ["Obj\x01"],
+  outlookFolders: ["!BDN"],
+  outlookAttachments: ["\x78\x9f\x3e\x22"],
+  // It looks like text, but its escapes and control words cut through names.
+  rtf: ["{\\rtf1"],
+});
 /** Mail programs save this before the headers. */
 const MBOX_LINE = /^From .*\r?\n/;
 const HEADER_LINE = /^(?:[!-9;-~]+:|[ \t])/;
@@ -40,6 +61,7 @@ function isMail(start: string, { name = "", type = "" }: FileLabel): boolean {
 export function formatOf(head: string, label: FileLabel): Format {
   if (head.startsWith("PK\x03\x04")) return "zip";
   if (head.startsWith("\xd0\xcf\x11\xe0")) return "compound";
+  if (UNSUPPORTED.some(([start, offset]) => head.startsWith(start, offset))) return "unsupported";
   if (head.includes("%PDF-") && PDF.test(head)) return "pdf";
   return isMail(head, label) ? "mail" : "plain";
 }

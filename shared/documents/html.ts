@@ -1,7 +1,16 @@
 import { Parser } from "htmlparser2";
 
 const UNSEEN = /^(?:style|script|title)$/;
-const BLOCK = /^(?:p|div|br|tr|li|h[1-6]|table|blockquote|pre|hr)$/;
+const BLOCK = /^(?:p|div|br|li|h[1-6]|blockquote|pre|hr)$/;
+const ROW = /^(?:tr|table)$/;
+
+/** Outlook puts a paragraph in each cell, which must not end the row. */
+const tidyCell = (cell: string): string =>
+  cell
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join("\n");
 
 /** The text of a mail's HTML, with a line for each block and the address after each link. */
 export function textOfHtml(html: string): string {
@@ -12,6 +21,7 @@ export function textOfHtml(html: string): string {
     onopentag(name, { href }) {
       isUnseen = UNSEEN.test(name);
       if (name === "a") link = href;
+      else if (ROW.test(name)) pieces.push("\r");
       else if (BLOCK.test(name)) pieces.push("\n");
     },
     ontext(text) {
@@ -21,12 +31,14 @@ export function textOfHtml(html: string): string {
       isUnseen = false;
       if (name === "a" && link) pieces.push(` (${link})`);
       else if (name === "td" || name === "th") pieces.push("\t");
+      else if (ROW.test(name)) pieces.push("\r");
       else if (BLOCK.test(name)) pieces.push("\n");
     },
   }).end(html);
-  const lines = pieces.join("").split("\n");
-  return lines
-    .map((line) => line.trim())
+  return pieces
+    .join("")
+    .split("\r")
+    .map((row) => row.trimEnd().split("\t").map(tidyCell).join("\t"))
     .filter(Boolean)
     .join("\n");
 }

@@ -28,18 +28,40 @@ function messagesOf(bytes: Uint8Array): Uint8Array[] {
   return messages.map((message) => Buffer.from(message, "latin1"));
 }
 
+/** The library leaves an attachment's charset out of its result, and keeps it only in its own tree of parts. */
+interface MimePart {
+  content: unknown;
+  contentType: { parsed: { params: { charset?: string } } };
+  childNodes: MimePart[];
+}
+
+function charsetsIn({ content, contentType, childNodes }: MimePart): [content: unknown, charset: string][] {
+  const { charset } = contentType.parsed.params;
+  if (childNodes.length > 0) return childNodes.flatMap(charsetsIn);
+  // Mail programs call UTF-8 ASCII too, and a decoder would take that for Windows-1252.
+  return charset && !/ascii$/i.test(charset) ? [[content, charset]] : [];
+}
+
 export async function readMail({ bytes }: InputFile, extraction: Extraction): Promise<Content> {
   const { default: PostalMime } = await library(import("postal-mime"));
   const out = new Transcript();
   for (const message of messagesOf(bytes)) {
     extraction.spend("parts", 1);
-    await writeMail(await PostalMime.parse(message, { forceRfc822Attachments: true }), out, extraction);
+    const parser = new PostalMime({ forceRfc822Attachments: true });
+    const mail = await parser.parse(message);
+    writeMessage(mail, out);
+    const charsets = new Map(charsetsIn((parser as unknown as { root: MimePart }).root));
+    for (const { filename, mimeType, content } of mail.attachments) {
+      const type = charsets.has(content) ? `${mimeType}; charset=${charsets.get(content)}` : mimeType;
+      const file = { bytes: new Uint8Array(content as ArrayBuffer), name: filename ?? undefined, type };
+      out.attach(filename ?? mimeType, await extraction.inner(file));
+    }
   }
   return out.end();
 }
 
-/** The headers that a mail program shows, the body, and each attachment. */
-async function writeMail(mail: Email, out: Transcript, extraction: Extraction): Promise<void> {
+/** The headers that a mail program shows, and the body. */
+function writeMessage(mail: Email, out: Transcript): void {
   out.section();
   const write = (...runs: Run[]): void =>
     textOf(runs).includes(REPLACEMENT) ? out.withhold("encoding") : out.lineOf(runs);
@@ -55,8 +77,4 @@ async function writeMail(mail: Email, out: Transcript, extraction: Extraction): 
   for (const [name, runs] of Object.entries(headers)) if (textOf(runs) !== "") write(`${name}: `, ...runs);
   out.line();
   write(mail.text?.trim() || textOfHtml(mail.html ?? ""));
-  for (const { filename, mimeType, content } of mail.attachments) {
-    const file = { bytes: new Uint8Array(content as ArrayBuffer), name: filename ?? undefined, type: mimeType };
-    out.attach(filename ?? mimeType, await extraction.inner(file));
-  }
 }

@@ -28,10 +28,18 @@ const BINARY = /[\0-\x08\x0b\x0e-\x19\x1c-\x1f]/;
 const isWide = (start: string): boolean =>
   /(?:[a-z]\0{1,3}){4}/i.test(start) && !BINARY.test(start.replaceAll("\0", ""));
 
+/** UTF-16 in any script: it has lines, and nothing but characters. The last one may have been cut. */
+function hasWideLines(head: string): boolean {
+  const bytes = Buffer.from(head.slice(0, head.length & ~1), "latin1");
+  return [bytes.toString("utf16le"), bytes.swap16().toString("utf16le")].some(
+    (text) => text.includes("\n") && !/[^\P{C}\p{Cf}\t\r\n]/u.test(text.slice(0, -1)),
+  );
+}
+
 /** For a file that does not decode: whether it is a text all the same, which its recipient could read. */
 function seemsText(head: string, type: string): boolean {
   if (PICTURE.test(head)) return false;
-  if (isTextType(type) || isWide(head.slice(0, 64))) return true;
+  if (isTextType(type) || isWide(head.slice(0, 64)) || hasWideLines(head)) return true;
   // A text may have a stray one. A binary format has one in its header, or many.
   const hasMany = BINARY.test(head.slice(0, 32)) || head.split(BINARY, 100).length - 1 > head.length / 100;
   return !hasMany && /[\n\r\t ,;]/.test(head);

@@ -27,10 +27,21 @@ const inCell = (text: string): string =>
 const namesOf = ({ cells }: Row): string[] => cells.map((cell) => inCell(textOf(cell)).trim());
 
 /** Whether a row reads `Name | Ana Ruiz`, as in a form, and so is no header. */
-function isSideways(names: string[], next: Row | undefined): boolean {
+function isSideways(names: string[], next: Row | undefined, followsForm: boolean): boolean {
   const [label, value] = names.filter(Boolean);
   if (value === undefined || !asLabel(label) || asLabel(value)) return false;
+  if (followsForm && /\d/.test(value)) return true;
   return !next || /[:：]$/.test(label) || /@|\d{5}/.test(value) || Boolean(asLabel(namesOf(next).find(Boolean) ?? ""));
+}
+
+/** For each cell, the label to its left. Merged cells leave empty ones between the two. */
+function labelsBeside(names: string[], labels: (string | undefined)[]): (string | undefined)[] {
+  let left: string | undefined;
+  return labels.map((own, index) => {
+    const field = own ? undefined : left;
+    if (names[index] !== "") left = own;
+    return field;
+  });
 }
 
 /**
@@ -43,6 +54,8 @@ export class Table {
   #held: Row | undefined;
   #width = 0;
   #hasLabels = false;
+  /** A row has had its label beside its value. */
+  #hasForm = false;
   /** Since the last row with a label, or the last empty one. */
   #plainRows = 0;
   /** The labels of a header that the detectors would not take for one, as when it has a long question among its cells. */
@@ -66,7 +79,7 @@ export class Table {
 
   #take(row: Row, next: Row | undefined): void {
     const { cells, afterGap } = row;
-    if (afterGap) this.#plainRows = 0;
+    if (afterGap) [this.#plainRows, this.#hasForm] = [0, false];
     const isSettled = this.#hasLabels || this.#plainRows++ > MAX_ROWS_ABOVE_LABELS;
     if (isSettled && !afterGap && cells.length <= this.#width) {
       this.#write(cells, this.#fields);
@@ -77,9 +90,9 @@ export class Table {
     const labelsAny = labels.some(Boolean);
     if (labelsAny) this.#plainRows = 0;
     const isData = names.some((name) => /\S@\S|\d{5}/.test(name));
-    if (labelsAny && !this.#hasLabels && (isData || isSideways(names, next))) {
-      const fields = labels.map((own, index) => (own ? undefined : labels[index - 1]));
-      this.#write(cells, fields);
+    if (labelsAny && !this.#hasLabels && (isData || isSideways(names, next, this.#hasForm))) {
+      this.#hasForm = true;
+      this.#write(cells, labelsBeside(names, labels));
     } else if (labelsAny && !isData) this.#start(cells, names, labels);
     else if (this.#width > 0) this.#write(cells, this.#fields);
     else if (names.filter(Boolean).length > 1) this.#start(cells, names, labels);

@@ -12,7 +12,7 @@ export interface InputFile extends FileLabel {
 }
 
 /** Why a file, or a part of one, was not read. */
-export type Cause = "media" | "scanned" | "locked" | "encoding" | "damaged" | "unopened";
+export type Cause = "media" | "scanned" | "locked" | "format" | "encoding" | "damaged" | "unopened";
 
 /** A stretch of a document's text that is known to be the value of a field, like an author. */
 export interface FieldSpan extends Span {

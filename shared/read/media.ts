@@ -5,6 +5,7 @@ import type { Cause } from "../documents/types.ts";
 export const WITHHELD_NOTE = noteOf("media");
 
 const REMEDIES: Readonly<Partial<Record<Cause, string>>> = {
+  format: "Send the files inside it, or save it as .docx, .xlsx, .pptx, .eml or text.",
   encoding: "Save it as UTF-8, or give its charset in its type.",
   damaged: "Save it again.",
   unopened: "Send it in the body.",

@@ -26,6 +26,8 @@ const CODE = /[{}<>=$@\\]|:\/\/|\w\(/;
 const TYPE = /^(?:[iuf]|u?int|float)(?:8|16|32|64|128|size)(?:_t)?$|^[a-z_]+_t$|^(?:Str|Any|Optional)[A-Z][A-Za-z]+$/;
 const DIGITS_AND_MARKS = /^\+?[\d ().-]+$/;
 const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
+/** A spreadsheet's count of days, from 1927 to 2036. */
+const SERIAL_DATE = /^[1-4]\d{4}$/;
 const DATE =
   /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|(?:\d{2,4}|\p{L}{2}\d\d?)[年년] ?\d\d?[月월](?: ?\d\d?[日号일]?)?)$/u;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
@@ -55,8 +57,9 @@ const KINDS = {
   birth_date: [
     "birth_date",
     (value) =>
-      isBirthDate(value) &&
-      (DATE.test(value) || (value.length < 28 && /\d/.test(value) && monthIn(value) !== undefined)),
+      SERIAL_DATE.test(value) ||
+      (isBirthDate(value) &&
+        (DATE.test(value) || (value.length < 28 && /\d/.test(value) && monthIn(value) !== undefined))),
   ],
   phone: ["phone", (value) => isNumber(value.replace(/(?:x|ext\.?) ?\d{1,6}$/, "")) && isLabelledPhone(value)],
   national_id: ["national_id", (value) => isCode(value) && isDocumentNumber(value)],

@@ -27,7 +27,9 @@ const INITIALS = words("initials creator-initials sender-initials");
 const PIVOT_NUMBERS = words("n@v d@v minValue maxValue minDate maxDate");
 const fitNumber = (text: string): string => (/T\d\d:/.test(text) ? "1900-01-01T00:00:00" : "0");
 
-const STRING_LITERAL = /("|&quot;)(.*?)\1/gs;
+/** A string, or a table's column as in `Sales[@[Ana Ruiz]]`. */
+const FORMULA_TEXT = /("|&quot;)(.*?)\1|(\[@?)(\p{L}[^[\]"]*)\]/gsu;
+const fitColumn = (name: string): string => name.replace(/[[\]]/g, "'$&");
 const HAS_SUBSTANCE = /[\p{L}\p{N}]/u;
 const fitUrl = (url: string): string => url.replace(/[[\] ]/g, encodeURIComponent);
 
@@ -106,12 +108,15 @@ export class Margins {
     if (isExternal) this.#once("Link", Object.assign(slot, { fit: fitUrl }));
   }
 
-  /** Only a formula's strings are text. */
+  /** Only a formula's strings and the columns that it names are text. */
   #formula(part: XmlPart, { start, end }: { start: number; end: number }): void {
     if (!this.#keepsUnseen) return;
-    for (const { 1: quote, 2: literal, index } of part.xml.slice(start, end).matchAll(STRING_LITERAL)) {
-      const from = start + index + quote.length;
-      if (HAS_SUBSTANCE.test(literal)) this.unseen([part.slot({ start: from, end: from + literal.length })]);
+    for (const match of part.xml.slice(start, end).matchAll(FORMULA_TEXT)) {
+      const [, quote, literal, bracket, column] = match;
+      const [from, text] = [start + match.index + (quote ?? bracket).length, literal ?? column];
+      const slot = part.slot({ start: from, end: from + text.length });
+      if (column) slot.fit = fitColumn;
+      if (HAS_SUBSTANCE.test(text)) this.unseen([slot]);
     }
   }
 

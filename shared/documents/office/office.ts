@@ -32,7 +32,7 @@ export async function readOffice({ bytes }: InputFile, { purpose, spend, inner }
   const { unzipSync, zipSync } = await library(import("fflate"));
   const archive = new Archive(bytes, unzipSync);
   const suite = suiteOf(archive.names);
-  if (!suite) return unreadable("media");
+  if (!suite) return unreadable("format");
   const isWanted = (name: string): boolean =>
     purpose === "rewrite" || isRead(name, purpose) || kindOf(name) === "embedded" || name === "META-INF/manifest.xml";
   archive.unpack(isWanted, spend);

@@ -29,6 +29,12 @@ function asString(cell: Element): Edit[] {
 
 const isCellText = (element: Element | undefined): boolean => element?.name === "t" && element.parent?.name !== "rPh";
 
+/** Excel spells a carriage return out, which would join it to the words on both sides. */
+function withReturns(slot: Slot): Slot {
+  slot.text = slot.text.replaceAll("_x000D_", "\r");
+  return slot;
+}
+
 /** Reads the sheets of an Excel file, hidden ones too. */
 export class Workbook {
   readonly #archive: Archive;
@@ -80,7 +86,7 @@ export class Workbook {
     part?.walk({
       text: (slot, parent) => {
         // If these slots lived on, V8 would make all later ones in its old space, and a sheet would take 70% longer.
-        if (isCellText(parent)) runs.push({ ...slot });
+        if (isCellText(parent)) runs.push({ ...withReturns(slot) });
         else this.#other(part, slot, parent);
       },
       close: ({ name }) => {
@@ -111,9 +117,14 @@ export class Workbook {
       },
       text: (slot, parent) => {
         if (parent?.name === "v" && parent.parent) cell = this.#valueOf(part, parent.parent, slot);
-        else if (isCellText(parent)) cell.push(slot);
+        else if (isCellText(parent)) cell.push(withReturns(slot));
         else if (parent?.parent?.name === "headerFooter") printed.push(printedRuns(part, slot, parent.name));
-        else this.#other(part, slot, parent);
+        else {
+          // A library stores a formula with no result. One whose result is an empty text has that type.
+          if (parent?.name === "f" && parent.parent?.name === "c" && part.value(parent.parent, "t") !== "str")
+            cell = [`=${slot.text.replace(/[|\s]/g, " ")}`];
+          this.#other(part, slot, parent);
+        }
       },
       close: ({ name }) => {
         if (name === "c" && cell.length > 0) {

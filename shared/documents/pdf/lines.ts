@@ -1,3 +1,5 @@
+import { type DrawnLine, type Line, type Piece, withCells } from "./columns.ts";
+
 /** A run of text on a page, as PDF.js gives it. */
 export interface TextItem {
   str: string;
@@ -8,36 +10,34 @@ export interface TextItem {
   hasEOL: boolean;
 }
 
-interface Line {
-  text: string;
-  left: number;
-  right: number;
-  y: number;
-  height: number;
-}
-
-/** In heights of the text. A wider gap parts the cells of a table. */
+/** In heights of the text. A wider gap is more than a space, and may part the cells of a table. */
+const WORD_GAP = 0.7;
+/** In the same. A wider gap always does. */
 const CELL_GAP = 1.6;
 /** In the same. A line that is further down starts a paragraph. */
 const LINE_GAP = 1.7;
 
-function linesOf(items: readonly TextItem[]): Line[] {
-  const lines: Line[] = [];
-  let line: Line | undefined;
+function linesOf(items: readonly TextItem[]): DrawnLine[] {
+  const lines: DrawnLine[] = [];
+  let piece: Piece | undefined;
   let space = "";
   for (const { str, transform, width, height, hasEOL } of items) {
     const [x, y] = [transform[4], transform[5]];
     if (str.trim() === "") space ||= str && " ";
-    else if (line) {
-      const gap = (x - line.right) / (height || 1);
+    else {
+      if (!piece) lines.push({ pieces: [], y, height });
+      const gap = piece && transform[1] === 0 ? (x - piece.right) / (height || 1) : 0;
       // Text that is drawn out of order can jump back, with no space to mark it.
-      line.text += (Math.abs(gap) > CELL_GAP && transform[1] === 0 ? "\t" : space) + str;
-      [line.right, space] = [x + width, ""];
-    } else {
-      [line, space] = [{ text: str, left: x, right: x + width, y, height }, ""];
-      lines.push(line);
+      const isCell = Math.abs(gap) > CELL_GAP;
+      if (piece && !isCell && gap <= WORD_GAP) piece.text += space + str;
+      else {
+        piece = { text: str, left: x, right: x, isCell };
+        lines[lines.length - 1].pieces.push(piece);
+      }
+      piece.right = x + width;
+      space = "";
     }
-    if (hasEOL) line = undefined;
+    if (hasEOL) piece = undefined;
   }
   return lines;
 }
@@ -59,13 +59,13 @@ function wraps(line: Line, next: Line): boolean {
   return isLong && line.right - line.left >= 0.7 * (next.right - next.left) && !/[.!?:。]$/.test(line.text);
 }
 
-/**
- * How two lines are put together, as the characters to take off the first and the text between them. A value that a line
- * break has cut must be whole again to be found: `ana@` and `example.org`, `555-` and `0142`, `Ana` and `Ruiz`.
- */
-function jointOf(line: Line, next: Line): [cut: number, between: string] {
-  const last = line.text.slice(Math.max(line.text.lastIndexOf(" "), line.text.lastIndexOf("\t")) + 1).slice(-200);
-  const [first] = next.text.slice(0, 200).split(/\s/, 1);
+/** How two lines are put together: the characters to take off the first, and the text between them. */
+type Joint = [cut: number, between: string];
+
+/** A value that a line break has cut must be whole again to be found: `ana@` and `example.org`, `555-` and `0142`, `Ana` and `Ruiz`. */
+function jointOf(line: string, next: string, isWrapped: boolean): Joint {
+  const last = line.slice(Math.max(line.lastIndexOf(" "), line.lastIndexOf("\t")) + 1).slice(-200);
+  const [first] = next.slice(0, 200).split(/\s/, 1);
   const cutsEmail =
     (/\w@$/.test(last) && /^\w/.test(first)) ||
     (/\w$/.test(last) && /^@[\w-]+\./.test(first)) ||
@@ -74,19 +74,20 @@ function jointOf(line: Line, next: Line): [cut: number, between: string] {
     (/^(?!.*@)(?:.*\w[_-]|[a-z][\w.]*\.)$/.test(last) && /^[\w.-]+@/.test(first));
   if (cutsEmail || (/[\d)][-‐–]$/.test(last) && /^\d/.test(first))) return [0, ""];
   if (/\p{Ll}[-‐\u00ad]$/u.test(last) && /^\p{Ll}/u.test(first)) return [last.slice(0, -1).includes("-") ? 0 : 1, ""];
-  if (CUT_PHONE.test(line.text.slice(-24)) && /^\(?\d/.test(first)) return [0, " "];
-  if (!wraps(line, next)) return [0, "\n"];
+  if (CUT_PHONE.test(line.slice(-24)) && /^\(?\d/.test(first)) return [0, " "];
+  if (!isWrapped) return [0, "\n"];
   return [0, /\S[-‐/]$/.test(last) || (UNSPACED.test(last.slice(-1)) && UNSPACED.test(first[0])) ? "" : " "];
 }
 
+const upTo = (line: string, [cut, between]: Joint): string => line.slice(0, line.length - cut) + between;
+
 /** A page's text in the order in which it is drawn, with a line for each paragraph and tabs between cells. */
 export function textOfPage(items: readonly TextItem[]): string {
-  const lines = linesOf(items);
-  for (const line of lines) line.text = line.text.trim();
+  const lines = withCells(linesOf(items), (line, next) => upTo(line, jointOf(line, next, true)) + next);
   return lines
     .map((line, index) => {
-      const [cut, between] = index + 1 < lines.length ? jointOf(line, lines[index + 1]) : [0, ""];
-      return line.text.slice(0, line.text.length - cut) + between;
+      const next = lines[index + 1];
+      return next ? upTo(line.text, jointOf(line.text, next.text, wraps(line, next))) : line.text;
     })
     .join("");
 }

@@ -1,4 +1,4 @@
-import { deflateSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { createDetector } from "../../../shared/detect/detector.ts";
@@ -68,6 +68,32 @@ describe("a PDF", () => {
     expect(await foundIn(file)).toEqual(["quillfeather", "09/03/1984", "brightwater"]);
   });
 
+  test("keeps a table's columns where they stand close, and where a cell is empty or takes two lines", async () => {
+    const cells: [string, number, number][] = [
+      ["Part", 40, 0],
+      ["Last name", 90, 0],
+      ["Date of birth", 148, 0],
+      ["Email", 214, 0],
+      ["Brass", 40, 1],
+      ["valve", 40, 1.7],
+      ["quillfeather", 90, 1],
+      ["1984-03-09", 148, 1],
+      ["odile.varga@", 214, 1],
+      ["fernhollow.example", 214, 1.7],
+      ["brightwater", 90, 3],
+      ["1979-11-30", 148, 3],
+      ["Thanks", 40, 5],
+    ];
+    const file = await pdfOf([], (document) => {
+      const page = document.addPage();
+      for (const [text, x, row] of cells) page.drawText(text, { x, y: 800 - 18 * row, size: 10 });
+    });
+    expect(await textOf(file)).toContain(
+      `Part\tLast name\tDate of birth\tEmail\nBrass valve\tquillfeather\t1984-03-09\t${EMAIL}\n\tbrightwater\t1979-11-30\t\nThanks\n`,
+    );
+    expect(await foundIn(file)).toEqual(["quillfeather", "1984-03-09", EMAIL, "brightwater", "1979-11-30"]);
+  });
+
   test("in Japanese is read where its font has no map of its own", async () => {
     const { PDFHexString, PDFName, PDFOperator, PDFString } = await import("pdf-lib");
     const file = await pdfOf([["Notice"]], (document) => {
@@ -123,6 +149,7 @@ describe("a sheet", () => {
     ["in the only column", [["Surname"], ...PEOPLE.map(([name]) => [name])]],
     ["in a second table", [["Email", "Plan"], ["none", "Gold"], [], ["Surname", "Part"], ...PEOPLE]],
     ["beside their labels", PEOPLE.map(([name, part]) => ["Surname", name, "Part", part])],
+    ["beside merged labels", PEOPLE.map(([name]) => ["Surname", null, name])],
     [
       "beside cells with bars and lines",
       [["Part", "Surname"], ...PEOPLE.map(([name, part]) => [`${part} | a\nb`, name])],
@@ -130,6 +157,22 @@ describe("a sheet", () => {
   ])("has its values labelled %s", async (_, rows) => {
     const file = await excelOf((book) => book.addWorksheet("Data").addRows(rows));
     expect(await foundIn(file)).toEqual(["quillfeather", "brightwater"]);
+  });
+
+  test("has a birth date found that is stored as a count of days", async () => {
+    const file = await excelOf((book) =>
+      book.addWorksheet("Data").addRows([
+        ["Born", "Units"],
+        [30750, 30751],
+      ]),
+    );
+    expect(await foundIn(file)).toEqual(["30750"]);
+  });
+
+  test("shows a formula that has no result, and a carriage return as a space", async () => {
+    const row = ["one_x000D_two", { formula: "2*3" }, { formula: 'T("")', result: "" }, { formula: "1+1", result: 2 }];
+    const file = await excelOf((book) => book.addWorksheet("Data").addRow(row));
+    expect(await textOf(file)).toContain("| one two | =2*3 |  | 2 |");
   });
 
   test("shows a number as its format's digits", async () => {
@@ -158,6 +201,17 @@ test("a mail gives its headers, its body and its attachments, whatever its label
   expect(await textOf(Buffer.from(mailbox.join("\n")))).toBe("Subject: 1\n\nBody 1\n\nSubject: 2\n\nBody 2\n");
 });
 
+test("a mail keeps the rows of its table, and decodes an attachment by its charset", async () => {
+  const html = "<table><tr><td><p>Surname</p><td><p>Part</p><tr><td><p>quillfeather</p><td><p>Valve</p></table>";
+  const attachments = [
+    { filename: "a.csv", contentType: "text/csv; charset=windows-1252", content: Buffer.from("Köln", "latin1") },
+    { filename: "b.csv", contentType: "text/csv; charset=us-ascii", content: Buffer.from("Zürich") },
+  ];
+  const text = await textOf(await mailOf({ html, attachments }));
+  for (const expected of ["Surname\tPart\nquillfeather\tValve\n", "a.csv\nKöln", "b.csv\nZürich"])
+    expect(text).toContain(expected);
+});
+
 describe("a text is decoded by what it declares", () => {
   const CSV = "name,town\nJürgen Müller,Köln\n";
   const latin = (text: string) => Buffer.from(text, "latin1");
@@ -169,13 +223,20 @@ describe("a text is decoded by what it declares", () => {
     ["HTML", latin(`<!doctype html><html><head><meta charset="latin1"></head>${CSV}`)],
   ])("%s", async (_, bytes, type) => expect(await textOf(bytes, { type })).toContain(CSV));
 
+  const compound = (streams: string) => Buffer.concat([latin("\xd0\xcf\x11\xe0"), Buffer.from(streams, "utf16le")]);
   test.each<[string, Uint8Array, string, string?]>([
     ["Latin-1 that does not say so", latin(CSV), "encoding", "image/png"],
     ["UTF-16 with no mark", Buffer.from(CSV, "utf16le"), "encoding"],
     ["a text with a stray NUL", Buffer.from(`${CSV.repeat(5)}\0`), "encoding"],
     ["an unknown charset", latin(CSV), "encoding", "text/csv; charset=cp437"],
     ["a picture", PICTURE, "media", "text/plain"],
-    ["another archive", zipSync({ a: PICTURE }), "media"],
+    ["another archive", zipSync({ a: latin(CSV) }), "format"],
+    ["a packed text", gzipSync(CSV), "format", "image/png"],
+    ["rich text", latin("{\\rtf1 J\\'fcrgen}"), "format"],
+    ["an old Word file", compound("WordDocument"), "format"],
+    ["a locked Office file", compound("EncryptedPackage"), "locked"],
+    ["Outlook's mail with one attached", compound("__substg1.0_ EncryptedPackage"), "format"],
+    ["Chinese in UTF-16 with no mark", Buffer.from("姓名,城市\n王伟,北京\n", "utf16le"), "encoding"],
     ["half a Word file", word.subarray(0, 3000), "damaged"],
     ["a part that is cut short", withMembers(word, { "word/document.xml": "<document><p><t>Dear" }), "damaged"],
     ["a broken PDF", latin("%PDF-1.7\nnothing"), "damaged"],
@@ -184,12 +245,23 @@ describe("a text is decoded by what it declares", () => {
   );
 });
 
+const packed = deflateSync(Buffer.alloc(34e6));
+const streamOf = (filters: string, data: Uint8Array | string) =>
+  Buffer.concat(
+    [`%PDF-1.7\n1 0 obj <</Filter [${filters}]>> stream\n`, data, "endstream"].map((part) => Buffer.from(part)),
+  );
+function ascii85(bytes: Buffer): string {
+  const words = Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32BE(4 * index));
+  const digits = (word: number) => [4, 3, 2, 1, 0].map((power) => 33 + (Math.floor(word / 85 ** power) % 85));
+  return `${words.map((word) => (word ? String.fromCharCode(...digits(word)) : "z")).join("")}~>`;
+}
+
 test.each<[string, () => Promise<Uint8Array> | Uint8Array]>([
   ["has more than 1000 pages", () => pdfOf([], (file) => Array.from({ length: 1001 }, () => file.addPage()))],
-  [
-    "unpacks to more than 32 MiB",
-    () => Buffer.concat([Buffer.from("%PDF-1.7\nstream\n"), deflateSync(Buffer.alloc(34e6)), Buffer.from("endstream")]),
-  ],
+  ["unpacks to more than 32 MiB", () => streamOf("/FlateDecode", packed)],
+  ["unpacks to more than 32 MiB", () => streamOf("/FlateDecode /FlateDecode", deflateSync(packed))],
+  ["unpacks to more than 32 MiB", () => streamOf("/ASCII85Decode /FlateDecode", ascii85(packed))],
+  ["unpacks to more than 32 MiB", () => streamOf("/AHx /Fl", packed.toString("hex"))],
   [
     "unpacks to more than 32 MiB",
     () => {
@@ -257,6 +329,18 @@ describe("an upload", () => {
     const placeholder = expect.stringMatching(/^\[[A-Z_]+\w+\]$/);
     expect(orders.getRow(4).values).toEqual([undefined, placeholder, placeholder, placeholder, "Valve", 12.5]);
     expect(orders.getCell("E5").formula).toBe(`'${hidden.name}'!B1*2`);
+  });
+
+  test("of Excel has a column that is named after a person renamed in its formulas too", async () => {
+    const file = await excelOf((book) => {
+      const sheet = book.addWorksheet("Data");
+      sheet.addTable({ name: "Sales", ref: "A1", columns: [{ name: "Part" }, { name: NAME }], rows: [["Valve", 3]] });
+      sheet.getCell("D4").value = { formula: `SUM(Sales[${NAME}])`, result: 3 };
+    });
+    const xml = unzipped((await uploaded(file)).bytes);
+    expectClean(xml);
+    const [, column] = /<tableColumn id="2" name="(.*?)"/.exec(xml) ?? [];
+    expect(xml).toContain(`SUM(Sales[${column.replace(/[[\]]/g, "&apos;$&")}])`);
   });
 
   test("keeps the space that an edit leaves at the edge of a run, and no number in a pivot table's cache", async () => {

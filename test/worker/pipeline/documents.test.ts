@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { NOTE } from "../../../shared/decide/note.ts";
 import { anthropic } from "../../shared/protocols/drivers/anthropic.ts";
@@ -107,6 +108,7 @@ describe.each(PROTOCOLS)("attached to $path", ({ path, body, part, form }) => {
     expect((await send(Buffer.from(CSV), "application/vnd.ms-excel")).part).toEqual(masked);
     expect((await send(Buffer.from(`\ufeff${CSV}`, "utf16le"), "text/csv")).part).toEqual(masked);
     expect((await send(Buffer.from(CSV, "latin1"), "application/vnd.ms-excel")).withheld).toBe("encoding=1");
+    expect((await send(gzipSync(CSV), "image/png")).withheld).toBe("format=1");
   });
 });
 
