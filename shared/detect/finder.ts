@@ -132,10 +132,13 @@ export class Finder {
   }
 
   #stated(text: string, tagged: Finding[]): Finding[] {
-    const people = tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
-    const byRules = (clause: string): Finding[] =>
-      this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1));
-    return findStatements(text, people, byRules);
+    const people =
+      tagged.length === 0
+        ? tagged
+        : tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
+    return findStatements(text, people, (clause) =>
+      this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1)),
+    );
   }
 
   /** Whether the tenant wants this finding reported. */

@@ -20,6 +20,8 @@ const KEY_LETTERS = 4;
 const KEY_MASK = 0xffff;
 const LONGEST_ENDING = 12;
 const FEWEST_DIGITS = 8;
+/** As in `089 / 123`. */
+const LONGEST_JOINT = 3;
 
 const isLetter = (unit: number): boolean =>
   unit < 0x80 ? ((unit | 32) - 0x61) >>> 0 < 26 : unit >= 0xc0 && unit < 0x530;
@@ -42,6 +44,7 @@ function keyAt(text: string, start: number): number {
 
 /** One bit for each key that a cue has, so that nearly every word is ruled out by one look-up. */
 const keys = new Int32Array((KEY_MASK + 1) / 32);
+const isKey = (key: number): boolean => (keys[key >> 5] & (1 << key)) !== 0;
 /** The longest first. */
 const entries = new Map<number, Entry[]>();
 
@@ -73,30 +76,61 @@ function endOf({ stem, takesEnding }: Entry, text: string, start: number): numbe
   return end;
 }
 
+/** The hot loop: passes over ASCII until a word that may be a cue, a long number, or any other character. */
+function skim(text: string, from: number): number {
+  let start = from;
+  let key = 0;
+  let digits = 0;
+  let number = 0;
+  for (let at = from, { length } = text; at < length; at++) {
+    const unit = text.charCodeAt(at);
+    if (((unit | 32) - 0x61) >>> 0 < 26) {
+      if (at - start < KEY_LETTERS) key = key * 41 + (unit | 32);
+      digits = 0;
+      continue;
+    }
+    if (key !== 0 && isKey(key & KEY_MASK)) return start;
+    if (unit >= 0x80) return digits > 0 ? number : start;
+    if ((unit - 0x30) >>> 0 < 10) {
+      if (digits++ === 0) number = at;
+      if (digits === FEWEST_DIGITS) return number;
+    } else if (!joinsDigits(unit)) digits = 0;
+    key = 0;
+    start = at + 1;
+  }
+  return start;
+}
+
+/** Where the groups of digits from `start` end. They are reported if they are long enough. */
+function readNumber(text: string, start: number, onNumber: (span: Span) => void): number {
+  let digits = 0;
+  let end = start;
+  for (let at = start; at < text.length && at - end <= LONGEST_JOINT; at++) {
+    const unit = text.charCodeAt(at);
+    if (isDigit(unit)) {
+      digits++;
+      end = at + 1;
+    } else if (!joinsDigits(foldUnit(unit))) break;
+  }
+  if (digits >= FEWEST_DIGITS) onNumber({ start, end });
+  return end;
+}
+
 /** Reads a text once, for the cues of every language and for runs of eight digits or more. */
 export function visitCues(text: string, onCue: (cue: Cue) => void, onNumber: (span: Span) => void): void {
   if (entries.size === 0) index();
   const { length } = text;
-  for (let at = 0; at < length; ) {
+  for (let at = skim(text, 0); at < length; at = skim(text, at)) {
     const start = at;
     const unit = text.charCodeAt(at++);
     if (isDigit(unit)) {
-      let digits = 1;
-      let end = at;
-      for (; at < length && at - end <= 3; at++) {
-        const next = text.charCodeAt(at);
-        if (isDigit(next)) {
-          digits++;
-          end = at + 1;
-        } else if (!joinsDigits(next < 0x80 ? next : foldUnit(next))) break;
-      }
-      if (digits >= FEWEST_DIGITS) onNumber({ start, end });
+      at = readNumber(text, start, onNumber);
       continue;
     }
     if (isLetter(unit)) while (at < length && isLetter(text.charCodeAt(at))) at++;
     else if (unit < FIRST_UNSPACED) continue;
     const key = keyAt(text, start);
-    if ((keys[key >> 5] & (1 << key)) === 0) continue;
+    if (!isKey(key)) continue;
     for (const entry of entries.get(key) ?? []) {
       const end = endOf(entry, text, start);
       if (end !== undefined) onCue({ start, end, language: entry.language, type: entry.type });
