@@ -1,4 +1,5 @@
 import { refOf } from "../../shared/base/crypto.ts";
+import { fnv } from "../../shared/base/fnv.ts";
 import { sharedCache } from "../../shared/base/memory.ts";
 import { DAY_SECONDS } from "../../shared/policy/common-schema.ts";
 import { stashNamed } from "../objects/stash/client.ts";
@@ -20,13 +21,6 @@ function stashOf({ tenant, key, request }: CallContext, index: string): string {
   const stash = stashes.get(own) ?? stashNamed(tenant, name);
   stashes.set(own, stash);
   return stash;
-}
-
-/** FNV-1a. */
-function hash(start: number, text: string): number {
-  let state = start;
-  for (let at = 0; at < text.length; at++) state = Math.imul(state ^ text.charCodeAt(at), 0x01000193);
-  return state;
 }
 
 /** Keeps a payload under the keyed hash of a line, for a later call by the same key and subject that holds the line. */
@@ -67,8 +61,8 @@ export class LineIndex {
   }
 
   #bucket(line: string): number {
-    this.#seed ??= hash(0, refOf(this.#call.tenant.keys, "buckets", ""));
-    return hash(this.#seed, line) >>> (32 - BUCKET_BITS);
+    this.#seed ??= fnv(refOf(this.#call.tenant.keys, "buckets", ""), 0);
+    return fnv(line, this.#seed) >>> (32 - BUCKET_BITS);
   }
 
   #ref(line: string): string {

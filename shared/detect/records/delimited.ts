@@ -13,6 +13,8 @@ const DELIMITERS = ["│", "|", "\t", ";", ","];
 const BARS = "|│";
 /** A sentence has commas too, but its parts are longer than headers, and the next line has another number of them. */
 const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
+/** A heading like `Status: HR only`. */
+const WITH_REMARK = /^\p{Lu}[\p{L} ]*: [\p{L} ]+$/u;
 /** The line that a table draws under its header or between its rows. */
 export const RULER = /^[ |+:\u2500-\u257f]{0,8}[-=─═━][-=+|: \u2500-\u257f]+\r?\n?$/;
 const ROWS_TO_TELL_SIDEWAYS = 6;
@@ -84,7 +86,8 @@ function headerOf(
     ? names[0] !== "" && !/^[\w|]+$/.test(line.trim())
     : delimiter !== "\t" && !/[,;]\S/.test(line);
   const loose = isSpaced && !RULER.test(lineFrom(text, next));
-  const isText = names.some((name) => /[:={}]/.test(name) || (loose && (name === "" || CLAUSE.test(name))));
+  const isCode = (name: string): boolean => /[:={}]/.test(name) && (loose || !WITH_REMARK.test(name));
+  const isText = names.some((name) => isCode(name) || (loose && (name === "" || CLAUSE.test(name))));
   return {
     header:
       isText || names.filter(Boolean).length < (BARS.includes(delimiter) ? 1 : 2) ? undefined : Header.of(names, loose),

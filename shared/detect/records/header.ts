@@ -11,6 +11,19 @@ const PLAIN_HEADING = /^(?!#\w|\d+$)[^,;*={}]*$/;
 /** Could name a column, as against being a value in one. */
 export const isHeading = (cell: string): boolean => cell.length <= HEADER_CELL_LIMIT_CHARS && !/@|\d{4}|: /.test(cell);
 
+/** A period, a year or a remark: `2024-Q1`, `Salary 2025`, `Status: HR only`. A whole date is a value. */
+const ODD_HEADING = /^[^\d@]*(?:\d\d? ?)?(?:(?:19|20)\d\d(?:[-/ ]\w{2})?)?[^\d@]*$/;
+
+/** Beside two plain headings, the others may look a little like values. */
+const areHeadings = (cells: readonly string[]): boolean =>
+  cells.every(isHeading) ||
+  (cells.filter((cell) => cell !== "" && isHeading(cell)).length >= 2 &&
+    cells.every(
+      (cell) =>
+        isHeading(cell) ||
+        (cell.length <= HEADER_CELL_LIMIT_CHARS && ODD_HEADING.test(cell) && !isLabel(cell.split(":")[0])),
+    ));
+
 /** The header of a table of any layout. It labels the cells of each row. */
 export class Header {
   readonly width: number;
@@ -29,8 +42,7 @@ export class Header {
 
   /** Nothing, unless the cells read as a header that labels something. */
   static of(siblings: readonly string[], loose = false): Header | undefined {
-    if (!siblings.some((cell) => roleOf(cell) === "value" || isLabel(cell)) || !siblings.every(isHeading))
-      return undefined;
+    if (!siblings.some((cell) => roleOf(cell) === "value" || isLabel(cell)) || !areHeadings(siblings)) return undefined;
     const isPlain = siblings.every((cell) => PLAIN_HEADING.test(cell));
     const labels = siblings.map((field): Label | undefined => {
       const kind = kindAt({ field, siblings });

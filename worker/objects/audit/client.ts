@@ -1,3 +1,4 @@
+import { fnv } from "../../../shared/base/fnv.ts";
 import { type AuditRecord, isChange, SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Client } from "../../platform/rpc.ts";
@@ -9,10 +10,9 @@ export interface ShardName {
   shard: number;
 }
 
-/** FNV-1a, folded: it only has to spread ids evenly. */
+/** It only has to spread ids evenly. */
 export function spread(id: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < id.length; index++) hash = Math.imul(hash ^ id.charCodeAt(index), 0x01000193);
+  const hash = fnv(id);
   return (hash ^ (hash >>> 16)) >>> 0;
 }
 

@@ -37,6 +37,8 @@ test.each([
   "┌───────────┬─────┐\n│ last_name ┆ ssn │\n╞═══════════╪═════╡\n│ «Brandulik» ┆ «536904399» │\n",
   "│ (index) │ dob │\n├─────────┼─────┤\n│ 0       │ '«1985-03-14»' │\n",
   "LastName  Password\n--------  --------\n«Brandulik» «vq8Lr2Tz0mWd»\n",
+  "id,surname,Bonus 2024,2025-Q1\n7,«Brandulik»,12,4\n",
+  "| id | dob | Note: internal |\n|---|---|---|\n| 7 | «1985-03-14» | x |\n",
   "plan,nationalId\nGold,«612 48 2173»\n",
   "columns: [last_name, password]\nrows:\n  - [«Brandulik», «vq8Lr2Tz0mWd»]\n",
   "columns:\n- name: plan\n  type: text\n- name: password\n  type: text\nrows:\n- - Gold\n  - '«vq8Lr2Tz0mWd»'\n- - Basic\n  - «Zt5nB8xq1LmC»\n",
