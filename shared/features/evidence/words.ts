@@ -35,6 +35,12 @@ const fillers = new Set(
   FILLER.split(/\s+/).map((word) => finish([...word].reduce((hash, letter) => mix(hash, letter.charCodeAt(0)), SEED))),
 );
 
+/** Rules most words out faster than the set does. */
+const fillerEnds = new Uint8Array(0x1000);
+for (const word of fillers) fillerEnds[word & 0xfff] = 1;
+
+const isFiller = (word: number): boolean => fillerEnds[word & 0xfff] === 1 && fillers.has(word);
+
 const THOUSANDS = /,\d{3}(?!\d)/y;
 
 function groupsThousands(text: string, at: number): boolean {
@@ -73,12 +79,12 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
     if (length > 0 && (code === SEPARATOR || alone)) {
       const word = finish(hash);
       const weight = weightOf(length, digits, first);
-      if (weight > 0 && !fillers.has(word)) visit(word, weight, start, at);
+      if (weight > 0 && !isFiller(word)) visit(word, weight, start, at);
       length = 0;
     }
     if (alone) {
       const word = finish(mix(SEED, code));
-      if (!fillers.has(word)) visit(word, isHan(code) ? 2 : 1, at, next);
+      if (!isFiller(word)) visit(word, isHan(code) ? 2 : 1, at, next);
     } else if (code !== SEPARATOR) {
       if (length++ === 0) {
         hash = SEED;
@@ -111,8 +117,20 @@ export function readWords(text: string, vault: VaultLookup | undefined, visit: W
 }
 
 export function hashesOf(segments: readonly Segment[], vault: VaultLookup): Hashes {
-  const hashes: number[] = [];
-  const [addValue, addKey] = [(hash: number) => hashes.push(hash), (hash: number) => hashes.push(~hash)];
-  for (const { text, isKey } of segments) readWords(text, vault, isKey ? addKey : addValue);
-  return new Int32Array(hashes);
+  let hashes = new Int32Array(segments.reduce((sum, { text }) => sum + text.length, 64) >> 2);
+  let count = 0;
+  let inversion = 0;
+  const add = (hash: number): void => {
+    if (count === hashes.length) {
+      const full = hashes;
+      hashes = new Int32Array(2 * count);
+      hashes.set(full);
+    }
+    hashes[count++] = hash ^ inversion;
+  };
+  for (const { text, isKey } of segments) {
+    inversion = isKey ? -1 : 0;
+    readWords(text, vault, add);
+  }
+  return hashes.slice(0, count);
 }
