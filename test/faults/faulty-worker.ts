@@ -40,7 +40,8 @@ const faulty = (binding: string, target: any) =>
       method === "then"
         ? undefined
         : async (...inputs: unknown[]) => {
-            if (injection.idle?.includes(`${binding}.${String(method)}`)) return undefined;
+            if (injection.idle?.includes(`${binding}.${String(method)}`))
+              return method === "eraseAsOwn" ? [] : undefined;
             mayThrow(injection.before?.[binding]);
             const result = await target[method](...inputs);
             if (injection.slow?.[binding])
