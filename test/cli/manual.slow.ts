@@ -7,7 +7,8 @@ import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
 import { type Block, blocksOf, commandsOf, PAGES } from "./manual.ts";
 import { freePort, ROOT, until, workspace } from "./weir.ts";
 
-// Runs every `console` block in bash, against `weir dev`, and compares what it prints with what the page shows.
+// Runs the manual's commands in bash, against `weir dev`. A `console` block must print what the page shows, and each
+// line of a block with `test="run"` must succeed.
 const { dir, start, launch, weir, read, write, listen } = workspace();
 /** The other pages use the shell functions that it defines. */
 const TUTORIAL = "docs/tutorial.md";
@@ -93,9 +94,8 @@ function comparable(output: string, shown: string, { attributes }: Block): strin
   return attributes.order === "any" ? lines.sort() : lines;
 }
 
-const runnable = PAGES.filter(
-  (page) => page !== TUTORIAL && blocksOf(page).some(({ language }) => language === "console"),
-);
+const isRun = ({ language, attributes }: Block) => language === "console" || attributes.test === "run";
+const runnable = PAGES.filter((page) => page !== TUTORIAL && blocksOf(page).some(isRun));
 
 test.each([TUTORIAL, ...runnable])("%s prints what it shows", async (page) => {
   if (page !== TUTORIAL) {
@@ -105,6 +105,7 @@ test.each([TUTORIAL, ...runnable])("%s prints what it shows", async (page) => {
   }
   for (const block of blocksOf(page)) {
     if (block.attributes.title) await save(block.attributes.title, block.text);
+    if (block.attributes.test === "run") for (const line of block.text.split("\n").filter(Boolean)) await run(line);
     if (block.language !== "console") continue;
     for (const { command, output } of commandsOf(block)) {
       const printed = await run(command);
@@ -117,7 +118,7 @@ test.each([TUTORIAL, ...runnable])("%s prints what it shows", async (page) => {
 
 test("the commands that cannot run here exist, with the options that the manual gives them", async () => {
   const helps = new Map<string, string>();
-  const blocks = PAGES.flatMap(blocksOf).filter(({ language }) => language === "sh");
+  const blocks = PAGES.flatMap(blocksOf).filter(({ language, attributes }) => language === "sh" && !attributes.test);
   for (const { place, text } of blocks) {
     for (const [line, words] of text
       .replace(/ # .*/g, "")
@@ -132,5 +133,5 @@ test("the commands that cannot run here exist, with the options that the manual 
       for (const option of options) expect.soft(help, `${place} ${line}`).toMatch(new RegExp(` ${option}\\b`));
     }
   }
-  expect(helps.size).toBeGreaterThan(20);
+  expect(helps.size).toBeGreaterThan(10);
 });
