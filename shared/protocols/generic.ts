@@ -7,13 +7,12 @@ import type { Reader, RequestShape } from "../read/reader.ts";
 import type { Reply } from "../reply/reply.ts";
 import { mediaIn } from "./loose-media.ts";
 import type { Operation } from "./protocol.ts";
-import { asksForStream } from "./shapes.ts";
 
 const SIGNATURE = /^(?:thought_?signature|encrypted_content)$/i;
 const THOUGHT = /^(?:thinking|thought)$/;
 
-function pickIn(parent: JsonNode | undefined): Picker<Reader> {
-  const media = mediaIn(parent);
+function pickIn(parent: JsonNode | undefined, list?: string): Picker<Reader> {
+  const media = mediaIn(parent, list);
   const isThought = THOUGHT.test(parent?.get("type")?.string ?? "");
   return (node) => {
     const isSigned = node.key === "signature" ? isThought : SIGNATURE.test(node.key ?? "");
@@ -45,6 +44,10 @@ const fields: RequestShape = (body, reader) => {
 /** An offer for WebRTC, whose answer opens a line between the client and the provider. */
 const OFFERS_CALL = /"sdp"\s*:|"v=0\\r\\no=/;
 
+/** A form gives every value as text. */
+export const asksForAnyStream = (body: JsonNode): boolean =>
+  /^"?true"?$/i.test(body.get("stream")?.raw ?? "") || body.get("stream_format")?.string === "sse";
+
 /** A cursor is a long random string under a name like a secret's. */
 const CURSORS = all<Reply>(structural, "nextPageToken next_page_token nextToken next_page next_cursor");
 const page = object(CURSORS);
@@ -53,7 +56,7 @@ const page = object(CURSORS);
 export const unknownOperation: Operation = {
   name: "other",
   request(body, reader) {
-    if (asksForStream(body) || body.get("stream_format")?.string === "sse") throw cannotStream();
+    if (asksForAnyStream(body)) throw cannotStream();
     if (OFFERS_CALL.test(body.raw)) throw leadsPastWeir("Use a route that answers over HTTP.");
     reader.passage(body, "user", fields);
   },

@@ -3,6 +3,7 @@ import type { JsonNode } from "../base/json/node.ts";
 import type { Picker } from "../base/json/pick.ts";
 import { structural } from "../base/json/shape.ts";
 import { Refusal } from "../base/refusal.ts";
+import { wordsOf } from "../detect/context/key-words.ts";
 import { type Codec, jsonString } from "../read/codecs.ts";
 import { inlineFile, unreadableMedia } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
@@ -11,8 +12,15 @@ import type { Reader, RequestShape } from "../read/reader.ts";
 const MEDIA_NAME =
   /^(?:(?:input|reference|source|init|inline|container|training|validation)_?)?(?:image|audio|video|file|document|mask|upload|screenshot|reference|media)s?(?:_?(?:url|uri|id|ids|file|data|bytes|reference|mask|content))?$/i;
 const POINTER_NAME = /(?:url|uri|ids?|_file|reference)$/i;
-const ADDRESS = /^(?:https?:\/\/|files\/|file[-_])\S+$/;
-const CLOUD_STORAGE = /^(?:gs|s3|bq):\/\/\S+$/;
+/** The last words of a key that leads to media, like `first_frame_image` or `pdfUrls`. */
+const LEADS_TO_MEDIA =
+  /(?:^| )(?:image|img|photo|picture|frame|audio|voice|video|file|document|pdf|attachment|mask|screenshot|media)s?(?: (?:url|uri|link|path)s?)?$/;
+/** A provider fetches an address with spaces in its path as well. */
+const ADDRESS = /^(?:https?:\/\/[^\s/]+(?:\/.*)?|(?:files\/|file[-_])\S+)$/i;
+const MEDIA_FILE = /^[^\s?#]*\.(?:png|jpe?g|gif|webp|heic|tiff?|pdf|mp[34]|wav|m4a|flac|ogg|mov|webm)(?:[?#]|$)/i;
+const CLOUD_STORAGE = /^(?:gs|s3|bq):\/\/[^\s/]+(?:\/.*)?$/i;
+/** A word or two is no file. */
+const SHORTEST_CONTENT = 24;
 /** A shorter run of random letters is more likely a key than a file. */
 const SHORTEST_UNNAMED_FILE = 4096;
 
@@ -42,6 +50,8 @@ const fileId: RequestShape = (node, reader) => {
   reader.nest(node, refuse, "", () => reader.edit({ start: 0, end: 0, text: "" }));
 };
 
+const leadsToMedia = (key: string): boolean => LEADS_TO_MEDIA.test(wordsOf(key).join(" "));
+
 const typeBeside = (parent: JsonNode | undefined): string | undefined =>
   (parent?.get("mimeType") ?? parent?.get("mime_type") ?? parent?.get("media_type"))?.string;
 
@@ -62,7 +72,9 @@ const inline =
   };
 
 /** Picks the strings that hold a file or point to one, in JSON of no known form. */
-export function mediaIn(parent: JsonNode | undefined): Picker<Reader> {
+export function mediaIn(parent: JsonNode | undefined, list = ""): Picker<Reader> {
+  // An item of `documents` is a text, and its address only says where that came from.
+  const holder = parent?.key ?? (list === "documents" ? "" : list);
   const mediaType = typeBeside(parent);
   const isInMedia =
     mediaType !== undefined || MEDIA_NAME.test(parent?.key ?? "") || isSource(parent) || isMediaType(parent);
@@ -70,10 +82,17 @@ export function mediaIn(parent: JsonNode | undefined): Picker<Reader> {
     if (!text) return undefined;
     const isNamed = MEDIA_NAME.test(key);
     if (isNamed && (/file_?(?:ids?|uri)$/i.test(key) || /^file-[\w-]+$/.test(text))) return fileId;
+    if (/^files\/[\w-]+$/.test(text)) return fileId;
     if (CLOUD_STORAGE.test(text)) return unread;
-    if (ADDRESS.test(text)) return isNamed || (isInMedia && POINTER_NAME.test(key)) ? unread : undefined;
+    if (ADDRESS.test(text.trim())) {
+      const isLink = /^\s*http/i.test(text);
+      const isMedia = isNamed || (isLink && (MEDIA_FILE.test(text) || leadsToMedia(key)));
+      const isPointer = POINTER_NAME.test(key) && (isInMedia || (isLink && leadsToMedia(holder)));
+      return isMedia || isPointer ? unread : undefined;
+    }
     if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
-    const isDeclared = /(?:data|bytes)$/i.test(key) ? isNamed || isInMedia : /base64|b64/i.test(key);
+    const isContent = /(?:data|bytes)$/i.test(key) || (/content$/i.test(key) && text.length >= SHORTEST_CONTENT);
+    const isDeclared = isContent ? isNamed || isInMedia : /base64|b64/i.test(key);
     return isDeclared && isBase64(text) ? inline(mediaType) : undefined;
   };
 }

@@ -35,12 +35,14 @@ export interface Operation {
   asked?(body: JsonNode): Asked;
   /** The id of the stored reply or conversation that this call carries on from, or reads. */
   continues?(body: JsonNode | undefined): string | undefined;
-  /** The same for a cache, which many conversations share. The call joins its session only if values were hidden in it. */
+  /** The same for a cache, which many conversations share. Each starts from a copy of its session. */
   drawsOn?(body: JsonNode | undefined): string | undefined;
   /** For a route on which only the body says what the call is. */
   open?(body: JsonNode): Opened;
-  /** Whether the model reads the request aloud. Nothing in it can then be hidden, since nothing could be restored. */
-  speaks?(body: JsonNode): boolean;
+  /** What the model reads aloud. Nothing in that can be hidden, since nothing could be restored. */
+  spoken?(body: JsonNode): JsonNode | undefined;
+  /** Its reply is a model's own words, though it has no `stream` and no `withNote`. */
+  writes?: boolean;
   /** It also takes a multipart form with images or sound in it, and may answer in plain text. */
   takesForm?: boolean;
   /** Its reply may be sound or video, made from a request that was scanned. */

@@ -16,6 +16,9 @@ export const plainPath = (path: string): string =>
 const GRANTS_ACCESS =
   /\/(?:realtime|live\/\w+|chatkit\/sessions|tunnels)(?:\/|$)|^POST .*[/:](?:\w*(?:client_?secret|ephemeral_?(?:key|token)|(?:auth|access|session|issue)_?token|api[_-]?key|service_?account)s?|token)$|:bidi|bidirectional/i;
 const STREAMS = /[/-]stream$|:(?:server)?[Ss]tream\w*$|[a-z]Stream$|^POST .*\/(?:agentAliases|flows)\//;
+const SPEAKS = /^POST .*(?::synthesize|\/(?:text-to-speech|tts|speech)(?:\/[^/]+)?)$/;
+
+const unknownSpeech: Operation = { ...unknownOperation, spoken: (body) => body, answersWithMedia: true };
 
 /** Vertex takes only an access token for the models of its partners. */
 export const isVertexPartner = (path: string): boolean => /rawPredict$/i.test(path);
@@ -30,7 +33,7 @@ export const routesOf =
     }
     if (GRANTS_ACCESS.test(call)) throw leadsPastWeir("Make the call through Weir itself.");
     if (STREAMS.test(call) || query.get("alt") === "sse" || query.get("stream") === "true") throw cannotStream();
-    return unknownOperation;
+    return SPEAKS.test(call) ? unknownSpeech : unknownOperation;
   };
 
 /** For a route that hands the client a way to the provider that does not lead through Weir. */

@@ -9,6 +9,7 @@ import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard, guardCodeBlock } from "./call-guard.ts";
 import { CodeBlocks } from "./code-blocks.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
+import { InlineFiles } from "./inline-files.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
 import { inFormatOf } from "./stand-ins.ts";
 import { editLacksSecret, holdsRedaction } from "./unusable.ts";
@@ -43,6 +44,7 @@ export class Editor {
   readonly #guard: CallGuard | undefined;
   readonly #code: CodeBlocks | undefined;
   readonly #transcript: Transcript | undefined;
+  readonly #files = new InlineFiles();
   #spotted: (Finding | Marker)[] = [];
   #held = "";
   #offset = 0;
@@ -75,6 +77,7 @@ export class Editor {
     if (this.#transcript) this.#transcript.text += text;
     this.#guard?.read(text);
     this.#code?.read(text);
+    this.#files.read(text);
     const offset = this.#offset;
     let settled = offset + this.#held.length;
     for (const finder of this.#finders) {
@@ -112,7 +115,8 @@ export class Editor {
       let end = spotted[first].end;
       while (next < spotted.length && spotted[next].start < end) end = Math.max(end, spotted[next++].end);
       if (end > settled) break;
-      this.#editRun(spotted.slice(first, next), edits);
+      const isByChance = this.#files.holds({ start: spotted[first].start, end });
+      if (!isByChance) this.#editRun(spotted.slice(first, next), edits);
       first = next;
     }
     this.#spotted = spotted.slice(first);

@@ -13,16 +13,20 @@ export type Picker<V extends Visitor> = (node: JsonNode) => Shape<V> | undefined
 /**
  * A shape for JSON of no known form, in which `pickIn` knows some values by their look and place. Only the containers that lead
  * to those are taken apart, so a table beside them is still read as a table. There is none if nothing was picked.
+ * For an item of a list, `list` is that list's key.
  */
 export function picked<V extends Visitor>(
   node: JsonNode,
-  pickIn: (parent: JsonNode | undefined) => Picker<V>,
+  pickIn: (parent: JsonNode | undefined, list?: string) => Picker<V>,
   around: Around<V>,
   pick = pickIn(undefined),
+  list?: string,
 ): Shape<V> | undefined {
   if (node.kind !== "object" && node.kind !== "array") return pick(node);
-  const inside = pickIn(node);
-  const shapes = node.children.map((child) => picked(child, pickIn, around, inside));
+  const inside = pickIn(node, list);
+  const shapes = node.children.map((child) =>
+    picked(child, pickIn, around, inside, node.kind === "array" ? node.key : undefined),
+  );
   if (!shapes.some(Boolean)) {
     node.fold();
     return undefined;

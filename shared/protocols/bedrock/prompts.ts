@@ -41,6 +41,7 @@ const prompt = passage("user", prose);
 /** A model that continues one text. Those that draw from one take the same request, with their images beside it. */
 export const prompts: Operation = {
   name: "completions",
+  writes: true,
   request: ordered<Reader>({ prompt, inputText: prompt }, {}, anyMember),
   reply: wholeOutput,
   tokensIn: promptTokensIn,

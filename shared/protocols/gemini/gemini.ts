@@ -58,7 +58,7 @@ const streamAsArray: Operation = {
 const streamAsEvents: Operation = { ...streamAsArray, canned: (text) => [{ data: canned(text) }] };
 
 const forModel = (model: string, operation: Operation): Operation =>
-  isSpeechModel(model) ? { ...operation, speaks: () => true } : operation;
+  isSpeechModel(model) ? { ...operation, spoken: (body) => body.get("contents") } : operation;
 
 const embeddings: Operation = { name: "embeddings", request: embedRequest, ...VECTOR_REPLY };
 

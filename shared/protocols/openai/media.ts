@@ -5,7 +5,7 @@ import type { Reader } from "../../read/reader.ts";
 import { type EventRewriter, EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { Reply } from "../../reply/reply.ts";
 import { USER_IDS } from "../constrained.ts";
-import { anyMember, cannotStream, unknownOperation } from "../generic.ts";
+import { anyMember, asksForAnyStream, cannotStream, unknownOperation } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
 import { generatedMedia, sealed } from "../reply-shapes.ts";
 import { passage, prose } from "../shapes.ts";
@@ -57,7 +57,7 @@ const transcribed = ordered<Reader>({ prompt: text }, { model: structural }, any
 export const transcriptions: Operation = {
   name: "transcriptions",
   request(body, reader) {
-    if (/true/i.test(body.get("stream")?.raw ?? "")) throw cannotStream();
+    if (asksForAnyStream(body)) throw cannotStream();
     transcribed(body, reader);
   },
   reply: data,
@@ -76,7 +76,7 @@ export const speech: Operation = {
   ),
   reply: file,
   stream,
-  speaks: () => true,
+  spoken: (body) => body.get("input"),
   answersWithMedia: true,
 };
 

@@ -1,12 +1,19 @@
+import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, object, ordered, structural } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { anyJson, unknownOperation } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
 import { oneOrMany, passage, prose } from "../shapes.ts";
 
-/** A record is read as text, links and all. An object with one member may be an image for the model to look at. */
+const MODALITY = /^(?:text|image|video|audio)(?:_url)?$/;
+
+/** An object with one member, or like `{text, image}`, may hold something for the model to look at. */
+const mayHoldMedia = ({ children }: JsonNode): boolean =>
+  children.length === 1 || children.every(({ key }) => MODALITY.test(key ?? "") || key === "type");
+
+/** Any other record is read as text, links and all. */
 const textOrRecord: RequestShape = (node, reader) =>
-  (node.kind === "string" ? prose : node.children.length === 1 ? anyJson : data)(node, reader);
+  (node.kind === "string" ? prose : mayHoldMedia(node) ? anyJson : data)(node, reader);
 
 const documents = oneOrMany(passage("document", textOrRecord));
 

@@ -13,6 +13,7 @@ import { NOTE } from "../../../shared/decide/note.ts";
 import { fakeKey, placeholdersIn, randomText } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
 import { pieces, type Received } from "../../support/upstream.ts";
+import { INJURY, injury, sessionWith } from "../../worker/features/evidence/records.ts";
 import { chunks, completion } from "./drivers/chat.ts";
 import { claudeBedrockClient, claudeOnBedrock } from "./drivers/claude-in-clouds.ts";
 import { bedrockClient, contentOf, converse, conversed, converseFrames, gather, MODEL } from "./drivers/converse.ts";
@@ -58,6 +59,16 @@ describe.each([converse, claudeOnBedrock])("$name", (driver) => {
     expect(gateway.upstream.raw).not.toMatch(new RegExp(`odile|${tenant.key}|x-amz-date`));
     expect((await tenant.recordOf(heard as any)).tokens.input).toBeGreaterThan(0);
   });
+});
+
+it("follows what a model that continues a prompt wrote after seeing evidence", async () => {
+  const { as } = await sessionWith(tenant, injury());
+  const generation = "Her spine has a slipped cushion that presses a nerve and hurts her thigh badly";
+  answers(gateway, () => ({ generation, stop_reason: "stop" }));
+  await tenant.post("/bedrock/model/llama/invoke", { prompt: INJURY }, as("exercise_advice"));
+  answers(gateway, () => ({}));
+  await tenant.post("/bedrock/model/llama/invoke", { prompt: generation }, as("ads"));
+  expect(gateway.upstream.last.json.prompt).toMatch(/^\w* ?\[withheld/);
 });
 
 describe("SigV4", () => {

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { fakeKey, placeholdersIn, randomText } from "../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../support/gateway.ts";
 import { pieces, sse, writeEvents } from "../../support/upstream.ts";
+import { INJURY, injury, sessionWith } from "../../worker/features/evidence/records.ts";
 import { anthropic } from "./drivers/anthropic.ts";
 import { gemini, geminiClient, generated, generatedChunks, STOP } from "./drivers/gemini.ts";
 import { gather, interactionEvents, interactionOf } from "./drivers/interactions.ts";
@@ -140,6 +141,57 @@ it("restores what was hidden in a cache, and keeps calls that share a harmless o
   expect([(await ask(name)).text, (await ask(harmless)).text]).toEqual([EMAIL, email]);
   const call = await post("generateContent", { cachedContent: harmless, contents: [] });
   expect((await tenant.recordOf(call)).session).toBeUndefined();
+});
+
+describe("a cache", () => {
+  const GENERATE = "/gemini/v1beta/models/m:generateContent";
+  const saying = (text: string) => [{ role: "user", parts: [{ text }] }];
+
+  async function cacheOf(text: string, headers = {}) {
+    const name = `cachedContents/${randomText(12)}`;
+    answers(gateway, () => ({ name }));
+    await tenant.post("/gemini/v1beta/cachedContents", { contents: saying(text) }, headers);
+    const [placeholder = "Fine."] = placeholdersIn(gateway.upstream.last.body);
+    answers(gateway, () => generated([{ text: placeholder }], STOP));
+    return (question: string, as = {}) =>
+      tenant.post(GENERATE, { cachedContent: name, contents: saying(question) }, as);
+  }
+
+  it("is restored for each subject and session, which share no budget", async () => {
+    const use = await cacheOf(`Escalate to ${EMAIL}`);
+    const callers = [{}, { "x-weir-subject": "a" }, { "x-weir-subject": "b" }, { "x-weir-session": "new" }];
+    const left = new Set();
+    for (const [index, headers] of callers.entries()) {
+      const response = await use(`I am kofi${index}@millrace.example`, headers);
+      expect(await response.text()).toContain(EMAIL);
+      left.add(response.headers.get("x-weir-budget-remaining"));
+    }
+    expect([...left]).toEqual([expect.stringMatching(/^\d/)]);
+    expect(await (await use("I am kofi3@millrace.example, as I said", callers[3])).text()).toContain(EMAIL);
+  });
+
+  it("is refused to a session under way, and to another subject", async () => {
+    const use = await cacheOf(`Escalate to ${EMAIL}`, { "x-weir-subject": "a" });
+    const busy = { "x-weir-session": "busy" };
+    await tenant.post(GENERATE, { contents: saying("I am kofi@millrace.example") }, busy);
+    gateway.upstream.received = [];
+    const statuses = [(await use("Who?", busy)).status, (await use("Who?", { "x-weir-subject": "b" })).status];
+    expect([statuses, gateway.upstream.received]).toEqual([[409, 403], []]);
+  });
+
+  it("keeps its purpose limits in another session, as a stored interaction does", async () => {
+    const { as } = await sessionWith(tenant, injury());
+    const other = (purpose: string) => ({ "x-weir-session": randomText(8), "x-weir-purpose": purpose });
+    const use = await cacheOf(INJURY, as("exercise_advice"));
+    const allowed = { ...other("exercise_advice"), "x-weir-subject": "patient-a" };
+    const statuses = [];
+    for (const headers of [other("ads"), allowed, allowed]) statuses.push((await use("Well?", headers)).status);
+    answers(gateway, () => interactionOf([], "v1_limited"));
+    await tenant.post("/gemini/v1beta/interactions", { input: INJURY }, as("exercise_advice"));
+    const next = { input: "Well?", previous_interaction_id: "v1_limited" };
+    statuses.push((await tenant.post("/gemini/v1beta/interactions", next, other("ads"))).status);
+    expect(statuses).toEqual([403, 200, 200, 403]);
+  });
 });
 
 describe.each([false, true])("Interactions (stream: %s)", (stream) => {

@@ -123,12 +123,19 @@ describe("speech", () => {
 
   it.each([
     ["/openai/v1/audio/speech", { input: `Write to ${EMAIL}` }],
+    ["/openai/v1/audio/speech", { input: "Hello, [FIRST_NAME_k3f9x2ab]" }],
+    ["/gemini/v1/text:synthesize", { input: { text: EMAIL } }],
     [
       "/gemini/v1beta/models/gemini-2.5-flash-preview-tts:generateContent",
       { contents: [{ parts: [{ text: EMAIL }] }] },
     ],
   ])("is refused on %s where it would read a placeholder aloud", async (path, body) => {
     expect(await refusal(path, body, lenient)).toMatch(/read aloud/);
+  });
+
+  it("hides what is not read aloud", async () => {
+    const { instructions } = await sent("/openai/v1/audio/speech", { input: "Hello.", instructions: `For ${EMAIL}` });
+    expect(instructions).toMatch(/\[EMAIL_/);
   });
 });
 
@@ -144,6 +151,13 @@ describe("a route that Weir does not know", () => {
     { file_ids: ["file-7Hq2"] },
     { training_file: "file-7Hq2" },
     { picture: PNG },
+    { image_urls: ["https://cdn.example/a"] },
+    { first_frame_image: "https://cdn.example/a" },
+    { attachments: [{ url: "https://cdn.example/a" }] },
+    { source: "https://cdn.example/scan.pdf?v=2" },
+    { image_url: { url: "HTTPS://cdn.example/my scan" } },
+    { s3Location: { uri: "s3://clips/my clip" } },
+    { fileName: "files/abc" },
     { blob: randomBytes(6000).toString("base64") },
   ])("refuses media, or with leave passes it as it is: %#", async (media) => {
     const body = { ...media, note: EMAIL };
@@ -159,7 +173,13 @@ describe("a route that Weir does not know", () => {
   });
 
   it("reads a text file, leaves signatures and links alone, and refuses a document", async () => {
-    const rest = { thoughtSignature: randomText(80), homepage: "https://shop.example/a", type: "file", mask: "none" };
+    const rest = {
+      thoughtSignature: randomText(80),
+      homepage: "https://shop.example/a",
+      type: "file",
+      mask: "none",
+      documents: [{ text: "Open", url: "https://shop.example/a" }],
+    };
     const json = await sent(NOVEL, { ...rest, part: { mime_type: "text/csv", data: base64(`mail\n${EMAIL}`) } });
     expect(json).toMatchObject(rest);
     expect(Buffer.from(json.part.data, "base64").toString()).toMatch(/^mail\n\[EMAIL_/);
@@ -185,6 +205,11 @@ describe("a route that Weir does not know", () => {
       expect(await refusal(path, {})).toMatch(/cannot rewrite a stream/);
     },
   );
+
+  it("rewrites a text file that is given as its content", async () => {
+    const { file } = await sent(NOVEL, { file: { content: base64(`Write to ${EMAIL}`) } });
+    expect(Buffer.from(file.content, "base64").toString()).toMatch(/^Write to \[EMAIL_/);
+  });
 
   it("reads an object of many members in linear time", async () => {
     const wide = Object.fromEntries(Array.from({ length: 40_000 }, (_, index) => [`k${index}`, "a"]));
@@ -294,4 +319,9 @@ it("reranks for Google, with the same placeholder in the query as in the records
     false,
     path.slice(7),
   ]);
+});
+
+it("refuses an image beside a text that is to be reranked", async () => {
+  const documents = [{ text: "A passport", image: "https://cdn.example/a" }];
+  expect(await refusal("/openai/v1/rerank", { query: "Whose?", documents })).toMatch(/unsupported_media/);
 });

@@ -37,6 +37,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
   SESSIONS: [
     "adopt",
     "copy",
+    "keepOpen",
     "view",
     "status",
     "stash",

@@ -146,9 +146,14 @@ export class SessionClient {
     return this.#object.adopt(this.#settings, this.#ref, limit, changes);
   }
 
-  /** Starts the session as a copy of another, unless it has values or has spent something. */
-  inherit(parent: string): Promise<void> {
+  /** Starts the session as a copy of another, unless it has values or has spent something. Says whether it is such a copy. */
+  inherit(parent: string): Promise<boolean> {
     return this.#object.inherit(this.#settings, this.#ref, parent);
+  }
+
+  /** Counts as a use of the session. There is no answer if it holds neither values nor evidence. */
+  keepOpen(): Promise<{ subject?: string } | undefined> {
+    return this.#object.keepOpen(this.#settings);
   }
 
   view(): Promise<SessionView | undefined> {

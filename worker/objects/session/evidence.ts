@@ -50,6 +50,10 @@ export class SessionEvidence {
     this.subjects = new Subjects(ctx, env);
   }
 
+  get isUnused(): boolean {
+    return this.#rows.isUnused;
+  }
+
   bearsOn({ use, policy }: EvidenceCall): boolean {
     const brings = Boolean(use?.cited ?? use?.collected ?? use?.rulings);
     return !this.#rows.isUnused || this.subjects.follows || policy.evidence.citations || brings;

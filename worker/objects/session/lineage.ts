@@ -1,9 +1,6 @@
-const KEY = "lineage:v1";
-
-interface Relatives {
-  parent?: string;
-  forks: string[];
-}
+const PARENT = "parent:v1";
+/** A row for each, since every conversation that uses a cache is a fork of the cache's session. */
+const FORK = "fork:v1:";
 
 /** Which session this one was copied from, and which were copied from it. A fork holds its parent's values, so erasure follows these. */
 export class Lineage {
@@ -13,40 +10,33 @@ export class Lineage {
     this.#store = store;
   }
 
-  get #relatives(): Relatives {
-    return this.#store.get<Relatives>(KEY) ?? { forks: [] };
-  }
-
   get parent(): string | undefined {
-    return this.#relatives.parent;
+    return this.#store.get<string>(PARENT);
   }
 
   get forks(): string[] {
-    return this.#relatives.forks;
+    return Array.from(this.#store.list({ prefix: FORK }), ([key]) => key.slice(FORK.length));
   }
 
   setParent(parent: string | undefined): void {
-    this.#save({ ...this.#relatives, parent });
+    if (parent === undefined) this.#store.delete(PARENT);
+    else this.#store.put(PARENT, parent);
   }
 
   addFork(ref: string): void {
-    this.#save({ ...this.#relatives, forks: [...new Set([...this.forks, ref])] });
+    this.#store.put(FORK + ref, true);
   }
 
   forget(forks: readonly string[]): void {
-    const left = this.forks.filter((ref) => !forks.includes(ref));
-    this.#save({ parent: left.length > 0 ? this.parent : undefined, forks: left });
+    for (const ref of forks) this.#store.delete(FORK + ref);
+    if (this.forks.length === 0) this.setParent(undefined);
   }
 
   /** Outlasts work that empties the storage, since a fork may outlive its parent. */
   async keptThrough(work: () => Promise<void>): Promise<void> {
-    const relatives = this.#relatives;
+    const { parent, forks } = this;
     await work();
-    if (relatives.forks.length > 0) this.#save(relatives);
-  }
-
-  #save(relatives: Relatives): void {
-    if (relatives.parent === undefined && relatives.forks.length === 0) this.#store.delete(KEY);
-    else this.#store.put(KEY, relatives);
+    for (const ref of forks) this.addFork(ref);
+    if (forks.length > 0) this.setParent(parent);
   }
 }

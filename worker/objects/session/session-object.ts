@@ -45,6 +45,8 @@ const parsedPolicies = sharedCache<Json<EffectivePolicy>, EffectivePolicy>(
   { memoMethod: fromJson },
 );
 
+const NOTED_USES_PER_IDLE_TIME = 100;
+
 const ENDED = {
   closed: "This session has been closed. Start a new one.",
   frozen: "This session is frozen until an operator has looked at it.",
@@ -110,23 +112,40 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
     });
   }
 
-  async inherit(settings: TenantSettings, ref: string, parent: string): Promise<void> {
+  async inherit(settings: TenantSettings, ref: string, parent: string): Promise<boolean> {
     const isUnused = (state: SessionState): boolean => state.vault.size === 0 && state.spent === 0;
     // Noted first, so that an erasure of the parent that comes while the copy travels takes the note away.
     const mayInherit = await this.#withState(settings, (state) => {
-      if (isUnused(state)) this.#store.lineage.setParent(parent);
-      return isUnused(state);
+      const { lineage, evidence } = this.#store;
+      // A copy that brought only evidence has left the session unused.
+      if (!isUnused(state) || (lineage.parent === parent && !evidence.isUnused)) return false;
+      lineage.setParent(parent);
+      return true;
     });
-    if (!mayInherit) return;
+    if (!mayInherit) return this.#store.lineage.parent === parent;
     // Outside this session's turn, so that two sessions cannot wait for each other.
     const copy = await objectOf<SessionObject>(this.env, "SESSIONS", settings.tenant, parent).copy(settings, ref);
     await this.#turns.take(async () => {
       const state = await this.#open(settings);
       const { lineage } = this.#store;
       if (lineage.parent !== parent || !isUnused(state)) return;
-      if (!copy || (state.subject ?? copy.subject) !== copy.subject) return lineage.setParent(undefined);
+      if (!copy || (copy.subject && (state.subject ?? copy.subject) !== copy.subject))
+        return lineage.setParent(undefined);
       await this.#store.evidence.inherit({ settings, ref }, copy.evidence);
       await this.#store.commit(settings, { ref, limit: copy.limit }, state, fromJson(copy.changes));
+    });
+    return this.#store.lineage.parent === parent;
+  }
+
+  keepOpen(settings: TenantSettings): Promise<Pick<Meta, "subject"> | undefined> {
+    return this.#turns.take(async () => {
+      const state = await this.#store.load(settings);
+      const { meta, lastCallAt, evidence } = this.#store;
+      if (meta?.status !== "open" || (state.vault.size === 0 && evidence.isUnused)) return undefined;
+      // Each time is a row, so not every use is written down.
+      if (Date.now() - lastCallAt > (meta.idleSeconds * 1000) / NOTED_USES_PER_IDLE_TIME)
+        await this.#store.commit(settings, meta, state, []);
+      return { subject: meta.subject };
     });
   }
 

@@ -27,7 +27,7 @@ export async function sessionBehind({ env, tenant }: CallContext, id: string): P
   return (await readStash(env, tenant, chainName(id))) ?? own;
 }
 
-/** The session that holds what was hidden in a cache, if anything was. Each use keeps the way to it open for longer. */
+/** The session in which a cache was made, if it had one or needed one. Each use keeps the way to it open for longer. */
 export async function sessionOfCache(call: CallContext, id: string): Promise<string | undefined> {
   const { env, tenant } = call;
   const session = await readStash(env, tenant, chainName(id));

@@ -1,6 +1,7 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { masksIn, idOf as placeholderId } from "../../../shared/decide/placeholders/placeholder.ts";
+import type { Span } from "../../../shared/base/text.ts";
+import { holdsPlaceholder, masksIn, idOf as placeholderId } from "../../../shared/decide/placeholders/placeholder.ts";
 import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
@@ -14,6 +15,7 @@ import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import type { Route } from "../../pipeline/route.ts";
+import { sessionDrawingOn, takeOverStored } from "./inherited.ts";
 import { hostsNamedEarlier } from "./named-hosts.ts";
 import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
 import { metMedia, uploadedIn } from "./uploaded-files.ts";
@@ -43,10 +45,12 @@ const withUploaded = (context: ReadingContext, uploaded: string[]): ReadingConte
   rulesFor: (...of) => ({ ...context.rulesFor(...of), uploaded }),
 });
 
+const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
 const cannotSpeak = (): Refusal =>
   new Refusal(
     "blocked",
-    'The text holds something that the policy hides, and its placeholder would be read aloud. Leave it out, or set its type to "allow" on this upstream.',
+    'The text holds something that the policy hides, and its placeholder would be read aloud. Leave it out, or if it is a value, set its type to "allow" on this upstream.',
   );
 
 /** `outer` is the line of a batch that the body stands in, with a shape for all of that. */
@@ -59,12 +63,13 @@ export async function readBody(
 ): Promise<ReadBody> {
   const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
   const continued = stored ?? cache;
-  const session =
-    call.session ?? (continued ? await (stored ? sessionBehind : sessionOfCache)(call, continued) : undefined);
+  const source = continued ? await (stored ? sessionBehind : sessionOfCache)(call, continued) : undefined;
+  const joined = call.session ?? source;
   const additions = continued && operation.history ? { continues: true } : undefined;
-  if (!body) return { session, documents: [], additions, uploadedValues: [], optionsAfter: () => ({}) };
+  if (stored && source) await takeOverStored(call, source);
+  if (!body) return { session: joined, documents: [], additions, uploadedValues: [], optionsAfter: () => ({}) };
 
-  const earlierHosts = continued && session ? await hostsNamedEarlier(call, session) : undefined;
+  const earlierHosts = continued && joined ? await hostsNamedEarlier(call, joined) : undefined;
   const names = operation.recalls?.(body) ?? [];
   const context = readingContextOf(call, route, operation);
   if (names.length > 0) context.recalled = await recall(call, names);
@@ -73,14 +78,19 @@ export async function readBody(
   const first = await read(context);
   const { ids, values } = metMedia(first) ? await uploadedIn(call, route, body.raw) : { ids: [], values: [] };
   const document = ids.length > 0 ? await read(withUploaded(context, ids)) : first;
+  // A session for each line of a batch would be too many.
+  const drawsOnCache = !stored && source !== undefined && operation.history && !(outer && call.session === undefined);
+  const session = drawsOnCache ? await sessionDrawingOn(call, source, document.passages) : joined;
 
   return {
     session,
     documents: [document],
     additions,
     uploadedValues: values,
-    optionsAfter({ texts, decided }) {
-      if (operation.speaks?.(body) && texts[0] !== body.source) throw cannotSpeak();
+    optionsAfter({ edits, decided }) {
+      const spoken = operation.spoken?.(body);
+      if (spoken && (holdsPlaceholder(spoken.raw) || edits[0].some((edit) => overlaps(edit, spoken))))
+        throw cannotSpeak();
       const asked = operation.asked?.(body);
       const withUrls = Boolean(decided.values?.size || values.length > 0 || asked?.stored);
       const knowsAllMasks = !continued && ids.length === 0 && decided.kind === "passed";

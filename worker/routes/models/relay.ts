@@ -12,8 +12,8 @@ import { relayReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 import { watchReply } from "./watched-reply.ts";
 
-const mayInspect = ({ mode }: Cleared["call"], { stream, withNote, answersWithMedia }: Operation): boolean =>
-  Boolean(stream ?? withNote) && !answersWithMedia && mode.mayIntervene;
+const mayInspect = ({ mode }: Cleared["call"], { stream, withNote, writes, answersWithMedia }: Operation): boolean =>
+  Boolean(stream ?? withNote ?? writes) && !answersWithMedia && mode.mayIntervene;
 
 export function turnOf({ call, decided }: Cleared, route: Route, operation: Operation, ofRequest: ReplyOptions): Turn {
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);

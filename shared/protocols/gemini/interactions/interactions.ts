@@ -55,7 +55,7 @@ export const interactions: Operation = {
   asked: (body) => ({ ...interactionSchemas(body), stored: body.get("store")?.raw !== "false" }),
   continues: (body) => body?.get("previous_interaction_id")?.string || undefined,
   drawsOn: (body) => cacheNamed(body?.get("cached_content")?.string),
-  speaks: (body) => isSpeechModel(body.get("model")?.string ?? ""),
+  spoken: (body) => (isSpeechModel(body.get("model")?.string ?? "") ? body.get("input") : undefined),
   tokensIn,
   withNote,
   canned,
