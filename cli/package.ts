@@ -9,6 +9,7 @@ export interface WorkerConfig {
   compatibility_date: string;
   compatibility_flags: string[];
   account_id?: string;
+  limits?: { cpu_ms?: number; subrequests?: number };
   observability?: { logs?: { invocation_logs?: boolean }; traces?: { enabled?: boolean } };
   kv_namespaces: { binding: string; id?: string }[];
   durable_objects: { bindings: { name: string; class_name: string }[] };

@@ -27,6 +27,7 @@ export function writeConfig(folder: StateFolder, wanted: string | undefined): Wo
     ...built,
     name,
     compatibility_flags: [...new Set([...built.compatibility_flags, ...(old?.compatibility_flags ?? [])])],
+    limits: { ...built.limits, ...old?.limits },
     observability: { ...old?.observability, logs },
     kv_namespaces: [...new Map(namespaces.map((namespace) => [namespace.binding, namespace])).values()],
   };

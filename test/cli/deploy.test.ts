@@ -42,6 +42,7 @@ test("a first deploy to a new account generates secrets, provisions KV, turns in
   expect(account.subdomain).toMatch(/^weir-\w{8}$/);
   expect(Object.keys(account.secrets).sort()).toEqual(["WEIR_ADMIN_TOKEN", "WEIR_MASTER_SECRET"]);
   expect(account.uploads[0].observability.logs.invocation_logs).toBe(false);
+  expect(account.uploads[0].limits.cpu_ms).toBe(300_000);
   expect(account.uploads[0].bindings).toContainEqual({
     type: "kv_namespace",
     name: "POLICIES",
