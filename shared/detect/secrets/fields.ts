@@ -16,7 +16,7 @@ const TOKEN_NAME =
   /(?:^| )(?:authorization|credentials?|bearer|jwt)$|token$|(?:^| )(?:api|access|secret|private|auth|app|consumer|license|master|signing|encryption|subscription|shared|account|hmac|functions) ?key$/;
 /** Tokens that mark a place in a list, a request, a coin or a piece of text, and grant nothing. */
 const OTHER_TOKEN =
-  /(?:^| )(?:page|paging|pagination|next|prev|previous|continuation|sync|delta|cursor|resume|progress|cancel|cancellation|idempotency|public key|request|client|start|starting|end|stop|eos|bos|pad|unk|sep|mask|max|min|first|last|input|output|from|to|base|quote|buy|sell|per) ?token$/;
+  /(?:^| )(?:page|paging|pagination|next|prev|previous|skip|scroll|after|before|continue|continuation|sync|delta|cursor|resume|progress|cancel|cancellation|idempotency|public key|request|client|start|starting|end|stop|eos|bos|pad|unk|sep|mask|max|min|first|last|input|output|from|to|base|quote|buy|sell|per) ?token$/;
 /** `has_password` and `use_token` hold a yes or a no. */
 const QUESTION = /^(?:has|is|use|show|hide|include|require|requires|needs?|enable|allow|generate|remember) /;
 

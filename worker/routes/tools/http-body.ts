@@ -35,7 +35,11 @@ interface Sending {
   rules: ReadingRules;
 }
 
-function textContent({ call, route }: Sending, text: string, type: string, field?: string): Content {
+/** Decoding takes it off, and Excel needs it to read a CSV as UTF-8. */
+const BOM = Buffer.from("\ufeff");
+
+function textContent({ call, route }: Sending, text: string, { bytes, type = "" }: InputFile, field?: string): Content {
+  const mark = BOM.equals(bytes.subarray(0, BOM.length)) ? BOM.toString() : "";
   const form = formOf(type);
   // An address that Weir gave out means nothing to the tool.
   const links = new Links(gatewayBase(call.request, route), route.upstream.url);
@@ -44,7 +48,7 @@ function textContent({ call, route }: Sending, text: string, type: string, field
     read: (rules) => [bodyDocument(form, source, "assistant", rulesInside(rules, field))],
     write(texts, edits) {
       edits.shift();
-      return new TextEncoder().encode(links.finish(texts.shift() as string));
+      return new TextEncoder().encode(mark + links.finish(texts.shift() as string));
     },
   };
 }
@@ -54,7 +58,7 @@ async function contentOf(sending: Sending, file: InputFile, field?: string): Pro
   const { bytes, type = "" } = file;
   const isPlain = bytes.length === 0 || (formatOf(headOf(bytes), file) === "plain" && formOf(type) !== "binary");
   const text = isPlain ? (claimsText(type) ? requireText(bytes) : textOf(bytes)) : undefined;
-  if (text !== undefined) return textContent(sending, text, type, field);
+  if (text !== undefined) return textContent(sending, text, file, field);
   const upload = await readUpload(sending.call.tenant.id, file, "assistant", rulesInside(sending.rules, field));
   if ("withheld" in upload) throw new Refusal("unsupported_media", upload.message);
   return {
@@ -66,9 +70,19 @@ async function contentOf(sending: Sending, file: InputFile, field?: string): Pro
   };
 }
 
+/** As in Google's and OData's batches. The rules for each tool would not apply inside. */
+const HOLDS_REQUESTS = /^(?:multipart\/|application\/http\b)/i;
+
 type Part = Content<[PartHead, Uint8Array] | undefined>;
 
 async function partOf(sending: Sending, { name, filename, type }: PartHead, bytes: Uint8Array): Promise<Part> {
+  if (HOLDS_REQUESTS.test(type ?? "")) {
+    const remedy = "Send each request by itself.";
+    throw new Refusal(
+      "unsupported_media",
+      `A part holds a request or further parts, which Weir cannot check. ${remedy}`,
+    );
+  }
   const isField = filename === undefined && /^(?:text\/plain|$)/i.test(type ?? "");
   const content = isField ? undefined : await contentOf(sending, { bytes, name: filename, type }, name);
   const value = isField ? requireText(bytes) : (filename ?? "");

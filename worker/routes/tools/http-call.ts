@@ -10,6 +10,7 @@ import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { argumentRules, readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { bodyOf } from "./http-body.ts";
 import { relayHttp } from "./http-reply.ts";
+import { requireUsableGrant } from "./token-request.ts";
 
 /** Rails, Laravel and others take the method from this parameter. */
 const METHOD_OVERRIDE = /(?:^|[?&])(?:_|%5f)method=/i;
@@ -19,6 +20,7 @@ const routeOf = ({ request }: CallContext, { upstream }: Route, target: string):
 
 async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint8Array): Promise<Message> {
   const { method, headers: sent } = call.request;
+  requireUsableGrant(call, route, tool, bytes);
   const body = await bodyOf({ call, route, rules: argumentRules(call, tool, route) }, bytes);
   if (route.upstream.tools && [route.target, body.fields].some((part) => METHOD_OVERRIDE.test(part ?? ""))) {
     refuseByPolicy(

@@ -240,6 +240,14 @@ describe("a multipart body", () => {
     }
   });
 
+  test("a CSV keeps its byte order mark, and a part that holds a request is refused", async () => {
+    const { send } = await withTool(gateway);
+    await send("POST", "/crm/a", formOf({ list: new File(["\ufeffa,b\n"], "a.csv", { type: "text/csv" }) }));
+    expect(gateway.upstream.last.body).toContain("\r\n\r\n\ufeffa,b\n\r\n");
+    const inner = new File(["DELETE /users/1 HTTP/1.1\r\n\r\n"], "1", { type: "application/http" });
+    expect((await send("POST", "/crm/batch", formOf({ inner }))).status).toBe(415);
+  });
+
   test("a _method field does not get round the rules", async () => {
     const { send } = await withTool(gateway, { tools: { "DELETE /*": { allow: false } } });
     expect((await send("POST", "/crm/a", formOf({ _method: "DELETE" }))).status).toBe(403);
@@ -262,6 +270,48 @@ test("the addresses that a tool gives for itself lead through Weir, and back", a
   await post("/crm/views", { of: next });
   expect(gateway.upstream.last.json).toEqual({ of: `${base}/users?page=2` });
   gateway.upstream.handler = () => ({});
+});
+
+test("the address of the next page keeps its cursor", async () => {
+  const { send, result } = await withTool(gateway);
+  const query = "?$skiptoken=RFNwdAIAAQAAACpHcm91cF85ZjNhMWM3ZS01YjJk&$top=5";
+  const page = await result({ "@odata.nextLink": `${gateway.upstream.url}/groups${query}` });
+  await send("GET", page["@odata.nextLink"].slice(gateway.url.length));
+  expect(gateway.upstream.last.url).toBe(`/groups${query}`);
+});
+
+describe("a request for OAuth tokens", () => {
+  const [old, access_token, refresh_token] = [0, 1, 2].map(() => randomText(32));
+  const grant = { grant_type: "refresh_token", refresh_token: old, client_id: "shop" };
+  const asking = { allowArguments: ["refresh_token", "client_secret"], actions: { secret: "allow" } };
+  const results = { fields: { "$.access_token": "allow", "$.refresh_token": "allow" } };
+
+  test("is refused before it is sent if a token would be dropped either way", async () => {
+    for (const rules of [{}, asking, { results }]) {
+      const { post } = await withTool(gateway, rules);
+      for (const reply of [
+        await post("/crm/token", grant),
+        await post("/crm/token", `${new URLSearchParams(grant)}`, FORM),
+      ])
+        expect((await errorOf(reply)).message).toMatch(/OAuth tokens.*upstreams\.crm/);
+    }
+    expect(gateway.upstream.received).toEqual([]);
+    const { post } = await withTool(gateway);
+    expect((await post("/crm/notes", { text: "Try grant_type=refresh_token again" })).status).toBe(200);
+  });
+
+  test("is served where the policy lets the agent hold them", async () => {
+    const { post, send } = await withTool(gateway, { tools: { "POST /token": { ...asking, results } } });
+    gateway.upstream.handler = () => ({ access_token, refresh_token });
+    const form = `${new URLSearchParams({ ...grant, client_secret: randomText(24) })}`;
+    expect(await (await post("/crm/token", form, FORM)).json()).toEqual({ access_token, refresh_token });
+    expect(gateway.upstream.last.body).toBe(form);
+    expect(await (await send("GET", "/crm/me", undefined, { authorization: `Bearer ${access_token}` })).json()).toEqual(
+      {},
+    );
+    expect(gateway.upstream.last.headers.authorization).toBe(`Bearer ${access_token}`);
+    gateway.upstream.handler = () => ({});
+  });
 });
 
 describe("credential-named arguments", () => {
