@@ -115,6 +115,12 @@ export class ReadPassage {
     return this.rules !== "" && (JSON.parse(this.rules) as ReadingRules).verbatim === true;
   }
 
+  /** The files that it names, of those that were read when they were uploaded. */
+  get #uploaded(): string[] {
+    if (!this.rules.includes('"uploaded"')) return NOTHING;
+    return (JSON.parse(this.rules) as ReadingRules).uploaded?.filter((id) => this.source.includes(id)) ?? NOTHING;
+  }
+
   get #documentTexts(): string[] {
     const { files } = this.notes;
     return files
@@ -136,6 +142,8 @@ export class ReadPassage {
       const { segments, passedOver } = this.#readingFor(readsAll ? "" : this.#isVerbatim ? ALL_VERBATIM : ALL_MEDIA);
       const digest = new Digest().add(`${this.origin}:`);
       for (const { text } of segments) digest.add(`${text.length}:`).add(text);
+      // A session reads a passage that it knows by the rules of then, under which any other file would be media.
+      for (const id of this.#uploaded) digest.add(id);
       this.notes.digest = digest.add(passedOver).end();
     }
     return this.notes.digest;
