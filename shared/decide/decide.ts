@@ -212,7 +212,7 @@ class Walk {
     const state = this.#state;
     const call = this.#call;
     const { policy } = call;
-    const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call) : read;
+    const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call, passage) : read;
     const occurrences = this.#occurrencesIn(segments, origin);
     const standInFor = this.#standIns.forPassage(segments, origin);
     const writer = new RewriteWriter();

@@ -14,10 +14,12 @@ const carriesNote = (rewrite: Rewrite): boolean => rewrite.endsWith('"]');
  * only on what came before, and a session remembers the note with its passage, so history stays as it was sent.
  */
 export class NoteCarrier {
+  readonly #wanted: boolean;
   #done: boolean;
   #due = false;
 
   constructor(wanted: boolean) {
+    this.#wanted = wanted;
     this.#done = !wanted;
   }
 
@@ -27,7 +29,12 @@ export class NoteCarrier {
   }
 
   /** A new passage's rewrite, with the note if its turn has come. `given` says that it came with placeholders. */
-  add({ takesNote }: Passage, rewrite: Rewrite, given: boolean): Rewrite {
+  add({ takesNote, origin }: Passage, rewrite: Rewrite, given: boolean): Rewrite {
+    if (origin === "envelope") {
+      // It ends a request. What follows is the next line of a batch, which needs a note of its own.
+      [this.#done, this.#due] = [!this.#wanted, false];
+      return rewrite;
+    }
     this.replayed(rewrite);
     this.#due ||= given;
     if (this.#done || !this.#due || !takesNote) return rewrite;

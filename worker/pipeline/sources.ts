@@ -24,6 +24,8 @@ export interface Source {
   stash?: string;
   /** Something in it passed unread. */
   unread?: boolean;
+  /** A hash of the one purpose that it may serve, since it holds evidence. */
+  onlyFor?: string;
 }
 
 export type Link = Source | { from: string };

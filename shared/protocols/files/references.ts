@@ -2,7 +2,7 @@ import type { JsonNode } from "../../base/json/node.ts";
 
 const GEMINI_ORIGIN = "https://generativelanguage.googleapis.com";
 const ID_KEY = /^file(?:_id|Uri|_uri)$/;
-const IDS = /"file(?:_id|Uri|_uri)"\s*:\s*"([\w:/.-]{1,300})"|"(file-[\w-]{1,100})"/g;
+const IDS = /"file(?:_id|Uri|_uri)"\s*:\s*"([\w:/.-]{1,300})"|"(file(?:-|s\/)[\w-]{1,100})"/g;
 /** Whatever else a part could bring a file in. */
 const OTHER_SOURCE = /^(?:data|url|\w+_url|file_data|inline_?data|input_audio)$/i;
 

@@ -33,14 +33,14 @@ export function requireNoRequests(node: JsonNode, path: InlineList["path"]): voi
 const NAMES = /^(?:(?:\w+_)?id|name|uri|sha256Hash|next_page|nextPageToken|responsesFile|fileName)$/;
 const ADDRESSES = /^(?:results_url|downloadUri)$/;
 
-/** The description of a file or batch, or a list of them. `results` has each inline result, by where it starts. */
+/** The description of a file or batch, or a list of them. `rewritten` has inline results and restored labels, by where they start. */
 export function describedReply(
   addressOf: (described: JsonNode, key: string) => string,
-  results: ReadonlyMap<number, string>,
+  rewritten: ReadonlyMap<number, string>,
 ): ReplyShape {
   const walk: ReplyShape = (node, reply) => {
-    const result = results.get(node.start);
-    if (result !== undefined) return reply.replace(node, result);
+    const json = rewritten.get(node.start);
+    if (json !== undefined) return reply.replace(node, json);
     if (node.children.length === 0) return reply.data(node);
     for (const member of node.children) {
       const { key = "" } = member;
@@ -53,8 +53,16 @@ export function describedReply(
 
 /** The batches or files that a reply describes. */
 export function describedIn(root: JsonNode): readonly JsonNode[] {
-  const list = root.get("data") ?? root.get("operations");
+  const list = root.get("data") ?? root.get("operations") ?? root.get("files");
   return list ? itemsOf(list) : [root];
+}
+
+/** The id of a file or batch, and the strings that its owner labelled it with: its name and metadata. */
+export function labelsIn(described: JsonNode): { id: string | undefined; labels: JsonNode[] } {
+  const object = described.get("file") ?? described;
+  const id = object.get("id") ?? object.get("name");
+  const own = [object.get("filename"), object.get("displayName"), ...(object.get("metadata")?.children ?? [])];
+  return { id: id?.string, labels: own.filter((node): node is JsonNode => node?.kind === "string") };
 }
 
 /** Gemini gives the results of a small batch in its description, twice. */

@@ -10,6 +10,7 @@ import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
 import { writePending } from "../models/pending-writes.ts";
 import { noteLastReply, replyContextOf, rewriteWhole } from "../models/reply.ts";
+import { keepLabels, restoredLabels } from "./labels.ts";
 import { Results } from "./results.ts";
 import type { Transfer } from "./transfer.ts";
 
@@ -88,7 +89,10 @@ export async function relayDescribed(
       if (!root) return undefined;
       await putLinks(transfer, root);
       const results = await rewriteInlineResults(transfer, root, headers);
-      return wrap(reply.rewrite(root, describedReply(addressOf.bind(null, transfer), results)));
+      const rewritten = new Map([...results, ...(transfer.link ? [] : await restoredLabels(transfer, root))]);
+      const text = reply.rewrite(root, describedReply(addressOf.bind(null, transfer), rewritten));
+      if (transfer.link) await keepLabels(transfer, root, text);
+      return wrap(text);
     }),
   );
 }

@@ -3,9 +3,10 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { textDocument } from "../../../shared/read/document.ts";
 import { LineSplitter } from "../../../shared/read/splitters.ts";
 import { readUpload } from "../../../shared/read/upload.ts";
-import { refuseByPolicy } from "../../pipeline/context.ts";
+import { refFor } from "../../objects/tenant/caller.ts";
+import { refuseByPolicy, withNames } from "../../pipeline/context.ts";
 import { newRows } from "../../pipeline/sources.ts";
-import { VALUES_ROW } from "../models/uploaded-files.ts";
+import { purposeHashOf, VALUES_ROW } from "../models/uploaded-files.ts";
 import { rewriteRequests } from "./requests.ts";
 import { type Chunks, joined, sniff, withWhole } from "./streams.ts";
 import type { Transfer } from "./transfer.ts";
@@ -34,16 +35,24 @@ async function rewriteDocument(
     call.recorder.count("unscanned");
     return { name, type, content: joined([bytes]) };
   }
+  // A session hands over only the values that are new to this isolate, so a file that has to keep its own gets a new one.
+  const session = transfer.hasImpliedSession
+    ? refFor(call.tenant, "session", `\nfile ${call.requestId}`)
+    : call.session;
   // The name comes second, so that what the file holds is known in it.
-  const { texts, edits, decided } = await transfer.clear([upload.document, textDocument(name, "user", {})]);
+  const documents = [upload.document, textDocument(name, "user", {})];
+  const { texts, edits, decided } = await transfer.clear(documents, withNames(call, { session }));
   const written = upload.write(edits[0]);
-  const values = call.session === undefined && decided.kind === "passed" ? decided.replyValues : undefined;
+  const keepsValues = session === undefined || transfer.hasImpliedSession;
+  const values = keepsValues && decided.kind === "passed" ? decided.replyValues : undefined;
   const stash = values?.texts.length ? `file ${call.requestId}` : undefined;
   if (stash) {
     transfer.rows = await newRows(call, stash);
     await transfer.rows.put([[VALUES_ROW, JSON.stringify(values)]]);
   }
-  transfer.link = { kind: "file", stash, unread: Boolean(call.recorder.record.unscanned) };
+  const { seen, isRestricted } = decided.exposure ?? {};
+  const onlyFor = isRestricted && seen?.length ? purposeHashOf(call) : undefined;
+  transfer.link = { kind: "file", stash, onlyFor, unread: Boolean(call.recorder.record.unscanned) };
   return {
     name: texts[1] + (written.name ?? name).slice(name.length),
     type: written.type ?? type,

@@ -4,7 +4,7 @@ import type { CallContext } from "../../pipeline/context.ts";
 import { putOnRecord } from "../../pipeline/disclose.ts";
 import { finish, finishRefused } from "../../pipeline/finish.ts";
 
-/** Adding to a record takes time by its length, and a session stores a copy of it with every line. */
+/** Adding to a record takes time by its length, and a session stores a copy of it with every decision. */
 const VALUES_PER_RECORD = { alone: 1000, inSession: 100 };
 const ACCEPTED = 202;
 
@@ -29,7 +29,7 @@ export class BatchRecords {
     this.#current = call;
   }
 
-  /** The call under which the next line goes. */
+  /** The call under which the next lines go. */
   next(): CallContext {
     const own = this.#own;
     this.hasLines = true;

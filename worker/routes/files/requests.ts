@@ -1,71 +1,51 @@
-import { refOf } from "../../../shared/base/crypto.ts";
-import { replaceNode } from "../../../shared/base/json/edit.ts";
-import { parseJson } from "../../../shared/base/json/parse.ts";
-import { opaque } from "../../../shared/base/json/shape.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import { applyEdits, byStart } from "../../../shared/base/text.ts";
-import { around } from "../../../shared/protocols/files/shapes.ts";
-import { modelDestination } from "../../../shared/protocols/model-request.ts";
-import { textDocument } from "../../../shared/read/document.ts";
-import type { Reader } from "../../../shared/read/reader.ts";
 import type { Splitter } from "../../../shared/read/splitters.ts";
 import { clearOrThrow } from "../../pipeline/disclose.ts";
 import { newRows } from "../../pipeline/sources.ts";
 import { requireText } from "../../platform/body.ts";
-import { readBody } from "../models/read-body.ts";
-import { packOptions, type Row, rowName } from "./row.ts";
+import { type Line, type Rewritten, readLine, writeLine } from "./line.ts";
+import { aboutBatch } from "./purpose.ts";
+import { rowName } from "./row.ts";
+import { continuesRun, disclosureOf, firstRefused, sharesOf } from "./runs.ts";
 import { type Chunks, groupsOf } from "./streams.ts";
 import type { Transfer } from "./transfer.ts";
 
-interface Rewritten {
-  text: string;
-  /** As the provider has it. */
-  id: string | undefined;
-  row: Row;
+function throwAt(index: number, error: unknown): never {
+  if (!(error instanceof Refusal)) throw error;
+  throw new Refusal(error.code, `Request ${index + 1} of the batch: ${error.message}`, error.headers).because(error);
 }
 
-/** Decides a line as the call that it stands for. */
-async function rewriteLine({ place, records }: Transfer, source: string): Promise<Rewritten> {
-  const { api, protocol, route } = place;
-  const line = parseJson(source);
-  const request = api.requestIn(line);
-  if (!request)
-    throw new Refusal("invalid_request", "It is not a request of a batch. Write every line like the first.");
-  const { body } = request;
-  const operation = protocol.operationFor("POST", request.path, new URLSearchParams());
-  const idNode = api.idOf(line)?.kind === "string" ? api.idOf(line) : undefined;
-  const id = idNode?.string;
-  const shape = around<Reader>(
-    [
-      [body, operation.request],
-      [idNode, opaque],
-    ],
-    (member, reader) => reader.unlisted(member),
-  );
-  const recorded = records.next();
-  const read = await readBody(recorded, route, operation, body, { root: line, shape });
-  const call = { ...recorded, session: read.session };
+async function atLine<T>(index: number, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throwAt(index, error);
+  }
+}
 
-  const cleared = await clearOrThrow(call, {
-    // No line goes on from another, so there is no history to keep to.
-    destination: { ...modelDestination(call.tenant.policy.settings, route.name, operation), history: false },
-    documents: [...read.documents, textDocument(id ?? "", "envelope", {})],
-    additions: read.additions,
-    deferRecord: records.disclosing,
-  });
-  const { texts, edits, decided } = cleared;
-  const values = decided.kind === "passed" && call.session === undefined ? [decided.replyValues] : [];
-  const row: Row = {
-    ...packOptions(read.optionsAfter(cleared), call.session !== undefined),
-    session: call.session,
-    values: [...values, ...read.uploadedValues],
-    exposure: call.session === undefined ? undefined : decided.exposure,
-  };
-  if (!idNode || texts[1] === id) return { text: texts[0], id, row };
-  // Providers take few characters in an id, so one with a value in it is replaced whole.
-  const alias = `weir-${refOf(call.tenant.keys, "line", `${records.batchId} ${id}`)}`;
-  const all = [...edits[0], replaceNode(idNode, JSON.stringify(alias))].sort(byStart);
-  return { text: applyEdits(source, all), id: alias, row: { ...row, id } };
+async function rewriteRun(transfer: Transfer, run: readonly Line[]): Promise<Rewritten[]> {
+  const { records } = transfer;
+  const call = { ...records.next(), session: run[0].session };
+  const cleared = await clearOrThrow(call, { ...disclosureOf(transfer, run), deferRecord: records.disclosing }).catch(
+    async (error) => throwAt((await firstRefused(transfer, run)).index, error),
+  );
+  return Promise.all(
+    sharesOf(cleared, run).map((share, at) => atLine(run[at].index, () => writeLine(transfer, run[at], share))),
+  );
+}
+
+/** `first` is the index of the group's first line. */
+async function rewriteGroup(transfer: Transfer, group: Uint8Array[], first: number): Promise<Rewritten[]> {
+  const rewritten: Rewritten[] = [];
+  const run: Line[] = [];
+  for (const [at, bytes] of group.entries()) {
+    if (transfer.call.client.cutOffBy) throw transfer.call.client.cutOffBy;
+    const line = await atLine(first + at, () => readLine(transfer, requireText(bytes), first + at));
+    const last = run.at(-1);
+    if (last && !continuesRun(transfer, last, line)) rewritten.push(...(await rewriteRun(transfer, run.splice(0))));
+    run.push(line);
+  }
+  return rewritten.concat(await rewriteRun(transfer, run));
 }
 
 /** Gives the requests of a batch as they may leave, a group at a time. By then its rows and its record are durable. */
@@ -76,28 +56,16 @@ export async function* rewriteRequests(
 ): AsyncGenerator<string[]> {
   const { call, records } = transfer;
   const stash = `batch ${records.batchId}`;
-  let index = 0;
+  let count = 0;
   for await (const group of groupsOf(call.tenant.id, chunks, splitter)) {
-    const [texts, rows]: [string[], [string, string][]] = [[], []];
-    for (const bytes of group) {
-      if (call.client.cutOffBy) throw call.client.cutOffBy;
-      try {
-        const { text, id, row } = await rewriteLine(transfer, requireText(bytes));
-        texts.push(text);
-        rows.push([rowName(id, index++), JSON.stringify(row)]);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        throw new Refusal(error.code, `Request ${index + 1} of the batch: ${error.message}`, error.headers).because(
-          error,
-        );
-      }
-    }
-    transfer.rows ??= await newRows(call, stash);
+    const lines = await rewriteGroup(transfer, group, count);
+    const rows = lines.map(({ id, row }): [string, string] => [rowName(id, count++), JSON.stringify(row)]);
+    transfer.rows ??= await newRows(call, stash, aboutBatch(call));
     transfer.link = { kind: "batch", stash };
     const [replaced] = await Promise.all([transfer.rows.put(rows), records.hold()]);
     if (replaced > 0) {
-      throw new Refusal("invalid_request", `Two of the first ${index} requests have the same id. Give each its own.`);
+      throw new Refusal("invalid_request", `Two of the first ${count} requests have the same id. Give each its own.`);
     }
-    yield texts;
+    yield lines.map(({ text }) => text);
   }
 }

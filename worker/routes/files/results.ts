@@ -8,7 +8,7 @@ import { Reply, type ReplyShape } from "../../../shared/reply/reply.ts";
 import { SEALED, TEXT } from "../../../shared/reply/use.ts";
 import { ReplyValues } from "../../../shared/reply/values.ts";
 import type { Rows } from "../../objects/stash/rows-client.ts";
-import { withNames } from "../../pipeline/context.ts";
+import { type CallContext, withNames } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { openRows, sourceOf } from "../../pipeline/sources.ts";
 import { inspectWhole } from "../models/held-reply.ts";
@@ -17,6 +17,7 @@ import { inspectorsFor, turnOf } from "../models/relay.ts";
 import { noteLastReply, replyContextOf } from "../models/reply.ts";
 import type { Turn } from "../models/turn.ts";
 import { withValues } from "../models/uploaded-files.ts";
+import { type AboutBatch, withBatchPurpose } from "./purpose.ts";
 import { type Row, rowName, unpackOptions } from "./row.ts";
 import type { Transfer } from "./transfer.ts";
 
@@ -43,20 +44,19 @@ export class Results {
   /** The lines in which values were restored. They are stored a group at a time. */
   readonly #restored: PendingWrite[] = [];
 
-  private constructor(transfer: Transfer, rows?: Rows, subject?: string) {
-    const { cleared } = transfer;
-    // What the results leave behind is the subject's too, though the call that fetches them need not name one.
-    const isUnnamed = subject !== undefined && cleared.call.subject === undefined;
-    this.#cleared = isUnnamed ? { ...cleared, call: withNames(cleared.call, { subject }) } : cleared;
+  private constructor(transfer: Transfer, call: CallContext, rows?: Rows) {
+    this.#cleared = { ...transfer.cleared, call };
     this.#transfer = transfer;
     this.#rows = rows;
   }
 
   static async open(transfer: Transfer, resource: string): Promise<Results> {
-    const { call, place } = transfer;
-    const source = await sourceOf(call, place.route, resource);
-    const opened = await openRows(call, source?.stash);
-    return new Results(transfer, opened?.rows, opened?.subject);
+    const source = await sourceOf(transfer.call, transfer.place.route, resource);
+    const { rows, subject, about } = (await openRows<AboutBatch>(transfer.call, source?.stash)) ?? {};
+    const call = withBatchPurpose(transfer.cleared.call, about);
+    // What the results leave behind is the subject's too, though the call that fetches them need not name one.
+    const isUnnamed = subject !== undefined && call.subject === undefined;
+    return new Results(transfer, isUnnamed ? withNames(call, { subject }) : call, rows);
   }
 
   /** Whether this caller sent the batch, and its values are still kept. */
@@ -87,7 +87,8 @@ export class Results {
       for (const packed of row.values) values.update(packed);
       return { ...cleared, decided: { ...cleared.decided, values, exposure: row.exposure } };
     }
-    if (this.#session?.call.session !== row.session) this.#session = await this.#transfer.inSession(row.session);
+    if (this.#session?.call.session !== row.session)
+      this.#session = await this.#transfer.inSession({ ...cleared.call, session: row.session });
     return withValues({ ...this.#session, decided: { ...this.#session.decided, exposure: row.exposure } }, row.values);
   }
 

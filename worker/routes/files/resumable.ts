@@ -48,12 +48,12 @@ async function start(transfer: Transfer): Promise<Response> {
   if (Number(header("header-content-length")) > MAX_UPLOAD_BYTES) throw uploadTooLarge();
   const body = await requestJson(transfer.call, metadataSchema, MAX_METADATA_BYTES);
   const fields = metadataSchema.safeParse(body.file).data ?? body;
+  const type = `${header("header-content-type") ?? fields.mimeType ?? fields.mime_type}`;
   const upload: Upload = {
     id: randomUUID(),
     name: `${fields.displayName ?? fields.display_name ?? header("file-name") ?? ""}`,
-    type:
-      plainType(`${header("header-content-type") ?? fields.mimeType ?? fields.mime_type}`) ??
-      "application/octet-stream",
+    // Google's guide to batches gives "jsonl" for a type.
+    type: type === "jsonl" ? type : (plainType(type) ?? "application/octet-stream"),
     metadata: Object.fromEntries(Object.entries(fields).filter(([key]) => !RESTATED.test(key))),
   };
   const { route } = transfer.place;

@@ -47,10 +47,13 @@ export class Transfer {
   /** What the file or batch that the call creates will lead back to, and the rows there. */
   link: Link | undefined;
   rows: Rows | undefined;
+  /** Its session is one that Weir chose, and that no later call can name. */
+  readonly hasImpliedSession: boolean;
   #last: Cleared;
   readonly #values = new ReplyValues();
 
-  private constructor(place: Place, opening: Cleared, headers: HeaderList) {
+  private constructor(asked: CallContext, place: Place, opening: Cleared, headers: HeaderList) {
+    this.hasImpliedSession = asked.session !== opening.call.session;
     this.call = opening.call;
     this.place = place;
     this.records = new BatchRecords(opening.call);
@@ -68,7 +71,11 @@ export class Transfer {
       isNameInPath,
     );
     const opening = await clearOrThrow(call, { destination: destinationOf(call, place.route), documents });
-    return new Transfer(place, opening, headers(opening.texts[1]));
+    return new Transfer(call, place, opening, headers(opening.texts[1]));
+  }
+
+  get destination(): Destination {
+    return destinationOf(this.call, this.place.route);
   }
 
   get reading(): ReadingContext {
@@ -87,12 +94,11 @@ export class Transfer {
   }
 
   /** Without a session, all that is decided here shares the budget of one call. */
-  async clear(documents: Document[]): Promise<Cleared> {
-    const { call } = this;
+  async clear(documents: Document[], call = this.call): Promise<Cleared> {
     const budget = toPoints(this.#last.decided.summary.remaining);
     const isCapped = call.session === undefined && call.recorder.record.cost > 0;
     const capped = isCapped ? { ...call, limits: { ...call.limits, budget } } : call;
-    const cleared = await clearOrThrow(capped, { destination: destinationOf(call, this.place.route), documents });
+    const cleared = await clearOrThrow(capped, { destination: this.destination, documents });
     this.#last = this.#note(cleared);
     return cleared;
   }
@@ -107,9 +113,8 @@ export class Transfer {
   }
 
   /** What the rows of a session's batch need: its values, as this key may have them. */
-  inSession(session: string): Promise<Cleared> {
-    const destination = destinationOf(this.call, this.place.route);
-    return clearOrThrow({ ...this.call, session }, { destination, documents: [] });
+  inSession(call: CallContext): Promise<Cleared> {
+    return clearOrThrow(call, { destination: this.destination, documents: [] });
   }
 
   /** Keeps none of its texts. */

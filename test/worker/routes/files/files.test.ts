@@ -6,7 +6,7 @@ import type OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { letterPdf, letterWord, PERSONAL } from "../../../support/files.ts";
 import { type Headers, useGateway } from "../../../support/gateway.ts";
-import { storedFiles } from "../../../support/stored-files.ts";
+import { objectsWithData, storedFiles } from "../../../support/stored-files.ts";
 import { clientsOf, jsonLines, Providers, parseLines } from "./providers.ts";
 
 const gateway = useGateway();
@@ -120,6 +120,27 @@ describe("a batch on OpenAI", () => {
     expect(gateway.upstream.received).toEqual([]);
   });
 
+  test("a session's lines are decided together, and each is still its own request", async () => {
+    const { openai, providers, tenant } = await setUp(
+      { placeholderNote: true, actions: { phone: "block" } },
+      { "x-weir-session": "s" },
+    );
+    const schema = { type: "string", enum: ["odilevarga", "nobody"] };
+    const choosing = chatLine(3, "This is from Odile Varga.");
+    Object.assign(choosing.body, { response_format: { type: "json_schema", json_schema: { name: "n", schema } } });
+    const lines = [chatLine(0), chatLine(1, "Hello."), chatLine(2), choosing];
+    const { texts } = await resultsOf(openai, await submit(openai, lines));
+    const sent = [...providers.files.values()][0].text;
+    expect(sent).not.toMatch(/odile|varga/i);
+    expect(parseLines(sent).map(({ body }) => body.messages[0].content[0])).toEqual(["(", "H", "(", "("]);
+    expect(texts[2]).toContain(textOf(2));
+
+    const many = chatLines(40).with(22, chatLine(22, "Call +1 415 555 0132."));
+    await expect(upload(openai, many)).rejects.toThrow(/Request 23 of the batch.*phone/);
+    const { entries } = (await tenant.admin("POST", "/audit/query", {})).body;
+    expect(entries.filter(({ record }: any) => record.price !== undefined)).toEqual([]);
+  });
+
   test("the log finds every value of a batch that has more than a record holds", async () => {
     const { tenant, openai } = await setUp();
     const many = (from: number) => Array.from({ length: 600 }, (_, index) => emailOf(from + index)).join(" ");
@@ -217,6 +238,17 @@ describe("a batch on Gemini", () => {
     expect(results[1].metadata).toEqual(src[1].metadata);
   });
 
+  test("for embeddings, with stand-ins", async () => {
+    const { gemini } = await setUp();
+    const inlinedResponses = [{ response: { embedding: { values: [0.4111111111111111, 1] } } }];
+    const metadata = { state: "BATCH_STATE_SUCCEEDED", output: { inlinedResponses: { inlinedResponses } } };
+    gateway.upstream.handler = ({ method }) => ({ name: "batches/e", metadata: method === "GET" ? metadata : {} });
+    await gemini.batches.createEmbeddings({ model: "m", src: { inlinedRequests: { contents: [textOf(0)] } } });
+    expect(gateway.upstream.last.body).toMatch(/Write to (?!odile)\w+@example\./);
+    const { dest } = await gemini.batches.get({ name: "batches/e" });
+    expect(dest?.inlinedEmbedContentResponses).toEqual(inlinedResponses);
+  });
+
   test("from a file", async () => {
     const { gemini, later } = await setUp();
     const file = await gemini.files.upload({ file: new Blob([lines]), config: { mimeType: "application/jsonl" } });
@@ -261,14 +293,15 @@ describe("a batch on Gemini", () => {
   });
 });
 
+const ask = (openai: OpenAI, file_id: string) =>
+  openai.responses.create({
+    model: "m",
+    store: false,
+    input: [{ role: "user", content: [{ type: "input_file", file_id }] }],
+  });
+
 describe("a file that is no batch", () => {
   const csv = `name,email\nOdile Varga,${emailOf(0)}\n`;
-  const ask = (openai: OpenAI, file_id: string) =>
-    openai.responses.create({
-      model: "m",
-      store: false,
-      input: [{ role: "user", content: [{ type: "input_file", file_id }] }],
-    });
 
   test("is masked with its name, passes by its id, and its values come back for the key that sent it", async () => {
     const { tenant, openai, providers } = await setUp();
@@ -288,7 +321,15 @@ describe("a file that is no batch", () => {
     expect((await ask(openai, "file-elsewhere")).output_text).toContain("withheld");
   });
 
-  test("the same on Gemini and Anthropic", async () => {
+  test("a session is shown a second file that is named in the same words", async () => {
+    const { openai } = await setUp({}, { "x-weir-session": "s" });
+    for (const text of [textOf(0), textOf(1)]) {
+      const { id } = await openai.files.create({ file: new File([text], "a.txt"), purpose: "user_data" });
+      expect((await ask(openai, id)).output_text).toBe(text);
+    }
+  });
+
+  test("is masked and passes by its id on Gemini and Anthropic too", async () => {
     const { gemini, anthropic, providers } = await setUp();
     const { uri } = await gemini.files.upload({
       file: new Blob([csv]),
@@ -324,4 +365,94 @@ describe("a file that is no batch", () => {
     await tenant.deploy({});
     expect((await ask(openai, id)).output_text).toContain("withheld");
   });
+});
+
+describe("purpose limits", () => {
+  const record = "Slipped lumbar disc after lifting crates at the warehouse, prescribed naproxen twice daily";
+
+  async function withEvidence() {
+    const all = await setUp();
+    await all.tenant.post("/_weir/v1/sessions/s/evidence", {
+      id: "back",
+      content: record,
+      subject: "m",
+      purpose: "care",
+    });
+    const clientFor = (purpose: string) =>
+      clientsOf(gateway, all.tenant.key, { "x-weir-session": "s", "x-weir-purpose": purpose }).openai;
+    return { ...all, clientFor };
+  }
+
+  test("hold for each line, and results are fetched for their batch's purpose unless another is stated", async () => {
+    const { clientFor, later } = await withEvidence();
+    const lines = [chatLine(0, record), chatLine(1)];
+    const refused = await resultsOf(later.openai, await submit(clientFor("marketing"), lines));
+    expect(refused.texts).toEqual([expect.stringContaining("[withheld"), textOf(1)]);
+    expect(gateway.upstream.raw).not.toContain("lumbar");
+
+    const batch = await submit(clientFor("care"), lines);
+    expect((await resultsOf(later.openai, batch)).texts).toEqual([record, textOf(1)]);
+    expect((await resultsOf(clientFor("marketing"), batch)).lines[0].error.code).toBe("evidence_discordance");
+  });
+
+  test("a file's values come back in the session that a subject's evidence implies", async () => {
+    const { tenant } = await withEvidence();
+    const { openai } = clientsOf(gateway, tenant.key, { "x-weir-subject": "m", "x-weir-purpose": "care" });
+    for (const _ of ["once", "again"]) {
+      const { id } = await openai.files.create({ file: new File([textOf(0)], "a.txt"), purpose: "user_data" });
+      expect((await ask(openai, id)).output_text).toBe(textOf(0));
+    }
+  });
+
+  test("a file with evidence in it serves only the purpose that it was uploaded for", async () => {
+    const { clientFor, later } = await withEvidence();
+    const { id } = await clientFor("care").files.create({ file: new File([record], "a.txt"), purpose: "user_data" });
+    expect((await ask(clientFor("care"), id)).output_text).toBe(record);
+    gateway.upstream.received = [];
+    for (const openai of [clientFor("marketing"), later.openai])
+      await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance/);
+    expect(gateway.upstream.received).toEqual([]);
+  });
+});
+
+test.each([
+  [{}, {}],
+  [{}, { "x-weir-session": "s" }],
+  [{ actions: { email: "substitute" } }, {}],
+])("names and metadata are restored in later reads, for the key that sent them (%o, %o)", async (policy, headers) => {
+  const { tenant, openai, later, providers } = await setUp(policy, headers);
+  const { id } = await openai.files.create({ file: new File([jsonLines([chatLine(1)])], textOf(0)), purpose: "batch" });
+  const metadata = { team: "billing", for: emailOf(2) };
+  const batch = await openai.batches.create({
+    input_file_id: id,
+    endpoint: "/v1/chat/completions",
+    completion_window: "24h",
+    metadata,
+  });
+  expect(gateway.upstream.raw).not.toContain("odile");
+  expect((await later.openai.batches.retrieve(batch.id)).metadata).toEqual(metadata);
+  const filename = providers.files.get(id)?.name;
+  gateway.upstream.handler = () => ({ object: "list", data: [{ id, filename }] });
+  expect((await later.openai.files.list()).data[0].filename).toBe(textOf(0));
+  expect((await clientsOf(gateway, await tenant.newKey()).openai.files.list()).data[0].filename).toBe(filename);
+});
+
+test("a file search store takes by name only a file that Weir has read", async () => {
+  const { gemini } = await setUp();
+  const { name } = await gemini.files.upload({ file: new Blob([textOf(0)]), config: { mimeType: "text/plain" } });
+  const take = (fileName = "") =>
+    gemini.fileSearchStores.importFile({ fileSearchStoreName: "fileSearchStores/notes-1", fileName });
+  await take(name);
+  expect(gateway.upstream.last.json).toEqual({ fileName: name });
+  await expect(take("files/from0elsewhere")).rejects.toThrow(/unsupported_media/);
+});
+
+test("deleting a tenant deletes its batches' rows and links", async () => {
+  const lockers = () => objectsWithData(gateway.runtime.stateDir, "Locker");
+  const { tenant, openai } = await setUp();
+  const before = lockers();
+  await resultsOf(openai, await submit(openai, chatLines(2)));
+  expect(lockers()).toBeGreaterThan(before);
+  await tenant.admin("DELETE", "");
+  await expect.poll(lockers, { timeout: 5000 }).toBeLessThanOrEqual(before);
 });
