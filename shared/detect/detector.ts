@@ -29,6 +29,7 @@ function detectorOf(book: Rulebook, disabled: ReadonlySet<string>): Detector {
   /** A policy streams one set of types. */
   let streaming: { types: ReadonlySet<string>; finder: Finder } | undefined;
   return {
+    contenders: book.contenders,
     scan: (text, place) => finder.scan(text, place),
     stream(types) {
       if (streaming?.types !== types) streaming = { types, finder: new Finder(book, new Set(types), disabled) };

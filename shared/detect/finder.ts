@@ -21,7 +21,7 @@ import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { isUserInfo } from "./secrets/connections.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
-import type { Finding, Place } from "./types.ts";
+import type { Contenders, Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
 const MAX_DEPTH = 3;
@@ -67,26 +67,34 @@ export class Finder {
 
   /** Findings in order, never overlapping and never covering decoration. */
   scan(source: string, place: Place | undefined): Finding[] {
-    if (!mayBeDressed(source)) return settleOverlaps(this.#find(source, place, 0));
+    if (!mayBeDressed(source)) return this.#settle(this.#find(source, place, 0));
     const undresser = this.undresser(place);
     const text = undresser.push(source, true);
     const around =
       text.length === source.length ? undefined : { marginAt: (at: number) => undresser.marginBefore(at, source) };
-    const found = undresser.inSource(settleOverlaps(this.#find(text, place, 0, around)), text, 0, text.length);
+    const found = undresser.inSource(this.#settle(this.#find(text, place, 0, around)), text, 0, text.length);
     if (text.length === source.length || this.sources.length === 1) return found;
     // A tenant's own values may look like decoration, as `1234:AB` does at the start of a line.
     const own = this.#byRules(source, place, 0, this.sources.slice(1)).filter(
       (finding) => undresser.startsOrEndsInDecoration(finding) && this.counts(finding, source, place),
     );
-    return own.length === 0 ? found : settleOverlaps([...found, ...own]);
+    return own.length === 0 ? found : this.#settle([...found, ...own]);
   }
 
   /** Sets decoration aside, and scans the words in it: a path, a host, the author of a line. */
   undresser(place?: Place): Undresser {
     const definition = place?.definition;
     return new Undresser((words, field) =>
-      settleOverlaps(this.#find(words, field ? { field, definition } : undefined, 0)),
+      this.#settle(this.#find(words, field ? { field, definition } : undefined, 0)),
     );
+  }
+
+  get contenders(): Contenders | undefined {
+    return this.#book.contenders;
+  }
+
+  #settle(findings: Finding[]): Finding[] {
+    return settleOverlaps(findings, this.contenders);
   }
 
   #find(text: string, place: Place | undefined, depth: number, around?: TextBefore): Finding[] {
@@ -196,7 +204,7 @@ export class Finder {
         (each) => (each.generic ? each.start >= before.length : each.end > before.length) && !each.public,
       );
       if (hidden.length === 0) continue;
-      const best = strongest(hidden);
+      const best = strongest(hidden, this.contenders);
       return { ...best, start, end, cues: [...(best.cues ?? []), `encoding: ${disguise.name}`] };
     }
     return undefined;

@@ -1,5 +1,6 @@
+import { entryOf } from "../base/tables.ts";
 import { MAX_HELD_CHARS } from "../patterns/search.ts";
-import type { Finding } from "./types.ts";
+import type { Contenders, Finding, GuardedTypes } from "./types.ts";
 
 const length = (finding: Finding): number => finding.end - finding.start;
 const byName = (a = "", b = ""): number => (a < b ? -1 : Number(a > b));
@@ -36,7 +37,20 @@ const byPosition = (a: Finding, b: Finding): number =>
 
 const stronger = (a: Finding, b: Finding): Finding => (precedence(a, b) <= 0 ? a : b);
 
-export const strongest = (findings: Finding[]): Finding => findings.toSorted(byPosition).reduce(stronger);
+/** With `email` guarded, a rule that finds `ada@example.com` as a `product`, which passes, leaves it an `email`. */
+export function guarding({ against, needs, offers }: GuardedTypes): Contenders {
+  const ids = new Set(against);
+  const needOf = (finding: Finding): number => (finding.public ? 0 : (entryOf(needs, finding.type) ?? 0));
+  return (group) => {
+    if (!group.some(({ rule }) => ids.has(rule))) return group;
+    const need = group.reduce((most, finding) => Math.max(most, needOf(finding)), 0);
+    return group.filter((finding) => Math.max(needOf(finding), entryOf(offers, finding.type) ?? 0) >= need);
+  };
+}
+
+export function strongest(findings: Finding[], contenders?: Contenders): Finding {
+  return (contenders?.(findings) ?? findings).toSorted(byPosition).reduce(stronger);
+}
 
 /**
  * Puts findings in order and joins those that overlap into one, so every character that was found stays covered.
@@ -44,6 +58,11 @@ export const strongest = (findings: Finding[]): Finding => findings.toSorted(byP
 export class Overlaps {
   #open: Finding[] = [];
   #covered = 0;
+  readonly #contenders: Contenders | undefined;
+
+  constructor(contenders?: Contenders) {
+    this.#contenders = contenders;
+  }
 
   add(finding: Finding): void {
     this.#open.push(finding);
@@ -78,15 +97,15 @@ export class Overlaps {
     const start = Math.max(this.#covered, group[0].start);
     const end = group.reduce((furthest, finding) => Math.max(furthest, finding.end), start);
     if (end === start) return;
-    const best = group.reduce(stronger);
+    const best = (this.#contenders?.(group) ?? group).reduce(stronger);
     settled.push(best.start === start && best.end === end ? best : { ...best, start, end });
     this.#covered = end;
   }
 }
 
-export function settleOverlaps(findings: Finding[]): Finding[] {
+export function settleOverlaps(findings: Finding[], contenders?: Contenders): Finding[] {
   if (findings.length < 2) return findings;
-  const overlaps = new Overlaps();
+  const overlaps = new Overlaps(contenders);
   for (const finding of findings) overlaps.add(finding);
   return overlaps.take(Number.POSITIVE_INFINITY);
 }

@@ -10,8 +10,9 @@ import { ENTRIES, FINGERPRINT, prepareEntries } from "./built-in.ts";
 import { CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { compileSecrets, compileWordLists, type ExactValues, type WordLists } from "./exact-values.ts";
+import { guarding } from "./overlaps.ts";
 import type { Rule } from "./rule-schema.ts";
-import { DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } from "./types.ts";
+import { type Contenders, DEFAULT_THRESHOLD, type DetectionOptions, type Finding, type Place } from "./types.ts";
 
 /** What replies are checked for unless a policy asks for more. */
 export const SECRET_TYPES = ["secret", "internal_host"];
@@ -68,12 +69,14 @@ export class Rulebook {
   readonly secretBytes: number;
   readonly ownIds: ReadonlySet<string>;
   readonly disabled: ReadonlySet<string>;
+  readonly contenders: Contenders | undefined;
   readonly #secrets: ExactValues[];
   readonly #wordLists: WordLists[];
   readonly #allowList: AllowList;
   readonly #thresholds: ReadonlyMap<string, number>;
 
-  constructor({ rules = [], wordLists = [], secrets = [], allow = [], thresholds = {}, disable }: DetectionOptions) {
+  constructor(options: DetectionOptions) {
+    const { rules = [], wordLists = [], secrets = [], allow = [], thresholds = {}, disable, guarded } = options;
     const unchecked = rules.find(({ check }) => check !== undefined && !Object.hasOwn(CHECKS, check));
     if (unchecked)
       throw new Error(`Rule ${unchecked.id} names no known check. Use one of: ${Object.keys(CHECKS).join(", ")}.`);
@@ -85,6 +88,7 @@ export class Rulebook {
     this.#allowList = new AllowList(allow);
     this.ownIds = new Set([...rules, ...wordLists].map(({ id }) => id));
     this.disabled = new Set(disable);
+    this.contenders = guarded && guarding(guarded);
     this.#thresholds = new Map(Object.entries(thresholds));
     const names = this.ownIds.size + this.disabled.size + rules.flatMap(({ context }) => context ?? []).length;
     this.secretBytes = exact.reduce((sum, { literals }) => sum + literals.bytes, 0);

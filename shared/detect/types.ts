@@ -54,6 +54,21 @@ export interface Detector {
   scan(text: string, place?: Place): Finding[];
   /** Scans a model's reply for the given types as it arrives. Opening a stream is cheap. */
   stream(types: ReadonlySet<string>): FindingStream;
+  /** Only where types are guarded. */
+  contenders?: Contenders;
+}
+
+/** Picks, from findings that overlap, those that may give their name to all of it. */
+export type Contenders = (group: Finding[]) => Finding[];
+
+/** Types that some rules may not rename to a looser one. A higher number is stricter. */
+export interface GuardedTypes {
+  /** The ids of those rules and word lists, and `declared` for the fields that a tool's rules give a type. */
+  against: readonly string[];
+  /** For each guarded type, how strict another must be to take its place. */
+  needs: Readonly<Record<string, number>>;
+  /** How strict each type is at its loosest. */
+  offers: Readonly<Record<string, number>>;
 }
 
 /** A tenant's additions to the built-in rules. */
@@ -67,6 +82,7 @@ export interface DetectionOptions {
   thresholds?: Readonly<Record<string, number>>;
   /** Types, rules and finders to leave out. */
   disable?: readonly string[];
+  guarded?: GuardedTypes;
 }
 
 export const DEFAULT_THRESHOLD = 0.5;

@@ -73,9 +73,9 @@ function refusingDetector(code: RefusalCode, message: string): ReturnType<typeof
 }
 
 export function compilePolicy(policy: Policy, credentials: ReadonlyMap<string, string>): CompiledPolicy {
-  const { rules, wordLists, allow, thresholds, disable } = policy;
+  const { rules, wordLists, allow, thresholds, disable, guarded } = policy;
   const secrets = credentialValues(policy, credentials);
-  const detector = detectorFor({ rules, wordLists, allow, thresholds, disable, secrets });
+  const detector = detectorFor({ rules, wordLists, allow, thresholds, disable, secrets, guarded });
   const settings = { ...policy, wordLists: wordLists.map((list) => ({ ...list, words: [] })) };
   const narrowed = new Map<string | undefined, Detector>();
   for (const upstream of Object.values(policy.upstreams)) {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { allowEntrySchema, ruleSchema, typeName, wordListSchema } from "../detect/rule-schema.ts";
+import type { GuardedTypes } from "../detect/types.ts";
 import { auditSchema } from "./audit-schema.ts";
 import { budgetSchema, profileSchema, sessionsSchema, sinkSchema, typeSchema } from "./budget-schema.ts";
 import { actions, name } from "./common-schema.ts";
@@ -51,6 +52,9 @@ export const policySchema = z.strictObject({
 });
 
 /** A policy with its presets and defaults filled in. */
-export type Policy = z.infer<typeof policySchema>;
+export type Policy = z.infer<typeof policySchema> & {
+  /** Follows from its base's locks. Nobody writes it. */
+  guarded?: GuardedTypes;
+};
 /** A policy as its author wrote it. */
 export type PolicySource = z.input<typeof policySchema>;

@@ -74,7 +74,9 @@ function findingsIn(read: ReadSegment, detector: Detector): Finding[] {
   }
   if (declared.action === "allow" && !declared.type) return findings;
   const whole = findings.find((finding) => finding.start === 0 && finding.end === end);
-  return [{ start: 0, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 }];
+  const field = { start: 0, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 };
+  const [first] = detector.contenders?.([field, ...findings]) ?? [field];
+  return [first === field ? field : { ...field, type: first.type }];
 }
 
 /** A passage with more has its equal findings shared. */

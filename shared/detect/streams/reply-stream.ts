@@ -14,7 +14,7 @@ export class ReplyStream {
   readonly #finder: Finder;
   readonly #history: History;
   readonly #fences = new CodeFences();
-  readonly #overlaps = new Overlaps();
+  readonly #overlaps: Overlaps;
   readonly #unmasker = createUnmasker();
   readonly #plain: RuleReader;
   /** Branches off from the plain reader at the first masked character. Most replies have none. */
@@ -26,6 +26,7 @@ export class ReplyStream {
   constructor(finder: Finder, history: History) {
     this.#history = history;
     this.#finder = finder;
+    this.#overlaps = new Overlaps(finder.contenders);
     this.#plain = new RuleReader(finder.sources, history);
     this.#sentences = finder.readsProse ? new SentenceReader(finder) : undefined;
   }

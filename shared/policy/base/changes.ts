@@ -13,6 +13,7 @@ const summaryOf = (words: string[]): string =>
 function comparable({
   $schema: _,
   description: __,
+  guarded: ___,
   rules,
   wordLists,
   allow,

@@ -2,7 +2,8 @@ import { typesOf } from "../cross-check.ts";
 import { isRecord } from "../parse.ts";
 import { type PolicyProblem, problemAt, suggest } from "../problem.ts";
 import { type Policy, policySchema } from "../schema.ts";
-import { isSame, STRICTER } from "./strictness.ts";
+import { guardedTypesOf } from "./guarded-types.ts";
+import { ACTION_OR_THRESHOLD, isSame, STRICTER } from "./strictness.ts";
 
 const BY_TYPE = /^(?:actions|thresholds|types|replies\.types)\.([^.]+)$/;
 
@@ -40,8 +41,6 @@ const HELD_WITH: [lock: string, others: RegExp][] = [
   ["disable", /^upstreams\.[^.]+\.disable$/],
   ["actions.secret", /\.restoreSecrets$/],
 ];
-/** What a tool's result shows the agent has not left yet, so `results` is not among them. */
-const ACTION_OR_THRESHOLD = /^(?!.*\.results\.)(?:(?:.+\.)?(?:actions|arguments\.[^.]+)|thresholds)\.([^.]+)$/;
 const HELD_WITH_ACTIONS =
   /^(?:allow|rules|wordLists|(?:upstreams\.[^.]+\.)?disable|(?:upstreams|localTools)\..+\.sink)$/;
 /** What the base clears for an upstream is cleared for that address. */
@@ -98,5 +97,7 @@ export function applyLocks(
     return kept;
   }
 
-  return { policy: hold([], policy, own) as Policy, loosened };
+  const held = hold([], policy, own) as Policy;
+  const guarded = guardedTypesOf(policy, types, held);
+  return { policy: guarded ? { ...held, guarded } : held, loosened };
 }

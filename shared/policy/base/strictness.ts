@@ -40,10 +40,10 @@ const higher = (usual?: Usual): Tighten => ranked((value: number) => value, usua
 const inOrder = (values: unknown[], usual?: Usual): Tighten => ranked((value) => values.indexOf(value), usual);
 
 /** A list of forms is as strict as the loosest of them. */
-const rankOfForms = (forms: Action | Action[]): number =>
+export const rankOfForms = (forms: Action | Action[]): number =>
   Math.min(...asLadder(forms).map((form) => ACTIONS.indexOf(form)));
 
-const usualAction = (policy: Policy, type: string): Action | Action[] =>
+export const usualAction = (policy: Policy, type: string): Action | Action[] =>
   entryOf(policy.actions, type) ?? (dataType(type).kind === "attribute" ? "allow" : "pseudonymize");
 
 const coefficientOf = (policy: Policy, sink: string): number => entryOf(policy.sinks, sink)?.coefficient ?? 1;
@@ -73,10 +73,17 @@ const keepsEntries: Tighten = ({ base, own }) => {
 const isOtherType = (name: string, lockedTypes: string[], types: ReadonlySet<string>): boolean =>
   lockedTypes.length > 0 && types.has(name) && !lockedTypes.includes(name);
 
+const TOOL = String.raw`(?:upstreams\.[^.]+(?:\.tools\.[^.]+)?|localTools\.[^.]+)`;
+const ACTION_TABLE = String.raw`(?:(?:(?:sinks|profiles)\.[^.]+|${TOOL})\.)?actions|${TOOL}\.arguments\.[^.]+`;
+/** Paths are matched whole, since a tenant may name an upstream `results` or `actions`. */
+const ACTION = new RegExp(String.raw`^(?:${ACTION_TABLE}|${TOOL}\.results\.actions)\.[^.]+$`);
+/** Gives the type. What a tool's result shows the agent has not left yet, so `results` is not among them. */
+export const ACTION_OR_THRESHOLD = new RegExp(String.raw`^(?:${ACTION_TABLE}|thresholds)\.([^.]+)$`);
+
 /** By the setting's path. One that is not here has no stricter value, so a lock fixes it. */
 export const STRICTER: [path: RegExp, tighten: Tighten][] = [
   [/^mode$/, inOrder(["observe", "enforce"])],
-  [/(^|\.)(actions|arguments\.[^.]+)\.[^.]+$/, ranked(rankOfForms, ({ policy, key }) => usualAction(policy, key))],
+  [ACTION, ranked(rankOfForms, ({ policy, key }) => usualAction(policy, key))],
   [/^(upstreams|localTools)\..+\.sink$/, sinkChoice],
   [/^(upstreams|localTools)\..+\.allow$/, inOrder([true, false], () => true)],
   [/^(upstreams\.[^.]+\.)?media$/, inOrder(["allow", "withhold"], ({ policy }) => policy.media)],

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parseBase, parseDraft, parseOver } from "../../../../shared/policy/base/base.ts";
 import { changesBetween } from "../../../../shared/policy/base/changes.ts";
+import { compilePolicy } from "../../../../shared/policy/compile.ts";
 
 const ai = { protocol: "openai", url: "https://ai.example" };
 const rule = (id: string, pattern = "A\\d{8}") => ({ id, type: "order_id", pattern });
@@ -72,6 +73,13 @@ describe("locks", () => {
     [EMAIL, crm({ arguments: { "$.to": { email: "allow" } } }), '$.upstreams.crm.arguments["$.to"].email'],
     [EMAIL, { localTools: { send: { actions: { email: "allow" } } } }, "$.localTools.send.actions.email"],
     [EMAIL, { profiles: { lax: { actions: { email: "allow" } } } }, "$.profiles.lax.actions.email"],
+    [EMAIL, { profiles: { results: { actions: { email: "allow" } } } }, "$.profiles.results.actions.email"],
+    [EMAIL, { upstreams: { results: { ...ai, actions: { email: "allow" } } } }, "$.upstreams.results.actions.email"],
+    [
+      { ...EMAIL, upstreams: { actions: ai } },
+      { upstreams: { actions: { url: "https://other.example" } } },
+      "$.upstreams.actions.url",
+    ],
     [EMAIL, { allow: [{ pattern: ".+@.+" }] }, "$.allow"],
     [EMAIL, { disable: ["email"] }, "$.disable"],
     [EMAIL, { disable: ["a"] }, "$.disable"],
@@ -90,6 +98,39 @@ describe("locks", () => {
     const { policy, loosened } = parseOver(baseOf(base), own) as any;
     expect(loosened).toMatchObject([{ path }]);
     expect(parseOver(baseOf(base), policy).loosened).toEqual([]);
+  });
+
+  describe("and a tenant's own patterns", () => {
+    const address = "ada@larkfield.example";
+    const claim = (type: string, pattern = "to [\\w@.=]{4,40}") => ({ rules: [{ id: "mine", type, pattern }] });
+    const detectorOf = (base: object, own: object) => compilePolicy(over(base, own), new Map()).detector;
+    const typesIn = (base: object, own: object, text = `Write to ${address} today`) =>
+      detectorOf(base, own)
+        .scan(text)
+        .map(({ type }) => type);
+
+    it.each([
+      { ...claim("contact"), actions: { contact: "allow" } },
+      { ...claim("contact"), actions: { contact: "block" }, ...crm({ actions: { contact: "allow" } }) },
+      claim("product"),
+      { wordLists: [{ id: "mine", type: "product", words: [`to ${address}`] }] },
+    ])("leave a locked type its name: %#", (own) => {
+      expect(typesIn({ ...EMAIL, locked: [] }, own)).not.toEqual(["email"]);
+      expect(typesIn(EMAIL, own)).toEqual(["email"]);
+    });
+
+    it("do so in disguise and in a stream", () => {
+      expect(typesIn(EMAIL, claim("product"), `data: ${btoa(`Write to ${address} today`)}`)).toEqual(["email"]);
+      const stream = detectorOf(EMAIL, claim("product")).stream(new Set(["email", "product"]));
+      const findings = [...stream.push(`Write to ${address} today`).findings, ...stream.end().findings];
+      expect(findings).toMatchObject([{ type: "email" }]);
+    });
+
+    it("still give a stricter type, and name what no lock covers", () => {
+      expect(typesIn(EMAIL, { ...claim("contact"), actions: { contact: "block" } })).toEqual(["contact"]);
+      expect(typesIn(EMAIL, claim("product"), "Switch to deluxe")).toEqual(["product"]);
+      expect(typesIn({ ...EMAIL, ...claim("product") }, { rules: [rule("b")] })).toEqual(["product"]);
+    });
   });
 
   it("must name a setting", () => {
