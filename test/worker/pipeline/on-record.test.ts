@@ -97,6 +97,21 @@ it("sends no value without a session while the log is down, and lets other calls
   expect(await recordsOf(tenant)).toHaveLength(outward.length + 2);
 });
 
+it("keeps final records through an outage of the log that outlasts their isolate", async () => {
+  const tenant = await gateway.tenant();
+  gateway.upstream.handler = saying("Fine.");
+  const failures = () => gateway.runtime.logs.filter((line) => line.includes("did not take parked")).length;
+  const before = failures();
+  await inject(gateway, { before: { AUDIT: 1 } });
+  await say(tenant, email(0));
+  await expect.poll(failures, { timeout: 20_000 }).toBeGreaterThan(before);
+  await gateway.runtime.restart();
+  await expect
+    .poll(() => recordsOf(tenant, { value: email(0) }), { timeout: 20_000, interval: 500 })
+    .toMatchObject([{ outcome: "completed" }]);
+  expect((await tenant.admin("GET", "/usage")).body.calls).toBe(1);
+}, 60_000);
+
 it.each([
   ["a reviewer", { "x-weir-wait": "60" }, {}],
   ["storage", {}, { slow: { REVIEWS: 1000 } }],

@@ -6,8 +6,9 @@ import { MIN_COUNTED_BYTES, Reservation } from "../../platform/memory.ts";
 import { isReplaced } from "../fleet/homes.ts";
 import { loadAccount, unlessMissing } from "../tenant/accounts.ts";
 import type { Tenant } from "../tenant/caller.ts";
-import { auditObject, shardOf, shardsOf } from "./client.ts";
+import { auditObject, type ShardName, shardOf, shardsOf } from "./client.ts";
 import type { NewRecord } from "./log.ts";
+import { parkRecords } from "./parked-records.ts";
 
 /** What a crash of the isolate can lose, of calls that disclosed nothing. */
 const BATCH_MS = 400;
@@ -18,6 +19,8 @@ const VALUES_PER_RECORD = 20;
 const BYTES_PER_RECORD = 2500;
 /** Together under the 30 s that `waitUntil` allows. */
 const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
+/** After this many failures a batch is also parked, where it waits for as long as the log is down. */
+const PARK_AFTER_FAILURES = 2;
 /** These keep a record inside a row's 2 MB, and a message inside RPC's 32 MiB. */
 const MAX_RECORD_CHARS = 600_000;
 const MAX_MESSAGE_CHARS = 4_000_000;
@@ -81,18 +84,35 @@ export function holdRecord(env: Env, tenant: string, record: CallRecord): Promis
 
 async function deliver(env: Env, batch: Batch): Promise<void> {
   if (open.get(batch.tenant) === batch) open.delete(batch.tenant);
+  let isParked = false;
   for (let failures = 0; undelivered.has(batch); failures++) {
     try {
       await send(env, batch);
     } catch (error) {
+      if (failures + 1 >= PARK_AFTER_FAILURES) isParked ||= await park(env, batch);
       if (failures === RETRY_DELAYS_MS.length) {
         drop(batch);
-        logFailure(`up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`, error);
+        if (!isParked)
+          logFailure(`up to ${batch.records.length} audit records of tenant ${batch.tenant} were lost`, error);
         return;
       }
       logFailure("the audit log did not take a batch, which will be sent again", error);
       await scheduler.wait(RETRY_DELAYS_MS[failures]);
     }
+  }
+}
+
+/** Says whether all of the batch is now stored elsewhere. What the log takes twice, it keeps once. */
+async function park(env: Env, { tenant, generation, retentionDays, hasCollector, records }: Batch): Promise<boolean> {
+  if (isReplaced(tenant, generation)) return true;
+  try {
+    await forEachMessage(tenant, records, (name, message) =>
+      parkRecords(env, { name, generation, retentionDays, hasCollector }, message),
+    );
+    return true;
+  } catch (error) {
+    logFailure("a batch of audit records could not be parked", error);
+    return false;
   }
 }
 
@@ -138,14 +158,23 @@ export async function appendRecords(
   records: readonly AuditRecord[],
   hasCollector = false,
 ): Promise<void> {
+  await forEachMessage(tenant, records, (name, message) =>
+    auditObject(env, name).append(name, retentionDays, message, hasCollector),
+  ).catch(unlessMissing);
+}
+
+async function forEachMessage(
+  tenant: string,
+  records: readonly AuditRecord[],
+  take: (name: ShardName, message: NewRecord[]) => Promise<void>,
+): Promise<void> {
   const shards = records.map(shardOf);
   await Promise.all(
     shardsOf(tenant).map(async (name) => {
       const own = records.filter((_, index) => shards[index] === name.shard);
-      for (const message of messagesOf(own))
-        await auditObject(env, name).append(name, retentionDays, message, hasCollector);
+      for (const message of messagesOf(own)) await take(name, message);
     }),
-  ).catch(unlessMissing);
+  );
 }
 
 function* messagesOf(records: AuditRecord[]): Generator<NewRecord[]> {

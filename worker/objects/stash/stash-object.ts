@@ -3,6 +3,8 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 import { DAY_SECONDS } from "../../../shared/policy/common-schema.ts";
 import type { Env } from "../../platform/env.ts";
 import { returnErrors } from "../../platform/rpc.ts";
+import type { NewRecord } from "../audit/log.ts";
+import { type Delivery, ParkedRecords, type Parking } from "../audit/parked-records.ts";
 import { LineTable, type StoredLine } from "./line-table.ts";
 import { RowTable, type SealedRow } from "./row-table.ts";
 
@@ -12,8 +14,8 @@ const MAX_BYTES = 2_000_000_000;
 /** An isolate that finds no lines at all need not ask again for this long. */
 export const EMPTY_FOR_MS = 2000;
 
-/** Keeps for a while what a call leaves for a later one that can name it: a sealed text with its rows, or the lines that a reply restored values in. */
-export class StashObject extends DurableObject<Env> {
+/** Keeps for a while what a call leaves behind: a sealed text with its rows, the lines that a reply restored values in, or parked audit records. */
+export class StashObject extends DurableObject<Env> implements Parking {
   static {
     returnErrors(StashObject);
   }
@@ -21,6 +23,8 @@ export class StashObject extends DurableObject<Env> {
   readonly #lines = new LineTable(this.ctx.storage.sql);
 
   readonly #rows = new RowTable(this.ctx.storage.sql);
+
+  readonly #parked = new ParkedRecords(this.ctx.storage, this.env);
 
   /** Until when each isolate may take the table for empty. */
   readonly #promises = new Map<string, number>();
@@ -68,11 +72,17 @@ export class StashObject extends DurableObject<Env> {
     return this.#rows.read(refs);
   }
 
+  park(delivery: Delivery, records: NewRecord[]): Promise<void> {
+    return this.#parked.put(delivery, records);
+  }
+
   erase(): Promise<void> {
     return this.ctx.storage.deleteAll();
   }
 
-  override alarm(): Promise<void> {
+  override async alarm(): Promise<void> {
+    const retryAt = await this.#parked.deliver();
+    if (retryAt !== undefined) return this.ctx.storage.setAlarm(retryAt);
     const next = this.#lines.sweep(Date.now());
     if (next === null) return this.ctx.storage.deleteAll();
     return this.ctx.storage.setAlarm(Math.max(next, Date.now() + DAY_SECONDS * 1000));
