@@ -8,6 +8,7 @@ import {
   addFindings,
   addRefusal,
   addUses,
+  markUncharged,
   markUnsent,
   verdictOf,
 } from "../../shared/features/audit/summarize.ts";
@@ -42,10 +43,12 @@ export class Recorder {
   readonly #counts = new Map<string, number>();
   readonly #withheld = new Map<string, number>();
   readonly #dropped = new Set<string>();
+  readonly #chargesSubjects: boolean;
   #hasLeft = false;
   #finished = false;
 
   constructor({ headers }: Request, { tenant, key }: Caller, start: Pick<CallRecord, "requestId" | "at" | "observed">) {
+    this.#chargesSubjects = tenant.policy.settings.budget.subject !== undefined;
     this.#record = {
       ...start,
       keyId: key.id,
@@ -132,11 +135,14 @@ export class Recorder {
   finish(outcome: Outcome, status: number, dryRun: boolean): CallRecord | undefined {
     if (this.#finished) return undefined;
     this.#finished = true;
+    // Weir's own routes have no upstream, and hand their values over by answering.
+    const isUnsent = !this.#hasLeft && outcome !== "completed";
+    const { session, subject } = this.#record;
+    if (isUnsent && !dryRun && !session && !(subject && this.#chargesSubjects)) markUncharged(this.#record);
     const record = { ...this.#record, outcome, status, durationMs: Date.now() - this.#record.at };
     // A dry run discloses nothing, so usage must not count its price.
     if (dryRun) Object.assign(record, { operation: "dry-run", cost: 0, findings: [], evidence: undefined });
-    // Weir's own routes have no upstream, and hand their values over by answering.
-    if (dryRun || (!this.#hasLeft && outcome !== "completed")) markUnsent(record);
+    if (dryRun || isUnsent) markUnsent(record);
     record.result = resultOf(record);
     return record;
   }

@@ -96,6 +96,14 @@ export function markUnsent(record: CallRecord): void {
   record.groups &&= record.groups.map((group) => withFate(group, "unsent"));
 }
 
+/** For such a call where no budget keeps a charge. */
+export function markUncharged(record: CallRecord): void {
+  if (record.cost === 0) return;
+  record.price = addPoints(record.price ?? 0, record.cost);
+  record.cost = 0;
+  record.findings = record.findings.map((row) => ({ ...row, cost: 0 }));
+}
+
 /** Keeps a record within its row. */
 const MAX_RECORDED_USES = 1500;
 

@@ -44,6 +44,18 @@ async function resultsOf(openai: OpenAI, batch: string) {
 }
 
 describe("a batch on OpenAI", () => {
+  test.each([
+    [{}, { cost: 0, price: 5 }],
+    [{ subject: { limit: 50 } }, { cost: 5 }],
+  ])("one that never left has a cost only where a budget keeps the charge: %#", async (budget, expected) => {
+    const policy = { budget, actions: { email: "allow", card: "block" } };
+    const { openai, tenant } = await setUp(policy, { "x-weir-subject": "odile" });
+    await expect(upload(openai, [chatLine(0), chatLine(1, "Card 4111 1111 1111 1111")])).rejects.toThrow("403");
+    expect((await tenant.admin("POST", "/audit/query", {})).body.entries).toMatchObject([{ record: expected }]);
+    const { cost, by } = (await tenant.admin("GET", "/usage")).body;
+    expect([cost, by.upstreamType.reduce((sum, row) => sum + row.cost, 0)]).toEqual([expected.cost, expected.cost]);
+  });
+
   test("each line is read by its own endpoint's shape, and restored after a restart with no session", async () => {
     const { openai, later, providers } = await setUp({ placeholderNote: true });
     const picture = { type: "image_url", image_url: { url: "https://photos.example/odile.png" } };
