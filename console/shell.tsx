@@ -81,7 +81,7 @@ function Frame({ api, principal, signOut, home }: Props & { home: string }): VNo
           ))}
         </nav>
         <div class="who">
-          <span class="clip">
+          <span class="clip" title={who}>
             {words(principal.role)}
             {who && <span class="muted"> · {who}</span>}
           </span>

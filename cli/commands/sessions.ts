@@ -40,10 +40,19 @@ async function eraseSession(tenant: Admin, path: string): Promise<void> {
 
 async function showSubject(tenant: Admin, path: string): Promise<void> {
   const subject = await tenant.call<SubjectView>("GET", path);
-  const { ref, sessions, keptValues, budget } = subject;
+  const { ref, sessions, keptValues, stashes, budget } = subject;
   report(
     subject,
-    table([{ ref, sessions: sessions.length, "kept values": keptValues, spent: budget?.spent, limit: budget?.limit }]),
+    table([
+      {
+        ref,
+        sessions: sessions.length,
+        "kept values": keptValues,
+        stashes,
+        spent: budget?.spent,
+        limit: budget?.limit,
+      },
+    ]),
   );
 }
 

@@ -103,7 +103,10 @@ export function Subject({ subject }: { subject: string }): VNode {
         )}
         {isAdmin && (
           <DialogButton label="Erase" title="Erase this subject?" confirm="Erase subject" danger run={erase}>
-            <p>Their sessions, memory, evidence, consents and budget are erased. This cannot be undone.</p>
+            <p>
+              Their sessions, memory, evidence, consents and budget are erased, and so are the values kept for their
+              batches, uploads and replies. This cannot be undone.
+            </p>
             <p>Their audit records stay, and hold no content. What was disclosed stays with those who received it.</p>
           </DialogButton>
         )}
@@ -115,6 +118,7 @@ export function Subject({ subject }: { subject: string }): VNode {
             ["Calls", number(went.calls)],
             ["Disclosed to", counted(recipients.size, "destination")],
             ["Values in memory", number(state.keptValues)],
+            ["Uploads and replies kept", number(state.stashes)],
             [
               "Budget spent",
               state.budget ? number(state.budget.spent) : "–",

@@ -24,6 +24,7 @@ export const subjectViewSchema = z.object({
   ref: z.string(),
   sessions: z.array(z.string()),
   keptValues: z.number().describe("How many values its memory's vault holds."),
+  stashes: z.number().describe("How many of its batches, uploads and replies without a session have something kept."),
   budget: z.object({ limit: z.number(), spent: z.number(), periodSeconds: z.number() }).optional(),
 });
 

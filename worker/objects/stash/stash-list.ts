@@ -20,6 +20,13 @@ export class StashList {
     return putInStash(this.#env, stashed);
   }
 
+  /** How many have not expired. */
+  count(): number {
+    let count = 0;
+    for (const [, expiresAt] of this.#kv.list<number>({ prefix: PREFIX })) if (expiresAt > Date.now()) count++;
+    return count;
+  }
+
   async erase(): Promise<void> {
     for (;;) {
       const listed = [...this.#kv.list<number>({ prefix: PREFIX, limit: ERASED_AT_ONCE })];

@@ -154,9 +154,14 @@ export class SubjectObject extends DurableObject<Env> {
     if (this.#query("SELECT 1 FROM watchers WHERE ref = ?", session).length === 0) this.#evidence.forget(session);
   }
 
-  view(periodSeconds: number): { sessions: string[]; keptValues: number; spent: Units } {
+  view(periodSeconds: number): { sessions: string[]; keptValues: number; stashes: number; spent: Units } {
     const keptValues = this.#query<{ count: number }>("SELECT count(*) AS count FROM vault")[0]?.count ?? 0;
-    return { sessions: this.#refs("sessions"), keptValues, spent: this.#spent(periodSeconds) };
+    return {
+      sessions: this.#refs("sessions"),
+      keptValues,
+      stashes: this.#stashes.count(),
+      spent: this.#spent(periodSeconds),
+    };
   }
 
   #refs(table: "sessions" | "watchers"): string[] {

@@ -13,14 +13,22 @@ import { refOf } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { ALL_PURPOSES } from "../../../shared/features/evidence/piece.ts";
+import type { EvidenceView } from "../../../shared/features/evidence/view.ts";
 import { recordConsent } from "../../features/evidence/consents.ts";
 import { shownConsents, shownDescription, shownTerm } from "../../features/evidence/names.ts";
 import { findRecords } from "../../objects/audit/reader.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import { subjectObject } from "../../objects/subject/client.ts";
 import { loadTenant } from "../../objects/tenant/authenticate.ts";
+import type { Env } from "../../platform/env.ts";
 import { tenantRoute } from "./route.ts";
 import { readUsage } from "./usage.ts";
+
+export async function evidenceAbout(env: Env, id: string, subject: string): Promise<EvidenceView[]> {
+  const tenant = await loadTenant(env, id);
+  const described = await subjectObject(env, id, subject).listEvidence(tenant.keys);
+  return described.map((description) => shownDescription(tenant, description));
+}
 
 export const evidenceRoutes = [
   tenantRoute({
@@ -45,11 +53,7 @@ export const evidenceRoutes = [
     role: "reviewer",
     params: refParamsSchema,
     response: evidenceListSchema,
-    async handle({ env, account, params }) {
-      const tenant = await loadTenant(env, account.id);
-      const described = await subjectObject(env, account.id, params.ref).listEvidence(tenant.keys);
-      return { evidence: described.map((description) => shownDescription(tenant, description)) };
-    },
+    handle: async ({ env, account, params }) => ({ evidence: await evidenceAbout(env, account.id, params.ref) }),
   }),
   tenantRoute({
     id: "listConsents",

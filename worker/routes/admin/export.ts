@@ -10,6 +10,7 @@ import { loadTenant } from "../../objects/tenant/authenticate.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
 import type { Env } from "../../platform/env.ts";
 import { letCallsIn } from "../../platform/turns.ts";
+import { evidenceAbout } from "./evidence.ts";
 import { viewOf as keyViewOf } from "./keys.ts";
 import { readVersion } from "./policies.ts";
 import { tenantRoute } from "./route.ts";
@@ -57,8 +58,12 @@ async function objectEntries(env: Env, account: Account, [binding, ref]: ObjectN
     return entriesOf("session", [await new SessionClient(env, await loadTenant(env, account.id), ref).view()]);
   }
   if (binding !== "SUBJECTS") return [];
-  const { consents } = await subjectObject(env, account.id, ref).consents(account.keys);
-  return entriesOf("subject", [{ ...(await viewSubject(env, account.id, ref)), consents }]);
+  const [view, { consents }, evidence] = await Promise.all([
+    viewSubject(env, account.id, ref),
+    subjectObject(env, account.id, ref).consents(account.keys),
+    evidenceAbout(env, account.id, ref),
+  ]);
+  return entriesOf("subject", [{ ...view, consents, evidence }]);
 }
 
 /** Its place is `shard:binding:ref` in the inventory. */

@@ -29,8 +29,8 @@ async function viewSession(session: SessionClient): Promise<SessionView> {
 
 export async function viewSubject(env: Env, tenant: string, ref: string): Promise<SubjectView> {
   const budget = (await loadTenant(env, tenant)).policy.settings.budget.subject;
-  const { sessions, keptValues, spent } = await subjectObject(env, tenant, ref).view(budget?.periodSeconds ?? 0);
-  return { ref, sessions, keptValues, budget: budget && { ...budget, spent: toPoints(spent) } };
+  const { spent, ...held } = await subjectObject(env, tenant, ref).view(budget?.periodSeconds ?? 0);
+  return { ref, ...held, budget: budget && { ...budget, spent: toPoints(spent) } };
 }
 
 export const sessionRoutes = [

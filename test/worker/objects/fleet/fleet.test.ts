@@ -4,6 +4,7 @@ import { randomText } from "../../../support/fakes.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
 import { objectsWithData } from "../../../support/stored-files.ts";
 import { openStream, sse } from "../../../support/upstream.ts";
+import { clientsOf, Providers } from "../../routes/files/providers.ts";
 
 const gateway = useGateway({ main: "test/worker/objects/fleet/placed-worker.ts" });
 const POLL = { timeout: 15_000 };
@@ -256,6 +257,38 @@ it("exports a tenant over several pages, with each thing once and no value or se
   expect(counts).toEqual({ tenant: 1, key: 1, credential: 1, policy: 9, approval: 1, session: 2, subject: 1 });
   for (const secret of [email(77), tenant.key, tenant.credential])
     expect(JSON.stringify(entries)).not.toContain(secret);
+});
+
+it("exports a subject's evidence, and says how many of their uploads still have values kept", async () => {
+  const tenant = await gateway.tenant();
+  new Providers(gateway);
+  const { openai } = clientsOf(gateway, tenant.key, { "x-weir-subject": "ada" });
+  await openai.files.create({ file: new File([`Write to ${email(1)}`], "note.txt"), purpose: "user_data" });
+  const piece = { id: "visit", content: "Limps after a fall from the ladder", subject: "ada", purpose: "care" };
+  await tenant.post("/_weir/v1/sessions/one/evidence", piece);
+  const subjects: any[] = [];
+  for (let cursor: string | undefined = "0:"; cursor; ) {
+    const { body } = await tenant.admin("GET", `/export?cursor=${cursor}`);
+    subjects.push(...body.entries.filter(({ kind }: any) => kind === "subject").map(({ data }: any) => data));
+    cursor = body.cursor;
+  }
+  expect(subjects).toMatchObject([{ stashes: 1, evidence: [{ id: "visit", purpose: "care" }] }]);
+  await tenant.admin("DELETE", `/subjects/${subjects[0].ref}`);
+  expect((await tenant.admin("GET", `/subjects/${subjects[0].ref}`)).body.stashes).toBe(0);
+});
+
+it("keeps a locked type's name where a tenant declares its field as another", async () => {
+  const base = { actions: { email: "pseudonymize" }, locked: ["actions.email"] };
+  await gateway.runtime.admin("POST", "/bases/guarding", { policy: base });
+  const fields = { "$.*": { action: "pseudonymize", type: "contact" } };
+  const crm = { protocol: "http", actions: { contact: "allow" }, results: { fields } };
+  const tenant = await gateway.tenant({ upstreams: { crm } }, {}, { base: "guarding" });
+  gateway.upstream.handler = () => ({ to: `Mail ${email(1)}`, desk: "north wing" });
+  const session = newSession();
+  const { to, desk }: any = await (await tenant.post("/crm/find", {}, session)).json();
+  expect((await tenant.post("/crm/send", { to }, session)).status).toBe(403);
+  await tenant.post("/crm/send", { desk }, session);
+  expect(gateway.upstream.last.json).toEqual({ desk: "north wing" });
 });
 
 it("sums usage across tenants as each tenant's own route does, and logs a deletion where it lasts", async () => {
