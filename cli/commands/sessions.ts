@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { SessionView, SubjectView } from "../../shared/api/sessions.ts";
+import type { SessionView, SubjectErased, SubjectView } from "../../shared/api/sessions.ts";
 import type { SessionList } from "../../shared/api/usage.ts";
 import { type Admin, queryOf } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
@@ -40,13 +40,14 @@ async function eraseSession(tenant: Admin, path: string): Promise<void> {
 
 async function showSubject(tenant: Admin, path: string): Promise<void> {
   const subject = await tenant.call<SubjectView>("GET", path);
-  const { ref, sessions, keptValues, stashes, budget } = subject;
+  const { ref, sessions, otherSessions, keptValues, stashes, budget } = subject;
   report(
     subject,
     table([
       {
         ref,
         sessions: sessions.length,
+        "other sessions": otherSessions.length,
         "kept values": keptValues,
         stashes,
         spent: budget?.spent,
@@ -58,14 +59,20 @@ async function showSubject(tenant: Admin, path: string): Promise<void> {
 
 async function eraseSubject(tenant: Admin, path: string): Promise<void> {
   let erasedSessions = 0;
+  const others: string[] = [];
   for (let done = false; !done; ) {
-    const step = await tenant.call<{ erasedSessions: number; done: boolean }>("DELETE", path);
+    const step = await tenant.call<SubjectErased>("DELETE", path);
     erasedSessions += step.erasedSessions;
+    others.push(...(step.otherSessions ?? []));
     done = step.done;
     progress(`Erased ${counted(erasedSessions, "session")}`);
   }
-  const hint = erasedSessions === 0 ? " If you expected some, check the id and the tenant." : "";
-  report({ erasedSessions }, `Erased the subject and ${counted(erasedSessions, "session")}.${hint}`);
+  const hint = erasedSessions + others.length === 0 ? " If you expected some, check the id and the tenant." : "";
+  const left = "\nThese sessions are not theirs, but still hold values from records about them. To erase those too:";
+  report({ erasedSessions, otherSessions: others.length > 0 ? others : undefined }, [
+    `Erased the subject and ${counted(erasedSessions, "session")}.${hint}`,
+    ...(others.length > 0 ? [left, ...others.map((ref) => `  weir sessions erase --ref=${ref}`)] : []),
+  ]);
 }
 
 export function addSessionCommands(program: Command): void {

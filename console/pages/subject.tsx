@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { SubjectErased } from "../../shared/api/sessions.ts";
 import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { path } from "../api.ts";
 import { download } from "../download.ts";
@@ -30,14 +31,15 @@ const SessionLinks = ({ title, refs }: { title: string; refs: string[] }): VNode
   );
 
 function Holdings({ held, onRecord }: { held: Held; onRecord: string[] }): VNode {
-  const { sessions, consents, evidence } = held;
-  const gone = onRecord.filter((ref) => !sessions.includes(ref));
+  const { sessions, otherSessions, consents, evidence } = held;
+  const gone = onRecord.filter((ref) => !sessions.includes(ref) && !otherSessions.includes(ref));
   return (
     <>
       <div class="grid two">
         <Card title="Sessions">
-          {sessions.length + gone.length === 0 && <p class="muted">None.</p>}
+          {sessions.length + otherSessions.length + gone.length === 0 && <p class="muted">None.</p>}
           <SessionLinks title="Holding their data" refs={sessions} />
+          <SessionLinks title="Not theirs, but holding values from their records" refs={otherSessions} />
           <SessionLinks title="Only on record" refs={gone} />
         </Card>
         <Card title="Consents">
@@ -74,7 +76,7 @@ export function Subject({ subject }: { subject: string }): VNode {
   async function erase(): Promise<void> {
     let sessions = 0;
     for (let done = false; !done; ) {
-      const turn = await api.call<{ erasedSessions: number; done: boolean }>("DELETE", path`/subjects/${subject}`);
+      const turn = await api.call<SubjectErased>("DELETE", path`/subjects/${subject}`);
       sessions += turn.erasedSessions;
       done = turn.done;
     }
@@ -107,6 +109,12 @@ export function Subject({ subject }: { subject: string }): VNode {
               Their sessions, memory, evidence, consents and budget are erased, and so are the values kept for their
               batches, uploads and replies. This cannot be undone.
             </p>
+            {state && state.otherSessions.length > 0 && (
+              <SessionLinks
+                title="These sessions are not theirs, and keep the values from their records. To remove those, erase the sessions first."
+                refs={state.otherSessions}
+              />
+            )}
             <p>Their audit records stay, and hold no content. What was disclosed stays with those who received it.</p>
           </DialogButton>
         )}
@@ -116,9 +124,9 @@ export function Subject({ subject }: { subject: string }): VNode {
         <Stats
           of={[
             ["Calls", number(went.calls)],
-            ["Disclosed to", counted(recipients.size, "destination")],
+            ["Disclosed to", number(recipients.size), recipients.size === 1 ? "destination" : "destinations"],
             ["Values in memory", number(state.keptValues)],
-            ["Uploads and replies kept", number(state.stashes)],
+            ["Kept for later", number(state.stashes), "uploads, replies"],
             [
               "Budget spent",
               state.budget ? number(state.budget.spent) : "–",

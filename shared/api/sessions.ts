@@ -20,9 +20,22 @@ export const sessionChangeSchema = z.strictObject({
   lifetimeSeconds: seconds.optional().describe("The session is erased this long from now."),
 });
 
+const otherSessions = z
+  .array(z.string())
+  .describe(
+    "Sessions that are not the subject's, but were given records about them. Their vaults outlast its erasure.",
+  );
+
+export const subjectErasedSchema = z.object({
+  erasedSessions: z.number(),
+  otherSessions: otherSessions.optional(),
+  done: z.boolean(),
+});
+
 export const subjectViewSchema = z.object({
   ref: z.string(),
   sessions: z.array(z.string()),
+  otherSessions,
   keptValues: z.number().describe("How many values its memory's vault holds."),
   stashes: z.number().describe("How many of its batches, uploads and replies without a session have something kept."),
   budget: z.object({ limit: z.number(), spent: z.number(), periodSeconds: z.number() }).optional(),
@@ -35,4 +48,5 @@ export const refParamsSchema = z.object({
 export const refsInputSchema = z.strictObject({ session: z.string().optional(), subject: z.string().optional() });
 
 export type SessionView = z.infer<typeof sessionViewSchema>;
+export type SubjectErased = z.infer<typeof subjectErasedSchema>;
 export type SubjectView = z.infer<typeof subjectViewSchema>;

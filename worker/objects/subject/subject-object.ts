@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import type { SubjectView } from "../../../shared/api/sessions.ts";
 import { seal, type TenantKeys, unseal } from "../../../shared/base/crypto.ts";
 import type { KeptValue } from "../../../shared/decide/settle.ts";
 import { type Consent, type Consents, withConsent } from "../../../shared/features/evidence/consent.ts";
@@ -154,10 +155,12 @@ export class SubjectObject extends DurableObject<Env> {
     if (this.#query("SELECT 1 FROM watchers WHERE ref = ?", session).length === 0) this.#evidence.forget(session);
   }
 
-  view(periodSeconds: number): { sessions: string[]; keptValues: number; stashes: number; spent: Units } {
+  view(periodSeconds: number): Omit<SubjectView, "ref" | "budget"> & { spent: Units } {
     const keptValues = this.#query<{ count: number }>("SELECT count(*) AS count FROM vault")[0]?.count ?? 0;
+    const others = this.#query<{ ref: string }>("SELECT ref FROM watchers EXCEPT SELECT ref FROM sessions");
     return {
       sessions: this.#refs("sessions"),
+      otherSessions: others.map(({ ref }) => ref),
       keptValues,
       stashes: this.#stashes.count(),
       spent: this.#spent(periodSeconds),

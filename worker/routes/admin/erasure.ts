@@ -1,3 +1,4 @@
+import type { SubjectErased } from "../../../shared/api/sessions.ts";
 import { reviewObject } from "../../objects/review/client.ts";
 import { SessionClient } from "../../objects/session/client.ts";
 import { subjectObject } from "../../objects/subject/client.ts";
@@ -41,11 +42,7 @@ export async function eraseSession(env: Env, tenant: Tenant, ref: string): Promi
  * Erases all that was held of a subject when this began. Each session takes itself off the subject's lists, and only once
  * it is erased, so a run that fails or stops at its limit leaves the rest for the next.
  */
-export async function eraseSubject(
-  env: Env,
-  tenant: Tenant,
-  ref: string,
-): Promise<{ erasedSessions: number; done: boolean }> {
+export async function eraseSubject(env: Env, tenant: Tenant, ref: string): Promise<SubjectErased> {
   const subject = subjectObject(env, tenant.id, ref);
   const reviews = reviewObject(env, tenant.id);
   const holders = await subject.beginErasure();
@@ -61,5 +58,6 @@ export async function eraseSubject(
 
   const done = own.length === holders.own.length && watching.length === holders.watching.length;
   if (done) await subject.finishErasure();
-  return { erasedSessions: erased.size, done };
+  const others = watching.filter((session) => !erased.has(session));
+  return { erasedSessions: erased.size, otherSessions: others.length > 0 ? others : undefined, done };
 }

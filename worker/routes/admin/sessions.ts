@@ -1,4 +1,3 @@
-import * as z from "zod";
 import {
   refParamsSchema,
   refsInputSchema,
@@ -6,6 +5,7 @@ import {
   type SubjectView,
   sessionChangeSchema,
   sessionViewSchema,
+  subjectErasedSchema,
   subjectViewSchema,
 } from "../../../shared/api/sessions.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
@@ -107,7 +107,7 @@ export const sessionRoutes = [
     summary: "Erase a subject, their sessions and all evidence about them; call again until `done`",
     role: "admin",
     params: refParamsSchema,
-    response: z.object({ erasedSessions: z.number(), done: z.boolean() }),
+    response: subjectErasedSchema,
     async handle({ env, account, params: { ref }, note }) {
       const result = await eraseSubject(env, await loadTenant(env, account.id), ref);
       note({ subject: ref, erasedSessions: result.erasedSessions });

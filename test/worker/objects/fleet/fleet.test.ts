@@ -259,7 +259,7 @@ it("exports a tenant over several pages, with each thing once and no value or se
     expect(JSON.stringify(entries)).not.toContain(secret);
 });
 
-it("exports a subject's evidence, and says how many of their uploads still have values kept", async () => {
+it("exports a subject's evidence, and says which uploads and other sessions still hold their values", async () => {
   const tenant = await gateway.tenant();
   new Providers(gateway);
   const { openai } = clientsOf(gateway, tenant.key, { "x-weir-subject": "ada" });
@@ -273,7 +273,9 @@ it("exports a subject's evidence, and says how many of their uploads still have 
     cursor = body.cursor;
   }
   expect(subjects).toMatchObject([{ stashes: 1, evidence: [{ id: "visit", purpose: "care" }] }]);
-  await tenant.admin("DELETE", `/subjects/${subjects[0].ref}`);
+  const otherSessions = [(await tenant.admin("POST", "/refs", { session: "one" })).body.session];
+  expect(subjects).toMatchObject([{ sessions: [], otherSessions }]);
+  expect((await tenant.admin("DELETE", `/subjects/${subjects[0].ref}`)).body).toMatchObject({ otherSessions });
   expect((await tenant.admin("GET", `/subjects/${subjects[0].ref}`)).body.stashes).toBe(0);
 });
 
