@@ -1,6 +1,7 @@
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
+import { findAnswers } from "./answers/answers.ts";
 import { isNotation } from "./code/notation.ts";
 import type { TextBefore } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
@@ -101,6 +102,7 @@ export class Finder {
     const found = this.#byRules(text, place, depth);
     for (const finding of this.inProse(text, place, around)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
+    if (place?.asked && depth === 0) found.push(...findAnswers(text, place.asked).filter((each) => this.#wanted(each)));
     if (place?.field !== undefined && !place.definition) {
       const byName = [secretInField(text, place), findByField(text, place)];
       for (const finding of byName) if (finding && this.#wanted(finding)) found.push(finding);

@@ -20,8 +20,35 @@ export interface Finding extends Span {
   cues?: string[];
 }
 
+/** What a question can ask for. `word_password` is a password in a language where one of letters alone can be told from a remark. */
+export const ASKED_KINDS = [
+  "person",
+  "address",
+  "birth_date",
+  "phone",
+  "national_id",
+  "card",
+  "security_code",
+  "iban",
+  "bank_account",
+  "username",
+  "device_id",
+  "plate",
+  "one_time_code",
+  "pin",
+  "password",
+  "word_password",
+] as const;
+export type AskedKind = (typeof ASKED_KINDS)[number];
+
+/** What earlier messages say about a text. */
+export interface Earlier {
+  /** What the message before it asked for. */
+  asked?: readonly AskedKind[];
+}
+
 /** What the surroundings of a string say about it. */
-export interface Place {
+export interface Place extends Earlier {
   /** The JSON key, form field, query parameter or header that holds the string. Array items take the array's key. */
   field?: string;
   /** The key one level further out: `customer` for `{"customer": {"name": …}}`. */

@@ -5,6 +5,7 @@ import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
 import { plain } from "./codecs.ts";
+import { Conversation } from "./conversation.ts";
 import { readFileText } from "./inline-file.ts";
 import { ReadPassage } from "./passage.ts";
 import { BodyCache } from "./passage-cache.ts";
@@ -65,6 +66,7 @@ class Splitter extends Reader {
   /** Where each of them starts in the body. */
   readonly starts: number[] = [];
   #segments = 0;
+  readonly #conversation = new Conversation();
   readonly #context: ReadingContext;
   /** With none, it passes over the passages. */
   readonly #cache: BodyCache | undefined;
@@ -78,9 +80,12 @@ class Splitter extends Reader {
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
     if (this.#cache) {
       const { cacheScope, rulesFor } = this.#context;
-      const kind = `${cacheScope} ${origin} ${node.key} ${tool === undefined ? "" : JSON.stringify(tool)}`;
+      const earlier = this.#conversation.before(origin);
+      const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
       const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
       passage.tool = tool;
+      passage.earlier = earlier;
+      this.#conversation.add(passage);
       this.#add(node, passage);
     }
     node.fold();

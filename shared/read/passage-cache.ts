@@ -8,7 +8,7 @@ import { MANY_SEGMENTS } from "./segments.ts";
 import type { Rewrite, Segment } from "./types.ts";
 
 /** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
-const BYTES = { entry: 436, segment: 64, finding: 130, edit: 12, droppedName: 80 };
+const BYTES = { entry: 440, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
 const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.95;
 /** New entries leave this much of it for the findings and edits that come after reading. */

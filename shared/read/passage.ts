@@ -1,12 +1,12 @@
 import { detach, type Edit } from "../base/text.ts";
-import type { Detector } from "../detect/types.ts";
+import type { Detector, Earlier } from "../detect/types.ts";
 import { Digest } from "./digest.ts";
 import { withKnownFiles } from "./files.ts";
 import { takesNote, withNote } from "./note-site.ts";
 import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
 import { Reader, type ReadingRules } from "./reader.ts";
 import { liftEdits, type Regions } from "./regions.ts";
-import { findInSegments, NO_FINDINGS, type ReadSegment, withFindings } from "./segments.ts";
+import { findInSegments, isProse, NO_FINDINGS, type ReadSegment, withEarlier, withFindings } from "./segments.ts";
 import type { Origin, Rewrite, Segment, SegmentEdit } from "./types.ts";
 
 /** What is needed of a reader that has finished. */
@@ -36,6 +36,8 @@ export class ReadPassage {
   readonly notes: PassageNotes;
   /** The tool whose result it holds, in a conversation. */
   tool: string | undefined;
+  /** What earlier passages say about its prose. Its notes hold only for the same. */
+  earlier: Earlier | undefined;
   /** A signature covers it, so it is neither scanned nor changed. */
   signed: true | undefined;
   /** It holds a document that had not been extracted. */
@@ -80,6 +82,7 @@ export class ReadPassage {
       segments: undefined,
       edits: undefined,
       takesNote: undefined,
+      asked: undefined,
       markers: undefined,
       urls: undefined,
     };
@@ -149,6 +152,12 @@ export class ReadPassage {
     return this.notes.digest;
   }
 
+  /** Its texts that stand under no key. */
+  get prose(): string[] {
+    const segments = this.notes.segments ?? (this.#readingFor(this.rules).segments as (Segment | ReadSegment)[]);
+    return segments.filter(isProse).map(({ text }) => text);
+  }
+
   get takesNote(): boolean {
     this.notes.takesNote ??=
       !this.signed && !this.#isVerbatim && takesNote(this.source, this.origin, this.#documentTexts.length > 0);
@@ -174,7 +183,7 @@ export class ReadPassage {
     const read = reading.segments as ReadSegment[];
     const segments = this.signed
       ? read.map(({ text }) => ({ text, findings: NO_FINDINGS }))
-      : withFindings(read, this.notes.findings ?? findInSegments(read, detector));
+      : withFindings(read, this.notes.findings ?? findInSegments(withEarlier(read, this.earlier), detector));
     reading.segments = segments;
     this.keeper?.keepScan(segments);
     return segments;

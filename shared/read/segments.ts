@@ -3,7 +3,7 @@ import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { CACHE_SHARES } from "../base/memory.ts";
 import { Refusal } from "../base/refusal.ts";
 import { detach } from "../base/text.ts";
-import type { Detector, Finding, Place } from "../detect/types.ts";
+import type { Detector, Earlier, Finding, Place } from "../detect/types.ts";
 import type { FieldScope } from "./field-rules.ts";
 import type { Segment } from "./types.ts";
 
@@ -17,6 +17,17 @@ export interface ReadSegment {
   /** Of a key, which stands for all of its repeats. */
   scanned?: Segment;
 }
+
+/** Whether it is neither a key nor under one. */
+export const isProse = (segment: Segment | ReadSegment): boolean =>
+  "place" in segment
+    ? segment.form !== "key" && segment.place.field === undefined
+    : !segment.isKey && segment.field === undefined;
+
+export const withEarlier = (segments: ReadSegment[], earlier: Earlier | undefined): ReadSegment[] =>
+  earlier
+    ? segments.map((read) => (isProse(read) ? { ...read, place: { ...read.place, ...earlier } } : read))
+    : segments;
 
 /** Shared by most segments. No list of findings is ever changed. */
 export const NO_FINDINGS: Finding[] = [];

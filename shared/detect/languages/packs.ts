@@ -10,6 +10,7 @@ import pl from "../../../rules/languages/pl.json" with { type: "json" };
 import pt from "../../../rules/languages/pt.json" with { type: "json" };
 import ru from "../../../rules/languages/ru.json" with { type: "json" };
 import zh from "../../../rules/languages/zh.json" with { type: "json" };
+import type { AskedKind } from "../types.ts";
 
 export type CueType =
   "subject" | "birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
@@ -26,7 +27,12 @@ export type Phrase =
   | "claimOfNamed"
   | "claimAfter"
   | "filler"
-  | "unless";
+  | "unless"
+  | "request"
+  | "offer"
+  | "beforeAnswer"
+  | "afterAnswer"
+  | "noAnswer";
 
 /** All that the rules know of one language. docs/languages.md explains each part. */
 export interface LanguagePack {
@@ -43,6 +49,8 @@ export interface LanguagePack {
   cues?: Partial<Record<CueType, string[]>>;
   /** Regular expressions for the words around a cue. */
   phrases?: Partial<Record<Phrase, string>>;
+  /** Regular expressions for the ways to ask for a value without its label. */
+  questions?: Partial<Record<AskedKind, string>>;
   /** Numbers that need no cue, since nothing else is written so. */
   forms?: { id: string; type: string; pattern: string; check?: string }[];
   idChecks?: string[];

@@ -12,7 +12,7 @@ export function lazily<T>(make: () => T): () => T {
 }
 
 /** Folded text has few letters besides these, and a class of all would take far longer to compile. */
-const compile = (source: string): RegExp => new RegExp(foldPattern(source).replaceAll("\\p{L}", "[a-zа-яß]"));
+export const compile = (source: string): RegExp => new RegExp(foldPattern(source).replaceAll("\\p{L}", "[a-zа-яß]"));
 
 /** A regular expression over folded text, which each language fills with its own phrases when it first needs it. */
 export function perLanguage(source: (phrase: (name: Phrase) => string) => string): (language: string) => RegExp {
@@ -21,8 +21,12 @@ export function perLanguage(source: (phrase: (name: Phrase) => string) => string
     (compiled[language] ??= compile(source((name) => `(?:${LANGUAGES[language].phrases?.[name] ?? NOTHING})`)));
 }
 
-const inAnyLanguage = (name: Phrase): (() => RegExp) =>
-  lazily(() => compile(`${EDGE}(?:${PACKS.flatMap(({ phrases }) => phrases?.[name] ?? []).join("|")})${EDGE}`));
+export const wholeWords = (source: string): RegExp => compile(`${EDGE}(?:${source})${EDGE}`);
+
+export const phraseOfAny = (name: Phrase): string =>
+  `(?:${PACKS.flatMap(({ phrases }) => phrases?.[name] ?? []).join("|")})`;
+
+export const inAnyLanguage = (name: Phrase): (() => RegExp) => lazily(() => wholeWords(phraseOfAny(name)));
 
 /** Says that a number is an order's, an invoice's or the like. */
 export const otherNumberWord: () => RegExp = inAnyLanguage("otherNumber");

@@ -36,6 +36,20 @@ describe.each(DRIVERS)("$name", (driver) => {
     expect([histories[2].slice(0, 1), histories[2].slice(0, 3)]).toEqual(histories.slice(0, 2));
   });
 
+  it.each([false, true])(
+    "hides a bare answer by its question, on every later turn too (session: %s)",
+    async (inSession) => {
+      const headers = inSession ? { "x-weir-session": randomText(12) } : {};
+      const asking = (text: string): Turn[] => [{ role: "assistant", text }, user("536417720")];
+      const turns = [user("Hello."), ...asking("What is your social security number?"), OK, user("Thanks.")];
+      const [first, second] = [await sent(turns.slice(0, 3), headers), await sent(turns, headers)];
+      expect(first[2]).toContain("[NATIONAL_ID_");
+      expect(second.slice(0, 3)).toEqual(first);
+      // The same message is in the cache by now.
+      expect((await sent([user("Hello."), ...asking("What is your order number?")]))[2]).toContain("536417720");
+    },
+  );
+
   it("keeps a session's history when the setting changes", async () => {
     const changing = await gateway.tenant({ placeholderNote: false });
     const headers = { "x-weir-session": randomText(12) };

@@ -1,0 +1,64 @@
+import type { Span } from "../../base/text.ts";
+import { isName } from "../context/names.ts";
+import { isCommonGivenName, isEverydayWord, isNameFirst } from "../known/everyday.ts";
+import { fold } from "../languages/fold.ts";
+import { compile, EDGE, inAnyLanguage, lazily, phraseOfAny } from "../languages/phrases.ts";
+
+const MARKS = "[\\s,.!:;、。]";
+const MOST_COURTESIES = 4;
+
+const leadIn = lazily(() =>
+  compile(`^${MARKS}*(?:${phraseOfAny("beforeAnswer")}${EDGE}(?!['.-]\\S)${MARKS}*){0,${MOST_COURTESIES}}`),
+);
+const tail = lazily(() => compile(`(?:${MARKS}{0,3}${EDGE}${phraseOfAny("afterAnswer")}){0,2}${MARKS}{0,9}$`));
+const opening = lazily(() => compile(`(?:^|[\\n,.!:;/、。]|${EDGE}${phraseOfAny("beforeAnswer")})[ "'«“「\`]*$`));
+const noAnswer = inAnyLanguage("noAnswer");
+
+/** A stretch of a text without the words around an answer: `Odile` of `Sure, it's Odile, thanks`. */
+export function bare(text: string, { start, end }: Span): Span {
+  const folded = fold(text.slice(start, end));
+  const lead = leadIn().exec(folded)?.[0].length ?? 0;
+  return { start: start + lead, end: start + lead + folded.slice(lead).search(tail()) };
+}
+
+/** Whether an answer could start after this text, as it could after `it's` and not after `it fails on`. */
+export const opensAnswer = (before: string): boolean => opening().test(fold(before));
+
+/** `no`, `I forgot`, `why?` */
+export const declines = (words: string): boolean => noAnswer().test(fold(words));
+
+/** Whether a token is a word of the reply, given what follows it: `Thanks!`, or the `don` of `don't`. */
+export function isWording(token: string, after: string): boolean {
+  const word = /^\p{L}+(?=[!?]*$)/u.exec(token)?.[0];
+  if (word === undefined) return false;
+  const { start, end } = bare(word, { start: 0, end: word.length });
+  return start === end || isEverydayWord(word) || declines(word) || /^['’ ](?!and )\p{Ll}/u.test(after);
+}
+
+/** What a sentence has before a count, and an address does not have before its number: `I have 2`. */
+const LEADS_TO_COUNT = /^\p{L}+(?: [a-z]+)+ \d+ [a-z]+(?: [a-z]+)*$/u;
+/** `No. 5` and the state `NE` decline nothing. */
+const ABBREVIATION = /\b[Nn]o\.? ?\d|\p{Lu}{2}/gu;
+
+export const isGivenAsAddress = (value: string): boolean =>
+  !LEADS_TO_COUNT.test(value) && !declines(value.replace(ABBREVIATION, ""));
+
+const UNSPACED_NAME =
+  /^(?:[\u3400-\u9fff々\u30a1-\u30fc]{1,6}[ \u3000·]?[\u3400-\u9fff々\u30a1-\u30fc]{1,6}|[가-힣] ?[가-힣]{1,3})$/;
+const PARTICLE = /^(?:van|von|der|den|de[l]?|la|le|d[aio]s?|bin|al|y|e)$/;
+const MOST_NAME_WORDS = 5;
+
+/** Whether words that were given for a name are one. Most short replies are not: `Sounds good`, `Go Ahead`. */
+export function isGivenAsName(value: string): boolean {
+  if (declines(value)) return false;
+  if (/^[\u3041-\ud7a3]/.test(value)) return UNSPACED_NAME.test(value);
+  const words = value.split(" ").filter((word) => !PARTICLE.test(word));
+  if (words.length === 0 || words.length > MOST_NAME_WORDS || !isName(value)) return false;
+  if (words.every((word) => /^\p{Lu}/u.test(word)))
+    return words.some((word) => !isEverydayWord(word) || isNameFirst(word));
+  // Without capitals to go by, it takes a known given name, or only words that are nothing else.
+  if (isCommonGivenName(words[0])) return words.length <= 3 && !words.every(isEverydayWord);
+  return (
+    /^[a-z' -]+$/.test(value) && words.length <= 2 && !words.some((word) => word.length < 4 || isEverydayWord(word))
+  );
+}
