@@ -25,6 +25,8 @@ export interface Destination {
   history?: boolean;
   /** It is told what placeholders are. */
   note?: boolean;
+  /** It would take a note on withheld evidence for data, and embed or draw it. */
+  takesNoNotes?: boolean;
 }
 
 /** Who is calling, as far as it changes what applies. */
@@ -46,6 +48,7 @@ export interface EffectivePolicy {
   /** Under which name its passages are remembered, if they are. */
   history?: string;
   note?: boolean;
+  takesNoNotes?: boolean;
   coefficient: number;
   /** The forms of each type, best first. A tool that is not cleared for a type has none. */
   ladders: Record<string, Action[]>;

@@ -6,10 +6,12 @@ import { resultRulesOf } from "../policy/tools/payload-rules.ts";
 import type { ReadingContext } from "../read/document.ts";
 import type { Operation } from "./protocol.ts";
 
+const WITHOUT_NOTES = new Set(["embeddings", "images", "videos"]);
+
 export function modelDestination(
   { upstreams, placeholderNote }: Policy,
   name: string,
-  { history }: Operation,
+  { history, name: operation }: Operation,
 ): Destination {
   const { sink = "external_llm", actions } = upstreams[name];
   return {
@@ -21,6 +23,7 @@ export function modelDestination(
     policyPath: `upstreams.${name}`,
     history,
     note: history && placeholderNote,
+    takesNoNotes: WITHOUT_NOTES.has(operation) || undefined,
   };
 }
 

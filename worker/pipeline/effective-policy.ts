@@ -25,9 +25,10 @@ export function preparePolicy(
   destination: Destination,
   limits: CallerLimits,
 ): PreparedPolicy {
-  const { kind, recipient, sink, policyPath, history } = destination;
+  const { kind, recipient, sink, policyPath, history, takesNoNotes } = destination;
   const { profile, stricterProfile, budget } = limits;
-  const key = [idOf(compiled), kind, recipient, sink, policyPath, history, profile, stricterProfile, budget].join("\n");
+  const form = [kind, recipient, sink, policyPath, history, takesNoNotes];
+  const key = [idOf(compiled), ...form, profile, stricterProfile, budget].join("\n");
   let found = prepared.get(key);
   if (!found) {
     const policy = effectivePolicyFor(compiled, destination, limits);

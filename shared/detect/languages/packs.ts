@@ -58,8 +58,8 @@ export interface LanguagePack {
   months?: string[];
   /** With D for the day, M for the month's name, N for its number and Y for the year. */
   dateLayout?: string;
-  /** For a language whose statements are built-in rules: where one about a named person may start. */
-  predicate?: { pronoun: string; start: string };
+  /** For a language whose statements are built-in rules: where one about a named person may start, after the name or `before` it. */
+  predicates?: { pronoun: string; start: string; before?: boolean }[];
   /** Which names take `nameEndings`. */
   inflectedNames?: string;
   nameEndings?: string[];

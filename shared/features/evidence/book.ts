@@ -127,6 +127,11 @@ export class EvidenceBook {
     return piece.from ? this.withKeys(piece.from) : [piece];
   }
 
+  /** The pieces that a model has written something from. */
+  get answered(): Piece[] {
+    return this.withKeys([...this.own.answered, ...(this.subjects?.answered ?? [])]);
+  }
+
   /** All but what models wrote. */
   *registered(): Generator<Piece> {
     yield* this.own.byId.values();

@@ -53,7 +53,9 @@ export function checkReply(
     sightings.push({ piece, outlet, place: placeOf(outlet), found, cited: isCited, ...more });
   };
 
-  for (const [index, { text, outlet }] of texts.entries()) {
+  // What a model says with no evidence near it is its own, unless it cites some.
+  const mayQuote = exposure.seen.length + exposure.withheld.length + listed.size > 0;
+  for (const [index, { text, outlet }] of mayQuote ? texts.entries() : []) {
     const segments = segmentsOf(text);
     const match = matchOf(segments, hashesOf(segments, vault), book, vault);
     const usages = match ? new Attribution(around, outlet).usagesIn(match, () => false) : [];

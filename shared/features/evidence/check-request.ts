@@ -41,6 +41,7 @@ interface Traced extends Inheritance {
 }
 
 export interface CheckedRequest extends Traced {
+  outlet: Outlet;
   screening: Screening;
   /** To be decided in the place of the call's own. */
   passages: Passage[];
@@ -158,10 +159,11 @@ export async function checkRequest(
   around: Circumstances,
   setting: Setting,
 ): Promise<CheckedRequest | undefined> {
-  const { kind, history } = call.policy;
+  const { kind, history, takesNoNotes } = call.policy;
   const readings = call.passages.map((passage) => readingOf(passage, history, around.book));
   if (!readings.every((reading) => reading !== undefined)) return undefined;
-  await trace(readings, outletOf(call), around, setting);
+  const outlet = outletOf(call);
+  await trace(readings, outlet, around, setting);
   const inheritance =
     kind === "model"
       ? inheritanceOf(readings, around.book, setting.state)
@@ -171,7 +173,9 @@ export async function checkRequest(
 
   const stopped = assessed.filter(({ conflict }) => conflict?.measure === "stop");
   // A tool or a screen would take a note for data.
-  const refused = stopped.filter(({ found }) => kind === "tool" || kind === "display" || !CAN_BE_CUT.includes(found));
+  const refused = stopped.filter(
+    ({ found }) => kind === "tool" || kind === "display" || takesNoNotes || !CAN_BE_CUT.includes(found),
+  );
   const blocking = refused.length > 0 ? refused : assessed.filter(({ conflict }) => conflict?.measure === "review");
   const { left, ...rewriting } = withhold(traced, blocking.length > 0 ? [] : stopped, around);
   // A summary of two records goes with either, and then the other is not sent either.
@@ -180,6 +184,7 @@ export async function checkRequest(
   return {
     ...traced,
     ...rewriting,
+    outlet,
     screening: screeningOf(assessed, blocking, around),
     seen: assessed.filter(({ isLeftOut }) => !isLeftOut).map(({ piece }) => piece),
     withheld: assessed.filter(({ isLeftOut }) => isLeftOut).map(({ piece }) => piece),

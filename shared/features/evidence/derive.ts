@@ -8,7 +8,7 @@ import { PhraseIndex, search } from "./phrase-index.ts";
 import { type Piece, segmentsOf } from "./piece.ts";
 import type { PieceNote } from "./piece-set.ts";
 import { phrasesOf, requireRoom } from "./register.ts";
-import { type Hashes, readWords, type VaultLookup } from "./words.ts";
+import { type Hashes, hashesOf, readWords, type VaultLookup } from "./words.ts";
 
 /** Notes and records name the evidence that the model saw, and the rules go by that. */
 const NO_PROVENANCE = {
@@ -91,4 +91,22 @@ export function derivedFrom(
     notes: added.map((piece) => ({ kind: "piece", subject: piece.subject, subjects, piece, after })),
     hasOwnWords: pieces.map((piece) => piece !== undefined),
   };
+}
+
+/**
+ * A model ends many replies with "Is there anything else I can help you with?". Where it uses the words of an earlier reply
+ * without having seen that reply's evidence, they did not come from there, and are free of it in this session.
+ */
+export function echoesIn({ texts, exposure }: ReplyStep, book: EvidenceBook, vault: VaultLookup): PieceNote[] {
+  const seen = new Set(exposure.seen);
+  const echoes = new Map<Piece, Set<number>>();
+  for (const { text } of texts) {
+    search(hashesOf(segmentsOf(text), vault), book.indexes, (print) => {
+      for (const { piece } of book.sourcesOf(print)) {
+        if (piece.from?.some((key) => !seen.has(key)) && !book.isOld(piece, print))
+          echoes.set(piece, (echoes.get(piece) ?? new Set<number>()).add(print));
+      }
+    });
+  }
+  return [...echoes].map(([{ subject, key }, prints]) => ({ kind: "old", subject, key, prints: [...prints] }));
 }

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { sharedCache } from "../../base/memory.ts";
 import type { CheckedRequest } from "./check-request.ts";
-import { type Circumstances, limitsTools } from "./conflicts.ts";
+import { type Circumstances, limitsTools, mayGo } from "./conflicts.ts";
 import { isUnrestricted } from "./piece.ts";
 import type { Hashes } from "./words.ts";
 
@@ -14,6 +14,8 @@ export interface Exposure {
   isRestricted: boolean;
   /** A tool call could break a rule that the request did not. */
   limitsTools: boolean;
+  /** There are replies that its model could not be shown, whose turns of phrase it may well use again. */
+  mayEcho: boolean;
   /** The runs of evidence that are to be kept out of reasoning: their hashes in base64, with spaces between them. */
   quoted: string;
   /** Under which the session remembers the request's words. */
@@ -33,9 +35,10 @@ const requests = sharedCache<string, Hashes[]>("evidence", (all) =>
 export const requestWordsOf = ({ request }: Pick<Exposure, "request">): Hashes[] => requests.get(request) ?? [];
 
 export function exposureOf(
-  { seen, withheld, readings, inherited }: CheckedRequest,
-  { book, settings }: Circumstances,
+  { seen, withheld, readings, inherited, outlet }: CheckedRequest,
+  around: Circumstances,
 ): Exposure {
+  const { book, settings } = around;
   const request = seen.length > 0 ? crypto.randomUUID() : "";
   if (request && book.requests.push(request) > REQUESTS_KEPT) requests.delete(book.requests.shift() as string);
   const isOwn = (index: number): boolean =>
@@ -57,6 +60,7 @@ export function exposureOf(
     withheld: withheld.map(({ key }) => key),
     isRestricted: restricted.size + withheld.length > 0,
     limitsTools: withheld.length > 0 || seen.some((piece) => limitsTools(piece, settings)),
+    mayEcho: book.answered.some((piece) => !mayGo(piece, outlet, around)),
     quoted: runs.map(({ buffer }) => Buffer.from(buffer).toString("base64")).join(" "),
     request,
   };

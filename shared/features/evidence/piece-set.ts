@@ -19,6 +19,8 @@ export class PieceSet {
   /** The place of each key in the order of arrival, in a session's or a subject's own count. */
   readonly arrivals = new Map<string, number>();
   readonly expiries: number[] = [];
+  /** The keys of the evidence that a model has written something from. */
+  readonly answered = new Set<string>();
 
   add(note: PieceNote, arrival: number): void {
     if (note.kind === "old") {
@@ -33,6 +35,7 @@ export class PieceSet {
     if (this.byKey.has(piece.key)) return;
     this.byKey.set(piece.key, piece);
     if (!piece.from) this.byId.set(piece.id, piece);
+    for (const key of piece.from ?? []) this.answered.add(key);
     this.index.add(piece);
     if (piece.expiresAt !== undefined) this.expiries.push(piece.expiresAt);
     this.arrivals.set(piece.key, arrival);

@@ -118,6 +118,11 @@ describe.each(Object.entries(STATED))("%s", (type, samples) => {
 
 test.each([
   ["health", "Maria Lindqvist, born 1980, has «HIV»"],
+  ["health", "It was May. Recently diagnosed with «lupus», Maria Lindqvist left work"],
+  ["health", "Maria Lindqvist's «asthma» is worse"],
+  ["health", "来了。患有«糖尿病»的张三今天复诊"],
+  ["religion", "Maria Lindqvist (42), a devout «Catholic», called"],
+  ["politics", "A lifelong «Democrat», Maria Lindqvist called"],
   ["health", "张三，身份证号110101199001011234，患有«高血压»"],
   ["health", "Maria Lindqvist, Jahrgang 1980, hat «Epilepsie»."],
   ["health", "Maria Lindqvist wrote in. Anyone who has HIV may apply."],

@@ -39,10 +39,5 @@ export function admitPurpose(call: CallContext): void {
   }
 }
 
-/** Asking takes a round trip, so a call with no session is spared it unless it, or the policy, speaks of purposes. */
-export function subjectHasEvidence({ env, tenant, subject, request }: CallContext): Promise<boolean> | undefined {
-  if (subject === undefined) return undefined;
-  const { sources, purposes } = tenant.policy.settings.evidence;
-  const mayHave = request.headers.has("x-weir-purpose") || Object.keys({ ...sources, ...purposes }).length > 0;
-  return mayHave ? subjectObject(env, tenant.id, subject).hasEvidence() : undefined;
-}
+export const subjectHasEvidence = ({ env, tenant, subject }: CallContext): Promise<boolean> | undefined =>
+  subject === undefined ? undefined : subjectObject(env, tenant.id, subject).hasEvidence();

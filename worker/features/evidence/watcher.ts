@@ -31,9 +31,9 @@ function holdsOf({ tenant }: CallContext, { seen, isRestricted, limitsTools }: E
   return limitsTools || mayStore ? "calls" : "nothing";
 }
 
-/** A model that saw no evidence can only cite some, and "Done." is nothing to remember. */
-function needsCheck(texts: readonly ReplyText[], { seen, withheld }: Exposure): boolean {
-  const isExposed = seen.length + withheld.length > 0;
+/** A model that saw no evidence can only cite or echo some, and "Done." is nothing to remember. */
+function needsCheck(texts: readonly ReplyText[], { seen, withheld, mayEcho }: Exposure): boolean {
+  const isExposed = seen.length + withheld.length > 0 || mayEcho;
   return texts.some(
     ({ text, outlet }) => (isExposed && (isCall(outlet) || isTelling(text))) || citationsIn(text).length > 0,
   );

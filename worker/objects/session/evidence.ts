@@ -6,7 +6,7 @@ import type { EvidenceBook, Note, Ruling } from "../../../shared/features/eviden
 import { checkReply, type ReplyStep } from "../../../shared/features/evidence/check-reply.ts";
 import type { EvidenceCall } from "../../../shared/features/evidence/check-request.ts";
 import type { Consents } from "../../../shared/features/evidence/consent.ts";
-import { derivedFrom } from "../../../shared/features/evidence/derive.ts";
+import { derivedFrom, echoesIn } from "../../../shared/features/evidence/derive.ts";
 import { type Description, describe } from "../../../shared/features/evidence/describe.ts";
 import { type JudgeCase, judgeCaseOf } from "../../../shared/features/evidence/judge-case.ts";
 import { namesOf, type Screening } from "../../../shared/features/evidence/outcome.ts";
@@ -107,7 +107,7 @@ export class SessionEvidence {
       const around = { book, settings: policy.evidence, purpose, now: Date.now() };
       const vault = vaultOf(state, policy);
       const { notes, hasOwnWords } = derivedFrom(step, book, state, vault, around.now);
-      await this.#add(place, book, notes);
+      await this.#add(place, book, [...echoesIn(step, book, vault), ...notes]);
       return {
         screening: checkReply(step, hasOwnWords, around, vault),
         judgeCase: forJudge ? judgeCaseOf(step, around, vault, state.known) : undefined,

@@ -186,6 +186,17 @@ it.each([
   ["nested ids", '{"rows":[{"who":{"id":"a"},"note":"first"},{"who":{"id":"b"},"note":"second"}]}'],
   ["a record within another", '{"id":"a","note":"first","kin":[{"id":"b","note":"second"}]}'],
   ["JSON lines", '{"id":"a","note":"first"}\n{"id":"b","note":"second"}'],
+  ["rows under columns", '{"columns":["note","id"],"rows":[["first","a"],["second","b"]]}'],
+  ["rows under a header", '[["id","note"],["a","first"],["b","second"]]'],
+  ["CSV", 'note,id\r\n"one, and\nthe first",a\r\nsecond,b\r\n'],
+  ["a Markdown table", "| id | note |\n|---|---|\n| a | first |\n| b | second |"],
+  ["CSV in JSON", JSON.stringify(["id;note\na;first\nb;second"])],
+  ["JSON after some words", 'Found: [{"note":"first :)","who":{"id":"a"}}, {"note":"second","who":{"id":"b"}}]'],
+  ["Python's notation", "[{'id': 'a', 'note': 'first'}, {'note': 'second', 'id': 'b'}]"],
+  ["printed objects", "[Row(id='a', note='first'), Row(note='second', id='b')]"],
+  ["YAML", "- id: a\n  note: 1) first\n- note: second\n  id: b\n"],
+  ["paragraphs", "id: a\nnote: first\n\nnote: second\nid: b"],
+  ["XML", "<all><row><id>a</id><note>first</note></row><row><note>second</note><id>b</id></row></all>"],
 ])("gives each record its own subject in %s", (_, source) => {
   const records = recordsIn(source, segmentsOf(source), "id");
   const notes = records.map(({ subject, segments }) => [
@@ -200,3 +211,8 @@ it.each([
     ["b", ["second"]],
   ]);
 });
+
+it.each(["Bring a towel, id, and some water for the class.\nThen rest, drink, and sleep.", "id: ask at the desk"])(
+  "finds no subject in the prose %j",
+  (text) => expect(recordsIn(text, segmentsOf(text), "id")).toEqual([{ segments: segmentsOf(text) }]),
+);

@@ -157,6 +157,26 @@ describe("evidence about a subject", () => {
     expect(sent()).not.toContain("sciatica");
   });
 
+  it("is theirs alone in a table", async () => {
+    const [kept, gone] = [randomText(8), randomText(8)];
+    await withdraw(gone);
+    const table = `customer,note\n${kept},"${INCOME}"\n${gone},"${INJURY}"\n`;
+    await tenant.post(CHAT, withResult(table), as(newSession(), "support"));
+    expect(sent()).toMatch(/customer,note.*logistics firm.*withdrawn/);
+    expect(sent()).not.toContain("sciatica");
+  });
+
+  it("holds in a call that names only them, and is never embedded as a note", async () => {
+    const [plain, subject] = [await gateway.tenant(), randomText(8)];
+    const session = await sessionWith(plain, injury({ subject }));
+    await say(plain, INJURY, { "x-weir-subject": subject });
+    expect(sent()).not.toContain("sciatica");
+    gateway.upstream.handler = () => ({ data: [] });
+    const embed = async (purpose: string) =>
+      (await plain.post("/openai/v1/embeddings", { input: INJURY }, session.as(purpose))).status;
+    expect([await embed("ads"), await embed("exercise_advice")]).toEqual([403, 200]);
+  });
+
   it("may be unrestricted, and has its tags in any spelling", async () => {
     const fact = "Swimming lowers the load on the spine by about ninety percent";
     const session = await sessionWith(
@@ -210,6 +230,22 @@ describe("there is no conflict over", () => {
     const arrived = gateway.upstream.last.json.messages.map(({ content }) => content);
     expect(arrived).toEqual([...texts, expect.stringMatching(/^\[withheld[^\]]*\]$/)]);
     expect(await mail(tickets[1], session.as("support"))).toBe(200);
+  });
+
+  it("a turn of phrase that a model uses again without the evidence, while the rest of its reply is still limited", async () => {
+    const subject = randomText(8);
+    const closing = "Glad to assist today, and feel free to reach out whenever further questions come up";
+    const first = await sessionWith(tenant, injury({ subject }));
+    gateway.upstream.handler = saying(`${SUMMARY}. ${closing}`);
+    await say(tenant, INJURY, first.as("exercise_advice"));
+
+    const later = as(newSession({ "x-weir-subject": subject }), "ads");
+    gateway.upstream.handler = saying(closing);
+    await say(tenant, "Thanks", later);
+    const messages = [...conversation("Thanks").messages, { role: "assistant", content: closing }];
+    await tenant.post(CHAT, { messages: [...messages, { role: "user", content: SUMMARY }] }, later);
+    expect(sent()).toContain(closing);
+    expect(sent()).not.toContain("cushion");
   });
 
   it("the subject's id, or an address that they give themselves in a later session", async () => {
