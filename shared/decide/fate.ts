@@ -22,6 +22,8 @@ export interface ValueGroup {
   decided?: Fate;
   /** They stood in history that the session had sent before. */
   resent?: true;
+  /** Who got them, where that is not the call's upstream: `user`, for what a reply showed. */
+  recipient?: string;
   /** 0 where all of them are listed in an earlier record. */
   count: number;
 }

@@ -9,6 +9,8 @@ export interface Match {
   /** Missing where an earlier record lists the value. */
   type?: string;
   resent?: true;
+  /** Who got it, where that is not the call's upstream. */
+  recipient?: string;
 }
 
 /** The records that list a value as resent, by request id, with what the policy decided for it. */
@@ -21,8 +23,8 @@ export function matchesIn(record: CallRecord, refs: readonly string[], listings:
     return fates.size === 1 ? [{ fate: [...fates][0] }] : [];
   }
   const matches: Match[] = [];
-  for (const [{ fate, type, resent }, own] of groupsOf(record)) {
-    if (refs.some((ref) => own.includes(ref))) matches.push({ fate, type, resent });
+  for (const [{ fate, type, resent, recipient }, own] of groupsOf(record)) {
+    if (refs.some((ref) => own.includes(ref))) matches.push({ fate, type, resent, recipient });
   }
   for (const decided of new Set(record.listedIn?.flatMap((id) => listings[id] ?? []))) {
     const fate = actualFate(decided, record, wasSent(record));
@@ -46,7 +48,7 @@ export interface Flow {
 
 const FLOW_FATES = [...FATES, "unknown"] as const;
 
-type Kind = Pick<Flow, "type" | "fate">;
+type Kind = Pick<Flow, "type" | "fate"> & Pick<Match, "recipient">;
 
 const EVIDENCE_FATES: Record<string, Fate> = { registered: "received", withheld: "hidden", corrected: "hidden" };
 
@@ -85,9 +87,17 @@ export function flowsOf(entries: readonly AuditEntry<CallRecord>[], subject = ""
       const { upstream, operation, model, at } = record;
       const tool = model !== undefined || operation === "other" || operation === "" ? undefined : operation;
       const ofValue = matches && (matches.length > 0 ? matches : [{ fate: "unknown" as const }]);
-      const kinds = ofValue?.map(({ fate }): Kind => ({ fate })) ?? kindsAbout(subject, record);
-      const distinct = new Map(kinds.map(({ type, fate }) => [`${type} ${fate}`, { type, fate }]));
-      return [...distinct.values()].map((kind) => ({ upstream, tool, ...kind, calls: 1, firstAt: at, lastAt: at }));
+      const kinds =
+        ofValue?.map(({ fate, recipient }: Match | Kind): Kind => ({ fate, recipient })) ?? kindsAbout(subject, record);
+      const distinct = new Map(kinds.map((kind) => [`${kind.type} ${kind.fate} ${kind.recipient}`, kind]));
+      return [...distinct.values()].map(({ type, fate, recipient }) => ({
+        ...(recipient ? { upstream: recipient } : { upstream, tool }),
+        type,
+        fate,
+        calls: 1,
+        firstAt: at,
+        lastAt: at,
+      }));
     }),
   );
 }

@@ -3,7 +3,7 @@ import type { RefusalCode, RefusalData } from "../../base/refusal.ts";
 import type { Decision, Summary } from "../../decide/call.ts";
 import { type Fate, fateFor, type ValueGroup } from "../../decide/fate.ts";
 import type { FindingTally } from "../../decide/tally.ts";
-import type { EffectivePolicy } from "../../policy/effective.ts";
+import { DISPLAY_SINK, type EffectivePolicy } from "../../policy/effective.ts";
 import { toPoints } from "../../policy/price.ts";
 import type { EvidenceFindings } from "../evidence/screen.ts";
 import type { EvidenceUse } from "../evidence/use.ts";
@@ -41,7 +41,7 @@ function addValues(record: CallRecord, added: Pick<Summary, "values" | "groups">
   if (record.groups) {
     const joined = new Map<string, [ValueGroup, Set<string>]>();
     for (const [group, refs] of [...groupsOf(record), ...groupsOf(added)]) {
-      const key = `${group.type} ${group.fate} ${group.decided} ${group.resent}`;
+      const key = `${group.type} ${group.fate} ${group.decided} ${group.resent} ${group.recipient}`;
       joined.set(key, [group, new Set([...(joined.get(key)?.[1] ?? []), ...refs])]);
     }
     values = [...joined.values()].flatMap(([, refs]) => [...refs]);
@@ -62,7 +62,14 @@ export function addDecision(
   const goes = decided.kind === "passed" || (record.observed === true && isByPolicy(decided.refusal.code));
   const actual = (fate: Fate): Fate => actualFate(fate, record, goes);
   if (record.session) record.budgetRemaining = toPoints(remaining);
-  addValues(record, { values, groups: groups.map((group) => withFate(group, actual(group.fate))) });
+  const inReply =
+    kind === "display" && record.sink !== undefined && record.sink !== DISPLAY_SINK
+      ? { recipient: DISPLAY_SINK }
+      : undefined;
+  addValues(record, {
+    values,
+    groups: groups.map((group) => ({ ...withFate(group, actual(group.fate)), ...inReply })),
+  });
   if (listedIn) record.listedIn = listedIn;
   if (isListing && decided.kind === "passed") record.isListing = true;
   addUses(record, [...(decided.registered ?? []), ...(decided.evidence?.uses ?? [])]);

@@ -5,6 +5,7 @@ import { chunk, completion } from "../../../shared/protocols/drivers/chat.ts";
 import { CHAT, conversation, email, newSession, repeating, say } from "../../../support/chat.ts";
 import { type TestTenant, useGateway } from "../../../support/gateway.ts";
 import { sse, writeEvents } from "../../../support/upstream.ts";
+import { withTool } from "../tools/support.ts";
 
 const gateway = useGateway();
 
@@ -210,6 +211,17 @@ it("counts a session's calls as its subject's, also those from before it named t
   });
   const named = await tenant.post(CHAT, { ...conversation("Hi"), model: email(3) });
   expect((await tenant.recordOf(named)).model).toBe("other");
+});
+
+it("lists what a reply showed as gone to the user, and not to the model", async () => {
+  const { tenant, session, result } = await withTool(gateway, {}, { replies: { reveal: ["email"] } });
+  const found = await result({ email: FROM_TOOL });
+  gateway.upstream.handler = repeating;
+  await say(tenant, `Sent to ${found.email}`, { ...session, "x-weir-subject": "ada" });
+  for (const query of [{ subject: "ada" }, { value: FROM_TOOL }]) {
+    const { flows } = await flowsOf(tenant, query);
+    expect(flows.filter(({ fate }) => fate === "disclosed").map(({ upstream }) => upstream)).toEqual(["user"]);
+  }
 });
 
 describe("the playground", () => {
