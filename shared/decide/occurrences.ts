@@ -1,5 +1,6 @@
 import type { Span } from "../base/text.ts";
 import { byStart } from "../base/text.ts";
+import { NAME_CUE } from "../detect/context/fields.ts";
 import { mergeFindings, subtractSpans } from "../detect/known/merge.ts";
 import type { Finding } from "../detect/types.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
@@ -38,17 +39,21 @@ export interface Surroundings extends Learner {
 const NONE: readonly never[] = [];
 const TITLE_CHARS = 7;
 
-function rowOf({ start, end, type, rule, cues }: Finding, { text, field }: Segment, around: Surroundings): Row {
+/** The label or title of a name. */
+function cueOf({ start, end, cues }: Finding, { text, field }: Segment): string {
+  const label = cues?.find((cue) => cue.startsWith(NAME_CUE));
+  if (label) return label;
+  return end - start === text.length
+    ? (field ?? "")
+    : `${cues ?? ""} ${text.slice(Math.max(0, start - TITLE_CHARS), start)}`;
+}
+
+function rowOf(finding: Finding, segment: Segment, around: Surroundings): Row {
+  const { start, end, type, rule } = finding;
   const { policy, origin } = around;
   const source = policy.kind === "agent" ? policy.recipient : undefined;
-  const isWhole = end - start === text.length;
-  const cue =
-    type !== "person"
-      ? ""
-      : isWhole
-        ? (field ?? "")
-        : `${cues ?? ""} ${text.slice(Math.max(0, start - TITLE_CHARS), start)}`;
-  return learn(text.slice(start, end), { type, rule, origin, source }, cue, around);
+  const cue = type === "person" ? cueOf(finding, segment) : "";
+  return learn(segment.text.slice(start, end), { type, rule, origin, source }, cue, around);
 }
 
 function markersIn(text: string, { state, policy, labels }: Surroundings): readonly Marker[] {

@@ -1,6 +1,7 @@
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
+import { findNamedAfterwards } from "./answers/afterwards.ts";
 import { findAnswers } from "./answers/answers.ts";
 import { isNotation } from "./code/notation.ts";
 import type { TextBefore } from "./code/passages.ts";
@@ -17,12 +18,13 @@ import { findStatements } from "./languages/statements.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
 import { findByLabels } from "./records/layouts.ts";
+import { findOnNextPage } from "./records/pages.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { isUserInfo } from "./secrets/connections.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
-import type { Contenders, Finding, Place } from "./types.ts";
+import type { Contenders, Earlier, Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
 const MAX_DEPTH = 3;
@@ -44,6 +46,13 @@ const exactSource = ({ literals, kinds }: ExactValues): Source => ({
   stream: () => literals.stream(),
   finding: ({ index, start, end }) => ({ start, end, ...kinds[index] }),
 });
+
+const NONE: readonly Finding[] = [];
+
+function findByEarlier(text: string, { asked, header }: Earlier): readonly Finding[] {
+  if (asked) return findAnswers(text, asked);
+  return header ? findOnNextPage(text, header) : NONE;
+}
 
 /** Gathers a rulebook's findings of some types, or of all. */
 export class Finder {
@@ -102,7 +111,8 @@ export class Finder {
     const found = this.#byRules(text, place, depth);
     for (const finding of this.inProse(text, place, around)) found.push(finding);
     if (mayBeMasked(text)) for (const finding of this.#unmasked(text, place, depth)) found.push(finding);
-    if (place?.asked && depth === 0) found.push(...findAnswers(text, place.asked).filter((each) => this.#wanted(each)));
+    if (place && depth === 0)
+      for (const finding of findByEarlier(text, place)) if (this.#wanted(finding)) found.push(finding);
     if (place?.field !== undefined && !place.definition) {
       const byName = [secretInField(text, place), findByField(text, place)];
       for (const finding of byName) if (finding && this.#wanted(finding)) found.push(finding);
@@ -137,7 +147,9 @@ export class Finder {
   inProse(text: string, place?: Place, around?: TextBefore): Finding[] {
     if (!this.readsProse) return [];
     const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
-    const found = place?.definition ? tagged : tagged.concat(findByLabels(text), this.#stated(text, tagged));
+    const found = place?.definition
+      ? tagged
+      : tagged.concat(findByLabels(text), findNamedAfterwards(text), this.#stated(text, tagged));
     return this.#types ? found.filter((each) => this.#wanted(each)) : found;
   }
 

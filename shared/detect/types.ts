@@ -45,6 +45,8 @@ export type AskedKind = (typeof ASKED_KINDS)[number];
 export interface Earlier {
   /** What the message before it asked for. */
   asked?: readonly AskedKind[];
+  /** The header of the table that the same tool last returned. */
+  header?: string;
 }
 
 /** What the surroundings of a string say about it. */

@@ -1,41 +1,64 @@
+import { detach } from "../base/text.ts";
 import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
-import type { AskedKind, Earlier } from "../detect/types.ts";
+import { goesOn, headerAtTop } from "../detect/records/pages.ts";
+import type { Earlier } from "../detect/types.ts";
 import type { ReadPassage } from "./passage.ts";
 import type { Origin } from "./types.ts";
 
-const NOTHING: readonly AskedKind[] = [];
+const NOTHING: Earlier = {};
+
+function leftBy(passage: ReadPassage, workOut: () => Earlier): Earlier {
+  if (passage.notes.leaves) return passage.notes.leaves;
+  const leaves = workOut();
+  passage.keeper?.keepLeaves(leaves);
+  return leaves;
+}
 
 /** A turn may be many passages, since a client may keep each piece of a stream as one. */
-function askedBy(turn: readonly ReadPassage[]): readonly AskedKind[] {
-  const notes = turn.length === 1 ? turn[0].notes : undefined;
-  if (notes?.asked) return notes.asked;
+function questionIn(turn: readonly ReadPassage[]): Earlier {
   let closing = "";
   for (let index = turn.length - 1; index >= 0 && closing.length < CLOSING_CHARS; index--)
     closing = turn[index].prose.join("\n").slice(-CLOSING_CHARS) + closing;
-  const kinds = askedIn(closing);
-  const asked = kinds.length > 0 ? kinds : NOTHING;
-  if (notes) notes.asked = asked;
-  return asked;
+  const asked = askedIn(closing);
+  return asked.length > 0 ? { asked } : NOTHING;
 }
 
-/** Follows a conversation, for what its passages say about later ones. Nothing depends on a later one, so history stays as it was. */
+/** A page that goes on with a table hands its header on to the next. */
+function tableAfter({ prose, earlier }: ReadPassage): Earlier {
+  const header = earlier?.header;
+  if (header && prose.some((text) => goesOn(text, header))) return earlier;
+  const own = prose.map(headerAtTop).findLast(Boolean);
+  return own ? { header: detach(own) } : NOTHING;
+}
+
+/** Follows a conversation, for what its passages say about later ones. None depends on a later one, so history stays as it was. */
 export class Conversation {
   /** The assistant's passages since anyone else's. */
   #turn: ReadPassage[] = [];
-  #asked = NOTHING;
+  #question = NOTHING;
+  /** Each tool's last result, which is looked at only if another follows. */
+  readonly #results = new Map<string | undefined, ReadPassage>();
 
-  /** What bears on the next passage, which has this origin. */
-  before(origin: Origin): Earlier | undefined {
+  /** What bears on the next passage. */
+  before(origin: Origin, tool: string | undefined): Earlier | undefined {
     if (origin !== "user" && origin !== "tool") return undefined;
     const turn = this.#turn;
     if (turn.length > 0) {
       this.#turn = [];
-      this.#asked = origin === "tool" ? NOTHING : askedBy(turn);
+      if (origin === "tool") this.#question = NOTHING;
+      else this.#question = turn.length > 1 ? questionIn(turn) : leftBy(turn[0], () => questionIn(turn));
     }
-    return origin === "user" && this.#asked.length > 0 ? { asked: this.#asked } : undefined;
+    const earlier = origin === "user" ? this.#question : this.#tableOf(tool);
+    return earlier === NOTHING ? undefined : earlier;
   }
 
   add(passage: ReadPassage): void {
     if (passage.origin === "assistant") this.#turn.push(passage);
+    else if (passage.origin === "tool") this.#results.set(passage.tool, passage);
+  }
+
+  #tableOf(tool: string | undefined): Earlier {
+    const last = this.#results.get(tool);
+    return last ? leftBy(last, () => tableAfter(last)) : NOTHING;
   }
 }

@@ -80,7 +80,7 @@ class Splitter extends Reader {
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
     if (this.#cache) {
       const { cacheScope, rulesFor } = this.#context;
-      const earlier = this.#conversation.before(origin);
+      const earlier = this.#conversation.before(origin, tool);
       const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
       const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
       passage.tool = tool;

@@ -1,5 +1,6 @@
 import { CACHE_SHARES, sharedCache } from "../base/memory.ts";
 import type { Edit } from "../base/text.ts";
+import type { Earlier } from "../detect/types.ts";
 import { Digest } from "./digest.ts";
 import { bytesOfContent } from "./files.ts";
 import { ReadPassage } from "./passage.ts";
@@ -109,6 +110,11 @@ class EntryKeeper implements Keeper {
     const textBytes = BYTES.segment * segments.length + copyWidth * notes.counts.copied;
     if (source !== undefined && this.#cache.grow(this.#entry, bytes + textBytes)) notes.segments = segments;
     else if (this.#cache.grow(this.#entry, bytes)) notes.findings = findings;
+  }
+
+  keepLeaves(leaves: Earlier): void {
+    const bytes = 4 * (leaves.asked?.length ?? 0) + 2 * (leaves.header?.length ?? 0);
+    if (bytes === 0 || this.#cache.grow(this.#entry, BYTES.segment + bytes)) this.#entry.notes.leaves = leaves;
   }
 
   keepLines(kind: "markers" | "urls", lines: string): void {

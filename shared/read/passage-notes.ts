@@ -1,5 +1,5 @@
 import { detach, type Edit } from "../base/text.ts";
-import type { AskedKind, Finding } from "../detect/types.ts";
+import type { Earlier, Finding } from "../detect/types.ts";
 import type { Files } from "./files.ts";
 import type { Reader } from "./reader.ts";
 import type { Origin, Rewrite, Segment } from "./types.ts";
@@ -19,8 +19,8 @@ export interface PassageNotes {
   segments: Segment[] | undefined;
   edits: PackedEdits | undefined;
   takesNote: boolean | undefined;
-  /** What it asks of the next message. */
-  asked: readonly AskedKind[] | undefined;
+  /** What it says about later passages. */
+  leaves: Earlier | undefined;
   /** What it holds that looks like a placeholder, and its URLs, a line each. */
   markers: string | undefined;
   urls: string | undefined;
@@ -59,5 +59,6 @@ export class PackedEdits {
 export interface Keeper {
   keepScan(segments: Segment[]): void;
   keepEdits(rewrite: Rewrite, edits: readonly Edit[]): void;
+  keepLeaves(leaves: Earlier): void;
   keepLines(kind: "markers" | "urls", lines: string): void;
 }

@@ -82,7 +82,7 @@ export class ReadPassage {
       segments: undefined,
       edits: undefined,
       takesNote: undefined,
-      asked: undefined,
+      leaves: undefined,
       markers: undefined,
       urls: undefined,
     };

@@ -75,11 +75,26 @@ function classify(key: string): KeyKind | undefined {
   return undefined;
 }
 
+const NAME_LABELS = KEY_PHRASES.flatMap(([kind, phrases]) => (kind === "person" ? phrases : []));
+const namesByLetters = new Map(NAME_LABELS.map((phrase) => [phrase.replaceAll(" ", ""), phrase]));
+
+/** The label for a name that a key ends in, as its pack spells it: `last name` for `customerLastName`. */
+function nameLabelOf(field: string): string | undefined {
+  const words = wordsOf(field);
+  for (let count = Math.min(LONGEST_PHRASE_WORDS, words.length); count > 0; count--) {
+    const written = words.slice(-count).join("");
+    const label = namesByLetters.get(written) ?? namesByLetters.get(singular(written));
+    if (label) return label;
+  }
+  return namesByLetters.get(`${field}name`);
+}
+
 /** A kind, and what the key tells about a `name` beside it. */
 interface Reading {
   kind?: KeyKind;
   about?: "person" | "thing";
   isRole: boolean;
+  nameLabel?: string;
 }
 
 const readings = sharedCache<string, Reading>("lookups", (_, key) => BYTES_PER_READING + 2 * key.length, {
@@ -89,7 +104,7 @@ const readings = sharedCache<string, Reading>("lookups", (_, key) => BYTES_PER_R
     const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
     const about = has(THING_KEYS) ? "thing" : has(PERSON_KEYS) || (kind && PERSONAL.has(kind)) ? "person" : undefined;
     const subject = /^(?:info|detail|data|profile|list|record)$/.test(words.at(-1) ?? "") ? words.at(-2) : words.at(-1);
-    return { kind, about, isRole: ROLES.has(subject ?? "") };
+    return { kind, about, isRole: ROLES.has(subject ?? ""), nameLabel: nameLabelOf(key) };
   },
 });
 
@@ -108,6 +123,8 @@ const read = (key: string): Reading =>
   key.length > KEY_LIMIT_CHARS ? NOTHING : (readings.get(key) ?? readings.memo(detach(key)));
 
 export const keyKind = (key: string): KeyKind | undefined => read(key).kind;
+
+export const nameLabel = (key: string): string | undefined => read(key).nameLabel;
 
 /** Enough to judge an object by, and a bound on the work for one with a great many keys. */
 const SIBLINGS_READ = 64;

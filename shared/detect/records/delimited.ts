@@ -180,6 +180,14 @@ function mayBeTable(text: string, line: string, start: number): boolean {
   return !/[,;] /.test(line) || /[,;]/.test(lineFrom(text, text.indexOf("\n", start) + 1));
 }
 
+/** What parts the cells of a line, if by itself it reads as a header that labels something. */
+export function delimiterOfHeader(line: string): string | undefined {
+  if (!/[,;|\t│]/.test(line) || !mayHoldKey(line)) return undefined;
+  const delimiter = delimiterOf(line);
+  const { header, loose } = headerOf(line, readRow(line, 0, delimiter), line, delimiter);
+  return header && (!loose || BARS.includes(delimiter)) ? delimiter : undefined;
+}
+
 /** Tables whose cells a character parts: CSV, TSV, Markdown, and what psql, mysql and sqlite3 draw. */
 export const readDelimited = byLine((text, { start }, report) => {
   POSSIBLE_ROW.lastIndex = start;

@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { withNameLabel } from "../context/fields.ts";
 import { keyKind, kindAt } from "../context/keys.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
 import { secretInField } from "../secrets/fields.ts";
@@ -46,7 +47,7 @@ const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */
 export function findInField(text: string, span: Span, label: Label, rule: string): Finding | undefined {
-  if (label.kind && !label.loose) return findValue(label.kind, text, span, rule);
+  if (label.kind && !label.loose) return withNameLabel(findValue(label.kind, text, span, rule), label);
   const written = text.slice(span.start, span.end);
   const value = written.trim();
   if (value === "" || value.length > VALUE_LIMIT_CHARS || NO_VALUE.test(value)) return undefined;
@@ -55,7 +56,8 @@ export function findInField(text: string, span: Span, label: Label, rule: string
     label.kind ??
     kindAt(label) ??
     (!label.siblings && /^[A-Z名]/.test(label.field) && keyKind(label.field) === "name" ? "role" : undefined);
-  if (kind) return label.loose && !isLooseValue(value) ? undefined : findValue(kind, text, span, rule);
+  if (kind)
+    return label.loose && !isLooseValue(value) ? undefined : withNameLabel(findValue(kind, text, span, rule), label);
   const secret = label.loose && !isLooseSecret(value) ? undefined : secretInField(value, label);
   const start = span.start + written.indexOf(value);
   return secret && { ...secret, start: start + secret.start, end: start + secret.end, rule };

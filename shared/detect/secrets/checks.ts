@@ -9,9 +9,11 @@ import {
   isKey,
   isOptionPassword,
   isPassword,
+  isSpacedPassword,
   isStatedPassword,
   isStatedWordPassword,
   isToken,
+  isUnnamedPassword,
   isWordPassword,
 } from "./values.ts";
 import { countDigits, isGenerated, isJumble, isScrambled, splitWords, wordSet } from "./words.ts";
@@ -94,6 +96,8 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "env-password": isEnvPassword,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
+  "unnamed-password": isUnnamedPassword,
+  "spaced-password": isSpacedPassword,
   "stated-word-password": isStatedWordPassword,
   scrambled: (value) => isScrambled(value) && isToken(value) && !PUBLIC_KEY.test(value),
   "stated-password": isStatedPassword,

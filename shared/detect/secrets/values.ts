@@ -74,6 +74,32 @@ export function isWordPassword(value: string): boolean {
   return !/(?:pass(?:wo?r?d)?|pwd|Secret|Token|Key|Str|String|Type|Field|Schema)$|Pass/.test(value);
 }
 
+/** What code takes a password from, and what it calls one. */
+const CODE_WORDS = wordSet(`
+  self this cls super obj req request res ctx context app conf cfg config settings opts options args argv kwargs params props
+  state form body payload data values env environ process sys user account admin login url uri parsed parts match conn
+  connection proxy server client row record entry item model var vars local module typing types`);
+const CREDENTIAL_PART = /pass|pw|secret|token|key|cred|auth|hash/;
+
+/** Reads as a member or a variable, but no part of it is what code would call one that holds a password. */
+export const isUnnamedPassword = (value: string): boolean =>
+  isPassword(value.replace("$", "")) &&
+  !CREDENTIAL_PART.test(value) &&
+  !splitWords(value).some((word) => CODE_WORDS.has(word) || isLabel(word) || REMARKS.has(word));
+
+/** Several words, of which one has a digit or a symbol and none belongs to a remark. */
+export const isSpacedPassword = (value: string): boolean =>
+  /[\d!@%^*]/.test(value) &&
+  isPassword(value) &&
+  !value
+    .split(" ")
+    .some(
+      (word) =>
+        /^[a-z]{1,2}$|^(?:min|max|see|len|length|chars?|digits?|bytes?|bits?)$/i.test(word) ||
+        isTechnicalTerm(word) ||
+        (/^[a-z]+$/i.test(word) && (isLabel(word) || isRemark(word))),
+    );
+
 /** "The password is …" goes on with an adjective far more often than with a password. */
 export const isStatedWordPassword = (value: string): boolean =>
   isWordPassword(value) && !/(?:ive|ous|[ae]nt|[ai]ble|ful|al|ic|ary|ory|ate)$/.test(value);

@@ -91,3 +91,16 @@ test.each(QUESTIONS)("a reply that gives no %s passes", (what) => {
 test("a policy can turn it off", () => {
   expect(marked("Your phone?", "4155550132", createDetector({ disable: ["answer"] }))).toBe("4155550132");
 });
+
+test.each([
+  "«secret:hunter2!» is my password",
+  'btw "«secret:Tulip2291x»" was the wifi password, try it',
+  "«birth_date:3 March» is my birthday.",
+  "Well, «birth_date:March 3rd, 1985» is her date of birth",
+  "«national_id:536417720» is my SSN",
+  "1Password is my password manager",
+  "On the 3rd it is my birthday, so book 5 May",
+  "Safety is my password to success!",
+])("named afterwards: %s", (expected) => {
+  expect(marked("", expected.replace(/«\w+:|»/g, ""))).toBe(expected);
+});
