@@ -98,6 +98,7 @@ export function derivedFrom(
  * without having seen that reply's evidence, they did not come from there, and are free of it in this session.
  */
 export function echoesIn({ texts, exposure }: ReplyStep, book: EvidenceBook, vault: VaultLookup): PieceNote[] {
+  if (!exposure.mayEcho) return [];
   const seen = new Set(exposure.seen);
   const echoes = new Map<Piece, Set<number>>();
   for (const { text } of texts) {
