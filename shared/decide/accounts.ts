@@ -72,6 +72,7 @@ export function gatherParts(
   const isLoose = (occurrence: Occurrence): occurrence is Placed =>
     isPlaced(occurrence) &&
     !occurrence.continues &&
+    !vault.isErased(occurrence.row) &&
     vault.partCount(occurrence.row) === 1 &&
     vault.isShared(holders.partsOf(occurrence.row)[0]) &&
     counts(occurrence);

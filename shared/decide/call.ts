@@ -55,7 +55,7 @@ export interface ReplyValue {
   /** The upstream whose result it came from, if the caller did not bring it. */
   source?: string;
   /** Where it comes back: everywhere, in tool arguments, for tools named to get secrets, in text at a price, or not. */
-  returns: "everywhere" | "arguments" | "namedTools" | "forPrice" | "never";
+  returns: "everywhere" | "arguments" | "namedTools" | "forPrice" | "never" | "erased";
   price: Units;
 }
 

@@ -74,7 +74,7 @@ export class Ledger {
       const whole: Row | undefined = vault.hasId(row) ? this.#holders.of(row)[0] : row;
       const partOf = whole === undefined ? undefined : vault.text(whole);
       for (const [part] of vault.parts(row)) {
-        if (!entries.has(part)) entries.set(part, { ...state.entryAt(part), partOf });
+        if (!entries.has(part) && !vault.isErased(part)) entries.set(part, { ...state.entryAt(part), partOf });
       }
     }
     return [...entries.values()];

@@ -7,7 +7,7 @@ import { chooseForms } from "./choose-forms.ts";
 import { hasForm } from "./forms.ts";
 import { isPlaced, type Occurrence, type Placed } from "./occurrences.ts";
 import { ladderOf, priceOf } from "./options.ts";
-import { blocked, notCleared, notRestorable } from "./refusals.ts";
+import { blocked, erased, notCleared, notRestorable } from "./refusals.ts";
 import { RowSet } from "./vault/row-set.ts";
 import type { Kind, Row, Vault } from "./vault/vault.ts";
 
@@ -61,10 +61,12 @@ export class Plan {
 
   constructor(occurrences: readonly Occurrence[], planning: Planning) {
     this.#planning = planning;
-    const { call, funds, fieldOf } = planning;
+    const { call, vault, funds, fieldOf } = planning;
     const { policy } = call;
     for (const occurrence of occurrences) {
-      const { marker, segment } = occurrence;
+      const { marker, segment, row } = occurrence;
+      if (row !== undefined && restores(call) && vault.isErased(row))
+        this.refusal ??= erased(vault.kind(row), fieldOf(segment));
       if (this.#decides(occurrence)) this.#groupOf(occurrence).occurrences.push(occurrence);
       else if (marker && policy.kind === "tool") this.refusal ??= notRestorable(marker, fieldOf(segment));
     }
@@ -94,7 +96,8 @@ export class Plan {
   }
 
   #decides(occurrence: Occurrence): occurrence is Placed {
-    return isPlaced(occurrence) && (!occurrence.marker || restores(this.#planning.call));
+    const { call, vault } = this.#planning;
+    return isPlaced(occurrence) && (!occurrence.marker || (restores(call) && !vault.isErased(occurrence.row)));
   }
 
   #kindOf({ row, account }: Placed): Kind {

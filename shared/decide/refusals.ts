@@ -34,6 +34,11 @@ export function notRestorable({ kind, canonical }: Marker, field: string): Refus
   };
 }
 
+export const erased = ({ type }: Kind, field: string): RefusalData => ({
+  code: "blocked",
+  message: `A placeholder of type ${type}${where(field)} cannot be restored: the data of its subject has been erased. Leave it out.`,
+});
+
 export function overBudget(
   policy: EffectivePolicy,
   cost: Units,

@@ -36,6 +36,7 @@ function isInternal(row: Row, { vault }: SessionState): boolean {
 }
 
 function whereItReturns(row: Row, state: SessionState, { keyId, policy }: Call): ReplyValue["returns"] {
+  if (state.vault.isErased(row)) return "erased";
   const { type, origin, source } = state.vault.kind(row);
   const isKept = origin !== "user" && isInternal(row, state);
   const shown = type !== "secret" && !policy.neverRestored.includes(type) && !isKept;
@@ -66,7 +67,8 @@ export function replyValuesOf(state: SessionState, call: Call): PackedReplyValue
     const { role, type, rule, label, origin, source } = vault.kind(row);
     const ownStandIns = state.standIns.allOf(row);
     for (const text of ownStandIns) standIns.push([text, vault.placeholder(row)]);
-    if (type === "secret" && role === "value" && (showsSecrets || state.paid(call.policy.recipient, row) > 0))
+    const isSecret = type === "secret" && role === "value" && !vault.isErased(row);
+    if (isSecret && (showsSecrets || state.paid(call.policy.recipient, row) > 0))
       seenSecrets.push([vault.text(row), rule]);
     const returns = whereItReturns(row, state, call);
     const needsText = returns !== "never" || type === "secret" || isInternal(row, state);

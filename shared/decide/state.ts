@@ -8,7 +8,7 @@ import type { Asked, Change, Entry, Listing, SentPassage } from "./changes.ts";
 import { type Id, parsePlaceholder } from "./placeholders/placeholder.ts";
 import { StandInBook } from "./stand-ins/book.ts";
 import { RowSet } from "./vault/row-set.ts";
-import { type Kind, type PlacedPart, type Row, Vault } from "./vault/vault.ts";
+import { ERASED, type Kind, type PlacedPart, type Row, Vault } from "./vault/vault.ts";
 
 export type { Change, Entry } from "./changes.ts";
 
@@ -99,7 +99,7 @@ export class SessionState {
     const counts = new Map<string, number>();
     for (let row = 0; row < this.vault.size; row++) {
       const { role, type } = this.vault.kind(row);
-      if (role !== "part") counts.set(type, (counts.get(type) ?? 0) + 1);
+      if (role !== "part" && !this.vault.isErased(row)) counts.set(type, (counts.get(type) ?? 0) + 1);
     }
     return Object.fromEntries(counts);
   }
@@ -168,7 +168,7 @@ export class SessionState {
   addEntry({ value, placeholder, partOf, type, rule, origin, source }: Entry): Row {
     const { label, id } = parsePlaceholder(placeholder) as { label: string; id: Id };
     const kind: Kind = { role: partOf === undefined ? "value" : "part", type, rule, label, origin, source };
-    const first = this.vault.canonicalRow(canonicalOf(type, value), type, true);
+    const first = value === ERASED ? undefined : this.vault.canonicalRow(canonicalOf(type, value), type, true);
     return this.vault.rowWithId(id) ?? this.add(value, kind, id, first);
   }
 
@@ -270,7 +270,7 @@ export class SessionState {
     const { role, type, rule } = this.vault.kind(row);
     this.#touched.push(row);
     this.types.add(type);
-    if (role === "part") return;
+    if (role === "part" || this.vault.isErased(row)) return;
     this.valueCount++;
     this.known.add(this.vault.text(row), type, rule);
   }

@@ -6,6 +6,7 @@ import { REDACTIONS } from "./mentions.ts";
 import {
   codeHoldsMarker,
   editLacksSecret,
+  holdsErased,
   holdsMask,
   holdsPiece,
   holdsRedaction,
@@ -48,6 +49,7 @@ export class CallGuard {
   /** Takes a marker that stays in the call. */
   leave({ kind, canonical, certain }: Marker, known: ReplyValue | undefined): void {
     const { mentions, options, rules } = this.#context;
+    if (known?.returns === "erased") throw holdsErased(this.#tool);
     // The agent got it from a tool through Weir, or hands it to one.
     if (known?.source !== undefined) return;
     if (known?.returns === "namedTools") {

@@ -32,6 +32,9 @@ export const holdsUnknown = (tool: string | undefined): Refusal =>
     "Ask again, with the real value or with the x-weir-session of the call that it came from.",
   );
 
+export const holdsErased = (tool: string | undefined): Refusal =>
+  unrunnable(tool, "holds the placeholder of a value whose subject has been erased", "Ask again without it.");
+
 export const holdsPiece = (tool: string | undefined, field: string): Refusal =>
   unrunnable(
     tool,

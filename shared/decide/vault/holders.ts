@@ -48,7 +48,7 @@ export class Holders {
 
   #catchUp(): void {
     for (; this.#indexed < this.#vault.size; this.#indexed++) {
-      if (this.#vault.partCount(this.#indexed) < 2) continue;
+      if (this.#vault.partCount(this.#indexed) < 2 || this.#vault.isErased(this.#indexed)) continue;
       for (const part of new Set(this.partsOf(this.#indexed))) {
         this.#values.push(this.#indexed);
         this.#next.push(this.#heads.get(part));

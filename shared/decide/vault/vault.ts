@@ -39,6 +39,9 @@ const [KIND, ID_HIGH, ID_LOW, FIRST, PARTS_END, WIDTH] = [0, 1, 2, 3, 4, 5];
 const BYTES_PER_KIND = 300;
 const ROWS_PER_SLICE = 5000;
 
+/** The text of a row whose value has been erased. No value is empty. */
+export const ERASED = "";
+
 export const areSameKind = (a: Kind, b: Kind): boolean =>
   a.label === b.label &&
   a.role === b.role &&
@@ -94,6 +97,10 @@ export class Vault {
 
   kind(row: Row): Kind {
     return this.#holder(row).#kinds.items[this.#number(row, KIND)];
+  }
+
+  isErased(row: Row): boolean {
+    return this.text(row) === ERASED;
   }
 
   hasId(row: Row): boolean {
@@ -206,7 +213,7 @@ export class Vault {
     this.#textBytes += bytesOfText(text);
     if (high !== 0) this.#byId.add(hashId(high, low), row);
     else for (const [part] of this.parts(row)) this.#shared.add(this.firstSpelling(part));
-    if (role === "group" || isRepeat) return row;
+    if (role === "group" || isRepeat || text === ERASED) return row;
     this.#byText.add(hashText(text), row);
     const canonical = first === row ? canonicalOf(type, text) : text;
     if (canonical !== text) this.#byText.add(hashText(canonical), row);

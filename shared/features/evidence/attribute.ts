@@ -1,7 +1,7 @@
 import type { EvidenceBook } from "./book.ts";
 import { conflictingRuns } from "./conflicting-runs.ts";
 import { type Circumstances, mayGo, type Outlet } from "./conflicts.ts";
-import { Explainer } from "./explain.ts";
+import { Explainer, isSensitive } from "./explain.ts";
 import {
   countsOf,
   type Hit,
@@ -86,10 +86,12 @@ export class Attribution {
     return this.#usagesOf(match, answerable, counts);
   }
 
-  #counts({ value }: PhraseSource, isHidden: boolean): boolean {
+  #counts({ piece, facets, value }: PhraseSource, isHidden: boolean): boolean {
     const { kind } = this.#outlet;
     // What a text for display spells out, its caller has.
     if (isHidden || kind === "display") return isHidden;
+    // The vault no longer knows an erased name, so nothing else may be there to hide it.
+    if (value === "tool" && this.#book.isErased(piece) && !isSensitive(facets)) return true;
     return value === "tool" ? kind === "tool" || kind === "store" : value !== "placeholder";
   }
 

@@ -1,7 +1,9 @@
+import type { Row } from "../../decide/vault/vault.ts";
 import { type Consent, type Consents, statusOf } from "./consent.ts";
 import type { PhraseIndex, PhraseSource } from "./phrase-index.ts";
 import type { Piece } from "./piece.ts";
 import { type PieceNote, PieceSet, type SubjectEvidence } from "./piece-set.ts";
+import type { HashedWord } from "./words.ts";
 
 export type Ruling = [topic: string, status: "granted" | "denied"];
 
@@ -21,7 +23,7 @@ export interface Turn {
 
 export type NamedTurn = [name: string, turn: Turn];
 
-/** One addition to a book. Those about a subject say so, and go when the subject is erased. */
+/** One addition to a book. Those about a subject say so, for the subject's erasure to find them. */
 export type Note =
   | PieceNote
   | ({ kind: "consents"; subject: string; at?: number } & Consents)
@@ -30,6 +32,9 @@ export type Note =
   | { kind: "turns"; turns: NamedTurn[] }
   /** The subject's evidence up to this number reached the session `after` so many passages. */
   | { kind: "followed"; subject: string; upTo: number; after: number }
+  | { kind: "erased"; subject: string }
+  /** The words of the values that an erasure took out of the vault, so that their placeholders still read as they did. */
+  | { kind: "erasedValues"; words: [Row, HashedWord[]][] }
   | { kind: "ruling"; ruling: Ruling }
   | { kind: "instruction"; place: InstructionPlace };
 
@@ -45,6 +50,9 @@ export class EvidenceBook {
   readonly consents = new Map<string, Consents>();
   /** When the session first heard of a withdrawal by each subject. */
   readonly withdrawnAt = new Map<string, number>();
+  /** The subjects that were erased while the session had evidence about them. */
+  readonly erased = new Set<string>();
+  readonly erasedWords = new Map<Row, HashedWord[]>();
   readonly rulings = new Map<Ruling[0], Ruling[1]>();
   /** What each model has been sent, and may have stored. */
   readonly sent = new Map<string, Set<string>>();
@@ -80,6 +88,13 @@ export class EvidenceBook {
       case "followed":
         this.followed.push(note);
         break;
+      case "erased":
+        this.erased.add(note.subject);
+        this.revision++;
+        break;
+      case "erasedValues":
+        for (const words of note.words) this.erasedWords.set(...words);
+        break;
       case "ruling":
         this.rulings.set(...note.ruling);
         this.revision++;
@@ -112,7 +127,7 @@ export class EvidenceBook {
     return this.own.byKey.get(key) ?? this.subjects?.byKey.get(key);
   }
 
-  /** Those that have not been erased. */
+  /** Those that the book has. */
   withKeys(keys: readonly string[]): Piece[] {
     return keys.flatMap((key) => this.withKey(key) ?? []);
   }
@@ -149,6 +164,10 @@ export class EvidenceBook {
   /** How many pieces have expired. */
   expiredBy(now: number): number {
     return this.own.expiries.concat(this.subjects?.expiries ?? []).filter((time) => time <= now).length;
+  }
+
+  isErased({ subject }: Piece): boolean {
+    return this.erased.has(subject);
   }
 
   isOld({ key }: Piece, print: number): boolean {

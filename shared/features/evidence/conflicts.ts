@@ -80,6 +80,7 @@ function rulesBrokenBy(sighting: Sighting, around: Circumstances): EvidenceRule[
   const authorised = !isRestricted || among(purposesOf(piece), purpose) || consent === "granted";
   const quoted = found === "content" && isRestricted;
   const broken: Record<Exclude<EvidenceRule, "no_linking">, boolean> = {
+    erased: book.isErased(piece),
     restricted_tag: piece.tags.some((tag) => {
       const { onlyFor, neverTo } = entryOf(settings.tags, tag) ?? {};
       return (onlyFor !== undefined && !among(onlyFor, purpose)) || among(neverTo, outlet.name, outlet.sink);

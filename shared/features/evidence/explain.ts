@@ -9,7 +9,8 @@ const MANY_SUBJECTS = 3;
 const COPIED_SHARE = 0.6;
 
 const typesOf = (facets: string[]): string[] => namesIn(facets, "type");
-const isSensitive = (facets: string[]): boolean => typesOf(facets).some((type) => dataType(type).kind === "attribute");
+export const isSensitive = (facets: string[]): boolean =>
+  typesOf(facets).some((type) => dataType(type).kind === "attribute");
 
 /** Equal for pieces with the same content. */
 const signatureOf = ({ fingerprints: { groups, whole, endings } }: Piece): string =>

@@ -5,6 +5,7 @@ import { type EvidenceRule, RULES } from "./use.ts";
 export type Language = "en" | "zh";
 
 const REASONS: Record<EvidenceRule, Record<Language, string>> = {
+  erased: { en: "the data of its subject has been erased", zh: "其数据主体的数据已被删除" },
   restricted_tag: { en: "a rule for one of its tags forbids this use", zh: "其标签的规定禁止此用法" },
   expired: { en: "it has expired", zh: "它已过期" },
   withdrawn: { en: "its subject has withdrawn consent", zh: "数据主体已撤回同意" },

@@ -32,10 +32,12 @@ export interface Screened extends Settled {
 export const vaultOf = (
   state: SessionState,
   policy: EffectivePolicy,
+  book: EvidenceBook,
   recalled?: ReadonlyMap<string, string>,
 ): VaultLookup => ({
   labels: withLabelsOf(labelsOf(policy), state.types),
-  valueBehind: (placeholder) => state.entryBehind(placeholder)?.value ?? recalled?.get(placeholder),
+  valueBehind: (placeholder) => state.entryBehind(placeholder)?.value || recalled?.get(placeholder),
+  erasedWordsBehind: (placeholder) => book.erasedWords.get(state.rowBehind(placeholder) ?? -1),
 });
 
 function refusalOver(evidence: Screening, { policy }: Call, { granted, spent }: SessionState): Screened["decision"] {

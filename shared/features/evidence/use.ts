@@ -5,6 +5,7 @@ export const RANKS = ["law", "refusal", "purpose", "minimisation"] as const;
 export const CONFLICT_KINDS = ["purpose_creep", "aggregation", "context_leakage", "minimisation"] as const;
 
 export const RULES = {
+  erased: { rank: "law", kind: "purpose_creep" },
   restricted_tag: { rank: "law", kind: "purpose_creep" },
   expired: { rank: "law", kind: "purpose_creep" },
   withdrawn: { rank: "refusal", kind: "purpose_creep" },

@@ -12,12 +12,16 @@ export type WordVisitor = (hash: number, weight: number, start: number, end: num
 /** The hash of each telling word of a passage. That of a word in a key is inverted, and so negative. */
 export type Hashes = Int32Array;
 
+export type HashedWord = [hash: number, weight: number];
+
 export const plainHash = (word: number): number => (word < 0 ? ~word : word);
 
 /** The session's placeholders, so that a text reads the same with them as with their values. */
 export interface VaultLookup {
   labels: ReadonlySet<string>;
   valueBehind(placeholder: string): string | undefined;
+  /** All that is left of a value that was erased. */
+  erasedWordsBehind?(placeholder: string): HashedWord[] | undefined;
 }
 
 /** Words that say nothing by themselves, and those that the reader of JSON passes over. */
@@ -98,6 +102,12 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
   }
 }
 
+export function hashedWordsOf(text: string): HashedWord[] {
+  const words: HashedWord[] = [];
+  readStretch(text, 0, text.length, (hash, weight) => words.push([hash, weight]));
+  return words;
+}
+
 export const placeholdersIn = (text: string, { labels }: Pick<VaultLookup, "labels">): Marker[] =>
   mayHoldPlaceholder(text) ? findMarkers(text, labels).markers : [];
 
@@ -106,10 +116,9 @@ export function readWords(text: string, vault: VaultLookup | undefined, visit: W
   let from = 0;
   for (const { canonical, start, end } of vault ? placeholdersIn(text, vault) : []) {
     const value = vault?.valueBehind(canonical);
-    if (value === undefined) continue;
+    const words = value === undefined ? vault?.erasedWordsBehind?.(canonical) : hashedWordsOf(value);
+    if (!words) continue;
     readStretch(text, from, start, visit);
-    const words: [hash: number, weight: number][] = [];
-    readStretch(value, 0, value.length, (hash, weight) => words.push([hash, weight]));
     for (const [hash, weight] of words) visit(hash, weight, start, end, words.length);
     from = end;
   }

@@ -20,7 +20,7 @@ import type { Tenant } from "../tenant/caller.ts";
 import { settingsOf, type TenantSettings } from "../tenant/settings.ts";
 import type { CheckedReply, ReplyToCheck } from "./evidence.ts";
 import { type DecideAnswer, type DecideMessage, fromJson, type Json, toJson } from "./messages.ts";
-import { keepMirror, mirrorNamed, rememberedBy } from "./mirror.ts";
+import { dropMirrors, keepMirror, mirrorNamed, rememberedBy } from "./mirror.ts";
 import { pack } from "./packing.ts";
 import type { SessionChange, SessionObject } from "./session-object.ts";
 
@@ -186,8 +186,9 @@ export class SessionClient {
     return this.#object.eraseAsOwn({ tenant: this.#settings.tenant, subject, ref: this.#ref });
   }
 
-  eraseEvidence(subject: string): Promise<void> {
-    return this.#object.eraseEvidence({ tenant: this.#settings.tenant, subject, ref: this.#ref });
+  async eraseEvidence(subject: string): Promise<void> {
+    await this.#object.eraseEvidence(this.#settings, this.#ref, subject);
+    dropMirrors(`${this.#settings.tenant} ${this.#ref} `);
   }
 
   listEvidence(): Promise<Description[]> {

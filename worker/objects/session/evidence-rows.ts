@@ -8,15 +8,14 @@ const PREFIX = "evidence:";
 export const BYTES_PER_JSON_CHAR = 3;
 const BYTES_PER_BOOK = 1500;
 
-/** The subject's ref stands outside the seal, so that erasing needs no key. */
+/** The subject's ref stands outside the seal, so that a session can leave their list without a key. */
 interface Row extends SealedPart {
   subject?: string;
-  /** All those of a text that a model wrote. */
-  subjects?: string[];
 }
 
-/** Stores a session's evidence apart from its journal, a row for each note, so that one subject's can be deleted. */
+/** Stores a session's evidence apart from its journal, a row for each note, so that one subject's can be replaced. */
 export class EvidenceRows {
+  readonly #storage: DurableObjectStorage;
   readonly #kv: SyncKvStorage;
   readonly #label: string;
   readonly #loaded = new Loaded<EvidenceBook>();
@@ -24,6 +23,7 @@ export class EvidenceRows {
   #next = 0;
 
   constructor({ storage, id }: DurableObjectState) {
+    this.#storage = storage;
     this.#kv = storage.kv;
     this.#label = `evidence ${id}`;
     for (const [key] of storage.kv.list({ prefix: PREFIX, reverse: true, limit: 1 })) this.#next = rowNumber(key) + 1;
@@ -53,14 +53,8 @@ export class EvidenceRows {
 
   add(sealingKey: string, book: EvidenceBook, notes: readonly Note[]): void {
     for (const note of notes) {
-      const json = JSON.stringify(note);
-      const subject = "subject" in note ? note.subject : undefined;
-      const subjects = note.kind === "piece" ? note.subjects : undefined;
-      for (const part of partsOf(seal(sealingKey, this.#label, json))) {
-        this.#kv.put<Row>(rowKey(PREFIX, this.#next++), { subject, subjects, ...part });
-      }
+      this.#bytes += this.#write(sealingKey, note) * BYTES_PER_JSON_CHAR;
       book.apply(note);
-      this.#bytes += json.length * BYTES_PER_JSON_CHAR;
     }
     if (notes.length > 0) this.#loaded.keep(book, this.#bytes);
   }
@@ -69,16 +63,30 @@ export class EvidenceRows {
     return [...new Set(Array.from(this.#rows(), ({ subject }) => subject ?? []).flat())];
   }
 
-  forget(subject: string): void {
-    const keys: string[] = [];
-    for (const [key, row] of this.#kv.list<Row>({ prefix: PREFIX }))
-      if (row.subject === subject || row.subjects?.includes(subject)) keys.push(key);
-    for (const key of keys) this.#kv.delete(key);
+  /** Puts other notes in the place of those about a subject, all at once. */
+  replace(sealingKey: string, subject: string, replaced: (notes: Note[]) => Note[]): void {
+    const rows: [string, Row][] = [];
+    for (const entry of this.#kv.list<Row>({ prefix: PREFIX })) if (entry[1].subject === subject) rows.push(entry);
+    const parts = rows.map(([, row]) => row);
+    const notes = replaced(Array.from(openParts(sealingKey, this.#label, parts), (json) => JSON.parse(json)));
+    this.#storage.transactionSync(() => {
+      for (const [key] of rows) this.#kv.delete(key);
+      for (const note of notes) this.#write(sealingKey, note);
+    });
     this.unload();
   }
 
   unload(): void {
     this.#loaded.drop();
+  }
+
+  /** Returns the note's length as JSON. */
+  #write(sealingKey: string, note: Note): number {
+    const json = JSON.stringify(note);
+    const subject = "subject" in note ? note.subject : undefined;
+    for (const part of partsOf(seal(sealingKey, this.#label, json)))
+      this.#kv.put<Row>(rowKey(PREFIX, this.#next++), { subject, ...part });
+    return json.length;
   }
 
   *#rows(): Generator<Row> {

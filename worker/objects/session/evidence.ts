@@ -8,6 +8,7 @@ import type { EvidenceCall } from "../../../shared/features/evidence/check-reque
 import type { Consents } from "../../../shared/features/evidence/consent.ts";
 import { derivedFrom, echoesIn } from "../../../shared/features/evidence/derive.ts";
 import { type Description, describe } from "../../../shared/features/evidence/describe.ts";
+import { erasedValuesIn, remainsOf } from "../../../shared/features/evidence/erased.ts";
 import { type JudgeCase, judgeCaseOf } from "../../../shared/features/evidence/judge-case.ts";
 import { namesOf, type Screening } from "../../../shared/features/evidence/outcome.ts";
 import type { PieceNote } from "../../../shared/features/evidence/piece-set.ts";
@@ -76,7 +77,7 @@ export class SessionEvidence {
       const ofPrompts: PieceNote[] = [];
       const setting: Setting = {
         state,
-        vault: vaultOf(state, call.policy, recalled),
+        vault: vaultOf(state, call.policy, book, recalled),
         brought: new Map(registered.map(({ piece, position = 0 }) => [piece, position])),
         keep: (notes) => {
           for (const note of notes) if (note.kind === "old" && note.everywhere) ofPrompts.push(note);
@@ -89,7 +90,7 @@ export class SessionEvidence {
         },
       };
       const { decision, changes } = await screen(book, setting, call, Date.now(), settle);
-      await this.subjects.share(place, ofPrompts);
+      await this.subjects.share(place, ofPrompts, book.erased);
       if (decision.kind !== "incomplete" && call.use?.collected)
         decision.registered = registered.map(({ piece }) => ({
           ...namesOf(piece),
@@ -105,7 +106,7 @@ export class SessionEvidence {
     const { policy, purpose, step, rulings, forJudge } = reply;
     return this.#withBook(place, state, state.subject, rulings, async (book) => {
       const around = { book, settings: policy.evidence, purpose, now: Date.now() };
-      const vault = vaultOf(state, policy);
+      const vault = vaultOf(state, policy, book);
       const { notes, hasOwnWords } = derivedFrom(step, book, state, vault, around.now);
       await this.#add(place, book, [...echoesIn(step, book, vault), ...notes]);
       return {
@@ -117,7 +118,8 @@ export class SessionEvidence {
 
   list(sealing: string): Description[] {
     const book = this.#rows.book(sealing);
-    return [...book.own.byId.values()].map((piece) => describe(piece, book.consentsOf(piece.subject)));
+    const pieces = [...book.own.byId.values()].filter((piece) => !book.isErased(piece));
+    return pieces.map((piece) => describe(piece, book.consentsOf(piece.subject)));
   }
 
   about(sealing: string, subject: string): SharedNote[] {
@@ -146,8 +148,19 @@ export class SessionEvidence {
     else if (this.subjects.follows) this.subjects.noteNewEvidence();
   }
 
-  forget(subject: string): void {
-    this.#rows.forget(subject);
+  /** From here on the subject's evidence goes nowhere. Returns the values that have to leave the vault. */
+  async erase(place: Place, state: SessionState, subject: string): Promise<ReadonlySet<string>> {
+    const { sealing } = place.settings.keys;
+    if (this.#rows.isUnused) return new Set();
+    this.#rows.replace(sealing, subject, (notes) => {
+      const remains = notes.filter(({ kind }) => kind !== "erased").flatMap(remainsOf);
+      return remains.length > 0 ? [...remains, { kind: "erased", subject }] : [];
+    });
+    return this.#withBook(place, state, state.subject, [], async (book) => {
+      const { texts, notes } = erasedValuesIn(state.vault, book);
+      this.#rows.add(sealing, book, notes);
+      return texts;
+    });
   }
 
   /** Lets `erase` delete the session's storage, and takes the session off its subjects' lists. */
@@ -192,12 +205,18 @@ export class SessionEvidence {
   async #register(place: Place, book: EvidenceBook, state: SessionState, call: EvidenceCall): Promise<Registration[]> {
     const { use, policy } = call;
     if (!use?.collected) return [];
-    const vault = vaultOf(state, policy);
+    const vault = vaultOf(state, policy, book);
     const refFor = (subject: string): string => refOf(place.settings.keys, "subject", subject);
     const ownSubject = state.subject ?? call.subject ?? place.ref;
     const submissions = use.collected.map((submission) => withSubject(submission, ownSubject, vault, refFor));
     const registered = newPieces(submissions, book, state, vault, Date.now());
     if (place.dryRun) return [];
+    // A tool that returns an erased record again puts its values back into the vault, where the next erasure must find them.
+    const returned = policy.kind === "agent" ? [...book.erased] : [];
+    await this.subjects.watch(
+      place,
+      returned.filter((erased) => submissions.some(({ subject }) => subject === erased)),
+    );
     await this.#add(
       place,
       book,
@@ -211,6 +230,7 @@ export class SessionEvidence {
     const consents = await this.subjects.share(
       place,
       notes.filter(({ kind }) => kind === "piece"),
+      book.erased,
     );
     const unheard = consents.filter((note) => "subject" in note && !book.consents.has(note.subject));
     this.#rows.add(place.settings.keys.sealing, book, [...unheard, ...notes]);

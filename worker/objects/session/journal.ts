@@ -84,6 +84,29 @@ export class Journal {
     this.lastAt = at;
   }
 
+  /** Changes what is stored, all at once. No change may grow, so that each slice fits the rows that it had. */
+  rewrite(sealingKey: string, rewritten: (change: Change) => Change): void {
+    const { kv } = this.#storage;
+    const keys = Array.from(kv.list<Row>({ prefix: PREFIX }), ([key, { changes }]) => (changes ? [key] : [])).flat();
+    const rows: [key: string, row: Row][] = [];
+    this.#storage.transactionSync(() => {
+      for (const key of keys) {
+        const last = kv.get<Row>(key) as Row;
+        rows.push([key, last]);
+        if (last.continued) continue;
+        const slice = rows.splice(0);
+        const stored = slice.map(([, row]) => ({ sealed: row.changes as Uint8Array, continued: row !== last }));
+        const [before] = openParts(sealingKey, this.#label, stored);
+        const after = JSON.stringify(JSON.parse(before).map(rewritten));
+        if (after === before) continue;
+        const parts = [...sealParts(sealingKey, this.#label, after)];
+        if (parts.length > slice.length) throw new Error("A rewritten slice of the journal has outgrown its rows");
+        for (const [index, [key, row]] of slice.entries())
+          kv.put<Row>(key, { ...row, changes: parts[index]?.sealed, continued: parts[index]?.continued || undefined });
+      }
+    });
+  }
+
   /** The oldest audit records that have not been passed on, from `start`. */
   records(start: string | undefined, limit: number): { key: string; record: CallRecord }[] {
     const found: { key: string; record: CallRecord }[] = [];

@@ -11,7 +11,7 @@ export type Json<Value> = string & { readonly holds: Value };
 export const toJson = <Value>(value: Value): Json<Value> => JSON.stringify(value) as Json<Value>;
 export const fromJson = <Value>(json: Json<Value>): Value => JSON.parse(json);
 
-/** A place in a session's life. `epoch` is new whenever its object wakes or it is erased. */
+/** A place in a session's life. `epoch` is new whenever its object wakes, or it or some of its values are erased. */
 export interface Bookmark {
   epoch: string;
   touches: number;

@@ -53,3 +53,8 @@ export function keepMirror(name: string, mirror: Mirror, remembered: Set<string>
   passageIds.delete(name);
   passageIds.set(name, remembered);
 }
+
+/** Drops those of one session, whose names start alike. */
+export function dropMirrors(prefix: string): void {
+  for (const name of [...mirrors.keys()]) if (name.startsWith(prefix)) mirrors.delete(name);
+}

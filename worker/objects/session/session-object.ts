@@ -230,10 +230,14 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
     });
   }
 
-  eraseEvidence({ tenant, subject, ref }: SubjectErasure): Promise<void> {
-    return this.#turns.take(() => {
-      this.#store.evidence.forget(subject);
-      return subjectObject(this.env, tenant, subject).unwatch(ref);
+  /** Takes a subject out of a session that is not theirs. */
+  eraseEvidence(settings: TenantSettings, ref: string, subject: string): Promise<void> {
+    return this.#turns.take(async () => {
+      const state = await this.#store.load(settings);
+      // It has become theirs since the erasure began, and stays listed for the next.
+      if (state.subject === subject) return;
+      this.#store.eraseValues(settings, await this.#store.evidence.erase({ settings, ref }, state, subject));
+      await subjectObject(this.env, settings.tenant, subject).unwatch(ref);
     });
   }
 

@@ -1,5 +1,6 @@
 import type { SessionStatus, SessionView } from "../../../shared/api/sessions.ts";
 import { type Change, SessionState } from "../../../shared/decide/state.ts";
+import { withoutValues } from "../../../shared/decide/without-values.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { DAY_SECONDS } from "../../../shared/policy/common-schema.ts";
 import type { Units } from "../../../shared/policy/price.ts";
@@ -152,6 +153,14 @@ export class SessionStore {
     this.#alarmAt = null;
     this.#journal = new Journal(this.#ctx);
     if (meta.subject) await subjectObject(this.#env, meta.tenant, meta.subject).leave(meta.ref);
+  }
+
+  /** The new epoch has every isolate replace its mirror before it restores anything again. */
+  eraseValues({ keys }: TenantSettings, texts: ReadonlySet<string>): void {
+    if (texts.size === 0) return;
+    this.#journal.rewrite(keys.sealing, withoutValues(texts));
+    this.#state.drop();
+    this.#epoch = crypto.randomUUID();
   }
 
   /** Erasing must not give a session that was stopped a fresh budget. */

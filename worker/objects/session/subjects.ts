@@ -129,12 +129,15 @@ export class Subjects {
   }
 
   /** Gives notes to their subjects, who from then on tell this session of their consents. Those so far come back. */
-  share(place: Place, notes: readonly PieceNote[]): Promise<Note[]> {
+  share(place: Place, notes: readonly PieceNote[], erased: ReadonlySet<string>): Promise<Note[]> {
     const bySubject = new Map<string, SharedNote[]>();
     for (const note of notes) {
       const shared = sharedNoteOf(note);
+      // Only a new record gives an erased subject evidence again.
+      const takes = (subject: string): boolean =>
+        subject !== place.ref && (!erased.has(subject) || (note.kind === "piece" && !shared.isDerived));
       for (const subject of (note.kind === "piece" && note.subjects?.slice(0, MAX_SUBJECTS_OF_REPLY)) || [note.subject])
-        if (subject !== place.ref && !bySubject.get(subject)?.push(shared)) bySubject.set(subject, [shared]);
+        if (takes(subject) && !bySubject.get(subject)?.push(shared)) bySubject.set(subject, [shared]);
     }
     if (bySubject.size > MAX_SUBJECTS_AT_ONCE) {
       throw new Refusal(
