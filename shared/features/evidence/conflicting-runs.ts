@@ -4,7 +4,7 @@ import type { Piece } from "./piece.ts";
 
 /**
  * What a text uses of each forbidden piece, given the runs of it that are `unclear`. A stray word beside clear wording is
- * no use, unless the piece is there whole. A use takes in the clear wording of the piece that goes on from it.
+ * no use, unless it completes a value, or the piece is there whole. A use takes in the clear wording of the piece that goes on from it.
  */
 export function conflictingRuns(
   match: Match,
@@ -19,6 +19,16 @@ export function conflictingRuns(
   const around = new Map(joined(hits).flatMap((run) => numbersIn(run).map((number) => [number, run] as const)));
   const weightOf = (numbers: number[]): number =>
     numbers.reduce((sum, number) => sum + (match.words.get(number) as Word).weight, 0);
+  // The surname after a first name that someone else has too.
+  const completing = new Map<Piece, Set<number>>();
+  for (const hit of hits) {
+    for (const { piece, value } of clear.has(hit) ? [] : (theirs.get(hit.print) ?? [])) {
+      if (value !== "tool" || !unclear.has(piece)) continue;
+      const words = completing.get(piece) ?? new Set<number>();
+      for (const number of numbersIn(hit)) words.add(number);
+      completing.set(piece, words);
+    }
+  }
   // Records of one form may all lie in one run, which only the first of them takes.
   const taken = new Set<Run>();
 
@@ -32,7 +42,8 @@ export function conflictingRuns(
     return [...within].flatMap(([whole, runs]) => {
       const words = runs.flatMap(numbersIn);
       const left = words.filter((number) => !explained.has(number));
-      if (!isWhole && left.length < words.length && weightOf(left) < MIN_PHRASE_WEIGHT) return [];
+      const isStray = left.length < words.length && weightOf(left) < MIN_PHRASE_WEIGHT;
+      if (isStray && !isWhole && !left.some((number) => completing.get(piece)?.has(number))) return [];
       if (taken.has(whole)) return runs;
       taken.add(whole);
       return [whole];

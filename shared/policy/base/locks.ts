@@ -63,10 +63,13 @@ export function applyLocks(
   const isLocked = (path: string): boolean => locked.some((lock) => isWithin(path, lock));
   const types = [...new Set([...typesOf(policy), ...typesOf(own)])].filter((type) => isLocked(`actions.${type}`));
   const others = HELD_WITH.filter(([lock]) => isLocked(lock));
+  const holdsWeight = (type: string): boolean => isLocked("budget.session") || isLocked(`types.${type}.weight`);
+  const holdsWeights = [...typesOf(own)].some(holdsWeight);
   const isHeld = (path: string, base: unknown): boolean =>
     // Observing would undo every lock.
     path === "mode" ||
     others.some(([, pattern]) => pattern.test(path)) ||
+    (holdsWeights && (path === "rules" || path === "wordLists")) ||
     types.includes(ACTION_OR_THRESHOLD.exec(path)?.[1] ?? "") ||
     (types.length > 0 && (HELD_WITH_ACTIONS.test(path) || (base !== undefined && ADDRESS.test(path))));
   const loosened: PolicyProblem[] = [];
@@ -91,7 +94,8 @@ export function applyLocks(
     const [parent, key] = ["", ...steps].slice(-2);
     const tighten = STRICTER.find(([pattern]) => pattern.test(path))?.[1];
     // A list that is locked by name takes no exception, whatever its type.
-    const kept = tighten ? tighten({ policy, parent, key, base, own: value, lockedTypes: isNamed ? [] : types }) : base;
+    const lockedTypes = isNamed ? [] : types;
+    const kept = tighten ? tighten({ policy, parent, key, base, own: value, lockedTypes, holdsWeight }) : base;
     if (isSame(kept, value)) return value;
     loosened.push(problemAt(steps, REFUSED));
     return kept;

@@ -17,10 +17,13 @@ export interface Comparison {
   own: unknown;
   /** The types whose actions are locked. */
   lockedTypes: string[];
+  /** Whether a lock holds the weight of a type. */
+  holdsWeight(type: string): boolean;
 }
 
 /** Gives the tenant's value if that is as strict as the base's, and otherwise what applies in its place. */
 type Tighten = (comparison: Comparison) => unknown;
+type Weighted = Pick<Policy["rules"][number], "id" | "type" | "weight">;
 type Usual = (comparison: Comparison) => unknown;
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -64,10 +67,16 @@ const onlyShrinks =
       (entry) => (base as unknown[]).some((other) => isSame(entry, other)) || isHarmless?.(entry, lockedTypes, policy),
     );
 
-/** A tenant adds rules and word lists, but does not replace the base's. */
-const keepsEntries: Tighten = ({ base, own }) => {
+/** A tenant adds rules and word lists, but does not replace the base's, nor weigh their finds below a weight that is held. */
+const keepsEntries: Tighten = ({ policy, base, own, holdsWeight }) => {
   const inherited = new Map((base as { id: string }[]).map((entry) => [entry.id, { ...entry, samples: undefined }]));
-  return (own as { id: string }[]).map((entry) => inherited.get(entry.id) ?? entry);
+  const isTooLight = ({ type, weight }: Weighted): boolean =>
+    weight !== undefined &&
+    holdsWeight(type) &&
+    weight < (entryOf(policy.types, type)?.weight ?? dataType(type).weight);
+  return (own as Weighted[]).map(
+    (entry) => inherited.get(entry.id) ?? (isTooLight(entry) ? { ...entry, weight: undefined } : entry),
+  );
 };
 
 const isOtherType = (name: string, lockedTypes: string[], types: ReadonlySet<string>): boolean =>

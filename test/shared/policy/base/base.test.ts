@@ -57,6 +57,8 @@ describe("locks", () => {
     [BUDGET, { budget: { session: 10, onExceed: "block", subject: { limit: 5 } }, types: { email: { weight: 50 } } }],
     [{ locked: ["upstreams"] }, { upstreams: { ai: { actions: { email: "drop" } } } }],
     [{ locked: ["sessions"] }, { sessions: { require: true, idleSeconds: 60, lifetimeSeconds: 60 } }],
+    [BUDGET, { rules: [rule("a"), { ...rule("b"), type: "email", weight: 50 }] }],
+    [EMAIL, { rules: [{ ...rule("b"), weight: 0 }] }],
     [{}, { mode: "observe" }],
   ])("let a tenant tighten them, and change the rest: %#", (base, own) => {
     expect(parseDraft(baseOf(base), own)).toMatchObject({ ok: true, policy: over({ ...base, locked: [] }, own) });
@@ -89,6 +91,10 @@ describe("locks", () => {
     [BUDGET, { profiles: { lax: { budget: { session: 99 } } } }, "$.profiles.lax.budget.session"],
     [BUDGET, { types: { email: { weight: 0 } } }, "$.types.email.weight"],
     [BUDGET, { sinks: { external_llm: { coefficient: 0 } } }, "$.sinks.external_llm.coefficient"],
+    [BUDGET, { rules: [{ ...rule("free"), type: "email", weight: 0 }] }, "$.rules"],
+    [BUDGET, { wordLists: [{ id: "free", type: "person", words: ["Ada"], weight: 0 }] }, "$.wordLists"],
+    [{ ...BUDGET, rules: [{ ...rule("a"), weight: 40 }] }, { rules: [rule("a")] }, "$.rules"],
+    [{ locked: ["types.email"] }, { rules: [{ ...rule("free"), type: "email", weight: 1 }] }, "$.rules"],
     [{ locked: ["media"] }, { extends: ["coding-agent"] }, "$.media"],
     [{ locked: ["upstreams"] }, crm({}), "$.upstreams.crm"],
     [{ locked: ["actions"] }, { types: { own: {} }, actions: { own: "allow" } }, "$.actions.own"],

@@ -70,6 +70,7 @@ it.each([{ "x-weir-subject": "nurse" }, {}])("sends and reveals nothing of an er
         await mail(gone.email, headers),
         await mail(gone.name, headers),
         await mail(rows[0].email, headers),
+        await mail(rows[0].name, headers),
         await reveal(gone.email, headers),
       ])
         expect([refused.status, await refused.text()]).toEqual([403, expect.stringMatching(ERASED)]);
