@@ -68,10 +68,9 @@ async function eraseSubject(tenant: Admin, path: string): Promise<void> {
     progress(`Erased ${counted(erasedSessions, "session")}`);
   }
   const hint = erasedSessions + others.length === 0 ? " If you expected some, check the id and the tenant." : "";
-  const left = "\nThese sessions are not theirs, but still hold values from records about them. To erase those too:";
   report({ erasedSessions, otherSessions: others.length > 0 ? others : undefined }, [
     `Erased the subject and ${counted(erasedSessions, "session")}.${hint}`,
-    ...(others.length > 0 ? [left, ...others.map((ref) => `  weir sessions erase --ref=${ref}`)] : []),
+    ...(others.length > 0 ? [`Took their records' values out of ${counted(others.length, "other session")}.`] : []),
   ]);
 }
 

@@ -111,7 +111,7 @@ export function Subject({ subject }: { subject: string }): VNode {
             </p>
             {state && state.otherSessions.length > 0 && (
               <SessionLinks
-                title="These sessions are not theirs, and keep the values from their records. To remove those, erase the sessions first."
+                title="These sessions are not theirs, and go on. They lose the values from their records, and withhold those records from now on."
                 refs={state.otherSessions}
               />
             )}

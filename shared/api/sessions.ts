@@ -23,7 +23,7 @@ export const sessionChangeSchema = z.strictObject({
 const otherSessions = z
   .array(z.string())
   .describe(
-    "Sessions that are not the subject's, but were given records about them. Their vaults outlast its erasure.",
+    "Sessions that are not the subject's, but were given records about them. An erasure takes those out, and leaves the rest.",
   );
 
 export const subjectErasedSchema = z.object({

@@ -8,7 +8,7 @@ import type { Call } from "./call.ts";
 import type { Kind } from "./vault/vault.ts";
 
 export const weightOf = (policy: EffectivePolicy, { rule, type }: Kind): number =>
-  entryOf(policy.ruleWeights, rule) ?? entryOf(policy.typeWeights, type) ?? dataType(type).weight;
+  entryOf(policy.ruleWeights, `${rule} ${type}`) ?? entryOf(policy.typeWeights, type) ?? dataType(type).weight;
 
 /** For a recipient that has not paid for the value yet. */
 export function priceOf(action: Action, kind: Kind, policy: EffectivePolicy): Units {

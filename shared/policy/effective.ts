@@ -57,6 +57,7 @@ export interface EffectivePolicy {
   /** The keys that the policy's own rules for fields name, which may therefore stand in errors and records. */
   namedFields: string[];
   typeWeights: Record<string, number>;
+  /** By id and type, with a space between them, since a built-in rule for another type may have the same id. */
   ruleWeights: Record<string, number>;
   limit: Units;
   conservativeBelow: Units;
@@ -175,7 +176,7 @@ export function effectivePolicyFor(
     substitutedInDocuments: types.filter((type) => substitutesInDocuments(destination, type)),
     namedFields: namedFieldsOf(policy),
     typeWeights: byType((type) => entryOf(settings.types, type)?.weight ?? dataType(type).weight),
-    ruleWeights: Object.fromEntries(weighted.map((rule) => [rule.id, rule.weight as number])),
+    ruleWeights: Object.fromEntries(weighted.map((rule) => [`${rule.id} ${rule.type}`, rule.weight as number])),
     limit,
     conservativeBelow: Math.round(limit * settings.budget.conservativeBelow),
     costlyAbove: Math.round(limit * settings.approvals.sample.spentAbove),

@@ -249,6 +249,7 @@ describe("evidence", () => {
     await gateway.admin("DELETE", `clinic/subjects/${await refOf("clinic", "subject", "member-diet")}`);
     const listed = await gateway.admin("GET", `clinic/sessions/${await refOf("clinic", "session", "visit")}/evidence`);
     expect(listed.evidence.map(({ id }) => id)).toEqual(["injury", "sleep"]);
+    expect((await say({ ...headers, "x-weir-purpose": "advice" }, pieces.diet)).sent).toContain("has been erased");
   });
 });
 

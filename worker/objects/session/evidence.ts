@@ -156,6 +156,7 @@ export class SessionEvidence {
       const remains = notes.filter(({ kind }) => kind !== "erased").flatMap(remainsOf);
       return remains.length > 0 ? [...remains, { kind: "erased", subject }] : [];
     });
+    if (!this.#rows.book(sealing).erased.has(subject)) return new Set();
     return this.#withBook(place, state, state.subject, [], async (book) => {
       const { texts, notes } = erasedValuesIn(state.vault, book);
       this.#rows.add(sealing, book, notes);
