@@ -72,5 +72,8 @@ export function rewriteBlocks(
 export const storedId: ReplyShape = (node, reply) => {
   const { options, pendingWrites } = reply.context;
   if (node.string === undefined) reply.data(node);
-  else if (options.asked?.stored) pendingWrites.push({ kind: "link", id: node.string });
+  else if (options.asked?.stored) {
+    pendingWrites.push({ kind: "link", id: node.string });
+    reply.context.noteStored({ id: node.string });
+  }
 };

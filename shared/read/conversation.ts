@@ -1,7 +1,7 @@
 import { detach } from "../base/text.ts";
 import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import { goesOn, headerAtTop } from "../detect/records/pages.ts";
-import type { Earlier } from "../detect/types.ts";
+import type { AskedKind, Earlier } from "../detect/types.ts";
 import type { ReadPassage } from "./passage.ts";
 import type { Origin } from "./types.ts";
 
@@ -35,9 +35,13 @@ function tableAfter({ prose, earlier }: ReadPassage): Earlier {
 export class Conversation {
   /** The assistant's passages since anyone else's. */
   #turn: ReadPassage[] = [];
-  #question = NOTHING;
+  #question: Earlier;
   /** Each tool's last result, which is looked at only if another follows. */
   readonly #results = new Map<string | undefined, ReadPassage>();
+
+  constructor(asked?: readonly AskedKind[]) {
+    this.#question = asked ? { asked } : NOTHING;
+  }
 
   /** What bears on the next passage. */
   before(origin: Origin, tool: string | undefined): Earlier | undefined {

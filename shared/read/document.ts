@@ -3,6 +3,7 @@ import { parseJson } from "../base/json/parse.ts";
 import { MAX_PASSAGES_PER_BODY, MAX_SEGMENTS_PER_BODY, SEGMENTS_PER_PASSAGE } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
+import type { AskedKind } from "../detect/types.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
 import { plain } from "./codecs.ts";
 import { Conversation } from "./conversation.ts";
@@ -27,6 +28,8 @@ export interface ReadingContext {
   cacheScope: string;
   /** For a passage that holds the result of this tool, or for any other. */
   rulesFor(tool?: string, origin?: Origin): ReadingRules;
+  /** What the stored reply that the body goes on from asked for. */
+  asked?: readonly AskedKind[];
   recalled?: ReadonlyMap<string, string>;
   stableId?(value: string): string;
 }
@@ -66,7 +69,7 @@ class Splitter extends Reader {
   /** Where each of them starts in the body. */
   readonly starts: number[] = [];
   #segments = 0;
-  readonly #conversation = new Conversation();
+  readonly #conversation: Conversation;
   readonly #context: ReadingContext;
   /** With none, it passes over the passages. */
   readonly #cache: BodyCache | undefined;
@@ -75,6 +78,7 @@ class Splitter extends Reader {
     super(rules);
     this.#context = context;
     this.#cache = cache;
+    this.#conversation = new Conversation(context.asked);
   }
 
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {

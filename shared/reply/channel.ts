@@ -1,5 +1,6 @@
 import { applyEdits } from "../base/text.ts";
 import { NOTE } from "../decide/note.ts";
+import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
 import { JsonLayer } from "./json-layer.ts";
@@ -27,6 +28,8 @@ export class Channel {
   #json: JsonLayer | undefined;
   /** The brackets and space that the text has opened with, while it could still turn out to be JSON. */
   #opening: { length: number; bracket: boolean } | undefined;
+  /** The end of an answer that the provider keeps. */
+  #closing: string | undefined;
 
   constructor(context: ReplyContext, use: Use) {
     this.#context = context;
@@ -39,6 +42,8 @@ export class Channel {
       this.#fitter = schema && new Fitter(schema, use.tool);
       if (!context.repeating) this.#lines = context.followLines();
     }
+    const isAnswer = use.kind === "text" && !use.json && !use.reasoning;
+    if (isAnswer && context.options.asked?.stored && !context.repeating) this.#closing = "";
     if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
     if (use.json) this.#json = new JsonLayer(0);
     else if (use.kind === "text") this.#opening = { length: 0, bracket: false };
@@ -55,6 +60,11 @@ export class Channel {
   /** Takes the next piece and returns what can be let out. */
   push(piece: string, final = false): string {
     if (this.#context.stopped && !this.#context.repeating) return "";
+    if (this.#closing !== undefined) {
+      this.#closing += piece;
+      if (this.#closing.length > 2 * CLOSING_CHARS) this.#closing = this.#closing.slice(-CLOSING_CHARS);
+      if (final) this.#context.noteStored({ asked: askedIn(this.#closing) });
+    }
     if (this.#opening) this.#noticeJson(piece, this.#opening);
     let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
     if (this.#urls) release = this.#urls.push(release, final);

@@ -6,7 +6,7 @@ import { mayHoldPlaceholder, withLabelsOf } from "../decide/placeholders/placeho
 import { Tally } from "../decide/tally.ts";
 import { isInternalAddress } from "../detect/identifiers/network.ts";
 import type { Trie } from "../detect/known/trie.ts";
-import type { Finding, FindingStream } from "../detect/types.ts";
+import type { AskedKind, Finding, FindingStream } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { Mentions } from "./mentions.ts";
@@ -24,6 +24,8 @@ export type PendingWrite =
   | { kind: "keep"; name: string; value: string }
   /** The provider stored this reply under `id`, and a later call may continue from it. A cache is `shared`. */
   | { kind: "link"; id: string; shared?: true }
+  /** That reply asks the user for values. */
+  | { kind: "question"; id: string; asked: readonly AskedKind[] }
   | { kind: "line"; line: RestoredLine };
 
 /** Something that the model should not have said. It holds the value, so it never leaves memory. */
@@ -112,6 +114,7 @@ export class ReplyContext {
   readonly #openLines = new Set<RestoredLines>();
   readonly #revealed = new Set<string>();
   #budget: Units;
+  readonly #stored: { id?: string; asked?: readonly AskedKind[] } = {};
 
   constructor(rules: ReplyRules, options: ReplyOptions) {
     this.rules = rules;
@@ -144,6 +147,12 @@ export class ReplyContext {
   /** Ends one text, or all that a broken stream has left open. */
   endLines(only?: RestoredLines): void {
     for (const lines of only ? [only] : [...this.#openLines]) if (this.#openLines.delete(lines)) lines.end();
+  }
+
+  /** Notes the id under which the provider keeps the reply, or what the reply asks for. They may come in either order. */
+  noteStored(part: { id: string } | { asked: readonly AskedKind[] }): void {
+    const { id, asked } = Object.assign(this.#stored, part);
+    if (id !== undefined && asked?.length) this.pendingWrites.push({ kind: "question", id, asked });
   }
 
   noteUnrestored(): void {

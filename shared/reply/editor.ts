@@ -4,11 +4,13 @@ import type { ReplyValue } from "../decide/call.ts";
 import type { Marker } from "../decide/placeholders/markers.ts";
 import { redactionOf } from "../decide/placeholders/placeholder.ts";
 import { SecretSpotter } from "../detect/disguises/secret-spotter.ts";
+import { shifted } from "../detect/disguises/unmasked-findings.ts";
 import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard, guardCodeBlock } from "./call-guard.ts";
 import { CodeBlocks } from "./code-blocks.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
+import { cutKeyIn } from "./cut-key.ts";
 import { InlineFiles } from "./inline-files.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
 import { inFormatOf } from "./stand-ins.ts";
@@ -89,6 +91,7 @@ export class Editor {
       }
       settled = Math.min(settled, progress.settled);
     }
+    if (final && this.#use.kind === "text" && !this.#use.json) this.#spotCutKey();
     if (this.#markers) {
       const progress = this.#markers.push(text, final);
       for (const marker of progress.markers) this.#spotted.push(marker);
@@ -104,6 +107,11 @@ export class Editor {
     this.#held = this.#held.slice(settled - offset);
     this.#offset = settled;
     return { offset, text: released, edits };
+  }
+
+  #spotCutKey(): void {
+    const key = cutKeyIn(this.#held, this.#context.rules);
+    if (key) this.#spotted.push(shifted(key, this.#offset));
   }
 
   /** Takes each run of overlapping spans that ends by `settled`. Returns where the text is settled for good. */

@@ -32,3 +32,18 @@ test("long base64 in a reply is no JWT for having its three letters inside", () 
   const { text } = expandSample("__{{A-Za-z0-9:50}}eyJ{{A-Za-z0-9:20000}}");
   expect(replyOf(policyOf()).filter(text, TEXT)).toBe(text);
 });
+
+test.each([
+  ["ghp_aB3{{A-Za-z0-9:14}}x7", true],
+  ["AKIA{{A-Z:9}}7Q", true],
+  ["sk-ant-api03-aB3{{A-Za-z0-9:9}}x7", true],
+  ["ghp_", false],
+  ["{{a-f0-9:40}}", false],
+  ["3f2b8c1e-7a44-4d0b-9e15-{{a-f0-9:12}}", false],
+  ["req_{{A-Za-z0-9:24}}", false],
+  ["{{A-Za-z0-9:22}}", false],
+  ["sk-learn-pipeline-v2", false],
+])("a reply that ends in %s is redacted: %s", (template, isRedacted) => {
+  const text = `Use ${expandSample(template).text}`;
+  expect(replyOf(policyOf()).filter(text, TEXT)).toMatch(isRedacted ? /^Use \[\w+_REDACTED\]$/ : text);
+});

@@ -39,6 +39,17 @@ describe.each([false, true])("Responses, streamed: %s", (stream) => {
     }
   });
 
+  it("hides the answer to a stored reply's question, and only there", async () => {
+    const id = `resp_asks_${stream}`;
+    model(() => [messageItem("What is your date of birth?")], { id });
+    await ask({ input: "Hello." });
+    model(() => [messageItem("When should it arrive?")], { id: `${id}_2` });
+    await ask({ input: "3 March 1985", previous_response_id: id });
+    expect(gateway.upstream.last.body).not.toContain("March");
+    await ask({ input: "5 May 2027", previous_response_id: `${id}_2` });
+    expect(gateway.upstream.last.body).toContain("5 May 2027");
+  });
+
   it("restores into a URL toward a host that an earlier prompt of the chain named", async () => {
     const id = `resp_hosts_${stream}`;
     model(() => [messageItem("Noted.")], { id });

@@ -13,6 +13,7 @@ import { markLines } from "../../pipeline/forks.ts";
 import { stashWithOwner } from "../../pipeline/owned-stash.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
 import { keepNamedHosts } from "./named-hosts.ts";
+import { keepQuestion } from "./questions.ts";
 import type { Turn } from "./turn.ts";
 
 /** Each is a call to an object. A conversation needs one for each signed block that had a secret in it. */
@@ -97,6 +98,7 @@ export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): P
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
       if (write.kind === "link") return Promise.all([link(turn, write.id, write.shared), keepHosts(turn, write.id)]);
+      if (write.kind === "question") return keepQuestion(turn.call, write.id, write.asked);
       return write.kind === "keep" && keep(turn.call, write.name, write.value);
     }),
   ]);

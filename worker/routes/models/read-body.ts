@@ -18,6 +18,7 @@ import type { Route } from "../../pipeline/route.ts";
 import { sessionDrawingOn, takeOverStored } from "./inherited.ts";
 import { hostsNamedEarlier } from "./named-hosts.ts";
 import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
+import { askedByStored } from "./questions.ts";
 import { metMedia, uploadedIn } from "./uploaded-files.ts";
 
 /** The body of a call to a model, or of one line of a batch. */
@@ -69,9 +70,15 @@ export async function readBody(
   if (stored && source) await takeOverStored(call, source);
   if (!body) return { session: joined, documents: [], additions, uploadedValues: [], optionsAfter: () => ({}) };
 
-  const earlierHosts = continued && joined ? await hostsNamedEarlier(call, joined) : undefined;
+  const [earlierHosts, askedBefore] = continued
+    ? await Promise.all([
+        joined ? hostsNamedEarlier(call, joined) : undefined,
+        stored ? askedByStored(call, stored) : undefined,
+      ])
+    : [];
   const names = operation.recalls?.(body) ?? [];
   const context = readingContextOf(call, route, operation);
+  context.asked = askedBefore;
   if (names.length > 0) context.recalled = await recall(call, names);
   const read = (how: ReadingContext): Promise<Document> =>
     withFiles(call.tenant.id, () => readJson(outer?.root ?? body, outer?.shape ?? operation.request, how));
