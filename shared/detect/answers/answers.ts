@@ -1,6 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
-import { isBirthDate } from "../identifiers/numbers.ts";
+import { hasDigits, isBirthDate } from "../identifiers/numbers.ts";
 import { fold } from "../languages/fold.ts";
 import { DATE, monthIn } from "../languages/months.ts";
 import { lazily, otherNumberWord } from "../languages/phrases.ts";
@@ -24,6 +24,7 @@ const dates = lazily(
       "g",
     ),
 );
+const ARTICLE = /\b\p{L}{2,3} $/u;
 /** Groups of digits and capitals: `(415) 555 0132`, `QQ 12 34 56 C`, `x1234567`. */
 const NUMBER =
   /(?<![\w$€£#@.-])(?:[A-Z]{1,3} (?=\d))?[+(]{0,2}[A-Za-z]{0,6}\d[A-Za-z\d]*(?:(?:\) ?|[ ./-]| \()[A-Z]{0,4}\d[A-Za-z\d]*)*(?:[ -][A-HJ-Z](?![\w']))?(?![\w@%])/g;
@@ -89,6 +90,8 @@ class Reply {
   #date(): void {
     for (const { 1: date, index: start } of fold(this.#rest).matchAll(dates())) {
       if (!isBirthDate(date) || (/[a-zа-я]{3}/.test(date) && monthIn(date) === undefined)) continue;
+      // With no year, a date in the middle of a sentence is more likely that of a flight.
+      if (hasDigits(date, 1, 2) && !opensAnswer(this.#rest.slice(0, start).replace(ARTICLE, ""))) continue;
       this.#take("birth_date", "birth_date", { start, end: start + date.length });
       return;
     }

@@ -63,6 +63,11 @@ Proszę podać datę urodzenia. → «birth_date:3 marca 1985»
 생년월일을 알려주세요. → «birth_date:850303»
 What is your phone number? → I have none, but my order number is 48213377
 What's your password? → it fails on iOS17 only
+What is your date of birth? → I would rather fly on May 20th
+What is your address? → Set the alarm for 6 am
+What is your password? → 7:30
+请问您怎么称呼？ → 下次给我注意一点
+Wo wohnen Sie? → «address:Am Lindenhof 4, Bonn»
 When should it arrive? → 3 March 2027
 What is your order number? → 536417720
 I have changed your phone number. Anything else? → 48213377
