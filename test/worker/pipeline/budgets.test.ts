@@ -266,3 +266,8 @@ describe("profiles and sessions", () => {
     });
   });
 });
+
+it("weighs only a rule's own finds by its weight, though a built-in rule has its id", async () => {
+  const tenant = await withBudget({ session: 100 }, { rules: [{ ...ORDER_RULE, id: "email" }] });
+  expect((await say(tenant, email(1), newSession())).header("cost")).toBe("5");
+});
