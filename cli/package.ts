@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
@@ -29,6 +29,10 @@ export function builtWorkerConfig(): WorkerConfig {
   const config: WorkerConfig = JSON.parse(readFileSync(BUILT_CONFIG, "utf8"));
   return { ...config, main: packagePath(`dist/${config.main}`) };
 }
+
+/** The modules of data that the built Worker imports. */
+export const modelFiles = (): string[] =>
+  readdirSync(packagePath("dist/model")).map((name) => packagePath(`dist/model/${name}`));
 
 /** In a checkout it is the source, so that saving a rule pack or a module reloads the Worker. */
 export function developmentConfigPath(): string {

@@ -14,7 +14,7 @@ const CHUNKS = resolve("dist/chunks");
 const CONSOLE_FILES = "dist/console.json";
 
 /** Replaces a file in one step, so that a running command never reads half of it. */
-async function emit(path: string, contents: string): Promise<void> {
+async function emit(path: string, contents: string | Uint8Array): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}`;
   await writeFile(draft, contents, { mode: path.endsWith("weir.js") ? 0o755 : 0o644 });
@@ -30,7 +30,9 @@ async function emitIfChanged(path: string, contents: string): Promise<void> {
 async function bundle(options: BuildOptions, finish = (code: string): string => code): Promise<string[]> {
   const common = { bundle: true, format: "esm", target: "es2024", outdir: "dist", logLevel: "warning" } as const;
   const { outputFiles } = await build({ ...common, ...options, write: false });
-  await Promise.all(outputFiles.map(({ path, text }) => emit(path, finish(text))));
+  await Promise.all(
+    outputFiles.map((file) => emit(file.path, file.path.endsWith(".bin") ? file.contents : finish(file.text))),
+  );
   return outputFiles.map(({ path }) => path);
 }
 

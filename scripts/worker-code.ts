@@ -3,6 +3,9 @@ import type { BuildOptions } from "esbuild";
 export const WORKER_OPTIONS = {
   conditions: ["workerd", "worker", "browser"],
   external: ["cloudflare:*", "node:*"],
+  // The tagger's model stays in modules of data, which cost nothing to parse or decode.
+  loader: { ".bin": "copy" },
+  assetNames: "model/[name]",
   minifySyntax: true,
   minifyWhitespace: true,
 } satisfies BuildOptions;

@@ -1,6 +1,7 @@
 // Where the corpus's projects come from: the toolchains, and each registry's own client for the rest.
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { HELD_OUT } from "./projects.ts";
 
 const list = (names: string): string[] => names.split(/\s+/);
 
@@ -59,7 +60,9 @@ export function fetchPackages(work: string): void {
   }
   const sources = "$(ls -L /usr/lib/jvm/*/lib/src.zip 2>/dev/null | tail -1)";
   if (lacks("jdk")) output(`unzip -qo ${sources} 'java.base/*' 'java.sql/*' 'java.net.http/*' -d jdk`, work);
-  const debs = DEBIAN.filter(lacks);
+  const debs = [...DEBIAN, ...Object.values(HELD_OUT).flatMap((group) => group.replace("work:", "").split(","))].filter(
+    lacks,
+  );
   if (debs.length > 0) output(`apt-get download -qq ${debs.join(" ")}`, work);
   for (const name of debs) output(`dpkg -x ${name}_*.deb ${name}`, work);
 }

@@ -1,6 +1,6 @@
 // The projects whose files make up the code corpus. No project is in two parts.
 
-export type Part = "learn" | "round-1" | "round-2" | "round-3" | "round-4" | "held-out";
+export type Part = "learn" | "round-1" | "round-2" | "round-3" | "round-4" | "round-5" | "held-out";
 
 export interface Project {
   part: Part;
@@ -100,8 +100,7 @@ const ROUND_3: Record<string, string> = {
 };
 const TURNS: Part[] = ["round-4", "round-1", "round-4", "round-2"];
 
-/** Scored once, with the detector frozen. Whoever mends what it shows needs a new one. */
-const HELD_OUT: Record<string, string> = {
+const ROUND_5: Record<string, string> = {
   c: "work:libuv1-dev,libevent-dev,libsodium-dev,libgit2-dev,libsdl2-dev",
   cpp: "work:libprotobuf-dev,libabsl-dev,libtbb-dev,catch2",
   config: "work:logrotate,haproxy,prometheus-alertmanager",
@@ -125,6 +124,30 @@ const HELD_OUT: Record<string, string> = {
   java: "work:gson,mockito-core,httpclient5,micrometer-core",
 };
 
+/** Scored once, with the detector frozen. Whoever mends what it shows needs a new one. */
+export const HELD_OUT: Record<string, string> = {
+  c: "work:libcurl4-openssl-dev,libarchive-dev,libzmq3-dev,libpcap0.8-dev,libcairo2-dev",
+  cpp: "work:libcli11-dev,libtoml11-dev,libcereal-dev,libpoco-dev",
+  config: "work:supervisor,unbound,tinyproxy",
+  data: "work:node-css-color-names,node-spdx-license-ids,libwacom-common",
+  docs: "work:node-ws,mocha,git-extras",
+  erlang: "work:erlang-p1-yaml,erlang-lager",
+  go: "work:golang-github-gorilla-mux-dev,golang-go.uber-zap-dev,golang-github-lib-pq-dev,golang-github-stretchr-testify-dev,golang-github-golang-jwt-jwt-dev",
+  javascript: "work:handlebars,node-async,rollup,webpack",
+  lisp: "work:elpa-flycheck",
+  locale: "work:python3-wtforms,ruby-rails-i18n",
+  lua: "work:lua-luassert,lua-ldoc",
+  minified: "work:libjs-backbone,libjs-vue",
+  perl: "work:libdatetime-perl,libplack-perl,libtemplate-perl",
+  php: "work:php-symfony-mailer,php-nesbot-carbon,php-league-flysystem,php-slim-psr7",
+  python:
+    "work:python3-fastapi,python3-marshmallow,python3-psycopg2,python3-kombu,python3-bottle,python3-gunicorn,python3-peewee,python3-stripe",
+  ruby: "work:ruby-grape,ruby-jwt,ruby-liquid,ruby-webmock",
+  rust: "work:librust-toml-dev,librust-crossbeam-channel-dev,librust-url-dev,librust-rand-dev,librust-tracing-dev",
+  shell: "work:shunit2",
+  typescript: "work:node-rx",
+};
+
 function listed(table: Record<string, string>, roots: Record<string, string>): Omit<Project, "part">[] {
   return Object.entries(table).flatMap(([kind, groups]) =>
     groups.split(" ").flatMap((group) => {
@@ -142,6 +165,7 @@ function listed(table: Record<string, string>, roots: Record<string, string>): O
 export const projects = (roots: Record<string, string>): Project[] => [
   ...listed(LEARN, roots).map((project): Project => ({ ...project, part: "learn" })),
   ...listed(ROUND_3, roots).map((project): Project => ({ ...project, part: "round-3" })),
+  ...listed(ROUND_5, roots).map((project): Project => ({ ...project, part: "round-5" })),
   ...listed(HELD_OUT, roots).map((project): Project => ({ ...project, part: "held-out" })),
   ...listed(DEALT, roots).map((project, at) => ({ ...project, part: TURNS[at % TURNS.length] })),
 ];

@@ -1,13 +1,12 @@
 // Scores the detector on one part of the code corpus.
 // Usage: npm run code:score -- CORPUS_DIR/held-out DATA_DIR [--list]
-import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { createDetector } from "../../shared/detect/detector.ts";
 import type { Finding } from "../../shared/detect/types.ts";
 import { scanText } from "../../shared/read/scan-text.ts";
 import { isHidden, readJsonLines, readLines } from "../labelled.ts";
 import { Random } from "../train/random.ts";
+import { isTrueValue, labelOf } from "./labels.ts";
 import { COMMENT_LEADERS, type Names, plant } from "./planted.ts";
 
 const [part, data, flag] = process.argv.slice(2);
@@ -32,13 +31,6 @@ const megabytes = pieces.reduce((sum, { text }) => sum + Buffer.byteLength(text)
 const printRate = (what: string, count: number): void =>
   console.log(`${what}: ${count}, ${(count / megabytes).toFixed(2)} a MB`);
 
-/** A label is a hash, so that nobody's name is kept here. A value with no label counts as false. */
-const labelOf = (kind: string, value: string): string =>
-  createHash("sha256").update(`${kind} ${value}`).digest("hex").slice(0, 10);
-const trueValues = new Set(
-  readLines(fileURLToPath(new URL("true-values.txt", import.meta.url))).flatMap((line) => line.split(" ")),
-);
-
 function scoreFindings(): void {
   const counts = new Map<string, number>();
   const unlabelled = new Map<string, { count: number; excerpt: string }>();
@@ -46,7 +38,7 @@ function scoreFindings(): void {
     for (const { type, rule, start, end } of hiddenIn(text)) {
       const kind = KINDS[type] ?? type;
       const label = labelOf(kind, text.slice(start, end));
-      const tally = `${kind}, ${SELF_EVIDENT.includes(kind) ? "not labelled" : trueValues.has(label)}`;
+      const tally = `${kind}, ${SELF_EVIDENT.includes(kind) ? "not labelled" : isTrueValue(kind, text.slice(start, end))}`;
       counts.set(tally, (counts.get(tally) ?? 0) + 1);
       if (!tally.endsWith("false")) continue;
       const excerpt = `${text.slice(Math.max(0, start - 30), start)}«${text.slice(start, end)}»${text.slice(end, end + 20)}`;

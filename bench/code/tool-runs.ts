@@ -54,6 +54,13 @@ export const TOOL_RUNS: Record<Part, Record<string, string>> = {
   },
   "round-3": {},
   "held-out": {
+    "apt-show": "apt-cache search library | head -1200",
+    strings: "strings -n 12 /usr/bin/curl | head -3000",
+    "grep-python": "grep -rnE 'raise |TODO' python3-kombu python3-fastapi ruby-grape | head -900",
+    "go-doc": "go doc -all os/exec; go doc -all bufio",
+    readelf: "readelf -aW /usr/bin/make | head -1500",
+  },
+  "round-5": {
     "apt-search": "apt-cache search editor | head -1200",
     strings: "strings -n 12 /usr/bin/git | head -4000",
     "grep-ruby": "grep -rnE 'raise|TODO' ruby-sidekiq puma ruby-capybara | head -900",

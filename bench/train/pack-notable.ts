@@ -4,7 +4,7 @@ import type { Notability } from "../../shared/detect/notable/lists.ts";
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import { readLines } from "../labelled.ts";
 import { readFillers } from "./grammar.ts";
-import { pack, writeModel } from "./pack.ts";
+import { writeModel } from "./pack.ts";
 
 const [data, wordnet, drugs] = process.argv.slice(2);
 if (drugs === undefined) throw new Error("Usage: pack-notable.ts DATA_DIR WORDNET_DICT_DIR DRUG_NAMES_FILE");
@@ -94,6 +94,6 @@ for (const names of cast.map((work) => work.split(",")))
 for (const name of product) addThing(name);
 for (const phrase of eponym) lists.thing.add(hashLetters(phrase));
 
-const sorted = Object.entries(lists).map(([kind, hashes]) => [kind, pack(Int32Array.from(hashes).sort())]);
+const sorted = Object.entries(lists).map(([kind, hashes]) => [kind, Int32Array.from(hashes).sort()]);
 writeModel("notable", Object.fromEntries(sorted));
 for (const [kind, hashes] of Object.entries(lists)) console.log(kind, hashes.size);

@@ -1,20 +1,44 @@
-// Packs the teachers' output. Usage: tsx bench/train/pack-words.ts LATIN.tsv HAN_WORDS.tsv HAN_CHARACTERS.tsv
+// Packs a teacher's output. Usage: tsx bench/train/pack-words.ts LANGUAGE WORDS.tsv [CHARACTERS.tsv]
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
-import { CHARACTER_BITS, WORD_BITS } from "../../shared/detect/tagger/traits.ts";
+import type { PackedLexicon } from "../../shared/detect/tagger/lexicon.ts";
+import { pairOf, rareCheckOf } from "../../shared/detect/tagger/rare-words.ts";
+import { briefly, CHARACTER_BITS, WORD_BITS } from "../../shared/detect/tagger/traits.ts";
 import { readLines } from "../labelled.ts";
-import { pack, packTable, writeModel } from "./pack.ts";
+import { packTable, writeModel } from "./pack.ts";
 
-function readTraits(path: string, bits: Record<string, number>): [key: number, traits: number][] {
+/** How many words keep all their traits. The teachers of English and Chinese choose their own. */
+const COMMON_WORDS: Record<string, number> = { en: Infinity, zh: Infinity, ja: 49_000, other: 12_000 };
+const USUAL_COMMON_WORDS = 32_000;
+const MOST_RARE_PAIRS = 70_001;
+
+function readTraits(path: string, bits: Record<string, number>): [word: string, traits: number][] {
   const [[, ...names], ...rows] = readLines(path).map((line) => line.split("\t"));
   return rows.map(([word, ...values]) => [
-    hashLetters(word),
+    word,
     values.reduce((traits, value, at) => traits | (Number(value) << bits[names[at]]), 0),
   ]);
 }
 
-const [latin, hanWords, hanCharacters] = process.argv.slice(2);
-writeModel("latin-words", packTable(readTraits(latin, WORD_BITS)));
-writeModel("han-words", {
-  words: packTable(readTraits(hanWords, WORD_BITS)),
-  characters: pack(Int32Array.from(readTraits(hanCharacters, CHARACTER_BITS), ([, traits]) => traits)),
-});
+function packRare(words: [key: number, traits: number][]): Int32Array {
+  const pairs = Math.min(MOST_RARE_PAIRS, (words.length >> 1) | 1);
+  const halves = new Uint16Array(2 * pairs);
+  for (const [key, traits] of words) {
+    const first = 2 * pairOf(key, pairs);
+    halves[halves[first] === 0 ? first : first + 1] ||= rareCheckOf(key) | briefly(traits);
+  }
+  return new Int32Array(halves.buffer);
+}
+
+const [language, wordsFile, charactersFile] = process.argv.slice(2);
+const words = readTraits(wordsFile, WORD_BITS).map(([word, traits]): [number, number] => [hashLetters(word), traits]);
+const count = COMMON_WORDS[language] ?? USUAL_COMMON_WORDS;
+const characters = charactersFile === undefined ? undefined : readTraits(charactersFile, CHARACTER_BITS);
+const lexicon: PackedLexicon = {
+  common: packTable(words.slice(0, count)),
+  rare: words.length > count ? packRare(words.slice(count)) : undefined,
+  characters: characters && {
+    units: Uint16Array.from(characters, ([character]) => character.charCodeAt(0)),
+    traits: Int32Array.from(characters, ([, traits]) => traits),
+  },
+};
+writeModel(`${language}-words`, lexicon);

@@ -1,140 +1,86 @@
-// Trains both networks and writes them to rules/model. Usage: npm run train -- DATA_DIR
-import { Characters, MARGIN } from "../../shared/detect/tagger/characters.ts";
-import { visitCandidates } from "../../shared/detect/tagger/han-candidates.ts";
-import { describeSpan } from "../../shared/detect/tagger/han-features.ts";
-import { findHanNames } from "../../shared/detect/tagger/han-names.ts";
-import { isCandidate } from "../../shared/detect/tagger/latin-candidates.ts";
-import { describeWord } from "../../shared/detect/tagger/latin-features.ts";
-import { findLatinNames, type Name } from "../../shared/detect/tagger/latin-names.ts";
-import { Features, Network, type PackedNetwork, SCORE_SCALE } from "../../shared/detect/tagger/network.ts";
-import { PADDING, WINDOW_UNITS, Words } from "../../shared/detect/tagger/words.ts";
-import { type Row, rates, readJsonLines, tally } from "../labelled.ts";
-import { type Example, exampleOf, fit } from "./fit.ts";
-import { HAN_TEMPLATES, hanText, readClauses } from "./han-text.ts";
-import { latinText, readLabelled } from "./latin-text.ts";
+// Trains the tagger and writes it to rules/model. See rules/model/README.md.
+import { parseArgs } from "node:util";
+import { BEGINS, HIDDEN_UNITS, ROLES, SCORE_SCALE, WHOLE } from "../../shared/detect/tagger/network.ts";
+import { GATE_SCALE } from "../../shared/detect/tagger/reader.ts";
+import type { Model } from "../../shared/detect/tagger/spans.ts";
+import { spacedAddressSamples, unspacedAddressSamples } from "./address-text.ts";
+import { codeSamples } from "./code-text.ts";
+import { fingerprintOf } from "./fingerprint.ts";
+import { fit } from "./fit.ts";
+import { fitGate } from "./gate.ts";
+import { Inputs } from "./inputs.ts";
+import { nameSamples } from "./name-text.ts";
 import { writeModel } from "./pack.ts";
+import { packFigures } from "./pack-figures.ts";
 import { Random } from "./random.ts";
+import { isUnspaced, leanOf, type Sample, type Task } from "./sample.ts";
+import { packLanguages } from "./signs.ts";
+import { gather } from "./stretches.ts";
+import { TASKS } from "./tasks.ts";
 
 const SEED = 1;
-const LATIN_KEYS = 14_000;
-const HAN_KEYS = 8_000;
-const NEAR_MISS_SHARE = 0.35;
-const HAN_ROWS = 60_000;
-/** A miss is a leak, so the threshold is the one with the best recall at this precision on held-out text. */
-const LATIN_PRECISION = 0.81;
-/** Higher, because the held-out Chinese is written from templates and easier than real text. */
-const HAN_PRECISION = 0.87;
-/** The threshold is low to suit noisy chat. Code, products and UI words are kept this far below it, in log odds. */
-const QUIET_MARGIN = 2;
-const SHIFTS = Array.from({ length: 29 }, (_, step) => step / 8);
+/**
+ * `leastShare` of a kind of token must be in values for the gate to look at it, and `leastOdds` are the log odds that
+ * pass. `reach` is how many tokens around a value are learned from, and `pairs` half the number of rows for keys.
+ * `wholeness` is added for each token after a value's first, in log odds, since half a name is a leak.
+ */
+const SETTINGS = {
+  spaced: {
+    person: { leastShare: 0.002, leastOdds: -4.25, reach: 1, pairs: 4096, epochs: 5, wholeness: 1.125 },
+    address: { leastShare: 0.002, leastOdds: -2.5, reach: 4, pairs: 16_384, epochs: 3, wholeness: 0.5 },
+  },
+  unspaced: {
+    person: { leastShare: 0.03, leastOdds: -2.5, reach: 2, pairs: 8192, epochs: 4, wholeness: 0.25 },
+    address: { leastShare: 0.65, leastOdds: 1, reach: 5, pairs: 4096, epochs: 2, wholeness: 0 },
+  },
+};
 
-const words = new Words();
-const characters = new Characters();
-const features = new Features();
-
-function latinExamples({ text, spans }: Row, margin: number): Example[] {
-  const examples: Example[] = [];
-  words.read(text.slice(0, WINDOW_UNITS));
-  for (let word = PADDING; word < words.end; word++) {
-    const type = spans.find(({ start, end }) => start <= words.starts[word] && words.starts[word] < end)?.type;
-    if (type === "unsure" || !isCandidate(words, word)) continue;
-    describeWord(words, word, features);
-    examples.push(exampleOf(features, type === "person", type === "person" ? 0 : margin));
-  }
-  return examples;
-}
-
-function hanExamples({ text, spans }: Row, random: Random): Example[] {
-  const examples: Example[] = [];
-  characters.read(text);
-  visitCandidates(characters, (start, end, kind) => {
-    const name = spans.find((span) => span.start < end - MARGIN && start - MARGIN < span.end);
-    const isName = name?.start === start - MARGIN && name.end === end - MARGIN;
-    // Near misses teach where a name ends. All of them would also teach that a name of doubtful length is none.
-    if (name && !isName && !random.chance(NEAR_MISS_SHARE)) return;
-    describeSpan(characters, start, end, kind, features);
-    examples.push(exampleOf(features, isName));
-  });
-  return examples;
-}
-
-const shifted = (packed: PackedNetwork, logOdds: number): PackedNetwork => ({
-  ...packed,
-  bias: packed.bias + logOdds * SCORE_SCALE,
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { accept: { type: "boolean" }, "hold-out": { type: "boolean" } },
 });
+const [data, corpus, ...only] = positionals;
+if (corpus === undefined)
+  throw new Error("Usage: npm run train -- DATA_DIR CORPUS_DIR [MODEL...] [--hold-out] [--accept]");
+const inputs = new Inputs(data, corpus, values.accept ?? false);
+const holdsOut = values["hold-out"] ?? false;
 
-/** How far to move the network's log odds, so that a score of zero is the chosen threshold. */
-function chooseShift(
-  packed: PackedNetwork,
-  heldOut: Row[],
-  find: (text: string, network: Network) => Name[],
-  leastPrecision: number,
-): number {
-  const results = SHIFTS.map((shift) => {
-    const network = new Network(shifted(packed, shift));
-    const counted = (text: string) =>
-      find(text, network)
-        .filter(({ score }) => score >= 0)
-        .map((name) => ({ ...name, type: "person" }));
-    return { shift, ...rates(tally(heldOut, counted, ["person"]).values()) };
-  });
-  const chosen = results.findLast(({ precision }) => precision >= leastPrecision) ?? results[0];
-  console.log(
-    `  held out: recall ${chosen.recall.toFixed(3)}, precision ${chosen.precision.toFixed(3)}, shift ${chosen.shift}`,
-  );
-  return chosen.shift;
+let code: Sample[] | undefined;
+
+function samplesFor(task: Task, random: Random): Sample[] {
+  const { type, language = "" } = task;
+  if (isUnspaced(task))
+    return (type === "person" ? nameSamples : unspacedAddressSamples)(inputs, language, holdsOut, random);
+  code ??= codeSamples(inputs, holdsOut ? "round-5" : undefined);
+  if (type === "address")
+    return [...spacedAddressSamples(inputs, holdsOut, random), ...code.filter((_, at) => at % 2 === 0)];
+  return [
+    ...nameSamples(inputs, language, holdsOut, random),
+    ...code.filter(({ languages }) => languages?.has(language)),
+  ];
 }
 
-function trainLatin(data: string): PackedNetwork {
-  const read = (...names: string[]): Row[] => names.flatMap((name) => readLabelled(data, name));
-  const labelled = read("btc-train", "wnut17-train", "wikigold");
-  const heldOut = read("btc-dev", "wnut17-dev");
-  // Long and all alike, so they are shown once and without variants.
-  const documents = [...read("tab144-train"), ...readJsonLines(`${data}/train/ncbi-disease-train.jsonl`).slice(0, 150)];
-  const train = (rows: Row[]): PackedNetwork => {
-    const random = new Random(SEED);
-    const { natural, written } = latinText(data, rows, random);
-    const examples = [
-      ...natural.flatMap((row) => latinExamples(row, 0)),
-      ...[...written, ...documents].flatMap((row) => latinExamples(row, QUIET_MARGIN)),
-    ];
-    return fit(examples, LATIN_KEYS, random);
-  };
-  const find = (text: string, network: Network): Name[] => {
-    words.read(text);
-    return findLatinNames(words, network);
-  };
-  const first = train(labelled);
-  const shift = chooseShift(first, heldOut, find, LATIN_PRECISION);
-  // With the threshold fixed, the held-out text is learned too: twice, as it is the most like chat.
-  return shifted(train([...labelled, ...heldOut, ...heldOut]), shift);
-}
-
-function trainHan(data: string): PackedNetwork {
+function train(task: Task): Model {
   const random = new Random(SEED);
-  const clauses = readClauses(data);
-  const isHeldOut = (_: string, at: number): boolean => at % 6 === 0;
-  const isShown = (item: string, at: number): boolean => !isHeldOut(item, at);
-  const train = (rows: Row[]): PackedNetwork =>
-    fit(
-      rows.flatMap((row) => hanExamples(row, random)),
-      HAN_KEYS,
-      random,
-    );
-  const find = (text: string, network: Network): Name[] => {
-    characters.read(text);
-    return findHanNames(characters, network);
-  };
-  const first = train(hanText(data, clauses.filter(isShown), HAN_TEMPLATES.filter(isShown), HAN_ROWS, random));
-  const heldOut = hanText(data, clauses.filter(isHeldOut), HAN_TEMPLATES.filter(isHeldOut), 3000, random);
-  const shift = chooseShift(first, heldOut, find, HAN_PRECISION);
-  return shifted(train(hanText(data, clauses, HAN_TEMPLATES, HAN_ROWS, random)), shift);
+  const { leastShare, leastOdds, reach, pairs, epochs, wholeness } =
+    SETTINGS[isUnspaced(task) ? "unspaced" : "spaced"][task.type];
+  const samples = samplesFor(task, random);
+  const gate = fitGate(samples, task, leastShare, random);
+  const least = leastOdds * GATE_SCALE;
+  const lessons = gather(samples, task, gate, least, reach);
+  const network = fit(lessons, task.language === "en" ? 2 * pairs : pairs, epochs, random);
+  for (let role = 0; role < ROLES; role++) {
+    const added = role === BEGINS || role === WHOLE ? leanOf(task) : wholeness;
+    network.output[role * (HIDDEN_UNITS + 1) + HIDDEN_UNITS] += Math.round(added * SCORE_SCALE);
+  }
+  return { ...network, gate, least };
 }
 
-const [data, only] = process.argv.slice(2);
-if (data === undefined) throw new Error("Name the data folder: npm run train -- DATA_DIR [latin|han]");
-for (const [script, train] of Object.entries({ latin: trainLatin, han: trainHan })) {
-  if ((only ?? script) !== script) continue;
-  console.log(`Training the ${script} network`);
-  writeModel(`${script}-network`, train(data));
+const isWanted = (name: string): boolean => only.length === 0 || only.includes(name);
+if (isWanted("figures")) writeModel("figures", packFigures());
+if (isWanted("languages")) writeModel("languages", packLanguages(inputs, new Random(SEED)));
+for (const [name, task] of Object.entries(TASKS)) {
+  if (!isWanted(name)) continue;
+  console.log(`Training ${name}`);
+  writeModel(name, { ...train(task), fingerprint: fingerprintOf(task) });
 }

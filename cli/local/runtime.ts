@@ -7,7 +7,7 @@ import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { Failure } from "../failure.ts";
 import { note } from "../output.ts";
-import { builtWorkerConfig } from "../package.ts";
+import { builtWorkerConfig, modelFiles } from "../package.ts";
 import { LOCAL } from "./clean-stop.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
 import { workerSettings } from "./settings.ts";
@@ -93,7 +93,10 @@ export async function startRuntime(folder: StateFolder, secrets: Secrets, port =
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     modulesRoot: dirname(config.main),
-    modules: [{ type: "ESModule", path: config.main }],
+    modules: [
+      { type: "ESModule", path: config.main },
+      ...modelFiles().map((path) => ({ type: "Data" as const, path })),
+    ],
     kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
     durableObjects: Object.fromEntries(objects),
     bindings: { ...workerSettings(process.env), ...workerSecrets(secrets), ...LOCAL },

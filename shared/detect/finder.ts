@@ -33,6 +33,9 @@ const MAX_CANDIDATES = 3 * MAX_FINDINGS_PER_CALL;
 /** Built-in types that rules find without help from the tagger or from labels. */
 const RULE_TYPES = [...SECRET_TYPES, "email", "ip", "card", "iban"];
 
+/** Random bytes can decode to something like a name, so behind a disguise the tagger must be sure. */
+const isGuess = ({ rule, confidence }: Finding): boolean => rule === "tagger" && confidence < 0.8;
+
 /** One automaton, and what its matches mean. */
 export interface Source {
   find(text: string): Match[];
@@ -157,7 +160,11 @@ export class Finder {
     const people =
       tagged.length === 0
         ? tagged
-        : tagged.filter((each) => each.type === "person" && !each.public).sort((a, b) => a.start - b.start);
+        : tagged
+            .filter(
+              (each) => each.type === "person" && !each.public && each.confidence >= this.#book.threshold("person"),
+            )
+            .sort((a, b) => a.start - b.start);
     return findStatements(text, people, (clause) =>
       this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1)),
     );
@@ -215,7 +222,8 @@ export class Finder {
       // A label may have run into the number before it.
       const before = text.slice(Math.max(0, start - CONTEXT_CHARS), start).replace(/(?<=\d)(?=[A-Za-z]{3,8}$)/, " ");
       const hidden = this.#find(before + undress(reading), place, depth + 1).filter(
-        (each) => (each.generic ? each.start >= before.length : each.end > before.length) && !each.public,
+        (each) =>
+          (each.generic ? each.start >= before.length : each.end > before.length) && !each.public && !isGuess(each),
       );
       if (hidden.length === 0) continue;
       const best = strongest(hidden, this.contenders);

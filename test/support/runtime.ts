@@ -66,7 +66,7 @@ export interface AdminReply {
   body: any;
 }
 
-async function bundle(main: string, measure = false): Promise<{ contents: string; exported: string[] }> {
+async function bundle(main: string, measure = false): Promise<{ modules: object[]; exported: string[] }> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     ...(measure ? { stdin: { contents: MemoryMeter.entryAround(main), resolveDir: ROOT } } : { entryPoints: [main] }),
@@ -78,15 +78,21 @@ async function bundle(main: string, measure = false): Promise<{ contents: string
     ...WORKER_OPTIONS,
     // Stack traces are easier to follow with lines.
     minifyWhitespace: measure,
-    loader: { ".bin": "binary" },
+    outfile: "worker.js",
   });
-  return { contents: inAscii(outputFiles[0].text), exported: Object.values(metafile.outputs)[0].exports };
+  const script = outputFiles.filter(({ path }) => path.endsWith(".js"));
+  const data = outputFiles.filter((file) => !script.includes(file));
+  const modules = [
+    ...script.map(({ path, text }) => ({ type: "ESModule", path, contents: inAscii(text) })),
+    ...data.map(({ path, contents }) => ({ type: "Data", path, contents })),
+  ];
+  return { modules, exported: metafile.outputs["worker.js"].exports };
 }
 
 /** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
 export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   const config: any = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8"));
-  const { contents, exported } = await bundle(options.main ?? (config.main as string), options.measure);
+  const { modules, exported } = await bundle(options.main ?? (config.main as string), options.measure);
   const objects = (config.durable_objects?.bindings ?? [])
     .filter(({ class_name }: any) => exported.includes(class_name))
     .map(({ name, class_name }: any) => [name, { className: class_name, useSQLite: true }]);
@@ -111,7 +117,7 @@ export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtim
       compatibilityFlags: config.compatibility_flags,
       kvNamespaces: config.kv_namespaces?.map(({ binding }: any) => binding),
       modulesRoot: ROOT,
-      modules: [{ type: "ESModule", path: join(ROOT, "worker.js"), contents }],
+      modules,
       durableObjects: Object.fromEntries(objects),
       bindings: JSON.parse(JSON.stringify({ ...config.vars, ...vars })),
       outboundService: options.outboundService,

@@ -1,11 +1,13 @@
-"""What both word lists need: spaCy's vectors, word clusters and scores that never saw their own word."""
+"""What the word lists need: spaCy's vectors, word clusters and scores that never saw their own word."""
 
 import json
+import re
+import unicodedata
 import zlib
 from pathlib import Path
 
-import msgpack
 import numpy as np
+import srsly
 from sklearn.cluster import MiniBatchKMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
@@ -33,10 +35,20 @@ def read_vectors(model: Path) -> tuple[dict[str, int], np.ndarray]:
     """Each word's row, most frequent first, and the rows at unit length."""
     vocab = model / "vocab"
     words = {string_id(word): word for word in json.loads((vocab / "strings.json").read_text())}
-    keys = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
+    keys = srsly.read_msgpack(vocab / "key2row")
     vectors = np.load(vocab / "vectors")
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     return {words[key]: row for key, row in keys.items() if key in words}, vectors
+
+
+def plain_letters(word: str) -> str:
+    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in word).lower()
+
+
+def read_rows(path: Path) -> list[dict]:
+    """Rows of JSON, with two spaces for each character that takes two units, since offsets are in UTF-16."""
+    rows = [json.loads(line) for line in path.read_text().split("\n") if line]
+    return [{"spans": [], **row, "text": re.sub(r"[\U00010000-\U0010ffff]", "  ", row["text"])} for row in rows]
 
 
 def read_table(path: Path, separator: str = "\t") -> list[list[str]]:
@@ -52,7 +64,7 @@ def cluster(sample: np.ndarray, vectors: np.ndarray, count: int) -> np.ndarray:
     return MiniBatchKMeans(count, random_state=SEED, batch_size=4096, n_init=1).fit(sample).predict(vectors)
 
 
-def cross_scores(words: list[str], inputs: np.ndarray, examples: list[tuple[int, int]]) -> np.ndarray:
+def cross_scores(words: list[str], inputs: np.ndarray, examples: list[tuple[int, int]], networks: int = 3) -> np.ndarray:
     """Class probabilities of each word, from a model that was not shown that word.
 
     Otherwise the tagger would learn to trust scores that are only that good on the training text.
@@ -64,7 +76,7 @@ def cross_scores(words: list[str], inputs: np.ndarray, examples: list[tuple[int,
         shown = fold[rows] != held
         models = [
             LogisticRegression(C=0.3, max_iter=60),
-            *(MLPClassifier((64,), alpha=0.1, max_iter=12, batch_size=128, random_state=SEED + run) for run in range(3)),
+            *(MLPClassifier((64,), alpha=0.1, max_iter=12, batch_size=128, random_state=SEED + run) for run in range(networks)),
         ]
         for model in models:
             model.fit(inputs[rows[shown]], labels[shown])

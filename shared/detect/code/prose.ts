@@ -1,6 +1,8 @@
 import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Span } from "../../base/text.ts";
-import { type ProseSpan, passagesOf, type TextBefore } from "./passages.ts";
+import { type ProseSpan, passagesOf, type Setting, type TextBefore } from "./passages.ts";
+
+const SETTINGS: Setting[] = ["prose", "beside-code", "in-code"];
 
 /** A text less its code: the passages that are written for people, one to a line, with a way back to the source. */
 export class Prose {
@@ -22,6 +24,10 @@ export class Prose {
     }
     this.text = text;
   }
+
+  /** How near to code an offset of `text` is, from 0 to 2. */
+  readonly settingAt = (offset: number): number =>
+    SETTINGS.indexOf(this.passages[lastAtOrBefore(this.#starts, offset)].setting);
 
   /** Where a span of `text` is in the source, and in which setting it begins. */
   locate({ start, end }: Span): ProseSpan {

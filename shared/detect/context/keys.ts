@@ -54,7 +54,7 @@ function unspacedKind(word: string): KeyKind | undefined {
 }
 
 function qualified(phrase: string, kind: KeyKind, qualifier: string | undefined): KeyKind | undefined {
-  if (qualifier === undefined || qualifier === "the") return kind;
+  if (qualifier === undefined || qualifier === "the" || qualifier === "export") return kind;
   if (NOT_PERSONAL.has(qualifier)) return undefined;
   if (!AMBIGUOUS.has(phrase)) return kind;
   if (ROLES.has(singular(qualifier))) return kind === "name" ? "person" : kind;

@@ -1,5 +1,5 @@
 import { isTranslatedLabel } from "../languages/translations.ts";
-import { isTitleOfThing } from "../tagger/names-in-code.ts";
+import { isTitleOfThing } from "../tagger/listed-names.ts";
 import { wordSet, wordsOf } from "./key-words.ts";
 
 /** Words of types, empty answers and buttons. A value that has no other words is not one. */

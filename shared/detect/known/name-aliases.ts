@@ -44,13 +44,16 @@ const inflectedAliases = (words: string[]): Alias[] =>
 /** A name, each of its words, and the handles that are built from them. */
 export function nameAliases(name: string, rule: string): Alias[] {
   const itself = aliasOf(name, "person", rule, "letters");
+  const parts = (partsOfHanName(name) ?? []).map(({ start, end }) =>
+    aliasOf(name.slice(start, end), "person", NAME_PART, "letters", "restored"),
+  );
   if (HAN.test(name)) {
     const given =
       name.length === 3 || name.length === 4 ? [aliasOf(name.slice(-2), "person", NAME_PART, "letters")] : [];
-    const parts = (partsOfHanName(name) ?? []).map(({ start, end }) => name.slice(start, end));
-    return [itself, ...given, ...parts.map((part) => aliasOf(part, "person", NAME_PART, "letters", "restored"))];
+    return [itself, ...given, ...parts];
   }
-  if (KOREAN_FULL_NAME.test(name)) return [itself, aliasOf(name.slice(1), "person", NAME_PART, "letters")];
+  if (KOREAN_FULL_NAME.test(name)) return [itself, aliasOf(name.slice(1), "person", NAME_PART, "letters"), ...parts];
+  if (parts.length > 0) return [itself, ...parts];
   const all = name.match(/\p{L}[\p{L}\p{M}'’-]*/gu) ?? [];
   if (all.length === 1 && all[0] === name)
     return [...wordAliases(name, rule, rule !== NAME_PART), ...(rule === NAME_PART ? [] : inflectedAliases(all))];

@@ -1,5 +1,4 @@
-import packed from "../../../rules/model/notable.json";
-import { unpack } from "../tagger/packing.ts";
+import { readModel } from "../tagger/model-file.ts";
 
 /**
  * - `famous`: a full name that hardly anyone else has.
@@ -12,12 +11,12 @@ import { unpack } from "../tagger/packing.ts";
  */
 export type Notability = "famous" | "notable" | "namesake" | "character" | "cast" | "thing" | "named-thing";
 
-/** Sorted hashes, unpacked at the first name so that starting costs nothing. */
-const lists: Partial<Record<Notability, Int32Array>> = {};
+/** Sorted hashes, read at the first name so that starting costs nothing. */
+let lists: Record<Notability, Int32Array> | undefined;
 
 /** Whether the name with this hash of its letters is on a list. */
 export function isListed(kind: Notability, hash: number): boolean {
-  lists[kind] ??= new Int32Array(unpack(packed[kind]));
+  lists ??= readModel<Record<Notability, Int32Array>>("notable");
   const list = lists[kind];
   let low = 0;
   for (let count = list.length; count > 1; count -= count >> 1) {

@@ -123,7 +123,7 @@ export function weighNames(text: string, findings: Finding[], place: Place | und
     floor = finding.end;
     if (finding.type !== "person" || isPrivate) return true;
     const name = simplify(text.slice(finding.start, finding.end)).replace(
-      /^(?:Dr|Prof|Sir|Dame)\.? (?=\S+ )| [JS]r$/g,
+      /^(?:Dr|Prof|Sir|Dame|Lord|Sen|President)\.? (?=\S+ )| [JS]r$/g,
       "",
     );
     const hash = hashLetters(name);

@@ -4,7 +4,7 @@ export const LOWER = 1;
 export const UPPER = 2;
 export const DIGIT = 4;
 export const HAN_FIRST = 0x4e00;
-export const HAN_COUNT = 0x5200;
+const HAN_COUNT = 0x5200;
 const LETTERS_END = 0x1f00;
 
 /** For each unit that can be part of a word: its plain lower-case form, shifted left by 3, and its kind. Otherwise 0. */
@@ -30,8 +30,11 @@ export const ACCENT = 7;
 LETTERS.fill(ACCENT, 0x300, 0x370);
 
 export const letterOf = (unit: number): number => (unit < LETTERS_END ? LETTERS[unit] : 0);
-export const isGreekOrCyrillic = (unit: number): boolean => unit >= 0x386 && unit <= 0x4ff;
 export const isHan = (unit: number): boolean => unit >= HAN_FIRST && unit < HAN_FIRST + HAN_COUNT;
+export const isKana = (unit: number): boolean => unit >= 0x3041 && unit <= 0x30fe && unit !== 0x30fb;
+export const isHangul = (unit: number): boolean => unit >= 0xac00 && unit <= 0xd7a3;
+/** Of a script that is read a character at a time, since its words have no spaces or carry their particles. */
+export const isUnspaced = (unit: number): boolean => isHan(unit) || isKana(unit) || isHangul(unit) || unit === 0x3005;
 
 /** The unit at an offset, with a line break beyond either end. */
 export const unitAt = (text: string, at: number): number => (at >= 0 && at < text.length ? text.charCodeAt(at) : 10);
@@ -42,7 +45,7 @@ export function hashLetters(text: string, start = 0, end = text.length, hashSoFa
   const letters = LETTERS;
   for (let at = start; at < end; at++) {
     const unit = text.charCodeAt(at);
-    const plain = unit < 0x80 ? letters[unit] >> 3 : isHan(unit) ? unit : letterOf(unit) >> 3;
+    const plain = unit < 0x80 ? letters[unit] >> 3 : isUnspaced(unit) ? unit : letterOf(unit) >> 3;
     if (plain !== 0) hash = hashStep(hash, plain);
   }
   return hash;

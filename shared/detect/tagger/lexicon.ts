@@ -1,13 +1,38 @@
-import figures from "../../../rules/model/figures.json";
-import han from "../../../rules/model/han-words.json";
-import latin from "../../../rules/model/latin-words.json";
-import { unpack } from "./packing.ts";
-import { Table } from "./table.ts";
+import { readModel } from "./model-file.ts";
+import { findRare } from "./rare-words.ts";
+import { type PackedTable, Table } from "./table.ts";
+import { fromBrief } from "./traits.ts";
 
-export const LATIN_WORDS = new Table(latin);
-export const HAN_WORDS = new Table(han.words);
-/** The traits of each character from U+4E00. */
-export const HAN_CHARACTERS = new Int32Array(unpack(han.characters));
+export interface PackedLexicon {
+  common: PackedTable;
+  rare?: Int32Array;
+  /** Only for a language that is read a character at a time. */
+  characters?: { units: Uint16Array; traits: Int32Array };
+}
+
+/** What is known of a language's words: their traits, by the hash of their letters. */
+export interface Lexicon {
+  words: Table;
+  characters: PackedLexicon["characters"];
+}
+
+const lexicons = new Map<string, Lexicon>();
+
+export function lexiconOf(language: string): Lexicon {
+  let lexicon = lexicons.get(language);
+  if (lexicon === undefined) {
+    const { common, rare, characters } = readModel<PackedLexicon>(`${language}-words`);
+    const rareTraits = (key: number): number => {
+      const brief = rare ? findRare(rare, key) : -1;
+      return brief < 0 ? 0 : fromBrief(brief);
+    };
+    lexicon = { words: new Table(common, rareTraits), characters };
+    lexicons.set(language, lexicon);
+  }
+  return lexicon;
+}
+
+export const LATIN_WORDS = lexiconOf("en").words;
 
 /** FAMOUS, SHARED, BRAND or ASSISTANT, by the hash of a name's letters. */
-export const FIGURES = new Table(figures);
+export const FIGURES = new Table(readModel("figures"));

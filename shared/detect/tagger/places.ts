@@ -2,7 +2,7 @@ import { isReferenceRecord } from "../code/reference-tables.ts";
 import type { Finding, Place } from "../types.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
-import { certaintyOf, isAbbreviation, stands } from "./names-in-code.ts";
+import { isAbbreviation, isThingWord } from "./listed-names.ts";
 import { ranksOf } from "./traits.ts";
 
 /** Fields whose short values name things: `{"city": "Austin"}`, `{"brand": "Ralph Lauren"}`. */
@@ -48,7 +48,7 @@ const isCommonGivenName = (word: string): boolean => (ranksOfWord(word) & 3) ===
 
 /** "Odile Varga", "john smith" or 王芳, as against "Adam" or "serde tokio". */
 function isFullName(name: string): boolean {
-  if (/[\u4e00-\u9fff]/.test(name)) return true;
+  if (/[\u3041-\ud7a3]/.test(name)) return true;
   const words = name.split(" ");
   if (words.length === 1) return false;
   return (
@@ -73,9 +73,5 @@ export function suitsPlace(text: string, finding: Finding, place: Place): boolea
   if (SEARCH_FIELD.test(field) && isKeyword(name, text)) return false;
   if (!isDefinition(place) || listsPeople(place)) return true;
   // In a definition, a lone word is far more often a product or a value to choose than someone's name.
-  return (
-    confidence >= DEFINITION_CONFIDENCE &&
-    /[ \u4e00-\u9fff]/.test(name) &&
-    stands(certaintyOf(text, finding, "in-code"))
-  );
+  return confidence >= DEFINITION_CONFIDENCE && /[ \u3041-\ud7a3]/.test(name) && !name.split(" ").some(isThingWord);
 }

@@ -12,12 +12,11 @@ const isSurname = (traits: number): boolean => personOf(traits) >= 8 && capitalO
 const isPlainlyName = (traits: number): boolean =>
   personOf(traits) >= 11 && capitalOf(traits) >= 11 && (frequencyOf(traits) >= 3 || isGivenName(traits));
 
-export const isHashtag = (words: Words, word: number): boolean =>
-  unitAt(words.text, words.starts[word] - 1) === HASH_MARK;
+const isHashtag = (words: Words, word: number): boolean => unitAt(words.text, words.starts[word] - 1) === HASH_MARK;
 
-/** Whether an unknown word has a name run into it: TeamMaria, mariaortiz. */
+/** Whether an unknown hashtag or lower-case word has a name run into it: TeamMaria, mariaortiz. */
 export function holdsName(words: Words, word: number): boolean {
-  if (words.traits[word] !== 0) return false;
+  if (words.traits[word] !== 0 || !(isHashtag(words, word) || words.shapes[word] === SMALL)) return false;
   const { text } = words;
   const start = words.starts[word];
   const end = words.ends[word];

@@ -1,10 +1,8 @@
-import { unpack } from "./packing.ts";
-
 export interface PackedTable {
   /** Entries in each bucket, a byte each. The number of buckets is a power of two. */
-  sizes: string;
+  sizes: Uint8Array;
   /** 16-bit triples, bucket by bucket: a check of the key, then the value's low and high halves. */
-  entries: string;
+  entries: Uint16Array;
 }
 
 export const bucketOf = (key: number, buckets: number): number => (Math.imul(key, 0x9e3779b1) >>> 15) & (buckets - 1);
@@ -21,12 +19,13 @@ export class Table {
   readonly #starts: Int32Array;
   readonly #entries: Uint16Array;
   readonly #buckets: number;
+  readonly #otherwise: (key: number) => number;
   /** Pairs of a key and its value. Text repeats its words, and this is small enough to stay in the nearest cache. */
   readonly #recent = new Int32Array(2 << RECENT_BITS);
 
-  constructor(packed: PackedTable) {
-    const sizes = new Uint8Array(unpack(packed.sizes));
-    const entries = new Uint16Array(unpack(packed.entries));
+  /** `otherwise` answers for the keys that the table lacks. */
+  constructor({ sizes, entries }: PackedTable, otherwise: (key: number) => number = () => 0) {
+    this.#otherwise = otherwise;
     if (entries.length > 3 * START_MASK) throw new RangeError(`A table holds at most ${START_MASK} entries.`);
     const starts = new Int32Array(sizes.length + 1);
     for (let bucket = 0, entry = 0; bucket < sizes.length; bucket++) {
@@ -46,7 +45,7 @@ export class Table {
     const slot = (Math.imul(key, 0x9e3779b1) >>> (32 - RECENT_BITS)) << 1;
     if (recent[slot] !== key) {
       recent[slot] = key;
-      recent[slot + 1] = this.#search(key);
+      recent[slot + 1] = this.#search(key) || this.#otherwise(key);
     }
     return recent[slot + 1];
   }

@@ -1,78 +1,23 @@
-import hanNetwork from "../../../rules/model/han-network.json";
-import latinNetwork from "../../../rules/model/latin-network.json";
-import type { Span } from "../../base/text.ts";
 import { mayHoldCode, type TextBefore } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
-import { Characters } from "./characters.ts";
-import { findHanAddresses } from "./han-addresses.ts";
-import { findHanNames } from "./han-names.ts";
-import { findLatinNames, type Name } from "./latin-names.ts";
-import { certaintyOf } from "./names-in-code.ts";
-import { confidenceOf, Network } from "./network.ts";
 import { suitsPlace } from "./places.ts";
-import { withoutTerms } from "./terms.ts";
-import { findWesternAddresses } from "./western-addresses.ts";
-import { WINDOW_UNITS, Words } from "./words.ts";
+import { tagWindow } from "./tag-window.ts";
+import { termsAmong } from "./terms.ts";
+import { type SettingAt, WINDOW_UNITS } from "./words.ts";
 
 /** Windows overlap by this much on each side, which is more than any finding and its context. */
 const OVERLAP_UNITS = 384;
-const ADDRESS_CONFIDENCE = 0.9;
 
-const LATIN_NETWORK = new Network(latinNetwork);
-const HAN_NETWORK = new Network(hanNetwork);
-const words = new Words();
-const characters = new Characters();
-
-const asAddress = ({ start, end }: Span): Finding => ({
-  start,
-  end,
-  type: "address",
-  rule: "tagger",
-  confidence: ADDRESS_CONFIDENCE,
-});
-const asPerson = ({ start, end, score }: Name): Finding => ({
-  start,
-  end,
-  type: "person",
-  rule: "tagger",
-  confidence: confidenceOf(score),
-});
-
-/** Two ordered lists as one, less whatever in the second overlaps something in the first. */
-function merge(stronger: Finding[], weaker: Finding[]): Finding[] {
-  if (weaker.length === 0) return stronger;
-  if (stronger.length === 0) return weaker;
-  const merged: Finding[] = [];
-  let next = 0;
-  for (const finding of weaker) {
-    while (next < stronger.length && stronger[next].end <= finding.start) merged.push(stronger[next++]);
-    if (next === stronger.length || finding.end <= stronger[next].start) merged.push(finding);
-  }
-  return merged.concat(stronger.slice(next));
-}
-
-function tagWindow(text: string): Finding[] {
-  words.read(text);
-  let addresses = findWesternAddresses(words).map(asAddress);
-  let names = findLatinNames(words, LATIN_NETWORK).map(asPerson);
-  if (words.hasHan) {
-    characters.read(text);
-    addresses = merge(findHanAddresses(characters, text).map(asAddress), addresses);
-    names = merge(names, findHanNames(characters, HAN_NETWORK).map(asPerson));
-  }
-  // A slice would keep the caller's whole text alive.
-  words.text = "";
-  return merge(addresses, names);
-}
-
-function tagWindows(text: string): Finding[] {
+function tagText(text: string, settingAt?: SettingAt): Finding[] {
+  if (text.length <= WINDOW_UNITS) return tagWindow(text, settingAt);
   const findings: Finding[] = [];
   const step = WINDOW_UNITS - 2 * OVERLAP_UNITS;
   for (let from = 0; from < text.length; from += step) {
     const offset = Math.max(0, from - OVERLAP_UNITS);
-    for (const finding of tagWindow(text.slice(offset, offset + WINDOW_UNITS))) {
+    const inWindow = settingAt && ((at: number): number => settingAt(offset + at));
+    for (const finding of tagWindow(text.slice(offset, offset + WINDOW_UNITS), inWindow)) {
       finding.start += offset;
       finding.end += offset;
       if (finding.start >= Math.max(from, findings.at(-1)?.end ?? 0) && finding.start < from + step)
@@ -82,19 +27,19 @@ function tagWindows(text: string): Finding[] {
   return findings;
 }
 
-const tagText = (text: string): Finding[] => (text.length <= WINDOW_UNITS ? tagWindow(text) : tagWindows(text));
-
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
 function tagProse(text: string, around?: TextBefore): Finding[] {
   if (!mayHoldCode(text, around)) return tagText(text);
   const prose = new Prose(text, around);
-  const found = tagText(prose.text);
+  const found = tagText(prose.text, prose.settingAt);
   if (found.length === 0) return found;
-  const certainties = found.map((finding) => {
+  const nearCode = found.filter((finding) => {
     const { start, end, setting } = prose.locate(finding);
-    return certaintyOf(text, Object.assign(finding, { start, end }), setting);
+    Object.assign(finding, { start, end });
+    return setting !== "prose" && finding.type === "person";
   });
-  return withoutTerms(text, prose.passages, found, certainties);
+  const terms = termsAmong(text, prose.passages, nearCode);
+  return terms.size === 0 ? found : found.filter((finding) => !terms.has(finding));
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */

@@ -1,20 +1,14 @@
 import type { Span } from "../../base/text.ts";
+import { isInReferenceRecord } from "../code/reference-tables.ts";
 import { countAlone, usedAsPrefixes, usedAsTerms, usedInCode } from "../code/vocabulary.ts";
 import type { Finding } from "../types.ts";
-import { type Certainty, isNameWord, isTopGivenWord } from "./names-in-code.ts";
+import { isFullName, isNameWord, isTopGivenWord } from "./listed-names.ts";
+
+/** From this confidence the sentence itself says that it is about a person. */
+const SURE = 0.96;
 
 /** The words of a name as identifiers would hold them. */
 const plainWordsOf = (name: string): string[] => name.toLowerCase().match(/(?<!\p{L})[a-z]{3,}(?!\p{L})/gu) ?? [];
-
-const MANY_NAMES = 8;
-const LEAST_SURE_SHARE = 0.15;
-
-/** Among many people, some have names that the lists know. Among fonts, scripts or months, hardly any word does. */
-function listsThings(names: string[], certainties: Certainty[]): boolean {
-  const count = new Set(names).size;
-  const sure = new Set(names.filter((_, at) => certainties[at] === "name"));
-  return count >= MANY_NAMES && sure.size < count * LEAST_SURE_SHARE;
-}
 
 const OUTVOTED_FROM = 6;
 const OUTVOTED_RATIO = 4;
@@ -36,33 +30,27 @@ function outvoted(text: string, names: string[], unsure: string[]): Set<string> 
 }
 
 /**
- * The findings that stand once the whole text is heard. One mistaken name would be hidden wherever its words appear,
- * and a project's own terms appear thousands of times.
+ * The names in and beside code that the whole text shows to be terms, which the network's few words cannot. One mistaken
+ * name would be hidden wherever its words appear, and a project's own terms appear thousands of times.
  */
-export function withoutTerms(
-  text: string,
-  passages: readonly Span[],
-  found: Finding[],
-  certainties: Certainty[],
-): Finding[] {
-  if (certainties.every((certainty) => certainty === "name")) return found;
-  const names = found.map(({ start, end }) => text.slice(start, end));
-  const thatAre = (certainty: Certainty): string[] => names.filter((_, at) => certainties[at] === certainty);
-  // "The Okafor account" does not make a thing of Okafor.
-  const terms = new Set(thatAre("term").filter((name) => !isNameWord(name)));
-  const doubtful = thatAre("doubtful").flatMap(plainWordsOf);
-  const prefixes = usedAsPrefixes(text, new Set(doubtful.filter((word) => !isNameWord(word))));
-  const vetoes = {
-    doubtful: new Set([...usedInCode(text, passages, new Set(doubtful)), ...prefixes]),
-    weak: usedAsTerms(text, new Set(thatAre("weak").flatMap(plainWordsOf))),
-  };
-  const passedOver = outvoted(text, names, [...thatAre("doubtful"), ...thatAre("weak")]);
-  const isCatalogue = listsThings(names, certainties);
-  return found.filter((_, at) => {
-    const certainty = certainties[at];
-    if (certainty !== "doubtful" && certainty !== "weak") return certainty === "name";
-    if (isCatalogue && !names[at].includes(" ") && !isTopGivenWord(names[at])) return false;
-    if (passedOver.has(leadOf(names[at]))) return false;
-    return !terms.has(names[at]) && !plainWordsOf(names[at]).some((word) => vetoes[certainty].has(word));
-  });
+export function termsAmong(text: string, passages: readonly Span[], found: Finding[]): Set<Finding> {
+  const nameOf = ({ start, end }: Span): string => text.slice(start, end);
+  const unsure = found.filter((finding) => finding.confidence < SURE && !isFullName(nameOf(finding)));
+  if (unsure.length === 0) return new Set();
+  const names = unsure.map(nameOf);
+  // A fixture's variable is often named after its person: alice = User("Alice").
+  const words = names.flatMap(plainWordsOf).filter((word) => !isTopGivenWord(word));
+  const strange = new Set(words.filter((word) => !isNameWord(word)));
+  const lone = new Set(names.map((name) => name.toLowerCase()).filter((word) => strange.has(word)));
+  const vetoes = new Set([
+    ...usedInCode(text, passages, new Set(words)),
+    ...usedAsPrefixes(text, strange),
+    ...usedAsTerms(text, lone),
+  ]);
+  const passedOver = outvoted(text, found.map(nameOf), names);
+  const isTerm = (finding: Finding, at: number): boolean =>
+    passedOver.has(leadOf(names[at])) ||
+    plainWordsOf(names[at]).some((word) => vetoes.has(word)) ||
+    isInReferenceRecord(text, finding);
+  return new Set(unsure.filter(isTerm));
 }

@@ -16,7 +16,7 @@ export const WORD_BITS = {
 export const personOf = (traits: number): number => traits & 15;
 /** Like a place's name, 0 to 7. */
 export const placeOf = (traits: number): number => (traits >> 4) & 7;
-/** Like an organisation's name, 0 to 7. For Chinese, the part of speech instead. */
+/** Like an organisation's name, 0 to 7. For Chinese, Japanese and Korean, the part of speech instead. */
 export const orgOf = (traits: number): number => (traits >> 7) & 7;
 /** How often it is written with a capital, 0 to 15; even odds at 9. */
 export const capitalOf = (traits: number): number => (traits >> 10) & 15;
@@ -24,16 +24,23 @@ export const capitalOf = (traits: number): number => (traits >> 10) & 15;
 export const frequencyOf = (traits: number): number => (traits >> 14) & 7;
 /** Rank as a given name (low two bits) and as a family name (high two). */
 export const ranksOf = (traits: number): number => (traits >> 17) & 15;
-/** A Chinese province, city or county. */
-export const isDivision = (traits: number): boolean => ((traits >> 19) & 1) === 1;
 /** Words of like meaning share one of 512 clusters. */
 export const clusterOf = (traits: number): number => (traits >> 21) & 511;
+
+/** A rare word keeps four bits of its traits: two for a person, one for a place and one for a capital. */
+export const briefly = (traits: number): number =>
+  (personOf(traits) >> 2) | (placeOf(traits) >= 4 ? 4 : 0) | (capitalOf(traits) >= 9 ? 8 : 0);
+export const fromBrief = (brief: number): number =>
+  (4 * (brief & 3) + 1) |
+  ((brief & 4 ? 5 : 0) << WORD_BITS.place) |
+  ((brief & 8 ? 12 : 4) << WORD_BITS.capital) |
+  (1 << WORD_BITS.frequency);
 
 export const CHARACTER_BITS = { simple: 0, family: 16, given: 19, sound: 22, frequency: 25 } as const;
 
 /** The simplified form of a Chinese character. */
 export const simpleOf = (traits: number): number => traits & 0xffff;
-/** How likely the character is a family name, part of a given name, or a foreign sound; each 0 to 7. */
+/** How likely it is in a family name, a given name, or a foreign sound (in Japanese, a place); each 0 to 7. */
 export const familyOf = (traits: number): number => (traits >> 16) & 7;
 export const givenOf = (traits: number): number => (traits >> 19) & 7;
 export const soundOf = (traits: number): number => (traits >> 22) & 7;

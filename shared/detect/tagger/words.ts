@@ -1,16 +1,16 @@
 import { HASH_SEED, hashStep, mix } from "./hash.ts";
-import { ACCENT, DIGIT, HAN_FIRST, isHan, LETTERS, LOWER, UPPER } from "./letters.ts";
-import { LATIN_WORDS } from "./lexicon.ts";
+import { ACCENT, DIGIT, HAN_FIRST, isUnspaced, LETTERS, LOWER, UPPER } from "./letters.ts";
+import { LATIN_WORDS, lexiconOf } from "./lexicon.ts";
 
 /** Longer texts are read a window at a time, so that memory is fixed. */
 export const WINDOW_UNITS = 16_384;
 /** Blank words before the first and after the last, so that neighbours can be read without a test. */
-export const PADDING = 3;
+export const PADDING = 8;
 
 export const SMALL = 1;
 export const TITLE = 2;
 export const CAPITALS = 3;
-export const INITIAL = 4;
+const INITIAL = 4;
 /** McKenna, getUser, iPhone. */
 export const MIXED = 5;
 export const NUMBER = 6;
@@ -19,12 +19,22 @@ export const CODE = 7;
 
 /** Gaps that `gapBefore` gives a number of their own. */
 export const SPACE = 0;
-export const HYPHEN = 1;
+const HYPHEN = 1;
 export const APOSTROPHE = 2;
 export const FULL_STOP = 3;
 export const COMMA = 4;
 /** A full stop with no space after it. */
 export const DOT = 5;
+
+/** Tokens in one language. */
+export interface Stretch {
+  language: string;
+  from: number;
+  to: number;
+}
+
+/** Where the text at an offset stands: 0 in prose, 1 beside code, 2 in a comment or a string. */
+export type SettingAt = (offset: number) => number;
 
 const BACKSLASH = 0x5c;
 const isEscapeLetter = (unit: number): boolean => unit === 0x6e || unit === 0x74 || unit === 0x72;
@@ -43,24 +53,30 @@ const perWord = (): Int32Array => new Int32Array(WINDOW_UNITS / 2 + 2 * PADDING 
 export class Words {
   text = "";
   end = PADDING;
-  hasHan = false;
+  hasUnspaced = false;
   readonly starts = perWord();
   readonly ends = perWord();
   readonly hashes = perWord();
   readonly shapes = perWord();
-  readonly traits = perWord();
+  /** Each word's traits in English, which knows the names of many countries, and in the language in use. */
+  readonly english = perWord();
+  traits = this.english;
+  readonly #foreign = perWord();
 
-  read(text: string): void {
-    const { starts, ends, hashes, shapes, traits } = this;
+  #settingAt: SettingAt | undefined;
+
+  read(text: string, settingAt?: SettingAt): void {
+    this.#settingAt = settingAt;
+    const { starts, ends, hashes, shapes, english: traits } = this;
     const length = text.length;
     const letters = LETTERS;
     const lettersEnd = letters.length;
     let word = PADDING;
-    let hasHan = false;
+    let hasUnspaced = false;
     for (let at = 0; at < length; at++) {
       let unit = text.charCodeAt(at);
       if (unit >= lettersEnd) {
-        hasHan ||= isHan(unit);
+        hasUnspaced ||= isUnspaced(unit);
         continue;
       }
       let letter = letters[unit];
@@ -91,8 +107,30 @@ export class Words {
       hashes[blank] = shapes[blank] = traits[blank] = 0;
     }
     this.text = text;
+    this.traits = traits;
     this.end = word;
-    this.hasHan = hasHan;
+    this.hasUnspaced = hasUnspaced;
+  }
+
+  /** Looks each word up in the language of its stretch. */
+  use(stretches: readonly Stretch[]): void {
+    if (stretches.length === 1 && stretches[0].language === "en") return;
+    const { shapes, hashes } = this;
+    const traits = this.#foreign.fill(0, this.end, this.end + PADDING);
+    for (const { language, from, to } of stretches) {
+      const lexicon = lexiconOf(language).words;
+      for (let word = from; word < to; word++) traits[word] = shapes[word] < NUMBER ? lexicon.get(hashes[word]) : 0;
+    }
+    this.traits = traits;
+  }
+
+  settingOf(word: number): number {
+    return this.#settingAt?.(this.starts[word]) ?? 0;
+  }
+
+  /** Numbers count as one word, since their digits say little. */
+  identityOf(word: number): number {
+    return this.shapes[word] >= NUMBER ? 1 : this.hashes[word];
   }
 
   lengthOf(word: number): number {
@@ -127,7 +165,7 @@ export class Words {
       if (mark !== last) hash = mix(hash, mark);
       last = mark;
     }
-    return hash | 8;
+    return (hash >>> 2) | 8;
   }
 }
 
@@ -137,6 +175,6 @@ export function markOf(unit: number): number {
   if (unit === 0x201c || unit === 0x201d) return 0x22;
   if (unit === 0x2018 || unit === 0x2019) return 0x27;
   if (unit > 0xff00 && unit < 0xff5f) return unit - 0xfee0;
-  if (isHan(unit)) return HAN_FIRST;
+  if (isUnspaced(unit)) return HAN_FIRST;
   return Math.min(unit, 0xd800);
 }

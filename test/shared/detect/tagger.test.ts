@@ -70,7 +70,7 @@ test.each([
   "",
   "Save Draft",
   "Bitte die Offene Rechnung prüfen.",
-  "Click Export Report, then Mark All Read.",
+  "Click Export Report, then Save All.",
   "Hello [PERSON_k3f9x2ab], we wrote to [EMAIL] and [PERSON_zzmiaqbx].",
   "We flew from Austin to Charlotte on Delta.",
   "Morgan Stanley upgraded Ortiz Logistics.",

@@ -1,0 +1,174 @@
+import type { Row } from "../labelled.ts";
+import { chineseText } from "./chinese-text.ts";
+import { englishText } from "./english-text.ts";
+import type { Inputs } from "./inputs.ts";
+import type { Random } from "./random.ts";
+import { RECIPES, UNSPACED } from "./recipes.ts";
+import type { Sample } from "./sample.ts";
+import { withCapitals, withSilverLabels } from "./silver.ts";
+import { otherLanguages, WRITTEN, writerOf } from "./text/writer.ts";
+import { fragment, join, namePronoun, startLater, swap, textOf, times, valuesOf, varyCase } from "./vary.ts";
+
+const TITLES =
+  /^(?:(?:mrs?|ms|miss|dr|prof|m|mm|mme|mlle|sra?|dra|herr|frau|mevrouw|mijnheer|heer|president|prime minister|minister|senator|governor|mayor)\.? )+/i;
+const WRITTEN_ROWS = 14_000;
+const BORROWED_ROWS = 2500;
+const FORGETS = 0.05;
+/** Everyday text is most of what Weir sees, so its false alarms are pushed this much further down, in log odds. */
+const QUIET_MARGIN = 1;
+
+/** Every tenth row is for measuring: of unlabelled text always, and of labelled text when asked. */
+export const isHeldOut = (_: unknown, at: number): boolean => at % 10 === 9;
+
+/** Titles are left out of names. Handles teach nothing. */
+export function readLabelled(inputs: Inputs, name: string): Row[] {
+  return inputs.rows(`train/${name}`).map((row) => ({
+    text: row.text,
+    spans: row.spans.map((span) => {
+      const { start, end, type } = span;
+      if (row.text[start] === "@" || row.text[start - 1] === "@") return { start, end, type: "unsure" };
+      return {
+        start: type === "person" ? start + (TITLES.exec(textOf(row, span))?.[0].length ?? 0) : start,
+        end,
+        type,
+      };
+    }),
+  }));
+}
+
+/** A language's real text, with labels that can be learned from. */
+export function naturalText(inputs: Inputs, language: string, holdsOut: boolean): { labelled: Sample[]; plain: Row[] } {
+  const { labelled, partial = [], requests = [], unlabelled = [] } = RECIPES[language];
+  const shown = (name: string): Row[] =>
+    readLabelled(inputs, name).filter((row, at) => !(holdsOut && isHeldOut(row, at)));
+  const completed = partial.flatMap(shown).map((row) => ({ ...withSilverLabels(row, language, 10), isPartial: true }));
+  const plain = unlabelled.flatMap((name) => inputs.rows(`traffic/${name}`).filter((row, at) => !isHeldOut(row, at)));
+  return {
+    labelled: [
+      ...labelled.flatMap(shown),
+      ...requests.flatMap(shown).map((row) => ({ ...row, margin: QUIET_MARGIN })),
+      ...completed,
+    ],
+    plain: plain.map((row) => withSilverLabels(row, language, 6)),
+  };
+}
+
+function listedNames(inputs: Inputs, language: string, labelled: Row[]): { given: string[]; family: string[] } {
+  const rows = inputs.table("world-names-faker.tsv");
+  const isOwn = (locale: string): boolean =>
+    language === "other" ? /^(?:tr|id|vi|uk)/.test(locale) : locale.startsWith(language);
+  const listed = (part: string): string[] =>
+    rows.flatMap(([name, kind, locale]) => (kind === part && isOwn(locale) ? [name] : []));
+  const [given, family] = [listed("given"), listed("surname")];
+  if (!(language in UNSPACED)) return { given, family };
+  // The lists are short here, so the labelled names that begin with a listed family name add their rest.
+  const known = family.filter((name) => /^[^A-Za-z]+$/.test(name));
+  const names = valuesOf(labelled, "person").filter(
+    (name) => name.length === (language === "ja" ? 4 : 3) && !/[^一-鿿가-힣]/.test(name),
+  );
+  const cut = language === "ja" ? 2 : 1;
+  const native = names.filter((name) => language === "ja" || known.includes(name[0]));
+  return {
+    given: [...given.filter((name) => /^[^A-Za-z]+$/.test(name)), ...native.map((name) => name.slice(cut))],
+    family: [...known, ...native.map((name) => name.slice(0, cut))],
+  };
+}
+
+/** Everything but code that a language's network for names learns from. */
+export function nameSamples(inputs: Inputs, language: string, holdsOut: boolean, random: Random): Sample[] {
+  const { kin = [], pronouns } = RECIPES[language];
+  const isSpaced = !(language in UNSPACED);
+  const { labelled, plain } = naturalText(inputs, language, holdsOut);
+  const lists = listedNames(inputs, language, labelled);
+  const writer = WRITTEN.includes(language) ? writerOf(language, random, lists) : undefined;
+  const special =
+    language === "en"
+      ? englishText(inputs, labelled, random)
+      : language === "zh"
+        ? chineseText(inputs, random)
+        : undefined;
+
+  const cased = (row: Row): Row =>
+    isSpaced && row.text === row.text.toLowerCase() ? withCapitals(row, language) : row;
+  const written = writer ? times(WRITTEN_ROWS, writer.named) : [];
+  const listed = writer
+    ? []
+    : times(4000, () => `${random.pick(lists.given)}${random.chance(0.6) ? ` ${random.pick(lists.family)}` : ""}`);
+  const pools = [
+    valuesOf(labelled.map(cased), "person"),
+    [...valuesOf(written, "person"), ...listed],
+    special?.names ?? [],
+  ]
+    .map((names) => names.filter((name) => name.length > 1 && (!isSpaced || name !== name.toLowerCase())))
+    .filter((names) => names.length > 50);
+  const anyName = (): string => random.pick(random.pick(pools));
+  const nameLike = (value: string): string =>
+    times(4, anyName).find((name) => name.includes(" ") === value.includes(" ")) ?? value;
+  const things: Record<string, string[]> = { location: valuesOf(labelled, "location"), org: valuesOf(labelled, "org") };
+  const other = (value: string, type: string): string =>
+    type === "person" && random.chance(0.8)
+      ? nameLike(value)
+      : things[type] && random.chance(0.4)
+        ? random.pick(things[type])
+        : value;
+  const varied = (row: Row): Sample => ({ ...varyCase(row, isSpaced ? 0.2 : 0, random), forgets: FORGETS });
+
+  const withValues = [...labelled, ...plain].filter(
+    ({ spans, text }) => spans.some(({ type }) => type !== "unsure") && text.length < 1500,
+  );
+  const variants = times(withValues.length > 12_000 ? 1 : 3, () =>
+    withValues.map((row) => varied({ ...row, ...swap(random.chance(0.7) ? cased(row) : row, other) })),
+  );
+  const named = times(language === "en" ? 4 : 2, () =>
+    [...labelled, ...plain].flatMap((row) => (pronouns ? namePronoun(row, pronouns, anyName, random) : [])),
+  );
+  const quiet = writer
+    ? [...times(WRITTEN_ROWS / 2, writer.plain), ...times(WRITTEN_ROWS / 5, writer.addressed)]
+    : times(40, () => otherLanguages(random)).flat();
+  const everyday = [...plain, ...quiet];
+  // Real messages run on, and often with nothing between their sentences.
+  const messages = written.map((row) => {
+    const parts = random.chance(0.5) ? [row] : random.shuffle([row, random.pick(everyday)]);
+    return {
+      ...join(parts, random.pick(isSpaced || language === "ko" ? [" ", " ", "\n"] : ["", "", "\n"])),
+      forgets: FORGETS,
+    };
+  });
+  const borrowed = kin.flatMap((borrowedFrom) =>
+    random
+      .shuffle(RECIPES[borrowedFrom].labelled.flatMap((name) => readLabelled(inputs, name)))
+      .filter(({ spans, text }) => spans.length > 0 && text.length < 1500)
+      .slice(0, BORROWED_ROWS)
+      .map((row) => ({ ...varied(row), borrowedFrom })),
+  );
+  const nameless = [...labelled, ...everyday].filter(({ spans }) => spans.length === 0);
+  const nearCode = (row: Row, setting: number): Sample => ({ ...row, settingAt: () => setting, forgets: FORGETS });
+  return [
+    ...labelled,
+    ...labelled.filter(({ isPartial }) => !isPartial),
+    ...variants.flat(),
+    ...named.flat().map(varied),
+    ...messages,
+    ...[...everyday, ...(isSpaced ? plain.map((row) => varyCase(row, 0.8, random)) : [])].map((row) => ({
+      ...row,
+      margin: QUIET_MARGIN,
+    })),
+    ...borrowed,
+    ...times(WRITTEN_ROWS, () => ({
+      ...fragment(random.pick(nameless), isSpaced ? " " : "", random),
+      margin: QUIET_MARGIN,
+    })),
+    ...(isSpaced ? labelled.filter(({ spans }) => spans.length === 0).map(varied) : []),
+    ...(isSpaced
+      ? [...labelled, ...plain].flatMap((row) =>
+          row.text.length < 400 && random.chance(0.6) ? startLater(row, random) : [],
+        )
+      : []),
+    ...(special?.samples ?? []),
+    ...(isSpaced
+      ? times(4000, () =>
+          nearCode(random.pick(random.chance(0.5) && writer ? messages : withValues), 1 + +random.chance(0.35)),
+        )
+      : []),
+  ];
+}
