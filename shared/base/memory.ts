@@ -12,7 +12,7 @@ export const CACHE_SHARES = {
   policies: 19 * MB,
   effectivePolicies: 1 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
-  lookups: 0.2 * MB,
+  lookups: 0.15 * MB,
   passages: 7 * MB,
   /** The text of documents, so that one which moves to another message or policy is not extracted again. */
   documents: 1 * MB,

@@ -5,7 +5,7 @@ export default defineConfig({
     include: ["**/*.slow.ts"],
     testTimeout: 600_000,
     hookTimeout: 1_200_000,
-    fileParallelism: false,
+    maxWorkers: 2,
     reporters: ["verbose"],
   },
 });

@@ -89,13 +89,21 @@ const TEMPLATE =
 
 /** `z.string().min(8)`, `row[3]` */
 const CALLS = /^[&*!]?[\w$.:>-]+(?:[([][\w$.,]*[)\]][\w.?]*)+;?$/;
+/** `Option<&str>)` */
+const GENERIC_TYPE = /^&?[A-Z][a-z]+(?:<[&\w:[\]<]+[\]>]+)[)\];]*$/;
 
 /**
  * For where a sentence has said that a password comes, so that code is not expected: it has symbols, changes kind of
  * character every three at least, and is not mostly words.
  */
 export function isJumble(text: string): boolean {
-  if (!/[^\w.,:/-]/.test(text) || !/[A-Za-z].*[A-Za-z]/.test(text) || TEMPLATE.test(text) || CALLS.test(text))
+  if (
+    !/[^\w.,:/-]/.test(text) ||
+    !/[A-Za-z].*[A-Za-z]/.test(text) ||
+    TEMPLATE.test(text) ||
+    CALLS.test(text) ||
+    GENERIC_TYPE.test(text)
+  )
     return false;
   const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|./g) ?? [];
   const spoken = runs.filter((run) => /^[A-Za-z]{4}/.test(run) && isWord(run.toLowerCase()));
