@@ -78,6 +78,8 @@ async function bundle(main: string, measure = false): Promise<{ modules: object[
     ...WORKER_OPTIONS,
     // Stack traces are easier to follow with lines.
     minifyWhitespace: measure,
+    // On PDF.js this takes seconds and a gigabyte, which only a measurement is worth.
+    minifySyntax: measure || !process.env.VITEST,
     outfile: "worker.js",
   });
   const script = outputFiles.filter(({ path }) => path.endsWith(".js"));
@@ -89,10 +91,15 @@ async function bundle(main: string, measure = false): Promise<{ modules: object[
   return { modules, exported: metafile.outputs["worker.js"].exports };
 }
 
+const bundles = new Map<string, ReturnType<typeof bundle>>();
+
 /** Runs the Worker in real workerd, with the bindings, flags and date of wrangler.toml. */
 export async function startRuntime(options: RuntimeOptions = {}): Promise<Runtime> {
   const config: any = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8"));
-  const { modules, exported } = await bundle(options.main ?? (config.main as string), options.measure);
+  const main = options.main ?? (config.main as string);
+  const key = `${main} ${options.measure}`;
+  if (!bundles.has(key)) bundles.set(key, bundle(main, options.measure));
+  const { modules, exported } = await bundles.get(key)!;
   const objects = (config.durable_objects?.bindings ?? [])
     .filter(({ class_name }: any) => exported.includes(class_name))
     .map(({ name, class_name }: any) => [name, { className: class_name, useSQLite: true }]);
