@@ -3,31 +3,31 @@ import { LRUCache } from "lru-cache";
 export const MB = 1_000_000;
 
 /** Cloudflare ends an isolate at 128 MB, and every call on it. The rest is room for garbage. */
-export const ISOLATE_BUDGET_BYTES = 94 * MB;
+export const ISOLATE_BUDGET_BYTES = 100 * MB;
 
 /** What each of the isolate's caches can count on. It may hold more while the others leave room. */
 export const CACHE_SHARES = {
-  accounts: 3 * MB,
+  accounts: 2 * MB,
   /** A thousand tenants with plain policies. */
   policies: 19 * MB,
-  effectivePolicies: 1 * MB,
+  effectivePolicies: 0.5 * MB,
   /** Hashes of keys, sessions' refs, rate leases and the like: many small tables that hold one share each. */
-  lookups: 0.15 * MB,
-  passages: 7 * MB,
+  lookups: 0.1 * MB,
+  passages: 5 * MB,
   /** The text of documents, so that one which moves to another message or policy is not extracted again. */
-  documents: 1 * MB,
+  documents: 0.8 * MB,
   /** The vaults of the session objects that live in this isolate. */
-  sessions: 5.5 * MB,
+  sessions: 3 * MB,
   /** What the Worker knows of those sessions, so that only what is new travels. */
-  sessionMirrors: 2 * MB,
-  evidence: 1.5 * MB,
+  sessionMirrors: 1.5 * MB,
+  evidence: 0.6 * MB,
 } as const;
 
 /** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
 export const SHARES = {
   /** The code, the built-in rules and the tagger, with the automata that they build up in use. */
-  resident: 39 * MB,
-  caches: 43 * MB,
+  resident: 52 * MB,
+  caches: 36 * MB,
   /** Request bodies and replies, in all the forms that they take while they are worked on. */
   calls: 12 * MB,
 } as const;

@@ -66,7 +66,7 @@ function detectInKey({ text, place }: ReadSegment, detector: Detector): Finding[
   // A definition is scanned more leniently, so what passes there may not pass elsewhere.
   if (findings.length > 0 || place.definition || text.length > MAX_CLEAN_KEY_LENGTH) return findings;
   cleanKeyBytes += CLEAN_KEY_BYTES + 2 * text.length;
-  if (cleanKeyBytes > CACHE_SHARES.lookups) [cleanKeys, cleanKeyBytes] = [new WeakMap(), 0];
+  if (cleanKeyBytes > 2 * CACHE_SHARES.lookups) [cleanKeys, cleanKeyBytes] = [new WeakMap(), 0];
   cleanKeys.set(detector, (cleanKeys.get(detector) ?? new Set<string>()).add(detach(text)));
   return findings;
 }

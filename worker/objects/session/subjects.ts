@@ -33,7 +33,7 @@ const BYTES_PER_SUBJECT = 1500;
 
 /** All of a subject's sessions in this isolate share one copy of their evidence. */
 const copies = sharedCache<string, SubjectEvidence>(
-  "sessions",
+  "evidence",
   ({ bytes }) => BYTES_PER_SUBJECT + bytes * BYTES_PER_JSON_CHAR,
 );
 

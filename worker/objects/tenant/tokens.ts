@@ -7,7 +7,7 @@ import type { AccessToken } from "./token-store.ts";
 const BYTES_PER_TOKEN = 300;
 
 const cache = sharedCache<string, { token: AccessToken; source: string | undefined }>(
-  "accounts",
+  "lookups",
   ({ token, source = "" }) => BYTES_PER_TOKEN + source.length + token.secrets.join().length,
 );
 
