@@ -38,5 +38,5 @@ test("a session that is larger than its share stays, while another cache has mor
   const sessions = sharedCache<string, object>("sessions", () => 28 * MB);
   sessions.set("table", {});
   for (let key = 0; key < 40; key++) passages.set(key, {});
-  expect([sessions.size, passages.size]).toEqual([1, 15]);
+  expect([sessions.size, passages.size]).toEqual([1, SHARES.caches / MB - 28]);
 });
