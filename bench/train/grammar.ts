@@ -68,7 +68,7 @@ export class Grammar {
 }
 
 /** Turns marked names into spans. */
-export function unmark(marked: string): Row {
+function unmark(marked: string): Row {
   const [head, ...parts] = marked.split(NAME_START);
   const row: Row = { text: head, spans: [] };
   for (const part of parts) {

@@ -18,7 +18,7 @@ const FORGETS = 0.05;
 const QUIET_MARGIN = 1;
 
 /** Every tenth row is for measuring: of unlabelled text always, and of labelled text when asked. */
-export const isHeldOut = (_: unknown, at: number): boolean => at % 10 === 9;
+const isHeldOut = (_: unknown, at: number): boolean => at % 10 === 9;
 
 /** Titles are left out of names. Handles teach nothing. */
 export function readLabelled(inputs: Inputs, name: string): Row[] {

@@ -16,7 +16,7 @@ export function packTable(entries: [key: number, value: number][], leastBuckets 
 
 const padded = (bytes: Buffer, fill: string): Buffer => Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3, fill)]);
 
-export const modelNames = (): string[] =>
+const modelNames = (): string[] =>
   readdirSync(FOLDER)
     .flatMap((file) => (file.endsWith(".bin") ? [file.slice(0, -4)] : []))
     .sort();

@@ -1,4 +1,5 @@
 import { isTranslatedLabel } from "../languages/translations.ts";
+import { isOnlyLabel } from "../tagger/labels.ts";
 import { isTitleOfThing } from "../tagger/listed-names.ts";
 import { wordSet, wordsOf } from "./key-words.ts";
 
@@ -29,13 +30,14 @@ const MOST_NAME_WORDS = 6;
 
 export const isFormWord = (word: string): boolean => FORM_WORDS.has(word.toLowerCase());
 
-/** Words that could be someone's answer on a form, as against its questions, its types or "N/A". */
-export function isPlainWording(value: string): boolean {
+function isAnswer(value: string): boolean {
   if (!/\p{L}/u.test(value) || /^(?:[Tt]he |NA$)/.test(value) || CHINESE_FORM_WORDS.test(value)) return false;
-  if (isTranslatedLabel(value)) return false;
   const words = wordsOf(value);
   return words.length === 0 || !(words.some(isFormWord) || words.every((word) => EMPTY_WORDS.has(word)));
 }
+
+/** Words that could be someone's answer on a form, as against its questions, its types or "N/A". */
+export const isPlainWording = (value: string): boolean => !isTranslatedLabel(value) && isAnswer(value);
 
 /** Could be a name or a part of one, in any letter case. */
 export function isName(value: string): boolean {
@@ -43,7 +45,8 @@ export function isName(value: string): boolean {
     return CHINESE_NAME.test(value) && isPlainWording(value) && !CHINESE_FIRM_WORDS.test(value);
   }
   if (TYPE_NAME.test(value)) return false;
-  if (!NAME.test(value.replace(NICKNAME, "$1")) || /[a-z]\.[a-z]/.test(value) || !isPlainWording(value)) return false;
+  if (!NAME.test(value.replace(NICKNAME, "$1")) || /[a-z]\.[a-z]/.test(value) || !isAnswer(value)) return false;
+  if (isOnlyLabel(value)) return false;
   const words = wordsOf(value);
   return words.length === 1 || (words.length <= MOST_NAME_WORDS && !words.some((word) => FIRM_WORDS.has(word)));
 }

@@ -1,6 +1,6 @@
 import { modelBytes } from "#model";
 
-export const ARRAY_TYPES = { Int8Array, Uint8Array, Uint16Array, Int32Array };
+const ARRAY_TYPES = { Int8Array, Uint8Array, Uint16Array, Int32Array };
 
 /** What stands for a typed array in a file's header. The offset counts from the header's end. */
 export interface ArrayReference {

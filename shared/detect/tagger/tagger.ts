@@ -2,6 +2,7 @@ import { mayHoldCode, type TextBefore } from "../code/passages.ts";
 import { Prose } from "../code/prose.ts";
 import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
+import { isLabel } from "./labels.ts";
 import { suitsPlace } from "./places.ts";
 import { tagWindow } from "./tag-window.ts";
 import { termsAmong } from "./terms.ts";
@@ -46,6 +47,6 @@ function tagProse(text: string, around?: TextBefore): Finding[] {
 export function tag(text: string, place?: Place, around?: TextBefore): Finding[] {
   const found = tagProse(text, around);
   if (found.length === 0) return found;
-  const findings = place ? found.filter((finding) => suitsPlace(text, finding, place)) : found;
+  const findings = found.filter((finding) => !isLabel(text, finding) && (!place || suitsPlace(text, finding, place)));
   return weighNames(text, findings, place);
 }

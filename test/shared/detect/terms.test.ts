@@ -49,3 +49,12 @@ test.each([
   "Customer: «Odile Standard»\nAll times are in Pacific Standard Time.",
   'password = "«sunshine!»"\nWe walked in the sunshine.',
 ])("only the marked values are hidden in %s", expectMarked);
+
+test.each([
+  "氏名,電話番号,住所\n«山田太郎»,«090-1234-5678»,«東京都渋谷区神南1-2-3»",
+  "Telefonnummer",
+  "Фамилия;Отчество;Телефон",
+  '{"customer":"Kunde","last_name":"Nachname"}',
+  "Sobrenome: «Nascimento»",
+  '{"apellido":"«Calle»"}',
+])("tells a label from a name in %s", (marked) => expectMarked(marked));
