@@ -1,4 +1,4 @@
-// Measures the whole detector on labelled sets and on traffic. Usage: npm run eval -- DATA_DIR
+// Measures the whole detector on labelled sets and on traffic. Usage: npm run eval -- DATA_DIR [--hidden]
 import { readdirSync } from "node:fs";
 import { createDetector } from "../shared/detect/detector.ts";
 import type { Finding } from "../shared/detect/types.ts";
@@ -8,7 +8,9 @@ import { rates, readJsonLines, type Tally, tally } from "./labelled.ts";
 const IDENTIFIERS = ["person", "address", "email", "phone", "card", "iban", "national_id", "ip", "secret"];
 
 const detector = createDetector();
-const scan = (text: string): Finding[] => scanText(detector, text);
+/** A public figure is found, but passes under the default policy. */
+const countsPublic = !process.argv.includes("--hidden");
+const scan = (text: string): Finding[] => scanText(detector, text).filter((finding) => countsPublic || !finding.public);
 
 function printRates(label: string, tallies: Tally[]): void {
   const { recall, precision } = rates(tallies);
