@@ -1,7 +1,4 @@
-export const HASH_SEED = 0x811c9dc5 | 0;
-
-/** One step of FNV-1a. */
-export const hashStep = (hash: number, unit: number): number => Math.imul(hash ^ unit, 0x01000193);
+export { FNV_START as HASH_SEED, fnvStep as hashStep } from "../../base/fnv.ts";
 
 /** Joins two hashes, in order. */
 export function mix(first: number, second: number): number {

@@ -1,3 +1,4 @@
+import { FNV_START, fnvStep } from "../../base/fnv.ts";
 import { findMarkers, type Marker } from "../../decide/placeholders/markers.ts";
 import { mayHoldPlaceholder } from "../../decide/placeholders/placeholder.ts";
 import type { Segment } from "../../read/types.ts";
@@ -30,13 +31,13 @@ const FILLER = `an the and or but if so as at by for from in into of on to with 
   their we our you your me my who which what when how not no also very please true false null name id type text value
   content description title www com org http https 的 了 是 在 我 你 您 他 她 它 们 和 与 有 个 这 那 吗 呢 吧 请 为 也 都 就`;
 
-const SEED = 0x811c9dc5 | 0;
-const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 /** Thirty bits, which the engine keeps as a small integer. */
 const finish = (hash: number): number => (hash ^ (hash >>> 15)) & 0x3fffffff;
 
 const fillers = new Set(
-  FILLER.split(/\s+/).map((word) => finish([...word].reduce((hash, letter) => mix(hash, letter.charCodeAt(0)), SEED))),
+  FILLER.split(/\s+/).map((word) =>
+    finish([...word].reduce((hash, letter) => fnvStep(hash, letter.charCodeAt(0)), FNV_START)),
+  ),
 );
 
 /** Rules most words out faster than the set does. */
@@ -60,7 +61,7 @@ function weightOf(length: number, digits: number, first: number): number {
 }
 
 function readStretch(text: string, from: number, to: number, visit: WordVisitor): void {
-  let hash = SEED;
+  let hash = FNV_START;
   let length = 0;
   let digits = 0;
   let first = 0;
@@ -70,7 +71,7 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
     next = at + 1;
     // Most characters go on with a word in plain lower case.
     if (length > 0 && raw >= 0x61 && raw <= 0x7a) {
-      hash = mix(hash, raw);
+      hash = fnvStep(hash, raw);
       length++;
       continue;
     }
@@ -87,16 +88,16 @@ function readStretch(text: string, from: number, to: number, visit: WordVisitor)
       length = 0;
     }
     if (alone) {
-      const word = finish(mix(SEED, code));
+      const word = finish(fnvStep(FNV_START, code));
       if (!isFiller(word)) visit(word, isHan(code) ? 2 : 1, at, next);
     } else if (code !== SEPARATOR) {
       if (length++ === 0) {
-        hash = SEED;
+        hash = FNV_START;
         digits = 0;
         first = code;
         start = at;
       }
-      hash = mix(hash, code);
+      hash = fnvStep(hash, code);
       if (isDigit(code)) digits++;
     }
   }
