@@ -1,3 +1,4 @@
+import { FNV_START, fnv, fnvStep } from "../../base/fnv.ts";
 import { KEY_PHRASES } from "../context/key-words.ts";
 import { fold } from "../languages/fold.ts";
 import { PACKS } from "../languages/packs.ts";
@@ -33,6 +34,21 @@ const labels = lazily(() => {
   return kinds;
 });
 
+/** Small enough for the engine to keep as an integer. */
+const short = (hash: number): number => hash >> 2;
+
+/** The hash of every start of a label. Most words are none, and are passed over without building a string. */
+const labelStarts = lazily(() => {
+  const starts = new Set<number>();
+  for (const label of labels().keys()) {
+    for (let at = 0, hash = FNV_START; at < label.length; at++) {
+      hash = fnvStep(hash, label.charCodeAt(at));
+      starts.add(short(hash));
+    }
+  }
+  return starts;
+});
+
 const wordings = lazily(() =>
   ASKED_KINDS.flatMap((kind) => {
     const sources = PACKS.flatMap(({ questions }) => questions?.[kind] ?? []);
@@ -43,10 +59,13 @@ const wordings = lazily(() =>
 /** The labels that runs of up to `most` pieces spell. A piece is a word, or a character where words have no spaces. */
 function spelled(pieces: readonly string[], most: number, offsetOf: (index: number) => number): Mention[] {
   const found: Mention[] = [];
+  const starts = labelStarts();
   for (let first = 0; first < pieces.length; first++) {
-    let joined = "";
-    for (const piece of pieces.slice(first, first + most)) {
-      joined += piece;
+    let [joined, hash] = ["", FNV_START];
+    for (let next = first; next < Math.min(first + most, pieces.length); next++) {
+      hash = fnv(pieces[next], hash);
+      if (!starts.has(short(hash))) break;
+      joined += pieces[next];
       const kind = joined.length > 1 ? labels().get(joined) : undefined;
       if (kind) found.push([offsetOf(first), kind]);
     }
@@ -56,7 +75,11 @@ function spelled(pieces: readonly string[], most: number, offsetOf: (index: numb
 
 function namedIn(sentence: string): Named[] {
   const words = [...sentence.replaceAll("'s ", "   ").matchAll(WORD)];
-  const found = spelled(words.flat(), LONGEST_LABEL_WORDS, (index) => words[index].index);
+  const found = spelled(
+    words.map(([word]) => word),
+    LONGEST_LABEL_WORDS,
+    (index) => words[index].index,
+  );
   for (const { 0: run, index: start } of sentence.matchAll(UNSPACED_RUN))
     found.push(...spelled([...run], LONGEST_UNSPACED_LABEL, (index) => start + index));
   for (const { kind, pattern } of wordings()) {
