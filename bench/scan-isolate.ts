@@ -2,7 +2,6 @@
 import { corpora, generateText } from "./scan-texts.ts";
 
 export interface IsolateFigures {
-  loadMs: number;
   coldMs: number;
   warmMs: number;
   heapBytes: number;
@@ -29,9 +28,8 @@ const [first, ...others] = all;
 const firstCall = first.slice(0, CALL_CHARS);
 const heapBefore = heapBytes();
 
-const loadStarted = performance.now();
 const { createDetector } = await import("../shared/detect/detector.ts");
-const loadMs = performance.now() - loadStarted;
+
 const detector = createDetector();
 const coldMs = elapsedMs(() => detector.scan(firstCall));
 
@@ -46,5 +44,5 @@ for (let seed = 1000, scanned = 0; scanned < TOTAL_CHARS; seed++) {
   scanned += text.length;
 }
 const warmMs = Math.min(...[1, 2, 3].map(() => elapsedMs(() => detector.scan(firstCall))));
-const figures: IsolateFigures = { loadMs, coldMs, warmMs, heapBytes: heapBytes() - heapBefore };
+const figures: IsolateFigures = { coldMs, warmMs, heapBytes: heapBytes() - heapBefore };
 console.log(JSON.stringify(figures));

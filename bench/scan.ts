@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+
 import { tsImport } from "tsx/esm/api";
 import { guardrails, openRedaction, PEER_PYTHON, peersInstalled, runPresidio, type Scanner } from "./peers/peers.ts";
 import type { IsolateFigures } from "./scan-isolate.ts";
@@ -123,22 +123,13 @@ async function measureStreams({ texts }: Corpus, types: ReadonlySet<string>): Pr
 
 function measureIsolate(dataDir: string | undefined): void {
   const script = fileURLToPath(new URL("scan-isolate.ts", import.meta.url));
-  const banner = {
-    js: 'import { createRequire } from "node:module"; const require = createRequire(process.execPath);',
-  };
-  const bundle = buildSync({
-    entryPoints: [script],
-    bundle: true,
-    write: false,
-    platform: "node",
-    format: "esm",
-    banner,
-  });
-  const args = ["--expose-gc", "--input-type=module", "-", ...(dataDir === undefined ? [] : [dataDir])];
-  const output = execFileSync(process.execPath, args, { input: bundle.outputFiles[0].text, encoding: "utf8" });
-  const { loadMs, coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(output);
-  console.log(`A new process loads rules and model in ${loadMs.toFixed(0)} ms`);
-  console.log(`  scanning the first 100 KB: ${coldMs.toFixed(1)} ms, and ${warmMs.toFixed(1)} ms when warm`);
+  const args = ["--expose-gc", "--import", "tsx", script, ...(dataDir === undefined ? [] : [dataDir])];
+  const { coldMs, warmMs, heapBytes }: IsolateFigures = JSON.parse(
+    execFileSync(process.execPath, args, { encoding: "utf8" }),
+  );
+  console.log(
+    `A new process scans its first 100 KB in ${coldMs.toFixed(1)} ms, and in ${warmMs.toFixed(1)} ms when warm`,
+  );
   console.log(`  heap and buffers after 100 MB: ${(heapBytes / 2 ** 20).toFixed(1)} MB`);
 }
 
