@@ -5,7 +5,7 @@ const PIECES: [label: RegExp, piece: RegExp, field: RegExp][] = [
   [/^(?:STREET|ADDRESS)$/, /\d{3}/, HOUSE_NUMBER],
   [/^BIRTH_DATE$/, /\d{4}/, /birth|dob|yob|born|^year$/i],
   [/^PHONE$/, /\d{3}(?=\D*555)/, /area/i],
-  [/./, /\d{4}$/, /last.?(?:4|four)|digits|suffix|ending/i],
+  [/./, /\d{4}$/, /last.?(?:4|four)|digits|suffix|(?:card|phone|account).?ending/i],
 ];
 
 /** A short number that is a JSON field's whole value. */
