@@ -14,8 +14,13 @@ const VARYING = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b[\da-f]{64}\b|\bses_
 /** The connection's own, and what tells of a browser. */
 const NOT_PASSED_ON = /^(?:host|connection|accept-encoding|sec-.*)$/;
 
+/** Weir keeps its calls out of the zone's cache, and overwrites the client's address. */
+const WEIRS_OWN = /^(?:cache-control|pragma|x-real-ip)$/;
+
 function asSent({ received }: Request) {
-  const headers = Object.entries(received.headers).filter(([name]) => !NOT_PASSED_ON.test(name));
+  const headers = Object.entries(received.headers).filter(
+    ([name]) => !NOT_PASSED_ON.test(name) && !WEIRS_OWN.test(name),
+  );
   const all = { url: received.url, headers: Object.fromEntries(headers), body: received.json };
   return JSON.parse(JSON.stringify(all).replace(VARYING, "0"));
 }
