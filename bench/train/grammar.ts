@@ -13,7 +13,7 @@ export const person = (name: string): string => NAME_START + name + NAME_END;
 export const readText = (file: string): string[] => readLines(fileURLToPath(new URL(`text/${file}`, import.meta.url)));
 
 /** The alternatives of `a|b{c|d}`, and where they end: at the end of the source, or at a brace that closes nothing. */
-function alternatives(source: string, from = 0): { options: string[]; end: number } {
+export function alternatives(source: string, from: number): { options: string[]; end: number } {
   const options = [""];
   let depth = 0;
   let end = from;

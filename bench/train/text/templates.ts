@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { type Row, readLines } from "../../labelled.ts";
+import { alternatives } from "../grammar.ts";
 import type { Random } from "../random.ts";
 
 export interface Templates {
@@ -11,21 +12,6 @@ export interface Templates {
 
 /** Fills `{name:argument}`, or gives nothing if there is no such slot. */
 export type Fill = (name: string, args: string[]) => string | undefined;
-
-/** The alternatives of `a|b{c|d}`, and where they end: at the end of the source, or at a brace that closes nothing. */
-function alternatives(source: string, from: number): { options: string[]; end: number } {
-  const options = [""];
-  let depth = 0;
-  let end = from;
-  for (; end < source.length; end++) {
-    const character = source[end];
-    if (character === "{") depth++;
-    if (character === "}" && depth-- === 0) break;
-    if (character === "|" && depth === 0) options.push("");
-    else options[options.length - 1] += character;
-  }
-  return { options, end };
-}
 
 export function readTemplates(...files: string[]): Templates {
   const { fillers, sections }: Templates = { fillers: {}, sections: {} };
