@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { FIRST_UNSPACED } from "../context/endings.ts";
 import { fold, foldUnit } from "./fold.ts";
 import { type CueType, LANGUAGES } from "./packs.ts";
 
@@ -14,8 +15,6 @@ interface Entry {
   takesEnding: boolean;
 }
 
-/** From here on, scripts put no space between a word and what follows it. */
-const FIRST_UNSPACED = 0x2e80;
 const KEY_LETTERS = 4;
 const KEY_MASK = 0xffff;
 const LONGEST_ENDING = 12;
