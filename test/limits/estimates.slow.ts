@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { MB, SHARES } from "../../shared/base/memory.ts";
 import { AUTOMATA_BYTES } from "../../shared/detect/rulebook.ts";
-import { DECISION_BYTES_PER_FINDING, workBytesOf } from "../../shared/read/cost.ts";
+import { DECISION_BYTES_PER_FINDING, DECISION_BYTES_PER_PASSAGE, workBytesOf } from "../../shared/read/cost.ts";
 import { newSession } from "../support/chat.ts";
 import { chatOf, history, said, TABLES, times, withImage } from "./inputs.ts";
 import { MeasuredGateway } from "./measure.ts";
@@ -23,7 +23,9 @@ const BODIES: Record<string, () => [string, number]> = {
 
 test.for(Object.keys(BODIES))("what is reserved for %s covers what it takes", async (name, { annotate }) => {
   const [body, findings] = BODIES[name]();
-  const reserved = (workBytesOf(Buffer.from(body)) + findings * DECISION_BYTES_PER_FINDING) / MB;
+  const passages = JSON.parse(body).messages.length;
+  const forDecision = passages * DECISION_BYTES_PER_PASSAGE + findings * DECISION_BYTES_PER_FINDING;
+  const reserved = (workBytesOf(Buffer.from(body)) + forDecision) / MB;
   const atRest = await gateway.live();
   const peak = await gateway.peakOf((sender) => sender.chat(body, newSession()));
   const taken = peak - atRest - (await gateway.caches()).held;
