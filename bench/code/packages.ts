@@ -1,7 +1,7 @@
 // Where the corpus's projects come from: the toolchains, and each registry's own client for the rest.
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { HELD_OUT } from "./projects.ts";
+import { LATER_PACKAGES } from "./projects.ts";
 
 const list = (names: string): string[] => names.split(/\s+/);
 
@@ -15,7 +15,8 @@ const JARS = list(`com.google.guava:guava:33.2.1-jre org.springframework:spring-
   com.squareup.okhttp3:okhttp:4.12.0 org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.8.1
   org.scala-lang:scala-library:2.13.14 org.typelevel:cats-core_2.13:2.12.0
   com.google.code.gson:gson:2.11.0 org.mockito:mockito-core:5.12.0 org.apache.httpcomponents.client5:httpclient5:5.3.1
-  io.micrometer:micrometer-core:1.13.2`);
+  io.micrometer:micrometer-core:1.13.2 redis.clients:jedis:5.1.3 com.squareup.retrofit2:retrofit:2.11.0
+  commons-net:commons-net:3.11.1 org.apache.shiro:shiro-core:1.13.0`);
 const DEBIAN =
   list(`ruby-rack ruby-activerecord ruby-sinatra ruby-mail ruby-nokogiri ruby-rspec-core ruby-devise ruby-sequel
   ruby-faraday ruby-redis libjs-jquery-ui php-twig php-monolog php-symfony-http-foundation php-guzzlehttp-psr7
@@ -60,9 +61,7 @@ export function fetchPackages(work: string): void {
   }
   const sources = "$(ls -L /usr/lib/jvm/*/lib/src.zip 2>/dev/null | tail -1)";
   if (lacks("jdk")) output(`unzip -qo ${sources} 'java.base/*' 'java.sql/*' 'java.net.http/*' -d jdk`, work);
-  const debs = [...DEBIAN, ...Object.values(HELD_OUT).flatMap((group) => group.replace("work:", "").split(","))].filter(
-    lacks,
-  );
+  const debs = [...DEBIAN, ...LATER_PACKAGES].filter(lacks);
   if (debs.length > 0) output(`apt-get download -qq ${debs.join(" ")}`, work);
   for (const name of debs) output(`dpkg -x ${name}_*.deb ${name}`, work);
 }

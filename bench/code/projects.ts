@@ -1,6 +1,6 @@
 // The projects whose files make up the code corpus. No project is in two parts.
 
-export type Part = "learn" | "round-1" | "round-2" | "round-3" | "round-4" | "round-5" | "held-out";
+export type Part = "learn" | "round-1" | "round-2" | "round-3" | "round-4" | "round-5" | "round-6" | "held-out";
 
 export interface Project {
   part: Part;
@@ -124,8 +124,7 @@ const ROUND_5: Record<string, string> = {
   java: "work:gson,mockito-core,httpclient5,micrometer-core",
 };
 
-/** Scored once, with the detector frozen. Whoever mends what it shows needs a new one. */
-export const HELD_OUT: Record<string, string> = {
+const ROUND_6: Record<string, string> = {
   c: "work:libcurl4-openssl-dev,libarchive-dev,libzmq3-dev,libpcap0.8-dev,libcairo2-dev",
   cpp: "work:libcli11-dev,libtoml11-dev,libcereal-dev,libpoco-dev",
   config: "work:supervisor,unbound,tinyproxy",
@@ -148,6 +147,37 @@ export const HELD_OUT: Record<string, string> = {
   typescript: "work:node-rx",
 };
 
+/** Scored once, with the detector frozen. Whoever mends what it shows needs a new one. */
+const HELD_OUT: Record<string, string> = {
+  c: "work:libssh2-1-dev,libmosquitto-dev,libhiredis-dev,libjansson-dev,libusb-1.0-0-dev",
+  cpp: "work:libpqxx-dev,libcpp-httplib-dev,libpugixml-dev,libmsgpack-cxx-dev",
+  config: "work:mosquitto,rsyslog,redis-server,grub-common,cloud-init",
+  data: "work:node-caniuse-db",
+  docs: "work:node-got",
+  erlang: "work:erlang-p1-mysql",
+  go: "work:golang-github-go-sql-driver-mysql-dev,golang-github-labstack-echo-dev,golang-golang-x-oauth2-dev,golang-github-minio-minio-go-v7-dev,golang-github-urfave-cli-v2-dev,golang-github-go-chi-chi-dev",
+  javascript: "work:node-jsdom,node-tar,node-request,node-superagent,node-mysql",
+  lisp: "work:elpa-helm",
+  locale: "work:ruby-doorkeeper-i18n",
+  lua: "work:lua-http,lua-argparse",
+  minified: "work:libjs-underscore.string,libjs-mustache",
+  perl: "work:libdancer2-perl,libnet-ldap-perl,libpath-tiny-perl",
+  php: "work:php-symfony-security-core,php-predis,php-symfony-validator,php-symfony-routing",
+  python:
+    "work:python3-pymongo,python3-starlette,python3-oauthlib,python3-pika,python3-djangorestframework,python3-elasticsearch,python3-arrow,python3-invoke",
+  ruby: "work:ruby-octokit,ruby-omniauth,ruby-net-ssh,ruby-kramdown",
+  rust: "work:librust-hashbrown-dev,librust-uuid-dev,librust-rusqlite-dev,librust-git2-dev,librust-csv-dev",
+  shell: "work:dehydrated",
+  typescript: "work:node-redis,node-graphql",
+};
+/** From Maven, where the rest of that part is from Debian. */
+const HELD_OUT_JAVA = { java: "work:jedis,retrofit,commons-net,shiro-core" };
+
+/** The Debian packages of the parts that have no other source. */
+export const LATER_PACKAGES: string[] = [ROUND_6, HELD_OUT].flatMap((table) =>
+  Object.values(table).flatMap((group) => group.replace("work:", "").split(",")),
+);
+
 function listed(table: Record<string, string>, roots: Record<string, string>): Omit<Project, "part">[] {
   return Object.entries(table).flatMap(([kind, groups]) =>
     groups.split(" ").flatMap((group) => {
@@ -166,6 +196,7 @@ export const projects = (roots: Record<string, string>): Project[] => [
   ...listed(LEARN, roots).map((project): Project => ({ ...project, part: "learn" })),
   ...listed(ROUND_3, roots).map((project): Project => ({ ...project, part: "round-3" })),
   ...listed(ROUND_5, roots).map((project): Project => ({ ...project, part: "round-5" })),
-  ...listed(HELD_OUT, roots).map((project): Project => ({ ...project, part: "held-out" })),
+  ...listed(ROUND_6, roots).map((project): Project => ({ ...project, part: "round-6" })),
+  ...listed({ ...HELD_OUT, ...HELD_OUT_JAVA }, roots).map((project): Project => ({ ...project, part: "held-out" })),
   ...listed(DEALT, roots).map((project, at) => ({ ...project, part: TURNS[at % TURNS.length] })),
 ];

@@ -54,6 +54,14 @@ export const TOOL_RUNS: Record<Part, Record<string, string>> = {
   },
   "round-3": {},
   "held-out": {
+    "apt-search": "apt-cache search server | head -1200",
+    strings: "strings -n 12 /usr/bin/perl | head -3000",
+    "grep-errors": "grep -rnE 'raise |throw |TODO' python3-pymongo ruby-net-ssh php-predis | head -900",
+    "go-doc": "go doc -all net/url; go doc -all testing",
+    "go-test": "go test -v -short container/ring unicode/utf16 text/tabwriter",
+    javap: "javap -p -c java.time.Duration | head -2000",
+  },
+  "round-6": {
     "apt-show": "apt-cache search library | head -1200",
     strings: "strings -n 12 /usr/bin/curl | head -3000",
     "grep-python": "grep -rnE 'raise |TODO' python3-kombu python3-fastapi ruby-grape | head -900",
