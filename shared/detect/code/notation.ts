@@ -1,3 +1,4 @@
+import { isUnderOtherKey } from "../secrets/other-keys.ts";
 import { isGenerated } from "../secrets/words.ts";
 import type { Finding } from "../types.ts";
 
@@ -40,5 +41,6 @@ export function isNotation({ type, rule, generic, start, end }: Finding, text: s
   if (rule === "tagger")
     return value === "arn" || REGEX_SYNTAX.test(before.slice(-3) + value) || isTranslation(text, start);
   if (type === "phone" && HEX_BYTES.test(before) && /^\d\d(?: \d\d)+$/.test(value)) return true;
+  if (generic && isUnderOtherKey(before, value)) return true;
   return RESOURCE_NAME.test(before) || REGEX_SYNTAX.test(value) || (/^\^.*\$$/.test(value) && !isGenerated(value));
 }

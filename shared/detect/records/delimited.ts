@@ -15,6 +15,8 @@ const BARS = "|│";
 const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
 /** A heading like `Status: HR only`. */
 const WITH_REMARK = /^\p{Lu}[\p{L} ]*: [\p{L} ]+$/u;
+/** The first argument of a call: `assertEqual(user.password`. */
+const OPEN_CALL = /\w\([^)]*$/;
 /** The line that a table draws under its header or between its rows. */
 export const RULER = /^[ |+:\u2500-\u257f]{0,8}[-=─═━][-=+|: \u2500-\u257f]+\r?\n?$/;
 const ROWS_TO_TELL_SIDEWAYS = 6;
@@ -86,7 +88,8 @@ function headerOf(
     ? names[0] !== "" && !/^[\w|]+$/.test(line.trim())
     : delimiter !== "\t" && !/[,;]\S/.test(line);
   const loose = isSpaced && !RULER.test(lineFrom(text, next));
-  const isCode = (name: string): boolean => /[:={}]/.test(name) && (loose || !WITH_REMARK.test(name));
+  const isCode = (name: string): boolean =>
+    OPEN_CALL.test(name) || (/[:={}]/.test(name) && (loose || !WITH_REMARK.test(name)));
   const isText = names.some((name) => isCode(name) || (loose && (name === "" || CLAUSE.test(name))));
   return {
     header:

@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { withNameLabel } from "../context/fields.ts";
 import { keyKind, kindAt } from "../context/keys.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
+import { isCredentialVariable, isExpression } from "../secrets/code.ts";
 import { secretInField } from "../secrets/fields.ts";
 import type { Finding, Place } from "../types.ts";
 
@@ -42,7 +43,11 @@ const EXPRESSION =
   /^[@$]?[\w.:]+\(.*\)$|^\/.*\/[a-z]*$|^0x|[,;]$|^[a-z_]+(?:\.\w+)+$|^[A-Za-z]+(?:_[A-Za-z]+)+\d*(?:$|,)|^[\w.]+\[[\w'":-]*\]$/;
 
 const isLooseSecret = (value: string): boolean =>
-  !/\s/.test(value) && /[\d!@#%^*]/.test(value) && !EXPRESSION.test(value);
+  !/\s/.test(value) &&
+  /[\d!@#%^*]/.test(value) &&
+  !EXPRESSION.test(value) &&
+  !isCredentialVariable(value) &&
+  !(/^[a-z_#]{1,40}[.([]/.test(value) && /[([]/.test(value) && isExpression(value));
 const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE.test(value) || /^[a-z]/.test(value));
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */

@@ -11,7 +11,10 @@ const EXPRESSION = /^[!&*@+~([{-]*([A-Za-z_$][\w$]*)(?:[!?]?\.[A-Za-z_$#]|[([<|]
 const MINIFIED_CALL = /^[\w$]{1,3}(?:[(,]|\),)[\w$]{1,2}[.,)]|,this\b/;
 const CALL = /^[*&]?(?=[\w.]*(?:[a-z]{4}|_[a-z]{3}))[\w.]+[([{][\w.,:()[\]]*$/;
 /** `testP256PrivateKey` */
-const CREDENTIAL_VARIABLE = /^[A-Za-z]{3}[\w.]*[a-z\d](?:Key|Token|Secret|Password)(?:s|Types?)?$/;
+const CREDENTIAL_VARIABLE = /^(?:[A-Za-z]{3}|[Xx]509)[\w.]*[a-z\d](?:Key|Token|Secret|Password)(?:s|Types?)?$/;
+/** A cast, a method's call, an array's size or an attribute: `(X509Key)pair`, `TYPES.get(id`, `[0u8`, `#[Sensitive]`. */
+const SYNTAX =
+  /^\([A-Z][A-Za-z\d]{0,24}[a-z]{2}(?:\[\])?\)[A-Za-z_(][\w.()]*$|^\(?[\w$.]+\.[a-z]{3}\w*\([\w$.,:()[\]'"-]*$|^\[0(?:[ui]\d{1,2})?$|^#\[[A-Za-z]+\]?$|^[a-z_]+\)\.[a-z_]+$/;
 /** A path through modules, or a sized type: `hkdf::Prk`, `Frame::read(r)?`, `BufferU16`. */
 const TYPE_PATH =
   /^&?(?:[a-z_]{3,}|(?:[A-Z][a-z]{2,})+(?:U\d{1,2})?)::[A-Za-z][a-z_]{2,}|^(?:[A-Z][a-z]{3,})+U(?:8|16|24|32|64)$/;
@@ -30,8 +33,17 @@ const TECHNICAL_TERMS = [
   /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,
   /^0x[\da-f_]{1,14}u?l{0,2}$|^v?\d+(?:\.\d+)+$/i,
   /^[A-Z]{1,6}[a-z]*\d{0,3}(?:[A-Z][a-z]+)*(?:Input|String|Str|Params|Array|Buffer|Bytes|Type|Like|Options|Data|Hash|Payload|Value|Ref|Source|Provider|Config|Spec|Info)\d{0,2}$|^[A-Z]{2,5}(?:[A-Z][a-z]{3,})+$/,
+  /^0x[\da-f]{1,8}\.\.=?0x[\da-f]{1,8}$/i,
   /^(?:\*|\[\d*\])(?:byte|char|u?int\d*)\b/,
 ];
+
+/** A moment, an offset, a signed number, a place on the map, or a socket. A bare date may be somebody's password. */
+const MEASURE =
+  /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*$|^[+-]?\d\d:\d\d(?::\d\d)?$|^[+-]\d+(?:\.\d+(?:e[+-]?\d+)?|[+-]\d+)$|^\d{1,3}(?:\.\d{1,3}){3}:\d{2,5}(?:$|->)/;
+
+export const isMeasure = (value: string): boolean => MEASURE.test(value);
+
+export const isCredentialVariable = (value: string): boolean => CREDENTIAL_VARIABLE.test(value);
 
 export const isTechnicalTerm = (value: string): boolean => TECHNICAL_TERMS.some((term) => term.test(value));
 
@@ -42,6 +54,7 @@ export const isQuotedCode = (value: string): boolean => QUOTED_CODE.test(value) 
 export function isExpression(value: string): boolean {
   if (TYPE_PATH.test(value) || MINIFIED_CALL.test(value) || CALL.test(value) || CREDENTIAL_VARIABLE.test(value))
     return true;
+  if (SYNTAX.test(value)) return true;
   if (isScrambled(value)) return false;
   if (CODE.test(value)) return true;
   const head = EXPRESSION.exec(value)?.[1];

@@ -1,5 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
+import { isRegexPiece } from "./code.ts";
 import { isLabel, isStandIn } from "./stand-ins.ts";
 import { MIN_PASSWORD_CHARS } from "./values.ts";
 
@@ -13,7 +14,8 @@ const ORACLE_PASSWORD = /^[^/]*\/([^@]+)@/d;
 const URL_OPENING = /:\/\/([^\s/:[]*(?::(?!\d*\/)[^\s"\u3000-\uffef]*)?)$/;
 const URL_START_UNITS = 48;
 
-const isSet = (password: string): boolean => password !== "" && !isStandIn(password) && !/^x+$/i.test(password);
+const isSet = (password: string): boolean =>
+  password !== "" && !isStandIn(password) && !/^x+$/i.test(password) && !isRegexPiece(password);
 
 /** In `user:password@host`. */
 function urlPassword(value: string): Span {

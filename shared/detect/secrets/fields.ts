@@ -52,9 +52,14 @@ function locate(text: string, field: string): { rule: string; start: number } | 
   return whole("pin", PIN_NAME.test(field) && /^\d{4,8}$/.test(text));
 }
 
+/** Palau's code, beside Portugal's. */
+const isCountry = ({ field, siblings }: Place): boolean =>
+  (field === "PW" || field === "pw") && siblings?.includes(field === "PW" ? "PT" : "pt") === true;
+
 /** The whole string as a secret, because of the name that it stands under. */
 export function secretInField(text: string, place: Place): Finding | undefined {
-  const found = place.field === undefined || place.definition ? undefined : locate(text, place.field);
+  const found =
+    place.field === undefined || place.definition || isCountry(place) ? undefined : locate(text, place.field);
   if (found === undefined) return undefined;
   const cues = [`field: ${found.rule}`];
   return { ...found, end: text.length, type: "secret", confidence: FIELD_CONFIDENCE, generic: true, cues };

@@ -7,20 +7,22 @@ const REFERENCES = [
   /^(?:process|import\.meta)\.env\.[A-Za-z_]+\d?!?$/,
   /\$[{(]|\{\{|[#%]\{|<%/,
   /^\{[\w.[\]'"()!:]*\}?$|\{[a-z_][\w.]*\}/,
-  /^(?:%(?:\(\w+\))?[sdvrq][:/@ ]?)+$/,
-  /^%\w+%$|^@\w+@$|^__\w+__$|^[:@][a-z_]+$/,
+  /^[(<["']?(?:%(?:\(\w+\)|\d\$|[+#])?[sdvrqx](?:[:/@ ,.=()<>[\]"'-]|\\[nt]){0,4})+$|^%\(\w+\)?$/,
+  /^\$[A-Za-z_]+\{['"]?[A-Za-z_]+['"]?\}?$/,
+  /^%\w+%$|^@\w+@$|^@[A-Z]+\d?(?:_[A-Z]+)+$|^@(?:PASSWORD|SECRET|TOKEN)$|^__\w+__$|^[:@][a-z_]+$/,
   /^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/,
 ];
 /** `<token>`, `[your key]`, and Weir's own placeholders, masks and redactions, whole or less their last bracket. */
 const BRACKETED = /^<[^<>]*>?$|^\\?\[[A-Za-z][\w \\-]*\]?$|\[[A-Z][A-Z\d_]*_(?:[a-z\d]{8}|REDACTED)\b|^\([a-z ]+\)?$/;
-const ELIDED = /\.\.\.|…|\*{3}|•{3}/;
+const ELIDED = /\.\.\.|…|\*{3}|•{3}|^\*+$/;
 const FILLER_RUN = /x{4,}|X{4,}|0{8,}|A{8,}|#{4,}|[_?.-]{4,}/g;
 const FILLER_SHARE = 0.4;
 
 const DUMMY_WORDS = wordSet(`
   your yours here example placeholder dummy fake sample redacted changeme replace insert todo tbd fixme xxx masked
   removed omitted`);
-const DUMMY_START = /^(?:your|example|change[_ -]?(?:me|this)|replace)[a-z_ -]*$/i;
+const DUMMY_START =
+  /^(?:your|example|change[_ -]?(?:me|this)|replace)[a-z_ -]*$|^(?:pass(?:word)?|secret|token|key)here$/i;
 
 /** Words that name a credential or its state, or are a language's own. A value made of nothing else is no secret. */
 const LABEL_WORDS = wordSet(`
@@ -48,7 +50,7 @@ export function isDummy(value: string): boolean {
 export function isLabel(value: string): boolean {
   if (isTranslatedLabel(value) || HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value)) return true;
   if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && !/[A-Z]{16}/.test(value)) return true;
-  return /^[A-Za-z_ ./:?|-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
+  return /^[A-Za-z_ ./:?|[\]-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }
 
 /** Stands where a secret would, but only refers to one, names one or shows where one goes. */

@@ -1,4 +1,4 @@
-import { isExpression, isName, isQuotedCode, isRegexPiece, isTechnicalTerm } from "./code.ts";
+import { isExpression, isMeasure, isName, isQuotedCode, isRegexPiece, isTechnicalTerm } from "./code.ts";
 import { isDummy, isLabel, isStandIn } from "./stand-ins.ts";
 import { countDigits, isScrambled, readsAsName, readsAsWords, splitWords, wordSet } from "./words.ts";
 
@@ -17,6 +17,10 @@ const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$|^\d\.\d{3}(?:\d{3}|_\d{2,3})$
 /** A form's label or error. The hints count only without digits, since "My Password 2031" is somebody's password. */
 const MESSAGE = /^[.,;] |\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
 const MESSAGE_HINT = /\b(?:passwords?|used?|will|when)\b|[.:]$/i;
+/** A word or two and a colon, as a translation file asks for a password. */
+const PROMPT = /^[\p{L} -]{4,40}[:：] ?$|\\u[\da-fA-F]{4}.{0,80}(?::|\\u[fF]{2}1[aA]) ?$/u;
+/** The digits of an escaped letter are none of a password's, and nor are the stars of a stressed word. */
+const NO_SIGN = /\\u[\da-fA-F]{4}|^\*(?=[a-z]+\*$)/g;
 
 /** What people say of a password, as against what they choose as one. */
 const REMARKS = wordSet(`
@@ -40,6 +44,7 @@ export const isToken = (value: string): boolean => !isDummy(value) && !readsAsNa
 export function isPassword(value: string): boolean {
   if (value.length < MIN_PASSWORD_CHARS || !/[A-Za-z\d]/.test(value)) return false;
   if (isStandIn(value) || LOCATION.test(value) || isQuotedCode(value) || VERSION.test(value)) return false;
+  if (isMeasure(value) || PROMPT.test(value)) return false;
   const isProse = value.includes(" ") || /\p{Script=Han}/u.test(value);
   return !(isProse && (MESSAGE.test(value) || (countDigits(value) === 0 && MESSAGE_HINT.test(value))));
 }
@@ -50,7 +55,7 @@ export const isBarePassword = (value: string): boolean =>
 
 /** In a sentence, where only a digit, a symbol or scrambled case sets a password apart from the next word. */
 export const isStatedPassword = (value: string): boolean =>
-  isBarePassword(value) && (/\d|[!@#$%^*]\w|^[A-Z].*!/.test(value) || isScrambled(value));
+  isBarePassword(value) && (/\d|[!@#$%^*]\w|^[A-Z].*!/.test(value.replace(NO_SIGN, "")) || isScrambled(value));
 
 /** In a shell or an env file, where plain words are literals, though Python's keyword arguments look the same. */
 export const isEnvPassword = (value: string): boolean =>
@@ -106,7 +111,7 @@ export const isStatedWordPassword = (value: string): boolean =>
 
 /** A literal under a name that says token or key. Such names hold many other things, so most words do not count. */
 export function isKey(value: string): boolean {
-  if (value.length < MIN_KEY_CHARS || /[^!-~]/.test(value) || isTechnicalTerm(value)) return false;
+  if (value.length < MIN_KEY_CHARS || /[^!-~]/.test(value) || isTechnicalTerm(value) || isMeasure(value)) return false;
   if (isStandIn(value) || LOCATION.test(value) || isRegexPiece(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
   const digits = countDigits(value);
   if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;

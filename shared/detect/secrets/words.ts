@@ -66,7 +66,7 @@ export function isScrambled(text: string): boolean {
 
 /** A variable, call, type or placeholder, however oddly it is named: `$(dbPw2)`, `Vec<U8x2>`, `[SECRET_k3f9x2ab]`. */
 const BRACKETED_NAME =
-  /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|^\$?\{+[\w.:-]*\}*$|[$#%{]\{[\w.]{4}|\{[\w.:-]{4,}\}|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
+  /^[$&*]?[\w.:]*[(<[][\w.:$&*()<>[\]-]*[)>\]]$|^\$\w+$|^\$?\{+[\w.:-]*\}*$|[$#%{]\{[\w.]{4}|%\(\w{3,}\)[sd]|\{[\w.:-]{4,}\}|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED/;
 
 /** Has symbols that code seldom puts inside a word, and changes kind of character every two or three. */
 const isStrewn = (text: string): boolean =>
@@ -85,7 +85,7 @@ export const isGenerated = (text: string): boolean =>
 
 /** Wholly a variable, a placeholder or a format, where random characters would leave something over. */
 const TEMPLATE =
-  /^[$#%@]?[({<[]+[\w.:-]+[)}>\]]+[a-z]?$|[$#]\{\w|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED|\*{3}|:\/\//;
+  /^[$#%@]?[({<[]+[\w.:-]+[)}>\]]+[a-z]?$|[$#]\{\w|%\(\w{3,}\)[sd]|<\/[a-z]+>|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED|\*{3}|:\/\//;
 
 /** `z.string().min(8)`, `row[3]` */
 const CALLS = /^[&*!]?[\w$.:>-]+(?:[([][\w$.,]*[)\]][\w.?]*)+;?$/;

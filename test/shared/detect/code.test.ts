@@ -93,6 +93,9 @@ describe("a reply", () => {
     "postgres://postgres:postgres@localhost:5432/shop",
     "mysql://shop:shop@db/shop",
     'login("ana", password="wrongpassword")',
+    'secret: "it-is-our-cookie-secret", password: "zxcvbn", FAKE_PASSWORD = "heron"',
+    "oracle://scott:tiger@localhost/shop",
+    `const token = "${token({ sub: "8841", exp: 15000 }, SIGNATURE)}";`,
     `const token = "${token({ sub: "test-user" }, SIGNATURE)}";`,
     `Bearer ${token({ sub: "8841", exp: 1900000000 }, "not-a-signature")}`,
   ])("keeps %s", (text) => {
@@ -103,6 +106,7 @@ describe("a reply", () => {
     "POSTGRES_PASSWORD: «tide-{{0-9:4}}»\n",
     "postgres://postgres:«{{A-Za-z0-9:14}}»@localhost:5432/shop",
     "The admin password is «admin123».",
+    'secret: "«heron-secret-4471»"',
     `const token = "«${token({ sub: "test-user", exp: 1900000000 }, SIGNATURE)}»";`,
     `const token = "«${token({ sub: "ovarga" }, SIGNATURE)}»";`,
   ])("loses the secret of %s", (marked) => {

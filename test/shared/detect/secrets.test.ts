@@ -143,6 +143,11 @@ password: «sunflower» # production
 password=«Pässwört9»
 password: "«My Password 2031»"
 password: «Md123456»
+password: «1985-03-14»
+<db user="ana" pass="«sunflower»"/>
+user: ana⏎pw: "«Palau»"
+INVALID_PASSWORD = "«Tide4471pool»"
+JWT_SECRET = "«acme-jwt-secret»"
 The password is «swordfish».
 API_KEY_OPENAI=«{{A-Za-z0-9:32}}»
 aesKey := []byte("«{{A-Za-z0-9:32}}»")
@@ -210,6 +215,24 @@ Password: must contain one digit
 The password is one of the two factors.
 The secret is out; the key is practice.
 tests pass: 1234, fail: 0
+{"pass: 2031-04-09T08:15:00", "pass: +2.5", "pass: -03:30"}
+Sprintf("PASS: %s(%d)", name, took)
+'PT' => 'Portugal',⏎'PW' => 'Palau',
+INVALID_PASSWORD = '28P01'
+OLD_PASSWORD: "oldPassword", SHOP_SECRET = "shop.secret"
+#define curve448_private_key tide_curve448_private_key
+<step pass="cleanup">
+privateKey = (RSA2048Key)pair;
+apiKey = KEYS_BY_V2.get(id);
+master_secret: [0u8; 32],
+password => $ENV{SHOP_PASS},
+password=%(ENV_SHOP_PASS)s
+db1_password: @DB1_PASSWORD
+redis://[[user]:[password]]@localhost:6379
+shopTestEC384PublicKey  crypto.PublicKey⏎shopTestEC384PrivateKey crypto.PrivateKey
+pwd = lines.strip().splitlines()[-1]
+{ "password.", "Lösenord: " },
+Auth: 10.4.0.7:2274->10.4.0.9:993
 mkdir -p build/out2 && ssh -p 2222 box
 密码是什么？请重置密码。密码长度为12。
 密码使用SHA256加密，密码是一个八位数`),
