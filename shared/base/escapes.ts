@@ -12,3 +12,7 @@ export const regexEscaped = (value: string): string =>
   value.replace(/(\[[+?(){}|]\]|\\[.*^$[\]\\])|([.*^$[\]\\])|[+?(){}|]/g, (char, escaped, plain) =>
     escaped ? char : plain ? `\\${char}` : `[${char}]`,
   );
+
+/** For XML's text, or an attribute. What is already escaped stays so. */
+export const xmlEscaped = (value: string): string =>
+  value.replace(/<|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-f]+);)/gi, (char) => (char === "<" ? "&lt;" : "&amp;"));

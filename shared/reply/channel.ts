@@ -3,6 +3,7 @@ import { NOTE } from "../decide/note.ts";
 import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
+import { Escaper } from "./escaping/escaper.ts";
 import { JsonLayer } from "./json-layer.ts";
 import { NoteRemover } from "./note-remover.ts";
 import { OffsetMap } from "./offsets.ts";
@@ -21,6 +22,7 @@ export class Channel {
   readonly #editor: Editor;
   readonly #urls: UrlRestorer | undefined;
   readonly #note: NoteRemover | undefined;
+  readonly #escaper: Escaper | undefined;
   readonly #fitter: Fitter | undefined;
   readonly #lines: RestoredLines | undefined;
   readonly #offsets: OffsetMap | undefined;
@@ -39,6 +41,7 @@ export class Channel {
       const schema = context.schemaFor(use);
       this.#urls = new UrlRestorer(context, use);
       if (!context.mentions.holds(NOTE)) this.#note = new NoteRemover(use);
+      if (use.kind === "arguments") this.#escaper = new Escaper(use);
       this.#fitter = schema && new Fitter(schema, use.tool);
       if (!context.repeating) this.#lines = context.followLines();
     }
@@ -74,6 +77,7 @@ export class Channel {
     else if (this.#sentences) release = this.#sentences.push(release, final);
     else if (release.edits.length > 0 && this.#use.kind !== "arguments" && this.#truncates("reply"))
       release = this.#stop(release);
+    if (this.#escaper) release = this.#escaper.push(release);
     if (this.#fitter) release = this.#fitter.push(release, final);
     this.#offsets?.add(release);
     this.#lines?.push(release, this.#json !== undefined);

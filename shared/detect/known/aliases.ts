@@ -1,4 +1,4 @@
-import { regexEscaped } from "../../base/escapes.ts";
+import { regexEscaped, xmlEscaped } from "../../base/escapes.ts";
 import { wordSet } from "../secrets/words.ts";
 import { ADDRESS_PART, type Alias, aliasOf } from "./alias.ts";
 import { parseAmount } from "./amounts.ts";
@@ -73,9 +73,10 @@ function wholeAliases(value: string, type: string, rule: string): Alias[] {
   return [aliasOf(value, type, rule, type === "field" && /^\p{L}+$/u.test(value) ? "exact" : "caseless")];
 }
 
-/** What a reply may have made of a value, to fit a schema or a regular expression. */
+/** What a reply may have made of a value, to fit a schema, a regular expression or XML. */
 function fittedAliases(value: string, type: string, rule: string): Alias[] {
-  const aliases = REGEX_OPERATOR.test(value) ? [aliasOf(regexEscaped(value), type, rule, "exact", "restored")] : [];
+  const aliases = REGEX_OPERATOR.test(value) ? [aliasOf(regexEscaped(value), type, rule, "exact")] : [];
+  if (/[&<]/.test(value) && xmlEscaped(value) !== value) aliases.push(...aliasesOf(xmlEscaped(value), type, rule));
   const amount = type === "income" || type === "amount" ? `${parseAmount(value)?.amount ?? ""}` : "";
   if (amount.length >= MIN_LENGTH && amount !== value)
     aliases.push(aliasOf(amount, type, rule, "caseless", "restored"));
