@@ -1,5 +1,6 @@
 import { escapeUTF8 } from "entities/escape";
 import { applyEdits, byStart, type Edit } from "../../base/text.ts";
+import { MarkNames } from "./marks.ts";
 import { followSheet } from "./sheet-names.ts";
 import type { Slot } from "./xml.ts";
 
@@ -29,6 +30,7 @@ export class Changes {
   readonly #bySlot = new Map<Slot, Edit[]>();
   readonly #byPart = new Map<string, Edit[]>();
   readonly #renamed: [from: string, to: string][] = [];
+  readonly #marks = new MarkNames();
 
   constructor(edits: readonly Edit[]) {
     this.#edits = edits;
@@ -48,10 +50,13 @@ export class Changes {
   /** To be called once all slots have been met. */
   settle(cleared: readonly Slot[]): void {
     for (const slot of cleared) this.#set(slot, "");
-    for (const [slot, edits] of this.#bySlot) {
+    // Marks come first, so that a field finds its bookmark's new name.
+    const slots = [...this.#bySlot].sort(([a], [b]) => Number(!a.namesMark) - Number(!b.namesMark));
+    for (const [slot, edits] of slots) {
       const edited = applyEdits(slot.text, merged(edits));
       if (edited === slot.text) continue;
-      const text = slot.fit?.(edited) ?? edited;
+      const named = slot.namesMark ? this.#marks.rename(slot.text) : this.#marks.inField(slot.text);
+      const text = named ?? slot.fit?.(edited) ?? edited;
       for (const each of [slot, ...(slot.twins ?? [])]) this.#set(each, text);
       if (slot.namesSheet) this.#renamed.push([slot.text, text]);
     }
@@ -59,12 +64,12 @@ export class Changes {
   }
 
   touches(part: string): boolean {
-    return this.#byPart.has(part) || this.#renamed.length > 0;
+    return this.#byPart.has(part) || this.#renamed.length + this.#marks.size > 0;
   }
 
   apply(part: string, xml: string): string {
     const edited = applyEdits(xml, merged(this.#byPart.get(part) ?? []));
-    return this.#renamed.reduce((text, [from, to]) => followSheet(text, from, to), edited);
+    return this.#marks.followIn(this.#renamed.reduce((text, [from, to]) => followSheet(text, from, to), edited));
   }
 
   #set({ part, start, end, forces }: Slot, text: string): void {

@@ -1,5 +1,6 @@
 import { author, type Run, type Transcript } from "../transcript.ts";
 import type { Purpose } from "../types.ts";
+import { markIn } from "./marks.ts";
 import type { Attribute, Element, Slot, XmlPart } from "./xml.ts";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
@@ -100,6 +101,10 @@ export class Margins {
     )
       this.unseen([`${name}: `, part.slot(attribute)]);
     else if (isIn(TEXT_ATTRIBUTES)) this.unseen([part.slot(attribute)]);
+    else {
+      const mark = markIn(part, element, attribute);
+      if (mark) this.unseen([mark]);
+    }
   }
 
   #link(part: XmlPart, element: Element, slot: Slot): void {

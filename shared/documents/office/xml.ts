@@ -30,6 +30,8 @@ export interface Slot extends Sourced, Span {
   twins?: Slot[];
   /** Formulas refer to it. */
   namesSheet?: true;
+  /** It is the name of a bookmark, a range or a style. */
+  namesMark?: true;
 }
 
 export interface XmlVisitor {

@@ -343,6 +343,40 @@ describe("an upload", () => {
     expect(xml).toContain(`SUM(Sales[${column.replace(/[[\]]/g, "&apos;$&")}])`);
   });
 
+  test("of Word renames a bookmark or style that is named after a person, and what refers to it", async () => {
+    const [bookmark, style] = [NAME.replace(" ", "_"), `${NAME.replace(" ", "")}quote`];
+    const body = `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr><w:bookmarkStart w:name="${bookmark}"/>
+      <w:bookmarkStart w:name="Terms_of_sale"/><w:hyperlink w:anchor="${bookmark}"><w:r><w:t>Dear ${NAME}</w:t></w:r></w:hyperlink>
+      <w:r><w:instrText> REF ${bookmark} \\h </w:instrText></w:r></w:p>`;
+    const file = withMembers(word, {
+      "word/document.xml": `<w:document>${body}</w:document>`,
+      "word/styles.xml": `<w:styles><w:style w:customStyle="1" w:styleId="${style}"><w:name w:val="${NAME} quote"/></w:style></w:styles>`,
+    });
+    const xml = unzipped((await uploaded(file)).bytes);
+    for (const part of NAME.split(" ")) expect(xml).not.toContain(part);
+    const [mark, styled] = [/bookmarkStart w:name="(\w+)"/, /w:styleId="(\w+)"/].map(
+      (pattern) => pattern.exec(xml)?.[1],
+    );
+    for (const expected of [`w:anchor="${mark}"`, ` REF ${mark} \\h `, `pStyle w:val="${styled}"`, '"Terms_of_sale"'])
+      expect(xml).toContain(expected);
+  });
+
+  test("of Excel renames a range that is named after a person, also in formulas", async () => {
+    const range = `${NAME.replace(" ", "_")}_bonus`;
+    const file = await excelOf((book) => {
+      const sheet = book.addWorksheet("Data");
+      sheet.addRows([
+        ["Name", "Bonus"],
+        [NAME, 3],
+        ["Total", { formula: `${range}*2`, result: 6 }],
+      ]);
+      sheet.getCell("B2").name = range;
+    });
+    const book = await new (await import("exceljs")).default.Workbook().xlsx.load((await uploaded(file)).bytes as any);
+    const [sheet] = book.worksheets;
+    expect([sheet.getCell("B2").name, sheet.getCell("B3").formula]).toEqual(["Hidden_name_1", "Hidden_name_1*2"]);
+  });
+
   test("keeps the space that an edit leaves at the edge of a run, and no number in a pivot table's cache", async () => {
     const runs = `<w:r><w:t>Ask odile.var</w:t></w:r><w:r><w:t>ga@fernhollow.example first</w:t></w:r>`;
     const letter = withMembers(word, { "word/document.xml": `<w:document><w:p>${runs}</w:p></w:document>` });
