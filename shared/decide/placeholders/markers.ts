@@ -58,7 +58,7 @@ const JOINTS = new RegExp(JOINT, "gi");
 const ENDS_IN_CUT_ESCAPE = new RegExp(`${CUT_ESCAPE}$`);
 const ID_SO_FAR = String.raw`[a-z](?:\d(?:[a-z\d]{0,5}|[a-z\d]{6}(?:_(?:\d[a-z]?)?)?s?))?`;
 const ENDS_IN_ID_SO_FAR = new RegExp(`(?:^|_)${ID_SO_FAR}$`, "i");
-const LABEL_AND_ID = /^(?:(.*?)(_|[ :-]+))?([a-z\d]{8})(_\d[a-z])?$/i;
+const LABEL_AND_ID = /^(?:(.*?)(_|[ :-]+))?([a-z\d]{8})(?:[_-](\d[a-z]))?$/i;
 /** A model has dropped or doubled a few characters of an id, or added to it. */
 const MISCOPIED = /^([A-Z][A-Z\d_]*)_(?=[a-z]\d|\d[a-z\d]*[a-z])[a-z\d]{5,12}(?:_[a-z\d]{1,2})?$/;
 const CAPITALS = /^[A-Z][A-Z\d_]*$/;
@@ -99,13 +99,13 @@ function classify(name: string, { labels, knows }: Scan): Omit<Marker, keyof Spa
   const upper = name.toUpperCase();
   if (/^\w+_REDACTED$/.test(name)) return { kind: "redaction", canonical: `[${upper}]`, certain: true };
   if (labels.has(upper)) return { kind: "mask", canonical: `[${upper}]`, certain: name === upper };
-  const [, written = "", joint, id, mark = ""] = LABEL_AND_ID.exec(name) ?? [];
+  const [, written = "", joint, id, mark] = LABEL_AND_ID.exec(name) ?? [];
   if (id === undefined) {
     const isMiscopied = isLabel(MISCOPIED.exec(name)?.[1] ?? "", labels);
     return isMiscopied ? { kind: "placeholder", canonical: `[${name}]`, certain: true } : undefined;
   }
   const label = written.toUpperCase().replace(/[ :-]+/g, "_");
-  const canonical = placeholderOf(label, (id + mark).toLowerCase());
+  const canonical = placeholderOf(label, (mark ? `${id}_${mark}` : id).toLowerCase());
   if (isLabel(label, labels) && joint === "_") {
     const certain = /^[a-z]\d/i.test(id) || `[${name}]` === canonical;
     return { kind: "placeholder", canonical, certain };

@@ -36,6 +36,7 @@ const RESPELLINGS = [
   [`[First Name ${first}]`, "Odile"],
   [id.toUpperCase(), EMAIL],
   [`[EMAIL_${marked}]`, "Petra@Ashgrove.example"],
+  [`[EMAIL-${marked.replace("_", "-")}]`, "Petra@Ashgrove.example"],
   [`EMAIL_${marked}`, "Petra@Ashgrove.example"],
   [`FirstName_${first}`, "Odile"],
   [`FIRST_NAME_${first}s`, "Odiles"],
