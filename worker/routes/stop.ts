@@ -15,6 +15,6 @@ export const stop: Handler<Bound> = async ({ req, env, executionCtx }) => {
   if (!env.WEIR_LOCAL || !isAdminToken(env, token)) return noSuchRoute();
   if ((await req.text()).trim() !== "stop") return noSuchRoute();
   await stopCalls(env, executionCtx, finishRefused);
-  await flushTelemetry(env);
+  await flushTelemetry(env, []);
   return new Response(null, { status: 204 });
 };

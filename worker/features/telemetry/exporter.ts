@@ -11,6 +11,8 @@ const BATCH_MS = 2000;
 /** Of spans and points together. It keeps a batch under 1 MB. */
 const MAX_BATCH = 500;
 const TIMEOUT_MS = 5000;
+const RETRY_MS = [1000, 3000];
+const RETRY_STATUSES = new Set([429, 502, 503, 504]);
 /** With a collector that hangs, later batches are dropped and do not pile up. */
 const MAX_SENDING = 4;
 
@@ -30,24 +32,35 @@ let instance: string | undefined;
 const headersOf = (text = ""): [string, string][] =>
   Array.from(text.matchAll(/([^=,\s]+)\s*=([^,]*)/g), ([, name, value]) => [name, decodeURIComponent(value.trim())]);
 
-async function post(env: Env, signal: "metrics" | "traces", body: object): Promise<void> {
-  try {
-    const response = await fetch(`${env.WEIR_OTLP_ENDPOINT?.replace(/\/$/, "")}/v1/${signal}`, {
-      method: "POST",
-      headers: [...headersOf(env.WEIR_OTLP_HEADERS), ["content-type", "application/json"]],
-      body: JSON.stringify(body),
-      redirect: "manual",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    await response.body?.cancel();
-    if (!response.ok) console.error(`weir: the collector answered ${response.status}, so some ${signal} were lost`);
-  } catch (error) {
-    logFailure(`the collector was not reached, so some ${signal} were lost`, error);
+/** Tries again where OTLP says that the collector did not take the batch, and may later. */
+async function post(env: Env, signal: "metrics" | "traces", batch: object, retryMs: number[]): Promise<void> {
+  const url = `${env.WEIR_OTLP_ENDPOINT?.replace(/\/$/, "")}/v1/${signal}`;
+  const body = JSON.stringify(batch);
+  for (const waitMs of [...retryMs, undefined]) {
+    const timeout = AbortSignal.timeout(TIMEOUT_MS);
+    try {
+      const response = await fetch(url, {
+        method: "POST",
+        headers: [...headersOf(env.WEIR_OTLP_HEADERS), ["content-type", "application/json"]],
+        body,
+        redirect: "manual",
+        signal: timeout,
+      });
+      await response.body?.cancel();
+      if (response.ok) return;
+      if (waitMs === undefined || !RETRY_STATUSES.has(response.status))
+        return console.error(`weir: the collector answered ${response.status}, so some ${signal} were lost`);
+    } catch (error) {
+      // A collector that is only slow may have counted it.
+      if (waitMs === undefined || timeout.aborted)
+        return logFailure(`the collector was not reached, so some ${signal} were lost`, error);
+    }
+    await scheduler.wait(waitMs);
   }
 }
 
-/** Sends what this isolate holds, once. The audit log is the record that loses nothing. */
-export async function flushTelemetry(env: Env): Promise<void> {
+/** Sends what this isolate holds, and waits so long before each retry. The audit log is the record that loses nothing. */
+export async function flushTelemetry(env: Env, retryMs = RETRY_MS): Promise<void> {
   if (!open) return;
   const { metrics, spans, openedAt } = open;
   const now = Date.now();
@@ -62,8 +75,9 @@ export async function flushTelemetry(env: Env): Promise<void> {
   const scopeMetrics = [{ scope: SCOPE, metrics: metrics.encode(from, lastEnd) }];
   sending.push(now);
   await Promise.all([
-    post(env, "metrics", { resourceMetrics: [{ resource, scopeMetrics }] }),
-    spans.length > 0 && post(env, "traces", { resourceSpans: [{ resource, scopeSpans: [{ scope: SCOPE, spans }] }] }),
+    post(env, "metrics", { resourceMetrics: [{ resource, scopeMetrics }] }, retryMs),
+    spans.length > 0 &&
+      post(env, "traces", { resourceSpans: [{ resource, scopeSpans: [{ scope: SCOPE, spans }] }] }, retryMs),
   ]);
   if (sending.includes(now)) sending.splice(sending.indexOf(now), 1);
 }

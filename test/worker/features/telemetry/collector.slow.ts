@@ -58,7 +58,7 @@ it("gives the collector metrics that agree with the audit log, and spans in the 
   expect(JSON.stringify([spans(), collector.received("resourceMetrics")])).not.toMatch(/larkfield|555 0132|Hello/);
 });
 
-it("sends the collector's headers, and fails no call when the collector does", async () => {
+it("sends the collector's headers, tries a batch three times, and fails no call when the collector does", async () => {
   await gateway.runtime.restart({
     WEIR_OTLP_ENDPOINT: gateway.upstream.url,
     WEIR_OTLP_HEADERS: "authorization=Basic%20a=, x-team=one",
@@ -69,7 +69,7 @@ it("sends the collector's headers, and fails no call when the collector does", a
     received.url === "/v1/metrics" ? void response.writeHead(503).end() : saying("Noted.")(received, response);
   expect((await say(await gateway.tenant(), "Hello")).status).toBe(200);
   await expect.poll(() => gateway.runtime.logs.join(), POLL).toContain("the collector answered 503");
-  expect(gateway.upstream.received.slice(1)).toMatchObject([
-    { headers: { authorization: "Basic a=", "x-team": "one" } },
-  ]);
+  expect(gateway.upstream.received.slice(1)).toMatchObject(
+    Array(3).fill({ headers: { authorization: "Basic a=", "x-team": "one" }, body: gateway.upstream.last.body }),
+  );
 });
