@@ -41,12 +41,23 @@ export const ASKED_KINDS = [
 ] as const;
 export type AskedKind = (typeof ASKED_KINDS)[number];
 
+/** The text on both sides of a place where one part of a message ends and the next begins. */
+export type Cut = [tail: string, head: string];
+
+/** Those at the edges of one part. */
+export interface Cuts {
+  start?: Cut;
+  end?: Cut;
+}
+
 /** What earlier messages say about a text. */
 export interface Earlier {
   /** What the message before it asked for. */
   asked?: readonly AskedKind[];
   /** The header of the table that the same tool last returned. */
   header?: string;
+  /** Where its own message goes on in another part. */
+  cuts?: Cuts;
 }
 
 /** What the surroundings of a string say about it. */

@@ -37,6 +37,8 @@ export interface Operation {
   continues?(body: JsonNode | undefined): string | undefined;
   /** The same for a cache, which many conversations share. Each starts from a copy of its session. */
   drawsOn?(body: JsonNode | undefined): string | undefined;
+  /** The model reads texts that the provider keeps, like a summary or a store of files, which may hold placeholders. */
+  readsMore?(body: JsonNode): boolean;
   /** For a route on which only the body says what the call is. */
   open?(body: JsonNode): Opened;
   /** What the model reads aloud. Nothing in that can be hidden, since nothing could be restored. */

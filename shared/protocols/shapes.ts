@@ -2,9 +2,11 @@ import { appendChild } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { all, list, object, type Shape, structural, type Visitor } from "../base/json/shape.ts";
 import type { Edit } from "../base/text.ts";
+import { cutsIn } from "../read/cuts.ts";
 import { WITHHELD_NOTE } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
 import type { Origin } from "../read/types.ts";
+import type { Asked } from "../reply/context.ts";
 import type { ServerEvent } from "../reply/event-stream.ts";
 
 /** Makes the value a passage of its own. */
@@ -28,6 +30,26 @@ export const media =
     else reader.replace(node, JSON.stringify(note(WITHHELD_NOTE)));
   };
 
+/** Reads the parts of one message, whose texts a model takes for one. */
+export function eachPart(
+  parts: readonly JsonNode[],
+  reader: Reader,
+  read: (part: JsonNode, index: number) => void,
+): void {
+  const cuts = cutsIn(parts);
+  for (const [index, part] of parts.entries()) {
+    reader.cuts = cuts[index];
+    read(part, index);
+  }
+  reader.cuts = undefined;
+}
+
+/** A list of such parts. */
+export const partsOf =
+  (part: RequestShape, otherwise: RequestShape): RequestShape =>
+  (node, reader) =>
+    node.kind === "array" ? eachPart(node.children, reader, (child) => part(child, reader)) : otherwise(node, reader);
+
 export const itemsOf = (node: JsonNode | undefined): readonly JsonNode[] =>
   node?.kind === "array" ? node.children : [];
 
@@ -43,6 +65,12 @@ export const MARKERS = { type: structural, ...CACHE_MARKERS };
 export const oneOrMany = <V extends Visitor>(shape: Shape<V>): Shape<V> => list(shape, shape);
 
 export const asksForStream = (body: JsonNode): boolean => body.get("stream")?.raw === "true";
+
+/** For a protocol that stores a reply unless it is told not to. */
+export const storageAsked = (body: JsonNode): Asked => ({
+  stored: body.get("store")?.raw !== "false",
+  background: body.get("background")?.raw === "true",
+});
 
 /** Adds a user's message to the end of `messages`. */
 export function withUserMessage(body: JsonNode, content: string): Edit[] {

@@ -5,7 +5,7 @@ import type { Reader } from "../read/reader.ts";
 import type { Reply } from "../reply/reply.ts";
 
 /** What one storage row holds, at three bytes a character. */
-const MAX_KEPT_CHARS = 600_000;
+export const MAX_KEPT_CHARS = 600_000;
 
 /** A value of a reply, as JSON: what the model wrote, and what the client got. */
 export type Handed = readonly [original: string, given: string];

@@ -84,7 +84,8 @@ class Splitter extends Reader {
   override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
     if (this.#cache) {
       const { cacheScope, rulesFor } = this.#context;
-      const earlier = this.#conversation.before(origin, tool);
+      const before = this.#conversation.before(origin, tool);
+      const earlier = this.cuts && origin !== "assistant" ? { ...before, cuts: this.cuts } : before;
       const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
       const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
       passage.tool = tool;

@@ -12,7 +12,7 @@ import {
 import { Refusal } from "../base/refusal.ts";
 import type { Edit, Span } from "../base/text.ts";
 import { arrange } from "../detect/records/arrangements.ts";
-import type { Place } from "../detect/types.ts";
+import type { Cuts, Place } from "../detect/types.ts";
 import { isMedia, unreadable } from "../documents/causes.ts";
 import type { Cause, Content, FileLabel, Purpose } from "../documents/types.ts";
 import type { PayloadRules } from "../policy/tools/payload-rules.ts";
@@ -88,6 +88,8 @@ export class Reader implements Visitor {
   missesFiles = false;
   /** The names of the credential-named fields that were left out. */
   readonly dropped: string[] = [];
+  /** Of the part of a message that is being read. */
+  cuts: Cuts | undefined;
   readonly #rules: ReadingRules;
   readonly #maxChars: number;
   #layers = 0;
@@ -146,7 +148,7 @@ export class Reader implements Visitor {
 
   /** Text whose key, like `content`, says nothing about it. */
   prose(node: JsonNode): void {
-    this.#value(node, NOWHERE, undefined);
+    this.#value(node, this.cuts ? { cuts: this.cuts } : NOWHERE, undefined);
   }
 
   /** A tool's definition or a schema. */

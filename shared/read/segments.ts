@@ -4,6 +4,7 @@ import { CACHE_SHARES } from "../base/memory.ts";
 import { Refusal } from "../base/refusal.ts";
 import { detach } from "../base/text.ts";
 import type { Detector, Earlier, Finding, Place } from "../detect/types.ts";
+import { withValuesAtCuts } from "./cuts.ts";
 import type { FieldScope } from "./field-rules.ts";
 import type { Segment } from "./types.ts";
 
@@ -49,6 +50,7 @@ function detectInEscaped(text: string, place: Place, detector: Detector): Findin
 function detect({ text, place, form }: ReadSegment, detector: Detector): Finding[] {
   if (form === "escaped") return detectInEscaped(text, place, detector);
   const findings = detector.scan(text, place);
+  if (place.cuts) return withValuesAtCuts(text, findings, place.cuts, detector);
   if (form !== "number" || findings.length === 0) return findings;
   const words = (place.field ?? "").replace(/[a-z](?=[A-Z])/g, "$& ");
   return NOT_PERSONAL.test(words) ? findings.filter((finding) => finding.cues?.length) : findings;

@@ -52,6 +52,8 @@ export const QUOTATION = "quoted_in_reasoning";
 export interface Asked {
   /** The provider keeps the reply, and a later call may continue from it. */
   stored?: boolean;
+  /** The provider goes on with the reply after it has answered, and a later call fetches it. */
+  background?: boolean;
   /** The texts that the reply may cite by offset, as the client wrote them. */
   documents?: string[];
   /** The JSON Schema of each tool's arguments, and of the answer, as the client wrote them. */

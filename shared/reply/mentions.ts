@@ -64,7 +64,7 @@ export class Mentions {
   #markers: string[] = [];
   #promptUrls: string[] = [];
   #resultUrls: string[] = [];
-  /** Any turn holds a placeholder, so the reply may too, even if nothing can be restored. */
+  /** Any turn holds a placeholder, or the model reads more than the request, so the reply may too, even if nothing can be restored. */
   anyPlaceholder = false;
   #markerSet: Set<string> | undefined;
   readonly earlier: EarlierHosts | undefined;
@@ -91,8 +91,8 @@ export class Mentions {
     return [this.anyPlaceholder, this.#markers, this.#promptUrls, this.#resultUrls];
   }
 
-  static unpack([anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions): Mentions {
-    const mentions = Object.assign(new Mentions(), { anyPlaceholder });
+  static unpack([anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions, earlier?: EarlierHosts): Mentions {
+    const mentions = Object.assign(new Mentions([], false, earlier), { anyPlaceholder });
     [mentions.#markers, mentions.#promptUrls, mentions.#resultUrls] = [markers, promptUrls, resultUrls];
     return mentions;
   }

@@ -17,15 +17,22 @@ const MIN_KEPT_SECONDS = 3 * DAY_SECONDS;
 const READ_SECONDS = 365 * DAY_SECONDS;
 const MAX_LINKS = 3;
 
+/** What the evidence in a file allows. */
+export interface FileLimits {
+  /** A hash of the one purpose that it may serve. */
+  onlyFor?: string;
+  /** The refs of those whom it is about. */
+  subjects?: string[];
+  expiresAt?: number;
+}
+
 /** What Weir has read and sent under a name. */
-export interface Source {
+export interface Source extends FileLimits {
   kind: "batch" | "file";
   /** The name of its stash, if it has one. */
   stash?: string;
   /** Something in it passed unread. */
   unread?: boolean;
-  /** A hash of the one purpose that it may serve, since it holds evidence. */
-  onlyFor?: string;
 }
 
 export type Link = Source | { from: string };

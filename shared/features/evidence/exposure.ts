@@ -10,6 +10,9 @@ export interface Exposure {
   /** Keys. */
   seen: string[];
   withheld: string[];
+  /** Whom those that it has seen are about, and when the first of them expires. */
+  subjects: string[];
+  expiresAt?: number;
   /** Some of those are restricted. */
   isRestricted: boolean;
   /** A tool call could break a rule that the request did not. */
@@ -55,9 +58,12 @@ export function exposureOf(
         usages.flatMap(({ piece, isQuoted, words }) => (isQuoted && restricted.has(piece) ? words : [])),
       )
     : [];
+  const expiries = seen.flatMap(({ expiresAt }) => expiresAt ?? []);
   return {
     seen: seen.map(({ key }) => key),
     withheld: withheld.map(({ key }) => key),
+    subjects: [...new Set(seen.map(({ subject }) => subject))],
+    expiresAt: expiries.length > 0 ? Math.min(...expiries) : undefined,
     isRestricted: restricted.size + withheld.length > 0,
     limitsTools: withheld.length > 0 || seen.some((piece) => limitsTools(piece, settings)),
     mayEcho: book.answered.some((piece) => !mayGo(piece, outlet, around)),

@@ -9,7 +9,7 @@ import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
-import { definition, itemsOf, MARKERS, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { definition, eachPart, itemsOf, MARKERS, oneOrMany, partsOf, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
@@ -77,7 +77,7 @@ const ORIGINS = new Map<string | undefined, Origin>([
 
 function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
-  for (const [index, node] of blocks.entries()) {
+  eachPart(blocks, reader, (node, index) => {
     const type = node.get("type")?.string;
     if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
     const swapped = swaps[index]?.(filledMembers(node, CONTENT_KEYS));
@@ -88,7 +88,7 @@ function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader,
     else if (type === "tool_result")
       reader.passage(node, "tool", resultBlock, tools.get(node.get("tool_use_id")?.string));
     else reader.passage(node, origin, block);
-  }
+  });
 }
 
 const aroundContent = object<Reader>({ role: structural, content: opaque, cache_control: MARKERS.cache_control });
@@ -155,7 +155,7 @@ const requestWith = (format: RequestShape): RequestShape =>
   ordered<Reader>(
     {
       tools: passage("system", tools),
-      system: list(systemBlock, passage("system", prose)),
+      system: partsOf(systemBlock, passage("system", prose)),
       messages,
     },
     {

@@ -8,7 +8,7 @@ import { labels } from "../constrained.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
-import { definition, itemsOf, passage } from "../shapes.ts";
+import { definition, eachPart, itemsOf, partsOf, passage } from "../shapes.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
 import { saidIn, signatureOf } from "./blocks.ts";
 import { block, cachePoint, TOOL_NAMES } from "./content.ts";
@@ -25,7 +25,7 @@ function around(said: JsonNode): RequestShape {
 
 function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
-  for (const [index, node] of blocks.entries()) {
+  eachPart(blocks, reader, (node, index) => {
     const [call, result, said] = [node.get("toolUse"), node.get("toolResult"), saidIn(node)];
     if (call) tools.set(call.get("toolUseId")?.string, call.get("name")?.string ?? "");
     const swapped = said && swaps[index]?.([said]);
@@ -35,7 +35,7 @@ function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader,
     else if (swapped) around(said)(node, reader);
     else if (result) reader.passage(node, "tool", block, tools.get(result.get("toolUseId")?.string));
     else reader.passage(node, origin, block);
-  }
+  });
 }
 
 const aroundContent = object<Reader>({ role: structural, content: opaque });
@@ -94,7 +94,7 @@ const requestWith = (outputConfig: RequestShape): RequestShape =>
   ordered<Reader>(
     {
       toolConfig: object({ tools: passage("system", tools), toolChoice: object({ tool: named }) }),
-      system: list(passage("system", block)),
+      system: partsOf(passage("system", block), data),
       promptVariables: passage("user", data),
       messages,
     },

@@ -50,6 +50,8 @@ export interface FileApi {
   nameOf(object: JsonNode): string | undefined;
   /** Pairs of a file of results and where it came from, in the description of a batch. */
   outputsOf(batch: JsonNode): [output: string, source: string][];
+  /** The path that lists the latest batches, where a file of results can be found without them. */
+  latestBatches?: string;
   /** What pairs a result with its request. With none, their order does. */
   idOf(line: JsonNode): JsonNode | undefined;
   requestIn(line: JsonNode): Inner | undefined;

@@ -41,6 +41,7 @@ export const openAiFiles: FileApi = {
       return input && output ? [[output, input]] : [];
     });
   },
+  latestBatches: "/batches?limit=100",
   idOf: (line) => line.get("custom_id"),
   requestIn(line) {
     const [body, url] = [objectIn(line.get("body")), line.get("url")?.string];

@@ -15,7 +15,7 @@ import { EitherFraming } from "./framing.ts";
 import { interactions, storedInteraction } from "./interactions/interactions.ts";
 import { isSpeechModel } from "./keys.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
-import { cacheOf, embedRequest, generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
+import { cacheOf, embedRequest, generateRequest, generateSchemas, searchesFiles, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 import { tokensIn } from "./tokens.ts";
 
@@ -35,6 +35,7 @@ const countTokens: Operation = {
   request: generateRequest,
   reply: data,
   recalls: thoughtsToRecall,
+  readsMore: searchesFiles,
   drawsOn: (body) => cacheNamed(cacheOf(body)),
 };
 

@@ -10,7 +10,7 @@ import { coordinates, labels, mcpAddress } from "../constrained.ts";
 import { anyJson } from "../generic.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
+import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";
 
@@ -77,7 +77,7 @@ const contentOf = (originOf: (content: JsonNode) => Origin): RequestShape => {
   const around = message<Reader>({ role: structural, parts: opaque });
   return (node, reader) => {
     for (const member of node.children) {
-      if (member.key === "parts") for (const child of listed(member)) readPart(child, originOf(node), reader);
+      if (member.key === "parts") eachPart(listed(member), reader, (child) => readPart(child, originOf(node), reader));
     }
     around(node, reader);
   };
@@ -92,6 +92,11 @@ const cachedContent = field("cachedContent");
 
 export const cacheOf = (body: JsonNode | undefined): string | undefined =>
   cachedContent(body && unwrapped(body))?.string;
+
+const fileSearch = field("fileSearch");
+
+export const searchesFiles = (body: JsonNode): boolean =>
+  listed(unwrapped(body).get("tools")).some((tool) => fileSearch(tool) !== undefined);
 
 export const thoughtsToRecall = (body: JsonNode): string[] =>
   listed(unwrapped(body).get("contents"))

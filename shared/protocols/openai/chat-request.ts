@@ -10,7 +10,7 @@ import { anyMember } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, MARKERS, media, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, media, partsOf, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
 
 const asText = (text: string): object => ({ type: "text", text });
@@ -40,7 +40,7 @@ function contentOf(text: RequestShape): RequestShape {
     file: filePart("file", "file_data", "file_id"),
   };
   const spoken = object<Reader>({ ...MARKERS, text });
-  return list(
+  return partsOf(
     variants("type", parts, (node, reader) => (isMediaType(node) ? otherMedia : spoken)(node, reader)),
     text,
   );

@@ -11,7 +11,7 @@ import { anyJson } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
-import { definition, itemsOf, MARKERS, passage, prose, toolResult } from "../shapes.ts";
+import { definition, itemsOf, MARKERS, partsOf, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
 
@@ -40,7 +40,7 @@ const logprobs: RequestShape = (node, reader) => {
 function contentOf(text: RequestShape): RequestShape {
   const annotations = list(object<Reader>(all(structural, "type file_id container_id index start_index end_index")));
   const spoken = object<Reader>({ ...MARKERS, text, refusal: text, annotations, logprobs });
-  return list((node, reader) => (isMediaType(node) ? file : spoken)(node, reader), text);
+  return partsOf((node, reader) => (isMediaType(node) ? file : spoken)(node, reader), text);
 }
 
 /** An MCP server's token and a sandbox's secrets are sent on purpose, for the provider to use. */

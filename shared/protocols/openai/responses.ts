@@ -6,7 +6,7 @@ import type { Edit } from "../../base/text.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ReplyShape } from "../../reply/reply.ts";
 import type { Operation } from "../protocol.ts";
-import { asksForStream, typedEvent } from "../shapes.ts";
+import { asksForStream, itemsOf, storageAsked, typedEvent } from "../shapes.ts";
 import { endFiltered, Output } from "./responses-output.ts";
 import { reasoningToRecall, responsesRequest, responsesSchemas } from "./responses-request.ts";
 import { ResponseStream } from "./responses-stream.ts";
@@ -24,6 +24,11 @@ function continues(body: JsonNode | undefined): string | undefined {
   const conversation = body?.get("conversation");
   return body?.get("previous_response_id")?.string || (conversation?.get("id") ?? conversation)?.string || undefined;
 }
+
+const UNSEEN = /^(?:compaction|item_reference|file_search)$/;
+
+const readsMore = (body: JsonNode): boolean =>
+  ["input", "tools"].some((key) => itemsOf(body.get(key)).some((item) => UNSEEN.test(item.get("type")?.string ?? "")));
 
 function withNote(body: JsonNode, content: string): Edit[] {
   const input = body.get("input");
@@ -67,6 +72,7 @@ export const inputTokens: Operation = {
   request: responsesRequest,
   reply: data,
   recalls: reasoningToRecall,
+  readsMore,
   continues,
 };
 
@@ -76,7 +82,7 @@ export const responses: Operation = {
   ...compact,
   name: "responses",
   stream,
-  asked: (body) => ({ ...responsesSchemas(body), stored: body.get("store")?.raw !== "false" }),
+  asked: (body) => ({ ...responsesSchemas(body), ...storageAsked(body) }),
   withNote,
   canned,
 };

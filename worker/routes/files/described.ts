@@ -5,13 +5,14 @@ import { Reply } from "../../../shared/reply/reply.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import { type ReplyBody, respond } from "../../pipeline/finish.ts";
 import { replyHeaders } from "../../pipeline/reply-headers.ts";
-import { putLink } from "../../pipeline/sources.ts";
+import { putLink, sourceOf } from "../../pipeline/sources.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
 import { writePending } from "../models/pending-writes.ts";
 import { noteLastReply, replyContextOf, rewriteWhole } from "../models/reply.ts";
 import { keepLabels, restoredLabels } from "./labels.ts";
 import { Results } from "./results.ts";
+import { headOf, sendWhole } from "./send.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** Says whether results had their values back. */
@@ -35,6 +36,22 @@ async function putLinks({ call, place: { api, route }, link }: Transfer, root: J
       api.outputsOf(batch).map(([output, from]) => putLink(call, route, output, { from })),
     ),
   ]);
+}
+
+/** Asks the provider which batch a file of results is from, if no description of that batch has come through. */
+export async function findBatchOfResults(transfer: Transfer): Promise<void> {
+  const { call, place, target } = transfer;
+  const { api, route, prefix, resource } = place;
+  if (!api.latestBatches || (await sourceOf(call, route, resource))) return;
+  // Azure wants its `api-version` on every route.
+  const query = target.replace(/^[^?]*\??/, (path) => (path.endsWith("?") ? "&" : ""));
+  const upstream = await sendWhole(transfer, { ...headOf(transfer), target: prefix + api.latestBatches + query });
+  const outputs = await upstream.withBody((bytes) => {
+    const list = embeddedJson(textOf(bytes) ?? "");
+    return list ? describedIn(list).flatMap((batch) => api.outputsOf(batch)) : [];
+  });
+  const [, from] = outputs.find(([output]) => output === resource) ?? [];
+  if (from) await putLink(call, route, resource, { from });
 }
 
 async function rewriteInlineResults(

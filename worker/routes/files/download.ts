@@ -8,7 +8,7 @@ import { afterStart, type Send, streamResponse } from "../../pipeline/relay.ts";
 import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { requireText } from "../../platform/body.ts";
-import { BATCH_HEADER, respondWhole } from "./described.ts";
+import { BATCH_HEADER, findBatchOfResults, respondWhole } from "./described.ts";
 import { Results } from "./results.ts";
 import { headOf, sendWhole } from "./send.ts";
 import { type Chunks, chunksOf, groupsOf, sniff, withWhole } from "./streams.ts";
@@ -40,6 +40,7 @@ async function relayResults(transfer: Transfer, upstream: UpstreamCall, chunks: 
   const { call, place } = transfer;
   call.recorder.describe({ operation: "batch_results" });
   const { status, headers: sent } = await upstream.response;
+  await findBatchOfResults(transfer);
   const results = await Results.open(transfer, place.resource);
   const headers = replyHeaders(sent, call.tenant.policy.detector);
   if (!results.isKnown) headers.set(BATCH_HEADER, "unknown");

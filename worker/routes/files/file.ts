@@ -6,7 +6,8 @@ import { readUpload } from "../../../shared/read/upload.ts";
 import { refFor } from "../../objects/tenant/caller.ts";
 import { refuseByPolicy, withNames } from "../../pipeline/context.ts";
 import { newRows } from "../../pipeline/sources.ts";
-import { purposeHashOf, VALUES_ROW } from "../models/uploaded-files.ts";
+import { limitsOfFile } from "../models/file-evidence.ts";
+import { VALUES_ROW } from "../models/uploaded-files.ts";
 import { rewriteRequests } from "./requests.ts";
 import { type Chunks, joined, sniff, withWhole } from "./streams.ts";
 import type { Transfer } from "./transfer.ts";
@@ -50,9 +51,8 @@ async function rewriteDocument(
     transfer.rows = await newRows(call, stash);
     await transfer.rows.put([[VALUES_ROW, JSON.stringify(values)]]);
   }
-  const { seen, isRestricted } = decided.exposure ?? {};
-  const onlyFor = isRestricted && seen?.length ? purposeHashOf(call) : undefined;
-  transfer.link = { kind: "file", stash, onlyFor, unread: Boolean(call.recorder.record.unscanned) };
+  const limits = await limitsOfFile(call, decided.exposure);
+  transfer.link = { kind: "file", stash, ...limits, unread: Boolean(call.recorder.record.unscanned) };
   return {
     name: texts[1] + (written.name ?? name).slice(name.length),
     type: written.type ?? type,

@@ -10,8 +10,9 @@ import type { Operation } from "../../../shared/protocols/protocol.ts";
 import { type Document, textDocument } from "../../../shared/read/document.ts";
 import type { Reader } from "../../../shared/read/reader.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
+import { packOptions } from "../models/packed-options.ts";
 import { type ReadBody, readBody } from "../models/read-body.ts";
-import { packOptions, type Row } from "./row.ts";
+import type { Row } from "./row.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** A request of a batch, read as the call that it stands for. */
@@ -57,6 +58,7 @@ export function writeLine({ records }: Transfer, line: Line, cleared: Cleared): 
   const { session } = call;
   const values = decided.kind === "passed" && session === undefined ? [decided.replyValues] : [];
   const row: Row = {
+    // Only in a session can a later call go on from a stored result.
     ...packOptions(line.optionsAfter(cleared), session !== undefined),
     session,
     values: [...values, ...line.uploadedValues],

@@ -12,13 +12,14 @@ import { type CallContext, withNames } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { openRows, sourceOf } from "../../pipeline/sources.ts";
 import { inspectWhole } from "../models/held-reply.ts";
+import { unpackOptions } from "../models/packed-options.ts";
 import { writePending } from "../models/pending-writes.ts";
 import { inspectorsFor, turnOf } from "../models/relay.ts";
 import { noteLastReply, replyContextOf } from "../models/reply.ts";
 import type { Turn } from "../models/turn.ts";
 import { withValues } from "../models/uploaded-files.ts";
 import { type AboutBatch, withBatchPurpose } from "./purpose.ts";
-import { type Row, rowName, unpackOptions } from "./row.ts";
+import { type Row, rowName } from "./row.ts";
 import type { Transfer } from "./transfer.ts";
 
 /** An error keeps its wording, as on any route. Gemini hands back the metadata that a request came with. */

@@ -12,6 +12,7 @@ import { discloseOrThrow } from "../../pipeline/disclose.ts";
 import { markLines } from "../../pipeline/forks.ts";
 import { stashWithOwner } from "../../pipeline/owned-stash.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
+import { keepForFetching } from "./background.ts";
 import { keepNamedHosts } from "./named-hosts.ts";
 import { keepQuestion } from "./questions.ts";
 import type { Turn } from "./turn.ts";
@@ -97,7 +98,10 @@ export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): P
     lines.length > 0 && keepLines(turn.call, lines),
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
-      if (write.kind === "link") return Promise.all([link(turn, write.id, write.shared), keepHosts(turn, write.id)]);
+      if (write.kind === "link") {
+        const kept = turn.options.asked?.background && keepForFetching(turn.call, write.id, turn.options);
+        return Promise.all([link(turn, write.id, write.shared), keepHosts(turn, write.id), kept]);
+      }
       if (write.kind === "question") return keepQuestion(turn.call, write.id, write.asked);
       return write.kind === "keep" && keep(turn.call, write.name, write.value);
     }),

@@ -15,6 +15,7 @@ import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import type { Route } from "../../pipeline/route.ts";
+import { optionsOfStored } from "./background.ts";
 import { sessionDrawingOn, takeOverStored } from "./inherited.ts";
 import { hostsNamedEarlier } from "./named-hosts.ts";
 import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
@@ -68,7 +69,10 @@ export async function readBody(
   const joined = call.session ?? source;
   const additions = continued && operation.history ? { continues: true } : undefined;
   if (stored && source) await takeOverStored(call, source);
-  if (!body) return { session: joined, documents: [], additions, uploadedValues: [], optionsAfter: () => ({}) };
+  if (!body) {
+    const options = stored && joined ? await optionsOfStored(call, stored, joined) : {};
+    return { session: joined, documents: [], additions, uploadedValues: [], optionsAfter: () => options };
+  }
 
   const [earlierHosts, askedBefore] = continued
     ? await Promise.all([
@@ -77,6 +81,7 @@ export async function readBody(
       ])
     : [];
   const names = operation.recalls?.(body) ?? [];
+  const readsMore = Boolean(continued || operation.readsMore?.(body));
   const context = readingContextOf(call, route, operation);
   context.asked = askedBefore;
   if (names.length > 0) context.recalled = await recall(call, names);
@@ -101,9 +106,11 @@ export async function readBody(
       const asked = operation.asked?.(body);
       const withUrls = Boolean(decided.values?.size || values.length > 0 || asked?.stored);
       const knowsAllMasks = !continued && ids.length === 0 && decided.kind === "passed";
+      const mentions = new Mentions(document.passages, withUrls, earlierHosts);
+      mentions.anyPlaceholder ||= readsMore || ids.length > 0;
       return {
         asked,
-        mentions: new Mentions(document.passages, withUrls, earlierHosts),
+        mentions,
         masks: knowsAllMasks ? masksIn(decided.rewrites) : undefined,
       };
     },

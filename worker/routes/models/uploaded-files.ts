@@ -1,14 +1,12 @@
-import { refOf } from "../../../shared/base/crypto.ts";
-import { Refusal } from "../../../shared/base/refusal.ts";
 import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { fileIdsIn, resourceOf } from "../../../shared/protocols/files/references.ts";
 import type { Document } from "../../../shared/read/document.ts";
 import { ReplyValues } from "../../../shared/reply/values.ts";
-import { statedUseOf } from "../../features/evidence/stated-use.ts";
-import { type CallContext, refuseByPolicy } from "../../pipeline/context.ts";
+import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import type { Route } from "../../pipeline/route.ts";
 import { openRows, sourceOf } from "../../pipeline/sources.ts";
+import { admitFile } from "./file-evidence.ts";
 
 /** Each is a call to an object. Any further ones are media. */
 const MAX_FILES = 100;
@@ -26,15 +24,6 @@ export interface Uploaded {
 export const metMedia = ({ passages }: Document): boolean =>
   passages.some(({ counts }) => counts.unscanned + counts.withheld.length > 0);
 
-export const purposeHashOf = (call: CallContext): string =>
-  refOf(call.tenant.keys, "purpose", statedUseOf(call).purpose ?? "");
-
-const otherPurpose = (): Refusal =>
-  new Refusal(
-    "evidence_discordance",
-    "A file that the call names holds evidence, and was uploaded for another purpose. Upload it again with this call's x-weir-purpose.",
-  );
-
 export async function uploadedIn(call: CallContext, route: Route, json: string): Promise<Uploaded> {
   const found = await Promise.all(
     fileIdsIn(json)
@@ -42,7 +31,7 @@ export async function uploadedIn(call: CallContext, route: Route, json: string):
       .map(async (id) => {
         const source = await sourceOf(call, route, resourceOf(id, route.upstream.url));
         if (source?.kind !== "file") return undefined;
-        if (source.onlyFor && source.onlyFor !== purposeHashOf(call)) refuseByPolicy(call, otherPurpose());
+        await admitFile(call, source);
         const values = await (await openRows(call, source.stash))?.rows.get(VALUES_ROW);
         return { id: source.unread ? [] : id, values: values === undefined ? [] : JSON.parse(values) };
       }),

@@ -4,7 +4,7 @@ import { Refusal } from "../../../base/refusal.ts";
 import type { Edit } from "../../../base/text.ts";
 import { EventStream, type ServerEvent } from "../../../reply/event-stream.ts";
 import type { Operation } from "../../protocol.ts";
-import { asksForStream } from "../../shapes.ts";
+import { asksForStream, storageAsked } from "../../shapes.ts";
 import { cacheNamed } from "../caches.ts";
 import { isSpeechModel, listed } from "../keys.ts";
 import { interactionReply } from "./reply.ts";
@@ -52,7 +52,8 @@ export const interactions: Operation = {
   ...reading,
   name: "interactions",
   recalls: summariesToRecall,
-  asked: (body) => ({ ...interactionSchemas(body), stored: body.get("store")?.raw !== "false" }),
+  readsMore: (body) => listed(body.get("tools")).some((tool) => tool.get("type")?.string === "file_search"),
+  asked: (body) => ({ ...interactionSchemas(body), ...storageAsked(body) }),
   continues: (body) => body?.get("previous_interaction_id")?.string || undefined,
   drawsOn: (body) => cacheNamed(body?.get("cached_content")?.string),
   spoken: (body) => (isSpeechModel(body.get("model")?.string ?? "") ? body.get("input") : undefined),

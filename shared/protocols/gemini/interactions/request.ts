@@ -9,7 +9,7 @@ import { anyJson } from "../../generic.ts";
 import { requiredMedia } from "../../loose-media.ts";
 import { schemasOf } from "../../schemas/declared.ts";
 import { schemaOf } from "../../schemas/request.ts";
-import { definition, itemsOf, oneOrMany, passage, prose, toolResult } from "../../shapes.ts";
+import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../../shapes.ts";
 import { holdsRedaction, swapBackFor } from "../../signed.ts";
 import { listed } from "../keys.ts";
 import { modalities } from "../request.ts";
@@ -63,14 +63,14 @@ function readItem(node: JsonNode, origin: Origin, reader: Reader, tools: Map<unk
   } else if (type === "user_input" || type === "model_output" || node.get("role")) {
     const contents = node.children.flatMap((member) => (member.key === "content" ? listed(member) : []));
     const author = isUsers(node) ? "user" : "assistant";
-    for (const each of contents) readItem(each, author, reader, tools);
+    eachPart(contents, reader, (each) => readItem(each, author, reader, tools));
     aroundContent(node, reader);
   } else reader.passage(node, isContent(node) ? origin : "assistant", item);
 }
 
 const input: RequestShape = (node, reader) => {
   const tools = new Map<unknown, string | undefined>();
-  for (const each of listed(node)) readItem(each, "user", reader, tools);
+  eachPart(listed(node), reader, (each) => readItem(each, "user", reader, tools));
 };
 
 export const summariesToRecall = (body: JsonNode): string[] =>

@@ -181,6 +181,13 @@ describe("a batch on OpenAI", () => {
     },
   );
 
+  test("results are restored though their batch was never retrieved through Weir", async () => {
+    const { openai, providers } = await setUp();
+    await submit(openai, chatLines(1));
+    const response = await openai.files.content([...providers.files.keys()].at(-1) as string);
+    expect(await response.text()).toContain(textOf(0));
+  });
+
   test("faulty batches are refused with the cause", async () => {
     const { openai } = await setUp();
     await expect(upload(openai, [chatLine(0), chatLine(0)])).rejects.toThrow(/400.*same id/);
@@ -424,6 +431,34 @@ describe("purpose limits", () => {
     for (const openai of [clientFor("marketing"), later.openai])
       await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance/);
     expect(gateway.upstream.received).toEqual([]);
+  });
+
+  test("such a file is refused while consent is withdrawn, and once its subject is erased", async () => {
+    const { clientFor, tenant } = await withEvidence();
+    const { id } = await clientFor("care").files.create({ file: new File([record], "a.txt"), purpose: "user_data" });
+    const { openai } = clientsOf(gateway, tenant.key, { "x-weir-purpose": "care" });
+    const subject = `/subjects/${(await tenant.admin("POST", "/refs", { subject: "m" })).body.subject}`;
+    const consent = (status: string) => tenant.admin("POST", `${subject}/consents`, { purpose: "care", status });
+    await consent("withdrawn");
+    await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance.*withdrawn/);
+    await consent("granted");
+    expect((await ask(openai, id)).output_text).toBe(record);
+    await tenant.admin("DELETE", subject);
+    await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance.*erased/);
+  });
+
+  test("such a file is refused once its evidence has expired", async () => {
+    async function uploadedInTime(marginMs: number) {
+      const { tenant, openai } = await setUp({}, { "x-weir-session": "s", "x-weir-purpose": "care" });
+      const expiresAt = Date.now() + marginMs;
+      const evidence = { id: "back", content: record, subject: "m", purpose: "care", expiresAt };
+      await tenant.post("/_weir/v1/sessions/s/evidence", evidence);
+      const { id } = await openai.files.create({ file: new File([record], "a.txt"), purpose: "user_data" });
+      return Date.now() < expiresAt ? { openai, id, expiresAt } : uploadedInTime(4 * marginMs);
+    }
+    const { openai, id, expiresAt } = await uploadedInTime(300);
+    await new Promise((resolve) => setTimeout(resolve, expiresAt - Date.now() + 50));
+    await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance.*expired/);
   });
 });
 
