@@ -9,18 +9,24 @@ const GENERATED = /^_(?:[A-Z][a-z]{2}\d+$|GoBack$|xlnm\.)/;
 
 function isMark(part: XmlPart, element: Element, { name }: Attribute): boolean {
   const { parent } = element;
-  if (name === "val") return element.name === "name" && parent !== undefined && !!part.value(parent, "customStyle");
+  // LibreOffice does not say which styles are a person's own.
+  if (name === "val") return element.name === "name" && parent?.name === "style";
   if (name === "display-name") return element.name === "style";
   if (name !== "name") return false;
   if (element.name === "style") return parent?.name === "styles" && !part.value(element, "display-name");
   return element.name === "cellStyle" ? !part.value(element, "builtinId") : NAMED.test(element.name);
 }
 
-/** The attribute as words, if it names a mark. */
+/**
+ * The attribute as it is to be scanned, if it names a mark. Built-in styles like `Kopfzeile Zchn` look like people, so a
+ * style is written as an identifier, in which only a name that is known from elsewhere is found.
+ */
 export function markIn(part: XmlPart, element: Element, attribute: Attribute): Slot | undefined {
   if (!isMark(part, element, attribute)) return undefined;
   const slot = part.slot(attribute);
-  return GENERATED.test(slot.text) ? undefined : { ...slot, text: slot.text.replaceAll("_", " "), namesMark: true };
+  if (GENERATED.test(slot.text)) return undefined;
+  const text = NAMED.test(element.name) ? slot.text.replaceAll("_", " ") : slot.text.replaceAll(" ", "_");
+  return { ...slot, text, namesMark: true };
 }
 
 /** Word makes a style's id by dropping the spaces from its name, and OpenDocument by spelling them `_20_`. */

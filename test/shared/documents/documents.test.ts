@@ -350,7 +350,7 @@ describe("an upload", () => {
       <w:r><w:instrText> REF ${bookmark} \\h </w:instrText></w:r></w:p>`;
     const file = withMembers(word, {
       "word/document.xml": `<w:document>${body}</w:document>`,
-      "word/styles.xml": `<w:styles><w:style w:customStyle="1" w:styleId="${style}"><w:name w:val="${NAME} quote"/></w:style></w:styles>`,
+      "word/styles.xml": `<w:styles><w:style w:styleId="${style}"><w:name w:val="${NAME} quote"/></w:style></w:styles>`,
     });
     const xml = unzipped((await uploaded(file)).bytes);
     for (const part of NAME.split(" ")) expect(xml).not.toContain(part);
@@ -359,6 +359,16 @@ describe("an upload", () => {
     );
     for (const expected of [`w:anchor="${mark}"`, ` REF ${mark} \\h `, `pStyle w:val="${styled}"`, '"Terms_of_sale"'])
       expect(xml).toContain(expected);
+  });
+
+  test("of Word keeps the names of its built-in styles", async () => {
+    const names = `Normal,heading 1,Default Paragraph Font,Normal Table,No List,Balloon Text,Balloon Text Char,Table Grid,
+      List Paragraph,Body Text,Intense Quote,Subtle Emphasis,Book Title,Light Shading Accent 1,Medium Grid 2,Colorful List,
+      Dark List,Strong,Hyperlink,Normal (Web),Kopfzeile Zchn,Titre 1 Car,Encabezado Car,Titolo Carattere,Rubrik 1 Char`;
+    const styles = names.split(/,\s*/).map((name) => `<w:style><w:name w:val="${name}"/></w:style>`);
+    const file = withMembers(word, { "word/styles.xml": `<w:styles>${styles.join("")}</w:styles>` });
+    const xml = unzipped((await uploaded(file)).bytes);
+    expect(styles.filter((style) => !xml.includes(style))).toEqual([]);
   });
 
   test("of Excel renames a range that is named after a person, also in formulas", async () => {
