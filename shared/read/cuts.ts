@@ -13,7 +13,8 @@ const WINDOW_CHARS = 256;
 /** Of a string's JSON source. A line break, a tag or a bracket at the edge shows that no value goes on there. */
 const ENDS_OPEN = /(?:\\[^nrt]|[^\\].|^.)(?<![>\]}"])"$/s;
 const STARTS_OPEN = /^"(?! ?(?:\\[nrt]|[<[{"]))/;
-const WORD = /^[\p{L}\s]+[.,:;]?\s?$|^[.,:;]?\s?\p{L}+$/u;
+const LETTERS = /^[\p{L}\s]+[.,:;]?\s?$|^[.,:;]?\s?\p{L}+$/u;
+const MIXED_CASE = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}/u;
 /** A quote or two may stand between a label and its value. */
 const MAX_GAP_CHARS = 3;
 
@@ -42,6 +43,8 @@ export function cutsIn(parts: readonly JsonNode[]): (Cuts | undefined)[] {
   return cuts;
 }
 
+const isWord = (text: string): boolean => LETTERS.test(text) && !MIXED_CASE.test(text);
+
 /** The value that lies on both sides of a cut, with offsets from the cut. */
 function valueOver([tail, head]: Cut, detector: Detector): Finding[] {
   const at = tail.length;
@@ -50,7 +53,7 @@ function valueOver([tail, head]: Cut, detector: Detector): Finding[] {
   const [before, after] = [tail.slice(found.start), head.slice(0, found.end - at)];
   const isWholeBefore = detector.scan(tail).some(({ end }) => end >= tail.trimEnd().length);
   const isWholeAfter = valueAfter([tail, head], detector).length > 0 || detector.scan(head)[0]?.start === 0;
-  const isChance = isWholeBefore ? isWholeAfter || WORD.test(after) : isWholeAfter && WORD.test(before);
+  const isChance = isWholeBefore ? isWholeAfter || isWord(after) : isWholeAfter && isWord(before);
   return isChance ? [] : [{ ...found, start: found.start - at, end: found.end - at }];
 }
 
