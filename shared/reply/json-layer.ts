@@ -35,7 +35,10 @@ export class JsonLayer {
     let source = this.#unfinished + piece;
     let [text, copied] = ["", 0];
     this.#unfinished = "";
-    for (const { 0: special, index } of source.matchAll(SPECIAL)) {
+    // `matchAll` would copy the pattern for each event.
+    SPECIAL.lastIndex = 0;
+    for (let match = SPECIAL.exec(source); match; match = SPECIAL.exec(source)) {
+      const { 0: special, index } = match;
       if (!final && index + special.length === source.length && UNFINISHED_ESCAPE.test(special)) {
         [this.#unfinished, source] = [special, source.slice(0, index)];
         break;

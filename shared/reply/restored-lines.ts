@@ -27,7 +27,8 @@ export function* linesOf(text: string): Generator<{ text: string; start: number 
 const isMarker = (text: string): boolean =>
   text.includes("_REDACTED]") || (text.includes("_") && mayHoldPlaceholder(text));
 
-const unescaped = (json: string): string => json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
+const unescaped = (json: string): string =>
+  json.includes("\\") ? json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`)) : json;
 
 const PLAIN_EMAIL = /(?<=^|\s)[a-z\d][\w.+-]*@(?:[a-z\d][a-z\d-]*\.)+[a-z]{2,24}(?=[.,;!?]?(?:\s|$))/iy;
 

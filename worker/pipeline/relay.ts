@@ -89,7 +89,7 @@ export async function afterStart(chars: number, produce: Produce): Promise<Produ
 
 /** Feeds an upstream's streamed body to `relay` and sends what comes out. */
 export async function pump(upstream: UpstreamCall, relay: Relay, send: Send, framing = TEXT_FRAMING): Promise<Outcome> {
-  const reader = ((await upstream.response).body ?? new Blob().stream()).getReader();
+  const read = await upstream.pieces();
   const decode = framing.decoder();
   const room = new EventRoom(upstream.tenant);
   // Apart from the loop, which would keep the text beside its bytes while the client reads.
@@ -101,13 +101,12 @@ export async function pump(upstream: UpstreamCall, relay: Relay, send: Send, fra
   let drained = false;
   try {
     while (!drained && !relay.closed) {
-      const { done, value } = await reader.read().catch((error) => Promise.reject(upstream.failure().because(error)));
-      drained = done;
-      upstream.heard();
-      const piece = done ? "" : decode(value);
-      const turn = room.before(value, piece);
+      const bytes = await read();
+      drained = !bytes;
+      const piece = bytes ? decode(bytes) : "";
+      const turn = room.before(bytes, piece);
       if (turn) await turn;
-      await forward(await (done ? relay.end() : relay.push(piece)));
+      await forward(await (drained ? relay.end() : relay.push(piece)));
       room.settle();
     }
   } finally {

@@ -2,6 +2,7 @@ import { Refusal } from "../../shared/base/refusal.ts";
 import type { HeaderList } from "../../shared/read/headers.ts";
 import { withBody } from "../platform/body.ts";
 import { SMALL_BYTES } from "../platform/memory.ts";
+import { growingPiecesOf, piecesOf, type ReadPiece } from "../platform/pieces.ts";
 import type { CallContext, ClientConnection } from "./context.ts";
 import { answerWithRenewal, tokenFor } from "./renewal.ts";
 import { authorize, type Route } from "./route.ts";
@@ -65,7 +66,7 @@ export async function send(sender: Sender, route: Route, outgoing: Outgoing | St
   sender.recorder?.left();
   const first = attempt(token?.value);
   const response = token ? answerWithRenewal(sender, route, token, first, isKept ? attempt : undefined) : first;
-  return new UpstreamCall(tenant.id, route, response, controller, client);
+  return new UpstreamCall(tenant.id, route, response, controller, client, token ? piecesOf : growingPiecesOf);
 }
 
 /** One request to an upstream. It ends when the client leaves or is cut off, or when the upstream stays silent for too long. */
@@ -77,6 +78,7 @@ export class UpstreamCall {
   readonly #silenceMs: number;
   readonly #client: ClientConnection | undefined;
   readonly #controller: AbortController;
+  readonly #piecesOf: typeof piecesOf;
   #timer: ReturnType<typeof setTimeout>;
   #heardAt = Date.now();
   #timedOut = false;
@@ -87,7 +89,9 @@ export class UpstreamCall {
     response: Promise<Response>,
     controller: AbortController,
     client?: ClientConnection,
+    pieces = piecesOf,
   ) {
+    this.#piecesOf = pieces;
     this.tenant = tenant;
     this.#controller = controller;
     this.#name = route.name;
@@ -124,6 +128,17 @@ export class UpstreamCall {
           `The upstream "${this.#name}" was silent for ${this.#silenceMs / 1000} seconds.`,
         )
       : new Refusal("upstream_failed", `The upstream "${this.#name}" ${what}.`);
+  }
+
+  /** Reads the reply as it arrives. */
+  async pieces(): Promise<ReadPiece> {
+    const read = this.#piecesOf((await this.response).body ?? new Blob().stream());
+    const fail = (error: unknown): Promise<never> => Promise.reject(this.failure().because(error));
+    return async () => {
+      const piece = await read().catch(fail);
+      this.heard();
+      return piece;
+    };
   }
 
   /** Hands the whole reply to `work`, within the isolate's budget like a request. */

@@ -26,12 +26,20 @@ export const opaque: Shape<Visitor> = () => {};
 export const all = <V extends Visitor>(shape: Shape<V>, keys: string): Members<V> =>
   Object.fromEntries(keys.split(/\s+/).map((key) => [key, shape]));
 
+/** A `Map` would intern each key that is looked up, which costs more than comparing it with the few of its length. */
+function lookupIn<V extends Visitor>(members: Members<V>): (key: string) => Shape<V> | undefined {
+  const byLength: [key: string, shape: Shape<V>][][] = [];
+  for (const entry of Object.entries(members))
+    byLength[entry[0].length] = [...(byLength[entry[0].length] ?? []), entry];
+  return (key) => byLength[key.length]?.find((entry) => entry[0] === key)?.[1];
+}
+
 export function object<V extends Visitor>(members: Members<V>, unlisted?: Shape<V>): Shape<V> {
-  const shapes = new Map(Object.entries(members));
+  const shapeOf = lookupIn(members);
   return (node, visitor) => {
     if (node.kind !== "object") return visitor.data(node);
     for (const member of node.children) {
-      const shape = shapes.get(member.key as string) ?? unlisted;
+      const shape = shapeOf(member.key as string) ?? unlisted;
       if (shape) shape(member, visitor);
       else visitor.unlisted(member);
     }
@@ -59,6 +67,6 @@ export const list =
 
 /** Chooses a shape by the value of one member, like `type`. */
 export function variants<V extends Visitor>(key: string, shapes: Members<V>, otherwise: Shape<V> = data): Shape<V> {
-  const byName = new Map(Object.entries(shapes));
-  return (node, visitor) => (byName.get(node.get(key)?.string ?? "") ?? otherwise)(node, visitor);
+  const shapeOf = lookupIn(shapes);
+  return (node, visitor) => (shapeOf(node.get(key)?.string ?? "") ?? otherwise)(node, visitor);
 }
