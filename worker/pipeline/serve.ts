@@ -2,6 +2,7 @@ import type { Refusal } from "../../shared/base/refusal.ts";
 import { BEDROCK_ERRORS, isBedrockCall } from "../../shared/protocols/bedrock/errors.ts";
 import { openAiError } from "../../shared/protocols/openai/errors.ts";
 import type { Protocol } from "../../shared/protocols/protocol.ts";
+import { newRequestId } from "../objects/audit/client.ts";
 import { discardBody, requestBody, withBody } from "../platform/body.ts";
 import { asRefusal } from "../platform/failures.ts";
 import { admit, openCall } from "./admit.ts";
@@ -60,7 +61,7 @@ export function serve(arrival: Arrival, endpointFor: (identity: Identity) => End
 }
 
 async function answer(arrival: Arrival, endpointFor: (identity: Identity) => Endpoint): Promise<Response> {
-  const requestId = crypto.randomUUID();
+  const requestId = newRequestId();
   let call: CallContext | undefined;
   let endpoint: Endpoint | undefined;
   try {

@@ -18,6 +18,21 @@ export function spread(id: string): number {
 
 export const shardFor = (id: string): number => spread(id) % SHARD_COUNT;
 
+let ownShard: number | undefined;
+
+/**
+ * A random id, of those that lead to this isolate's shard. Many isolates spread their calls over all shards, while each has
+ * one write for a batch of calls without a session, and a quiet tenant one object to keep awake and not eight.
+ */
+export function newRequestId(): string {
+  for (;;) {
+    const id = crypto.randomUUID();
+    const shard = shardFor(id);
+    ownShard ??= shard;
+    if (shard === ownShard) return id;
+  }
+}
+
 /** A session's records share a shard, which can then total its cost. Changes share one, and so have one order. */
 export const shardOf = (record: AuditRecord): number =>
   isChange(record) ? 0 : shardFor(record.session ?? record.requestId);

@@ -1,7 +1,7 @@
 // The real Worker, with routes under /probe that reach what no public route does: its modules, storage and faults.
 import { refOf } from "../../../../shared/base/crypto.ts";
 import * as real from "../../../../worker/index.ts";
-import { auditObject, shardsOf } from "../../../../worker/objects/audit/client.ts";
+import { auditObject, newRequestId, shardsOf } from "../../../../worker/objects/audit/client.ts";
 import { appendRecords, writeRecord } from "../../../../worker/objects/audit/writer.ts";
 import { loadAccount } from "../../../../worker/objects/tenant/accounts.ts";
 import { authenticate, loadTenant } from "../../../../worker/objects/tenant/authenticate.ts";
@@ -109,7 +109,7 @@ const probes = {
     if (!caller) return new Response("null", { status: 401 });
     await checkRate(env, caller);
     const { tenant, key } = caller;
-    if (record) writeRecord(env, ctx, tenant, recordOf(tenant.keys, record));
+    if (record) writeRecord(env, ctx, tenant, recordOf(tenant.keys, { requestId: newRequestId(), ...record }));
     const types = tenant.policy.detector.scan(text).map(({ type }) => type);
     const credentials = Object.fromEntries(tenant.credentials);
     return { tenant: tenant.id, version: tenant.policyVersion, key, types, credentials, object: identityOf(tenant) };
