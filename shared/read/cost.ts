@@ -20,7 +20,8 @@ const COPIES_OF_TEXT = 2;
 /** Looking at a body this short would take longer than it is worth. */
 export const SHORT_BODY_BYTES = 100_000;
 const SHORT_BODY_FACTOR = 10;
-const WINDOWS = 256;
+const MAX_WINDOWS = 256;
+const BYTES_PER_WINDOW = 2048;
 const WINDOW_BYTES = 128;
 
 const [SPACE, QUOTE, PERCENT, AMPERSAND, COMMA, BRACE, LINE_FEED] = [...' "%&,{\n'].map((mark) => mark.charCodeAt(0));
@@ -31,9 +32,10 @@ function sample(
   bytes: Uint8Array,
   bodyBytes: number,
 ): { chars: number; textChars: number; values: number; objects: number } {
-  const stride = Math.floor(bytes.length / WINDOWS);
+  const windows = Math.min(MAX_WINDOWS, Math.ceil(bodyBytes / BYTES_PER_WINDOW));
+  const stride = Math.floor(bytes.length / windows);
   let [chars, textChars, values, objects] = [0, 0, 0, 0];
-  for (let window = 0; window < WINDOWS; window++) {
+  for (let window = 0; window < windows; window++) {
     // At an uneven place in each stretch, so that rows of one length are not all met at the same column.
     const start = window * stride + ((window * 7919) % (stride - WINDOW_BYTES));
     let [length, isText] = [0, false];
@@ -47,7 +49,7 @@ function sample(
     chars += length;
     if (isText) textChars += length;
   }
-  const scale = bodyBytes / (WINDOWS * WINDOW_BYTES);
+  const scale = bodyBytes / (windows * WINDOW_BYTES);
   return { chars: chars * scale, textChars: textChars * scale, values: values * scale, objects: objects * scale };
 }
 

@@ -49,9 +49,14 @@ const labelStarts = lazily(() => {
   return starts;
 });
 
+const wordingsOf = (kind: AskedKind): string[] => PACKS.flatMap(({ questions }) => questions?.[kind] ?? []);
+
+/** Most questions have none, which one search tells. */
+const anyWording = lazily(() => wholeWords(ASKED_KINDS.flatMap(wordingsOf).join("|")));
+
 const wordings = lazily(() =>
   ASKED_KINDS.flatMap((kind) => {
-    const sources = PACKS.flatMap(({ questions }) => questions?.[kind] ?? []);
+    const sources = wordingsOf(kind);
     return sources.length > 0 ? { kind, pattern: wholeWords(sources.join("|")) } : [];
   }),
 );
@@ -82,7 +87,7 @@ function namedIn(sentence: string): Named[] {
   );
   for (const { 0: run, index: start } of sentence.matchAll(UNSPACED_RUN))
     found.push(...spelled([...run], LONGEST_UNSPACED_LABEL, (index) => start + index));
-  for (const { kind, pattern } of wordings()) {
+  for (const { kind, pattern } of anyWording().test(sentence) ? wordings() : []) {
     const at = sentence.search(pattern);
     if (at >= 0) found.push([at, kind]);
   }

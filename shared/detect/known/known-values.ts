@@ -19,7 +19,7 @@ const DIGIT = 3;
 const BACKSLASH = 0x5c;
 const PERCENT = 0x25;
 const ZERO = 0x30;
-/** Of the filter that the first two letters and the first four must pass. */
+/** Of the filter that the first two letters and the first four must pass, and, with its bits flipped, the hash of all. */
 const FILTER_WORDS = 1024;
 const LAST_FILTERED = 4;
 /** Of punctuation and space between two letters of a value. */
@@ -51,6 +51,10 @@ const checkpointAfter = (letters: number): number => (letters < LAST_FILTERED ? 
 const filterWord = (hash: number): number => (hash >>> 5) & (FILTER_WORDS - 1);
 
 const passes = (filter: Int32Array, hash: number): boolean => (filter[filterWord(hash)] & (1 << hash)) !== 0;
+
+function admit(filter: Int32Array, hash: number): void {
+  filter[filterWord(hash)] |= 1 << hash;
+}
 
 const reader = new UnitReader();
 
@@ -111,7 +115,7 @@ export class KnownValues {
       end = reader.at;
       hash = hashStep(hash, plain);
       if (letters < checkpoint) continue;
-      if (letters <= LAST_FILTERED) this.#filter[filterWord(hash)] |= 1 << hash;
+      if (letters <= LAST_FILTERED) admit(this.#filter, hash);
       else this.#starts.addOnce(hash, 0);
       checkpoint = checkpointAfter(letters);
     }
@@ -127,6 +131,7 @@ export class KnownValues {
     }
     const number = this.#shapes.numberOf(groupOfShape(shape), shape);
     const key = alias.strictness === "letters" ? hash : hashSpelling(text, start, end, alias.strictness);
+    admit(this.#filter, ~hash);
     if (key !== hash) this.#ends.addOnce(hash, SPELLED);
     this.#ends.addOnce(key, number + 1);
   }
@@ -212,7 +217,7 @@ export class KnownValues {
         if (letters <= LAST_FILTERED ? !passes(filter, hash) : !this.#hasStart(hash)) break;
         checkpoint = checkpointAfter(letters);
       }
-      if (letters < 2) continue;
+      if (letters < 2 || !passes(filter, ~hash)) continue;
       const next = text.charCodeAt(at);
       const closes = isBoundary(classOf(code), classOf(next));
       if (!closes && letters < UNMISTAKABLE_LENGTH && next !== 0x73) continue;
