@@ -5,7 +5,7 @@ import { noteOf, unreadable } from "../documents/causes.ts";
 import { isTextType } from "../documents/format.ts";
 import type { Content, DocumentText, FileLabel, PlainText } from "../documents/types.ts";
 import { jsonString, reencoding } from "../read/codecs.ts";
-import { readFileText } from "../read/inline-file.ts";
+import { readBase64Text, readFileText } from "../read/inline-file.ts";
 import { inlineFile } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
 import { fileIdOf } from "./files/references.ts";
@@ -67,16 +67,16 @@ export const attachment =
     const url = /^data:/i.test(source) ? inlineFile(source) : undefined;
     const [start, type] = [url?.start ?? 0, url?.mediaType ?? declared ?? "text/plain"];
     const isInline = url !== undefined || (source !== "" && !URL_START.test(source));
-    const opened = isInline ? reader.open(source.slice(start), { name, type }, "show") : behindUrl(source);
+    const opened = isInline ? reader.media.open(source.slice(start), { name, type }, "show") : behindUrl(source);
     // A text that is labelled as a picture is withheld like one. Where pictures pass, it is read.
     const isPicture = opened.kind === "text" && MEDIA_TYPE.test(type);
-    const content = isPicture && !isTextType(type) && !reader.keepsMedia() ? unreadable("media") : opened;
+    const content = isPicture && !isTextType(type) && !reader.media.isKept() ? unreadable("media") : opened;
 
     if (content.kind === "unreadable") {
-      if (reader.wasUploaded(fileIdOf(part)) || reader.admitsMedia(content.cause)) form.around(part, reader);
+      if (reader.media.wasUploaded(fileIdOf(part)) || reader.media.admits(content.cause)) form.around(part, reader);
       else reader.replace(part, JSON.stringify(form.asText(noteOf(content.cause))));
     } else if (content.kind === "text" && !content.transcoded && (isPicture || isTextType(type))) {
-      reader.nest(data as JsonNode, jsonString, source, () => reader.textFile(source, start, content.text, undefined));
+      reader.nest(data as JsonNode, jsonString, source, () => readBase64Text(reader, source, start, content.text));
       form.around(part, reader);
     } else readAsText(part, reader, named(content, name), form);
   };

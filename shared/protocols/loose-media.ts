@@ -5,6 +5,7 @@ import { structural } from "../base/json/shape.ts";
 import { Refusal } from "../base/refusal.ts";
 import { wordsOf } from "../detect/context/key-words.ts";
 import { type Codec, jsonString } from "../read/codecs.ts";
+import { readBase64Text } from "../read/inline-file.ts";
 import { inlineFile, unreadableMedia } from "../read/media.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
 
@@ -34,7 +35,7 @@ export const requiredMedia =
   (allowed: RequestShape): RequestShape =>
   (node, reader) => {
     if (node.kind === "literal") return;
-    if (!reader.admitsMedia()) throw unreadableMedia();
+    if (!reader.media.admits()) throw unreadableMedia();
     allowed(node, reader);
   };
 
@@ -46,7 +47,7 @@ const refuse: Codec = () => {
 
 /** A file that Weir read on its way up may be named. That is looked up after a first reading, so the refusal has to wait. */
 const fileId: RequestShape = (node, reader) => {
-  if (reader.wasUploaded(node.string) || reader.admitsMedia()) return;
+  if (reader.media.wasUploaded(node.string) || reader.media.admits()) return;
   reader.nest(node, refuse, "", () => reader.edit({ start: 0, end: 0, text: "" }));
 };
 
@@ -64,11 +65,11 @@ const inline =
   (node, reader) => {
     const source = node.string as string;
     const { start, mediaType: type } = inlineFile(source) ?? { start: 0, mediaType: declared };
-    const content = reader.open(source.slice(start), { type }, "show");
+    const content = reader.media.open(source.slice(start), { type }, "show");
     if (content.kind === "text" && !content.transcoded) {
-      reader.nest(node, jsonString, source, () => reader.textFile(source, start, content.text, undefined));
-    } else if (content.kind !== "unreadable" || reader.missesFiles) throw noPlaceForText();
-    else if (!reader.admitsMedia(content.cause)) throw unreadableMedia(content.cause);
+      reader.nest(node, jsonString, source, () => readBase64Text(reader, source, start, content.text));
+    } else if (content.kind !== "unreadable" || reader.media.missesFiles) throw noPlaceForText();
+    else if (!reader.media.admits(content.cause)) throw unreadableMedia(content.cause);
   };
 
 /** Picks the strings that hold a file or point to one, in JSON of no known form. */

@@ -26,7 +26,7 @@ export const toolResult: RequestShape = (node, reader) => reader.payload(node);
 export const media =
   (note: (text: string) => object, allowed: RequestShape): RequestShape =>
   (node, reader) => {
-    if (reader.admitsMedia()) allowed(node, reader);
+    if (reader.media.admits()) allowed(node, reader);
     else reader.replace(node, JSON.stringify(note(WITHHELD_NOTE)));
   };
 

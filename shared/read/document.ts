@@ -10,7 +10,8 @@ import { Conversation } from "./conversation.ts";
 import { readFileText } from "./inline-file.ts";
 import { ReadPassage } from "./passage.ts";
 import { BodyCache } from "./passage-cache.ts";
-import { Reader, type ReadingRules, type RequestShape } from "./reader.ts";
+import { Reader, type RequestShape } from "./reader.ts";
+import type { ReadingRules } from "./rules.ts";
 import type { Origin, Rewrite } from "./types.ts";
 
 /** Something that is read, decided and written back: a body, a URL, a header. */

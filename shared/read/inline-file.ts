@@ -3,11 +3,25 @@ import type { Span } from "../base/text.ts";
 import { noteOf } from "../documents/causes.ts";
 import { bufferOf } from "../documents/format.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
-import { type Codec, plain, reencoding } from "./codecs.ts";
+import { base64, type Codec, plain, reencoding } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
-import type { Inline } from "./media.ts";
+import { type Inline, inlineFile } from "./media.ts";
 import type { Reader } from "./reader.ts";
 import { rewrittenFile } from "./rewritten-file.ts";
+
+/** In stored digests, the header of a data URL is followed by an empty text for each layer up to this one. */
+const HEADER_LAYERS = 8;
+
+/** A text file in base64, which starts at `start` of the source. */
+export function readBase64Text(reader: Reader, source: string, start: number, text: string, scope?: FieldScope): void {
+  const [header, span] = [source.slice(0, start), { start: 0, end: start }];
+  if (!inlineFile(header)) reader.encoded(span, plain, header);
+  else {
+    reader.add(span, plain, { text: header, place: {}, form: "string", scope: undefined });
+    for (let layer = reader.layers; layer < HEADER_LAYERS; layer++) reader.passOver("");
+  }
+  reader.encoded({ start, end: source.length }, base64, text, undefined, scope);
+}
 
 /** Reads a file's text, which is the whole source. `staysFile` says that it is written back into the file. */
 export function readFileText(
@@ -26,7 +40,7 @@ export function readFileText(
     from = end;
   }
   read(from, text.length);
-  if (content.kind === "document") reader.leftOut(content.withheld, staysFile);
+  if (content.kind === "document") reader.media.leftOut(content.withheld, staysFile);
   // A codec runs only where there is an edit.
   reader.edit({ start: text.length, end: text.length, text: "" });
 }
@@ -36,15 +50,16 @@ export function readFileText(
  * text, except among a tool's arguments, where it has to stay a file.
  */
 export function readInlineFile(reader: Reader, source: string, file: Inline, scope: FieldScope | undefined): void {
-  const staysFile = reader.readsArguments();
+  const { staysFile } = reader.media;
   const encoded = source.slice(file.start);
-  const content = reader.open(encoded, { type: file.mediaType }, staysFile ? "rewrite" : "show");
+  const content = reader.media.open(encoded, { type: file.mediaType }, staysFile ? "rewrite" : "show");
   const whole: Span = { start: 0, end: source.length };
   if (content.kind === "unreadable") {
-    if (!reader.admitsMedia(content.cause)) reader.edit({ ...whole, text: noteOf(content.cause) });
-  } else if (content.kind === "text" && !content.transcoded) reader.textFile(source, file.start, content.text, scope);
+    if (!reader.media.admits(content.cause)) reader.edit({ ...whole, text: noteOf(content.cause) });
+  } else if (content.kind === "text" && !content.transcoded)
+    readBase64Text(reader, source, file.start, content.text, scope);
   else {
-    const keepsMedia = staysFile && reader.keepsMedia();
+    const keepsMedia = staysFile && reader.media.isKept();
     const asFile: Codec = (edits) => {
       const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, keepsMedia);
       return [{ start: file.start, end: source.length, text: bufferOf(bytes).toString("base64") }];

@@ -1,10 +1,12 @@
 import { detach, type Edit } from "../base/text.ts";
 import type { Earlier, Finding } from "../detect/types.ts";
 import type { Files } from "./files.ts";
+import type { MediaReader } from "./media-reader.ts";
 import type { Reader } from "./reader.ts";
 import type { Origin, Rewrite, Segment } from "./types.ts";
 
-export type Counts = Pick<Reader, "texts" | "distinct" | "chars" | "copied" | "unscanned" | "withheld" | "dropped">;
+export type Counts = Pick<Reader, "texts" | "distinct" | "chars" | "copied" | "dropped"> &
+  Pick<MediaReader, "unscanned" | "withheld">;
 
 /** What has been worked out about a passage. It outlives the call, so nothing in it may be a slice of the body. */
 export interface PassageNotes {

@@ -4,8 +4,9 @@ import { Digest } from "./digest.ts";
 import { withKnownFiles } from "./files.ts";
 import { takesNote, withNote } from "./note-site.ts";
 import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
-import { Reader, type ReadingRules } from "./reader.ts";
+import { Reader } from "./reader.ts";
 import { liftEdits, type Regions } from "./regions.ts";
+import type { ReadingRules } from "./rules.ts";
 import { findInSegments, isProse, NO_FINDINGS, type ReadSegment, withEarlier, withFindings } from "./segments.ts";
 import type { Origin, Rewrite, Segment, SegmentEdit } from "./types.ts";
 
@@ -69,8 +70,9 @@ export class ReadPassage {
     readWith: (rules: ReadingRules) => Reader,
   ): ReadPassage {
     const reader = readWith(rules);
-    const { texts, distinct, chars, copied, unscanned, files, missesFiles } = reader;
-    const withheld = reader.withheld.length === 0 ? NOTHING : reader.withheld;
+    const { texts, distinct, chars, copied, media } = reader;
+    const { unscanned, files, missesFiles } = media;
+    const withheld = media.withheld.length === 0 ? NOTHING : media.withheld;
     const dropped = reader.dropped.length === 0 ? NOTHING : reader.dropped.map(detach);
     const notes: PassageNotes = {
       origin,

@@ -2,44 +2,23 @@ import { removeChildren, replaceNode } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { embeddedJson, parseJson } from "../base/json/parse.ts";
 import type { Shape, Visitor } from "../base/json/shape.ts";
-import {
-  MAX_CHARS_PER_BODY,
-  MAX_ENCODING_LAYERS,
-  MAX_SEGMENTS_PER_PASSAGE,
-  MAX_TEXTS_PER_BODY,
-  MAX_TOTAL_DEPTH,
-} from "../base/limits.ts";
+import { MAX_CHARS_PER_BODY, MAX_TOTAL_DEPTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import type { Edit, Span } from "../base/text.ts";
+import type { Span } from "../base/text.ts";
 import { arrange } from "../detect/records/arrangements.ts";
 import type { Cuts, Place } from "../detect/types.ts";
-import { isMedia, unreadable } from "../documents/causes.ts";
-import type { Cause, Content, FileLabel, Purpose } from "../documents/types.ts";
-import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { LengthCap } from "./cap-length.ts";
-import { base64, type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
+import { type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
+import { Collector } from "./collector.ts";
 import { FieldScope } from "./field-rules.ts";
-import { type Opened, openBase64, withKnownFiles } from "./files.ts";
 import { readInlineFile } from "./inline-file.ts";
 import { isJsonLines, jsonLinesOf } from "./json-lines.ts";
-import { inlineFile, unreadableMedia } from "./media.ts";
-import type { Regions } from "./regions.ts";
+import { inlineFile } from "./media.ts";
+import { MediaReader } from "./media-reader.ts";
 import { placesIn, Repeats } from "./repeats.ts";
+import type { ReadingRules } from "./rules.ts";
 import type { ReadSegment } from "./segments.ts";
 import type { Origin } from "./types.ts";
-
-/** The part of the policy that changes how a text is read. With none, media is withheld and no field has rules. */
-export interface ReadingRules {
-  /** With `ignore`, documents pass unopened too. It is for a reading that hides nothing. */
-  media?: "allow" | "refuse" | "ignore";
-  payload?: PayloadRules;
-  /** Schemas are made to admit placeholders. Sessions from 0.1.0 remember their tools without this. */
-  schemas?: "mend";
-  /** JSON in a text may be a file that the model writes back, so its numbers and escapes keep their spelling. */
-  verbatim?: true;
-  /** The ids of files that were read when they were uploaded. */
-  uploaded?: readonly string[];
-}
 
 export type RequestShape = Shape<Reader>;
 
@@ -63,49 +42,23 @@ const KEY: Place = { isKey: true };
 const DEFINITION: Place = { definition: true };
 /** A passage with more texts than this is likely a table. */
 const FEW_TEXTS = 40;
-/** Each layer is a copy of its text. So many are usual, and further ones count towards the limit. */
-const FREE_LAYERS = 2;
-/** In stored digests, the header of a data URL is followed by an empty text for each layer up to this one. */
-const HEADER_LAYERS = 8;
 
-/** Collects the strings of one passage as segments, and notes how to write each back. */
-export class Reader implements Visitor {
-  readonly segments: ReadSegment[] = [];
-  regions: Regions = [];
-  /** Whether `rules` made any difference. */
-  usedRules = false;
-  /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
-  readonly passedOver: (number | string)[] = [];
-  texts = 0;
-  chars = 0;
-  /** Characters that decoding has copied, where the rest are slices of the source. */
-  copied = 0;
-  unscanned = 0;
-  readonly withheld: Cause[] = [];
-  /** The documents that it has read. */
-  files: Map<string, Content> | undefined;
-  /** It met a document that had not been extracted, so the same source may read otherwise next time. */
-  missesFiles = false;
+/** Walks one passage as a protocol's shapes direct it, and into the JSON and files that its strings hold. */
+export class Reader extends Collector implements Visitor {
+  readonly media: MediaReader;
   /** The names of the credential-named fields that were left out. */
   readonly dropped: string[] = [];
   /** Of the part of a message that is being read. */
   cuts: Cuts | undefined;
   readonly #rules: ReadingRules;
-  readonly #maxChars: number;
-  #layers = 0;
   #depth = 0;
   #verbatim = false;
-  #repeats: Repeats | undefined;
   #cap: LengthCap | undefined;
 
   constructor(rules: ReadingRules, maxChars = MAX_CHARS_PER_BODY) {
-    this.#maxChars = maxChars;
+    super(maxChars);
     this.#rules = rules;
-  }
-
-  /** How many segments it has, leaving out keys that came before. */
-  get distinct(): number {
-    return this.segments.length - (this.#repeats?.count ?? 0);
+    this.media = new MediaReader(rules, this);
   }
 
   /** Marks a piece that is decided and remembered as a whole. `tool` names the tool whose result it holds. */
@@ -217,78 +170,10 @@ export class Reader implements Visitor {
     this.edit(replaceNode(node, json));
   }
 
-  edit(edit: Edit): void {
-    this.regions.push(edit);
-  }
-
-  /** Something that cannot be read. Returns whether it may pass; if not, the caller puts the cause's note in its place. */
-  admitsMedia(cause: Cause = "media"): boolean {
-    if (this.#rules.media === "refuse") throw unreadableMedia(cause);
-    const passes = isMedia(cause) && this.keepsMedia();
-    if (passes) this.unscanned++;
-    else this.withheld.push(cause);
-    return passes;
-  }
-
-  /** Whether a file that is named by its id has been read, and so is no media. */
-  wasUploaded(id: string | undefined): boolean {
-    const wasRead = id !== undefined && this.#rules.uploaded?.includes(id) === true;
-    this.usedRules ||= wasRead;
-    return wasRead;
-  }
-
-  keepsMedia(): boolean {
-    const keeps = this.#rules.media === "allow" || this.#rules.media === "ignore";
-    this.usedRules ||= keeps;
-    return keeps;
-  }
-
-  /** Counts what a document holds beside its text. Media can pass only in one that `staysFile`. */
-  leftOut(causes: readonly Cause[], staysFile: boolean): void {
-    for (const cause of causes) {
-      if (staysFile && isMedia(cause) && this.keepsMedia()) this.unscanned++;
-      else this.withheld.push(cause);
-    }
-  }
-
-  readsArguments(): boolean {
-    return this.#rules.media === "refuse" || this.#rules.payload?.of === "arguments";
-  }
-
-  /** What a file in base64 holds. */
-  open(encoded: string, label: FileLabel, purpose: Purpose): Content {
-    const ignores = this.#rules.media === "ignore";
-    const open = (): Opened => openBase64(encoded, label, purpose);
-    const { content, key, isMissing } = ignores ? withKnownFiles(undefined, open) : open();
-    if (ignores) return content.kind === "text" && !content.transcoded ? content : unreadable("media");
-    if (isMissing) {
-      this.missesFiles = true;
-      // So that the digest tells it from another.
-      this.#passOver(key as string);
-    } else if (key) this.files = (this.files ?? new Map()).set(key, content);
-    return content;
-  }
-
-  /** A text file in base64, which starts at `start` of the source. */
-  textFile(source: string, start: number, content: string, scope: FieldScope | undefined): void {
-    const header = source.slice(0, start);
-    if (!inlineFile(header)) this.encoded({ start: 0, end: start }, plain, header);
-    else {
-      this.#segment({ start: 0, end: start }, plain, {
-        text: header,
-        place: NOWHERE,
-        form: "string",
-        scope: undefined,
-      });
-      for (let layer = this.#layers; layer < HEADER_LAYERS; layer++) this.#passOver("");
-    }
-    this.encoded({ start, end: source.length }, base64, content, NOWHERE, scope);
-  }
-
   /** A stretch of the source that `codec` has encoded: a string, a query value, a header, a whole text body. */
   encoded(span: Span, codec: Codec, text: string, place: Place = NOWHERE, scope?: FieldScope): void {
     if (text === "" || (!scope && text.length <= LONGEST_WORD && VOCABULARY.has(text))) {
-      this.#passOver(text);
+      this.passOver(text);
       return;
     }
     const deeper = !scope?.declared;
@@ -296,7 +181,7 @@ export class Reader implements Visitor {
     const file = deeper && !json ? inlineFile(text) : undefined;
     if (json) {
       // A call's arguments are the protocol's own JSON, and have to stay valid.
-      const isCall = this.#layers === 0 && (span as Partial<JsonNode>).key === "arguments";
+      const isCall = this.layers === 0 && (span as Partial<JsonNode>).key === "arguments";
       const outer = this.#verbatim;
       this.#verbatim = this.#rules.verbatim === true && !isCall;
       this.usedRules ||= this.#verbatim;
@@ -304,16 +189,16 @@ export class Reader implements Visitor {
       this.#verbatim = outer;
     } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
       this.nest(span, codec, text, () => this.#lines(text, place, scope));
-    else if (!file) this.#segment(span, codec, { text, place, form: "string", scope });
+    else if (!file) this.add(span, codec, { text, place, form: "string", scope });
     else this.nest(span, codec, text, () => readInlineFile(this, text, file, scope));
   }
 
   /** A name in the source, like a key or a query parameter. */
   encodedName(span: Span, codec: Codec, text: string, definition?: boolean): void {
-    if (VOCABULARY.has(text)) this.#passOver(text);
+    if (VOCABULARY.has(text)) this.passOver(text);
     else if (text !== "") {
       const key: ReadSegment = { text, place: definition ? DEFINITION : KEY, form: "key", scope: undefined };
-      this.#segment(span, codec, this.#repeats?.key(key) ?? key);
+      this.add(span, codec, this.repeats?.key(key) ?? key);
     }
   }
 
@@ -324,63 +209,9 @@ export class Reader implements Visitor {
     return reason !== undefined;
   }
 
-  /** Each string may hold JSON of its own, so the parser's limit alone does not bound the memory. */
-  protected count(texts: number, chars: number): void {
-    this.texts += texts;
-    this.chars += chars;
-    if (this.texts > MAX_TEXTS_PER_BODY) {
-      throw new Refusal(
-        "too_large",
-        `The body holds more than ${MAX_TEXTS_PER_BODY} keys and values. Send it in parts.`,
-      );
-    }
-    if (this.chars > this.#maxChars) {
-      throw new Refusal(
-        "too_large",
-        `The body holds more than ${this.#maxChars} characters of text. Send it in parts.`,
-      );
-    }
-  }
-
   /** Lines of JSON are read as text, unless there are rules for their fields. */
   #lines(text: string, place: Place, scope: FieldScope): void {
     for (const line of jsonLinesOf(text)) this.encoded(line, plain, text.slice(line.start, line.end), place, scope);
-  }
-
-  #segment({ start, end }: Span, codec: Codec, segment: ReadSegment): void {
-    const { length } = segment.text;
-    this.count(1, length);
-    if (codec !== jsonString || length !== end - start - 2) this.copied += length;
-    if (this.distinct >= MAX_SEGMENTS_PER_PASSAGE) {
-      throw new Refusal(
-        "too_large",
-        `A message or result holds more than ${MAX_SEGMENTS_PER_PASSAGE} values and distinct keys. Send it in parts.`,
-      );
-    }
-    this.regions.push(this.segments.push(segment) - 1, start, end, codec);
-  }
-
-  #passOver(text: string): void {
-    this.count(1, 0);
-    this.passedOver.push(this.segments.length, text);
-  }
-
-  /** A stretch of the source that stands for `decoded`, which `read` then reads as a source of its own. */
-  nest({ start, end }: Span, codec: Codec, decoded: string, read: () => void): void {
-    if (++this.#layers > MAX_ENCODING_LAYERS) {
-      throw new Refusal(
-        "invalid_request",
-        `JSON or base64 lies inside strings more than ${MAX_ENCODING_LAYERS} layers deep. Flatten it.`,
-      );
-    }
-    if (this.#layers > FREE_LAYERS && decoded.length < end - start - 2) this.count(0, decoded.length);
-    this.copied += decoded.length;
-    const outer = this.regions;
-    this.regions = [];
-    read();
-    outer.push({ start, end, codec, decoded, inner: this.regions.slice() });
-    this.regions = outer;
-    this.#layers--;
   }
 
   #capped(span: Span, text: string, maxLength: number, read: () => void, json?: typeof parseJson): void {
@@ -394,9 +225,9 @@ export class Reader implements Visitor {
 
   /** Prose that is over the limit is refused before it is decoded, which would copy it. */
   #textOf(node: JsonNode): string {
-    if (node.end - node.start > this.#maxChars && !MAY_HOLD_MEDIA.test(node.raw)) {
+    if (node.end - node.start > this.maxChars && !MAY_HOLD_MEDIA.test(node.raw)) {
       const length = node.stringLength;
-      if (length > this.#maxChars) this.count(0, length);
+      if (length > this.maxChars) this.count(0, length);
     }
     return node.string as string;
   }
@@ -411,14 +242,14 @@ export class Reader implements Visitor {
       const text = this.#textOf(node);
       if (verbatim && NEEDLESS_ESCAPE.test(node.raw) && !embeddedJson(text) && !inlineFile(text)) {
         const inside = { start: node.start + 1, end: node.end - 1 };
-        this.#segment(inside, plain, { text: node.raw.slice(1, -1), place, form: "escaped", scope });
+        this.add(inside, plain, { text: node.raw.slice(1, -1), place, form: "escaped", scope });
       } else this.encoded(node, jsonString, text, place, scope);
     } else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
     else if (
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"
     ) {
-      this.#segment(node, verbatim ? plain : jsonNumber, { text: node.raw, place, form: "number", scope });
-    } else if (node.raw !== "null") this.#passOver(node.raw);
+      this.add(node, verbatim ? plain : jsonNumber, { text: node.raw, place, form: "number", scope });
+    } else if (node.raw !== "null") this.passOver(node.raw);
   }
 
   #children(node: JsonNode, place: Place, scope: FieldScope | undefined): void {
@@ -429,9 +260,9 @@ export class Reader implements Visitor {
       );
     }
     const { children } = node;
-    if (this.texts > FEW_TEXTS) this.#repeats ??= new Repeats();
+    if (this.texts > FEW_TEXTS) this.repeats ??= new Repeats();
     const places =
-      node.kind === "object" ? (this.#repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
+      node.kind === "object" ? (this.repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
     const arranged = arrange(children, place);
     let removed: Set<JsonNode> | undefined;
     for (let index = 0; index < children.length; index++) {

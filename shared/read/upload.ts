@@ -5,8 +5,8 @@ import { type Document, documentOf, fileDocument } from "./document.ts";
 import { readFile } from "./files.ts";
 import { unreadableMedia } from "./media.ts";
 import { ReadPassage } from "./passage.ts";
-import type { ReadingRules } from "./reader.ts";
 import { rewrittenFile } from "./rewritten-file.ts";
+import type { ReadingRules } from "./rules.ts";
 import type { Origin } from "./types.ts";
 
 export interface ReadUpload {
@@ -34,7 +34,7 @@ export async function readUpload(
   if (content.kind === "unreadable") {
     const { cause } = content;
     if (!keepsMedia || !isMedia(cause)) return { withheld: cause, message: unreadableMedia(cause).message };
-    const document = documentOf(ReadPassage.read("", origin, rules, (reader) => reader.admitsMedia()));
+    const document = documentOf(ReadPassage.read("", origin, rules, (reader) => reader.media.admits()));
     return { document, write: () => file };
   }
   const staysFile = content.kind === "text" || content.rewrite !== undefined || rules.payload?.of === "arguments";

@@ -143,7 +143,7 @@ const tool = message<Reader>({
 
 /** Spoken replies cannot be redacted. */
 export const modalities: RequestShape = (node, reader) => {
-  if (itemsOf(node).some((item) => /^audio$/i.test(item.string ?? "")) && !reader.admitsMedia())
+  if (itemsOf(node).some((item) => /^audio$/i.test(item.string ?? "")) && !reader.media.admits())
     throw unreadableMedia();
   reader.data(node);
 };

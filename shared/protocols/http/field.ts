@@ -2,7 +2,7 @@ import { plain } from "../../read/codecs.ts";
 import { type Document, documentOf } from "../../read/document.ts";
 import { FieldScope } from "../../read/field-rules.ts";
 import { ReadPassage } from "../../read/passage.ts";
-import type { ReadingRules } from "../../read/reader.ts";
+import type { ReadingRules } from "../../read/rules.ts";
 import { stepsOf } from "../../read/url.ts";
 
 const enter = (root: FieldScope | undefined, steps: string[]): FieldScope | undefined =>

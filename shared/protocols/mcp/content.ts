@@ -29,10 +29,10 @@ const resourceMembers = object<Reader>({ ...COMMON, text: toolResult, blob: stru
 
 /** Returns whether the blob became text. A text file stays in it. A document gives way to its text, and what cannot be read to a note. */
 function readBlob(blob: JsonNode, type: JsonNode | undefined, reader: Reader): boolean {
-  const file = reader.open(blob.string as string, { type: type?.string ?? "text/plain" }, "show");
+  const file = reader.media.open(blob.string as string, { type: type?.string ?? "text/plain" }, "show");
   const member = { start: blob.keyStart, end: blob.end };
   if (file.kind === "unreadable") {
-    if (reader.admitsMedia(file.cause)) return false;
+    if (reader.media.admits(file.cause)) return false;
     reader.edit({ ...member, text: textMember(noteOf(file.cause)) });
   } else if (file.kind === "text" && !file.transcoded) {
     reader.payloadText(blob, base64String, file.text);

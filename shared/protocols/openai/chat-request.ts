@@ -153,7 +153,7 @@ export function chatSchemas(body: JsonNode): Asked {
 
 /** Spoken replies cannot be redacted. */
 const modalities: RequestShape = (node, reader) => {
-  if (itemsOf(node).some((item) => item.string === "audio") && !reader.admitsMedia()) throw unreadableMedia();
+  if (itemsOf(node).some((item) => item.string === "audio") && !reader.media.admits()) throw unreadableMedia();
   reader.data(node);
 };
 

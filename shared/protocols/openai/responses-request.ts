@@ -108,14 +108,14 @@ const signedItem = object<Reader>({
 const screenshotItem = object<Reader>({ ...NAMES, output: unread });
 /** The API takes nothing but an image here, so no note can stand in for it. */
 const screenshot: RequestShape = (node, reader) => {
-  if (reader.admitsMedia()) screenshotItem(node, reader);
+  if (reader.media.admits()) screenshotItem(node, reader);
   else throw unreadableMedia();
 };
 const generatedImage = object<Reader>({
   ...NAMES,
   result: (node, reader) => {
     if (node.kind !== "string") reader.data(node);
-    else if (!reader.admitsMedia()) reader.replace(node, "null");
+    else if (!reader.media.admits()) reader.replace(node, "null");
   },
 });
 const item = variants("type", { computer_call_output: screenshot, image_generation_call: generatedImage }, plainItem);

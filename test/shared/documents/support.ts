@@ -4,7 +4,7 @@ import { SessionState } from "../../../shared/decide/state.ts";
 import { extract } from "../../../shared/documents/extract.ts";
 import type { FileLabel } from "../../../shared/documents/types.ts";
 import { effectivePolicyFor } from "../../../shared/policy/effective.ts";
-import type { ReadingRules } from "../../../shared/read/reader.ts";
+import type { ReadingRules } from "../../../shared/read/rules.ts";
 import { readUpload } from "../../../shared/read/upload.ts";
 import { policyOf } from "../support.ts";
 

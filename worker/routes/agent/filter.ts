@@ -9,7 +9,7 @@ import { kindOfSink } from "../../../shared/policy/tools/sinks.ts";
 import { localTool, type Tool, toolOfClass } from "../../../shared/policy/tools/tool.ts";
 import { type Document, jsonDocument } from "../../../shared/read/document.ts";
 import { withFiles } from "../../../shared/read/files.ts";
-import type { ReadingRules } from "../../../shared/read/reader.ts";
+import type { ReadingRules } from "../../../shared/read/rules.ts";
 import type { Origin } from "../../../shared/read/types.ts";
 import { replyRulesOf } from "../../../shared/reply/rules.ts";
 import type { CallContext } from "../../pipeline/context.ts";

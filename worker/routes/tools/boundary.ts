@@ -4,7 +4,7 @@ import type { Tool } from "../../../shared/policy/tools/tool.ts";
 import type { Document, ReadingContext } from "../../../shared/read/document.ts";
 import { withFiles } from "../../../shared/read/files.ts";
 import type { HeaderList } from "../../../shared/read/headers.ts";
-import type { ReadingRules } from "../../../shared/read/reader.ts";
+import type { ReadingRules } from "../../../shared/read/rules.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { refuseByPolicy } from "../../pipeline/context.ts";
 import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";

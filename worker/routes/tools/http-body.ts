@@ -8,7 +8,7 @@ import { fieldDocument, fieldOf, rulesInside } from "../../../shared/protocols/h
 import { Links } from "../../../shared/protocols/http/links.ts";
 import type { Document } from "../../../shared/read/document.ts";
 import { MultipartWriter, type PartHead, splitParts } from "../../../shared/read/multipart.ts";
-import type { ReadingRules } from "../../../shared/read/reader.ts";
+import type { ReadingRules } from "../../../shared/read/rules.ts";
 import { readUpload } from "../../../shared/read/upload.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import type { CallContext } from "../../pipeline/context.ts";
