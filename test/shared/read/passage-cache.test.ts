@@ -38,3 +38,19 @@ test("a history that is larger than the cache keeps its start there", () => {
   expect(scanned[1]).toBeLessThan(scanned[0] * 0.8);
   expect(cacheBytes().held).toBeGreaterThan(CACHE_SHARES.passages / 2);
 });
+
+test("messages that differ in one character are told apart, wherever it stands, and each is scanned once", () => {
+  const { counter, policy } = counting();
+  const bodies = times(40, (at) => at).flatMap((at) =>
+    [" ", "@"].map((mark) => {
+      const content = `${" ".repeat(at)}desk${mark}larkfield.example`.padEnd(1000);
+      return chatOf([{ role: "user", content }]);
+    }),
+  );
+  for (const isKnown of [false, true]) {
+    counter.scanned = 0;
+    const hidden = bodies.map((body) => rewriteRequest(policy, body).sent.includes("[EMAIL_"));
+    expect(hidden).toEqual(bodies.map((body) => body.includes("@")));
+    expect(counter.scanned === 0).toBe(isKnown);
+  }
+});

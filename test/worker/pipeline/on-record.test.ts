@@ -42,6 +42,15 @@ it("has the disclosures of streams that a kill cut short, once each", async () =
   expect((await tenant.admin("POST", "/audit/verify", {})).body.ok).toBe(true);
 });
 
+it("keeps an isolate's calls without a session in one shard", async () => {
+  const tenant = await gateway.tenant();
+  gateway.upstream.handler = saying("Hello.");
+  for (let call = 0; call < 6; call++) await (await tenant.post(CHAT, conversation("Hello"))).text();
+  const { entries } = (await tenant.admin("POST", "/audit/query", {})).body;
+  expect(new Set(entries.map(({ record }: any) => record.requestId)).size).toBe(6);
+  expect(new Set(entries.map(({ shard }: any) => shard)).size).toBe(1);
+});
+
 it("shows an open call's disclosure, and then its final record in its place", async () => {
   const tenant = await gateway.tenant({ actions });
   let end = () => {};

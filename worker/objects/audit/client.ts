@@ -22,7 +22,7 @@ let ownShard: number | undefined;
 
 /**
  * A random id, of those that lead to this isolate's shard. Many isolates spread their calls over all shards, while each has
- * one write for a batch of calls without a session, and a quiet tenant one object to keep awake and not eight.
+ * one write for a batch of calls without a session, and wakes one object of a quiet tenant's and not eight.
  */
 export function newRequestId(): string {
   for (;;) {
