@@ -1,16 +1,17 @@
 import { exec } from "node:child_process";
+import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import { parse } from "smol-toml";
-import { FINGERPRINT, prepareEntries } from "../shared/detect/built-in.ts";
-import { pack } from "../shared/patterns/packed.ts";
+import { writeArrayFile } from "../shared/base/array-file.ts";
+import { ENTRIES, parseEntry, patternNames } from "../shared/detect/built-in.ts";
+import { buildTables } from "../shared/patterns/built/build-tables.ts";
 import { characterMaps } from "./character-maps.ts";
-import { inAscii, WORKER_OPTIONS } from "./worker-code.ts";
+import { bundleWorker } from "./worker-code.ts";
 
-const CHUNKS = resolve("dist/chunks");
 const CONSOLE_FILES = "dist/console.json";
 
 /** Replaces a file in one step, so that a running command never reads half of it. */
@@ -22,18 +23,23 @@ async function emit(path: string, contents: string | Uint8Array): Promise<void> 
 }
 
 /** A running `wrangler dev` reloads whenever a file that the Worker imports is written. */
-async function emitIfChanged(path: string, contents: string): Promise<void> {
-  if (contents !== (await readFile(path, "utf8").catch(() => ""))) await emit(path, contents);
+async function emitIfChanged(path: string, contents: string | Uint8Array): Promise<void> {
+  if (!existsSync(path) || !Buffer.from(contents).equals(await readFile(path))) await emit(path, contents);
 }
 
 /** Returns the paths that it wrote. */
-async function bundle(options: BuildOptions, finish = (code: string): string => code): Promise<string[]> {
+async function bundle(options: BuildOptions): Promise<string[]> {
   const common = { bundle: true, format: "esm", target: "es2024", outdir: "dist", logLevel: "warning" } as const;
   const { outputFiles } = await build({ ...common, ...options, write: false });
-  await Promise.all(
-    outputFiles.map((file) => emit(file.path, file.path.endsWith(".bin") ? file.contents : finish(file.text))),
-  );
+  await Promise.all(outputFiles.map(({ path, contents }) => emit(path, contents)));
   return outputFiles.map(({ path }) => path);
+}
+
+/** Removes what earlier builds left in a folder. Another build may be writing its drafts there. */
+async function removeStale(folder: string, written: string[]): Promise<void> {
+  const paths = (await readdir(folder)).map((name) => resolve(folder, name));
+  const stale = paths.filter((path) => /\.(?:js|bin)$/.test(path) && !written.includes(path));
+  await Promise.all(stale.map((path) => rm(path, { force: true })));
 }
 
 /** Split at each `import()`, so that a command loads only what it uses. */
@@ -50,10 +56,7 @@ async function buildCommand(): Promise<void> {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
   });
-  const stale = (await readdir(CHUNKS))
-    .map((name) => join(CHUNKS, name))
-    .filter((path) => path.endsWith(".js") && !written.includes(path));
-  await Promise.all(stale.map((path) => rm(path, { force: true })));
+  await removeStale("dist/chunks", written);
 }
 
 /** The console's files by name, for the Worker to import. They are compressed, since its source stays in memory. */
@@ -84,7 +87,12 @@ async function buildConsole(): Promise<void> {
 /** The Worker as one file, and wrangler.toml made to point at it. `weir serve` and `weir deploy` read both. */
 async function buildWorker(): Promise<void> {
   const { build: _, ...config } = parse(await readFile("wrangler.toml", "utf8"));
-  await bundle({ entryPoints: { worker: config.main as string }, ...WORKER_OPTIONS }, inAscii);
+  const { modules } = await bundleWorker({ entryPoints: [config.main as string] });
+  await Promise.all(modules.map(({ name, contents }) => emitIfChanged(resolve("dist", name), contents)));
+  await removeStale(
+    "dist/model",
+    modules.map(({ name }) => resolve("dist", name)),
+  );
   await emit("dist/wrangler.json", JSON.stringify({ ...config, main: "worker.js" }, null, 2));
 }
 
@@ -94,6 +102,7 @@ async function buildClient(): Promise<void> {
   await promisify(exec)("tsc -p scripts/tsconfig.declarations.json");
 }
 
-await emitIfChanged("dist/patterns.json", JSON.stringify({ fingerprint: FINGERPRINT, packed: pack(prepareEntries()) }));
+const patterns = ENTRIES.map((_, index) => parseEntry(index));
+await emitIfChanged("dist/model/patterns.bin", writeArrayFile(buildTables(patterns, patternNames())));
 await emitIfChanged("dist/character-maps.json", await characterMaps());
 await Promise.all([buildCommand(), buildClient(), buildConsole().then(buildWorker)]);

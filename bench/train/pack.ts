@@ -1,5 +1,5 @@
 import { readdirSync, writeFileSync } from "node:fs";
-import type { ArrayReference } from "../../shared/detect/tagger/model-file.ts";
+import { writeArrayFile } from "../../shared/base/array-file.ts";
 import { bucketOf, checkOf, type PackedTable } from "../../shared/detect/tagger/table.ts";
 
 const ENTRIES_PER_BUCKET = 3;
@@ -14,8 +14,6 @@ export function packTable(entries: [key: number, value: number][], leastBuckets 
   return { sizes: Uint8Array.from(buckets, (bucket) => bucket.length / 3), entries: Uint16Array.from(buckets.flat()) };
 }
 
-const padded = (bytes: Buffer, fill: string): Buffer => Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3, fill)]);
-
 const modelNames = (): string[] =>
   readdirSync(FOLDER)
     .flatMap((file) => (file.endsWith(".bin") ? [file.slice(0, -4)] : []))
@@ -28,21 +26,12 @@ function writeImports(): void {
   const entries = names.map((name, at) => `  "${name}": file${at},\n`);
   writeFileSync(
     new URL("workerd.js", FOLDER),
-    `// Written by \`npm run train\`.\n${imports.join("")}\nconst FILES = {\n${entries.join("")}};\n\nexport const modelBytes = (name) => FILES[name];\n`,
+    `// Written by \`npm run train\`.\n${imports.join("")}\nconst FILES = {\n${entries.join("")}};\n\nexport const modelBytes = (name) => new Uint8Array(FILES[name]);\n`,
   );
 }
 
 /** Writes what `readModel` reads. */
 export function writeModel(name: string, content: object): void {
-  const arrays: Buffer[] = [];
-  const json = JSON.stringify(content, (_, value) => {
-    if (!ArrayBuffer.isView(value)) return value;
-    const offset = arrays.reduce((sum, bytes) => sum + bytes.length, 0);
-    arrays.push(padded(Buffer.from(value.buffer, value.byteOffset, value.byteLength), "\0"));
-    return { type: value.constructor.name, offset, length: (value as Int32Array).length } as ArrayReference;
-  });
-  const header = padded(Buffer.from(json), " ");
-  const length = Buffer.from(Int32Array.of(header.length).buffer);
-  writeFileSync(new URL(`${name}.bin`, FOLDER), Buffer.concat([length, header, ...arrays]));
+  writeFileSync(new URL(`${name}.bin`, FOLDER), writeArrayFile(content));
   writeImports();
 }

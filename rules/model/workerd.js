@@ -69,4 +69,4 @@ const FILES = {
   "zh-words": file32,
 };
 
-export const modelBytes = (name) => FILES[name];
+export const modelBytes = (name) => new Uint8Array(FILES[name]);

@@ -1,12 +1,13 @@
-import built from "../../dist/patterns.json" with { type: "json" };
+import { tableBytes } from "#pattern-tables";
+import { readArrayFile } from "../base/array-file.ts";
 import { MB } from "../base/memory.ts";
-import { SCREENS_BYTES } from "../patterns/key-search.ts";
+import { BuiltSet } from "../patterns/built/built-set.ts";
+import { GATE_BYTES } from "../patterns/built/gate.ts";
 import { compileOwn, type OwnOptions } from "../patterns/own-patterns.ts";
-import { unpack } from "../patterns/packed.ts";
-import { PatternSet, type Tuning } from "../patterns/pattern-set.ts";
+import type { Patterns } from "../patterns/search.ts";
 import { CACHE_SLACK } from "../patterns/state-cache.ts";
 import { AllowList, contextSteps } from "./allow-list.ts";
-import { ENTRIES, FINGERPRINT, prepareEntries } from "./built-in.ts";
+import { ENTRIES, parseEntry, patternNames } from "./built-in.ts";
 import { CHECKS } from "./catalog.ts";
 import type { Disguise } from "./disguises/disguise.ts";
 import { compileSecrets, compileWordLists, type ExactValues, type WordLists } from "./exact-values.ts";
@@ -17,34 +18,29 @@ import { type Contenders, DEFAULT_THRESHOLD, type DetectionOptions, type Finding
 /** What replies are checked for unless a policy asks for more. */
 export const SECRET_TYPES = ["secret", "internal_host"];
 
-const TEXT_STATES_BYTES = 2.5 * MB;
 const STREAM_STATES_BYTES = 5.5 * MB;
 /** The most that the built-in rules' state caches take, out of `SHARES.resident`. */
-export const AUTOMATA_BYTES = TEXT_STATES_BYTES + STREAM_STATES_BYTES + SCREENS_BYTES;
-
-export const MANY_PATTERNS: Tuning = {
-  cacheBytes: TEXT_STATES_BYTES / CACHE_SLACK,
-  streamCacheBytes: STREAM_STATES_BYTES / CACHE_SLACK,
-  usualInStreams(index) {
-    const entry = ENTRIES[index];
-    return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);
-  },
-};
+export const AUTOMATA_BYTES = GATE_BYTES + STREAM_STATES_BYTES;
 
 export interface CompiledRules {
   /** By the index that a match reports. */
   entries: readonly (Rule | Disguise)[];
-  patterns: PatternSet;
+  patterns: Patterns;
 }
 
-/** The build does this ahead, which halves an isolate's start. A rule that has been edited since must still count. */
-const { patterns, keys } = built.fingerprint === FINGERPRINT ? unpack(built.packed) : prepareEntries();
+export const builtInPatterns = (): Patterns =>
+  new BuiltSet(readArrayFile(tableBytes), {
+    names: patternNames(),
+    parse: parseEntry,
+    streamCacheBytes: STREAM_STATES_BYTES / CACHE_SLACK,
+    usualInStreams(index) {
+      const entry = ENTRIES[index];
+      return "readings" in entry ? entry.hidesSecrets : SECRET_TYPES.includes(entry.type);
+    },
+  });
 
 /** Compiled once, for all tenants. */
-export const BUILT_IN: CompiledRules = {
-  entries: ENTRIES,
-  patterns: new PatternSet(patterns, MANY_PATTERNS, keys),
-};
+export const BUILT_IN: CompiledRules = { entries: ENTRIES, patterns: builtInPatterns() };
 
 const MATCH_STEPS = 20;
 /** A check may read the value several times. */

@@ -86,7 +86,8 @@ export interface Progress {
 /** Finds the same things however the text is cut. */
 export interface FindingStream {
   push(text: string): Progress;
-  end(): Progress;
+  /** The last piece may come with the end. */
+  end(text?: string): Progress;
 }
 
 export interface Detector {

@@ -11,7 +11,6 @@ const LEARNING_STEPS = 200;
 /** A few small patterns have few states, so their cache is counted at less than the limit. */
 const LEAST_CACHE_BYTES = 64_000;
 const CACHE_BYTES_PER_NODE = 2000;
-const EMPTY_TABLES_BYTES = 6000;
 
 /** A deterministic automaton over relaxed patterns. It learns each move when a text first needs it. */
 export class Automaton {
@@ -36,16 +35,8 @@ export class Automaton {
 
   /** The most that it keeps between searches. */
   get bytes(): number {
-    return this.#programBytes + this.alphabet.bytes + this.#maxBytes * CACHE_SLACK;
-  }
-
-  /** What it keeps now, if it has read only ASCII. */
-  get bytesInUse(): number {
-    return this.#programBytes + EMPTY_TABLES_BYTES + Math.ceil(this.cache.bytes * CACHE_SLACK);
-  }
-
-  get #programBytes(): number {
-    return this.#walker.program.op.length * (NODE_BYTES + 4);
+    const programBytes = this.#walker.program.op.length * (NODE_BYTES + 4);
+    return programBytes + this.alphabet.bytes + this.#maxBytes * CACHE_SLACK;
   }
 
   /** Lets go of a full cache, and so of all states. */
@@ -56,9 +47,19 @@ export class Automaton {
   /** The state with no threads, at an offset of a text. */
   idleAt(text: string, at: number): number {
     const unit = at === 0 ? NO_UNIT : text.charCodeAt(at - 1);
-    if (unit >= 128) return this.#idleAfter(unit);
-    this.#idle[unit + 1] ||= this.#idleAfter(unit);
+    if (unit >= 128) return this.idleAfter(unit);
+    this.#idle[unit + 1] ||= this.idleAfter(unit);
     return this.#idle[unit + 1];
+  }
+
+  idleAfter(unit: number): number {
+    const context = this.alphabet.context(unit);
+    let state = this.#idleByContext.get(context);
+    if (state === undefined) {
+      state = this.cache.intern([], context);
+      this.#idleByContext.set(context, state);
+    }
+    return state;
   }
 
   learn(id: number, unit: number): number {
@@ -85,16 +86,6 @@ export class Automaton {
     this.#idle.fill(0);
     this.#idleByContext.clear();
     return new StateCache(this.#walker.program, this.alphabet.columns, this.#maxBytes);
-  }
-
-  #idleAfter(unit: number): number {
-    const context = this.alphabet.context(unit);
-    let state = this.#idleByContext.get(context);
-    if (state === undefined) {
-      state = this.cache.intern([], context);
-      this.#idleByContext.set(context, state);
-    }
-    return state;
   }
 
   #step(nodes: ArrayLike<number>, context: number, unit: number, into: number[]): number[] {

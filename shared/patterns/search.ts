@@ -17,5 +17,14 @@ export interface Search {
   fork(): Search;
 }
 
+/** Patterns that are searched for together, in time linear in the text. */
+export interface Patterns {
+  /** Chooses the patterns that a search reports. */
+  select(wanted: (index: number) => boolean): Int32Array;
+  /** The matches in a whole text. Those of one pattern are in order. */
+  find(text: string, selection: Int32Array): Match[];
+  stream(selection: Int32Array): Search;
+}
+
 /** The longest value that a stream holds back: a PGP key block, or five RSA-4096 keys. */
 export const MAX_HELD_CHARS = 16_384;

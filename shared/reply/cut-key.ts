@@ -31,10 +31,10 @@ function asCutKey(token: string, text: string, { detector, types }: ReplyRules):
     starts.add(keys.length);
     keys += token + filling.slice(0, missing) + GAP;
   }
-  const stream = detector.stream(types);
-  const key = [...stream.push(keys).findings, ...stream.end().findings].find(
-    ({ type, generic, cues, start }) => type === "secret" && !generic && !cues && starts.has(start),
-  );
+  const key = detector
+    .stream(types)
+    .end(keys)
+    .findings.find(({ type, generic, cues, start }) => type === "secret" && !generic && !cues && starts.has(start));
   // A whole key has been found already.
   return key && key.start > 0 ? { ...key, start: text.length - token.length, end: text.length } : undefined;
 }

@@ -83,12 +83,8 @@ export class Editor {
     const offset = this.#offset;
     let settled = offset + this.#held.length;
     for (const finder of this.#finders) {
-      let progress = finder.push(text);
+      const progress = final ? finder.end(text) : finder.push(text);
       for (const finding of progress.findings) this.#spotted.push(finding);
-      if (final) {
-        progress = finder.end();
-        for (const finding of progress.findings) this.#spotted.push(finding);
-      }
       settled = Math.min(settled, progress.settled);
     }
     if (final && this.#use.kind === "text" && !this.#use.json) this.#spotCutKey();

@@ -55,8 +55,8 @@ export class LiteralSpotter implements FindingStream {
     return this.#advance(this.#tail + text, false);
   }
 
-  end(): Progress {
-    return this.#advance(this.#tail, true);
+  end(text = ""): Progress {
+    return this.#advance(this.#tail + text, true);
   }
 
   #advance(buffer: string, final: boolean): Progress {

@@ -4,10 +4,9 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import type { Miniflare, MiniflareOptions } from "miniflare";
 import { parse } from "smol-toml";
-import { inAscii, WORKER_OPTIONS } from "../../scripts/worker-code.ts";
+import { bundleWorker } from "../../scripts/worker-code.ts";
 import { MemoryMeter, type MemoryReading } from "./memory-meter.ts";
 import { withV8Flags } from "./v8-flags.ts";
 
@@ -67,28 +66,12 @@ export interface AdminReply {
 }
 
 async function bundle(main: string, measure = false): Promise<{ modules: object[]; exported: string[] }> {
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: ROOT,
+  const { modules, exported } = await bundleWorker({
     ...(measure ? { stdin: { contents: MemoryMeter.entryAround(main), resolveDir: ROOT } } : { entryPoints: [main] }),
-    bundle: true,
-    write: false,
-    metafile: true,
-    format: "esm",
-    target: "es2024",
-    ...WORKER_OPTIONS,
     // Stack traces are easier to follow with lines.
     minifyWhitespace: measure,
-    // On PDF.js this takes seconds and a gigabyte, which only a measurement is worth.
-    minifySyntax: measure || !process.env.VITEST,
-    outfile: "worker.js",
   });
-  const script = outputFiles.filter(({ path }) => path.endsWith(".js"));
-  const data = outputFiles.filter((file) => !script.includes(file));
-  const modules = [
-    ...script.map(({ path, text }) => ({ type: "ESModule", path, contents: inAscii(text) })),
-    ...data.map(({ path, contents }) => ({ type: "Data", path, contents })),
-  ];
-  return { modules, exported: metafile.outputs["worker.js"].exports };
+  return { modules: modules.map(({ name, ...module }) => ({ path: join(ROOT, name), ...module })), exported };
 }
 
 const bundles = new Map<string, ReturnType<typeof bundle>>();

@@ -71,8 +71,8 @@ export class SecretSpotter implements FindingStream {
     return this.#advance(text, false);
   }
 
-  end(): Progress {
-    return this.#advance("", true);
+  end(piece = ""): Progress {
+    return this.#advance(piece, true);
   }
 
   #advance(piece: string, final: boolean): Progress {

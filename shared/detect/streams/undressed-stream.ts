@@ -19,8 +19,8 @@ export class UndressedStream implements FindingStream {
     return this.#advance(piece, false);
   }
 
-  end(): Progress {
-    return this.#advance("", true);
+  end(piece = ""): Progress {
+    return this.#advance(piece, true);
   }
 
   #advance(piece: string, last: boolean): Progress {

@@ -43,8 +43,9 @@ export class QuotationSpotter implements FindingStream {
     return this.#advance(buffer, buffer.length - unfinished, false);
   }
 
-  end(): Progress {
-    return this.#advance(this.#tail, this.#tail.length, true);
+  end(text = ""): Progress {
+    const buffer = this.#tail + text;
+    return this.#advance(buffer, buffer.length, true);
   }
 
   #advance(buffer: string, upTo: number, final: boolean): Progress {

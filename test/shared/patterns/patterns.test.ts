@@ -1,22 +1,31 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
+import { BUILT_IN } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
+import { buildScreen } from "../../../shared/patterns/built/build-screen.ts";
+import { buildTables } from "../../../shared/patterns/built/build-tables.ts";
+import { BuiltSet } from "../../../shared/patterns/built/built-set.ts";
+import { Screen } from "../../../shared/patterns/built/screen.ts";
 import { LiteralSet } from "../../../shared/patterns/literal-set.ts";
 import { parsePattern } from "../../../shared/patterns/parse.ts";
 import { PatternSet } from "../../../shared/patterns/pattern-set.ts";
-import { Screen } from "../../../shared/patterns/screen.ts";
 import { checkPatterns } from "../../../shared/patterns/validate.ts";
 import { Walker } from "../../../shared/patterns/walker.ts";
 import { cut, cuttings, naiveMatches } from "./naive-matcher.ts";
 
 const patternProblem = (pattern) => checkPatterns([{ pattern }]).problems.get(0);
 const runs = (count) => ({ seed: 7, numRuns: count * Number(process.env.WEIR_FUZZ ?? 1) });
-const setOf = (rules, cacheBytes = 1 << 23) =>
-  new PatternSet(
-    rules.map((rule) => parsePattern(rule.pattern, rule.ignoreCase)),
-    { cacheBytes, streamCacheBytes: cacheBytes },
-  );
+const parsed = (rule) => parsePattern(rule.pattern, rule.ignoreCase);
+const nameOf = (rule) => `${rule.ignoreCase} ${rule.pattern}`;
+const setOf = (rules, cacheBytes = 1 << 23) => new PatternSet(rules.map(parsed), { cacheBytes });
+const builtSetOf = (rules, whenBuilt = rules) =>
+  new BuiltSet(buildTables(whenBuilt.map(parsed), whenBuilt.map(nameOf)), {
+    names: rules.map(nameOf),
+    parse: (index) => parsed(rules[index]),
+    streamCacheBytes: 20_000,
+    usualInStreams: () => true,
+  });
 const inOrder = (matches) => matches.sort((a, b) => a.index - b.index || a.start - b.start || a.end - b.end);
 const whole = (set, text) =>
   inOrder(
@@ -120,30 +129,26 @@ describe("agrees with the naive matcher, whole and cut", () => {
     fc.assert(fc.property(rules, text, cuttings, agrees), runs(100));
   });
 
-  test("on texts full of keys that lead nowhere, which make a pattern screen them", () => {
-    const rule = ruleOf(fc.tuple(piece, piece, piece).map(([before, after, last]) => `${before}@q${after}${last}`));
-    const inVain = "ab@q.1@q t@q\n".repeat(500);
-    const read = vi.spyOn(Screen.prototype, "read");
-    fc.assert(
-      fc.property(rule, fc.array(textOf(30), { minLength: 2, maxLength: 12 }), (each, parts) => {
-        const set = setOf([each]);
-        whole(set, inVain);
-        const text = parts.join("@q");
-        expect(whole(set, text)).toEqual(inOrder(naiveMatches([each], text)));
-      }),
-      runs(150),
-    );
-    expect(read.mock.results.filter(({ value }, at) => value > read.mock.calls[at][1]).length).toBeGreaterThan(1000);
-    read.mockRestore();
+  test("with tables that were built ahead, and rules that were edited since", () => {
+    const keyed = fc.tuple(piece, piece, piece).map(([before, after, last]) => `${before}@q${after}${last}`);
+    const rules = fc.array(ruleOf(fc.oneof(piece, piece, keyed, grouped(piece, ["", "?"]))), { maxLength: 6 });
+    const property = fc.property(rules, fc.nat(2), fc.array(textOf(40)), cuttings, (all, edits, texts, lengths) => {
+      const now = all.slice(edits);
+      const set = builtSetOf(now, all.slice(0, all.length - edits));
+      for (const text of texts) {
+        const expected = naiveMatches(now, text);
+        expect(whole(set, text)).toEqual(expected);
+        expect(matchesOf(set.stream(set.select(() => true)), [text])).toEqual(expected);
+        expect(streamed(set, text, lengths)).toEqual(expected);
+      }
+    });
+    fc.assert(property, runs(120));
   });
 
-  test("when there are more screens than their share holds", () => {
-    const rules = Array.from({ length: 400 }, (_, index) => ({ pattern: `@q[a-z]+${index}\\b` }));
-    const set = setOf(rules);
-    const text = `${"@qab ".repeat(400)}@qba7- @qa399-`;
-    const expected = naiveMatches(rules, text);
-    expect(expected).toHaveLength(2);
-    for (let round = 0; round < 2; round++) expect(whole(set, text)).toEqual(expected);
+  test("when the gate has more states than it can hold", () => {
+    const rules = [..."0123"].map((digit) => ({ pattern: `${digit}\\d{6}(?!\\d)` }));
+    const text = fc.sample(fc.constantFrom(..."01234".repeat(9), " "), { seed: 7, numRuns: 60_000 }).join("");
+    expect(whole(builtSetOf(rules), text)).toEqual(naiveMatches(rules, text));
   });
 
   test("on a counted class at the start, in words longer than its count", () => {
@@ -169,7 +174,7 @@ describe("agrees with the naive matcher, whole and cut", () => {
   });
 
   test("on the built-in rules, over spliced samples", () => {
-    const set = setOf(BUILT_IN_RULES);
+    const { entries, patterns: set } = BUILT_IN;
     const samples = BUILT_IN_RULES.flatMap(({ samples }) => [
       ...samples.match,
       ...samples.miss.map(({ text }) => text),
@@ -179,7 +184,7 @@ describe("agrees with the naive matcher, whole and cut", () => {
       .map(([index, seed, skip, glue]) => expandSample(samples[index], seed).text.slice(skip) + glue);
     const property = fc.property(fc.array(part, { maxLength: 200, size: "max" }), cuttings, (parts, lengths) => {
       const text = parts.join("");
-      const expected = naiveMatches(BUILT_IN_RULES, text);
+      const expected = naiveMatches(entries, text);
       expect(whole(set, text)).toEqual(expected);
       expect(streamed(set, text, lengths)).toEqual(expected);
     });
@@ -215,15 +220,22 @@ test.each([
   ["(?:a|a)*b{30}", "aaaaaaaaaaaabbbbbbbbbbbbbbbbbbbbbbbbb"],
   ["x.*y.*z", "xy"],
 ])("%s takes steps in proportion to the text", (pattern, unit) => {
-  const steps = (length) => {
-    const set = setOf([{ pattern }]);
+  const steps = (set, length) => {
     const step = vi.spyOn(Walker.prototype, "step");
     whole(set, unit.repeat(length / unit.length));
     const count = step.mock.calls.length;
     step.mockRestore();
     return count;
   };
-  expect(steps(20_000)).toBeLessThanOrEqual(steps(5000) * 4.4);
+  for (const make of [setOf, builtSetOf])
+    expect(steps(make([{ pattern }]), 20_000)).toBeLessThanOrEqual(steps(make([{ pattern }]), 5000) * 4.4);
+});
+
+test("a screen clears a false start, unless its states were cut short", () => {
+  const text = "a token: none, token=9f";
+  const cleared = (maxMoves) => new Screen(buildScreen(parsePattern("token[=:] ?\\d"), maxMoves)).read(text, 0, 20);
+  expect(cleared(1000)).toBe(text.lastIndexOf("token"));
+  expect(cleared(40)).toBe(text.indexOf("token"));
 });
 
 describe("refusals", () => {

@@ -3,11 +3,10 @@ import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { CACHE_SHARES, MAX_POLICY_BYTES } from "../../../shared/base/memory.ts";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
-import { AUTOMATA_BYTES, BUILT_IN, MANY_PATTERNS } from "../../../shared/detect/rulebook.ts";
+import { AUTOMATA_BYTES, builtInPatterns } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
+import { GATE_BYTES } from "../../../shared/patterns/built/gate.ts";
 import { Meter, TooMuchWork } from "../../../shared/patterns/meter.ts";
-import { parsePattern } from "../../../shared/patterns/parse.ts";
-import { PatternSet } from "../../../shared/patterns/pattern-set.ts";
 import { checkPolicy } from "../../../shared/policy/check.ts";
 import { compilePolicy } from "../../../shared/policy/compile.ts";
 import { policyOf } from "../support.ts";
@@ -158,14 +157,13 @@ describe("bytes", () => {
   );
 
   test("the built-in rules' caches stay within their share", async () => {
-    const parsed = BUILT_IN.entries.map(({ pattern, ignoreCase }) => parsePattern(pattern, ignoreCase));
-    const patterns = new PatternSet(parsed, MANY_PATTERNS);
+    const patterns = builtInPatterns();
     // With no pattern selected, only the caches grow.
     const none = patterns.select(() => false);
-    const read = (text) => [patterns.find(text, none), patterns.stream(none).push(text, true, [])];
+    const read = (text) => [patterns.find(text, none), patterns.stream(none).push(text, false, [])];
     const samples = BUILT_IN_RULES.flatMap((rule) => rule.samples!.match!).join(" ");
     const text = expandSample(samples).text;
-    patterns.stream(none);
+    read("");
     const before = await used();
     let most = 0;
     for (let round = 0; round < 3; round++) {
@@ -173,7 +171,7 @@ describe("bytes", () => {
       most = Math.max(most, (await used()) - before);
     }
     expect(most).toBeGreaterThan(AUTOMATA_BYTES / 4);
-    expect(most).toBeLessThan(AUTOMATA_BYTES);
+    expect(most + GATE_BYTES).toBeLessThan(AUTOMATA_BYTES);
   }, 30_000);
 });
 

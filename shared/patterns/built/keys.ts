@@ -1,7 +1,6 @@
-import { type CharSet, has, union } from "./char-set.ts";
-import { doubled } from "./doubled.ts";
+import { type CharSet, has, union } from "../char-set.ts";
+import type { Pattern } from "../parse.ts";
 import { symbolsOf } from "./key-symbols.ts";
-import type { Pattern } from "./parse.ts";
 
 /*
  * Chooses a pattern's keys: short strings of which every match holds one.
@@ -20,7 +19,7 @@ import type { Pattern } from "./parse.ts";
 const MAX_KEY_CHARS = 10;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
 const KEY_COST = 1.5e-6;
-/** A pattern whose best keys cost more than this is left to the prefilter. */
+/** A pattern whose best keys cost more than this is left to the gate. */
 const MAX_COST = 2.5e-2;
 /** A key far into a pattern costs more, since checking it means going back. */
 const COST_PER_CHAR_BEFORE = 0.02;
@@ -31,20 +30,23 @@ const OPTIONAL_ROUNDS = 2;
 const DIGIT_AFTER_DIGIT = 0.9;
 const DIGIT_AFTER_OTHER = 0.2;
 
-/** Short strings of which every match holds one, and what can stand between the match's start and that key. */
-export interface Keys {
-  keys: number[][];
+/** How far a match can start before a hit's end: `longest` characters of any kind, after `reach` of those in `before`. */
+export interface WayBack {
   before: CharSet;
   reach: number;
   longest: number;
+}
+
+/** Short strings of which every match holds one. */
+export interface Keys extends WayBack {
+  keys: number[][];
 }
 
 /** The ways in which a match can go on from some place: one of `symbols` and then `next[0]`, or else any of `next`. */
 interface Continuation {
   symbols: number[] | undefined;
   next: Continuation[];
-  /** Where its estimates are in `estimates`. */
-  at: number;
+  estimates: number[];
 }
 
 /** Places of which every path through a part of a pattern passes one. */
@@ -65,61 +67,34 @@ const AFTER_DIGIT = 0;
 const AFTER_OTHER = MAX_KEY_CHARS + 1;
 const COUNT = 2 * AFTER_OTHER;
 const ESTIMATES_PER_PLACE = 3 * AFTER_OTHER;
-/** One table for all the places of a pattern: arrays of their own would make up much of a Worker's start. */
-const USUAL_ESTIMATES = new Float64Array(512 * ESTIMATES_PER_PLACE).fill(1, 0, ESTIMATES_PER_PLACE);
-let estimates = USUAL_ESTIMATES;
-let estimateCount = ESTIMATES_PER_PLACE;
 
 const NO_PATTERNS: Pattern[] = [];
-const ANYTHING: Continuation = { symbols: undefined, next: [], at: 0 };
+const ANYTHING: Continuation = { symbols: undefined, next: [], estimates: new Array(ESTIMATES_PER_PLACE).fill(1) };
 const NO_KEYS: KeyChoice = { cost: Number.POSITIVE_INFINITY, places: [], before: NO_PATTERNS, reach: 0 };
-
-function newContinuation(symbols: number[] | undefined, next: Continuation[]): Continuation {
-  if (estimateCount === estimates.length) estimates = doubled(estimates);
-  const at = estimateCount;
-  estimateCount += ESTIMATES_PER_PLACE;
-  estimates[at + AFTER_DIGIT] = estimates[at + AFTER_OTHER] = estimates[at + COUNT] = 1;
-  return { symbols, next, at };
-}
 
 function either(next: Continuation[]): Continuation {
   if (next.includes(ANYTHING)) return ANYTHING;
-  const continuation = newContinuation(undefined, next);
-  const table = estimates;
-  for (let length = 1; length <= MAX_KEY_CHARS; length++) {
-    let afterDigit = 0;
-    let afterOther = 0;
-    let count = 0;
-    for (let each = 0; each < next.length; each++) {
-      const from = next[each].at + length;
-      afterDigit += table[from + AFTER_DIGIT];
-      afterOther += table[from + AFTER_OTHER];
-      count += table[from + COUNT];
-    }
-    const to = continuation.at + length;
-    table[to + AFTER_DIGIT] = Math.min(afterDigit, 1);
-    table[to + AFTER_OTHER] = Math.min(afterOther, 1);
-    table[to + COUNT] = count;
-  }
-  return continuation;
+  const estimates = ANYTHING.estimates.map((_, at) => {
+    const sum = next.reduce((total, each) => total + each.estimates[at], 0);
+    return at <= COUNT ? Math.min(sum, 1) : sum;
+  });
+  return { symbols: undefined, next, estimates };
 }
 
 function character(set: CharSet, then: Continuation): Analysis {
   const { list, chance, hasDigit } = symbolsOf(set);
   if (!list) return { continuation: ANYTHING, chosen: NO_KEYS };
-  const continuation = newContinuation(list, [then]);
-  const table = estimates;
+  const estimates = [...ANYTHING.estimates];
+  const continuation = { symbols: list, next: [then], estimates };
   let cost = Number.POSITIVE_INFINITY;
   let best = 0;
   for (let length = 1; length <= MAX_KEY_CHARS; length++) {
-    const from = then.at + length - 1;
-    const to = continuation.at + length;
-    const viaOther = chance * table[from + AFTER_OTHER];
-    const viaDigit = hasDigit ? table[from + AFTER_DIGIT] : 0;
-    table[to + AFTER_DIGIT] = Math.min(viaOther + DIGIT_AFTER_DIGIT * viaDigit, 1);
-    table[to + AFTER_OTHER] = Math.min(viaOther + DIGIT_AFTER_OTHER * viaDigit, 1);
-    table[to + COUNT] = list.length * table[from + COUNT];
-    const costHere = table[to + AFTER_DIGIT] + KEY_COST * table[to + COUNT] * length;
+    const viaOther = chance * then.estimates[AFTER_OTHER + length - 1];
+    const viaDigit = hasDigit ? then.estimates[AFTER_DIGIT + length - 1] : 0;
+    estimates[AFTER_DIGIT + length] = Math.min(viaOther + DIGIT_AFTER_DIGIT * viaDigit, 1);
+    estimates[AFTER_OTHER + length] = Math.min(viaOther + DIGIT_AFTER_OTHER * viaDigit, 1);
+    estimates[COUNT + length] = list.length * then.estimates[COUNT + length - 1];
+    const costHere = estimates[AFTER_DIGIT + length] + KEY_COST * estimates[COUNT + length] * length;
     if (costHere < cost) {
       cost = costHere;
       best = length;
@@ -219,8 +194,6 @@ function setsIn(pattern: Pattern): CharSet[] {
 /** The rarest keys of a pattern, if it has rare ones: `ghp_` for a token, `@` and a letter for an email address. */
 export function keysOf(pattern: Pattern): Keys | undefined {
   const { cost, places, before, reach } = analyze(pattern, ANYTHING).chosen;
-  estimates = USUAL_ESTIMATES;
-  estimateCount = ESTIMATES_PER_PLACE;
   const passed = union([...new Set(before.flatMap(setsIn))]);
   const goesBackOverAnything = reach > FAR_CHARS && PROSE.every((unit) => has(passed, unit));
   if (cost > MAX_COST || goesBackOverAnything) return undefined;
@@ -228,3 +201,10 @@ export function keysOf(pattern: Pattern): Keys | undefined {
   for (const { continuation, length } of places) listKeys(continuation, length, [], keys);
   return { keys, before: passed, reach, longest: keys.reduce((most, key) => Math.max(most, key.length), 0) };
 }
+
+/** The way back from anywhere in a match, or from the character after it. */
+export const wholeWayBack = (pattern: Pattern): WayBack => ({
+  before: union([...new Set(setsIn(pattern))]),
+  reach: maxLength(pattern),
+  longest: 1,
+});

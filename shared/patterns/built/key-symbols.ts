@@ -1,4 +1,4 @@
-import type { CharSet } from "./char-set.ts";
+import type { CharSet } from "../char-set.ts";
 
 /**
  * The coarse alphabet of keys: a letter in either case, any digit, a common sign, or any other ASCII character.
