@@ -1,8 +1,7 @@
-import { hashStep, hashText } from "../base/hash-table.ts";
 import { CACHE_SHARES, sharedCache } from "../base/memory.ts";
-import { detach, type Edit } from "../base/text.ts";
+import type { Edit } from "../base/text.ts";
 import type { Earlier } from "../detect/types.ts";
-import { DIGEST_LENGTH, Digest } from "./digest.ts";
+import { Digest } from "./digest.ts";
 import { bytesOfContent } from "./files.ts";
 import { ReadPassage } from "./passage.ts";
 import { type Keeper, PackedEdits, type PassageNotes } from "./passage-notes.ts";
@@ -10,7 +9,7 @@ import { MANY_SEGMENTS } from "./segments.ts";
 import type { Rewrite, Segment } from "./types.ts";
 
 /** Measured in workerd. A test compares their sum with what the cache really keeps alive. */
-const BYTES = { entry: 470, segment: 64, finding: 130, edit: 12, droppedName: 80 };
+const BYTES = { entry: 440, segment: 64, finding: 130, edit: 12, droppedName: 80 };
 /** A history that overfilled the cache would push out its own start on every turn, and never be found in it. */
 const MAX_BYTES_PER_BODY = CACHE_SHARES.passages * 0.95;
 /** New entries leave this much of it for the findings and edits that come after reading. */
@@ -18,16 +17,9 @@ const ROOM_TO_GROW = MAX_BYTES_PER_BODY / 3;
 /** So much of a body is kept with its texts, which is the fastest. The rest is kept by its hash, which is the smallest. */
 const WHOLE_CHARS_PER_BODY = 250_000;
 
-/** So many of a passage's characters go into its fingerprint. */
-const SAMPLED_CHARS = 32;
-
-/** A passage's fingerprint, or all of its text where that is taken. One whose text is not kept has its digest. */
-type Key = number | string;
-
 interface Entry {
-  readonly key: Key;
-  /** These two tell whether a fingerprint has led to the right passage. One that is kept by its digest alone has neither. */
-  readonly kind: string | undefined;
+  readonly key: string;
+  /** A slice of the key, for a passage that is kept with its texts. */
   readonly source: string | undefined;
   readonly notes: PassageNotes;
   /** The bytes of one character: V8 takes two for all of a body if one character needs them. */
@@ -37,22 +29,9 @@ interface Entry {
 }
 
 /** Agents resend their whole history with every turn. With this it is decoded, hashed and scanned once per isolate. */
-const entries = sharedCache<Key, { entry: Entry }>("passages", ({ entry }) => entry.bytes);
+const entries = sharedCache<string, { entry: Entry }>("passages", ({ entry }) => entry.bytes);
 
 const widthOf = (text: string): number => (/[\x80-\uffff]/.test(text) ? 2 : 1);
-
-/** Hashing all of a history on every turn would cost many times more than comparing it with what a few characters lead to. */
-function fingerprintOf(kind: string, source: string): number {
-  const stride = Math.ceil(source.length / SAMPLED_CHARS);
-  let hash = hashStep(hashText(kind), source.length);
-  for (let at = source.length - 1; at >= 0; at -= stride) hash = hashStep(hash, source.charCodeAt(at));
-  // Small enough for the engine to keep as an integer.
-  return hash >> 2;
-}
-
-/** A slice of the body would keep the whole body in the cache. */
-const ownCopy = (source: string, key: Key): string =>
-  typeof key === "string" ? key.slice(key.length - source.length) : detach(source);
 
 /** The cache as one body uses it. */
 export class BodyCache {
@@ -72,12 +51,8 @@ export class BodyCache {
     const whole = source.length <= this.#wholeCharsLeft;
     if (whole) this.#wholeCharsLeft -= source.length;
     else if (this.#isFull) return read(source);
-    let key: Key = whole ? fingerprintOf(kind, source) : new Digest().add(`${kind}\n`).add(source).end();
-    let known = entries.get(key)?.entry;
-    if (whole && known && (known.source !== source || known.kind !== kind)) {
-      key = `${kind}\n${source}`;
-      known = entries.get(key)?.entry;
-    }
+    const key = whole ? `${kind}\n${source}` : new Digest().add(`${kind}\n`).add(source).end();
+    const known = entries.get(key)?.entry;
     if (known) {
       this.#bytesLeft -= known.bytes;
       return this.#keep(ReadPassage.noted(known.source ?? source, known.notes, read), known);
@@ -85,23 +60,15 @@ export class BodyCache {
 
     this.#isFull = this.#bytesLeft < ROOM_TO_GROW;
     if (this.#isFull) return read(source);
-    const own = whole ? ownCopy(source, key) : undefined;
+    // A slice of the body would keep the whole body in the cache.
+    const own = whole ? key.slice(kind.length + 1) : undefined;
     const passage = read(own ?? source);
     if (passage.missesFiles) return passage;
     const { notes } = passage;
     this.#width ??= widthOf(this.#body);
-    const entry: Entry = {
-      key,
-      kind: whole ? detach(kind) : undefined,
-      source: own,
-      notes,
-      width: this.#width,
-      bytes: 0,
-      editBytes: 0,
-    };
+    const entry: Entry = { key, source: own, notes, width: this.#width, bytes: 0, editBytes: 0 };
     const names = notes.counts.dropped.reduce((bytes, name) => bytes + BYTES.droppedName + 2 * name.length, 0);
-    let bytes =
-      BYTES.entry + (own ? kind.length + own.length : DIGEST_LENGTH) * entry.width + notes.rules.length + names;
+    let bytes = BYTES.entry + key.length * entry.width + notes.rules.length + names;
     for (const content of notes.files?.values() ?? []) bytes += bytesOfContent(content);
     return this.grow(entry, bytes) ? this.#keep(passage, entry) : passage;
   }
