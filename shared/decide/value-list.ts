@@ -1,7 +1,6 @@
 import type { TenantKeys } from "../base/crypto.ts";
 import { MAX_RECORDED_VALUES } from "../base/limits.ts";
 import type { Fate, ValueGroup } from "./fate.ts";
-import { valueRef } from "./value-refs.ts";
 import { RowSet } from "./vault/row-set.ts";
 import type { Row, Vault } from "./vault/vault.ts";
 
@@ -40,7 +39,7 @@ export class ValueList {
       for (const row of this.rowsOf(type, fate)) {
         // One more than a record holds tells it that it is cut short.
         if (values.length > MAX_RECORDED_VALUES) break;
-        values.push(valueRef(keys, type, this.#vault.text(row)));
+        values.push(this.#vault.ref(row, keys));
       }
       return { type, fate, resent, count: values.length - before };
     });

@@ -1,10 +1,12 @@
 import { Column } from "../../base/column.ts";
+import type { TenantKeys } from "../../base/crypto.ts";
 import { HASH_SEED, HashTable, hashStep, hashText } from "../../base/hash-table.ts";
 import { Interned } from "../../base/interned.ts";
 import { bytesOfText } from "../../base/text.ts";
 import { canonicalOf } from "../../detect/known/canonical.ts";
 import type { Origin } from "../../read/types.ts";
 import { highOf, type Id, idFrom, lowOf, placeholderOf } from "../placeholders/placeholder.ts";
+import { valueRef } from "../value-refs.ts";
 import { RowSet } from "./row-set.ts";
 
 /** A text's place in a vault, counted in the order of learning. */
@@ -37,6 +39,9 @@ export interface StoredRows {
 /** The numbers of a row: its kind, the halves of its id or 0, its first spelling, and where its parts end. */
 const [KIND, ID_HIGH, ID_LOW, FIRST, PARTS_END, WIDTH] = [0, 1, 2, 3, 4, 5];
 const BYTES_PER_KIND = 300;
+const BYTES_PER_REF = 80;
+/** Every turn lists the few values of its history again. Many are listed only once. */
+const MAX_KEPT_REFS = 64;
 const ROWS_PER_SLICE = 5000;
 
 /** The text of a row whose value has been erased. No value is empty. */
@@ -74,6 +79,7 @@ export class Vault {
   readonly #byId = new HashTable();
   /** The first spellings of the rows that are parts of a value. */
   readonly #shared = new RowSet();
+  #refs: Map<Row, string> | undefined;
   #textBytes = 0;
 
   constructor(parent?: Vault) {
@@ -87,7 +93,8 @@ export class Vault {
 
   get bytes(): number {
     const tables = this.#numbers.bytes + this.#parts.bytes + this.#byText.bytes + this.#byId.bytes;
-    return this.#textBytes + tables + this.#shared.bytes + BYTES_PER_KIND * this.#kinds.items.length;
+    const objects = BYTES_PER_KIND * this.#kinds.items.length + BYTES_PER_REF * (this.#refs?.size ?? 0);
+    return this.#textBytes + tables + this.#shared.bytes + objects;
   }
 
   text(row: Row): string {
@@ -117,6 +124,17 @@ export class Vault {
 
   placeholder(row: Row): string {
     return placeholderOf(this.kind(row).label, this.id(row));
+  }
+
+  /** What stands for a row in an audit record. */
+  ref(row: Row, keys: TenantKeys): string {
+    const holder = this.#holder(row);
+    const known = holder.#refs?.get(row);
+    if (known) return known;
+    const ref = valueRef(keys, this.kind(row).type, this.text(row));
+    if (!holder.#refs || holder.#refs.size === MAX_KEPT_REFS) holder.#refs = new Map();
+    holder.#refs.set(row, ref);
+    return ref;
   }
 
   /** The row of the same value as it was first spelled. */

@@ -78,14 +78,21 @@ function spelled(pieces: readonly string[], most: number, offsetOf: (index: numb
   return found;
 }
 
+/** `matchAll` would copy the pattern for each sentence. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 function namedIn(sentence: string): Named[] {
-  const words = [...sentence.replaceAll("'s ", "   ").matchAll(WORD)];
+  const words = matchesOf(WORD, sentence.replaceAll("'s ", "   "));
   const found = spelled(
-    words.map(([word]) => word),
+    words.map((match) => match[0]),
     LONGEST_LABEL_WORDS,
     (index) => words[index].index,
   );
-  for (const { 0: run, index: start } of sentence.matchAll(UNSPACED_RUN))
+  for (const { 0: run, index: start } of matchesOf(UNSPACED_RUN, sentence))
     found.push(...spelled([...run], LONGEST_UNSPACED_LABEL, (index) => start + index));
   for (const { kind, pattern } of anyWording().test(sentence) ? wordings() : []) {
     const at = sentence.search(pattern);
@@ -101,7 +108,7 @@ function namedIn(sentence: string): Named[] {
 export function askedIn(message: string): AskedKind[] {
   const named = new Set<Named>();
   let asks = false;
-  for (const [written] of fold(message.slice(-CLOSING_CHARS)).matchAll(SENTENCE)) {
+  for (const written of fold(message.slice(-CLOSING_CHARS)).match(SENTENCE) ?? []) {
     const sentence = written.replaceAll("**", "").trim();
     if (sentence === "") continue;
     asks = (asks && LIST_ITEM.test(sentence)) || /[?:]$/.test(sentence) || request().test(sentence);

@@ -45,7 +45,9 @@ export function refFor({ keys }: Tenant, kind: "session" | "subject", id: string
     throw new Refusal("invalid_request", `A ${kind}'s id may have at most ${MAX_NAME_LENGTH} characters.`);
   }
   const key = `${keys.hashing}${kind}${id}`;
-  const ref = refs.get(key) ?? refOf(keys, kind, id);
+  const known = refs.get(key);
+  if (known) return known;
+  const ref = refOf(keys, kind, id);
   refs.set(key, ref);
   return ref;
 }
