@@ -9,6 +9,7 @@ import {
 } from "node:crypto";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
+import { borrowedUtf8 } from "./borrowed-utf8.ts";
 import { sharedCache } from "./memory.ts";
 import { isHighSurrogate } from "./text.ts";
 
@@ -93,7 +94,7 @@ const output = Buffer.alloc(sha256.outputLen);
  */
 export function keyedHash(keys: TenantKeys, ...parts: string[]): Buffer {
   working = keyedStates.memo(keys.hashing)._cloneInto(working);
-  working.update(utf8.encode(parts.join("\0"))).digestInto(output);
+  working.update(borrowedUtf8(parts.join("\0"))).digestInto(output);
   return output;
 }
 

@@ -1,13 +1,13 @@
 import { Buffer } from "node:buffer";
 import { createHash, type Hash } from "node:crypto";
 import { sha256 } from "@noble/hashes/sha2.js";
+import { borrowedUtf8 } from "../base/borrowed-utf8.ts";
 import { isHighSurrogate } from "../base/text.ts";
 
 export const DIGEST_LENGTH = 22;
 const CHUNK_CHARS = 65_536;
 /** Up to here, hashing in JavaScript is quicker than setting up the native hash. */
 const SHORT_CHARS = 2500;
-const utf8 = new TextEncoder();
 
 const fresh = sha256.create();
 const working = sha256.create();
@@ -38,12 +38,12 @@ export class Digest {
 
   end(): string {
     const isShort = !this.#hash && this.#pending.length <= SHORT_CHARS;
-    const hash = isShort ? hashOfShort(utf8.encode(this.#pending)) : this.#update(this.#pending).digest();
+    const hash = isShort ? hashOfShort(borrowedUtf8(this.#pending)) : this.#update(this.#pending).digest();
     return hash.toString("base64url").slice(0, DIGEST_LENGTH);
   }
 
   #update(text: string): Hash {
     this.#hash ??= createHash("sha256");
-    return this.#hash.update(utf8.encode(text));
+    return this.#hash.update(borrowedUtf8(text));
   }
 }
