@@ -66,6 +66,7 @@ export async function send(sender: Sender, route: Route, outgoing: Outgoing | St
   sender.recorder?.left();
   const first = attempt(token?.value);
   const response = token ? answerWithRenewal(sender, route, token, first, isKept ? attempt : undefined) : first;
+  // A reply that has had tokens taken out no longer comes straight from the network.
   return new UpstreamCall(tenant.id, route, response, controller, client, token ? piecesOf : growingPiecesOf);
 }
 
