@@ -6,7 +6,7 @@ import type { PackedGate } from "./gate.ts";
 import { KeyTree } from "./key-tree.ts";
 import { keysOf, wholeWayBack } from "./keys.ts";
 import { Packer } from "./packed.ts";
-import { Screen } from "./screen.ts";
+import { HIT, Screen } from "./screen.ts";
 import type { Tables } from "./tables.ts";
 
 /** The gate's screens read all text, so they may be as large as a screen can be. The others read only around keys. */
@@ -21,8 +21,15 @@ function gateOf(patterns: number[], screens: Screen[]): PackedGate {
   const numbers = numbered(starts.map((unit) => placesOf(unit).join()));
   const columns = new Uint16Array(UNIT_COUNT);
   for (const [run, start] of starts.entries()) columns.fill(numbers[run], start, starts[run + 1]);
-  const screenColumns = Int32Array.from([...firstOfEach(starts, numbers), NO_UNIT].flatMap(placesOf));
-  return { patterns: Uint16Array.from(patterns), columns, screenColumns };
+  const units = [...firstOfEach(starts, numbers), NO_UNIT];
+  const idleStates = units.map((unit) => screens.map((screen) => screen.move(HIT, unit)).join());
+  return {
+    patterns: Uint16Array.from(patterns),
+    lastIdle: Uint16Array.from(screens, ({ lastIdle }) => lastIdle),
+    columns,
+    contexts: Uint16Array.from(idleStates, (states) => idleStates.indexOf(states)),
+    screenColumns: Int32Array.from(units.flatMap(placesOf)),
+  };
 }
 
 /** It takes seconds for the built-in rules, so `npm run build` does it. */

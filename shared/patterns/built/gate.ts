@@ -1,18 +1,24 @@
+import { GateStates, UNKNOWN } from "./gate-states.ts";
 import { HIT } from "./screen.ts";
 
-/** What a gate takes. When that is full, it starts afresh. */
+/** What a gate's states take. When that is full, it starts afresh. */
 export const GATE_BYTES = 3_000_000;
-const BUCKET_BITS = 15;
-const BUCKETS = 2 ** BUCKET_BITS;
-const UNKNOWN = 0;
-const START = 1;
+
+/** A part is a screen's number in the high half, and that screen's state in the low half. */
+const STATE_BITS = 16;
+const STATE_MASK = 2 ** STATE_BITS - 1;
+/** Comes after every part. */
+const NO_PART = 2 ** 30 - 1;
 
 export interface PackedGate {
-  /** Those without keys. */
+  /** By screen, its pattern, and the last of its states that has no threads. */
   patterns: Uint16Array;
+  lastIdle: Uint16Array;
   /** By unit. Those that no screen tells apart share one. The last column is for the start and the end of a text. */
   columns: Uint16Array;
-  /** By column and then by part, where that screen's column begins among the moves of all screens. */
+  /** By column, the first that every lookbehind treats alike. */
+  contexts: Uint16Array;
+  /** By column and then by screen, where that screen's column begins among the moves of all screens. */
   screenColumns: Int32Array;
 }
 
@@ -21,49 +27,43 @@ type OnHit = (pattern: number, end: number) => void;
 /**
  * Runs the screens of all patterns without keys at one look-up a character.
  *
- * The naive way moves each screen at each character. Here a state stands for one state of each screen, its parts. After
- * "call 555", the parts may be three digits into a phone number, three into an SSN, and idle for all else. There are
- * millions of such states, and text keeps to a few thousand, so each move is worked out when a text first needs it.
+ * The naive way moves each screen at each character. Here one state stands for those of all screens. It lists the context
+ * of the last character, and then a part for each screen that has threads. After "call 555", that may be a digit, three
+ * digits into a phone number, and three into an SSN. There are millions of such states, and text keeps to a few
+ * thousand, so each move is worked out when a text first needs it.
  */
 export class Gate {
   readonly #gate: PackedGate;
   readonly #screens: Uint16Array;
   readonly #rowLength: number;
-  readonly #moves: Uint16Array;
-  /** Each state's parts, one state after another. The place after the last is for a state that may be new. */
-  readonly #parts: Uint16Array;
-  /** The states by the hash of their parts, as an open table. */
-  readonly #buckets = new Uint16Array(BUCKETS);
-  readonly #capacity: number;
-  #count = 0;
+  readonly #states: GateStates;
+  /** By context and column, the idle parts in which a thread begins. */
+  readonly #beginnings = new Map<number, number[]>();
+  #start: number;
   /** One text is read at a time. */
-  #state = START;
+  #state = UNKNOWN;
 
   constructor(gate: PackedGate, screens: Uint16Array) {
-    const { length } = gate.patterns;
     this.#gate = gate;
     this.#screens = screens;
-    this.#rowLength = gate.screenColumns.length / length;
-    const stateBytes = 2 * (this.#rowLength + length);
-    this.#capacity = Math.min(BUCKETS / 2, Math.floor((GATE_BYTES - this.#buckets.byteLength) / stateBytes));
-    this.#moves = new Uint16Array(this.#capacity * this.#rowLength);
-    this.#parts = new Uint16Array(this.#capacity * length);
-    this.#begin();
+    this.#rowLength = gate.contexts.length;
+    this.#states = new GateStates(GATE_BYTES, this.#rowLength, gate.patterns.length + 1);
+    this.#start = this.#states.add(gate.contexts.subarray(-1));
   }
 
   /** Tells where each pattern's screen has a hit. That screen then goes on with no threads. */
   search(text: string, onHit: OnHit): void {
     const { length } = text;
-    this.#state = START;
+    this.#state = this.#start;
     for (let at = this.#skim(text, 0); at < length; at = this.#skim(text, at + 1))
       this.#learn(this.#gate.columns[text.charCodeAt(at)], at, onHit);
     const atEnd = this.#rowLength - 1;
-    if (this.#moves[this.#state * this.#rowLength + atEnd] === UNKNOWN) this.#learn(atEnd, length, onHit);
+    if (this.#states.moves[this.#state * this.#rowLength + atEnd] === UNKNOWN) this.#learn(atEnd, length, onHit);
   }
 
   /** The hot loop: goes on for as long as the moves are known. Those with a hit never are. */
   #skim(text: string, from: number): number {
-    const moves = this.#moves;
+    const { moves } = this.#states;
     const { columns } = this.#gate;
     const rowLength = this.#rowLength;
     let state = this.#state;
@@ -77,63 +77,60 @@ export class Gate {
     return at;
   }
 
+  /** Moves the state's parts and those that begin here, both in the order of their screens. */
   #learn(column: number, at: number, onHit: OnHit): void {
-    if (this.#count === this.#capacity) this.#startAfresh();
-    const { patterns, screenColumns } = this.#gate;
-    const { length } = patterns;
-    const screens = this.#screens;
-    const parts = this.#parts;
-    const from = this.#state * length;
-    const to = this.#count * length;
+    const states = this.#states;
+    if (states.isFull) this.#startAfresh();
+    const { patterns, lastIdle, contexts } = this.#gate;
+    const { lists, starts } = states;
+    const liveEnd = starts[this.#state + 1];
+    let live = starts[this.#state];
+    const beginnings = this.#beginningsAt(lists[live++], column);
+    let end = states.free;
     let hasHit = false;
-    for (let part = 0; part < length; part++) {
-      const screenColumn = screenColumns[column * length + part];
-      let move = screens[screenColumn + parts[from + part]];
-      if (move === HIT) {
+    lists[end++] = contexts[column];
+    for (let begun = 0; live < liveEnd || begun < beginnings.length; ) {
+      const old = live < liveEnd ? lists[live] : NO_PART;
+      const fresh = begun < beginnings.length ? beginnings[begun] : NO_PART;
+      const screen = Math.min(old, fresh) >> STATE_BITS;
+      if (fresh >> STATE_BITS === screen) begun++;
+      const move = this.#move(screen, (old >> STATE_BITS === screen ? lists[live++] : fresh) & STATE_MASK, column);
+      if (move > lastIdle[screen]) lists[end++] = (screen << STATE_BITS) | move;
+      else if (move === HIT) {
         hasHit = true;
-        onHit(patterns[part], at + 1);
-        move = screens[screenColumn + HIT];
+        onHit(patterns[screen], at + 1);
       }
-      parts[to + part] = move;
     }
-    const next = this.#intern();
-    if (!hasHit) this.#moves[this.#state * this.#rowLength + column] = next;
+    const next = states.intern(end);
+    if (!hasHit) states.moves[this.#state * this.#rowLength + column] = next;
     this.#state = next;
   }
 
-  /** The state with the parts that stand after the last state's. */
-  #intern(): number {
-    const parts = this.#parts;
-    const { length } = this.#gate.patterns;
-    const from = this.#count * length;
-    let hash = 0;
-    for (let part = 0; part < length; part++) hash = ((hash << 5) + hash + parts[from + part]) | 0;
-    for (let bucket = Math.imul(hash, 0x9e3779b1) >>> (32 - BUCKET_BITS); ; bucket = (bucket + 1) % BUCKETS) {
-      this.#buckets[bucket] ||= this.#count++;
-      const state = this.#buckets[bucket];
-      let same = 0;
-      while (same < length && parts[state * length + same] === parts[from + same]) same++;
-      if (same === length) return state;
+  #move(screen: number, state: number, column: number): number {
+    const { screenColumns, patterns } = this.#gate;
+    return this.#screens[screenColumns[column * patterns.length + screen] + state];
+  }
+
+  #beginningsAt(context: number, column: number): number[] {
+    const key = context * this.#rowLength + column;
+    let parts = this.#beginnings.get(key);
+    if (parts) return parts;
+    parts = [];
+    const { lastIdle } = this.#gate;
+    for (let screen = 0; screen < lastIdle.length; screen++) {
+      const idle = this.#move(screen, HIT, context);
+      const move = this.#move(screen, idle, column);
+      if (move === HIT || move > lastIdle[screen]) parts.push((screen << STATE_BITS) | idle);
     }
-  }
-
-  #add(parts: ArrayLike<number>): number {
-    this.#parts.set(parts, this.#count * parts.length);
-    return this.#intern();
-  }
-
-  #begin(): void {
-    this.#count = START;
-    const { patterns, screenColumns } = this.#gate;
-    this.#add(screenColumns.slice(-patterns.length).map((column) => this.#screens[column + HIT]));
+    this.#beginnings.set(key, parts);
+    return parts;
   }
 
   #startAfresh(): void {
-    const { length } = this.#gate.patterns;
-    const current = this.#parts.slice(this.#state * length, (this.#state + 1) * length);
-    this.#moves.fill(UNKNOWN);
-    this.#buckets.fill(UNKNOWN);
-    this.#begin();
-    this.#state = this.#add(current);
+    const [start, current] = [this.#states.listOf(this.#start), this.#states.listOf(this.#state)];
+    this.#states.clear();
+    this.#beginnings.clear();
+    this.#start = this.#states.add(start);
+    this.#state = this.#states.add(current);
   }
 }

@@ -15,7 +15,7 @@ export class Screen {
   /** The first unit of each run of alike units beyond ASCII. */
   readonly runStarts: Uint16Array;
   /** A state is where its row of moves begins. Those up to this one have no threads. */
-  readonly #lastIdle: number;
+  readonly lastIdle: number;
   /** Those of the narrow units, and then one for each run of the others. */
   readonly #columns: Uint16Array;
   readonly #moves: Uint16Array;
@@ -24,7 +24,7 @@ export class Screen {
   constructor(packed: Uint16Array) {
     const [lastIdle, runs] = packed;
     const firstMove = 2 + runs + NARROW_UNITS + runs;
-    this.#lastIdle = lastIdle;
+    this.lastIdle = lastIdle;
     this.runStarts = packed.subarray(2, 2 + runs);
     this.#columns = packed.subarray(2 + runs, firstMove);
     this.#moves = packed.subarray(firstMove);
@@ -35,7 +35,7 @@ export class Screen {
     return this.#moves.byteOffset / 2 + this.#columnOf(unit);
   }
 
-  #move(state: number, unit: number): number {
+  move(state: number, unit: number): number {
     return this.#moves[state + this.#columnOf(unit)];
   }
 
@@ -44,14 +44,14 @@ export class Screen {
    * If that is short of `end`, or of `stop`, the verifier must read the rest.
    */
   read(text: string, from: number, end: number): number {
-    let state = this.#move(HIT, from === 0 ? NO_UNIT : text.charCodeAt(from - 1));
+    let state = this.move(HIT, from === 0 ? NO_UNIT : text.charCodeAt(from - 1));
     let cleared = from;
     let at = from;
     for (const { length } = text; at <= length && (cleared < at || at < end); ) {
-      state = this.#move(state, at < length ? text.charCodeAt(at) : NO_UNIT);
+      state = this.move(state, at < length ? text.charCodeAt(at) : NO_UNIT);
       if (state === HIT) break;
       at++;
-      if (state <= this.#lastIdle) cleared = at;
+      if (state <= this.lastIdle) cleared = at;
     }
     this.stop = at;
     return cleared;
