@@ -61,8 +61,7 @@ function qualified(phrase: string, kind: KeyKind, qualifier: string | undefined)
   return kind !== "name" && OWN_QUALIFIERS.has(qualifier) ? kind : undefined;
 }
 
-function classify(key: string): KeyKind | undefined {
-  const words = wordsOf(key);
+function classify(key: string, words: readonly string[]): KeyKind | undefined {
   const last = words.at(-1) ?? "";
   if (UNSPACED_END.test(last)) return unspacedKind(last);
   for (let count = Math.min(LONGEST_PHRASE_WORDS, words.length); count > 0; count--) {
@@ -79,8 +78,7 @@ const NAME_LABELS = KEY_PHRASES.flatMap(([kind, phrases]) => (kind === "person" 
 const namesByLetters = new Map(NAME_LABELS.map((phrase) => [phrase.replaceAll(" ", ""), phrase]));
 
 /** The label for a name that a key ends in, as its pack spells it: `last name` for `customerLastName`. */
-function nameLabelOf(field: string): string | undefined {
-  const words = wordsOf(field);
+function nameLabelOf(field: string, words: readonly string[]): string | undefined {
   for (let count = Math.min(LONGEST_PHRASE_WORDS, words.length); count > 0; count--) {
     const written = words.slice(-count).join("");
     const label = namesByLetters.get(written) ?? namesByLetters.get(singular(written));
@@ -97,15 +95,18 @@ interface Reading {
   nameLabel?: string;
 }
 
+function readingOf(key: string): Reading {
+  const written = wordsOf(key);
+  const words = written.map(singular);
+  const kind = classify(key, written);
+  const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
+  const about = has(THING_KEYS) ? "thing" : has(PERSON_KEYS) || (kind && PERSONAL.has(kind)) ? "person" : undefined;
+  const subject = /^(?:info|detail|data|profile|list|record)$/.test(words.at(-1) ?? "") ? words.at(-2) : words.at(-1);
+  return { kind, about, isRole: ROLES.has(subject ?? ""), nameLabel: nameLabelOf(key, written) };
+}
+
 const readings = sharedCache<string, Reading>("lookups", (_, key) => BYTES_PER_READING + 2 * key.length, {
-  memoMethod(key): Reading {
-    const words = wordsOf(key).map(singular);
-    const kind = classify(key);
-    const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
-    const about = has(THING_KEYS) ? "thing" : has(PERSON_KEYS) || (kind && PERSONAL.has(kind)) ? "person" : undefined;
-    const subject = /^(?:info|detail|data|profile|list|record)$/.test(words.at(-1) ?? "") ? words.at(-2) : words.at(-1);
-    return { kind, about, isRole: ROLES.has(subject ?? ""), nameLabel: nameLabelOf(key) };
-  },
+  memoMethod: readingOf,
 });
 
 const PERSONAL: ReadonlySet<KeyKind> = new Set([
