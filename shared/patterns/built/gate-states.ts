@@ -1,30 +1,34 @@
+import { resized } from "../doubled.ts";
+
 /** State 0 stands for a move that is not known. */
 export const UNKNOWN = 0;
 
 const BUCKET_BITS = 15;
 const BUCKETS = 2 ** BUCKET_BITS;
 const USUAL_LIST_LENGTH = 10;
+const FIRST_CAPACITY = 1024;
 
-/** The states that a gate has met, and the moves between them, in a fixed room. A state is a short list of numbers. */
+/** The states that a gate has met, and the moves between them. A state is a short list of numbers. */
 export class GateStates {
   /** A row for each state. */
-  readonly moves: Uint16Array;
+  moves = new Uint16Array(0);
   /** One state's list after another. What follows the last is room for a list that may be new. */
-  readonly lists: Int32Array;
+  lists = new Int32Array(0);
   /** By state, where its list begins. */
-  readonly starts: Int32Array;
+  starts = new Int32Array(0);
   /** The states by the hash of their lists, as an open table. */
   readonly #buckets = new Uint16Array(BUCKETS);
+  readonly #rowLength: number;
+  readonly #maxStates: number;
   readonly #longestList: number;
   #count = UNKNOWN + 1;
 
   constructor(maxBytes: number, rowLength: number, longestList: number) {
     const stateBytes = 2 * rowLength + 4 * (USUAL_LIST_LENGTH + 1);
-    const capacity = Math.min(BUCKETS / 2, Math.floor((maxBytes - this.#buckets.byteLength) / stateBytes));
-    this.moves = new Uint16Array(capacity * rowLength);
-    this.lists = new Int32Array(capacity * USUAL_LIST_LENGTH);
-    this.starts = new Int32Array(capacity);
+    this.#maxStates = Math.min(BUCKETS / 2, Math.floor((maxBytes - this.#buckets.byteLength) / stateBytes));
+    this.#rowLength = rowLength;
     this.#longestList = longestList;
+    this.#resize(FIRST_CAPACITY);
   }
 
   /** Where the next list is to be written. */
@@ -32,8 +36,13 @@ export class GateStates {
     return this.starts[this.#count];
   }
 
-  get isFull(): boolean {
-    return this.#count + 1 === this.starts.length || this.free + this.#longestList > this.lists.length;
+  /** False if there is no room left for one more state. */
+  makeRoom(): boolean {
+    const { length } = this.starts;
+    if (this.#count + 1 < length && this.free + this.#longestList <= this.lists.length) return true;
+    if (length === this.#maxStates) return false;
+    this.#resize(2 * length);
+    return this.makeRoom();
   }
 
   listOf(state: number): Int32Array {
@@ -67,5 +76,12 @@ export class GateStates {
     this.moves.fill(UNKNOWN);
     this.#buckets.fill(UNKNOWN);
     this.#count = UNKNOWN + 1;
+  }
+
+  #resize(wanted: number): void {
+    const states = Math.min(wanted, this.#maxStates);
+    this.moves = resized(this.moves, states * this.#rowLength);
+    this.lists = resized(this.lists, states * USUAL_LIST_LENGTH);
+    this.starts = resized(this.starts, states);
   }
 }

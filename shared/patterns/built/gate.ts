@@ -1,7 +1,7 @@
 import { GateStates, UNKNOWN } from "./gate-states.ts";
 import { HIT } from "./screen.ts";
 
-/** What a gate's states take. When that is full, it starts afresh. */
+/** The most that a gate's states take. When that is full, it starts afresh. */
 export const GATE_BYTES = 3_000_000;
 
 /** A part is a screen's number in the high half, and that screen's state in the low half. */
@@ -80,7 +80,7 @@ export class Gate {
   /** Moves the state's parts and those that begin here, both in the order of their screens. */
   #learn(column: number, at: number, onHit: OnHit): void {
     const states = this.#states;
-    if (states.isFull) this.#startAfresh();
+    if (!states.makeRoom()) this.#startAfresh();
     const { patterns, lastIdle, contexts } = this.#gate;
     const { lists, starts } = states;
     const liveEnd = starts[this.#state + 1];

@@ -5,7 +5,6 @@ import { CACHE_SHARES, MAX_POLICY_BYTES } from "../../../shared/base/memory.ts";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
 import { AUTOMATA_BYTES, builtInPatterns } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
-import { GATE_BYTES } from "../../../shared/patterns/built/gate.ts";
 import { Meter, TooMuchWork } from "../../../shared/patterns/meter.ts";
 import { checkPolicy } from "../../../shared/policy/check.ts";
 import { compilePolicy } from "../../../shared/policy/compile.ts";
@@ -171,7 +170,7 @@ describe("bytes", () => {
       most = Math.max(most, (await used()) - before);
     }
     expect(most).toBeGreaterThan(AUTOMATA_BYTES / 4);
-    expect(most + GATE_BYTES).toBeLessThan(AUTOMATA_BYTES);
+    expect(most).toBeLessThan(AUTOMATA_BYTES);
   }, 30_000);
 });
 
