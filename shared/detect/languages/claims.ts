@@ -11,6 +11,8 @@ const CLAIM_OF_NAMED = perLanguage(
   (phrase) => `(?:^|[,)]) ${phrase("claimOfNamed")}${EDGE}${fillers(phrase("filler"))}`,
 );
 const CLAIM_AFTER = perLanguage((phrase) => `^(?:[と과와、,] ?[^\\s。.]{2,8}?)?${phrase("claimAfter")}`);
+const AFFILIATION = perLanguage((phrase) => `${EDGE}${phrase("affiliation")}${EDGE}${fillers(phrase("filler"))}`);
+const AFFILIATION_AFTER = perLanguage((phrase) => `^${phrase("affiliationAfter")}`);
 const ONLY_FILLERS = perLanguage((phrase) => `^${fillers(phrase("filler"))}`);
 const UNLESS = perLanguage((phrase) => `${EDGE}${phrase("unless")}${EDGE}`);
 const SOMEONE = perLanguage((phrase) => `${EDGE}${phrase("someone")}${EDGE}`);
@@ -42,6 +44,14 @@ export function claimed(setting: Setting): Span | undefined {
     follows(setting.person, CLAIM_OF_NAMED) ||
     (previous?.type === cue.type && follows(previous, ONLY_FILLERS));
   return isClaimed && !isInDoubt(sentence, cue.language) ? cue : undefined;
+}
+
+/** The same for a party, which one belongs to or votes for, and does not have. */
+export function affiliated(setting: Setting): Span | undefined {
+  const { cue } = setting;
+  const sentence = sentenceBefore(setting);
+  const isSaid = AFFILIATION(cue.language).test(sentence) || AFFILIATION_AFTER(cue.language).test(setting.after);
+  return isSaid && !isInDoubt(sentence, cue.language) ? cue : undefined;
 }
 
 /** Whether the cue is about the pay of somebody in particular. `cobro 40 €` may be a charge, unless `al mes` follows. */

@@ -13,7 +13,16 @@ import zh from "../../../rules/languages/zh.json" with { type: "json" };
 import type { AskedKind } from "../types.ts";
 
 export type CueType =
-  "subject" | "birth_date" | "phone" | "national_id" | "secret" | "income" | "health" | "religion" | "sexuality";
+  | "subject"
+  | "birth_date"
+  | "phone"
+  | "national_id"
+  | "secret"
+  | "income"
+  | "health"
+  | "religion"
+  | "sexuality"
+  | "politics";
 
 export type Phrase =
   | "phone"
@@ -26,6 +35,9 @@ export type Phrase =
   | "claim"
   | "claimOfNamed"
   | "claimAfter"
+  | "affiliation"
+  | "affiliationAfter"
+  | "remark"
   | "filler"
   | "unless"
   | "request"

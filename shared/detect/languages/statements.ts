@@ -1,14 +1,15 @@
 import type { Span } from "../../base/text.ts";
 import { CHECKSUMS } from "../identifiers/checksums.ts";
 import type { Finding } from "../types.ts";
-import { claimed } from "./claims.ts";
+import { affiliated, claimed } from "./claims.ts";
 import { type Cue, visitCues } from "./cues.ts";
 import { fold } from "./fold.ts";
 import { type CueType, LANGUAGES, PACKS } from "./packs.ts";
+import { password } from "./passwords.ts";
 import { lazily, otherNumberWord } from "./phrases.ts";
 import { findPredicates } from "./predicates.ts";
 import { CONFIDENCE, type Setting, settingOf } from "./setting.ts";
-import { birthDate, income, nationalId, password, phone, type Value } from "./values.ts";
+import { birthDate, income, nationalId, nextPhone, phone, type Value } from "./values.ts";
 
 const READERS: Record<Exclude<CueType, "subject">, (setting: Setting) => Value | undefined> = {
   birth_date: birthDate,
@@ -19,6 +20,7 @@ const READERS: Record<Exclude<CueType, "subject">, (setting: Setting) => Value |
   health: claimed,
   religion: claimed,
   sexuality: claimed,
+  politics: affiliated,
 };
 
 /** Numbers are the least certain, and the built-in rules for them have less confidence too. */
@@ -90,6 +92,8 @@ export function findStatements(
     if (value.checksum) finding.checksum = value.checksum;
     if (type === "secret") finding.generic = true;
     found.push(finding);
+    const next = type === "phone" && value.start >= cue.end && nextPhone(settingOf(text, { ...cue, end: value.end }));
+    if (next) found.push({ ...finding, start: next.start, end: next.end });
   };
   visitCues(text, onCue, (number) => {
     const finding = byForm(text, number);

@@ -1,11 +1,10 @@
 import type { Span } from "../../base/text.ts";
 import { CHECKSUMS } from "../identifiers/checksums.ts";
 import { digitsOf, hasDigits, isBirthDate, isCalendar, isDocumentNumber } from "../identifiers/numbers.ts";
-import { isStatedPassword } from "../secrets/values.ts";
 import { isSomeonesPay } from "./claims.ts";
 import { DATE, isDate } from "./months.ts";
 import { LANGUAGES } from "./packs.ts";
-import { EDGE, lazily, otherNumberWord, perLanguage } from "./phrases.ts";
+import { lazily, otherNumberWord, perLanguage } from "./phrases.ts";
 import type { Setting } from "./setting.ts";
 
 /** Where a value lies, and the checksum that it passed. */
@@ -24,9 +23,9 @@ const following = (value: string, most: number): (() => RegExp) =>
 const preceding = (value: string, most: number): (() => RegExp) =>
   lazily(() => new RegExp(`(${value})([^\\d.,!?;。、\\n]{0,${most}})$`));
 
-function after({ cue, after: text }: Setting, pattern: RegExp): Near[] {
+export function after({ cue, after: text }: Setting, pattern: RegExp): Near[] {
   const [whole, gap, folded] = pattern.exec(text) ?? [];
-  return whole ? [{ start: cue.end + gap.length, end: cue.end + whole.length, folded, gap }] : [];
+  return whole !== undefined ? [{ start: cue.end + gap.length, end: cue.end + whole.length, folded, gap }] : [];
 }
 
 function before({ cue, before: text }: Setting, pattern: RegExp): Near[] {
@@ -54,14 +53,26 @@ const NATIONAL_NUMBER = perLanguage((phrase) => `^${phrase("phone")}$`);
 const QUALIFIER = /[^\s,.。、]{0,12} ?$/;
 const ROUND = /[ .]000$/;
 
+const isPhone = (folded: string, language: string): boolean =>
+  NATIONAL_NUMBER(language).test(digitsOf(folded)) && !isCalendar(folded) && !ROUND.test(folded);
+
 export function phone(setting: Setting): Value | undefined {
   const { language, start } = setting.cue;
   const found = [...after(setting, PHONE_AFTER()), ...before(setting, PHONE_BEFORE())];
   return found.find(({ folded, gap, start: at }) => {
-    if (!NATIONAL_NUMBER(language).test(digitsOf(folded)) || isCalendar(folded) || ROUND.test(folded)) return false;
+    if (!isPhone(folded, language)) return false;
     const lead = at < start ? setting.before.slice(0, at - start) : setting.before;
     return !otherNumberWord().test(`${QUALIFIER.exec(lead)?.[0]} ${gap}`);
   });
+}
+
+const NEXT_PHONE = lazily(() => new RegExp(`^([^\\d.!?;。\\n]{1,20}?)(${PHONE})`));
+
+/** The number that follows a phone in its sentence: `601 234 567, stacjonarny 22 123 45 67`. */
+export function nextPhone(setting: Setting): Value | undefined {
+  return after(setting, NEXT_PHONE()).find(
+    ({ folded, gap }) => isPhone(folded, setting.cue.language) && !otherNumberWord().test(gap),
+  );
 }
 
 const DOCUMENT = `(?<![a-z\\d])(?:[a-z]{1,6}|(?<= )[a-z]{3} (?=\\d{6}(?!\\d)))?\\d[a-z\\d]*(?:(?:[ ./-]| ?№ ?| номер )\\d[a-z\\d]*){0,6}(?:-[a-z])?${NUMBER_END}`;
@@ -80,22 +91,6 @@ export function nationalId(setting: Setting): Value | undefined {
     found.gap.length <= NEAR_CHARS && !found.gap.includes(",") && hasDigits(value, /[A-Z]/.test(value) ? 4 : 7, 24);
   if (!checksum && (!isNear || otherNumberWord().test(found.gap))) return undefined;
   return { start: found.start + word.length, end: found.end, checksum };
-}
-
-const PASSWORD_AFTER = perLanguage(
-  (phrase) =>
-    `^((?:(?: [^\\s\\d.,!?]{1,20}){0,4}? ${phrase("equals")}${EDGE}:?|["'*]{0,2} ?[:=—-]|[はがを는은가를이:]{1,2}、?)? ?["'«„“「]?)` +
-    "((?:[!#-&(-+\\--_a-~ßа-я]){4,64})",
-);
-
-export function password(setting: Setting): Value | undefined {
-  const [found] = after(setting, PASSWORD_AFTER(setting.cue.language));
-  if (!found) return undefined;
-  const value = setting.text.slice(found.start, found.end).replace(/[.:;)]+$/, "");
-  const isMeasure = /^\d+-\d+$|^\d+-?\p{Ll}{5,}$/u.test(value) || isCalendar(value);
-  // The check knows Latin letters only.
-  const isPassword = !isMeasure && isStatedPassword(value.replace(/[\u0400-\u04ff]/g, "x"));
-  return isPassword ? { start: found.start, end: found.start + value.length } : undefined;
 }
 
 const AMOUNT_AFTER = following(

@@ -17,8 +17,8 @@ const VERSION = /^[v^~]?\d{1,2}\.\d{1,2}\.\d{1,3}$|^\d\.\d{3}(?:\d{3}|_\d{2,3})$
 /** A form's label or error. The hints count only without digits, since "My Password 2031" is somebody's password. */
 const MESSAGE = /^[.,;] |\b(?:must|should|please|enter|invalid|required|incorrect|cannot|characters)\b|密码|请|的/i;
 const MESSAGE_HINT = /\b(?:passwords?|used?|will|when)\b|[.:]$/i;
-/** A word or two and a colon, as a translation file asks for a password. */
-const PROMPT = /^[\p{L} -]{4,40}[:：] ?$|\\u[\da-fA-F]{4}.{0,80}(?::|\\u[fF]{2}1[aA]) ?$/u;
+/** A word or two and a colon, as a translation file asks for a password, or its words in escapes. */
+const PROMPT = /^[\p{L} -]{4,40}[:：] ?$|\\u[\da-fA-F]{4}.{0,80}(?::|\\u[fF]{2}1[aA]) ?$|(?:\\u[\da-fA-F]{4}){4}/u;
 /** The digits of an escaped letter are none of a password's, and nor are the stars of a stressed word. */
 const NO_SIGN = /\\u[\da-fA-F]{4}|^\*(?=[a-z]+\*$)/g;
 

@@ -85,10 +85,12 @@ export const isGenerated = (text: string): boolean =>
 
 /** Wholly a variable, a placeholder or a format, where random characters would leave something over. */
 const TEMPLATE =
-  /^[$#%@]?[({<[]+[\w.:-]+[)}>\]]+[a-z]?$|[$#]\{\w|%\(\w{3,}\)[sd]|<\/[a-z]+>|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED|\*{3}|:\/\//;
+  /^[$#%@]?[({<[]+[\w.:-]+[)}>\]]+[a-z]?$|[$#]\{\w|%\(\w{3,}\)[sd]|<\/[a-z]+>|\(\w{2,}\|\w{2,}\)|_[a-z]\d[a-z\d]{6}(?![A-Za-z\d])|_REDACTED|\*{3}|:\/\//;
 
 /** `z.string().min(8)`, `row[3]` */
 const CALLS = /^[&*!]?[\w$.:>-]+(?:[([][\w$.,]*[)\]][\w.?]*)+;?$/;
+/** An attribute, or the end of a string or a line with more after it: `x7","next`, `x7\nUser`. */
+const RUNS_ON = /^[a-z:-]{3,}=["']|["'][,:] ?["'[{]|["'][)}\]]+[,;)}\]]*$|\\r\\n|\\n(?:$|\\n|[A-Z]?[a-z]{3})/;
 /** `Option<&str>)` */
 const GENERIC_TYPE = /^&?[A-Z][a-z]+(?:<[&\w:[\]<]+[\]>]+)[)\];]*$/;
 
@@ -100,6 +102,8 @@ export function isJumble(text: string): boolean {
   if (
     !/[^\w.,:/-]/.test(text) ||
     !/[A-Za-z].*[A-Za-z]/.test(text) ||
+    (text.length < MIN_SCRAMBLED_CHARS && !/[a-z].*[A-Z]|[A-Z].*[a-z]/.test(text)) ||
+    RUNS_ON.test(text) ||
     TEMPLATE.test(text) ||
     CALLS.test(text) ||
     GENERIC_TYPE.test(text)

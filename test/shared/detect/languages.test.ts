@@ -23,7 +23,9 @@ const STATED = {
     «1985年3月14日»生まれです。
     生年月日は«昭和60年3月14日»です
     저는 «1990년 5월 2일»에 태어났어요`,
-  phone: `mi móvil es «612 345 678»
+  phone: `Mój numer telefonu to «601 234 567», stacjonarny «22 123 45 67».
+    Мой телефон «8 912 345-67-89», домашний «(495) 123-45-67».
+    mi móvil es «612 345 678»
     Sie erreichen mich unter «030 23125042».
     Danke! «0171 2345678»
     mon numéro c'est le «0639981234»
@@ -46,7 +48,19 @@ const STATED = {
     вот он: «112-233-445 95»
     マイナンバーは«1234 5678 9018»です
     여권번호는 «M12345678»입니다`,
-  secret: `パスワードは«Sakura2024!»です
+  secret: `Mein Passwort ist «Sonnenblume».
+    Mon mot de passe est «tournesol».
+    Mi contraseña es «girasol».
+    Minha senha é «girassol».
+    La mia password è «girasole».
+    Mijn wachtwoord is «zonnebloem».
+    Moje hasło to «slonecznik».
+    Мой пароль «podsolnuh».
+    Мой пароль — «подсолнух».
+    パスワードは«himawari»です。
+    비밀번호는 «haebaragi»입니다.
+    Mein Passwort ist «[#7HPR<r'vL.^10Y4» und es geht nicht.
+    パスワードは«Sakura2024!»です
     비밀번호는 «hanul#882»입니다
     мой пароль «Zima2024!»
     mijn wachtwoord is «Tulp!2291».
@@ -54,7 +68,17 @@ const STATED = {
     la mia password è «Gatto!991»
     Das Kennwort für das Portal lautet «Regen#41x».
     密码是‘«大写的A，小写的bc，然后是数字123»’`,
-  health: `Ich habe seit drei Jahren «Diabetes» und «Asthma».
+  health: `Ich nehme seit Jahren «Insulin» und habe «Vorhofflimmern».
+    Je souffre d'«insuffisance rénale» et je prends des «antidépresseurs».
+    Tengo «hipotiroidismo» y tomo «metformina».
+    Tenho «endometriose» e tomo «sertralina».
+    Soffro di «attacchi di panico» e prendo «antidepressivi».
+    Ik heb «slaapapneu» en ik slik «antidepressiva».
+    Choruję na «łuszczycę» i biorę «metforminę».
+    У меня «псориаз», принимаю «метформин».
+    私は«潰瘍性大腸炎»で通院しています。«インスリン»を打っています。
+    저는 «갑상선기능저하증»이 있어요. «인슐린»을 맞고 있어요.
+    Ich habe seit drei Jahren «Diabetes» und «Asthma».
     je souffre d'«épilepsie»
     mi hija tiene «asma»
     estou «grávida»
@@ -78,6 +102,19 @@ const STATED = {
     моя зарплата «120 000 рублей»
     私の年収は«550万円»です
     제 연봉은 «4800만 원»입니다`,
+  politics: `Ich wähle seit Jahren «die Grünen».
+    Ich bin Mitglied der «SPD».
+    Je vote pour «le RN».
+    Je suis «socialiste».
+    Siempre voto «al PP».
+    Soy militante del «PSOE».
+    Eu votei «no PT».
+    Ho votato per «il PD».
+    Ik stem altijd op de «VVD».
+    Głosuję na «PiS».
+    Я голосовал за «КПРФ».
+    «自民党»を支持しています。
+    저는 «민주당» 지지자입니다.`,
   religion: `ich bin «katholisch»
     soy «musulmana»`,
 };
@@ -102,6 +139,18 @@ const HARMLESS = lines(`Die Bestellnummer ist 0171 2345678.
   Das durchschnittliche Gehalt liegt bei 4.200 Euro.
   パスワードは8文字以上です
   Das Passwort ist abgelaufen.
+  Ich bekomme 20 Euro zurück.
+  Was will die SPD? Ich habe die CDU gefragt.
+  Mein Passwort ist abgelaufen. Mein Passwort ist falsch! Mein Passwort ist gesperrt.
+  Le parti socialiste a perdu.
+  Mon mot de passe est expiré. Mon mot de passe est incorrect.
+  Mi contraseña es incorrecta. La clave es paciencia.
+  Minha senha é inválida. Minha senha é fraca.
+  La mia password è scaduta. La mia password è sbagliata.
+  Mijn wachtwoord is verlopen. Mijn wachtwoord is onjuist.
+  Moje hasło jest nieprawidłowe. Moje hasło jest zablokowane.
+  Мой пароль устарел. Мой пароль — неверный.
+  自民党の政策を教えて。
   {"password":"Passwort","firstName":"Vorname","lastName":"Фамилия","phone":"電話番号","street":"Straße"}`);
 
 function expectMarked(template, type, detector = rulesAlone) {
