@@ -1,8 +1,7 @@
 import type { Span } from "../base/text.ts";
-import { CHECKS } from "./catalog.ts";
+import { CHECKS, PARTS } from "./catalog.ts";
 import { CHECKSUMS } from "./identifiers/checksums.ts";
 import type { Rule } from "./rule-schema.ts";
-import { SECRET_PARTS } from "./secrets/connections.ts";
 import type { Finding, Place } from "./types.ts";
 
 /** How far before a value its context words are looked for. */
@@ -66,7 +65,7 @@ export function scoreMatch(
   if (rule.minEntropy && entropyBits(value) < rule.minEntropy) return undefined;
   if (rule.check && !CHECKS[rule.check](value)) return undefined;
   const finding: Finding = { start, end, type: rule.type, rule: rule.id, confidence };
-  const part = rule.check && SECRET_PARTS[rule.check]?.(value);
+  const part = rule.check && PARTS[rule.check]?.(value);
   if (part) Object.assign(finding, { start: start + part.start, end: start + part.end });
   if (rule.generic) finding.generic = true;
   if (rule.check && Object.hasOwn(CHECKSUMS, rule.check)) finding.checksum = rule.check;

@@ -12,6 +12,8 @@ const IMPORT = /(?:^|\n)[ \t]*(?:import|package|using)(?: static)? [\w.]*$/;
 /** The GNU licences end with where to write for a copy. */
 const LICENCE = /Free\W+Software\W+(?:dnl )?Foundation/;
 
+/** A paper on the web is named after its author. */
+const WEB_ADDRESS = /https?:\/\/\S*$/;
 const HEX_BYTES = /\b(?=[\d ]{0,4}[a-f])[\da-f]{2} [\da-f]{2} $/;
 const LANGUAGE_TAG = /xml:lang="[\w@-]+"|^[A-Z]\w+\[[a-z]{2}[\w@]*\]=/gm;
 const MANY_LANGUAGES = 3;
@@ -34,6 +36,7 @@ function isTranslation(text: string, start: number): boolean {
  */
 export function isNotation({ type, rule, generic, start, end }: Finding, text: string): boolean {
   if (type === "address") return LICENCE.test(text.slice(Math.max(0, start - NOTICE_CHARS), start));
+  if (rule === "file-name") return WEB_ADDRESS.test(text.slice(Math.max(0, start - LINE_CHARS), start));
   if (!generic && type !== "phone" && type !== "internal_host" && rule !== "tagger") return false;
   const before = text.slice(Math.max(0, start - LINE_CHARS), start);
   if (type === "internal_host") return IMPORT.test(before);
