@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { policyOf, replyOf, rewriteTexts } from "../../test/shared/support.ts";
 import type { Random } from "../train/random.ts";
+import type { Printers } from "./printing.ts";
 import { type COLUMNS, randomTable } from "./tables.ts";
-import type { Decorations, Printers } from "./written.ts";
+import type { Decorations } from "./written.ts";
 
 export interface Outcome {
   layout: string;

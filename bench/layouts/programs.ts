@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { type Printers, sql } from "./printing.ts";
 import { recordsOf, type Table } from "./tables.ts";
-import { type Decorations, type Printers, sql, WRITTEN } from "./written.ts";
+import { type Decorations, WRITTEN } from "./written.ts";
 
 const START_TRIES = 120;
 const NOBODY = 65534;

@@ -17,14 +17,17 @@ import type { ExactValues } from "./exact-values.ts";
 import { findStatements } from "./languages/statements.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
+import { findInColumns } from "./records/columns.ts";
 import { findByLabels } from "./records/layouts.ts";
 import { findOnNextPage } from "./records/pages.ts";
+import { findInResult } from "./records/rows.ts";
+import { isTelling } from "./records/telling.ts";
 import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rulebook.ts";
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { isUserInfo } from "./secrets/connections.ts";
 import { secretInField } from "./secrets/fields.ts";
 import { tag } from "./tagger/tagger.ts";
-import type { Contenders, Earlier, Finding, Place } from "./types.ts";
+import type { Contenders, Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
 const MAX_DEPTH = 3;
@@ -52,9 +55,10 @@ const exactSource = ({ literals, kinds }: ExactValues): Source => ({
 
 const NONE: readonly Finding[] = [];
 
-function findByEarlier(text: string, { asked, header }: Earlier): readonly Finding[] {
-  if (asked) return findAnswers(text, asked);
-  return header ? findOnNextPage(text, header) : NONE;
+function findByEarlier(text: string, place: Place): readonly Finding[] {
+  if (place.asked) return findAnswers(text, place.asked);
+  const onPage = place.header ? findOnNextPage(text, place.header) : NONE;
+  return place.queries ? onPage.concat(findInResult(text, place)) : onPage;
 }
 
 /** Gathers a rulebook's findings of some types, or of all. */
@@ -118,8 +122,11 @@ export class Finder {
       for (const finding of findByEarlier(text, place)) if (this.#wanted(finding)) found.push(finding);
     if (place?.field !== undefined && !place.definition) {
       const byName = [secretInField(text, place), findByField(text, place)];
-      for (const finding of byName) if (finding && this.#wanted(finding)) found.push(finding);
+      for (const finding of byName)
+        if (finding && this.#wanted(finding) && (!place.unsure || isTelling(finding.type, text))) found.push(finding);
     }
+    if (found.length > 1)
+      for (const finding of findInColumns(text, found)) if (this.#wanted(finding)) found.push(finding);
     return found.length === 0 ? found : found.filter((finding) => this.counts(finding, text, place));
   }
 

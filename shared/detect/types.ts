@@ -50,12 +50,22 @@ export interface Cuts {
   end?: Cut;
 }
 
+/** One that a query selects. */
+export interface Column {
+  /** What the result calls it. */
+  name: string;
+  /** The label that it has in its table, if that is one of something personal or secret. */
+  field?: string;
+}
+
 /** What earlier messages say about a text. */
 export interface Earlier {
   /** What the message before it asked for. */
   asked?: readonly AskedKind[];
   /** The header of the table that the same tool last returned. */
   header?: string;
+  /** The SQL queries in the tool calls before it. */
+  queries?: readonly (readonly Column[])[];
   /** Where its own message goes on in another part. */
   cuts?: Cuts;
 }
@@ -72,6 +82,8 @@ export interface Place extends Earlier {
   columns?: readonly Place[];
   /** Part of a tool's definition, where a replaced word would change what the tool means. */
   definition?: boolean;
+  /** `field` only stands near the string, so the string must look like a value of its kind. */
+  unsure?: boolean;
   /** The string is itself a key. */
   isKey?: boolean;
 }

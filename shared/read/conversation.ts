@@ -1,7 +1,8 @@
 import { detach } from "../base/text.ts";
 import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import { goesOn, headerAtTop } from "../detect/records/pages.ts";
-import type { AskedKind, Earlier } from "../detect/types.ts";
+import { queriesIn } from "../detect/records/queries.ts";
+import type { AskedKind, Column, Earlier } from "../detect/types.ts";
 import type { ReadPassage } from "./passage.ts";
 import type { Origin } from "./types.ts";
 
@@ -26,7 +27,7 @@ function questionIn(turn: readonly ReadPassage[]): Earlier {
 /** A page that goes on with a table hands its header on to the next. */
 function tableAfter({ prose, earlier }: ReadPassage): Earlier {
   const header = earlier?.header;
-  if (header && prose.some((text) => goesOn(text, header))) return earlier;
+  if (header && prose.some((text) => goesOn(text, header))) return { header };
   const own = prose.map(headerAtTop).findLast(Boolean);
   return own ? { header: detach(own) } : NOTHING;
 }
@@ -36,6 +37,8 @@ export class Conversation {
   /** The assistant's passages since anyone else's. */
   #turn: ReadPassage[] = [];
   #question: Earlier;
+  /** Those of the assistant's last turn. */
+  #queries: Column[][] = [];
   /** Each tool's last result, which is looked at only if another follows. */
   readonly #results = new Map<string | undefined, ReadPassage>();
 
@@ -49,10 +52,12 @@ export class Conversation {
     const turn = this.#turn;
     if (turn.length > 0) {
       this.#turn = [];
+      this.#queries = origin === "tool" ? queriesIn(turn.map(({ source }) => source)) : [];
       if (origin === "tool") this.#question = NOTHING;
       else this.#question = turn.length > 1 ? questionIn(turn) : leftBy(turn[0], () => questionIn(turn));
     }
     const earlier = origin === "user" ? this.#question : this.#tableOf(tool);
+    if (origin === "tool" && this.#queries.length > 0) return { ...earlier, queries: this.#queries };
     return earlier === NOTHING ? undefined : earlier;
   }
 

@@ -27,7 +27,11 @@ export const isProse = (segment: Segment | ReadSegment): boolean =>
 
 export const withEarlier = (segments: ReadSegment[], earlier: Earlier | undefined): ReadSegment[] =>
   earlier
-    ? segments.map((read) => (isProse(read) ? { ...read, place: { ...read.place, ...earlier } } : read))
+    ? segments.map((read) => {
+        if (isProse(read)) return { ...read, place: { ...read.place, ...earlier } };
+        const { queries } = earlier;
+        return queries && read.form !== "key" ? { ...read, place: { ...read.place, queries } } : read;
+      })
     : segments;
 
 /** Shared by most segments. No list of findings is ever changed. */

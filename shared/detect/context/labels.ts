@@ -21,7 +21,9 @@ const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 const isTrailing = (unit: number): boolean => unit < 128 && TRAILING[unit] === 1;
 /** One read outside a text makes the engine give up its fast way of reading there, for good. */
 const unitBefore = (text: string, at: number): number => (at > 0 ? text.charCodeAt(at - 1) : 0);
-const joinsWords = (unit: number): boolean => " _-'\u3000".includes(String.fromCharCode(unit));
+/** A space of either width, `_`, `-` or `'`. */
+const joinsWords = (unit: number): boolean =>
+  unit === 0x20 || unit === 0x5f || unit === 0x2d || unit === 0x27 || unit === 0x3000;
 
 /** Skips a remark after a label: `Phone (home)`, `电话（手机）`. */
 function beforeRemark(text: string, end: number): number {

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { isLabel } from "../context/labels.ts";
 import { RULER } from "./delimited.ts";
-import { byLine, lineAt, type Report, textOf } from "./field.ts";
+import { byLine, lineAt, type Report, spansOf, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
 
 /** A gap after a word, or the end of a line over a ruler or over a data frame's first row. */
@@ -12,9 +12,6 @@ const HEADER_LINE = /^(?!#\w)[\p{L}\d _.#()/-]+\r?$/u;
 const CELL = /\S+(?: \S+)*/g;
 const WORD = /\S+/g;
 const ROW_INDEX = /^\d+ {2,}/;
-
-const spansOf = (pattern: RegExp, line: string): Span[] =>
-  Array.from(line.matchAll(pattern), ({ 0: cell, index }) => ({ start: index, end: index + cell.length }));
 
 /** Cuts a line under its header's cells, if it has a space at each cut. */
 function cutAt(line: string, cuts: number[]): Span[] | undefined {

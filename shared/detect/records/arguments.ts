@@ -28,9 +28,11 @@ const FORMS = [
   // {name: DB_PASSWORD, value: …}, and the same in a log
   String.raw`\b(?:name|key|field)(?:: |=)([\w.-]{2,40}),? value(?:: |=)(${STRING}|${WORD})`,
 ].map((form) => new RegExp(form, "g"));
+/** `'Varga' AS last_name` */
+const ALIASED = /'(?<![\w']')((?:[^'\n]|''){1,240})' (?:AS|as) (\w{2,40})/g;
 /** Every line with one of the forms has this, and few others do. */
 const SIGN =
-  /--[a-z]| -[A-Za-z] ["']|(?:set|with|findBy)\w{2,40}\(["']|(?:Some|toBe|toEqual)\(["']|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]/;
+  /--[a-z]| -[A-Za-z] ["']|(?:set|with|findBy)\w{2,40}\(["']|(?:Some|toBe|toEqual)\(["']|(?:[=!]=|LIKE|like|->|:[a-z-]{2,40}) ["']|\] ?=>| value[:=]|' (?:AS|as) /;
 const NEXT_LINE_CHARS = 300;
 
 /** Values that are handed to their labels, or compared with them: options, setters, conditions, and dumps of objects. */
@@ -45,6 +47,10 @@ export const readArguments = byLine((text, { start, end }, report) => {
       const at = start + match.index + whole.lastIndexOf(value);
       report(unwrapped(text, { start: at, end: at + value.length }), { field, loose: true });
     }
+  }
+  for (const { 1: value, 2: field, index } of lines.slice(0, end - start).matchAll(ALIASED)) {
+    if (isLabel(field))
+      report({ start: start + index + 1, end: start + index + 1 + value.length }, { field, loose: true });
   }
   return end;
 });

@@ -23,6 +23,9 @@ const HEADER_DEPTH = 3;
 const ITEMS_TO_TELL_COMMAND = 64;
 /** Lists that stand beside a header and are no row. */
 const ABOUT_COLUMNS = /(?:label|title|caption|type|alia|aliase|description|heading)s$/i;
+const INNER_LABEL = /^(?:text|ref|title|label)$/;
+const OPERATOR = /^(?:[=!]?=|eq|i?like|in)$/i;
+const CELL_ADDRESS = /^([A-Z]{1,2})\d+$/;
 const IDENTIFIER = /^[a-z_.-]*$/;
 
 const isList = (children: readonly Tree[]): boolean => children.length > 0 && children[0].key === undefined;
@@ -118,6 +121,10 @@ function arrangeCommand(words: readonly Tree[]): Arrangement | undefined {
   return (word, index, own) => (labels[index - 1] && !isOption(word) ? { field: labels[index - 1] } : own);
 }
 
+/** `["ssn", "=", "…"]` */
+const isCondition = (cells: readonly Tree[]): boolean =>
+  cells.length === 3 && OPERATOR.test(cells[1].string ?? "") && isLabel(cells[0].string ?? "");
+
 function arrangeList(children: readonly Tree[], place: Place): Arrangement | undefined {
   const { columns } = place;
   if (columns === PAIRS) {
@@ -129,8 +136,10 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
     const isRow = children.length <= columns.length && children.some(isCell) && !holdsNoData(children);
     return isRow ? (_child, index) => columns[index] : undefined;
   }
+  if (isCondition(children)) return (_child, index, own) => (index === 2 ? { field: children[0].string } : own);
   if (children[0].children.length === 0) return arrangeCommand(children);
   const rows = children.slice(0, ROWS_TO_TELL_PAIRS);
+  if (rows.some((row) => isCondition(row.children))) return undefined;
   if (arePairs(rows)) return handDown(PAIRS);
   for (const row of rows.slice(0, ROWS_BEFORE_HEADER)) {
     const header = headerOf(row, false);
@@ -144,7 +153,10 @@ function labelOfValue(children: readonly Tree[], place: Place): Place | undefine
   for (const child of children) {
     if (roleOf(child.key) !== "label") continue;
     // FHIR words an identifier's type one level down. A survey's label is a question.
-    const field = (child.string ?? child.children.find(({ key }) => key === "text")?.string)?.replace(/\?$/, "");
+    const field = (child.string ?? child.children.find(({ key = "" }) => INNER_LABEL.test(key))?.string)?.replace(
+      /\?$/,
+      "",
+    );
     if (field !== undefined && isLabel(field)) return { field, parent: place.field };
   }
   if (place.field === undefined) return undefined;
@@ -152,23 +164,37 @@ function labelOfValue(children: readonly Tree[], place: Place): Place | undefine
   return isLabel(place.field) ? place : undefined;
 }
 
+/** The cells of a sheet by their addresses, with its header in the first row. */
+function arrangeSheet(cells: readonly Tree[]): Arrangement {
+  const headings = new Map(cells.slice(0, MOST_COLUMNS).map(({ key, string }) => [key, string]));
+  return ({ key = "" }, _index, own) => {
+    const top = key.replace(CELL_ADDRESS, (_, column) => `${column}1`);
+    const field = top === key ? undefined : headings.get(top);
+    return field !== undefined && isLabel(field) ? { field } : own;
+  };
+}
+
 function arrangeObject(children: readonly Tree[], place: Place): Arrangement | undefined {
   // A data frame, column by column: {"ssn": {"0": …, "1": …}}.
   if (children[0].key === "0" && place.field !== undefined)
     return (child, _index, own) => (child.children.length > 0 ? own : place);
   if (place === SECRET) return () => SECRET;
+  if (children[0].key === "A1") return arrangeSheet(children);
   let hasValue = false;
   for (let index = 0; index < children.length && index < MOST_RECORD_KEYS; index++) {
     const child = children[index];
     if (child.key === "kind" && child.string === "Secret")
       return ({ key }, _index, own) => (key === "data" ? SECRET : own);
     const role = roleOf(child.key);
-    hasValue ||= role === "value";
+    hasValue ||= role === "value" || role === "wrapper";
     const header = role === "header" ? headerOf(child, true) : undefined;
     if (header) return handDown(columnsOf(header, {}), child);
   }
   const label = hasValue ? labelOfValue(children.slice(0, MOST_RECORD_KEYS), place) : undefined;
-  if (label) return (child, _index, own) => (roleOf(child.key) === "value" ? label : own);
+  if (label) {
+    const places = { value: label, wrapper: { ...label, unsure: true }, label: undefined, header: undefined };
+    return ({ key }, _index, own) => places[roleOf(key) ?? "label"] ?? own;
+  }
   return place.columns && place.columns !== PAIRS ? handDown(place.columns) : undefined;
 }
 

@@ -5,6 +5,7 @@ import { findValue, type ValueKind } from "../context/values.ts";
 import { isCredentialVariable, isExpression } from "../secrets/code.ts";
 import { secretInField } from "../secrets/fields.ts";
 import type { Finding, Place } from "../types.ts";
+import { isTelling } from "./telling.ts";
 
 /** What a layout says about a value. */
 export interface Label extends Place {
@@ -48,10 +49,16 @@ const isLooseSecret = (value: string): boolean =>
   !EXPRESSION.test(value) &&
   !isCredentialVariable(value) &&
   !(/^[a-z_#]{1,40}[.([]/.test(value) && /[([]/.test(value) && isExpression(value));
-const isLooseValue = (value: string): boolean => /\d/.test(value) || !(CODE_LIKE.test(value) || /^[a-z]/.test(value));
+const isLooseValue = (value: string): boolean =>
+  /\d/.test(value) || !(CODE_LIKE.test(value) || /^(?!(?:d[aeiou]|van|von|l[ae]|bin|al) .*[A-Z])[a-z]/.test(value));
 
 /** The finding for a labelled value, if its label is one of the table's and the value is of that kind. */
 export function findInField(text: string, span: Span, label: Label, rule: string): Finding | undefined {
+  const finding = findOfKind(text, span, label, rule);
+  return finding && label.unsure && !isTelling(finding.type, textOf(text, finding)) ? undefined : finding;
+}
+
+function findOfKind(text: string, span: Span, label: Label, rule: string): Finding | undefined {
   if (label.kind && !label.loose) return withNameLabel(findValue(label.kind, text, span, rule), label);
   const written = text.slice(span.start, span.end);
   const value = written.trim();
@@ -79,8 +86,21 @@ export function unwrapped(text: string, span: Span): Span {
 
 export const textOf = (text: string, { start, end }: Span): string => text.slice(start, end).trim();
 
+/** Where a global pattern matches in a line that starts at `offset`. */
+export const spansOf = (pattern: RegExp, line: string, offset = 0): Span[] =>
+  Array.from(line.matchAll(pattern), ({ 0: { length }, index }) => ({
+    start: offset + index,
+    end: offset + index + length,
+  }));
+
 /** The line that holds this offset, without its line break. */
 export function lineAt(text: string, at: number): Span {
   const end = text.indexOf("\n", at);
   return { start: at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1, end: end < 0 ? text.length : end };
+}
+
+/** Whether a sticky pattern matches at this offset. */
+export function isAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
 }

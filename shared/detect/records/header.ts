@@ -8,6 +8,8 @@ const HEADER_CELL_LIMIT_CHARS = 60;
 /** Constants named `…_TOKEN` are common in code, so a column of secrets needs a header with no sign of it. */
 const PLAIN_HEADING = /^(?!#\w|\d+$)[^,;*={}]*$/;
 
+const TABLE_ALIAS = /^[a-z]{1,2}\.(?=\w)/;
+
 /** Could name a column, as against being a value in one. */
 export const isHeading = (cell: string): boolean => cell.length <= HEADER_CELL_LIMIT_CHARS && !/@|\d{4}|: /.test(cell);
 
@@ -45,7 +47,7 @@ export class Header {
     if (!siblings.some((cell) => roleOf(cell) === "value" || isLabel(cell)) || !areHeadings(siblings)) return undefined;
     const isPlain = siblings.every((cell) => PLAIN_HEADING.test(cell));
     const labels = siblings.map((field): Label | undefined => {
-      const kind = kindAt({ field, siblings });
+      const kind = kindAt({ field: field.replace(TABLE_ALIAS, ""), siblings });
       // Things have ages too: kubectl lists each with its NAME and AGE.
       if (kind && field === "NAME" && !kindAt({ field, siblings: siblings.filter((cell) => cell !== "AGE") }))
         return { field, kind, loose: true };

@@ -1,10 +1,13 @@
 /** What a key does in a record that spells its labels out as data: `{"name": "ssn", "value": …}`. */
-export type KeyRole = "label" | "value" | "header";
+export type KeyRole = "label" | "value" | "wrapper" | "header";
 
 const KEYS: Record<KeyRole, string> = {
   label: `name key k label field fieldName field_name title system type id attribute property parameter param setting
     variable variable_name question header column columnName column_name parameterKey outputKey option_name meta_key path`,
   value: `value values val v answer default valueString valueDate s n $date $numberLong #text old new`,
+  // These may hold a label's value, or a remark on it.
+  wrapper: `string str text content plain_text plainText rich_text raw formatted input response from to before after
+    previous current eq equals $eq $ne $in $t _ #cdata SS`,
   header: `columns cols columnNames column_names fields headers header head schema meta metadata description keys
     columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
 };

@@ -7,6 +7,12 @@ import {
   SHORT_ENDING_MASK,
   SHORT_ENDINGS,
 } from "../context/endings.ts";
+import { ROLES } from "../context/key-words.ts";
+import { LAST_WORDS } from "../context/keys.ts";
+import { isLabel, labelEnd, labelStart } from "../context/labels.ts";
+import { lazily } from "../languages/phrases.ts";
+import { KEY_QUALIFIERS } from "../secrets/fields.ts";
+import { isAt } from "./field.ts";
 
 const SPACE = 32;
 /** These are written onto any word: `accesskey`, `dbpwd`. */
@@ -21,8 +27,8 @@ const isLetter = (unit: number): boolean => ((unit | 32) - 97) >>> 0 < 26 || (un
 const kindOf = (unit: number): number => (isLetter(unit) ? letterCode(unit) | (unit < 97 ? 64 : 32) : 0);
 const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, unit) => kindOf(unit));
 
-/** The offset of the character that follows the next label's last word, or -1. */
-function nextLabelEnd(text: string, from: number): number {
+/** The offset of the character that follows the next word which ends as a label does, or -1. */
+function nextEnding(text: string, from: number): number {
   // In a bundle, a module's constants would be loaded at every use.
   const kinds = ASCII_KINDS;
   const shortEndings = SHORT_ENDINGS;
@@ -43,12 +49,65 @@ function nextLabelEnd(text: string, from: number): number {
   return isLabelEnding(ending) ? text.length : -1;
 }
 
-const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | i?like '/iy;
+/** The last word of a secret's name, which may be written onto any other. */
+const SECRET_WORD =
+  /(?<=(?:pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|authorization|credential|bearer|jwt|cookie|pin)s?)/iy;
+/** The key of a value whose label stands beside it. */
+const VALUE_WORD = /(?<=(?:value|val|default|answer)s?)/iy;
+
+const endsLastWord = (text: string, at: number): boolean =>
+  (at < text.length && text.charCodeAt(at) >= FIRST_UNSPACED) ||
+  labelEnd(text, at) !== undefined ||
+  isAt(VALUE_WORD, text, at) ||
+  isAt(SECRET_WORD, text, at);
+
+/** These say nothing by themselves, and code is full of them. */
+const VAGUE = new Set("value values val default answer long".split(" ").map((word) => endingOf(word)));
+const [NAME, NAMES] = [endingOf("name"), endingOf("names")];
+/** The three letters before `name` or `key`, where together they are a label: `ast` of `last_name`. */
+const QUALIFIERS = lazily(() => {
+  const names = [...LAST_WORDS].filter((word) => /.name$/.test(word)).map((word) => word.slice(0, -"name".length));
+  return new Set([...names, ...ROLES, ...KEY_QUALIFIERS].map((word) => endingOf(word) & SHORT_ENDING_MASK));
+});
+
+function isVague(line: string, end: number): boolean {
+  let start = end;
+  while (start > 0 && end - start < 4 && isLetter(line.charCodeAt(start - 1))) start--;
+  const ending = endingOf(line, start, end);
+  const length = ending === NAME ? 4 : ending === NAMES ? 5 : (ending & SHORT_ENDING_MASK) === KEY ? 3 : 0;
+  if (length === 0) return VAGUE.has(ending);
+  let last = end - length;
+  if (last > 0 && !isLetter(line.charCodeAt(last - 1))) last--;
+  let first = last;
+  while (first > 0 && last - first < 3 && isLetter(line.charCodeAt(first - 1))) first--;
+  return first === last || !QUALIFIERS().has(endingOf(line, first, last));
+}
+
+/** Where the words of a line end that may close a label which says by itself what its value is. */
+export function labelEndsIn(text: string, { start, end }: Span): number[] {
+  const line = text.slice(start, end);
+  const ends: number[] = [];
+  for (let at = nextEnding(line, 0); at >= 0; at = nextEnding(line, at + 1)) {
+    if (at < line.length && line.charCodeAt(at) >= FIRST_UNSPACED) ends.push(start + at + 1);
+    else if (line[at] !== "_" && !isVague(line, at) && endsLastWord(line, at)) ends.push(start + at);
+  }
+  return ends;
+}
+
+/** The label that ends here. `fname` is a file's name too often. */
+export function labelBefore(text: string, end: number): Span | undefined {
+  const start = labelStart(text, end);
+  const field = text.slice(start, end);
+  return field !== "fname" && isLabel(field) ? { start, end } : undefined;
+}
+
+const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from )/iy;
+/** In a header like `Surname Date Of Birth`. */
+const BEFORE_HEADING = /(?<=[A-Z][A-Za-z]{1,12}) [A-Z]/y;
 
 /** `--last-name Varga`, `last_name LIKE 'Varga%'` */
-function takesValue(text: string, labelEnd: number): boolean {
-  BEFORE_VALUE.lastIndex = labelEnd;
-  return BEFORE_VALUE.test(text);
+function takesValue(text: string, at: number): boolean {
+  return isAt(BEFORE_VALUE, text, at) || (text.charCodeAt(at + 1) < 97 && isAt(BEFORE_HEADING, text, at));
 }
 
 /**
@@ -59,7 +118,7 @@ export function labelLines(text: string): Span[] {
   const lines: Span[] = [];
   let lineStart = 0;
   let lineEnd = -1;
-  for (let at = nextLabelEnd(text, 0); at >= 0; at = nextLabelEnd(text, at + 1)) {
+  for (let at = nextEnding(text, 0); at >= 0; at = nextEnding(text, at + 1)) {
     if (at > lineEnd) {
       lineStart = at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
       lineEnd = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
@@ -67,6 +126,7 @@ export function labelLines(text: string): Span[] {
     // A label is not followed by another word, but for a data frame's header, which starts with a space.
     const goesOn = at + 1 < lineEnd && text.charCodeAt(at) === SPACE && isLetter(text.charCodeAt(at + 1));
     if (goesOn && text.charCodeAt(lineStart) !== SPACE && !takesValue(text, at)) continue;
+    if (!endsLastWord(text, at)) continue;
     lines.push({ start: lineStart, end: lineEnd });
     at = lineEnd;
   }

@@ -8,6 +8,7 @@ import { readDelimited } from "./delimited.ts";
 import { escapedRecords } from "./escaped.ts";
 import { findInField, type Layout, type Report } from "./field.ts";
 import { readEncodedForm, readMultipart } from "./forms.ts";
+import { readByGuess } from "./guesses.ts";
 import { labelLines } from "./label-lines.ts";
 import { readLines } from "./lines.ts";
 import { readLiterals } from "./literals.ts";
@@ -23,7 +24,7 @@ const LONE_RETURN = /\r(?!\n)/g;
 const OTHER_BARS = /[┆┃║]/g;
 
 /** Each layout, the rule that its findings name, and some text without which it cannot be there. */
-const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
+const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readPairs, "label", ""],
   [readLines, "label", "\n"],
   [readArguments, "label", ""],
@@ -40,7 +41,7 @@ const LAYOUTS: [read: Layout, rule: string, needs: string][] = [
   [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
-const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|]/);
+const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"]/);
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string, isInString = false): Finding[] {
@@ -51,16 +52,20 @@ export function findByLabels(written: string, isInString = false): Finding[] {
   // An HL7 message has no labels.
   if (lines.length === 0 && !unixText.includes("PID|")) return findings;
   const text = unixText.replace(OTHER_BARS, "│");
-  let rule = "";
-  const report: Report = (value, label) => {
-    const finding = findInField(text, value, label, rule);
-    if (finding) findings.push(finding);
-    return finding !== undefined;
-  };
-  for (const [read, itsRule, needs] of LAYOUTS) {
-    rule = itsRule;
-    if (text.includes(needs)) read(text, report, lines);
-  }
+  /** Where the values start that a reader of a known layout has found. A guess leaves those alone. */
+  let taken: Set<number> | undefined;
+  const reporter =
+    (rule: string): Report =>
+    (value, label) => {
+      if (taken?.has(value.start)) return true;
+      const finding = findInField(text, value, label, rule);
+      if (finding) findings.push(finding);
+      return finding !== undefined;
+    };
+  const reports = { label: reporter("label"), column: reporter("column") };
+  for (const [read, rule, needs] of LAYOUTS) if (text.includes(needs)) read(text, reports[rule], lines);
+  if (findings.length > 0) taken = new Set(findings.map(({ start }) => start));
+  readByGuess(text, lines, reports.label, reports.column);
   for (const [start, plain] of isInString ? [] : escapedRecords(text, lines)) {
     for (const finding of findByLabels(plain, true)) findings.push(shifted(finding, start));
   }

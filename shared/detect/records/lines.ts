@@ -7,7 +7,7 @@ import { roleOf } from "./key-roles.ts";
 
 /** A line that is a key and its value, or a few words alone. */
 const ENTRY =
-  /^([ \t]{0,80}(?:- )?)["*]{0,2}([A-Za-z\u00c0-\u045f\u3041-\ud7a3][\w\u00c0-\u045f\u3041-\ud7a3.#'-]{0,60}(?: [\w\u00c0-\u045f#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= | {0,40}: {1,40}|=(?=[^=\n&;]+$))(?=\S)|([:：]\**)? {0,80}\r?$)/my;
+  /^([ \t│]{0,80}(?:[-|] |[├└]── )?)["*]{0,2}([A-Za-z\u00c0-\u045f\u3041-\ud7a3][\w\u00c0-\u045f\u3041-\ud7a3.#'-]{0,60}(?: [\w\u00c0-\u045f#()]{1,20}){0,3})["*]{0,2}(?:( {0,40}= | {0,40}: {1,40}|=(?=[^=\n&;]+$))(?=\S)|([:：]\**)? {0,80}\r?$)/my;
 /** What opens a block: `db_password:`, `variable "db_password" {`, `[db.password]`. */
 const BLOCK_NAME = /^(?:\w+ )?["[]?([\w./-]+)["\]]?(?::|(?: =)? \{|(?<=\]))$/;
 const NAMING_LINE = /^(?:- )?"?(\w+)"? *[:=] *["']?([^"']+?)["']?,?$/;
@@ -17,6 +17,9 @@ const BLOCK_SCALAR = /^[|>][+-]?\r?$/;
 const AFTER_VALUE = /(?<=["']),\s*$| # .*$|\r$/;
 /** With no colon, a word like "Diagnosis" or "Contact" is the title of a section. */
 const TITLE_KINDS = wordSet("health religion politics sexuality role name street");
+/** Git's configuration names its user so. */
+const USER_SECTION = /\[user\]\r?\n[^[]*$/;
+const SECTION_CHARS = 200;
 const NEIGHBOUR_LINES = 5;
 const MORE_ADDRESS_LINES = 3;
 
@@ -90,7 +93,9 @@ export const readLines = byLine((text, line, report) => {
   // The rules know secrets in env files, and what follows them on the line.
   if (separator === "=" && !holdsValue && !keyKind(key)) return start;
   // A quoted value after its own label, and personal data after a colon that is not set off, are read as pairs.
-  if (holdsValue || separator.startsWith("  ") || (isBare && (isAssigned || !keyKind(key))))
+  if (key === "name" && isAssigned && USER_SECTION.test(text.slice(Math.max(0, start - SECTION_CHARS), start)))
+    report(value, { field: key, kind: "person" });
+  else if (holdsValue || separator.startsWith("  ") || (isBare && (isAssigned || !keyKind(key))))
     report(value, { field, loose: isBare && (isAssigned || !holdsValue) });
   return start;
 });

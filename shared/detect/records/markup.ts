@@ -93,7 +93,7 @@ class MarkupReader implements TokenizerCallbacks {
   }
 
   onend(): void {
-    this.#page.endRow();
+    this.#page.end();
   }
 
   onattribentity = ignore;

@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { asLabel, KEY_LIMIT_CHARS } from "../context/labels.ts";
 import { type Report, textOf } from "./field.ts";
 import { Header, isSideways } from "./header.ts";
+import { Sequence } from "./sequence.ts";
 
 const MOST_COLUMNS = 1024;
 const EMPTY = { start: 0, end: 0 };
@@ -11,6 +12,8 @@ const length = ({ start, end }: Span): number => end - start;
 export class Page {
   readonly #text: string;
   readonly #report: Report;
+  /** Texts outside any known table, which may still be one. */
+  readonly #loose: Sequence;
   #header: Header | undefined;
   #row: Span[] | undefined;
   #rows = 0;
@@ -22,12 +25,18 @@ export class Page {
   constructor(text: string, report: Report) {
     this.#text = text;
     this.#report = report;
+    this.#loose = new Sequence(text, report);
   }
 
   startTable(): void {
     this.endRow();
     this.#header = undefined;
     this.#rows = 0;
+  }
+
+  end(): void {
+    this.endRow();
+    this.#loose.end();
   }
 
   startCell(isHeading: boolean): void {
@@ -67,6 +76,7 @@ export class Page {
     const row = this.#row;
     if (row && length(span) > length(row[row.length - 1])) row[row.length - 1] = span;
     const label = asLabel(this.#text.slice(span.start, Math.min(span.end, span.start + KEY_LIMIT_CHARS + 1)));
+    if (!this.#header) this.#loose.push(span, label !== undefined);
     if (this.#waiting && !label) this.#report(span, { field: this.#waiting, loose: true });
     this.#waiting = row ? undefined : label;
   }

@@ -9,7 +9,7 @@ const ELEMENT_TEXT = /[^<>]{1,240}(?=<\/)/y;
 /** `datetime.date(1985, 3, 14)`, `new Date("1985-03-14")`, `DATE '1985-03-14'` */
 const DATE_LITERAL =
   /(?:new )?[\w.:]{0,24}(?:date|time)[\w.:]{0,12}(?:\(["']?| ')(\d{4}(?:, ?\d\d?){2}|\d{4}-\d\d-\d\d)/diy;
-const QUERY_VALUE = /[\p{L}\d.%+-]{1,160}(?=[&;,)\s"']|$)/uy;
+const QUERY_VALUE = /(?:\p{Lu}')?[\p{L}\d.%+-]{1,160}(?=[&;,)\]}\s"']|$)/uy;
 
 const NEXT_CHINESE_LABEL = "性别|年龄|电话|手机|身份|证件|地址|住址|联系|出生|民族|邮箱|先生|女士";
 const CHINESE_NAME = `(?:(?!${NEXT_CHINESE_LABEL})[\\u3400-\\u9fff·]){2,12}`;
@@ -26,7 +26,7 @@ const NUMBER = /\+?[A-Z]{0,5}[(\d][\dA-Za-z()]{0,40}(?:[ ./-][(\d][\dA-Z()]{0,12
 const BEFORE_LABEL = /[\d(+][\d()./ -]{4,22}\d(?=[A-Z][A-Za-z]{2,15}(?: [A-Za-z]{2,15}){0,2}:)/y;
 const PHRASE = /(?:[^\s|;，。；！？“”‘」"`*\\]| (?![ (])){2,160}/y;
 const PHRASE_END =
-  /,? [A-Z][A-Za-z]{1,15}:|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
+  /,? [A-Z][A-Za-z]{1,15}:|,? \w{2,32}[:=]\S|[}\]]$(?<![[{].*)|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
 
 /** How far a value with no quotes around it reaches. */
 const SHAPES: Partial<Record<ValueKind, RegExp>> = {
@@ -70,7 +70,8 @@ function unquoted(text: string, start: number, kind: ValueKind): Span | undefine
   // Extraction runs a number into the next label: `SSN:536-90-4399DOB:07/19/1984`.
   const beforeLabel = take(BEFORE_LABEL, text, start).length;
   if (beforeLabel > 0 && shape !== PHRASE) return { start, end: start + beforeLabel };
-  const end = start + trimmed(shape, taken, text[start + taken.length]).length;
+  const next = /^\w*:/.test(text.slice(start + taken.length, start + taken.length + 32)) ? ":" : "";
+  const end = start + trimmed(shape, taken, next).length;
   const runsOn = /^(?:[\w([]|\.\w|<[A-Z]\w|\*{3})/.test(text.slice(end, end + 3));
   return end === start || runsOn ? undefined : { start, end };
 }
@@ -89,7 +90,8 @@ export function valueAfter(text: string, separator: number, kind: ValueKind): Sp
   DATE_LITERAL.lastIndex = start;
   const date = kind === "birth_date" ? DATE_LITERAL.exec(text)?.indices?.[1] : undefined;
   if (date) return { start: date[0], end: date[1] };
-  if (text[separator] !== "=") return unquoted(text, start, kind);
+  const isStreet = SHAPES[kind] === PHRASE && /^(?:\d{1,5} [A-Z]|[A-Z][a-z]+ \d)/.test(text.slice(after, after + 24));
+  if (text[separator] !== "=" || isStreet) return unquoted(text, start, kind);
   // After an equals sign a bare word is a variable, except in a query string or a log line.
   const value = take(QUERY_VALUE, text, after);
   const isData = /^[\p{Lu}\d%-]/u.test(value) || /[?&]\w+$/.test(text.slice(Math.max(0, separator - 30), separator));

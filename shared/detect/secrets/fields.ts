@@ -12,8 +12,14 @@ const MAY_NAME_SECRET = /pass|pw|psk|secret|token|key|auth|cred|bearer|jwt|cooki
 const QUALIFIER = /(?: (?:\d+|value|prod|dev|live|test|base|confirm|confirmation|plain|plaintext))+$/;
 const PASSWORD_NAME =
   /(?:pass ?(?:word|phrase|code)|passwd|secret(?: string)?)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store|require) ?)?pass$/;
-const TOKEN_NAME =
-  /(?:^| )(?:authorization|credentials?|bearer|jwt)$|token$|(?:^| )(?:api|access|secret|private|auth|app|consumer|license|master|signing|encryption|subscription|shared|account|hmac|functions) ?key$/;
+/** What makes a `key` a credential. */
+export const KEY_QUALIFIERS: string[] =
+  "api access secret private auth app consumer license master signing encryption subscription shared account hmac functions".split(
+    " ",
+  );
+const TOKEN_NAME = new RegExp(
+  `(?:^| )(?:authorization|credentials?|bearer|jwt)$|token$|(?:^| )(?:${KEY_QUALIFIERS.join("|")}) ?key$`,
+);
 /** Tokens that mark a place in a list, a request, a coin or a piece of text, and grant nothing. */
 const OTHER_TOKEN =
   /(?:^| )(?:page|paging|pagination|next|prev|previous|skip|scroll|after|before|continue|continuation|sync|delta|cursor|resume|progress|cancel|cancellation|idempotency|public key|request|client|start|starting|end|stop|eos|bos|pad|unk|sep|mask|max|min|first|last|input|output|from|to|base|quote|buy|sell|per) ?token$/;

@@ -38,3 +38,32 @@ test.each([
 ])("a label says which part of a name it holds: %j", (text) => {
   expect(labelsIn(results(text)[0])).toBe("SURNAME FIRST_NAME");
 });
+
+const resultOf = (query: string, content: string): string =>
+  sent([
+    {
+      role: "assistant",
+      tool_calls: [{ id: "c1", type: "function", function: { name: "sql", arguments: JSON.stringify({ query }) } }],
+    },
+    { role: "tool", tool_call_id: "c1", content },
+  ])[1];
+
+test.each([
+  "id,d,o\n7,1979-06-23,2031-11-02\n",
+  " id |     d      |     o\n----+------------+------------\n  7 | 1979-06-23 | 2031-11-02\n(1 row)\n",
+  "7|1979-06-23|2031-11-02\n8|1979-06-24|2031-11-03\n",
+  "-[ RECORD 1 ]--\nid | 7\nd  | 1979-06-23\no  | 2031-11-02\n",
+  "[(7, '1979-06-23', '2031-11-02')]",
+  "[{'id': 7, 'd': '1979-06-23', 'o': '2031-11-02'}]",
+  '[{"id":7,"d":"1979-06-23","o":"2031-11-02"}]',
+  '{"columns":["id","d","o"],"rows":[[7,"1979-06-23","2031-11-02"]]}',
+])("a query labels the columns of its result, whatever it calls them: %j", (content) => {
+  const seen = resultOf('SELECT c.id,\n  date(c."dob") AS d, ordered o FROM customers c', content);
+  expect(seen).not.toContain("1979");
+  expect(seen).toContain("2031-11-02");
+});
+
+test("a figure about a column is not one of its values", () => {
+  expect(resultOf("SELECT avg(salary) AS a FROM staff", "a\n52000\n")).toBe("a\n52000\n");
+  expect(resultOf("SELECT last_name FROM staff", "Error: no such table")).toBe("Error: no such table");
+});

@@ -1,0 +1,65 @@
+import { keyKind, kindAt } from "../context/keys.ts";
+import { namesSecret } from "../context/labels.ts";
+import type { Column } from "../types.ts";
+
+const SIGN = /(?:select|returning)[\s\\]/i;
+const SELECT =
+  /\b(?:select(?: distinct| top \d+)?\s(?=((?:(?!select\s)[^;]){1,2000}?)\sfrom\s+(?:\w+\.)?["`[]?(\w*))|returning\s(?=([\w\s,."]{1,400})))/gi;
+/** These make a figure or a flag of a column, and not another spelling of its values. */
+const SUMMARY = /\b(?:count|sum|avg|length|len|extract|strftime|date_part|year|month|age|case|is|like)\b/i;
+const NAME = /"([^"]+)"|`([^`]+)`|\[([^\]]+)\]|'[^']*'|([\p{L}_][\p{L}\w]*)/gu;
+const MOST_COLUMNS = 64;
+const MOST_QUERIES = 8;
+const MOST_TRIED = 32;
+const NAME_LIMIT_CHARS = 64;
+
+/** Splits at the commas that are in no brackets. */
+function itemsOf(list: string): string[] {
+  const items = [""];
+  let depth = 0;
+  for (const piece of list.match(/'[^']*'|[(),]|[^(),']+/g) ?? []) {
+    depth += Number(piece === "(") - Number(piece === ")");
+    if (piece === "," && depth === 0) items.push("");
+    else items[items.length - 1] += piece;
+  }
+  return items;
+}
+
+const namesIn = (item: string): string[] =>
+  Array.from(item.matchAll(NAME), (match) => match.slice(1).find(Boolean)?.slice(0, NAME_LIMIT_CHARS) ?? []).flat();
+
+/** The columns of a list like `id, lower(c.last_name) AS l`, if any of them has a label. */
+export function columnsOf(list: string, table = ""): Column[] | undefined {
+  const items = itemsOf(list);
+  if (items.length > MOST_COLUMNS || items.some((item) => /(?:^|[\s.])\*\s*$/.test(item))) return undefined;
+  const siblings = items.flatMap(namesIn);
+  const columns = items.map((item): Column => {
+    const names = namesIn(item);
+    const name = names.at(-1) ?? "";
+    if (SUMMARY.test(item)) return { name };
+    for (const field of names) {
+      const kind = kindAt({ field, parent: table, siblings });
+      // A bare `name` is a person's only here, where its table and neighbours are known.
+      if (kind === "person" && keyKind(field) === "name") return { name, field: "person name" };
+      if (kind || namesSecret(field)) return { name, field };
+    }
+    return { name };
+  });
+  return columns.some(({ field }) => field) ? columns : undefined;
+}
+
+/** The columns of each SQL query in these texts that selects something personal or secret. They may be escaped for JSON. */
+export function queriesIn(sources: readonly string[]): Column[][] {
+  const queries: Column[][] = [];
+  for (const source of sources) {
+    if (!SIGN.test(source)) continue;
+    const plain = source.replace(/\\+([nrt]?)/g, (_, letter) => (letter ? " " : ""));
+    let tried = 0;
+    for (const [, list, table, returned] of plain.matchAll(SELECT)) {
+      const columns = columnsOf(list ?? returned, table);
+      if (columns && queries.push(columns) === MOST_QUERIES) return queries;
+      if (++tried === MOST_TRIED) break;
+    }
+  }
+  return queries;
+}

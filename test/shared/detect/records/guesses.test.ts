@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { runMatrix } from "../../../../bench/layouts/matrix.ts";
+import { REPORTS } from "../../../../bench/layouts/reports.ts";
+import { COLUMNS } from "../../../../bench/layouts/tables.ts";
+import { Random } from "../../../../bench/train/random.ts";
+import { createDetector } from "../../../../shared/detect/detector.ts";
+import { expandSample } from "../../../../shared/detect/samples.ts";
+import { scanText } from "../../../../shared/read/scan-text.ts";
+
+const detector = createDetector();
+const untagged = detector.without(["tagger"]);
+
+test("layouts with no reader of their own hide their values, and give them back", async () => {
+  let [values, leaked] = [0, 0];
+  for await (const outcome of runMatrix(new Random(7), COLUMNS, REPORTS, { none: (text) => text })) {
+    expect(outcome.restored, outcome.layout).toBe(true);
+    values += outcome.values;
+    leaked += outcome.leaked.length;
+  }
+  expect(leaked / values).toBeLessThan(0.02);
+});
+
+test.each([
+  'ssn <- "«536904399»"',
+  ' Surname: (string) (len=9) "«Brandulik»",',
+  'await page.getByLabel("Password").fill("«vq8Lr2Tz0mWd»");',
+  "WHERE dob IN ('«1984-07-19»', '«1990-04-05»')",
+  "### Date of birth\n\n«1984-07-19»\n",
+  "SELECT '«Brandulik»' AS last_name\n",
+  "||plan||surname||\n|Gold|«Brandulik»|\n",
+  "plan & last\\_name & dob \\\\\n\\hline\nGold & «Brandulik» & «1984-07-19» \\\\\n",
+  "Members\nPlan\nSurname\nDOB\nGold\n«Brandulik»\n«1984-07-19»\nBasic\n«Olvenen»\n«1990-04-05»\nPage 1\n",
+  "Plan Surname Date Of Birth\ngold «Brandulik» «1984-07-19»\n",
+  "<b>surname</b><b>dob</b><i>«Brandulik»</i><i>«1984-07-19»</i>",
+  "DETAIL:  Key (plan, ssn)=(Gold, «536904399») already exists.",
+  "sqlite> select plan, dob from people;\nGold|«1984-07-19»\n",
+  '{"surname":{"rich_text":[{"plain_text":"«Brandulik»"}]},"dob":{"$eq":"«1984-07-19»"}}',
+  '[["dob","=","«1984-07-19»"],["made","=","1999-01-04"]]',
+  '{"A1":"dob","B1":"made","A2":"«1984-07-19»","B2":"1999-01-04"}',
+  "[user]\n\tname = «olvenen brandulik»\n",
+  "Person[address=«74 Vrirrath Wynd», plan=Gold]",
+  // With no header, the cells that have a form of their own tell what their columns are.
+  "«536-90-4399»,«1984-07-19»,2031-01-04\n«536-90-4398»,«1990-04-05»,2031-01-05\n«536904397»,«1971-11-30»,2031-01-06\n",
+  "«ana@corvid.example»;«x7(Q!b2Zr#k2W»\n«bo@corvid.example»;«Jb-aU*q5Wd3$G»\n",
+])("%j", (template) => {
+  const { text, spans } = expandSample(template);
+  expect(scanText(untagged, text)).toMatchObject(spans);
+});
+
+test.each([
+  'surname = row.get("last_name", "Unknown")',
+  'digest = password.encode("utf-8")',
+  '{ssn: null, order: "48213377"}',
+  '<input name="dob" min="1900-01-01">',
+  '{"password":{"text":"Choose a new one"}}',
+  "Phone\nOrder number\nTotal\n48213377\n",
+  "-rwxr-xr-x 1 root root 31096 Jan 14 2023 x86_64-addr\n-rwxr-xr-x 1 root root 52400 Jan 14 2023 x86_64-ar\n",
+  "select last_name from people;\nno such table: people\n",
+  "Oak,1984-07-19\nElm,1990-04-05\n",
+])("nothing in %j", (text) => {
+  expect(scanText(detector, text)).toEqual([]);
+});
