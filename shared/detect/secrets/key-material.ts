@@ -13,10 +13,13 @@ const MIN_SHARE_OF_VARIETY = 0.85;
 const isRandom = (bytes: Buffer): boolean =>
   new Set(bytes).size >= MIN_SHARE_OF_VARIETY * 256 * (1 - Math.exp(-bytes.length / 256));
 
-/** Whether lines of base64 were cut from a private key. OpenSSH's lines may start in the middle of a group of four. */
+/**
+ * Whether lines of base64 were cut from a private key. They may start in the middle of a group of four: OpenSSH's do,
+ * and so does one whose `+` was taken for a diff's.
+ */
 export function isKeyMaterial(lines: string): boolean {
   const base64 = lines.replace(/\s/g, "");
-  return [0, 2].some((skipped) => {
+  return [0, 2, 3, 1].some((skipped) => {
     const bytes = Buffer.from(base64.slice(skipped), "base64");
     const hex = bytes.toString("hex");
     return ED25519.test(hex) || (NUMBER.test(hex) && isRandom(bytes));

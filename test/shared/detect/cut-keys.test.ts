@@ -12,7 +12,11 @@ test("the middle of a private key is found, and a certificate is not", () => {
   const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs8", format: "pem" });
   const lines = pem.toString().split("\n").slice(10, 20);
   const text = lines.map((line, at) => `${at + 11}→${line}\n`).join("");
-  expect(detector.scan(text).map(({ start, end }) => text.slice(start, end))).toEqual(lines);
+  // A first `+` may be taken for a diff's.
+  const bare = (line: string): string => line.replace(/^\+/, "");
+  expect(detector.scan(text).map(({ start, end }) => bare(text.slice(start, end)))).toEqual(lines.map(bare));
+  const afterPlus = text.replace(/→./, "→+");
+  expect(detector.scan(afterPlus)).toHaveLength(lines.length);
   const certificates = rootCertificates.slice(0, 40).map((each) => new X509Certificate(each).toString());
   expect(certificates.flatMap((each) => detector.scan(each)).filter(({ type }) => type === "secret")).toEqual([]);
 });
