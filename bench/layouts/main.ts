@@ -2,10 +2,12 @@
 // Usage: npm run layouts -- [--seed N] [--held-out] [--node-only] [--show]
 import { parseArgs } from "node:util";
 import { Random } from "../train/random.ts";
+import { HELD_OUT_WRITTEN } from "./held-out.ts";
 import { type Outcome, runMatrix } from "./matrix.ts";
 import { Programs } from "./programs.ts";
 import { REPORTS } from "./reports.ts";
 import { COLUMNS, HELD_OUT_COLUMNS } from "./tables.ts";
+import { TOOLS } from "./tools.ts";
 import { DRAWN, MORE_WRITTEN, WRITTEN } from "./written.ts";
 
 const TARGET = 0.99;
@@ -30,8 +32,8 @@ const programs = new Programs();
 try {
   if (!options["node-only"]) await programs.start();
   if (programs.missing.length > 0) console.log(`Left out, since they are not on PATH: ${programs.missing.join(", ")}`);
-  const heldOut = options["held-out"] ? programs.heldOutPrinters : {};
-  const printers = { ...WRITTEN, ...MORE_WRITTEN, ...REPORTS, ...programs.printers, ...heldOut };
+  const heldOut = options["held-out"] ? { ...HELD_OUT_WRITTEN, ...programs.heldOutPrinters } : {};
+  const printers = { ...WRITTEN, ...MORE_WRITTEN, ...REPORTS, ...TOOLS, ...programs.printers, ...heldOut };
   const decorations = { ...DRAWN, ...programs.decorations };
   const outcomes: Outcome[] = [];
   for await (const outcome of runMatrix(

@@ -30,3 +30,8 @@ export const eachRow =
   (print: (cells: [label: string, value: string][]) => string): Printers[string] =>
   ({ labels, rows }) =>
     lines(rows, (row) => print(row.map((value, at) => [labels[at], value])));
+export const joined = (
+  cells: [label: string, value: string][],
+  print: (label: string, value: string) => string,
+  joint = ", ",
+): string => cells.map(([label, value]) => print(name(label), value)).join(joint);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { COMMANDS, HELD_OUT_COMMANDS } from "./commands.ts";
 import { type Printers, sql } from "./printing.ts";
 import { recordsOf, type Table } from "./tables.ts";
 import { type Decorations, WRITTEN } from "./written.ts";
@@ -49,6 +50,8 @@ export class Programs {
       if (pathOf(program)) await start.call(this);
       else this.missing.push(program);
     }
+    this.#addCommands(COMMANDS, this.printers);
+    this.#addCommands(HELD_OUT_COMMANDS, this.heldOutPrinters);
   }
 
   async stop(): Promise<void> {
@@ -72,14 +75,15 @@ export class Programs {
     }
   }
 
-  #add(
-    program: string,
-    modes: string[],
-    heldOut: string[],
-    print: (mode: string, table: Table) => string | Promise<string>,
-  ): void {
+  #add(program: string, modes: string[], print: (mode: string, table: Table) => string | Promise<string>): void {
     for (const mode of modes) this.printers[`${program} ${mode}`] = (table) => print(mode, table);
-    for (const mode of heldOut) this.heldOutPrinters[`${program} ${mode}`] = (table) => print(mode, table);
+  }
+
+  #addCommands(commands: typeof COMMANDS, to: Printers): void {
+    for (const [layout, [program, ...args]] of Object.entries(commands)) {
+      if (pathOf(program)) to[layout] = (table) => this.#run(program, args, JSON.stringify(recordsOf(table)));
+      else if (!this.missing.includes(program)) this.missing.push(program);
+    }
   }
 
   #sqlite(): void {
@@ -101,7 +105,6 @@ export class Programs {
         "csv",
         "qbox",
       ],
-      [],
       (mode, table) =>
         this.#run(
           "sqlite3",
@@ -115,7 +118,6 @@ export class Programs {
     this.#add(
       "jq -C",
       [".", "map(to_entries)", "(.[0] | keys_unsorted), (.[] | [.[]])", "{ count: length, items: . }"],
-      [],
       (filter, table) => this.#run("jq", ["-C", filter], JSON.stringify(recordsOf(table))),
     );
   }
@@ -173,8 +175,10 @@ export class Programs {
         "-Pborder=0",
         "-xH",
         "-xPborder=2",
+        "-xPborder=0",
+        "-xPlinestyle=unicode",
+        "-Pformat=wrapped",
       ],
-      ["-xPborder=0", "-xPlinestyle=unicode", "-Pformat=wrapped"],
       (mode, table) => {
         const [first, ...options] = mode.split(" ");
         const printed = this.#run(
@@ -198,7 +202,7 @@ export class Programs {
       "-e",
       "CREATE DATABASE weir",
     ]);
-    this.#add("mysql", ["--table", "--vertical", "--xml", "--batch", "--html", "dump"], [], (mode, table) => {
+    this.#add("mysql", ["--table", "--vertical", "--xml", "--batch", "--html", "dump"], (mode, table) => {
       const printed = this.#run(
         "mysql",
         [...client, mode === "dump" ? "--batch" : mode, "weir"],
@@ -227,7 +231,7 @@ export class Programs {
       "frame.to_dict('list')",
       "frame.to_markdown(tablefmt='simple')",
     ];
-    this.#add("pandas", modes, [], async (code, table) => {
+    this.#add("pandas", modes, async (code, table) => {
       python.stdin.write(`${JSON.stringify([code, recordsOf(table)])}\n`);
       return JSON.parse((await answers.next()).value);
     });
@@ -238,7 +242,7 @@ export class Programs {
     const browser = await chromium.launch({ executablePath: pathOf("chromium"), args });
     this.#closers.push(() => browser.close());
     const page = await browser.newPage();
-    this.#add("Playwright's snapshot of", ["HTML table", "HTML form", "HTML terms"], [], async (layout, table) => {
+    this.#add("Playwright's snapshot of", ["HTML table", "HTML form", "HTML terms"], async (layout, table) => {
       await page.setContent(await WRITTEN[layout](table));
       return page.locator("body").ariaSnapshot();
     });

@@ -41,5 +41,5 @@ export function readAccessibilityTree(text: string, report: Report): void {
     } else if (!SHOWS_TEXT.test(role)) page.label(undefined);
     else if (shown) page.text(shown);
   }
-  page.endRow();
+  page.end();
 }

@@ -36,8 +36,8 @@ const SIGN =
 const NEXT_LINE_CHARS = 300;
 
 /** Values that are handed to their labels, or compared with them: options, setters, conditions, and dumps of objects. */
-export const readArguments = byLine((text, { start, end }, report) => {
-  if (!SIGN.test(text.slice(start, end))) return end;
+export const readArguments = byLine((text, { start, end, clearEnds }, report) => {
+  if (clearEnds.length === 0 || !SIGN.test(text.slice(start, end))) return end;
   const lines = text.slice(start, end + NEXT_LINE_CHARS);
   for (const form of FORMS) {
     form.lastIndex = 0;

@@ -1,4 +1,4 @@
-import { asLabel, isLabel } from "../context/labels.ts";
+import { asLabel, isLabel, KEY_LIMIT_CHARS } from "../context/labels.ts";
 import type { Place } from "../types.ts";
 import { NO_VALUE } from "./field.ts";
 import { isHeading } from "./header.ts";
@@ -15,6 +15,7 @@ export interface Tree {
 export type Arrangement = (child: Tree, index: number, own: Place) => Place;
 
 const MOST_COLUMNS = 1024;
+const MOST_CELL_KEYS = 4;
 const MOST_RECORD_KEYS = 24;
 /** A sheet may have a title above its header. */
 const ROWS_BEFORE_HEADER = 3;
@@ -23,7 +24,7 @@ const HEADER_DEPTH = 3;
 const ITEMS_TO_TELL_COMMAND = 64;
 /** Lists that stand beside a header and are no row. */
 const ABOUT_COLUMNS = /(?:label|title|caption|type|alia|aliase|description|heading)s$/i;
-const INNER_LABEL = /^(?:text|ref|title|label)$/;
+const INNER_LABEL = /^(?:text|ref|title|label|name|content)$/i;
 const OPERATOR = /^(?:[=!]?=|eq|i?like|in)$/i;
 const CELL_ADDRESS = /^([A-Z]{1,2})\d+$/;
 const IDENTIFIER = /^[a-z_.-]*$/;
@@ -42,7 +43,7 @@ function headingOf({ string, children }: Tree, described: boolean): string | und
   if (!described) return undefined;
   return (
     children.find(({ key = "" }) => /name$/i.test(key)) ??
-    children.find(({ key = "" }) => /^(?:field|key|title|label|id)$/i.test(key))
+    children.find(({ key = "", string }) => string !== undefined && /^(?:field|key|title|label|id)$/i.test(key))
   )?.string;
 }
 
@@ -101,8 +102,13 @@ function arePairs(rows: readonly Tree[]): boolean {
   return hasNoHeader || later.some(({ children }) => isPair(children));
 }
 
+/** A value, or a small record around one. */
 const isCell = ({ children }: Tree): boolean =>
-  children.length === 0 || (children.length === 1 && roleOf(children[0].key) === "value");
+  children.length === 0 ||
+  (children.length <= MOST_CELL_KEYS &&
+    children.some(
+      ({ key, children: inner }) => roleOf(key) === "value" && (children.length === 1 || inner.length === 0),
+    ));
 
 /** One list for each column, as Grafana has. With as many rows as columns nothing tells, and they are taken for rows. */
 function areColumns(lists: readonly Tree[], width: number): boolean {
@@ -150,18 +156,22 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
 
 /** What a record calls the value that it holds: by another member, or by the key of the record itself. */
 function labelOfValue(children: readonly Tree[], place: Place): Place | undefined {
+  let guess: Place | undefined;
   for (const child of children) {
-    if (roleOf(child.key) !== "label") continue;
+    const role = roleOf(child.key);
+    if (role === "value" || role === "header") continue;
     // FHIR words an identifier's type one level down. A survey's label is a question.
-    const field = (child.string ?? child.children.find(({ key = "" }) => INNER_LABEL.test(key))?.string)?.replace(
-      /\?$/,
-      "",
-    );
-    if (field !== undefined && isLabel(field)) return { field, parent: place.field };
+    const written =
+      child.string ?? child.children.slice(0, MOST_RECORD_KEYS).find(({ key = "" }) => INNER_LABEL.test(key))?.string;
+    if (written === undefined || written.length > KEY_LIMIT_CHARS) continue;
+    const field = written.endsWith("?") ? written.slice(0, -1) : written;
+    if (!isLabel(field)) continue;
+    if (role === "label") return { field, parent: place.field };
+    if (asLabel(field)) guess ??= { field, unsure: true };
   }
-  if (place.field === undefined) return undefined;
+  if (place.field === undefined) return guess;
   if (/^cookies$/i.test(place.field)) return { field: "token" };
-  return isLabel(place.field) ? place : undefined;
+  return isLabel(place.field) ? place : guess;
 }
 
 /** The cells of a sheet by their addresses, with its header in the first row. */

@@ -19,12 +19,18 @@ export interface Label extends Place {
 /** Takes a value with its label. Returns whether that made a finding. */
 export type Report = (value: Span, label: Label) => boolean;
 
+/** A line that may hold a label. */
+export interface LabelLine extends Span {
+  /** Where its words end that may close a label which says by itself what its value is, as a bare `name` does not. */
+  clearEnds: number[];
+}
+
 /** Reports each labelled value that a text holds in one way of laying records out. */
-export type Layout = (text: string, report: Report, labelLines: readonly Span[]) => void;
+export type Layout = (text: string, report: Report, labelLines: readonly LabelLine[]) => void;
 
 /** A layout that starts at a line with a label. `read` returns how far it got, and those lines are not tried again. */
 export const byLine =
-  (read: (text: string, line: Span, report: Report) => number): Layout =>
+  (read: (text: string, line: LabelLine, report: Report) => number): Layout =>
   (text, report, labelLines) => {
     let done = 0;
     for (const line of labelLines) if (line.start >= done) done = read(text, line, report);

@@ -1,6 +1,5 @@
-import type { Span } from "../../base/text.ts";
-import type { Report } from "./field.ts";
-import { labelBefore, labelEndsIn } from "./label-lines.ts";
+import type { LabelLine, Report } from "./field.ts";
+import { labelBefore } from "./label-lines.ts";
 import { readMarked } from "./marked.ts";
 import { readNearest } from "./nearest.ts";
 import { LISTS_COLUMNS, readAfterColumns } from "./rows.ts";
@@ -8,16 +7,23 @@ import { readStacked } from "./sequence.ts";
 
 /** Each reads a table if the line heads one, and returns where it ends. */
 const TABLES = [readAfterColumns, readMarked, readStacked];
-/** A line with none of the marks of code and sentences, or one that lists columns. */
-const MAY_HEAD = new RegExp(`^[^=;,(){}<>?$%/+#@]+$|${LISTS_COLUMNS.source}`, "i");
+/** The marks and words of code and sentences. */
+const NO_HEADER = /[=;,(){}<>?$%/+#@`]|[^\W_][.:](?: |$)| (?:the|an?|is|to|for|in|if) /;
+
+const mayHead = (line: string): boolean => !NO_HEADER.test(line) || LISTS_COLUMNS.test(line);
 
 /** Reads the layouts that have no reader of their own, by what all layouts have in common. */
-export function readByGuess(text: string, lines: readonly Span[], reportLabel: Report, reportColumn: Report): void {
+export function readByGuess(
+  text: string,
+  lines: readonly LabelLine[],
+  reportLabel: Report,
+  reportColumn: Report,
+): void {
   const done = TABLES.map(() => 0);
   for (const line of lines) {
-    const ends = labelEndsIn(text, line);
+    const ends = line.clearEnds;
     if (ends.length === 0) continue;
-    if (MAY_HEAD.test(text.slice(line.start, line.end)) && ends.some((end) => labelBefore(text, end))) {
+    if (mayHead(text.slice(line.start, line.end)) && ends.some((end) => labelBefore(text, end))) {
       for (const [at, read] of TABLES.entries()) if (line.start >= done[at]) done[at] = read(text, line, reportColumn);
     }
     for (const end of ends) readNearest(text, line, end, reportLabel);

@@ -6,8 +6,8 @@ const KEYS: Record<KeyRole, string> = {
     variable variable_name question header column columnName column_name parameterKey outputKey option_name meta_key path`,
   value: `value values val v answer default valueString valueDate s n $date $numberLong #text old new`,
   // These may hold a label's value, or a remark on it.
-  wrapper: `string str text content plain_text plainText rich_text raw formatted input response from to before after
-    previous current eq equals $eq $ne $in $t _ #cdata SS`,
+  wrapper: `string str text content raw formatted input response from to before after
+    previous current expected actual entered submitted eq equals $eq $ne $in $t _ #cdata SS`,
   header: `columns cols columnNames column_names fields headers header head schema meta metadata description keys
     columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
 };
@@ -19,6 +19,11 @@ for (const [role, keys] of Object.entries(KEYS) as [KeyRole, string][]) {
   }
 }
 
-/** Any key like `text_value` or `stringValue` holds a value too. */
+/** Any key like `text_value` or `stringValue` holds a value too, and one like `mentionText` or `ValueDetection` may. */
+function roleByForm(key: string): KeyRole | undefined {
+  if (key.endsWith("Value") || key.endsWith("_value")) return "value";
+  return key.endsWith("Text") || key.endsWith("_text") || key.startsWith("alue", 1) ? "wrapper" : undefined;
+}
+
 export const roleOf = (key: string | undefined): KeyRole | undefined =>
-  key === undefined ? key : (ROLES.get(key) ?? (key.endsWith("Value") || key.endsWith("_value") ? "value" : undefined));
+  key === undefined ? key : (ROLES.get(key) ?? roleByForm(key));

@@ -12,9 +12,9 @@ import { LAST_WORDS } from "../context/keys.ts";
 import { isLabel, labelEnd, labelStart } from "../context/labels.ts";
 import { lazily } from "../languages/phrases.ts";
 import { KEY_QUALIFIERS } from "../secrets/fields.ts";
-import { isAt } from "./field.ts";
+import { isAt, type LabelLine } from "./field.ts";
 
-const SPACE = 32;
+const [SPACE, UNDERSCORE] = [32, 95];
 /** These are written onto any word: `accesskey`, `dbpwd`. */
 const [KEY, PWD] = [endingOf("key"), endingOf("pwd")];
 
@@ -56,10 +56,7 @@ const SECRET_WORD =
 const VALUE_WORD = /(?<=(?:value|val|default|answer)s?)/iy;
 
 const endsLastWord = (text: string, at: number): boolean =>
-  (at < text.length && text.charCodeAt(at) >= FIRST_UNSPACED) ||
-  labelEnd(text, at) !== undefined ||
-  isAt(VALUE_WORD, text, at) ||
-  isAt(SECRET_WORD, text, at);
+  labelEnd(text, at) !== undefined || isAt(VALUE_WORD, text, at) || isAt(SECRET_WORD, text, at);
 
 /** These say nothing by themselves, and code is full of them. */
 const VAGUE = new Set("value values val default answer long".split(" ").map((word) => endingOf(word)));
@@ -70,40 +67,29 @@ const QUALIFIERS = lazily(() => {
   return new Set([...names, ...ROLES, ...KEY_QUALIFIERS].map((word) => endingOf(word) & SHORT_ENDING_MASK));
 });
 
-function isVague(line: string, end: number): boolean {
+function isVague(text: string, end: number): boolean {
   let start = end;
-  while (start > 0 && end - start < 4 && isLetter(line.charCodeAt(start - 1))) start--;
-  const ending = endingOf(line, start, end);
+  while (start > 0 && end - start < 4 && isLetter(text.charCodeAt(start - 1))) start--;
+  const ending = endingOf(text, start, end);
   const length = ending === NAME ? 4 : ending === NAMES ? 5 : (ending & SHORT_ENDING_MASK) === KEY ? 3 : 0;
   if (length === 0) return VAGUE.has(ending);
   let last = end - length;
-  if (last > 0 && !isLetter(line.charCodeAt(last - 1))) last--;
+  if (last > 0 && !isLetter(text.charCodeAt(last - 1))) last--;
   let first = last;
-  while (first > 0 && last - first < 3 && isLetter(line.charCodeAt(first - 1))) first--;
-  return first === last || !QUALIFIERS().has(endingOf(line, first, last));
+  while (first > 0 && last - first < 3 && isLetter(text.charCodeAt(first - 1))) first--;
+  return first === last || !QUALIFIERS().has(endingOf(text, first, last));
 }
 
-/** Where the words of a line end that may close a label which says by itself what its value is. */
-export function labelEndsIn(text: string, { start, end }: Span): number[] {
-  const line = text.slice(start, end);
-  const ends: number[] = [];
-  for (let at = nextEnding(line, 0); at >= 0; at = nextEnding(line, at + 1)) {
-    if (at < line.length && line.charCodeAt(at) >= FIRST_UNSPACED) ends.push(start + at + 1);
-    else if (line[at] !== "_" && !isVague(line, at) && endsLastWord(line, at)) ends.push(start + at);
-  }
-  return ends;
-}
-
-/** The label that ends here. `fname` is a file's name too often. */
+/** The label that ends here. Too many things have a `name`, a `display name` or an `fname`. */
 export function labelBefore(text: string, end: number): Span | undefined {
   const start = labelStart(text, end);
   const field = text.slice(start, end);
-  return field !== "fname" && isLabel(field) ? { start, end } : undefined;
+  return !/^(?:f|.*display ?)?name$/i.test(field) && isLabel(field) ? { start, end } : undefined;
 }
 
-const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from )/iy;
+const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from |to ["'])/iy;
 /** In a header like `Surname Date Of Birth`. */
-const BEFORE_HEADING = /(?<=[A-Z][A-Za-z]{1,12}) [A-Z]/y;
+const BEFORE_HEADING = /(?<=[A-Z_][A-Za-z]{1,12}) [A-Z]/y;
 
 /** `--last-name Varga`, `last_name LIKE 'Varga%'` */
 function takesValue(text: string, at: number): boolean {
@@ -114,21 +100,29 @@ function takesValue(text: string, at: number): boolean {
  * The lines that may hold a label, going by the last four letters of its words. This one cheap pass spares
  * most texts every layout, and the rest most of their lines.
  */
-export function labelLines(text: string): Span[] {
-  const lines: Span[] = [];
+export function labelLines(text: string): LabelLine[] {
+  const lines: LabelLine[] = [];
   let lineStart = 0;
   let lineEnd = -1;
+  let line: LabelLine | undefined;
   for (let at = nextEnding(text, 0); at >= 0; at = nextEnding(text, at + 1)) {
     if (at > lineEnd) {
       lineStart = at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
       lineEnd = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
+      line = undefined;
     }
+    const next = at < text.length ? text.charCodeAt(at) : 0;
     // A label is not followed by another word, but for a data frame's header, which starts with a space.
-    const goesOn = at + 1 < lineEnd && text.charCodeAt(at) === SPACE && isLetter(text.charCodeAt(at + 1));
+    const goesOn = at + 1 < lineEnd && next === SPACE && isLetter(text.charCodeAt(at + 1));
     if (goesOn && text.charCodeAt(lineStart) !== SPACE && !takesValue(text, at)) continue;
-    if (!endsLastWord(text, at)) continue;
-    lines.push({ start: lineStart, end: lineEnd });
-    at = lineEnd;
+    const isUnspaced = next >= FIRST_UNSPACED && endsLabel(next);
+    const isClear = isUnspaced || (next !== UNDERSCORE && !isVague(text, at));
+    if ((line && !isClear) || !(isUnspaced || endsLastWord(text, at))) continue;
+    if (!line) {
+      line = { start: lineStart, end: lineEnd, clearEnds: [] };
+      lines.push(line);
+    }
+    if (isClear) line.clearEnds.push(at + Number(isUnspaced));
   }
   return lines;
 }

@@ -1,13 +1,13 @@
 import type { Span } from "../../base/text.ts";
 import { keyKind } from "../context/keys.ts";
 import { isLabel } from "../context/labels.ts";
+import { cutBy } from "./cells.ts";
 import { type Label, lineAt, type Report, spansOf, textOf, unwrapped } from "./field.ts";
 import { Header } from "./header.ts";
 
 const LINE_LIMIT_CHARS = 4000;
 /** What statements, sentences and rows have. */
-const NO_HEADER =
-  /[(,*`]|\d{3}|(?:^| )(?:\d|(?:the|an?|is|to|and|for|in|with|your|if|return|import|def|class) )|\w[.:]\s*$/;
+const NO_HEADER = /[(,*]|\d{3}|(?:^| )(?:\d|(?:and|with|your|if|return|import|def|class) )/;
 const HEADING = /[\p{L}\d](?:[\p{L}\d]|(?:\\?_|[ .-])(?=[\p{L}\d]))*/gu;
 const WORD = /"[^"]*"|\S+/g;
 /** The marks that stand by themselves in a row. */
@@ -17,20 +17,6 @@ const DRAWING = /^[^\p{L}\d]*$|^\\[a-z]+\s*$/u;
 const MOST_DRAWN_LINES = 2;
 const LONGEST_VALUE_WORDS = 5;
 const MOST_WORDS = 40;
-
-/** The cells between a mark, if there are as many as columns once the edges are left out. */
-export function cutBy(text: string, { start, end }: Span, mark: string, width: number): Span[] | undefined {
-  const cells: Span[] = [];
-  let at = start;
-  for (const part of text.slice(start, end).split(mark, width + 3)) {
-    cells.push({ start: at, end: at + part.replace(/ (?:\\\\|\|)\s*$/, "").length });
-    at += part.length + mark.length;
-  }
-  if (cells.length > width && /^[\s|!]*$/.test(textOf(text, cells[0]))) cells.shift();
-  if (cells.length > width && textOf(text, cells[cells.length - 1]) === "") cells.pop();
-  if (cells.length === width) cells[0].start += /^\| /.test(text.slice(cells[0].start, cells[0].start + 2)) ? 2 : 0;
-  return cells.length === width ? cells.map((cell) => unwrapped(text, cell)) : undefined;
-}
 
 /** Calls `read` for the lines under a header for as long as it takes them. Returns where they end. */
 function eachRow(text: string, top: Span, read: (line: Span, written: string) => boolean): number {

@@ -1,6 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { wordSet } from "../context/key-words.ts";
 import { isAt, type Report, textOf } from "./field.ts";
+import { roleOf } from "./key-roles.ts";
 import { labelBefore } from "./label-lines.ts";
 
 /*
@@ -17,11 +18,13 @@ const NOT_FOR_HERE = /-[a-z]|["']? ?(?:=>|[:=]) ?(?:["']|[a-z_]+[,;)]|$)|["']?[,
 /** A value that could tell starts with a capital or a name's particle, or has a digit or a symbol. */
 const MAY_TELL = /^(?:[a-z]{2,3} ){0,2}[A-Z\u00c0-\u042f]|[\d!#%@^]/;
 const OPERATOR = `(?:, ?["'](?:[=!]=?|eq|i?like|in)["'])?`;
+/** Up to a quote, or to a bracket that a log puts around a value. PHP's serialised strings come after their length. */
 const TO_QUOTE = new RegExp(
-  String.raw`["']?${OPERATOR}([^"'\n;]{0,56}|[^\w"'\n;]{0,4}\n[^"'\n;]{0,32})(?<![A-Za-z]{2})(?=["'])`,
+  String.raw`["']?${OPERATOR}(?:;(?=s:\d))?([^"'\n;]{0,56}?|[^\w"'\n;]{0,4}\n[^"'\n;]{0,96}?)(?:(?<![A-Za-z]{2})(?=["'])|(?<=[a-z:] )(?=[[<](?!["'<[]|- |\w+=)))`,
   "y",
 );
-const QUOTED = /"((?:[^"\\\n]|\\.){1,160})"|'((?:[^'\\\n]|\\.|''){1,160})'/y;
+const QUOTED =
+  /"((?:[^"\\\n]|\\.){1,160})"|'((?:[^'\\\n]|\\.|''){1,160})'|\[(?![A-Z][A-Z\d_\\]*(?:_\w{8})?\])[^\n]{1,160}?\](?=[\s,;.]|$)|<[^\n]{1,160}?>(?=[\s,;.]|$)/y;
 /** The end of the label's field, a condition, a comment or a sentence. */
 const LEAVES_FIELD = /.{3},|\b(?:null|nil|None|if|else|or|and)\b|&&|\|\||\/\/|\\|[?+#%]|(?:\b[A-Za-z]+ ){3}/;
 const LAST_KEY = /(?<!As )\b([A-Za-z]\w*) ?[:=] ?$/;
@@ -30,9 +33,15 @@ const NEXT_IN_LIST = /, ?(?=["'])| {2,200}(?=\S)/y;
 const PIECE = /(?:, \w+=[\w.]+){1,4}(?=, value=)|\s+|[^\p{L}\d\s]|(?<=[$([.:=])\d{1,3}(?=[)\]:\r\n]| =)|([\p{L}\w]+)/uy;
 const PARTS_FROM_VALUE = /[:=>|–—→({[\n\t]| - | {2}|\.{3}/;
 /** A plain pair, which others read, or what leads into a string, a call, a default, a pattern or the next field. */
-const NOT_BEFORE_VALUE = /^["']? ?[:=] ?$|["'^]\[?$|:-|(?:^|[(=\\] ?)\(|[;,](?! value=| \w+=)/;
+const NOT_BEFORE_VALUE = /^["']? ?[:=] ?$|["'^]\[?$|:-|\\|(?:^|[(=\\] ?)\(|[;,](?! value=| \w+=)/;
+/** In a list of keys and values, the longest key leaves one space before its value. */
+const AFTER_LONE_KEY = /(?<=^[A-Za-z]{1,20}(?:_[A-Za-z]{1,20}){1,3})/my;
 const BARE = /(?:(?! {2}| \| |<\/)[^\r\n\t]){1,160}/y;
-const CLOSERS: Record<string, RegExp> = { "(": /\)(?=[\s,;]|$)/, "[": /\](?=[\s,;]|$)/, "{": /\}(?=[\s,;]|$)/ };
+const CLOSERS: Record<string, RegExp> = {
+  "(": /\)(?=[\s,;]|\)*$)/,
+  "[": /\](?=[\s,;]|\]*$)/,
+  "{": /\}(?=[\s,;]|\}*$)/,
+};
 const END_OF_VALUE = /[,;. ]{0,3}$/;
 /** The inside of one of Weir's own placeholders. */
 const MARKER = /^[A-Z][\w\\]*_[\w\\]+\]|^[A-Z]+\]/;
@@ -62,9 +71,13 @@ function bareAt(text: string, start: number): Span | undefined {
 /** The first string after a label, unless it belongs to something else. */
 function quotedAfter(text: string, from: number): Span | undefined {
   const [whole, gap] = matchAt(TO_QUOTE, text, from) ?? [];
-  if (whole === undefined || !gap || LEAVES_FIELD.test(gap) || !isSyntax(LAST_KEY.exec(gap)?.[1] ?? "value"))
-    return undefined;
-  if (gap.includes("\n") && !(gap.match(/[A-Za-z]+/g) ?? []).every(isSyntax)) return undefined;
+  if (whole === undefined || !gap) return undefined;
+  const key = LAST_KEY.exec(gap)?.[1];
+  const isValueKey = roleOf(key) === "value" || roleOf(key) === "wrapper";
+  if (!isValueKey) {
+    if (LEAVES_FIELD.test(gap) || !isSyntax(key ?? "value")) return undefined;
+    if (gap.includes("\n") && !(gap.match(/[A-Za-z]+/g) ?? []).every(isSyntax)) return undefined;
+  }
   return quotedAt(text, from + whole.length);
 }
 
@@ -76,7 +89,8 @@ function bareAfter(text: string, from: number): Span | undefined {
     at = PIECE.lastIndex;
   }
   const gap = text.slice(from, at);
-  if (!PARTS_FROM_VALUE.test(gap) || NOT_BEFORE_VALUE.test(gap)) return undefined;
+  const isListed = gap === " " && isAt(AFTER_LONE_KEY, text, from);
+  if (!(isListed || PARTS_FROM_VALUE.test(gap)) || NOT_BEFORE_VALUE.test(gap)) return undefined;
   // A phone's plus or a password's first symbols are part of the value.
   return bareAt(text, at - (/(?<=\s)[!#$%&*+@^]+$/.exec(gap)?.[0].length ?? 0));
 }

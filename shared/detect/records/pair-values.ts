@@ -22,11 +22,14 @@ const JAPANESE_OR_KOREAN_NAME =
   "(?:[一-鿿々]{1,3}[ \\u3000](?!様|殿)[一-鿿]{1,3}|[一-鿿々]{1,3}[ \\u3000]?(?!さん|さま|です)[ぁ-ん]{2,3}|[ァ-ー]{2,10}(?:[ \\u3000][ァ-ー]{2,10})?)(?=[\\r\\n,、（]|$)|[가-힣]{2,4}(?<!님)(?![가-힣])";
 const NAME = new RegExp(`${JAPANESE_OR_KOREAN_NAME}|${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
 
+/** In `{holder=Ana Ortiz, plan=Gold}`. */
+const NAME_IN_RECORD = new RegExp(`${NAME_WORD}(?: ${PARTICLES}${NAME_WORD}){1,3}(?=[,)}\\]])`, "uy");
+
 const NUMBER = /\+?[A-Z]{0,5}[(\d][\dA-Za-z()]{0,40}(?:[ ./-][(\d][\dA-Z()]{0,12}){0,7}/y;
 const BEFORE_LABEL = /[\d(+][\d()./ -]{4,22}\d(?=[A-Z][A-Za-z]{2,15}(?: [A-Za-z]{2,15}){0,2}:)/y;
 const PHRASE = /(?:[^\s|;，。；！？“”‘」"`*\\]| (?![ (])){2,160}/y;
 const PHRASE_END =
-  /,? [A-Z][A-Za-z]{1,15}:|,? \w{2,32}[:=]\S|[}\]]$(?<![[{].*)|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
+  /,? [A-Z][A-Za-z]{1,15}:|(?:, ?| )\w{2,32}[:=]\S|[}\]]$(?<![[{].*)|(?<=\w{5}|\d[A-Z]{0,2}|[a-z]{4})[.!?](?: |$)|[.,]$| [\u4e00-\u9fff]{2,5}[:：]/;
 
 /** How far a value with no quotes around it reaches. */
 const SHAPES: Partial<Record<ValueKind, RegExp>> = {
@@ -91,7 +94,8 @@ export function valueAfter(text: string, separator: number, kind: ValueKind): Sp
   const date = kind === "birth_date" ? DATE_LITERAL.exec(text)?.indices?.[1] : undefined;
   if (date) return { start: date[0], end: date[1] };
   const isStreet = SHAPES[kind] === PHRASE && /^(?:\d{1,5} [A-Z]|[A-Z][a-z]+ \d)/.test(text.slice(after, after + 24));
-  if (text[separator] !== "=" || isStreet) return unquoted(text, start, kind);
+  const isWholeName = SHAPES[kind] === NAME && take(NAME_IN_RECORD, text, after) !== "";
+  if (text[separator] !== "=" || isStreet || isWholeName) return unquoted(text, start, kind);
   // After an equals sign a bare word is a variable, except in a query string or a log line.
   const value = take(QUERY_VALUE, text, after);
   const isData = /^[\p{Lu}\d%-]/u.test(value) || /[?&]\w+$/.test(text.slice(Math.max(0, separator - 30), separator));

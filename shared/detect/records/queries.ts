@@ -37,7 +37,8 @@ export function columnsOf(list: string, table = ""): Column[] | undefined {
     const names = namesIn(item);
     const name = names.at(-1) ?? "";
     if (SUMMARY.test(item)) return { name };
-    for (const field of names) {
+    // A heading may have spaces.
+    for (const field of /^[\p{L} ]+$/u.test(item) && !/ as /i.test(item) ? [item.trim(), ...names] : names) {
       const kind = kindAt({ field, parent: table, siblings });
       // A bare `name` is a person's only here, where its table and neighbours are known.
       if (kind === "person" && keyKind(field) === "name") return { name, field: "person name" };

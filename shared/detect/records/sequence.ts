@@ -8,6 +8,8 @@ const MOST_COLUMNS = 20;
 const CELLS_TO_TELL = 3 * MOST_COLUMNS;
 const EMAIL = /e-?mail(?:[ _]?address)?$/i;
 
+const isValue = (cell: string): boolean => !isHeading(cell) || /^\d/.test(cell);
+
 /**
  * Finds a table in a plain run of cells, as the text of a PDF or of unknown markup is. Nothing says where a row ends,
  * so it looks for the distance at which each label meets a value of its kind:
@@ -20,7 +22,7 @@ export class Sequence {
   readonly #text: string;
   readonly #report: Report;
   /** From the first label on, until there are enough to tell. */
-  #cells: Span[] = [];
+  #cells: (Span & { isLabel: boolean })[] = [];
   #table: { labels: (Label | undefined)[]; column: number; rowHadValue: boolean } | undefined;
 
   constructor(text: string, report: Report) {
@@ -35,16 +37,23 @@ export class Sequence {
   push(cell: Span, isLabel: boolean): void {
     if (this.#table && isLabel) this.#table = undefined;
     if (this.#table) this.#read(cell);
-    else if ((isLabel || this.#cells.length > 0) && this.#cells.push(cell) === CELLS_TO_TELL) this.end();
+    else if ((isLabel || this.#cells.length > 0) && this.#cells.push({ ...cell, isLabel }) === CELLS_TO_TELL)
+      this.#decide();
   }
 
   end(): void {
+    while (this.#cells.length > 0) this.#decide();
+  }
+
+  /** Reads the cells as a table, or else starts again at the first label after a value. */
+  #decide(): void {
     const cells = this.#cells;
     this.#cells = [];
-    const labels = cells.length > 2 ? this.#columns(cells) : undefined;
-    if (!labels) return;
-    this.#table = { labels, column: 0, rowHadValue: false };
-    for (const cell of cells.slice(labels.length)) this.#read(cell);
+    const firstValue = cells.findIndex((cell, at) => at > MOST_COLUMNS || isValue(textOf(this.#text, cell)));
+    const headings = firstValue < 0 ? cells.length : firstValue;
+    const labels = headings > 1 ? this.#columns(cells, headings) : undefined;
+    if (labels) this.#table = { labels, column: 0, rowHadValue: false };
+    for (const cell of cells.slice(labels?.length ?? Math.max(1, headings))) this.push(cell, cell.isLabel);
   }
 
   #read(cell: Span): void {
@@ -57,11 +66,9 @@ export class Sequence {
   }
 
   /** The label of each column, counted from the first that has one. */
-  #columns(cells: readonly Span[]): (Label | undefined)[] | undefined {
+  #columns(cells: readonly Span[], headings: number): (Label | undefined)[] | undefined {
     const text = this.#text;
-    const names = cells.slice(0, MOST_COLUMNS + 1).map((cell) => textOf(text, cell));
-    const firstValue = names.findIndex((name) => !isHeading(name) || /^\d/.test(name));
-    const siblings = firstValue < 0 ? names : names.slice(0, firstValue);
+    const siblings = cells.slice(0, headings).map((cell) => textOf(text, cell));
     const labels = siblings.map((field): Label | undefined =>
       asLabel(field) ? { field, kind: kindAt({ field, siblings }), loose: true } : undefined,
     );

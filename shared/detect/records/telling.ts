@@ -3,9 +3,11 @@ import { isEverydayWord, isNobodysName } from "../known/everyday.ts";
 import { isExpression } from "../secrets/code.ts";
 import { isGenerated, isScrambled } from "../secrets/words.ts";
 
-/** Words with capitals, perhaps after a particle, but no identifier such as `DisplayText`. */
+/** Words with capitals, perhaps after a particle. */
 const WRITTEN_AS_NAME = /^(?:[a-z]{2,3} ){0,2}\p{Lu}['’\p{Ll}]/u;
-const HUMPS = /(?<!\b(?:Ma?c|D[eiu]|L[ae]))(?<=[a-z])[A-Z]/;
+/** A word of a sentence, or the hump of an identifier such as `DisplayText`. */
+const NOT_IN_NAME =
+  / (?!(?:d[aeiou]s?|de[lnr]|van|von|l[ae]|bin|al|y|e) )\p{Ll}|(?<!\b(?:Ma?c|D[eiu]|L[ae]))(?<=[a-z])[A-Z]/u;
 /** `Tulip42!`, `Blue-Heron-17`, or a long run of hexadecimal digits. */
 const CHOSEN_OR_HEX =
   /^[A-Z][a-z]{2}[A-Za-z-]{0,32}\d{2,4}[!?#*]$|^(?:[A-Z][a-z]{2,}-?){1,3}(?:-\d\d|\d{4})$|^[\da-f]{24,}$/;
@@ -15,14 +17,14 @@ const isNameLike = (word: string): boolean => !isEverydayWord(word) || !isNobody
 const isLongNumber = (value: string): boolean => hasDigits(value, 7, 34) && !/(?:\.\d+){5}|[a-z]{4}/.test(value);
 const isSecretLike = (value: string): boolean =>
   value.length >= 8 &&
-  !/\s|[A-Z]{3}\d*_[A-Za-z]{3}|\w\|\w+[|)]|\(\?:|:$/.test(value) &&
+  !/\s|[A-Z]{3}_(?:[A-Z]{3}|[a-z]{3})|\w\|\w+[|)]|\(\?:|:$/.test(value) &&
   (CHOSEN_OR_HEX.test(value) ||
     isGenerated(value) ||
     ((isScrambled(value) || WITH_SYMBOLS.test(value)) && /\d/.test(value) && !isExpression(value)));
 
 const TELLS: Record<string, (value: string) => boolean> = {
   person: (value) =>
-    WRITTEN_AS_NAME.test(value) && !HUMPS.test(value) && (value.match(/\p{Lu}\p{L}+/gu) ?? []).some(isNameLike),
+    WRITTEN_AS_NAME.test(value) && !NOT_IN_NAME.test(value) && (value.match(/\p{Lu}\p{L}+/gu) ?? []).some(isNameLike),
   address: (value) => /^(?:\p{Lu}\S* ){0,4}\d[^ ]*,? (?:\d|\p{Lu}|rue )|^\p{Lu}.{2,40} \d/u.test(value),
   birth_date: (value) => /(?:19|20)\d\d/.test(value) && value.length >= 8,
   phone: isLongNumber,

@@ -65,5 +65,9 @@ test.each([
 
 test("a figure about a column is not one of its values", () => {
   expect(resultOf("SELECT avg(salary) AS a FROM staff", "a\n52000\n")).toBe("a\n52000\n");
-  expect(resultOf("SELECT last_name FROM staff", "Error: no such table")).toBe("Error: no such table");
+});
+
+test.each(["Error: no such table", "No rows found", "Sorry, nothing matched"])("%j is no row", (content) => {
+  for (const columns of ["last_name", "id, last_name", "first_name, last_name"])
+    expect(resultOf(`SELECT ${columns} FROM staff`, content)).toBe(content);
 });
