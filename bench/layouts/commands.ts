@@ -2,6 +2,7 @@
 
 const php = (code: string): string[] => ["php", "-r", `$rows = json_decode(stream_get_contents(STDIN), true); ${code}`];
 const ruby = (code: string): string[] => ["ruby", "-Ku", "-rjson", "-e", `rows = JSON.parse(STDIN.read); ${code}`];
+const python = (code: string): string[] => ["python3", "-c", `import json, sys\nrows = json.load(sys.stdin)\n${code}`];
 const miller = (...options: string[]): string[] => ["mlr", "--ijson", ...options, "cat"];
 
 export const COMMANDS: Record<string, string[]> = {
@@ -15,12 +16,6 @@ export const COMMANDS: Record<string, string[]> = {
   "PHP's var_dump of objects": php("foreach ($rows as $row) var_dump((object) $row);"),
   "Ruby's pp": ruby("pp rows.map { |row| row.transform_keys(&:to_sym) }"),
   "Ruby's YAML": ruby("require 'yaml'; puts rows.map { |row| row.transform_keys(&:to_sym) }.to_yaml"),
-};
-
-const python = (code: string): string[] => ["python3", "-c", `import json, sys\nrows = json.load(sys.stdin)\n${code}`];
-
-/** See held-out.ts. */
-export const HELD_OUT_COMMANDS: Record<string, string[]> = {
   "Perl's Data::Dumper": [
     "perl",
     "-MJSON::PP",
@@ -39,4 +34,18 @@ export const HELD_OUT_COMMANDS: Record<string, string[]> = {
     "import collections, pprint\npprint.pprint([collections.OrderedDict(row) for row in rows])",
   ),
   "Python's plistlib": python("import plistlib\nprint(plistlib.dumps(rows).decode())"),
+};
+
+/** See held-out.ts. */
+export const HELD_OUT_COMMANDS: Record<string, string[]> = {
+  "Miller's headerless pairs": miller("--odkvp", "--ofs", ";", "--ops", ":"),
+  "Miller's CSV with every cell quoted": miller("--ocsv", "--quote-all", "--ofs", "|"),
+  "PHP's debug_zval_dump": php("debug_zval_dump($rows);"),
+  "PHP's http_build_query": php("echo http_build_query(['people' => $rows]);"),
+  "Ruby's pairs": ruby("rows.each { |row| p row.to_a }"),
+  "jq's paths": ["jq", "-r", 'paths(scalars) as $p | "\\($p | join(".")) = \\(getpath($p))"'],
+  "Python's dict_items": python("for row in rows: print(row.items())"),
+  "Python's configparser": python(
+    "import configparser\nc = configparser.RawConfigParser()\nc.read_dict(dict(enumerate(rows)))\nc.write(sys.stdout)",
+  ),
 };

@@ -8,6 +8,7 @@ import {
   lines,
   name,
   type Printers,
+  padded,
   pairs,
   python,
   sql,
@@ -16,87 +17,93 @@ import {
 } from "./printing.ts";
 import { recordsOf } from "./tables.ts";
 
-const padded = (row: string[], joint: string): string => row.map((cell) => cell.padEnd(36)).join(joint);
-
 export const HELD_OUT_WRITTEN: Printers = {
-  "SQL*Plus": ({ labels, rows }) =>
-    `${lines([labels.map((label) => name(label).toUpperCase()), labels.map(() => "-".repeat(36)), ...rows], (row) => padded(row, " "))}\n${rows.length} rows selected.\n`,
-  "ClickHouse's Pretty": ({ labels, rows }) =>
-    `┌─${labels.map((label) => name(label).padEnd(36, "─")).join("─┬─")}─┐\n${lines(rows, (row) => `│ ${padded(row, " │ ")} │`)}└─${labels.map(() => "─".repeat(36)).join("─┴─")}─┘\n`,
-  "ClickHouse's names and types": ({ labels, rows }) =>
-    lines([labels, labels.map(() => "String"), ...rows], (row) => row.map((cell) => json(cell)).join()),
-  "a tibble": ({ labels, rows }) =>
-    `# A tibble: ${rows.length} × ${labels.length}\n  ${padded(labels.map(name), " ")}\n  ${padded(
-      labels.map(() => "<chr>"),
-      " ",
-    )}\n${rows.map((row, at) => `${at + 1} ${padded(row, " ")}\n`).join("")}`,
-  "kubectl describe": eachPair((label, value) => `      ${`${name(label)}:`.padEnd(24)}${value}`, "    Environment:\n"),
-  "Ansible's debug": eachPair(
-    (label, value) => `ok: [web1] => (item={'key': ${python(label)}, 'value': ${python(value)}})`,
-  ),
-  "Elixir's struct": eachRow((cells) => `%Shop.Person{${joined(cells, (label, value) => `${label}: ${json(value)}`)}}`),
-  "C#'s record": eachRow((cells) => `Person { ${joined(cells, (label, value) => `${label} = ${value}`)} }`),
-  "Dart's map": eachRow((cells) => `flutter: {${joined(cells, (label, value) => `${label}: ${value}`)}}`),
-  "JavaScript's Map": eachRow(
-    (cells) => `Map(${cells.length}) { ${joined(cells, (label, value) => `${python(label)} => ${python(value)}`)} }`,
-  ),
-  FormData: eachPair((label, value) => `form.append(${python(name(label))}, ${python(value)});`),
-  Cypress: eachPair((label, value) => `cy.get('[data-cy=${name(label)}]').type(${python(value)})`),
-  "Django's query dict": eachRow(
-    (cells) => `<QueryDict: {${joined(cells, (label, value) => `${python(label)}: [${python(value)}]`)}}>`,
-  ),
-  "a GraphQL mutation": eachRow(
+  cqlsh: ({ labels, rows }) =>
+    `\n ${padded(labels.map(name), " | ")}\n${labels.map(() => "-".repeat(38)).join("+")}\n${lines(rows, (row) => ` ${row.map((cell) => cell.padStart(36)).join(" | ")}`)}\n(${rows.length} rows)\n`,
+  "DuckDB's box": ({ labels, rows }) => {
+    const print = (row: string[]): string => `│ ${padded(row, " │ ")} │`;
+    return `${lines([labels, labels.map(() => "varchar")], print)}├${labels.map(() => "─".repeat(38)).join("┼")}┤\n${lines(rows, print)}`;
+  },
+  "ClickHouse's Vertical": eachPair((label, value) => `${`${name(label)}:`.padEnd(22)}${value}`, "Row 1:\n──────\n"),
+  "Snowflake's MERGE": eachRow(
     (cells) =>
-      `mutation { addPerson(input: {${joined(cells, (label, value) => `${label}: ${json(value)}`, " ")}}) { id } }`,
+      `MERGE INTO people USING src ON id = 7 WHEN NOT MATCHED THEN INSERT (${joined(cells, (label) => label)}) VALUES (${joined(cells, (_, value) => sql(value))});`,
   ),
-  "a stored procedure": eachRow(
-    (cells) => `EXEC dbo.AddPerson ${joined(cells, (label, value) => `@${label} = N${sql(value)}`)};`,
+  "Laravel's dump": eachPair(
+    (label, value) => `    ${json(label)} => ${json(value)}`,
+    "App\\Person {#412\n  #attributes: array:4 [\n",
+    "  ]\n}",
   ),
-  "Entity Framework's log": eachRow(
-    (cells) =>
-      `Executed DbCommand (3ms) [Parameters=[${joined(cells, (label, value) => `@${label}=${sql(value)} (Size = 64)`)}]]`,
+  "Awesome Print": eachPair((label, value) => `${`:${name(label)}`.padStart(26)} => ${json(value)},`, "{\n", "}"),
+  "a debugger's variables": eachPair((label, value) => ` ${name(label)} = {String@1042} ${json(value)}`),
+  "PyCharm's variables": eachPair((label, value) => ` ${python(label)} = {str} ${python(value)}`),
+  "Haskell's show": eachRow((cells) => `Person {${joined(cells, (label, value) => `${label} = Just ${json(value)}`)}}`),
+  "Kotlin's data class": eachRow((cells) => `Person(${joined(cells, (label, value) => `${label}=${value}`)})`),
+  "Objective-C's dictionary": eachPair((label, value) => `    @${json(label)} : @${json(value)},`, "@{\n", "}"),
+  "PowerShell's object": eachRow((cells) => `@{${joined(cells, (label, value) => `${label}=${value}`, "; ")}}`),
+  "PowerShell's parameters": eachRow(
+    (cells) => `New-Person ${joined(cells, (label, value) => `-${label} ${sql(value)}`, " ")}`,
   ),
-  "Lucene's query": eachRow((cells) => joined(cells, (label, value) => `${label}:${json(value)}`, " AND ")),
-  "an LDAP filter": eachRow((cells) => `(&${joined(cells, (label, value) => `(${label}=${value})`, "")})`),
-  "syslog's structured data": eachRow(
-    (cells) =>
-      `<14>1 - web1 shop - - [person@32473 ${joined(cells, (label, value) => `${label}=${json(value)}`, " ")}] saved`,
+  HTTPie: eachRow(
+    (cells) => `http POST example.org/people ${joined(cells, (label, value) => `${label}=${json(value)}`, " ")}`,
   ),
-  "a form's email": eachPair((label, value) => `${label} *\n    ${value}\n`, "New submission\n\n"),
-  "a numbered list": (table) =>
-    pairs(table)
-      .map(([label, value], at) => `${at + 1}. ${label} — ${value}\n`)
-      .join(""),
-  "CSV after a title": ({ labels, rows }) =>
-    `sep=,\nExported people\n\n${lines([labels, ...rows], (row) => row.map(csv).join())}`,
-  "Confluence's storage": eachPair((label, value) => `<ac:parameter ac:name="${label}">${xml(value)}</ac:parameter>`),
-  "SAML's attributes": eachPair(
-    (label, value) => `<saml:Attribute Name="${label}">\n  ${tags("saml:AttributeValue", [value])}\n</saml:Attribute>`,
+  "a cookie jar's repr": eachPair(
+    (label, value) => `Cookie(version=0, name=${python(name(label))}, value=${python(value)}, port=None)`,
   ),
-  "Windows's event data": eachPair(
-    (label, value) => `  <Data Name='${label}'>${xml(value)}</Data>`,
-    "<EventData>\n",
-    "</EventData>",
+  "ADO.NET's parameters": eachPair(
+    (label, value) => `command.Parameters.AddWithValue(${json(`@${name(label)}`)}, ${json(value)});`,
   ),
-  "Cognito's attributes": (table) =>
-    json({ UserAttributes: pairs(table).map(([label, Value]) => ({ Name: `custom:${name(label)}`, Value })) }, null, 4),
-  "Jira's changelog": (table) =>
-    json({
-      items: pairs(table).map(([field, value]) => ({ field, fieldtype: "custom", fromString: null, toString: value })),
-    }),
-  "HubSpot's properties": (table) =>
-    json(
-      recordsOf(table).map((record) => ({
-        properties: Object.fromEntries(
-          Object.entries(record).map(([label, value]) => [label, { versions: [{ value, "source-type": "API" }] }]),
-        ),
-      })),
+  "Robot Framework": eachPair((label, value) => `    Input Text    id=${name(label)}    ${value}`),
+  "zap's console": (table) =>
+    lines(
+      recordsOf(table).map((record) => [json(record).replaceAll('":"', '": "')]),
+      ([fields]) => `INFO\tshop/save.go:41\tsaved\t${fields}`,
     ),
-  "Monday's columns": (table) =>
-    json({ column_values: pairs(table).map(([title, text]) => ({ id: "text7", column: { title }, text })) }),
-  "Redshift's Data API": ({ labels, rows }) =>
+  CEF: eachRow(
+    (cells) =>
+      `CEF:0|Shop|Web|1.0|100|saved|3|${cells.map(([label, value], at) => `cs${at + 1}Label=${label} cs${at + 1}=${value}`).join(" ")}`,
+  ),
+  "a chat's summary": eachPair((label, value) => `✅ _${label}_: \`${value}\``),
+  "Markdown's front matter": eachPair((label, value) => `${name(label)} = ${json(value)}`, "+++\n", "+++"),
+  "a CSV with a comment for a header": ({ labels, rows }) =>
+    `# ${lines([labels, ...rows], (row) => row.map(csv).join())}`,
+  "Bootstrap's rows": eachPair(
+    (label, value) =>
+      `<div class="row"><div class="col-4 text-muted">${label}</div><div class="col">${xml(value)}</div></div>`,
+  ),
+  KML: eachPair(
+    (label, value) => `  <Data name="${label}">${tags("value", [value])}</Data>`,
+    "<ExtendedData>\n",
+    "</ExtendedData>",
+  ),
+  "a form's XFDF": eachPair(
+    (label, value) => `<field name="${label}">\n${tags("value", [value])}\n</field>`,
+    "<fields>\n",
+    "</fields>",
+  ),
+  "Gmail's headers": (table) =>
     json({
-      Records: rows.map((row) => row.map((stringValue) => ({ stringValue }))),
-      ColumnMetadata: labels.map((label) => ({ label, name: label })),
+      payload: {
+        headers: pairs(table).map(([label, value]) => ({ name: `X-${name(label).replaceAll("_", "-")}`, value })),
+      },
     }),
+  "ServiceNow's records": (table) =>
+    json({
+      result: recordsOf(table).map((record) =>
+        Object.fromEntries(
+          Object.entries(record).map(([label, value]) => [`u_${name(label)}`, { display_value: value, value }]),
+        ),
+      ),
+    }),
+  "Calendly's answers": (table) =>
+    json({
+      questions_and_answers: pairs(table).map(([question, answer], position) => ({ question, answer, position })),
+    }),
+  "Google Analytics's report": ({ labels, rows }) =>
+    json({
+      dimensionHeaders: labels.map((label) => ({ name: label })),
+      rows: rows.map((row) => ({ dimensionValues: row.map((value) => ({ value })) })),
+    }),
+  "Neo4j's HTTP API": ({ labels, rows }) =>
+    json({ results: [{ columns: labels, data: rows.map((row) => ({ row, meta: row.map(() => null) })) }] }),
 };

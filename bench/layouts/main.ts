@@ -2,6 +2,7 @@
 // Usage: npm run layouts -- [--seed N] [--held-out] [--node-only] [--show]
 import { parseArgs } from "node:util";
 import { Random } from "../train/random.ts";
+import { FRAMEWORKS } from "./frameworks.ts";
 import { HELD_OUT_WRITTEN } from "./held-out.ts";
 import { type Outcome, runMatrix } from "./matrix.ts";
 import { Programs } from "./programs.ts";
@@ -33,7 +34,15 @@ try {
   if (!options["node-only"]) await programs.start();
   if (programs.missing.length > 0) console.log(`Left out, since they are not on PATH: ${programs.missing.join(", ")}`);
   const heldOut = options["held-out"] ? { ...HELD_OUT_WRITTEN, ...programs.heldOutPrinters } : {};
-  const printers = { ...WRITTEN, ...MORE_WRITTEN, ...REPORTS, ...TOOLS, ...programs.printers, ...heldOut };
+  const printers = {
+    ...WRITTEN,
+    ...MORE_WRITTEN,
+    ...REPORTS,
+    ...TOOLS,
+    ...FRAMEWORKS,
+    ...programs.printers,
+    ...heldOut,
+  };
   const decorations = { ...DRAWN, ...programs.decorations };
   const outcomes: Outcome[] = [];
   for await (const outcome of runMatrix(

@@ -35,3 +35,4 @@ export const joined = (
   print: (label: string, value: string) => string,
   joint = ", ",
 ): string => cells.map(([label, value]) => print(name(label), value)).join(joint);
+export const padded = (row: string[], joint: string): string => row.map((cell) => cell.padEnd(36)).join(joint);

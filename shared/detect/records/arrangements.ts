@@ -1,3 +1,4 @@
+import { keyKind } from "../context/keys.ts";
 import { asLabel, isLabel, KEY_LIMIT_CHARS } from "../context/labels.ts";
 import type { Place } from "../types.ts";
 import { NO_VALUE } from "./field.ts";
@@ -171,7 +172,13 @@ function labelOfValue(children: readonly Tree[], place: Place): Place | undefine
   }
   if (place.field === undefined) return guess;
   if (/^cookies$/i.test(place.field)) return { field: "token" };
-  return isLabel(place.field) ? place : guess;
+  if (isLabel(place.field)) return place;
+  // A field's history, or the like, lies between its label and its values.
+  const { parent = "" } = place;
+  return (
+    guess ??
+    (isLabel(parent) && !/^(?:name|role)$/.test(keyKind(parent) ?? "") ? { field: parent, unsure: true } : undefined)
+  );
 }
 
 /** The cells of a sheet by their addresses, with its header in the first row. */

@@ -19,10 +19,12 @@ for (const [role, keys] of Object.entries(KEYS) as [KeyRole, string][]) {
   }
 }
 
+const MAY_HOLD_VALUE = /^[Vv]alue|(?:Text|_text|String)$/;
+
 /** Any key like `text_value` or `stringValue` holds a value too, and one like `mentionText` or `ValueDetection` may. */
 function roleByForm(key: string): KeyRole | undefined {
   if (key.endsWith("Value") || key.endsWith("_value")) return "value";
-  return key.endsWith("Text") || key.endsWith("_text") || key.startsWith("alue", 1) ? "wrapper" : undefined;
+  return MAY_HOLD_VALUE.test(key) ? "wrapper" : undefined;
 }
 
 export const roleOf = (key: string | undefined): KeyRole | undefined =>

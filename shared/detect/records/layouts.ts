@@ -18,8 +18,9 @@ import { readKubernetesSecrets, readPatientSegments } from "./positions.ts";
 import { readSql } from "./sql.ts";
 import { readYamlRows } from "./yaml-rows.ts";
 
-/** The line end of Excel's "CSV (Macintosh)" and of HL7 messages. */
-const LONE_RETURN = /\r(?!\n)/g;
+/** The line end of Excel's "CSV (Macintosh)" and of HL7 messages, and the record separator of ASCII and its symbol. */
+const OTHER_LINE_ENDS = ["\r", "\x1e", "␞"];
+const OTHER_LINE_END = new RegExp(`[${OTHER_LINE_ENDS.join("")}](?!\n)`, "g");
 /** One table may have several kinds, as those of Polars and Rich do. */
 const OTHER_BARS = /[┆┃║]/g;
 
@@ -41,13 +42,15 @@ const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
-const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"]/);
+const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"␞]/);
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string, isInString = false): Finding[] {
   const findings: Finding[] = [];
   if (!NEEDS_OF_ANY.isIn(written) && !written.includes("--")) return findings;
-  const unixText = written.includes("\r") ? written.replace(LONE_RETURN, "\n") : written;
+  const unixText = OTHER_LINE_ENDS.some((end) => written.includes(end))
+    ? written.replace(OTHER_LINE_END, "\n")
+    : written;
   const lines = labelLines(unixText);
   // An HL7 message has no labels.
   if (lines.length === 0 && !unixText.includes("PID|")) return findings;

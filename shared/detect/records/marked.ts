@@ -85,7 +85,8 @@ function readByForm(text: string, top: Span, words: string[], report: Report): n
 
 /** Tables with any mark between their cells, which the header shows: `ssn & dob`, `||ssn||dob||`, or only a space. */
 export function readMarked(text: string, top: Span, report: Report): number {
-  const line = text.slice(top.start, top.end);
+  // Some boxes have their headings in their top edge.
+  const line = text.slice(top.start, top.end).replace(/[─━]/g, " ");
   if (top.end === text.length || line.length > LINE_LIMIT_CHARS || NO_HEADER.test(line)) return top.start;
   const headings = spansOf(HEADING, line);
   const marks = new Set(headings.slice(1).map(({ start }, at) => line.slice(headings[at].end, start).trim()));

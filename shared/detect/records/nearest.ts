@@ -20,7 +20,7 @@ const MAY_TELL = /^(?:[a-z]{2,3} ){0,2}[A-Z\u00c0-\u042f]|[\d!#%@^]/;
 const OPERATOR = `(?:, ?["'](?:[=!]=?|eq|i?like|in)["'])?`;
 /** Up to a quote, or to a bracket that a log puts around a value. PHP's serialised strings come after their length. */
 const TO_QUOTE = new RegExp(
-  String.raw`["']?${OPERATOR}(?:;(?=s:\d))?([^"'\n;]{0,56}?|[^\w"'\n;]{0,4}\n[^"'\n;]{0,96}?)(?:(?<![A-Za-z]{2})(?=["'])|(?<=[a-z:] )(?=[[<](?!["'<[]|- |\w+=)))`,
+  String.raw`(?:\]?["'])?${OPERATOR}(?:;(?=s:\d))?([^"'\n;]{0,56}?|[^\w"'\n;]{0,4}\n[^"'\n;]{0,96}?)(?:(?<![A-Za-z]{2})(?=["'])|(?<=[a-z:] )(?=[[<](?!["'<[]|- |\w+=)))`,
   "y",
 );
 const QUOTED =
@@ -33,10 +33,10 @@ const NEXT_IN_LIST = /, ?(?=["'])| {2,200}(?=\S)/y;
 const PIECE = /(?:, \w+=[\w.]+){1,4}(?=, value=)|\s+|[^\p{L}\d\s]|(?<=[$([.:=])\d{1,3}(?=[)\]:\r\n]| =)|([\p{L}\w]+)/uy;
 const PARTS_FROM_VALUE = /[:=>|–—→({[\n\t]| - | {2}|\.{3}/;
 /** A plain pair, which others read, or what leads into a string, a call, a default, a pattern or the next field. */
-const NOT_BEFORE_VALUE = /^["']? ?[:=] ?$|["'^]\[?$|:-|\\|(?:^|[(=\\] ?)\(|[;,](?! value=| \w+=)/;
+const NOT_BEFORE_VALUE = /^["']?(?: ?: ?|=)$|["'^]\[?$|:-|\\|(?:^|[(=\\] ?)\(|[;,](?! value=| \w+=)/;
 /** In a list of keys and values, the longest key leaves one space before its value. */
 const AFTER_LONE_KEY = /(?<=^[A-Za-z]{1,20}(?:_[A-Za-z]{1,20}){1,3})/my;
-const BARE = /(?:(?! {2}| \| |<\/)[^\r\n\t]){1,160}/y;
+const BARE = /(?:(?! {2}| \| |<\/|, \w{1,40} ?[:=]| [})\]])[^\r\n\t]){1,160}/y;
 const CLOSERS: Record<string, RegExp> = {
   "(": /\)(?=[\s,;]|\)*$)/,
   "[": /\](?=[\s,;]|\]*$)/,

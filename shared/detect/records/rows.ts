@@ -1,7 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import type { Column, Finding, Place } from "../types.ts";
 import { rowsIn } from "./cells.ts";
-import { findInField, lineAt, type Report, textOf } from "./field.ts";
+import { findInField, lineAt, type Report, spansOf, textOf } from "./field.ts";
 import { columnsOf, queriesIn } from "./queries.ts";
 
 /** A column's name and its value, as psql's `-x` and sqlite3's `.mode line` print them. */
@@ -9,6 +9,7 @@ const SIDEWAYS = /^\s*(\w+) *(?:\| |= |: )(?=\S)/;
 /** One parameter of a statement, as Hibernate logs it. */
 const PARAMETER = /\bparameter [[(](\d\d?)\b.{0,40} \[(?=.*\]\r?$)/;
 const BEFORE_ROW = /^[^,|\t]{0,24}?\b(?:Row|Values|Parameters)(?: \d+)?: /i;
+const BETWEEN_COMMAS = /[^,]+/g;
 const FOOTER = /^\(\d+ rows?\)|^\d+ rows? |^(?:error|warning|select|sqlite)\b/i;
 const ROWS_KEY = /^(?:rows?|data|values|results?|records|output|data_array)$/i;
 /** Among the cells of a row, such a date is more likely an order's than a birth's. */
@@ -50,7 +51,10 @@ function readLine(text: string, whole: Span, columns: readonly Column[], report:
     }
     if (isRow) return true;
   }
-  return false;
+  if (lead === "") return false;
+  // A value has a comma of its own, so each must show by its form which column it is of.
+  for (const cell of spansOf(BETWEEN_COMMAS, written, line.start)) for (const each of columns) read(cell, each, true);
+  return true;
 }
 
 /** Reads rows under columns that were named before them, until more lines than `patience` are none. Returns where they end. */
