@@ -9,7 +9,7 @@ const KEYS: Record<KeyRole, string> = {
   wrapper: `string str text content raw formatted input response from to before after
     previous current expected actual entered submitted eq equals $eq $ne $in $t _ #cdata SS`,
   header: `columns cols columnNames column_names fields headers header head schema meta metadata description keys
-    columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
+    columnHeaders dimensionHeaders columnInfo columnMetadata resultSetMetadata resultSetMetaData rowType manifest`,
 };
 
 const ROLES = new Map<string, KeyRole>();

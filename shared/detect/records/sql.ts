@@ -6,7 +6,7 @@ import { closerOf, isData, Literal } from "./literal.ts";
 
 const TABLE = String.raw`(?:[\w"\x60[\]]{1,64}\.){0,2}["\x60[]?(\w{1,64})["\x60\]]?`;
 const STATEMENT = new RegExp(
-  String.raw`\b(?:(INTO)|(COPY)|CREATE TABLE(?: IF NOT EXISTS)?) ${TABLE}\s{0,40}(?=\(|VALUES)`,
+  String.raw`\b(?:(INTO|THEN(?= INSERT))|(COPY)|CREATE TABLE(?: IF NOT EXISTS)?) ${TABLE}\s{0,40}(?=\(|VALUES)`,
   "gi",
 );
 const BEFORE_ROWS = /\s{0,80}(?:OVERRIDING \w+ VALUE )?VALUES?\s{0,80}(?=\()/iy;
@@ -68,7 +68,7 @@ function readLines(text: string, from: number, header: Header, report: Report): 
   return at;
 }
 
-/** The rows of INSERT and COPY, by their list of columns or by the CREATE TABLE before them. */
+/** The rows of INSERT, MERGE and COPY, by their list of columns or by the CREATE TABLE before them. */
 export function readSql(text: string, report: Report): void {
   let tables: Map<string, Header | undefined> | undefined;
   STATEMENT.lastIndex = 0;

@@ -47,6 +47,8 @@ test.each([
   "@@ -1,2 +1,2 @@\n - name: DB_PASSWORD\n-  value: «vq8Lr2Tz0mWd»\n+  value: «Zt5nB8xq1LmC»\n",
   "args:\n  - --db-password\n  - «vq8Lr2Tz0mWd»\n  - --port=5432\n",
   '{"args":["-y","server","--api-key","«{{a-f0-9:32}}»","--port","8080"]}',
+  "MERGE INTO t USING s ON t.id = 7 WHEN NOT MATCHED THEN INSERT (plan, dob) VALUES ('Gold', '«1984-07-19»');",
+  '{"dimensionHeaders":[{"name":"dob"}],"rows":[{"dimensionValues":[{"value":"«1984-07-19»"}]}]}',
   "add-user --last-name «Brandulik»",
   'user.setLastName("«Brandulik»");',
   'User { password: Some("«vq8Lr2Tz0mWd»") }',
