@@ -55,14 +55,15 @@ function scoreFindings(): void {
 
 /** By default a reply is altered only for secrets. */
 function scoreReplies(): void {
-  let redactions = 0;
-  for (const { text } of pieces) {
+  const redacted = pieces.flatMap(({ text }) => {
     const stream = detector.stream(new Set(["secret"]));
+    const findings: Finding[] = [];
     for (let at = 0; at < text.length; at += STREAM_PIECE_CHARS)
-      redactions += stream.push(text.slice(at, at + STREAM_PIECE_CHARS)).findings.length;
-    redactions += stream.end().findings.length;
-  }
-  printRate("redactions in replies", redactions);
+      findings.push(...stream.push(text.slice(at, at + STREAM_PIECE_CHARS)).findings);
+    return findings.concat(stream.end().findings).map(({ start, end }) => text.slice(start, end));
+  });
+  printRate("redactions in replies", redacted.length);
+  printRate("redactions in replies, false", redacted.filter((value) => !isTrueValue("secret", value)).length);
 }
 
 function readNames(): Names {

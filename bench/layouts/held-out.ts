@@ -1,4 +1,4 @@
-// The last layouts that were scored before their misses were read. Whoever mends what they show needs new ones.
+// The last layouts that were scored before their misses were read. A new figure needs new ones.
 import {
   csv,
   eachPair,

@@ -48,7 +48,7 @@ const SIGNATURE_CHARS = 43;
 const SUBJECT_CLAIM = /"(?:sub|name|user(?:_?id|_?name)?)": ?"?([^",}]+)/gi;
 /** A real token expires, and before the year 2100. */
 const EXPIRY_CLAIM = /"exp": ?(?:[1-3]\d{9}|1\d{12})\b/;
-/** Before September 2017. */
+/** Before July 2017. */
 const LONG_EXPIRED = /"exp": ?(?:\d{1,9}|1[0-4]\d{8})\b/;
 
 /** Nobody signed it, it expired years ago, or it is about nobody and never expires. */
