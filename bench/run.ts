@@ -21,6 +21,7 @@ const onRig =
 
 const PARTS: Record<string, Part> = {
   scan: async (dataDir) => (await import("./scan.ts")).run(dataDir),
+  languages: async (dataDir) => (await import("./languages.ts")).run(dataDir),
   latency: onRig(latency),
   throughput: onRig(throughput),
   streams: onRig(streams),

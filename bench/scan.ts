@@ -2,20 +2,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-import { tsImport } from "tsx/esm/api";
 import { guardrails, openRedaction, PEER_PYTHON, peersInstalled, runPresidio, type Scanner } from "./peers/peers.ts";
 import type { IsolateFigures } from "./scan-isolate.ts";
+import { charsIn, newWeir, type Speed, speed, type Weir } from "./scan-speed.ts";
 import { type Corpus, corpora, halvesOf } from "./scan-texts.ts";
 
-const WARM_UP_MS = 1500;
 const TOKEN_CHARS = 4;
 /** Presidio would take minutes over a whole corpus, so it reads every tenth text. */
 const PRESIDIO_STRIDE = 10;
-
-type Weir = typeof import("./scan-subject.ts");
-
-/** Loads Weir's detector afresh, since automata that one measure has built would speed up the next. */
-const newWeir = (): Promise<Weir> => tsImport("./scan-subject.ts", import.meta.url);
 
 function nativeScanner(entries: Weir["BUILT_IN"]["entries"]): Scanner {
   const expressions = entries.map(({ pattern, ignoreCase }) => new RegExp(pattern, ignoreCase ? "gmi" : "gm"));
@@ -28,32 +22,6 @@ function nativeScanner(entries: Weir["BUILT_IN"]["entries"]): Scanner {
     }
     return count;
   };
-}
-
-const charsIn = (texts: string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
-
-interface Speed {
-  /** Million characters a second. */
-  rate: number;
-  findings: number;
-}
-
-async function pass(scanner: Scanner, texts: string[]): Promise<number> {
-  let findings = 0;
-  for (const text of texts) {
-    const found = scanner(text);
-    findings += typeof found === "number" ? found : await found;
-  }
-  return findings;
-}
-
-/** Warms up on one half of the texts, and then reads the other half once. */
-async function speed(scanner: Scanner, texts: string[]): Promise<Speed> {
-  const [warming, timed] = halvesOf(texts);
-  for (const started = performance.now(); performance.now() - started < WARM_UP_MS; ) await pass(scanner, warming);
-  const started = performance.now();
-  const findings = await pass(scanner, timed);
-  return { rate: charsIn(timed) / (performance.now() - started) / 1000, findings };
 }
 
 function print(name: string, { rate, findings }: Speed, weir?: Speed): void {

@@ -30,7 +30,14 @@ export const PEER_PYTHON = process.env.WEIR_PEER_PYTHON;
 export const peerScript = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** Python times itself, so that starting it and loading the model are not counted. */
-export function runPresidio(texts: string[], language: string): { seconds: number; findings: Labelled[][] } {
+function runPeer<Result>(script: string, argument: string, texts: string[]): Result {
   const options = { input: JSON.stringify(texts), encoding: "utf8", maxBuffer: 2 ** 28 } as const;
-  return JSON.parse(execFileSync(PEER_PYTHON as string, [peerScript("presidio.py"), language], options));
+  return JSON.parse(execFileSync(PEER_PYTHON as string, [peerScript(script), argument], options));
 }
+
+export const runPresidio = (texts: string[], language: string): { seconds: number; findings: Labelled[][] } =>
+  runPeer("presidio.py", language, texts);
+
+/** The seconds that a model takes: with all its components, and with only those that find names. */
+export const runSpacy = (texts: string[], model: string): { whole: number; names: number } =>
+  runPeer("spacy_speed.py", model, texts);
