@@ -64,6 +64,12 @@ const isInIdentifier = (text: string, { start, end }: Span): boolean =>
   (/(?<!\\|%[\dA-F])[A-Za-z]$|[A-Z]_$/.test(text.slice(Math.max(0, start - 3), start)) ||
     /^(?!s(?!\w))[A-Za-z]/.test(text.slice(end, end + 2)));
 
+/** A fixture's variable is often named after its person: `dave_count = 0`, `sample_floyd(`. A file's name is no variable. */
+const isInVariable = (text: string, { start, end }: Span): boolean =>
+  /^[a-z]/.test(text[start]) &&
+  (text[start - 1] === "_" || text[end] === "_") &&
+  /^[a-z_]*(?:\(|\)| ?=|[,;]|\.\w+\()/.test(text.slice(end, end + 48));
+
 /** A library that is named after its author: `ovarga::parse`, `use OdileVarga\Parser`, `OVARGA_JSON_VERSION`. */
 const isNamespace = (text: string, { start, end }: Span): boolean =>
   /^::\w/.test(text.slice(end, end + 3)) ||
@@ -75,13 +81,14 @@ const isNamespace = (text: string, { start, end }: Span): boolean =>
 const standsAlone = (before: string, after: string): boolean =>
   !/(?<!\\|%2)[\w/]$|\w[.\\-]$|\d[,:]$/.test(before) && !/^(?:[\w/\\]|[.-]\w|[,:]\d)/.test(after);
 
-function isInReach({ reach, type }: AliasTraits, text: string, span: Span, setting: Setting): boolean {
+function isInReach({ reach, type, rule }: AliasTraits, text: string, span: Span, setting: Setting): boolean {
   if (type === "person" && !setting.restored && isDate(text, span)) return false;
   if (reach === "anywhere" || reach === "handle") return reach === "anywhere";
   const before = text.slice(Math.max(0, span.start - CUE_CHARS), span.start);
   const after = text.slice(span.end, span.end + 8);
   if (type === "person" && reach !== "restored") {
     if (isInIdentifier(text, span)) return false;
+    if (rule !== NAME_PART && !setting.restored && isInVariable(text, span)) return false;
     if (reach === "word" || setting.restored) return true;
     // "Pacific Standard Time" does not name Ana Standard.
     if (GOES_ON_AS_TITLE.test(after) && !isNameFirst(text.slice(span.start, span.end))) return false;
