@@ -2,13 +2,13 @@ import { allFakers } from "@faker-js/faker";
 import type { Row } from "../labelled.ts";
 import { chatLines } from "./chinese-text.ts";
 import type { Inputs } from "./inputs.ts";
-import { naturalText, readLabelled } from "./name-text.ts";
+import { naturalText, readLabelled } from "./natural-text.ts";
 import type { Random } from "./random.ts";
 import { SPACED } from "./recipes.ts";
 import type { Sample } from "./sample.ts";
-import { expand, type Fill, readTemplates, toRow } from "./text/templates.ts";
+import { expanderOf, readFillers, type Slots, toRow, withBreaks } from "./text/templates.ts";
 import { WRITTEN, writerOf } from "./text/writer.ts";
-import { join, swap, times, valuesOf, varyCase } from "./vary.ts";
+import { fragment, join, swap, times, valuesOf, varyCase } from "./vary.ts";
 
 const LOCALES =
   `af_ZA az cs_CZ da de de_AT de_CH el en_AU en_CA en_GB en_IE en_IN en_US en_ZA es es_MX fi fr fr_BE fr_CA fr_CH
@@ -16,6 +16,7 @@ const LOCALES =
     /\s+/,
   ) as (keyof typeof allFakers)[];
 const ROWS = 5000;
+const PROSE_VARIANTS = 8;
 /** Addresses are far rarer in real text than here, so false alarms are pushed this much further down, in log odds. */
 const QUIET_MARGIN = 1;
 
@@ -33,10 +34,17 @@ function joinParts({ text, spans }: Row): Row {
   return { text, spans: joined };
 }
 
-function writerFrom(slots: Record<string, () => string>, random: Random): (template: string) => string {
-  const { fillers } = readTemplates("../addresses");
-  const fill: Fill = (name) => slots[name]?.() ?? (fillers[name] && expand(random.pick(fillers[name]), fill, random));
-  return (template) => expand(template, fill, random).replaceAll("\\n", "\n");
+function writerFrom(slots: Slots, random: Random): (template: string) => string {
+  const expand = expanderOf(readFillers("addresses.txt"), slots, random);
+  return (template) => withBreaks(expand(template));
+}
+
+/** Each sentence as it is, and those with an address several times more, half of them with another. */
+function proseVariants(prose: Row[], anyAddress: () => string, random: Random): Row[] {
+  const addressed = prose.filter(({ spans }) => spans.some(({ type }) => type === "address"));
+  const other = (value: string, type: string): string =>
+    type === "address" && random.chance(0.5) ? anyAddress() : value;
+  return [...prose, ...times(PROSE_VARIANTS, () => addressed.map((row) => swap(row, other))).flat()];
 }
 
 const synthetic = (inputs: Inputs, countries: RegExp): string[] =>
@@ -45,11 +53,11 @@ const synthetic = (inputs: Inputs, countries: RegExp): string[] =>
     .flatMap(({ text, country }) => (countries.test(country) ? [text] : []));
 
 /** Addresses of many countries in the sentences of every spaced language, and other text with numbers. */
-export function spacedAddressSamples(inputs: Inputs, holdsOut: boolean, random: Random): Sample[] {
+export function spacedAddressSamples(inputs: Inputs, random: Random): Sample[] {
   for (const locale of LOCALES) allFakers[locale].seed(1);
   let faker = allFakers.en;
   const american = inputs.table("us-addresses-rrad.tsv");
-  const natural = Object.keys(SPACED).map((language) => naturalText(inputs, language, holdsOut));
+  const natural = Object.keys(SPACED).map((language) => naturalText(inputs, language));
   const labelled = natural
     .flatMap((text) => text.labelled)
     .map(({ text, spans }) => ({ text, spans: spans.filter(({ type }) => type !== "unsure") }));
@@ -134,6 +142,14 @@ export function spacedAddressSamples(inputs: Inputs, holdsOut: boolean, random: 
       .toLowerCase();
     return varyCase(join([bare(anyAddress()), { text: after, spans: [] }], " "), 0.6, random);
   };
+  // Any word may be followed by a price or a quantity.
+  const counted = (): Row => {
+    const before = fragment(random.pick(plain), " ", random).text.toLowerCase();
+    return {
+      text: `${before} ${write("{amount}")} ${fragment(random.pick(plain), " ", random).text.toLowerCase()}`,
+      spans: [],
+    };
+  };
   const quoted = (): Row =>
     swap(toRow(write("{quoted}")), () => (random.chance(0.6) ? write("{streetline}") : anyAddress()));
   const numbers = times(5 * ROWS, () => toRow(write("{numbers}{| {numbers}|\\n{numbers}}")));
@@ -143,12 +159,16 @@ export function spacedAddressSamples(inputs: Inputs, holdsOut: boolean, random: 
     ...times(ROWS, adrift),
     ...times(ROWS, runOn),
     ...numbers,
+    ...times(ROWS, counted),
   ];
   const samples: Sample[] = [
     ...labelled.filter(({ text }) => /\d/.test(text) && !/\brue\b|boulevard|avenue/i.test(text)).map(joinParts),
     ...plain.filter(({ text }) => /\d/.test(text)),
     ...times(3, () => readLabelled(inputs, "usaddress-train").map((row) => varyCase(row, 0.1, random))).flat(),
     ...written,
+    ...natural.flatMap(({ prose }) =>
+      proseVariants(prose, anyAddress, random).map((row) => varyCase(row, 0.1, random)),
+    ),
     ...made.map((row) => ({ ...varyCase(row, 0.1, random), forgets: 0.1 })),
     ...[...times(ROWS / 2, framed), ...times(ROWS, quoted)].map((row) => ({
       ...row,
@@ -159,8 +179,8 @@ export function spacedAddressSamples(inputs: Inputs, holdsOut: boolean, random: 
 }
 
 /** Addresses in Chinese, Japanese or Korean, and that language's other text. */
-export function unspacedAddressSamples(inputs: Inputs, language: string, holdsOut: boolean, random: Random): Sample[] {
-  const { labelled, plain } = naturalText(inputs, language, holdsOut);
+export function unspacedAddressSamples(inputs: Inputs, language: string, random: Random): Sample[] {
+  const { labelled, plain, prose } = naturalText(inputs, language);
   const divisions = inputs.table("zh-divisions.tsv");
   const division = (level: string): (() => string) => {
     const names = divisions.flatMap(([kind, , name]) => (kind === level ? [name] : []));
@@ -204,11 +224,11 @@ export function unspacedAddressSamples(inputs: Inputs, language: string, holdsOu
           .map((text) => ({ text, spans: [] }))
       : [];
   // A place with a house number may be an address, whatever its label says.
-  const prose = [...labelled, ...plain]
-    .filter(({ text }) => !/丁目|番地|번지/.test(text))
+  const unaddressed = [...labelled, ...plain]
+    .filter(({ text, spans }) => !/丁目|番地|번지/.test(text) && !spans.some(({ type }) => type === "address"))
     .map(({ text }) => ({ text, spans: [] }));
   const everyday: Row[] = [
-    ...prose,
+    ...unaddressed,
     ...clauses,
     ...times(ROWS, writer.plain),
     ...times(ROWS, writer.named),
@@ -227,6 +247,7 @@ export function unspacedAddressSamples(inputs: Inputs, language: string, holdsOu
   return [
     ...quiet,
     ...times(3 * ROWS, message),
+    ...proseVariants(prose, anyAddress, random),
     ...times(ROWS / 2, () => bare(anyAddress())),
     ...times(5, () => dialogue).flat(),
     ...times(3, () => dialogue.map((row) => swap(row, other))).flat(),

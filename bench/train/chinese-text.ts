@@ -2,10 +2,11 @@ import { simplify } from "../../shared/detect/tagger/characters.ts";
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import { lexiconOf } from "../../shared/detect/tagger/lexicon.ts";
 import { personOf, placeOf } from "../../shared/detect/tagger/traits.ts";
-import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
+import type { Row } from "../labelled.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Random } from "./random.ts";
 import type { Sample } from "./sample.ts";
+import { expanderOf, person, readFillers, readText, type Slots, toRow } from "./text/templates.ts";
 import { writerOf } from "./text/writer.ts";
 import { times, valuesOf } from "./vary.ts";
 
@@ -124,15 +125,16 @@ export function chineseText(inputs: Inputs, random: Random): { samples: Sample[]
     /^[一-鿿]{4}$/.test(name),
   );
   const slots = { ...slotsFrom(inputs, clauses, fillers, random), japanese: () => person(random.pick(japanese)) };
-  const grammar = new Grammar(fillers, slots, random);
-  const written = times(WRITTEN_ROWS, () => grammar.write(`{||{clause}，|{clause}。}${random.pick(templates)}`));
-  const filler = times(WRITTEN_ROWS, () => grammar.write("{clause}{，|。|、|}{clause}"));
+  const expand = expanderOf(fillers, slots, random);
+  const write = (template: string): Row => toRow(expand(template));
+  const written = times(WRITTEN_ROWS, () => write(`{||{clause}，|{clause}。}${random.pick(templates)}`));
+  const filler = times(WRITTEN_ROWS, () => write("{clause}{，|。|、|}{clause}"));
   const personal = clauses.filter((clause) => PRONOUN.test(clause));
   const named = times(WRITTEN_ROWS / 5, () =>
-    grammar.write(random.pick(personal).replace(PRONOUN, "{native|native|western}")),
+    write(random.pick(personal).replace(PRONOUN, "{{native}|{native}|{western}}")),
   );
   const adrift = times(WRITTEN_ROWS / 5, () =>
-    grammar.write("{{clause}|{clause}，|}{native|western|western|dotted|japanese}{{action}|的|，}{clause}"),
+    write("{{clause}|{clause}，|}{{native}|{western}|{western}|{dotted}|{japanese}}{{action}|的|，}{clause}"),
   );
   return {
     samples: [
@@ -141,6 +143,6 @@ export function chineseText(inputs: Inputs, random: Random): { samples: Sample[]
       ...adrift,
       ...[...filler, ...clauses.map((text) => ({ text, spans: [] }))].map((row) => ({ ...row, margin: 0.5 })),
     ],
-    names: times(6000, () => grammar.write("{native|western}").text),
+    names: times(6000, () => write("{{native}|{western}}").text),
   };
 }

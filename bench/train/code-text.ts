@@ -1,16 +1,15 @@
 import { readdirSync } from "node:fs";
 import { Prose } from "../../shared/detect/code/prose.ts";
-import { divideWords } from "../../shared/detect/tagger/languages.ts";
+
 import { isTopGivenWord } from "../../shared/detect/tagger/listed-names.ts";
-import { words } from "../../shared/detect/tagger/readers.ts";
-import { WINDOW_UNITS } from "../../shared/detect/tagger/words.ts";
+
 import { isTrueValue } from "../code/labels.ts";
 import type { Labelled } from "../labelled.ts";
 import type { Inputs } from "./inputs.ts";
-import type { Sample } from "./sample.ts";
-import { fullNamesIn } from "./silver.ts";
+import { languagesOf, type Sample } from "./sample.ts";
+import { doubtAssistants, fullNamesIn } from "./silver.ts";
 
-const PARTS = ["learn", "round-1", "round-2", "round-3", "round-4", "round-5"];
+const PARTS = ["learn", "round-1", "round-2", "round-3", "round-4", "round-5", "round-6"];
 /** A false name in code is hidden wherever its word appears, so it costs more than one in prose. */
 const MARGIN = 0.75;
 const CAPITALISED_RUN = /\p{Lu}[\p{L}.'-]*(?: (?:van |von |de |der )*\p{Lu}[\p{L}.'-]*)*(?<![.'-])/gu;
@@ -19,7 +18,7 @@ const CREDIT =
   /^.*(?:copyright|\(c\)|©|authors?\b|thanks|\b(?:written|contributed|reported|maintained|created|patch|suggested|off|modified|provided|translated|submitted)[ -]by|maintainer|translator|contributor|\w@\w|et al\b|, [A-Z]{2} +\d{5}|\d \w+ (?:Street|Place|Ave)).*$/gim;
 
 function labelsOf(text: string): Labelled[] {
-  const spans = fullNamesIn({ text, spans: [] }, "en");
+  const { spans } = doubtAssistants({ text, spans: fullNamesIn({ text, spans: [] }, "en") });
   for (const { 0: line, index } of text.matchAll(CREDIT)) {
     for (const run of line.slice(0, 300).matchAll(/\p{Lu}[\p{L}.'-]*|\b\d+\b/gu))
       spans.push({ start: index + run.index, end: index + run.index + run[0].length, type: "unsure" });
@@ -45,11 +44,11 @@ export function codePieces(inputs: Inputs, part: string): string[] {
     .map((line) => JSON.parse(line).text);
 }
 
-/** The comments, strings and documents of the code corpus: all but those of one part, if that is held out. */
-export const codeSamples = (inputs: Inputs, heldOut?: string): Sample[] =>
-  PARTS.flatMap((part) => (part === heldOut ? [] : codePieces(inputs, part))).map((piece) => {
-    const { text, settingAt } = new Prose(piece);
-    words.read(text.slice(0, WINDOW_UNITS));
-    const languages = new Set(divideWords(words).map(({ language }) => language));
-    return { text, settingAt, spans: labelsOf(text), languages, margin: MARGIN };
-  });
+/** The comments, strings and documents of the code corpus: all but those of the last part, if that is held out. */
+export const codeSamples = (inputs: Inputs): Sample[] =>
+  PARTS.slice(0, inputs.holdsOut ? -1 : undefined)
+    .flatMap((part) => codePieces(inputs, part))
+    .map((piece) => {
+      const { text, settingAt } = new Prose(piece);
+      return { text, settingAt, spans: labelsOf(text), languages: languagesOf(text), margin: MARGIN };
+    });

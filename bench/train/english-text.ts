@@ -2,13 +2,26 @@ import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import { LATIN_WORDS } from "../../shared/detect/tagger/lexicon.ts";
 import { capitalOf, frequencyOf, personOf } from "../../shared/detect/tagger/traits.ts";
 import type { Row } from "../labelled.ts";
-import { Grammar, person, readFillers, readText, type Slots } from "./grammar.ts";
 import type { Inputs } from "./inputs.ts";
+import { plantIn } from "./planted-text.ts";
 import type { Random } from "./random.ts";
 import type { Sample } from "./sample.ts";
+import { doubtAssistants } from "./silver.ts";
+import { expanderOf, person, readFillers, readText, type Slots, toRow } from "./text/templates.ts";
 import { capitalise, join, times, valuesOf, varyCase } from "./vary.ts";
 
-const WRITTEN_ROWS = 36_000;
+const WRITTEN_ROWS = 24_000;
+/** Things stand where names do, so that the word is learned and not its place. */
+const WHOLE_STRINGS = [
+  '"{{first}|{common}|{foreigner}|{foreigner}}"',
+  '"{{full}|{foreign}}"',
+  '"{{common}|{first}}";\\n"{common}"{|;\\n"{{common}|{first}}"}',
+  '"{{term}|{tech}|{ui}|{city}}"',
+  '"{{company}|{coined}|{term}}"',
+  '"{{company}|{tech}|{city}}";\\n"{{company}|{coined}|{term}}"',
+];
+/** The word after an article and perhaps an adjective, where a word like `colon` or `hunter` is no name. */
+const NOUN = /(?<=\b(?:[Tt]he|a|this|your|each) (?:[a-z]+(?:ing|ed|al|ive) )?)[a-z]{4,}(?<!ing|ed|al|ive)\b/;
 const SYLLABLES =
   `ka ri mo ta len vor shi an el dra bu ne zo qui lo ma tes gar fin ol ya ru sen di bel kov ix tra py lib
   ny ash wen jo ha ku ze pra mi tho ber ul io ex gen ver son na`.split(/\s+/);
@@ -47,7 +60,9 @@ function slotsFrom(inputs: Inputs, labelled: Row[], fillers: Record<string, stri
     random.chance(0.5)
       ? word() + random.pick(["s", "er", "able", "izer", "ed", "ify"])
       : random.pick(["un", "sub", "re", "pre", word()]) + word();
-  const figures = readFillers("figures.txt").famous.filter((name) => /^[A-Z]/.test(name));
+  const { famous, brand } = readFillers("figures.txt");
+  const figures = famous.filter((name) => /^[A-Z]/.test(name));
+  const brandlike = brand.filter((name) => /^[A-Z][a-z]+ [A-Z][a-z]+$/.test(name));
 
   const listed = inputs.table("world-names-faker.tsv").filter(([name]) => /^[A-Z]/.test(name));
   const [foreignGiven, foreignFamily] = ["given", "surname"].map((part) =>
@@ -56,8 +71,11 @@ function slotsFrom(inputs: Inputs, labelled: Row[], fillers: Record<string, stri
   const commonGiven = usGiven
     .slice(0, 3000)
     .filter((name) => traitOf(name, personOf) >= 8 && traitOf(name, capitalOf) >= 9);
-  const lookalikes = [...usGiven.slice(0, 6000), ...usFamily.slice(0, 3000)]
-    .filter((name) => traitOf(name, capitalOf) <= 8 && traitOf(name, frequencyOf) >= 3)
+  const plainFamily = usFamily
+    .slice(0, 6000)
+    .filter((name) => traitOf(name, personOf) >= 11 && traitOf(name, capitalOf) >= 11);
+  const lookalikes = [...usGiven.slice(0, 6000), ...usFamily.slice(0, 8000)]
+    .filter((name) => traitOf(name, capitalOf) <= 8 && traitOf(name, frequencyOf) >= 2)
     .map((name) => name.toLowerCase());
 
   const coined = (): string =>
@@ -96,6 +114,8 @@ function slotsFrom(inputs: Inputs, labelled: Row[], fillers: Record<string, stri
     foreign: () => person(`${random.pick(foreignGiven)} ${random.pick(foreignFamily)}`),
     foreigner: () => person(random.pick(foreignGiven)),
     common: () => person(random.pickCommon(commonGiven, 150)),
+    plainlast: () => person(random.pick(plainFamily)),
+    brandlike: () => person(random.pick(brandlike)),
     lookalike: () => random.pick(lookalikes),
     figure: () => person(random.pick(figures)),
     everyday: () => person(random.pick(fillers.wordname)),
@@ -113,34 +133,51 @@ function slotsFrom(inputs: Inputs, labelled: Row[], fillers: Record<string, stri
 }
 
 /** English from the templates of chat, email, tickets, tool results and code, and the names that they draw on. */
-export function englishText(inputs: Inputs, labelled: Row[], random: Random): { samples: Sample[]; names: string[] } {
+export function englishText(
+  inputs: Inputs,
+  labelled: Row[],
+  code: Sample[],
+  random: Random,
+): { samples: Sample[]; names: string[] } {
   const fillers = readFillers("fillers-en.txt");
-  const grammar = new Grammar(fillers, slotsFrom(inputs, labelled, fillers, random), random);
+  const expand = expanderOf(fillers, slotsFrom(inputs, labelled, fillers, random), random);
+  const write = (template: string): Row => doubtAssistants(toRow(expand(template)));
   const [templates, inCode] = [readText("sentences-en.txt"), readText("sentences-code.txt")];
   const written = times(WRITTEN_ROWS, (): Sample => {
     const sentences = times(random.chance(0.3) ? 2 : 1, () => random.pick(templates));
     const separator = /[.?]\}?$/.test(sentences[0]) ? " " : "\n";
     const setting = +random.chance(0.15);
-    const row = varyCase(grammar.write(sentences.join(separator)), 0.15, random);
+    const row = varyCase(write(sentences.join(separator)), 0.15, random);
     return { ...row, settingAt: () => setting, margin: 0 };
   });
   const planted = times(WRITTEN_ROWS / 2, (): Sample => {
-    const row = grammar.write(
+    const row = write(
       `{|{word} {word} {word};\\n|"{word}";\\n}${random.pick(inCode)}{|;\\n{term} {word} {word}|;\\n"{word}"}`,
     );
     const setting = 1 + +random.chance(0.8);
     return { ...row, settingAt: () => setting };
   });
+  const amidCode = times(WRITTEN_ROWS / 3, () => {
+    const isString = random.chance(0.6);
+    const row = write(isString ? random.pick(WHOLE_STRINGS) : random.pick(inCode));
+    return plantIn(random.pick(code), row, isString ? 2 : 1 + +random.chance(0.8), random);
+  });
   const short = labelled.filter(({ text }) => text.length < 150);
   const tagged = times(3000, () => {
     const hashtag = varyCase(
-      grammar.write("#{hashtag|{term}{term}|{term}{location|term}{term|}|{coined}{term}}"),
+      write("#{{hashtag}|{term}{term}|{term}{{location}|{term}}{{term}|}|{coined}{term}}"),
       0.3,
       random,
     );
     return join(random.shuffle([random.pick(short), hashtag]), " ");
   });
   const technical = inputs.rows("train/ncbi-disease-train").slice(0, 150);
-  const names = times(12_000, () => grammar.write("{full|full|figure|first|first|last}").text);
-  return { samples: [...written, ...planted, ...tagged, ...technical], names };
+  const nameless = labelled.filter(({ text, spans }) => spans.length === 0 && text.length < 300 && NOUN.test(text));
+  const withLookalikes = times(WRITTEN_ROWS / 4, () => ({
+    text: random.pick(nameless).text.replace(NOUN, expand("{{lookalike}|{lookalike}|{jargon}|{camel}}")),
+    spans: [],
+    margin: 0,
+  }));
+  const names = times(12_000, () => write("{{full}|{full}|{figure}|{first}|{first}|{last}}").text);
+  return { samples: [...written, ...planted, ...amidCode.flat(), ...tagged, ...technical, ...withLookalikes], names };
 }

@@ -14,8 +14,8 @@ const RATE = 0.009;
 const OUTPUT_RATE = 0.05;
 const DECAY = 0.01;
 /** Of 256. */
-const ROW_DROPOUT = 20;
-const KEY_DROPOUT = 96;
+const ROW_DROPOUT = 32;
+const KEY_DROPOUT = 88;
 /** Each token is also taught by itself, since its own scores decide whether its neighbours are looked at. */
 const ALONE_SHARE = 0.3;
 const LEAST_ERROR = 0.002;

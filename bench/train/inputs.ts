@@ -6,12 +6,15 @@ const CHECKSUMS = new URL("inputs.sha256", import.meta.url);
 
 /** The folders that training reads. Every file must have the checksum that the committed model was made from. */
 export class Inputs {
+  /** Whether a part of the labelled text is left out, for reading errors. */
+  readonly holdsOut: boolean;
   readonly #folders: Record<string, string>;
   readonly #accepts: boolean;
   readonly #checksums: Map<string, string>;
 
   /** With `accepts`, new checksums are recorded instead. */
-  constructor(data: string, code: string, accepts: boolean) {
+  constructor(data: string, code: string, { accepts = false, holdsOut = false }) {
+    this.holdsOut = holdsOut;
     this.#folders = { data, code };
     this.#accepts = accepts;
     const lines = readLines(CHECKSUMS.pathname).map((line) => line.split("  "));

@@ -2,56 +2,30 @@ import type { Row } from "../labelled.ts";
 import { chineseText } from "./chinese-text.ts";
 import { englishText } from "./english-text.ts";
 import type { Inputs } from "./inputs.ts";
+import { everydayText, isHeldOut, naturalText, QUIET_MARGIN, readLabelled } from "./natural-text.ts";
 import type { Random } from "./random.ts";
-import { RECIPES, UNSPACED } from "./recipes.ts";
-import type { Sample } from "./sample.ts";
-import { withCapitals, withSilverLabels } from "./silver.ts";
+import { RECIPES, REQUESTS, SPACED, UNSPACED } from "./recipes.ts";
+import { languagesOf, type Sample } from "./sample.ts";
+import { withCapitals } from "./silver.ts";
 import { otherLanguages, WRITTEN, writerOf } from "./text/writer.ts";
-import { fragment, join, namePronoun, startLater, swap, textOf, times, valuesOf, varyCase } from "./vary.ts";
+import {
+  asMessage,
+  fragment,
+  join,
+  namePronoun,
+  openWithCapital,
+  startLater,
+  swap,
+  times,
+  valuesOf,
+  varyCase,
+  withSmallParts,
+} from "./vary.ts";
 
-const TITLES =
-  /^(?:(?:mrs?|ms|miss|dr|prof|m|mm|mme|mlle|sra?|dra|herr|frau|mevrouw|mijnheer|heer|president|prime minister|minister|senator|governor|mayor)\.? )+/i;
 const WRITTEN_ROWS = 14_000;
 const BORROWED_ROWS = 2500;
+const STRAY_PIECES = 1500;
 const FORGETS = 0.05;
-/** Everyday text is most of what Weir sees, so its false alarms are pushed this much further down, in log odds. */
-const QUIET_MARGIN = 1;
-
-/** Every tenth row is for measuring: of unlabelled text always, and of labelled text when asked. */
-const isHeldOut = (_: unknown, at: number): boolean => at % 10 === 9;
-
-/** Titles are left out of names. Handles teach nothing. */
-export function readLabelled(inputs: Inputs, name: string): Row[] {
-  return inputs.rows(`train/${name}`).map((row) => ({
-    text: row.text,
-    spans: row.spans.map((span) => {
-      const { start, end, type } = span;
-      if (row.text[start] === "@" || row.text[start - 1] === "@") return { start, end, type: "unsure" };
-      return {
-        start: type === "person" ? start + (TITLES.exec(textOf(row, span))?.[0].length ?? 0) : start,
-        end,
-        type,
-      };
-    }),
-  }));
-}
-
-/** A language's real text, with labels that can be learned from. */
-export function naturalText(inputs: Inputs, language: string, holdsOut: boolean): { labelled: Sample[]; plain: Row[] } {
-  const { labelled, partial = [], requests = [], unlabelled = [] } = RECIPES[language];
-  const shown = (name: string): Row[] =>
-    readLabelled(inputs, name).filter((row, at) => !(holdsOut && isHeldOut(row, at)));
-  const completed = partial.flatMap(shown).map((row) => ({ ...withSilverLabels(row, language, 10), isPartial: true }));
-  const plain = unlabelled.flatMap((name) => inputs.rows(`traffic/${name}`).filter((row, at) => !isHeldOut(row, at)));
-  return {
-    labelled: [
-      ...labelled.flatMap(shown),
-      ...requests.flatMap(shown).map((row) => ({ ...row, margin: QUIET_MARGIN })),
-      ...completed,
-    ],
-    plain: plain.map((row) => withSilverLabels(row, language, 6)),
-  };
-}
 
 function listedNames(inputs: Inputs, language: string, labelled: Row[]): { given: string[]; family: string[] } {
   const rows = inputs.table("world-names-faker.tsv");
@@ -74,16 +48,37 @@ function listedNames(inputs: Inputs, language: string, labelled: Row[]): { given
   };
 }
 
-/** Everything but code that a language's network for names learns from. */
-export function nameSamples(inputs: Inputs, language: string, holdsOut: boolean, random: Random): Sample[] {
+/** Other languages' text that is taken for this one, as short texts often are. */
+function strays(inputs: Inputs, language: string, random: Random): Sample[] {
+  return Object.keys(SPACED).flatMap((other) => {
+    if (other === language) return [];
+    const { labelled, plain } = naturalText(inputs, other);
+    const rows = [...labelled, ...plain].filter(({ text }) => text.length < 200);
+    const nameless = rows.filter(({ spans }) => spans.length === 0);
+    const pieces = times(STRAY_PIECES, () => fragment(random.pick(nameless), " ", random));
+    return [...rows, ...pieces.map((row) => (random.chance(0.6) ? openWithCapital(row) : row))]
+      .map((row) => ({ ...row, languages: languagesOf(row.text), margin: QUIET_MARGIN }))
+      .filter(({ languages }) => languages.has(language));
+  });
+}
+
+/** Requests to an assistant, which come in many languages without saying which. */
+const requestsIn = (inputs: Inputs, language: string): Sample[] =>
+  everydayText(inputs, REQUESTS)
+    .filter((row, at) => !isHeldOut(row, at))
+    .map((row) => ({ ...row, languages: languagesOf(row.text), margin: QUIET_MARGIN }))
+    .filter(({ languages }) => languages.has(language));
+
+/** What a language's network for names learns from, besides `code` itself. English plants names in that. */
+export function nameSamples(inputs: Inputs, language: string, code: Sample[], random: Random): Sample[] {
   const { kin = [], pronouns } = RECIPES[language];
   const isSpaced = !(language in UNSPACED);
-  const { labelled, plain } = naturalText(inputs, language, holdsOut);
+  const { labelled, plain } = naturalText(inputs, language);
   const lists = listedNames(inputs, language, labelled);
   const writer = WRITTEN.includes(language) ? writerOf(language, random, lists) : undefined;
   const special =
     language === "en"
-      ? englishText(inputs, labelled, random)
+      ? englishText(inputs, labelled, code, random)
       : language === "zh"
         ? chineseText(inputs, random)
         : undefined;
@@ -101,7 +96,10 @@ export function nameSamples(inputs: Inputs, language: string, holdsOut: boolean,
   ]
     .map((names) => names.filter((name) => name.length > 1 && (!isSpaced || name !== name.toLowerCase())))
     .filter((names) => names.length > 50);
-  const anyName = (): string => random.pick(random.pick(pools));
+  const anyName = (): string => {
+    const name = random.pick(random.pick(pools));
+    return isSpaced && random.chance(0.08) ? withSmallParts(name, random) : name;
+  };
   const nameLike = (value: string): string =>
     times(4, anyName).find((name) => name.includes(" ") === value.includes(" ")) ?? value;
   const things: Record<string, string[]> = { location: valuesOf(labelled, "location"), org: valuesOf(labelled, "org") };
@@ -149,15 +147,18 @@ export function nameSamples(inputs: Inputs, language: string, holdsOut: boolean,
     ...variants.flat(),
     ...named.flat().map(varied),
     ...messages,
-    ...[...everyday, ...(isSpaced ? plain.map((row) => varyCase(row, 0.8, random)) : [])].map((row) => ({
+    ...[...everyday, ...plain, ...(isSpaced ? plain.map((row) => varyCase(row, 0.8, random)) : [])].map((row) => ({
       ...row,
-      margin: QUIET_MARGIN,
+      forgets: FORGETS,
+      margin: 2 * QUIET_MARGIN,
     })),
+    ...(isSpaced ? requestsIn(inputs, language) : []),
     ...borrowed,
-    ...times(WRITTEN_ROWS, () => ({
-      ...fragment(random.pick(nameless), isSpaced ? " " : "", random),
-      margin: QUIET_MARGIN,
-    })),
+    ...(isSpaced ? strays(inputs, language, random) : []),
+    ...times(WRITTEN_ROWS, () => {
+      const piece = fragment(random.pick(nameless), isSpaced ? " " : "", random);
+      return { ...(random.chance(0.3) ? openWithCapital(piece) : piece), margin: QUIET_MARGIN };
+    }),
     ...(isSpaced ? labelled.filter(({ spans }) => spans.length === 0).map(varied) : []),
     ...(isSpaced
       ? [...labelled, ...plain].flatMap((row) =>
@@ -170,5 +171,9 @@ export function nameSamples(inputs: Inputs, language: string, holdsOut: boolean,
           nearCode(random.pick(random.chance(0.5) && writer ? messages : withValues), 1 + +random.chance(0.35)),
         )
       : []),
+    ...times(isSpaced && language !== "en" ? 6000 : 0, () => ({
+      ...nearCode(asMessage(random.pick(nameless), random), 1 + +random.chance(0.8)),
+      margin: QUIET_MARGIN,
+    })),
   ];
 }

@@ -1,8 +1,8 @@
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import type { PackedTable } from "../../shared/detect/tagger/table.ts";
 import { ASSISTANT, BRAND, FAMOUS, SHARED } from "../../shared/detect/tagger/traits.ts";
-import { readFillers } from "./grammar.ts";
 import { packTable } from "./pack.ts";
+import { readFillers } from "./text/templates.ts";
 
 /** Nearly all buckets stay empty, so that about 1 private name in a million is taken for a figure's. */
 const BUCKETS = 32_768;

@@ -3,8 +3,8 @@
 import type { Notability } from "../../shared/detect/notable/lists.ts";
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import { readLines } from "../labelled.ts";
-import { readFillers } from "./grammar.ts";
 import { writeModel } from "./pack.ts";
+import { readFillers } from "./text/templates.ts";
 
 const [data, wordnet, drugs] = process.argv.slice(2);
 if (drugs === undefined) throw new Error("Usage: pack-notable.ts DATA_DIR WORDNET_DICT_DIR DRUG_NAMES_FILE");

@@ -4,12 +4,15 @@ import type { PackedLexicon } from "../../shared/detect/tagger/lexicon.ts";
 import { pairOf, rareCheckOf } from "../../shared/detect/tagger/rare-words.ts";
 import { briefly, CHARACTER_BITS, WORD_BITS } from "../../shared/detect/tagger/traits.ts";
 import { readLines } from "../labelled.ts";
+import { fitSpelling } from "./fit-spelling.ts";
 import { packTable, writeModel } from "./pack.ts";
 
-/** How many words keep all their traits. The teachers of English and Chinese choose their own. */
-const COMMON_WORDS: Record<string, number> = { en: Infinity, zh: Infinity, ja: 49_000, other: 12_000 };
+/** How many words keep all their traits. The teacher of English chooses its own. */
+const COMMON_WORDS: Record<string, number> = { en: Infinity, zh: 84_000, pl: 40_000, ja: 49_000, other: 12_000 };
 const USUAL_COMMON_WORDS = 32_000;
-const MOST_RARE_PAIRS = 70_001;
+/** How many pairs of rarer words keep a few. Russian words have the most forms, and its vectors tell them all apart. */
+const RARE_PAIRS: Record<string, number> = { ru: 170_001 };
+const USUAL_RARE_PAIRS = 70_001;
 
 function readTraits(path: string, bits: Record<string, number>): [word: string, traits: number][] {
   const [[, ...names], ...rows] = readLines(path).map((line) => line.split("\t"));
@@ -19,8 +22,22 @@ function readTraits(path: string, bits: Record<string, number>): [word: string, 
   ]);
 }
 
-function packRare(words: [key: number, traits: number][]): Int32Array {
-  const pairs = Math.min(MOST_RARE_PAIRS, (words.length >> 1) | 1);
+/** A hash leaves accents out, but the stroke of `ł` is none, and people leave that out too. */
+function withPlainSpellings(words: [word: string, traits: number][]): [word: string, traits: number][] {
+  const known = new Set(words.map(([word]) => word));
+  return words.flatMap(([word, traits], at): [string, number][] => {
+    const plain = word.replaceAll("ł", "l");
+    return at < USUAL_COMMON_WORDS && !known.has(plain)
+      ? [
+          [word, traits],
+          [plain, traits],
+        ]
+      : [[word, traits]];
+  });
+}
+
+function packRare(words: [key: number, traits: number][], mostPairs: number): Int32Array {
+  const pairs = Math.min(mostPairs, (words.length >> 1) | 1);
   const halves = new Uint16Array(2 * pairs);
   for (const [key, traits] of words) {
     const first = 2 * pairOf(key, pairs);
@@ -30,12 +47,14 @@ function packRare(words: [key: number, traits: number][]): Int32Array {
 }
 
 const [language, wordsFile, charactersFile] = process.argv.slice(2);
-const words = readTraits(wordsFile, WORD_BITS).map(([word, traits]): [number, number] => [hashLetters(word), traits]);
+const spelled = withPlainSpellings(readTraits(wordsFile, WORD_BITS));
+const words = spelled.map(([word, traits]): [number, number] => [hashLetters(word), traits]);
 const count = COMMON_WORDS[language] ?? USUAL_COMMON_WORDS;
 const characters = charactersFile === undefined ? undefined : readTraits(charactersFile, CHARACTER_BITS);
 const lexicon: PackedLexicon = {
   common: packTable(words.slice(0, count)),
-  rare: words.length > count ? packRare(words.slice(count)) : undefined,
+  rare: words.length > count ? packRare(words.slice(count), RARE_PAIRS[language] ?? USUAL_RARE_PAIRS) : undefined,
+  spelling: characters ? undefined : fitSpelling(spelled),
   characters: characters && {
     units: Uint16Array.from(characters, ([character]) => character.charCodeAt(0)),
     traits: Int32Array.from(characters, ([, traits]) => traits),

@@ -1,17 +1,23 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { writeArrayFile } from "../../shared/base/array-file.ts";
-import { bucketOf, checkOf, type PackedTable } from "../../shared/detect/tagger/table.ts";
+import { bucketOf, checkOf, markOf, type PackedTable, START_MASK } from "../../shared/detect/tagger/table.ts";
 
 const ENTRIES_PER_BUCKET = 3;
 const FOLDER = new URL("../../rules/model/", import.meta.url);
 
 /** Earlier entries are found sooner, and win when two keys cannot be told apart. */
 export function packTable(entries: [key: number, value: number][], leastBuckets = 1): PackedTable {
+  if (entries.length > START_MASK) throw new RangeError(`A table holds at most ${START_MASK} entries.`);
   let count = leastBuckets;
   while (count * ENTRIES_PER_BUCKET < entries.length) count *= 2;
   const buckets = Array.from({ length: count }, (): number[] => []);
   for (const [key, value] of entries) buckets[bucketOf(key, count)].push(checkOf(key), value & 0xffff, value >>> 16);
-  return { sizes: Uint8Array.from(buckets, (bucket) => bucket.length / 3), entries: Uint16Array.from(buckets.flat()) };
+  const starts = new Int32Array(count + 1);
+  for (const [at, bucket] of buckets.entries()) {
+    starts[at + 1] = starts[at] + bucket.length / 3;
+    for (let entry = 0; entry < bucket.length; entry += 3) starts[at] |= markOf(bucket[entry]);
+  }
+  return { starts, entries: Uint16Array.from(buckets.flat()) };
 }
 
 const modelNames = (): string[] =>

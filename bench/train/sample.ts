@@ -41,10 +41,15 @@ export const leanOf = ({ type, language = "" }: Task): number =>
   type === "person" ? RECIPES[language].lean : ADDRESS_LEAN;
 
 /** Log odds added to a false alarm while learning. A margin grows with the lean, which works against it. */
-export const marginOf = ({ margin, isPartial }: Sample, task: Task): number =>
-  isPartial ? -1 : margin === undefined ? 0 : margin + leanOf(task) / 2;
+export const marginOf = ({ margin, isPartial, settingAt }: Sample, task: Task): number =>
+  isPartial ? -1 : margin === undefined ? 0 : margin + (settingAt ? 0.75 : 0.5) * leanOf(task);
 
 const labels = new Uint8Array(WINDOW_UNITS + 2 * MARGIN);
+
+export function languagesOf(text: string): Set<string> {
+  words.read(text.slice(0, WINDOW_UNITS));
+  return new Set(divideWords(words).map(({ language }) => language));
+}
 
 function readWords(sample: Sample, { language }: Task): void {
   words.read(sample.text.slice(0, WINDOW_UNITS), sample.settingAt);

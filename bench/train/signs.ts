@@ -1,10 +1,11 @@
 import { simplify } from "../../shared/detect/tagger/characters.ts";
-import type { PackedLanguages } from "../../shared/detect/tagger/languages.ts";
+import { endingKeyOf, type PackedLanguages } from "../../shared/detect/tagger/languages.ts";
 import { ACCENT, hashLetters, isHangul, isKana, isUnspaced, letterOf } from "../../shared/detect/tagger/letters.ts";
 import { LATIN_WORDS } from "../../shared/detect/tagger/lexicon.ts";
 import { capitalOf, frequencyOf, personOf } from "../../shared/detect/tagger/traits.ts";
 import { codePieces } from "./code-text.ts";
 import type { Inputs } from "./inputs.ts";
+import { naturalText } from "./natural-text.ts";
 import { packTable } from "./pack.ts";
 import type { Random } from "./random.ts";
 import { SPACED, UNSPACED } from "./recipes.ts";
@@ -13,6 +14,7 @@ import { otherLanguages, writerOf } from "./text/writer.ts";
 type Shares = Map<number, number>;
 
 const LEAST_SHARE = 1e-5;
+const LEAST_ENDING_SHARE = 1.2e-4;
 /** A word is a sign of each language that uses it at least this share as often as the one that uses it most. */
 const RIVAL_SHARE = 1 / 12;
 const RIVAL_CHARACTER_SHARE = 1 / 40;
@@ -30,6 +32,11 @@ function greatest(all: Shares[]): Shares {
   return shares;
 }
 
+function signOf(shares: number[]): number {
+  const least = Math.max(...shares) * RIVAL_SHARE;
+  return shares.reduce((bits, share, at) => bits | (+(share >= least) << at), 0);
+}
+
 const wordShares = (texts: string[]): Shares =>
   sharesOf(texts.flatMap((text) => text.match(/\p{L}+/gu) ?? []).map((word) => [hashLetters(word), 1]));
 
@@ -42,6 +49,11 @@ function wordSigns(inputs: Inputs, random: Random): [number, number][] {
     const writer = writerOf(language, random);
     const shares = wordShares(Array.from({ length: 3000 }, () => writer.plain().text));
     return new Map([...shares].map(([key, share]) => [key, share / 30]));
+  };
+  const natural = (language: string): Shares => {
+    const { labelled, plain } = naturalText(inputs, language);
+    const shares = wordShares([...labelled, ...plain].map(({ text }) => text.replace(/(?<=\S\s+)\p{Lu}\p{L}*/gu, "")));
+    return new Map([...shares].map(([key, share]) => [key, share / 3]));
   };
   const english = ["train/btc-train", "train/wikigold"].map((name) => wordShares(textsOf(name)));
   const technical = wordShares(codePieces(inputs, "learn").filter((_, at) => at % 6 === 0));
@@ -56,7 +68,7 @@ function wordSigns(inputs: Inputs, random: Random): [number, number][] {
         ? [...english, technical]
         : language === "other"
           ? others
-          : [listed(language), written(language)],
+          : [listed(language), written(language), natural(language)],
     ),
   );
   return [...greatest(shares)].flatMap(([key, most]): [number, number][] => {
@@ -65,10 +77,30 @@ function wordSigns(inputs: Inputs, random: Random): [number, number][] {
     const own = shares.map((each) => each.get(key) ?? 0);
     // The English texts are few, so the lexicon's frequency stands in.
     own[0] = Math.max(own[0], traits === 0 ? 0 : Math.exp(1.75 * frequencyOf(traits) - 20.4));
-    const least = Math.max(...own) * RIVAL_SHARE;
-    const sign = own.reduce((bits, share, at) => bits | (+(share >= least) << at), 0);
-    return [[key, sign]];
+    return [[key, signOf(own)]];
   });
+}
+
+/** The endings of each language's less common words, counted once a word. */
+function endingSigns(inputs: Inputs): [number, number][] {
+  const endings = (words: string[]): Shares =>
+    sharesOf([...new Set(words)].map((word) => [endingKeyOf(word, 0, word.length), 1]));
+  const listed = (language: string): Shares =>
+    endings(inputs.table(`${language}-words-subtitles.tsv`).map(([word]) => word));
+  const written = (texts: string[]): Shares =>
+    endings(texts.flatMap((text) => text.match(/(?<= )\p{Ll}+(?= )/gu) ?? []));
+  const textsOf = (name: string): string[] => inputs.rows(`train/${name}`).map(({ text }) => text);
+  const english = [["btc-train", "wikigold", "ncbi-disease-train"].flatMap(textsOf), codePieces(inputs, "learn")];
+  const others = [
+    ...["tr", "id", "vi", "uk"].map(listed),
+    ...["da", "hr", "sk"].map((each) => written(textsOf(`uner-${each}-train`))),
+  ];
+  const shares = Object.keys(SPACED).map((language) =>
+    language === "en" ? greatest(english.map(written)) : language === "other" ? greatest(others) : listed(language),
+  );
+  return [...greatest(shares)].flatMap(([key, most]): [number, number][] =>
+    key === 0 || most < LEAST_ENDING_SHARE ? [] : [[key, signOf(shares.map((each) => each.get(key) ?? 0))]],
+  );
 }
 
 function characterSigns(inputs: Inputs): [number, number][] {
@@ -105,5 +137,5 @@ function characterSigns(inputs: Inputs): [number, number][] {
 export const packLanguages = (inputs: Inputs, random: Random): PackedLanguages => ({
   spaced: Object.keys(SPACED),
   unspaced: Object.keys(UNSPACED),
-  signs: packTable([...wordSigns(inputs, random), ...characterSigns(inputs)]),
+  signs: packTable([...wordSigns(inputs, random), ...endingSigns(inputs), ...characterSigns(inputs)]),
 });

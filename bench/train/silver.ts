@@ -1,9 +1,9 @@
-// Labels for text that has none, or not all. What the lexicon takes for a name teaches nothing, unless it is plainly a
+// Labels for text that lacks some of its own. What the lexicon takes for a name teaches nothing, unless it is plainly a
 // full name; everything else is taken to be no name.
 import { characterTraits, simplify } from "../../shared/detect/tagger/characters.ts";
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
-import { LATIN_WORDS, lexiconOf } from "../../shared/detect/tagger/lexicon.ts";
-import { capitalOf, personOf, placeOf, ranksOf, soundOf } from "../../shared/detect/tagger/traits.ts";
+import { FIGURES, LATIN_WORDS, lexiconOf } from "../../shared/detect/tagger/lexicon.ts";
+import { ASSISTANT, capitalOf, personOf, placeOf, ranksOf, soundOf } from "../../shared/detect/tagger/traits.ts";
 import type { Labelled, Row } from "../labelled.ts";
 import { capitalise, recase } from "./vary.ts";
 
@@ -27,12 +27,12 @@ export function fullNamesIn(row: Row, language: string): Labelled[] {
   });
 }
 
-function doubtfulWords(row: Row, language: string, leastPerson: number): Labelled[] {
+function doubtfulWords(row: Row, language: string): Labelled[] {
   const isCased = row.text !== row.text.toLowerCase();
   return [...row.text.matchAll(/\p{L}+/gu)].flatMap(({ 0: word, index }) => {
     const traits = traitsIn(language, word);
     const isCapitalised = word !== word.toLowerCase();
-    const mayBeName = traits === 0 ? isCapitalised : personOf(traits) >= leastPerson && capitalOf(traits) >= 8;
+    const mayBeName = traits === 0 ? isCapitalised : personOf(traits) >= 10 && capitalOf(traits) >= 8;
     const end = index + word.length;
     return mayBeName && (isCapitalised || !isCased) && isFree(row, index, end)
       ? [{ start: index, end, type: "unsure" }]
@@ -58,10 +58,10 @@ function doubtfulCharacters(row: Row, language: string): Labelled[] {
   return spans;
 }
 
-export function withSilverLabels(row: Row, language: string, leastPerson: number): Row {
+export function withSilverLabels(row: Row, language: string): Row {
   if (lexiconOf(language).characters) return { ...row, spans: [...row.spans, ...doubtfulCharacters(row, language)] };
   const named = { ...row, spans: [...row.spans, ...fullNamesIn(row, language)] };
-  return { ...row, spans: [...named.spans, ...doubtfulWords(named, language, leastPerson)] };
+  return { ...row, spans: [...named.spans, ...doubtfulWords(named, language)] };
 }
 
 /** Gives capitals back to text that was put in lower case. */
@@ -75,3 +75,21 @@ export const withCapitals = (row: Row, language: string): Row =>
         : word;
     }),
   );
+
+/** A crowd marks `judge` and `Prime Minister` as people too. */
+export const isCommonNoun = (value: string): boolean =>
+  value.split(" ").every((word) => {
+    const traits = traitsIn("en", word);
+    return traits !== 0 && personOf(traits) < 7 && capitalOf(traits) < 10 && (ranksOf(traits) & 3) < 2;
+  });
+
+/** Whether `Claude` or `Alexa` is a person is decided after the tagger, which must therefore not learn to pass it over. */
+export function doubtAssistants(row: Row): Row {
+  const doubted = [...row.text.matchAll(/[A-Z][a-z]+/g)]
+    .filter(
+      ({ 0: word, index }) =>
+        (FIGURES.get(hashLetters(word)) === ASSISTANT || word === "Alexa") && isFree(row, index, index + word.length),
+    )
+    .map(({ 0: word, index }) => ({ start: index, end: index + word.length, type: "unsure" }));
+  return { ...row, spans: [...row.spans, ...doubted] };
+}

@@ -19,6 +19,7 @@ import { gather } from "./stretches.ts";
 import { TASKS } from "./tasks.ts";
 
 const SEED = 1;
+
 /**
  * `leastShare` of a kind of token must be in values for the gate to look at it, and `leastOdds` are the log odds that
  * pass. `reach` is how many tokens around a value are learned from, and `pairs` half the number of rows for keys.
@@ -26,11 +27,11 @@ const SEED = 1;
  */
 const SETTINGS = {
   spaced: {
-    person: { leastShare: 0.002, leastOdds: -4.25, reach: 1, pairs: 4096, epochs: 5, wholeness: 1.125 },
-    address: { leastShare: 0.002, leastOdds: -2.5, reach: 4, pairs: 16_384, epochs: 3, wholeness: 0.5 },
+    person: { leastShare: 0.002, leastOdds: -5.25, reach: 1, pairs: 4096, epochs: 7, wholeness: 1.125 },
+    address: { leastShare: 0.002, leastOdds: -2.5, reach: 4, pairs: 16_384, epochs: 4, wholeness: 0.5 },
   },
   unspaced: {
-    person: { leastShare: 0.03, leastOdds: -2.5, reach: 2, pairs: 8192, epochs: 4, wholeness: 0.25 },
+    person: { leastShare: 0.02, leastOdds: -3.25, reach: 2, pairs: 8192, epochs: 5, wholeness: 0.25 },
     address: { leastShare: 0.65, leastOdds: 1, reach: 5, pairs: 4096, epochs: 2, wholeness: 0 },
   },
 };
@@ -42,22 +43,20 @@ const { values, positionals } = parseArgs({
 const [data, corpus, ...only] = positionals;
 if (corpus === undefined)
   throw new Error("Usage: npm run train -- DATA_DIR CORPUS_DIR [MODEL...] [--hold-out] [--accept]");
-const inputs = new Inputs(data, corpus, values.accept ?? false);
-const holdsOut = values["hold-out"] ?? false;
+const inputs = new Inputs(data, corpus, { accepts: values.accept, holdsOut: values["hold-out"] });
 
 let code: Sample[] | undefined;
 
 function samplesFor(task: Task, random: Random): Sample[] {
   const { type, language = "" } = task;
   if (isUnspaced(task))
-    return (type === "person" ? nameSamples : unspacedAddressSamples)(inputs, language, holdsOut, random);
-  code ??= codeSamples(inputs, holdsOut ? "round-5" : undefined);
-  if (type === "address")
-    return [...spacedAddressSamples(inputs, holdsOut, random), ...code.filter((_, at) => at % 2 === 0)];
-  return [
-    ...nameSamples(inputs, language, holdsOut, random),
-    ...code.filter(({ languages }) => languages?.has(language)),
-  ];
+    return type === "person"
+      ? nameSamples(inputs, language, [], random)
+      : unspacedAddressSamples(inputs, language, random);
+  code ??= codeSamples(inputs);
+  if (type === "address") return [...spacedAddressSamples(inputs, random), ...code.filter((_, at) => at % 2 === 0)];
+  const own = code.filter(({ languages }) => languages?.has(language));
+  return [...nameSamples(inputs, language, own, random), ...own];
 }
 
 function train(task: Task): Model {

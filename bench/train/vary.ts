@@ -16,11 +16,29 @@ export function recase<Kind extends Row>(row: Kind, change: (text: string) => st
   return text.length === row.text.length ? { ...row, text } : row;
 }
 
+export const openWithCapital = (row: Row): Row => recase(row, (text) => text.charAt(0).toUpperCase() + text.slice(1));
+
 /** Now and then in lower case, in capitals, or with capitals as in a heading. */
 export function varyCase<Kind extends Row>(row: Kind, lowerChance: number, random: Random): Kind {
   if (random.chance(lowerChance)) return recase(row, (text) => text.toLowerCase());
   if (random.chance(0.03)) return recase(row, (text) => text.replace(/(?<= )\p{Ll}{4,}/gu, capitalise));
   return random.chance(0.015) ? recase(row, (text) => text.toUpperCase()) : row;
+}
+
+const PARTICLES = "van |van der |von |de |de la |da |dos |di |del |le |al-|el-|bin |ter |O'|O’|D'|Mc".split("|");
+
+/** The name with an initial, or a particle, which are the parts most easily left in view. */
+export function withSmallParts(name: string, random: Random): string {
+  const [given, surname] = [name.slice(0, name.indexOf(" ") + 1), name.slice(name.lastIndexOf(" ") + 1)];
+  const alphabet = /\p{Script=Cyrillic}/u.test(name) ? "АБВГДЕИКЛМНОПРСТЮ" : "ABCDEFGHIJKLMNOPRSTWZ";
+  const initial = (): string => `${random.pick([...alphabet])}.${random.chance(0.85) ? " " : ""}`;
+  const before = [
+    initial(),
+    initial() + initial(),
+    given + initial(),
+    ...(alphabet.startsWith("A") ? times(3, () => given + random.pick(PARTICLES)) : []),
+  ];
+  return random.pick(before) + surname;
 }
 
 /** The same text with other values in its spans. Spans that overlap an earlier one are dropped. */
@@ -55,6 +73,8 @@ export function namePronoun(row: Row, pronouns: RegExp, name: () => string, rand
   return [{ text, spans: [...moved, { start: index, end: index + chosen.length, type: "person" }] }];
 }
 
+const LEADS = "-|*|#|##|1.|>|NOTE:|IMPORTANT:|Error:|Info:|PS:".split("|");
+
 /** The text from a later word on, so that any word may be met with a capital at the start of a sentence. */
 export function startLater({ text, spans }: Row, random: Random): Row[] {
   const limit = Math.min(text.length - 12, ...spans.map(({ start }) => start));
@@ -62,7 +82,8 @@ export function startLater({ text, spans }: Row, random: Random): Row[] {
   if (starts.length === 0) return [];
   const { index } = random.pick(starts);
   const moved = spans.map(({ start, end, type }) => ({ start: start - index, end: end - index, type }));
-  return [recase({ text: text.slice(index), spans: moved }, (rest) => rest[0].toUpperCase() + rest.slice(1))];
+  const rest = openWithCapital({ text: text.slice(index), spans: moved });
+  return [random.chance(0.25) ? join([{ text: random.pick(LEADS), spans: [] }, rest], " ") : rest];
 }
 
 /** A few words or characters from text with no names, as a short reply, a label or a string in code might be. */
@@ -70,6 +91,16 @@ export function fragment({ text }: Row, separator: string, random: Random): Row 
   const pieces = text.replace(/[.,!?。，]/g, "").split(separator);
   const first = random.below(pieces.length);
   return { text: pieces.slice(first, first + 1 + random.below(3)).join(separator), spans: [] };
+}
+
+/** A few words as a program's translated message, as it is left when the code around it is cut out. */
+export function asMessage(row: Row, random: Random): Row {
+  const pieces = times(1 + random.below(3), () => {
+    const words = fragment(row, " ", random);
+    return `${(random.chance(0.6) ? openWithCapital(words) : words).text}${random.pick(["", "", ".", ":\\n%s", ": %s", " %d"])}`;
+  });
+  const quote = random.pick(['"', "'"]);
+  return { text: quote + pieces.join(random.pick([`${quote};\n${quote}`, "\\n"])) + quote, spans: [] };
 }
 
 export function join(rows: Row[], separator: string): Row {

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import opencc
-from common import cluster, cross_scores, level, odds_level, read_slot, read_table, read_vectors
+from common import TEXT, cluster, cross_scores, level, odds_level, read_slot, read_table, read_vectors
+from verdicts import blended, corrected, read_verdicts
 
 COMMON_WORDS = 52_000
 FOREIGN_WORDS = 22_000
+RARER_WORDS = 190_000
 OTHER, PERSON, PLACE = range(3)
 HAN = re.compile(r"[一-鿿]{1,8}")
 TAGS = {"nr": 1, "nrfg": 1, "nrt": 2, "ns": 3, "nt": 4, "nz": 4, "n": 5, "v": 6, "vn": 6}
@@ -30,6 +32,25 @@ def log_odds(counts: Counter, background: Counter) -> dict[str, float]:
     """How much likelier each character is in `counts` than in ordinary text."""
     scale = background.total() / counts.total()
     return {char: math.log(count * scale / (background[char] + 2 * scale)) for char, count in counts.items()}
+
+
+def read_prose() -> str:
+    return fold((TEXT / "prose/zh.txt").read_text())
+
+
+def marked_names() -> list[str]:
+    return sorted({part for name in re.findall("⟦(.*?)⟧", read_prose()) for part in HAN.findall(name) if len(part) > 1})
+
+
+def unmarked_words(index: dict, is_wanted) -> list[str]:
+    """The longest known words outside names, read from left to right. The word list takes many of them for names."""
+    found = set()
+    for run in re.findall("[一-鿿]+", re.sub("⟦.*?⟧|⟪.*?⟫", " ", read_prose())):
+        while run:
+            word = next((run[:end] for end in range(8, 1, -1) if run[:end] in index), run[0])
+            found.add(word)
+            run = run[len(word) :]
+    return sorted(word for word in found if len(word) > 1 and is_wanted(word))
 
 
 def main(data: Path, model: Path, wanted: str) -> None:
@@ -81,19 +102,22 @@ def main(data: Path, model: Path, wanted: str) -> None:
         return
 
     divisions = [row[2] for row in read_table(lists / "zh-divisions.tsv") if row[0] != "streets"]
-    words = [word for word in dict.fromkeys(common + foreign + divisions) if HAN.fullmatch(word)]
+    rarer = [word for word in [*jieba, *list(rows)[:RARER_WORDS]] if 1 < len(word) <= 4]
+    words = [word for word in dict.fromkeys(common + foreign + divisions + rarer) if HAN.fullmatch(word)]
     index = {word: at for at, word in enumerate(words)}
     tag_of = lambda word: TAGS.get(jieba[word][1], 7) if word in jieba else 0
     meaning = np.array([vectors[rows[word]] if word in rows else np.zeros(300, "f") for word in words])
     facts = np.array([[tag_of(w) == tag for tag in range(8)] + [sounds_foreign(w)] for w in words], "f")
-    natives = [w for w in words if tag_of(w) == 1 and len(w) == 3 and surnames.get(w[0], 0) > 1000]
+    known = words[:COMMON_WORDS]
+    natives = [w for w in known if tag_of(w) == 1 and len(w) == 3 and surnames.get(w[0], 0) > 1000]
     classes = {
-        PERSON: people * 4 + natives[::2] + [w for w in foreign if tag_of(w) in (1, 2)][::3],
-        PLACE: slot("abroad") * 6 + [w for w in words if tag_of(w) == 3][::2] + divisions[::8],
-        OTHER: (slot("brand") + slot("goods")) * 4 + [w for w in words if tag_of(w) > 3][::5],
+        PERSON: people * 4 + marked_names() * 2 + natives[::2],
+        PLACE: slot("abroad") * 6 + [w for w in known if tag_of(w) == 3][::2] + divisions[::8],
+        OTHER: (slot("brand") + slot("goods")) * 4 + [w for w in known if tag_of(w) > 3][::5] + unmarked_words(index, lambda w: tag_of(w) in (0, 1, 2)),
     }
     examples = [(index[word], label) for label, members in classes.items() for word in members if word in index]
-    scores = cross_scores(words, np.hstack([meaning * 5, facts * 0.3]), examples)
+    verdicts = read_verdicts("zh", words)
+    scores = blended(cross_scores(words, np.hstack([meaning * 5, facts * 0.3]), corrected(examples, verdicts), networks=1), verdicts)
     clusters = (cluster(vectors, meaning, 511) + 1) * meaning.any(axis=1)
     ranks = {word: at for at, word in enumerate(rows)}
     regions = {*divisions, *(re.sub("[省市]$", "", name) for name in divisions[:373] if len(name) > 2)}

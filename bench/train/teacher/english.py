@@ -12,6 +12,7 @@ import numpy as np
 import spacy_lookups_data
 from common import cluster, cross_scores, level, odds_level, read_rows, read_slot, read_table, read_vectors
 from common import plain_letters as fold
+from verdicts import blended, corrected, read_verdicts
 
 WORDS = 150_000
 FLOOR = -20.5  # The log probability of a word that was never counted.
@@ -92,6 +93,13 @@ def main(data: Path, model: Path) -> None:
     for word in {fold(w) for name in read_slot("figures.txt", "famous") for w in WORD.findall(name) if len(w) > 3}:
         seen[word, PERSON] += 1
         totals[word] += 1
+    # The labelled text has only a few thousand names, so the lists add those that are seldom anything else.
+    notable = [fold(word) for name in column("notable-people-pantheon.tsv", 0)[1::2] if " of " not in name for word in WORD.findall(name)[-1:]]
+    towns = [fold(town) for town in column("us-addresses-rrad.tsv", 2) if fold(town) not in given and family.get(fold(town), 0) < 2]
+    for listed, label in [(notable, PERSON), ([word for word, rank in given.items() if rank == 3], PERSON), (towns, PLACE)]:
+        for word in listed:
+            if title[word] - lower[word] > 1 and word not in totals:
+                seen[word, label] = totals[word] = 1
     examples = [
         (index[word], label)
         for (word, label), count in sorted(seen.items())
@@ -99,8 +107,11 @@ def main(data: Path, model: Path) -> None:
         for _ in range(round(count / totals[word] * min(3, math.sqrt(totals[word]))))
     ]
     # Labelled text has few rare common words, so words that are hardly ever capitalised stand in.
-    examples += [(index[w], OTHER) for w in words[::12] if lower[w] - title[w] > 2 and w not in totals]
-    scores = cross_scores(words, np.hstack([capital * 5, small * 2, facts]), examples)
+    examples += [(index[w], OTHER) for w in words[::5] if lower[w] - title[w] > 1.5 and w not in given and w not in totals]
+    verdicts = read_verdicts("en", words)
+    # A verdict does not tell firms from other things, so those words keep the class that the text gave them.
+    examples = corrected(examples, {at: kind for at, kind in verdicts.items() if kind != "other" or not seen[words[at], ORG]})
+    scores = blended(cross_scores(words, np.hstack([capital * 5, small * 2, facts]), examples), verdicts)
 
     usual = np.where(facts[:, :1] > 0, capital, small)
     known = usual.any(axis=1)

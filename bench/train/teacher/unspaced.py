@@ -16,6 +16,7 @@ import numpy as np
 from common import SEED, cluster, cross_scores, level, odds_level, read_rows, read_table, read_vectors
 from sklearn.decomposition import PCA
 from spacy.vocab import Vocab
+from verdicts import blended, corrected, read_verdicts
 
 WORDS = 260_000
 OTHER, PERSON, PLACE = range(3)
@@ -113,7 +114,8 @@ def main(data: Path, language: str, model: Path, wanted: str) -> None:
     labelled.update((word, PLACE) for word in only(SITE)[::8])
     labelled.update((word, OTHER) for word in only(NOUN, REST)[::8] + [w for w in words[:8000:3] if not is_name(w)])
     examples = [(index[word], label) for word, label in sorted(labelled) if word in index]
-    scores = cross_scores(words, np.hstack([meaning * 5, facts * 0.5]), examples, networks=1)
+    verdicts = read_verdicts(language, words)
+    scores = blended(cross_scores(words, np.hstack([meaning * 5, facts * 0.5]), corrected(examples, verdicts), networks=1), verdicts)
     clusters = (cluster(np.vstack([meaning[:3000]] * 3 + [meaning[:30_000]]), meaning, 255) + 1) * has_vector
 
     print("word\tperson\tplace\ttag\tfrequency\tcluster")

@@ -1,7 +1,7 @@
 import type { Row } from "../../labelled.ts";
 import type { Random } from "../random.ts";
 import { agreeParticles, decline, feminine, isCase } from "./inflect.ts";
-import { expand, type Fill, readTemplates, type Templates, toRow } from "./templates.ts";
+import { expand, type Fill, readTemplates, type Templates, toRow, withBreaks } from "./templates.ts";
 
 export const WRITTEN: readonly string[] = "en zh de fr es pt it nl pl ru ja ko".split(" ");
 
@@ -29,7 +29,7 @@ export interface Writer {
 const templates = new Map<string, Templates>();
 
 function templatesOf(language: string): Templates {
-  const found = templates.get(language) ?? readTemplates(language, "common");
+  const found = templates.get(language) ?? readTemplates(`languages/${language}.txt`, "languages/common.txt");
   templates.set(language, found);
   return found;
 }
@@ -94,7 +94,7 @@ export function writerOf(language: string, random: Random, extra: Extra = {}): W
   const { sections } = templatesOf(language);
   const fill = slotsOf(language, random, extra);
   const write = (template: string): Row => {
-    const text = expand(template, fill, random).replaceAll("\\n", "\n").replaceAll("\\t", "\t");
+    const text = withBreaks(expand(template, fill, random));
     return toRow(roughen(agreeParticles(text), random));
   };
   return {
@@ -107,4 +107,4 @@ export function writerOf(language: string, random: Random, extra: Extra = {}): W
 
 /** Everyday sentences with no person, in languages that have no pack. */
 export const otherLanguages = (random: Random): Row[] =>
-  readTemplates("other").sections.plain.map((line) => toRow(expand(line, () => undefined, random)));
+  readTemplates("languages/other.txt").sections.plain.map((line) => toRow(expand(line, () => undefined, random)));

@@ -19,6 +19,8 @@ import {
 const [MARK, HAN, HIRAGANA, KATAKANA, HANGUL, DIGIT, LETTER, BLANK] = [0, 1, 2, 3, 4, 5, 6, 7];
 const RUN_REACH_UNITS = 7;
 const BAG_REACH_UNITS = 7;
+const LONGEST_PARTICLE_UNITS = 3;
+const SPACE_UNIT = 0x20;
 const [UNITS_BEFORE, UNITS_AFTER] = [-1, -2];
 
 function scriptOf(unit: number): number {
@@ -117,6 +119,42 @@ export class CharacterReader implements Reader {
     features.choice((frequencyOf(longer) * 4 + (personOf(longer) >> 2)) * 2 + (placeOf(longer) >> 2), 64);
   }
 
+  /** Where a Korean word ends before its particles: after the longest beginning that the lexicon knows. */
+  #stemEnd(start: number, end: number): number {
+    for (let stemEnd = end; stemEnd > Math.max(start + 1, end - LONGEST_PARTICLE_UNITS - 1); stemEnd--)
+      if (this.#text.word(start, stemEnd - start) !== 0) return stemEnd;
+    return end;
+  }
+
+  /** The traits of the Korean word on the other side of a space, or 0. */
+  #wordAcross(space: number, step: 1 | -1): number {
+    const text = this.#text;
+    let length = 0;
+    while (length < RUN_REACH_UNITS && isHangul(text.unit(space + step * (length + 1)))) length++;
+    if (length === 0 || text.unit(space) !== SPACE_UNIT) return 0;
+    const start = step > 0 ? space + 1 : space - length;
+    return text.word(start, this.#stemEnd(start, start + length) - start);
+  }
+
+  /** Describes a Korean character's place in its word, and the words on either side. A space stands between two. */
+  #describeSpacedWord(at: number, start: number, stemEnd: number, end: number, features: Features): void {
+    const text = this.#text;
+    const isSpace = text.unit(at) === SPACE_UNIT;
+    const stem = text.word(start, stemEnd - start);
+    const before = this.#wordAcross(isSpace ? at : start - 1, -1);
+    const after = this.#wordAcross(isSpace ? at : end, 1);
+    const place = isSpace ? 4 : at >= stemEnd ? 3 : at === stemEnd - 1 ? 2 : +(at > start);
+    features.choice(place * 17 + (stem === 0 ? 16 : personOf(stem)), 85);
+    features.choice((place * 4 + end - stemEnd) * 5 + Math.min(stemEnd - start, 4), 100);
+    features.choice(place * 8 + frequencyOf(stem), 40);
+    features.choice(at < stemEnd ? clusterOf(stem) : 0, 512);
+    features.choice(place * 17 + (before === 0 ? 16 : personOf(before)), 85);
+    features.choice(place * 17 + (after === 0 ? 16 : personOf(after)), 85);
+    features.choice(clusterOf(before), 512);
+    features.key(mix(text.hash(stemEnd, end), place));
+    features.key(mix(text.hash(at + 1, end), end - at));
+  }
+
   /** Describes the run of like characters around one: of its script or, in Chinese, of foreign sounds. */
   #describeRun(at: number, features: Features): void {
     const text = this.#text;
@@ -127,11 +165,13 @@ export class CharacterReader implements Reader {
     let [start, end] = [at, at + 1];
     while (at - start < RUN_REACH_UNITS && isLike(start - 1)) start--;
     while (end - at <= RUN_REACH_UNITS && isLike(end)) end++;
-    const whole = text.word(start, end - start);
+    const stemEnd = script === HANGUL ? this.#stemEnd(start, end) : end;
+    const whole = text.word(start, stemEnd - start);
     const kind = bySound ? MARK : Math.min(script, DIGIT);
     features.choice((kind * 5 + Math.min(at - start, 4)) * 5 + Math.min(end - at - 1, 4), 150);
     features.choice(kind * 17 + (whole === 0 ? 16 : personOf(whole)), 102);
     features.choice(placeOf(whole) * 8 + orgOf(whole), 64);
+    if (text.hasSpaces) this.#describeSpacedWord(at, start, stemEnd, end, features);
     features.choice(Math.min(at - start, 3) * 8 + familyOf(text.traits[start]), 32);
     features.choice(clusterOf(text.word(end + 1, 2) || text.word(end + 1, 1)), 512);
     features.key(text.unit(start - 1));

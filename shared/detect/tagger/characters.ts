@@ -5,7 +5,7 @@ import { simpleOf } from "./traits.ts";
 import { markOf, WINDOW_UNITS } from "./words.ts";
 
 /** Line breaks before and after the text, so that neighbours can be read without a test. */
-export const MARGIN = 16;
+export const MARGIN = 24;
 export const MIDDLE_DOT = 0xb7;
 export const LONGEST_WORD_UNITS = 4;
 /** How many places' words are remembered. It is a power of two. */
@@ -22,6 +22,15 @@ function standInFor(unit: number): number {
   return isMiddleDot(mark) ? MIDDLE_DOT : mark;
 }
 
+const FIRST_SURROGATE = 0xd800;
+/** Alphabets, punctuation and their wide forms. Any other unit stands for itself, and working that out for each takes long. */
+const WITH_STAND_INS = [
+  [0, 0x4ff],
+  [0x1e00, 0x2027],
+  [0x3000, 0x30ff],
+  [0xff00, 0xff5f],
+];
+
 const tables = new Map<Lexicon, Int32Array>();
 
 /** The traits of every UTF-16 unit. One that the language lacks has only a stand-in for its simplified form. */
@@ -29,7 +38,10 @@ export function characterTraits(lexicon: Lexicon): Int32Array {
   let table = tables.get(lexicon);
   if (table === undefined) {
     table = new Int32Array(0x10000);
-    for (let unit = 0; unit < table.length; unit++) table[unit] = standInFor(unit);
+    for (let unit = 0; unit < FIRST_SURROGATE; unit++) table[unit] = unit;
+    table.fill(FIRST_SURROGATE, FIRST_SURROGATE);
+    for (const [first, last] of WITH_STAND_INS)
+      for (let unit = first; unit <= last; unit++) table[unit] = standInFor(unit);
     const { units = [], traits = [] } = lexicon.characters ?? {};
     for (let at = 0; at < units.length; at++) table[units[at]] = traits[at];
     tables.set(lexicon, table);
@@ -44,6 +56,8 @@ export class Characters {
   readonly traits = new Int32Array(WINDOW_UNITS + 2 * MARGIN).fill(10);
   /** Whether foreign names are spelled in the same script as other words, as they are in Chinese. */
   spellsSounds = false;
+  /** Whether there are spaces between its words, as there are in Korean. */
+  hasSpaces = false;
   #lexicon = lexiconOf("en").words;
   readonly #places = new Int32Array(REMEMBERED);
   readonly #words = new Int32Array(REMEMBERED * LONGEST_WORD_UNITS);
@@ -61,7 +75,8 @@ export class Characters {
     const end = Math.min(this.end, to + MARGIN);
     for (let at = Math.max(MARGIN, from - MARGIN); at < end; at++) traits[at] = table[text.charCodeAt(at - MARGIN)];
     this.#lexicon = lexicon.words;
-    this.spellsSounds = table[HIRAGANA_A] === HIRAGANA_A && table[HANGUL_GA] === HANGUL_GA;
+    this.hasSpaces = table[HANGUL_GA] !== HANGUL_GA;
+    this.spellsSounds = table[HIRAGANA_A] === HIRAGANA_A && !this.hasSpaces;
     this.#places.fill(-1);
   }
 

@@ -2,6 +2,7 @@
 // gains a lead by votes that the current one misses, and loses it the other way round; with enough, it takes over
 // from the start of the sentence in which its lead began.
 import { type Characters, MARGIN } from "./characters.ts";
+import { hashLetters } from "./letters.ts";
 import { lexiconOf } from "./lexicon.ts";
 import { readModel } from "./model-file.ts";
 import { type PackedTable, Table } from "./table.ts";
@@ -12,7 +13,7 @@ export interface PackedLanguages {
   /** The first is assumed where nothing shows. The last of `spaced` stands for all languages that have no pack. */
   spaced: string[];
   unspaced: string[];
-  /** By a word's hash or a character's unit: a bit for each language that uses it. */
+  /** By a word's hash, its ending or a character's unit: a bit for each language that uses it. */
   signs: PackedTable;
 }
 
@@ -28,11 +29,18 @@ interface Ballot {
 const OPENING_TOKENS = 24;
 const HOME_VOTES = 2;
 const TAKES_OVER = 10;
+const TAKES_SENTENCE = 5;
 const SENTENCE_REACH_TOKENS = 16;
 /** On the lexicon's scale of frequency. */
 const PLAINLY_ENGLISH = 5;
 const MOST_UNKNOWN_SHARE = 0.4;
 const SENTENCE_END = /[\n!?。！？]|\. /;
+
+const ENDING_LETTERS = 4;
+
+/** What the signs of a word's last letters are kept under. */
+export const endingKeyOf = (text: string, start: number, end: number): number =>
+  end - start > ENDING_LETTERS ? hashLetters(text, end - ENDING_LETTERS, end, ENDING_LETTERS) : 0;
 
 let known: { spaced: string[]; unspaced: string[]; signs: Table } | undefined;
 
@@ -67,6 +75,12 @@ function openingLanguage(ballot: Ballot, count: number, from: number, to: number
   return leads.indexOf(Math.max(...leads));
 }
 
+/** A short sentence has too few votes to take over, but enough if they began with it and it ends here. */
+const winsSentence = (ballot: Ballot, language: number, token: number, to: number): boolean =>
+  leads[language] >= TAKES_SENTENCE &&
+  (token + 1 === to || ballot.beginsSentence(token + 1)) &&
+  (ballot.beginsSentence(leadStarts[language]) || ballot.beginsSentence(leadStarts[language] - 1));
+
 function divide(ballot: Ballot, names: string[], from: number, to: number): Stretch[] {
   let current = openingLanguage(ballot, names.length, from, to);
   const stretches = [{ language: names[current], from, to }];
@@ -75,7 +89,7 @@ function divide(ballot: Ballot, names: string[], from: number, to: number): Stre
     if (current === 0 && !isContested) token = ballot.nextStrange(token, to);
     const sign = token < to ? ballot.signAt(token) : 0;
     const own = (sign >> current) & 1;
-    if (sign === 0 || (own === 1 && !isContested)) continue;
+    if (!isContested && (sign === 0 || own === 1)) continue;
     if (!isContested) leads.fill(0);
     const votes = votesOf(ballot, token, sign);
     let best = current;
@@ -84,8 +98,9 @@ function divide(ballot: Ballot, names: string[], from: number, to: number): Stre
       leads[language] = Math.max(0, leads[language] + votes * (((sign >> language) & 1) - own));
       if (leads[language] > leads[best]) best = language;
     }
-    isContested = best !== current && leads[best] < TAKES_OVER;
-    if (leads[best] < TAKES_OVER) continue;
+    isContested = best !== current;
+    if (leads[best] < TAKES_OVER && !winsSentence(ballot, best, token, to)) continue;
+    isContested = false;
     const last = stretches[stretches.length - 1];
     let start = leadStarts[best];
     while (start > last.from && !ballot.beginsSentence(start) && leadStarts[best] - start < SENTENCE_REACH_TOKENS)
@@ -117,10 +132,13 @@ class WordBallot implements Ballot {
     const { hashes, english, shapes, text, starts, ends } = this.#words;
     const sign = this.#signs.get(hashes[word]);
     if (sign !== 0 || english[word] !== 0) return sign;
-    // A rare word is known by its first letter that English lacks.
+    // A rare word is known by its first letter that English lacks, and by its ending.
     let at = starts[word];
     while (at < ends[word] && text.charCodeAt(at) < 0x80) at++;
-    return (at < ends[word] && this.#signs.get(text.charCodeAt(at))) || (shapes[word] === SMALL ? this.#notEnglish : 0);
+    const byLetter = (at < ends[word] && this.#signs.get(text.charCodeAt(at))) || 0;
+    const byEnding =
+      shapes[word] === SMALL || word === PADDING ? this.#signs.get(endingKeyOf(text, starts[word], ends[word])) : 0;
+    return byLetter & byEnding || byLetter || byEnding || (shapes[word] === SMALL ? this.#notEnglish : 0);
   }
 
   isWeak(word: number): boolean {

@@ -8,7 +8,8 @@ const traitsOf = (word: string): number => LATIN_WORDS.get(hashLetters(word));
 const givenRank = (word: string): number => ranksOf(traitsOf(word)) & 3;
 
 export const isNameWord = (word: string): boolean => personOf(traitsOf(word)) >= 8 && capitalOf(traitsOf(word)) >= 8;
-export const isListedName = (word: string): boolean => ranksOf(traitsOf(word)) !== 0 || isNameWord(word);
+export const isRankedName = (word: string): boolean => ranksOf(traitsOf(word)) !== 0;
+export const isListedName = (word: string): boolean => isRankedName(word) || isNameWord(word);
 export const isTopGivenWord = (word: string): boolean => isNameWord(word) && givenRank(word) === 3;
 
 /** A given name and a surname, both known as such. */

@@ -81,6 +81,16 @@ export class NameReader implements Reader {
     return this.#words.ends[word];
   }
 
+  /** Whether the lexicon sees no name in the word as it is written: `Brass`, `church` or `zorblat`, but not `Hope`. */
+  isOrdinary(word: number): boolean {
+    const traits = this.#words.traits[word];
+    const given = ranksOf(traits) & 3;
+    if (this.#words.shapes[word] === SMALL) return given < 3 && (personOf(traits) < 7 || capitalOf(traits) < 7);
+    return (
+      frequencyOf(traits) > 1 && personOf(traits) < 6 && given < 2 && (ranksOf(traits) === 0 || capitalOf(traits) < 7)
+    );
+  }
+
   /** Whether a neighbour belongs with the word: it has a capital or, among lower-case words, looks like a name. */
   #isAlike(word: number, neighbour: number): boolean {
     const words = this.#words;
@@ -143,8 +153,16 @@ export class NameReader implements Reader {
     features.choice(shape * 17 + personOrUnknown(own), 6 * 17);
     features.choice((setting * 2 + isAlone) * 17 + personOrUnknown(own), 6 * 17);
     features.choice(shape * 16 + capitalOf(own), 6 * 16);
+    // Whoever opens with a capital mostly gives names one too.
+    features.choice(
+      isSmall * (1 + (+words.isCapitalised(PADDING) * 2 + isAlone) * 9 + (own === 0 ? 8 : capitalOf(own) >> 1)),
+      37,
+    );
     features.choice((setting * 6 + shape) * 8 + frequencyOf(own), 18 * 8);
     features.choice((isRare ? stemOf(text, start, end) : 0) * 2 + +holdsName(words, word), 12);
+    const guess = frequencyOf(own) <= 1 ? words.guess(word) : -1;
+    features.choice(guess < 0 ? 0 : 1 + (guess & 15) * 2 + +(own === 0), 33);
+    features.choice(guess < 0 ? 0 : 1 + (guess >> 4) * 2 + isSmall, 33);
     features.choice(placeOf(own), 8);
     features.choice(orgOf(own), 8);
     features.choice((+(setting > 0) * 16 + ranksOf(own)) * 2 + isSmall, 64);
@@ -172,7 +190,8 @@ export class NameReader implements Reader {
 
     const left = mix(words.identityOf(first - 1), gapLeft);
     const right = mix(words.identityOf(last + 1), gapRight);
-    features.key(mix(words.hashes[word], isSmall));
+    // The hash leaves accents out, but `sarà` is not `Sara`.
+    features.key(mix(words.hashes[word], isSmall + 2 * +words.hasAccent(word)));
     features.key(hashLetters(text, Math.max(start, end - 4), end));
     features.key(hashLetters(text, Math.max(start, end - 3), end));
     features.key(hashLetters(text, Math.max(start, end - 2), end));

@@ -20,7 +20,7 @@ export interface Scored {
 }
 
 /** Weaker values are not worth reporting at any threshold. */
-const LOWEST_SCORE = -SCORE_SCALE;
+export const LOWEST_SCORE = -SCORE_SCALE;
 /** What a token must score in some role to open a stretch, and to lengthen one. */
 const OPENS = -3 * SCORE_SCALE;
 const LENGTHENS = -4.5 * SCORE_SCALE;

@@ -1,6 +1,9 @@
 export interface PackedTable {
-  /** Entries in each bucket, a byte each. The number of buckets is a power of two. */
-  sizes: Uint8Array;
+  /**
+   * By bucket: where it starts, and in the top bits, which checks it may hold. Most absent keys go no further. The number
+   * of buckets is a power of two, and one more entry says where the last ends.
+   */
+  starts: Int32Array;
   /** 16-bit triples, bucket by bucket: a check of the key, then the value's low and high halves. */
   entries: Uint16Array;
 }
@@ -10,12 +13,11 @@ export const checkOf = (key: number): number => (key ^ (key >>> 16)) & 0xffff;
 
 const RECENT_BITS = 12;
 const START_BITS = 20;
-const START_MASK = 2 ** START_BITS - 1;
-const markOf = (check: number): number => 1 << (START_BITS + ((check * (32 - START_BITS)) >> 16));
+export const START_MASK = 2 ** START_BITS - 1;
+export const markOf = (check: number): number => 1 << (START_BITS + ((check * (32 - START_BITS)) >> 16));
 
 /** A read-only map from a hash to a number. It stores no keys, so about 1 absent key in 20,000 gets a value. */
 export class Table {
-  /** By bucket: where it starts, and in the top bits, which checks it may hold. Most absent keys go no further. */
   readonly #starts: Int32Array;
   readonly #entries: Uint16Array;
   readonly #buckets: number;
@@ -24,16 +26,10 @@ export class Table {
   readonly #recent = new Int32Array(2 << RECENT_BITS);
 
   /** `otherwise` answers for the keys that the table lacks. */
-  constructor({ sizes, entries }: PackedTable, otherwise: (key: number) => number = () => 0) {
+  constructor({ starts, entries }: PackedTable, otherwise: (key: number) => number = () => 0) {
     this.#otherwise = otherwise;
-    if (entries.length > 3 * START_MASK) throw new RangeError(`A table holds at most ${START_MASK} entries.`);
-    const starts = new Int32Array(sizes.length + 1);
-    for (let bucket = 0, entry = 0; bucket < sizes.length; bucket++) {
-      for (const end = entry + sizes[bucket]; entry < end; entry++) starts[bucket] |= markOf(entries[3 * entry]);
-      starts[bucket + 1] = entry;
-    }
     this.#starts = starts;
-    this.#buckets = sizes.length;
+    this.#buckets = starts.length - 1;
     this.#entries = entries;
     // An empty slot reads as the key 0, which belongs in the first.
     this.#recent[1] = this.#search(0);

@@ -4,13 +4,15 @@ import { divideCharacters, divideWords } from "./languages.ts";
 import { isUnspaced, WordSet } from "./letters.ts";
 import { lexiconOf } from "./lexicon.ts";
 import { readModel } from "./model-file.ts";
-import { confidenceOf } from "./network.ts";
+import { confidenceOf, SCORE_SCALE } from "./network.ts";
 import type { Reader } from "./reader.ts";
 import { characters, READERS, words } from "./readers.ts";
-import { findValues, type Model, type Scored } from "./spans.ts";
+import { findValues, LOWEST_SCORE, type Model, type Scored } from "./spans.ts";
 import { DOT, FULL_STOP, NUMBER, PADDING, type SettingAt, SMALL, SPACE } from "./words.ts";
 
 const TITLES = new WordSet("mr mrs ms mx miss dr prof");
+
+const ORDINARY_DOUBT = 2 * SCORE_SCALE;
 
 const models = new Map<string, Model>();
 
@@ -31,6 +33,15 @@ function merge(stronger: Finding[], weaker: Finding[]): Finding[] {
     if (next === stronger.length || finding.end <= stronger[next].start) merged.push(finding);
   }
   return merged.concat(stronger.slice(next));
+}
+
+/**
+ * The networks lean towards hiding, since a miss is a leak. But a word that is taken for a name is hidden wherever it
+ * appears, so for ordinary words the lean is taken back.
+ */
+function doubtOrdinary(name: Scored): Scored {
+  for (let word = name.first; word <= name.last; word++) if (!READERS.spaced.person.isOrdinary(word)) return name;
+  return { ...name, score: name.score - ORDINARY_DOUBT };
 }
 
 /** An English title is hidden with the name, since it tells sex, marriage or profession. */
@@ -59,7 +70,7 @@ function tidy(text: string, { start, end }: Span): Span {
 function add(findings: Finding[], type: string, reader: Reader, values: Scored[]): void {
   for (const { first, last, score } of values) {
     // An address that is too weak to count would still displace the name in it.
-    if (type === "address" && score < 0) continue;
+    if (score < (type === "address" ? 0 : LOWEST_SCORE)) continue;
     const { start, end } = tidy(words.text, { start: reader.startOf(first), end: reader.endOf(last) });
     // One character with no sentence around it is an entry in a table of characters.
     if (end - start === 1 && !isLetterOrDigit(words.text.charAt(start - 1)) && !isLetterOrDigit(words.text.charAt(end)))
@@ -84,7 +95,7 @@ function tagWords(): { names: Finding[]; addresses: Finding[] } {
       found.names,
       "person",
       person,
-      names.map((name, at) => withTitle(name, names[at - 1]?.last ?? floor - 1)),
+      names.map((name, at) => withTitle(doubtOrdinary(name), names[at - 1]?.last ?? floor - 1)),
     );
     floor = (names.at(-1)?.last ?? floor - 1) + 1;
   }

@@ -5,7 +5,7 @@ import type { Finding, Place } from "../types.ts";
 import { isLabel } from "./labels.ts";
 import { suitsPlace } from "./places.ts";
 import { tagWindow } from "./tag-window.ts";
-import { termsAmong } from "./terms.ts";
+import { isSpelledAsCode, termsAmong } from "./terms.ts";
 import { type SettingAt, WINDOW_UNITS } from "./words.ts";
 
 /** Windows overlap by this much on each side, which is more than any finding and its context. */
@@ -34,13 +34,16 @@ function tagProse(text: string, around?: TextBefore): Finding[] {
   const prose = new Prose(text, around);
   const found = tagText(prose.text, prose.settingAt);
   if (found.length === 0) return found;
-  const nearCode = found.filter((finding) => {
+  const nearCode: Finding[] = [];
+  const kept = found.filter((finding) => {
     const { start, end, setting } = prose.locate(finding);
     Object.assign(finding, { start, end });
-    return setting !== "prose" && finding.type === "person";
+    if (setting === "in-code" && isSpelledAsCode(text, finding)) return false;
+    if (setting !== "prose" && finding.type === "person") nearCode.push(finding);
+    return true;
   });
   const terms = termsAmong(text, prose.passages, nearCode);
-  return terms.size === 0 ? found : found.filter((finding) => !terms.has(finding));
+  return terms.size === 0 ? kept : kept.filter((finding) => !terms.has(finding));
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */

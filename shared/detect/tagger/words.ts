@@ -1,6 +1,7 @@
 import { HASH_SEED, hashStep, mix } from "./hash.ts";
 import { ACCENT, DIGIT, HAN_FIRST, isUnspaced, LETTERS, LOWER, UPPER } from "./letters.ts";
 import { LATIN_WORDS, lexiconOf } from "./lexicon.ts";
+import { guessTraits } from "./spelling.ts";
 
 /** Longer texts are read a window at a time, so that memory is fixed. */
 export const WINDOW_UNITS = 16_384;
@@ -64,6 +65,7 @@ export class Words {
   readonly #foreign = perWord();
 
   #settingAt: SettingAt | undefined;
+  #stretches: readonly Stretch[] = [];
 
   read(text: string, settingAt?: SettingAt): void {
     this.#settingAt = settingAt;
@@ -114,6 +116,7 @@ export class Words {
 
   /** Looks each word up in the language of its stretch. */
   use(stretches: readonly Stretch[]): void {
+    this.#stretches = stretches;
     if (stretches.length === 1 && stretches[0].language === "en") return;
     const { shapes, hashes } = this;
     const traits = this.#foreign.fill(0, this.end, this.end + PADDING);
@@ -122,6 +125,14 @@ export class Words {
       for (let word = from; word < to; word++) traits[word] = shapes[word] < NUMBER ? lexicon.get(hashes[word]) : 0;
     }
     this.traits = traits;
+  }
+
+  /** What the word's letters say of it, in the language of its stretch. */
+  guess(word: number): number {
+    const stretches = this.#stretches;
+    let at = stretches.length - 1;
+    while (at > 0 && stretches[at].from > word) at--;
+    return guessTraits(lexiconOf(stretches[at].language).spelling, this.text, this.starts[word], this.ends[word]);
   }
 
   settingOf(word: number): number {
@@ -135,6 +146,12 @@ export class Words {
 
   lengthOf(word: number): number {
     return this.ends[word] - this.starts[word];
+  }
+
+  hasAccent(word: number): boolean {
+    let units = 0;
+    for (let at = this.starts[word]; at < this.ends[word]; at++) units |= this.text.charCodeAt(at);
+    return units > 0x7f;
   }
 
   isCapitalised(word: number): boolean {

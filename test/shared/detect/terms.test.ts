@@ -33,6 +33,11 @@ test.each([
   ],
   ["a type after a secret's name", "struct Keys {\n  secret: BufferU8,\n  master_secret: BufferU8::read(r)?,\n}"],
   ["a field's name in a sentence", "With <tt>user[address][street]</tt>, the <tt>params</tt> hold the value."],
+  ["a rare word in small letters in a string", `${CODE}formats = { "week": ":count vika", "sandybrown": 1 }`],
+  [
+    "a word of a translation that is in small letters too",
+    `${CODE}set("same", "Ожидали равные.")\nset("other", "Не ожидали равные.")`,
+  ],
   ["an import", "import java.net.ServerSocket\nimport shop3.internal.Pool"],
   ["a type after a label", "fn close(userid : u32) -> u32;"],
   ["a joined option", "$args = ['password' => '--password='.$settings['password']];"],
@@ -42,6 +47,7 @@ test.each([
 test.each([
   `${CODE}// Copyright «Odile Varga»\nOVARGA_JSON_VERSION = ovarga::version();`,
   `${CODE}members = ["«Karlijn»"]`,
+  `${CODE}user = find("«Charlie»")\ncharlie_count = 0\nopen("«charlie»_orders.csv")`,
   `${CODE}This fails for «Raj» but not for me.`,
   `${CODE}// «Julia» owns this module`,
   "<div>\n  <p>Hi,</p>\n  <p>I spoke with «Nakamura» about it.</p>\n  <p>Regards</p>\n</div>",
