@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { type Span, unitAt } from "../../base/text.ts";
 
 const SMALL = 1;
 const CAPITAL = 2;
@@ -28,9 +28,11 @@ function kindOf(unit: number): number {
   return unit >= 0x3040 && unit < 0xd800 ? UNSPACED : 0;
 }
 
-const MARKS = Uint8Array.from({ length: 0x80 }, (_, unit) =>
-  Number(`"\`'#/@->=:&\${};`.includes(String.fromCharCode(unit))),
-);
+const tableOf = (chars: string): Uint8Array =>
+  Uint8Array.from({ length: 0x80 }, (_, unit) => Number(chars.includes(String.fromCharCode(unit))));
+const isAmong = (table: Uint8Array, unit: number): boolean => unit < 0x80 && table[unit] === 1;
+
+const MARKS = tableOf(`"\`'#/@->=:&\${};`);
 const LETTER = SMALL | CAPITAL;
 /** A line that is this far ahead in plain words is a sentence, whatever follows. */
 const SENTENCE_LEAD = 10;
@@ -41,15 +43,18 @@ const NO_LITERALS: Span[] = [];
 
 const DIRECTIVE =
   /#[ \t]*(?:include [<"]|define [A-Z_]|ifn?def |pragma |undef )|from [\w.]+ import |import [\w.]+(?: as \w+)?$|(?:module|class) [A-Z][\w:]*(?= [<#]|:?\r?$)|>>> /my;
+const DIRECTIVE_STARTS = tableOf("#cfim>");
 const HEX_CODE = /0x[\da-fA-F]|U[\dA-F]{4}|0000[\dA-F]{4}\b/y;
 /** A sentence may begin so too. */
 const OPENING_KEYWORD =
   /(?:import|package|def|class|func|fn|pub|const|let|var|return|public|private|protected|static|struct|typedef|export|interface|namespace|elif|proc|SELECT|INSERT INTO|CREATE|ALTER|UPDATE)\b/y;
+const KEYWORD_STARTS = tableOf("cdefilnprstvACISU");
 /** Lisp: an open list that starts with a symbol, or a line that closes two. */
 const LIST = /\(+[a-z][a-z\d*!?-]* [^\n.]{0,200}?(?:[a-z]-[a-z][^\n)]{0,200}$|\)\)|\()/my;
 const COMMENT_LEADER = /\/\/|\(\* |;;|%%|\/\*|\*\/|"""|(?<=[ \t])\*(?!\*)/y;
 /** A heading and a list begin so too. */
 const DOUBTFUL_LEADER = /#(?:[ #!\r\n]|$)|\* |-- |[%;] |" (?=[^"\n]*(?:\n|$))/y;
+const LEADER_STARTS = tableOf('/(;%*"#-');
 /** After a string that begins a line, as in a list or a map. */
 const AFTER_ITEM = /,\r?$|, ["']|: /my;
 /** A URL, an email address or a handle: people write those in chat. */
@@ -82,27 +87,35 @@ export class Line {
   literals: Span[] = [];
 
   #text = "";
+  #length = 0;
   #start = 0;
   #end = 0;
   /** Quotes that nothing on this line closes. */
   #unclosed = "";
+
+  #lastMargin = "";
+  #lastLeader: Line["leader"];
 
   /** `margin` is what stood before the line, and was set aside as decoration. */
   read(text: string, start: number, end: number, margin: string): void {
     this.syntax = this.identifiers = this.words = 0;
     this.literals = NO_LITERALS;
     this.#text = text;
+    this.#length = text.length;
     this.#end = end;
     this.#unclosed = "";
     let at = start;
-    while (at < end && text.charCodeAt(at) <= 0x20) at++;
+    while (at < end && unitAt(text, at) <= 0x20) at++;
     this.#start = at;
     this.isIndented = at > start;
-    this.leader = margin === "" ? undefined : leaderIn(margin);
+    if (margin !== this.#lastMargin) this.#lastLeader = leaderIn(margin);
+    this.#lastMargin = margin;
+    this.leader = this.#lastLeader;
     if (at === end || this.leader) return;
-    const first = text[at];
-    if ("#cfim>".includes(first) && matchesAt(DIRECTIVE, text, at)) this.syntax += text[at] === ">" ? 1 : 4;
-    else if (kindOf(text.charCodeAt(at)) === 0) {
+    const unit = unitAt(text, at);
+    const first = String.fromCharCode(unit);
+    if (isAmong(DIRECTIVE_STARTS, unit) && matchesAt(DIRECTIVE, text, at)) this.syntax += first === ">" ? 1 : 4;
+    else if (isAmong(LEADER_STARTS, unit)) {
       if (matchesAt(COMMENT_LEADER, text, at)) this.leader = "comment";
       else if (matchesAt(DOUBTFUL_LEADER, text, at)) this.leader = "doubtful";
       if (this.leader) return;
@@ -111,11 +124,16 @@ export class Line {
     // An import or a declaration reads as a phrase, and is none.
     if (this.syntax > 0 && first !== "#") at = Math.min(end, DIRECTIVE.lastIndex);
     if (isList) this.syntax += 2;
-    if (matchesAt(OPENING_KEYWORD, text, at)) {
+    if (isAmong(KEYWORD_STARTS, this.#unit(at)) && matchesAt(OPENING_KEYWORD, text, at)) {
       this.identifiers++;
       this.words--;
     }
     this.#readTokens(at);
+  }
+
+  /** Gives 0 outside the text, where one read would cost the engine its fast way of reading. */
+  #unit(at: number): number {
+    return at >= 0 && at < this.#length ? unitAt(this.#text, at) : 0;
   }
 
   #readTokens(from: number): void {
@@ -128,16 +146,16 @@ export class Line {
     let isPhrase = false;
     let wasCapitalised = false;
     for (let at = from; at < end; ) {
-      const unit = text.charCodeAt(at);
+      const unit = unitAt(text, at);
       const first = kindOf(unit);
       if (first === 0) {
-        at = unit < 0x80 && MARKS[unit] === 1 ? this.#readMark(at) : at + 1;
+        at = isAmong(MARKS, unit) ? this.#readMark(at) : at + 1;
         continue;
       }
       const start = at;
       let rest = 0;
       while (++at < end) {
-        const kind = kindOf(text.charCodeAt(at));
+        const kind = kindOf(unitAt(text, at));
         if (kind === 0) break;
         rest |= kind;
       }
@@ -150,7 +168,7 @@ export class Line {
       }
       const isCapitalised = first !== SMALL && (first !== CAPITAL || (rest & (SMALL | FOREIGN)) !== 0);
       const gap = start - runEnd;
-      const mark = text.charCodeAt(runEnd);
+      const mark = this.#unit(runEnd);
       if (gap === 1 && (mark === 0x20 || mark === 0x27 || mark === 0x2d)) {
         if (mark === 0x20) this.words++;
         if (this.words > SENTENCE_LEAD + 4 * this.syntax + 2 * this.identifiers) return;
@@ -170,15 +188,15 @@ export class Line {
   /** Counts the word that ends at `end`, if its spelling or the mark after it makes it an identifier. */
   #isIdentifier(first: number, rest: number, end: number): boolean {
     const text = this.#text;
-    const mark = text.charCodeAt(end);
+    const mark = this.#unit(end);
     if ((mark === 0x28 || mark === 0x5b) && first !== DIGIT && !text.startsWith("(s)", end)) {
       this.syntax++;
       return true;
     }
-    const next = end + 1 < this.#end ? kindOf(text.charCodeAt(end + 1)) : 0;
+    const next = end + 1 < this.#end ? kindOf(this.#unit(end + 1)) : 0;
     const isJoined =
       first === DIGIT
-        ? mark === 0x2e && next === DIGIT && text.charCodeAt(end + 2) === 0x2e
+        ? mark === 0x2e && next === DIGIT && this.#unit(end + 2) === 0x2e
         : (mark === 0x2e || mark === 0x2f) && (next === SMALL || next === JOINER);
     if (!isJoined && !((first | rest) & JOINER) && !(first === SMALL && rest & CAPITAL)) return false;
     this.identifiers++;
@@ -188,15 +206,15 @@ export class Line {
   /** Returns where to go on. */
   #readMark(at: number): number {
     const text = this.#text;
-    const before = text.charCodeAt(at - 1);
-    const next = text.charCodeAt(at + 1);
-    switch (text[at]) {
+    const before = this.#unit(at - 1);
+    const next = this.#unit(at + 1);
+    switch (String.fromCharCode(unitAt(text, at))) {
       case '"':
       case "`":
         return this.#readString(at);
       case "'":
         // After a word it is an apostrophe, but for a prefix such as the b of b'…'.
-        return at > 1 && kindOf(before) !== 0 && kindOf(text.charCodeAt(at - 2)) !== 0 ? at + 1 : this.#readString(at);
+        return at > 1 && kindOf(before) !== 0 && kindOf(this.#unit(at - 2)) !== 0 ? at + 1 : this.#readString(at);
       case "#":
         if (before > 0x20 || next !== 0x20) return at + 1;
         // With no word before it, this is not the sign in "room # 4".
@@ -211,20 +229,20 @@ export class Line {
         return this.#skipAddress(at);
       case "-":
         if (next === 0x2d && before === 0x20) {
-          if (text.charCodeAt(at + 2) === 0x20 && this.syntax > 0) return this.#readComment(at);
-          if (kindOf(text.charCodeAt(at + 2)) === SMALL) this.identifiers++;
-        } else if (before === 0x20 && kindOf(next) & LETTER && text.charCodeAt(at + 2) === 0x20) this.identifiers++;
+          if (this.#unit(at + 2) === 0x20 && this.syntax > 0) return this.#readComment(at);
+          if (kindOf(this.#unit(at + 2)) === SMALL) this.identifiers++;
+        } else if (before === 0x20 && kindOf(next) & LETTER && this.#unit(at + 2) === 0x20) this.identifiers++;
         else if (next === 0x3e && kindOf(before) & LETTER) this.syntax++;
         return at + 1;
       case ">":
         return kindOf(next) !== 0 && before !== 0x2d && before !== 0x3d ? this.#readElement(at + 1) : at + 1;
       case "=":
         if (before !== 0x3d && next !== 0x29 && next !== 0x3d) this.syntax++;
-        else if (before !== 0x3d && next === 0x3d && text.charCodeAt(at + 2) === 0x20) this.syntax++;
+        else if (before !== 0x3d && next === 0x3d && this.#unit(at + 2) === 0x20) this.syntax++;
         return at + 1;
       case ":":
       case "&":
-        if (next === text.charCodeAt(at)) this.syntax++;
+        if (next === this.#unit(at)) this.syntax++;
         return at + 1;
       case "$":
         if (kindOf(next) & (LETTER | JOINER) || next === 0x28) this.syntax++;
@@ -253,10 +271,10 @@ export class Line {
 
   #readString(start: number): number {
     const text = this.#text;
-    const quote = text.charCodeAt(start);
-    if (this.#unclosed.includes(text[start])) return start + 1;
+    const quote = this.#unit(start);
+    if (this.#unclosed !== "" && this.#unclosed.includes(text[start])) return start + 1;
     for (let at = start + 1; at < this.#end; at++) {
-      const unit = text.charCodeAt(at);
+      const unit = unitAt(text, at);
       if (unit === 0x5c) at++;
       else if (unit === quote) {
         if (quote === 0x60) this.identifiers++;
@@ -279,9 +297,12 @@ export class Line {
   }
 
   #addLiteral(start: number, end: number): void {
-    const last = this.literals.at(-1);
-    if (last === undefined) this.literals = [{ start, end }];
-    else if (start <= last.end || this.literals.length === MAX_LITERALS) last.end = Math.max(last.end, end);
+    if (this.literals === NO_LITERALS) {
+      this.literals = [{ start, end }];
+      return;
+    }
+    const last = this.literals[this.literals.length - 1];
+    if (start <= last.end || this.literals.length === MAX_LITERALS) last.end = Math.max(last.end, end);
     else this.literals.push({ start, end });
   }
 }

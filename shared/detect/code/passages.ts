@@ -24,19 +24,12 @@ type LineKind = "code" | "maybe-code" | "comment" | "output" | "inset" | "mentio
 
 interface ReadLine extends Span {
   kind: LineKind;
+  evidence: number;
   literals: readonly Span[];
 }
 
 /** How much each kind of line says that there is a program or its output around it. */
-const EVIDENCE: Record<LineKind, number> = {
-  code: 2,
-  "maybe-code": 1,
-  comment: 1,
-  output: 1,
-  mention: 1,
-  inset: 0,
-  text: 0,
-};
+const evidenceOf = (kind: LineKind): number => (kind === "code" ? 2 : kind === "inset" || kind === "text" ? 0 : 1);
 const ENOUGH_EVIDENCE = 3;
 /** Evidence counts for this far on either side. A comment can be a page long. */
 const REACH_CHARS = 4000;
@@ -56,27 +49,28 @@ function kindOf({ syntax, identifiers, words, leader, isIndented }: Line): LineK
 /** Reads a text's lines one at a time, and gives nothing after the last. */
 function lineReader(text: string, { marginAt }: TextBefore): () => ReadLine | undefined {
   const line = new Line();
+  const { length } = text;
   let next = 0;
   let wasHashed = false;
   return () => {
     const start = next;
-    if (start >= text.length) return undefined;
+    if (start >= length) return undefined;
     const lineBreak = text.indexOf("\n", start);
-    const end = lineBreak < 0 ? text.length : lineBreak;
+    const end = lineBreak < 0 ? length : lineBreak;
     const margin = marginAt?.(start) ?? "";
     line.read(text, start, end, margin);
     // Headings do not come one under another, as the lines of a `#` comment do.
     const isHashed = line.leader === "doubtful" && (margin.endsWith("# ") || text[start] === "#");
     const kind = isHashed && wasHashed ? "comment" : kindOf(line);
     wasHashed = isHashed;
-    next = Math.min(end + 1, text.length);
-    return { start, end: next, kind, literals: line.literals };
+    next = Math.min(end + 1, length);
+    return { start, end: next, kind, evidence: evidenceOf(kind), literals: line.literals };
   };
 }
 
 function addPassage(passages: ProseSpan[], { start, end }: Span, setting: Setting): void {
-  const last = passages[passages.length - 1];
-  if (passages.length > 0 && last.end === start && last.setting === setting) last.end = end;
+  const last = passages.length > 0 ? passages[passages.length - 1] : undefined;
+  if (last?.end === start && last.setting === setting) last.end = end;
   else passages.push({ start, end, setting });
 }
 
@@ -104,10 +98,10 @@ export function passagesOf(text: string, surroundings: TextBefore = {}): ProseSp
       break;
     }
     for (; ahead !== undefined && ahead.start < line.end + REACH_CHARS; ahead = readLine()) {
-      evidence += EVIDENCE[ahead.kind];
+      evidence += ahead.evidence;
       lines.push(ahead);
     }
-    while (lines[behind].end < line.start - REACH_CHARS) evidence -= EVIDENCE[lines[behind++].kind];
+    while (lines[behind].end < line.start - REACH_CHARS) evidence -= lines[behind++].evidence;
     addLine(passages, line, evidence >= ENOUGH_EVIDENCE);
     if (behind < REACH_CHARS) continue;
     lines.splice(0, behind);
@@ -124,12 +118,11 @@ export class CodeTrail {
 
   get followsCode(): boolean {
     // The next line may be a comment that has lost its leader.
-    return this.#evidence + EVIDENCE.comment >= ENOUGH_EVIDENCE;
+    return this.#evidence + evidenceOf("comment") >= ENOUGH_EVIDENCE;
   }
 
   add(text: string): void {
-    const line = lineReader(text, {})();
-    const evidence = line ? EVIDENCE[line.kind] : 0;
+    const evidence = lineReader(text, {})()?.evidence ?? 0;
     this.#charsSince = evidence > 0 ? 0 : this.#charsSince + text.length;
     this.#evidence = this.#charsSince > REACH_CHARS ? 0 : this.#evidence + evidence;
   }

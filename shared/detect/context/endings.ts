@@ -1,3 +1,4 @@
+import { unitAt } from "../../base/text.ts";
 import { LAST_WORDS } from "./keys.ts";
 
 /*
@@ -20,10 +21,10 @@ export const FIRST_UNSPACED = 0x2e80;
 export const letterCode = (unit: number): number => (unit < 128 ? unit & 31 : 27);
 
 export function endingOf(text: string, start = 0, end = text.length): number {
-  if (text.charCodeAt(end - 1) >= FIRST_UNSPACED) return text.charCodeAt(end - 1);
+  if (end > 0 && unitAt(text, end - 1) >= FIRST_UNSPACED) return unitAt(text, end - 1);
   let ending = 0;
   for (let at = Math.max(start, end - 4); at < end; at++)
-    ending = (ending << LETTER_BITS) | letterCode(text.charCodeAt(at));
+    ending = (ending << LETTER_BITS) | letterCode(unitAt(text, at));
   return ending;
 }
 

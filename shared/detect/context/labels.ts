@@ -1,6 +1,8 @@
+import { unitAt } from "../../base/text.ts";
 import { credentialName } from "../secrets/fields.ts";
 import { endingOf, endsLabel } from "./endings.ts";
 import { canEndKey, keyKind } from "./keys.ts";
+import { mayEndKey } from "./last-words.ts";
 
 export const LABEL_LIMIT_CHARS = 40;
 export const KEY_LIMIT_CHARS = 80;
@@ -20,7 +22,7 @@ const isLetter = (unit: number): boolean => isLower(unit) || isUpper(unit) || is
 const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 const isTrailing = (unit: number): boolean => unit < 128 && TRAILING[unit] === 1;
 /** One read outside a text makes the engine give up its fast way of reading there, for good. */
-const unitBefore = (text: string, at: number): number => (at > 0 ? text.charCodeAt(at - 1) : 0);
+const unitBefore = (text: string, at: number): number => (at > 0 ? unitAt(text, at - 1) : 0);
 /** A space of either width, `_`, `-` or `'`. */
 const joinsWords = (unit: number): boolean =>
   unit === 0x20 || unit === 0x5f || unit === 0x2d || unit === 0x27 || unit === 0x3000;
@@ -46,7 +48,7 @@ export function labelEnd(text: string, separator: number): number | undefined {
   if (start === end) while (isUpper(unitBefore(text, start))) start--;
   else if (isUpper(unitBefore(text, start))) start--;
   if (end - start < 2 || !endsLabel(endingOf(text, start, end))) return undefined;
-  if (!canEndKey(text.slice(start, end).toLowerCase())) return undefined;
+  if (!mayEndKey(text, start, end)) return undefined;
   return end < text.length && isDigit(text.charCodeAt(end)) ? end + 1 : end;
 }
 

@@ -1,3 +1,4 @@
+import { unitAt } from "../../base/text.ts";
 import { CharClass } from "../char-class.ts";
 import { ARMOUR, learnJobMargin, learnMargin, STEP_END } from "./learned.ts";
 import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk, TASK } from "./margin-kinds.ts";
@@ -34,12 +35,12 @@ const INDENTED_NUMBER = /^ +[\dL]/;
 /** Moves the next margin of a line, if it has one more, from its content to its margins. */
 function takeMargin(line: Line, above: Line): MarginKind | undefined {
   const { content } = line;
-  const code = content === "" ? ASCII : content.charCodeAt(0);
+  const code = content === "" ? ASCII : unitAt(content, 0);
   const mayBeHunk = code === SPACE && !line.margins.hunk && (above.margins.hunk || startsHunk(above.content));
   if (code >= ASCII || !(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
   for (const kind of code === SPACE && !INDENTED_NUMBER.test(content) ? INDENTED_KINDS : KINDS_BY_FIRST[code]) {
     const match = kind.pattern.exec(content);
-    if (!match || line.margins[kind.name]) continue;
+    if (!match || (line.margins !== NO_MARGINS && line.margins[kind.name])) continue;
     const rest = content.slice(match[0].length);
     if (kind.fits?.(match, rest, above, line) === false) continue;
     if (line.margins === NO_MARGINS) line.margins = {};

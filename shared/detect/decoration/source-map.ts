@@ -6,6 +6,8 @@ import type { Span } from "../../base/text.ts";
 const WORD_BITS = 30;
 /** Fewer words than this are not worth forgetting. */
 const FORGOTTEN_WORDS = 32;
+/** This far on, walking is quicker than searching. */
+const NEAR_WORDS = 8;
 
 /**
  * Leads from a text back to its source, of which some characters were left out. It takes two bits for each character,
@@ -23,6 +25,8 @@ export class SourceMap {
   /** The offset in the source of the first word. */
   #base = 0;
   #leftOut = 0;
+  /** The word that was last asked about. */
+  #recent = 0;
 
   get changed(): boolean {
     return this.#leftOut > 0;
@@ -52,8 +56,7 @@ export class SourceMap {
   start(offset: number): number {
     const starts = this.#starts;
     if (starts.length === 0 || offset < starts[0]) return offset;
-    // A stream asks about its end.
-    const word = offset >= starts[starts.length - 1] ? starts.length - 1 : lastAtOrBefore(starts, offset);
+    const word = this.#wordAt(offset);
     const missing = this.#missing[word];
     let bit = 0;
     let toSkip = offset - starts[word];
@@ -110,6 +113,19 @@ export class SourceMap {
     const count = lastAtOrBefore(this.#starts, offset);
     for (const words of [this.#starts, this.#missing, this.#folded]) words.splice(0, count);
     this.#base += count * WORD_BITS;
+  }
+
+  /** A stream asks about its end, and a reader of lines about one line after another. */
+  #wordAt(offset: number): number {
+    const starts = this.#starts;
+    const last = starts.length - 1;
+    if (offset >= starts[last]) return last;
+    let word = Math.min(this.#recent, last);
+    if (offset < starts[word] || offset >= starts[Math.min(word + NEAR_WORDS, last)])
+      word = lastAtOrBefore(starts, offset);
+    while (starts[word + 1] <= offset) word++;
+    this.#recent = word;
+    return word;
   }
 
   #has(words: readonly number[], at: number): boolean {

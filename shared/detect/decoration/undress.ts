@@ -1,4 +1,4 @@
-import { byStart, type Span } from "../../base/text.ts";
+import { byStart, type Span, unitAt } from "../../base/text.ts";
 import { CharClass } from "../char-class.ts";
 import type { Finding } from "../types.ts";
 import { INLINE } from "./inline.ts";
@@ -10,6 +10,7 @@ import { Replacer } from "./replacer.ts";
 const DRESSED = new CharClass(/[\n\x1b␛^\\&]/);
 const REMEMBERED_WORDS = 256;
 const MARGIN_END_CHARS = 4;
+const LINE_FEED = 10;
 const SPACE = /\s/;
 
 export const mayBeDressed = (text: string): boolean => DRESSED.isIn(text);
@@ -59,7 +60,9 @@ export class Undresser {
   /** The last few characters that were set aside before the line which starts at this offset of the clean text. */
   marginBefore(lineStart: number, source: string): string {
     const end = this.sourceOffset(lineStart);
-    return end === 0 || source[end - 1] === "\n" ? "" : source.slice(Math.max(0, end - MARGIN_END_CHARS), end);
+    return end === 0 || unitAt(source, end - 1) === LINE_FEED
+      ? ""
+      : source.slice(Math.max(0, end - MARGIN_END_CHARS), end);
   }
 
   /**

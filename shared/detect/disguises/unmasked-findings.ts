@@ -5,6 +5,8 @@ import { createUnmasker } from "./unmasker.ts";
 
 /** How far around a masked character names and labels are looked for again. */
 const PROSE_WINDOW_CHARS = 80;
+/** How far around an escaped line break or quote the rules read again, and then on to the ends of those lines. */
+const RULE_WINDOW_CHARS = 160;
 
 type Find = (text: string) => Finding[];
 
@@ -18,20 +20,40 @@ export const inOriginal = (finding: Finding, unmasker: Replacer): Finding => ({
   cues: [...(finding.cues ?? []), "encoding: escapes or look-alikes"],
 });
 
-function addWindow(windows: Span[], offset: number): void {
+function addWindow(windows: Span[], start: number, end: number): void {
   const previous = windows.at(-1);
-  if (previous && offset - PROSE_WINDOW_CHARS <= previous.end) previous.end = offset + PROSE_WINDOW_CHARS;
-  else windows.push({ start: Math.max(0, offset - PROSE_WINDOW_CHARS), end: offset + PROSE_WINDOW_CHARS });
+  if (previous && start <= previous.end) previous.end = end;
+  else windows.push({ start: Math.max(0, start), end });
+}
+
+/** The windows widened to whole lines, so that they cut no value in two. */
+function wholeLines(text: string, windows: readonly Span[]): Span[] {
+  const lines: Span[] = [];
+  for (const { start, end } of windows) {
+    const covered = lines.at(-1)?.end ?? 0;
+    if (end <= covered) continue;
+    const first = start <= covered ? covered : text.lastIndexOf("\n", start) + 1;
+    addWindow(lines, first, text.indexOf("\n", end) + 1 || Math.max(end, text.length));
+  }
+  return lines;
 }
 
 /** What is found once the text is unmasked. The plain text must be read too: unmasking can join what was apart. */
 export function findUnmasked(text: string, byRules: Find, inProse: Find): Finding[] {
-  const windows: Span[] = [];
-  const unmasker = createUnmasker((offset) => addWindow(windows, offset));
+  const nearMasks: Span[] = [];
+  const nearWords: Span[] = [];
+  const unmasker = createUnmasker((offset, inWord) => {
+    addWindow(nearMasks, offset - RULE_WINDOW_CHARS, offset + RULE_WINDOW_CHARS);
+    if (inWord) addWindow(nearWords, offset - PROSE_WINDOW_CHARS, offset + PROSE_WINDOW_CHARS);
+  });
   const unmasked = unmasker.push(text, true);
   if (!unmasker.changed) return [];
-  const found = byRules(unmasked).map((finding) => inOriginal(finding, unmasker));
-  for (const window of windows) {
+  // One masked character can hide a key of many lines. Where line breaks are escaped, each of its lines has a mask.
+  const forRules = nearWords.length > 0 ? [{ start: 0, end: unmasked.length }] : wholeLines(unmasked, nearMasks);
+  const found = forRules.flatMap(({ start, end }) =>
+    byRules(unmasked.slice(start, end)).map((finding) => inOriginal(shifted(finding, start), unmasker)),
+  );
+  for (const window of nearWords) {
     const excerpt = unmasked.slice(window.start, window.end);
     for (const finding of inProse(excerpt)) {
       const original = inOriginal(shifted(finding, window.start), unmasker);

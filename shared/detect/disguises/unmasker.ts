@@ -43,24 +43,24 @@ function unmasked(mask: string): string {
 
 /** Whether a mask can be part of a word, as against a line break, a quote or a letter of a word that is simply Russian. */
 function masksWord(text: string, at: number, mask: string): boolean {
-  if (IS_FOREIGN.test(mask)) return /[A-Za-z]/.test(text.charAt(at - 1) + text.charAt(at + 1));
-  return mask[0] !== "\\" || mask.length > 2;
+  if (mask[0] === "\\") return mask.length > 2;
+  return !IS_FOREIGN.test(mask) || /[A-Za-z]/.test(text.charAt(at - 1) + text.charAt(at + 1));
 }
 
 export const mayBeMasked = (text: string): boolean => MAY_MASK.isIn(text);
 
 /**
- * Rewrites text without its escapes, invisible characters and look-alikes. `inWord` is told the offset of each change
- * that may have hidden part of a word.
+ * Rewrites text without its escapes, invisible characters and look-alikes. `onMask` is told the offset of each change,
+ * and whether it may have hidden part of a word.
  */
-export const createUnmasker = (inWord?: (offset: number) => void): Replacer =>
+export const createUnmasker = (onMask?: (offset: number, inWord: boolean) => void): Replacer =>
   new Replacer({
     starts: MAY_MASK,
     pattern: MASK,
     unfinished: UNFINISHED,
     longest: LONGEST_ESCAPE,
     plain(mask, text, at, offset) {
-      if (inWord && masksWord(text, at, mask)) inWord(offset);
+      onMask?.(offset, masksWord(text, at, mask));
       return unmasked(mask);
     },
   });

@@ -36,6 +36,13 @@ export const byLine =
     for (const line of labelLines) if (line.start >= done) done = read(text, line, report);
   };
 
+/** A layout that reads the whole text. That is worth it only if a line with a label has the `sign` of it. */
+export const whereLabelled =
+  (sign: RegExp, read: Layout): Layout =>
+  (text, report, labelLines) => {
+    if (labelLines.some(({ start }) => isAt(sign, text, start))) read(text, report, labelLines);
+  };
+
 const VALUE_LIMIT_CHARS = 16_384;
 
 /** What a schema or an empty cell has where a record has its value. */

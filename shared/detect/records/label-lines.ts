@@ -1,57 +1,19 @@
-import type { Span } from "../../base/text.ts";
-import {
-  endingOf,
-  endsLabel,
-  FIRST_UNSPACED,
-  letterCode,
-  SHORT_ENDING_MASK,
-  SHORT_ENDINGS,
-} from "../context/endings.ts";
+import { type Span, unitAt } from "../../base/text.ts";
+import { endingOf, endsLabel, FIRST_UNSPACED, SHORT_ENDING_MASK } from "../context/endings.ts";
 import { ROLES } from "../context/key-words.ts";
 import { LAST_WORDS } from "../context/keys.ts";
 import { isLabel, labelEnd, labelStart } from "../context/labels.ts";
 import { lazily } from "../languages/phrases.ts";
 import { KEY_QUALIFIERS } from "../secrets/fields.ts";
 import { isAt, type LabelLine } from "./field.ts";
+import { isLetter, KEY, visitLabelEndings } from "./label-endings.ts";
+import { holdsOnlyCode } from "./only-code.ts";
 
-const [SPACE, UNDERSCORE] = [32, 95];
-/** These are written onto any word: `accesskey`, `dbpwd`. */
-const [KEY, PWD] = [endingOf("key"), endingOf("pwd")];
-
-const isLabelEnding = (ending: number): boolean =>
-  endsLabel(ending) || (ending & SHORT_ENDING_MASK) === KEY || (ending & SHORT_ENDING_MASK) === PWD;
-
-const isLetter = (unit: number): boolean => ((unit | 32) - 97) >>> 0 < 26 || (unit >= 0xc0 && unit < 0x2000);
-
-/** A letter's code in the low five bits, then a bit for lower case and one for upper. 0 for all else. */
-const kindOf = (unit: number): number => (isLetter(unit) ? letterCode(unit) | (unit < 97 ? 64 : 32) : 0);
-const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, unit) => kindOf(unit));
-
-/** The offset of the character that follows the next word which ends as a label does, or -1. */
-function nextEnding(text: string, from: number): number {
-  // In a bundle, a module's constants would be loaded at every use.
-  const kinds = ASCII_KINDS;
-  const shortEndings = SHORT_ENDINGS;
-  const firstUnspaced = FIRST_UNSPACED;
-  let ending = 0;
-  let previous = 0;
-  for (let at = from, { length } = text; at < length; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit >= firstUnspaced && endsLabel(unit)) return at;
-    const kind = unit < 128 ? kinds[unit] : kindOf(unit);
-    // Bits stand for conditions here, since a branch at every word's end would be mispredicted.
-    const endsWord = (kind - 1) >>> 31;
-    if ((shortEndings[(ending & 0x7fff) >> 5] >> ending) & endsWord && isLabelEnding(ending)) return at;
-    const startsHump = (kind >> 6) & (previous >> 5) & 1;
-    ending = (((ending & ((startsHump | endsWord) - 1)) << 5) | (kind & 31)) & 0xfffff;
-    previous = kind;
-  }
-  return isLabelEnding(ending) ? text.length : -1;
-}
+const [LINE_FEED, SPACE, ZERO, UNDERSCORE] = [10, 32, 48, 95];
 
 /** The last word of a secret's name, which may be written onto any other. */
 const SECRET_WORD =
-  /(?<=(?:pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|authorization|credential|bearer|jwt|cookie|pin)s?)/iy;
+  /(?<=(?:pass(?:[ _-]?(?:word|phrase|code)|wd)?|pwd?|psk|secret|token|key|authorization|credential|bearer|jwt|cookie|pin(?:[ _-]?(?:code|number))?)s?)/iy;
 /** The key of a value whose label stands beside it. */
 const VALUE_WORD = /(?<=(?:value|val|default|answer)s?)/iy;
 
@@ -59,8 +21,8 @@ const endsLastWord = (text: string, at: number): boolean =>
   labelEnd(text, at) !== undefined || isAt(VALUE_WORD, text, at) || isAt(SECRET_WORD, text, at);
 
 /** These say nothing by themselves, and code is full of them. */
-const VAGUE = new Set("value values val default answer long".split(" ").map((word) => endingOf(word)));
-const [NAME, NAMES] = [endingOf("name"), endingOf("names")];
+const VAGUE = new Set("value values val default defaults answer long".split(" ").map((word) => endingOf(word)));
+const [NAME, NAMES, KEYS] = ["name", "names", "keys"].map((word) => endingOf(word));
 /** The three letters before `name` or `key`, where together they are a label: `ast` of `last_name`. */
 const QUALIFIERS = lazily(() => {
   const names = [...LAST_WORDS].filter((word) => /.name$/.test(word)).map((word) => word.slice(0, -"name".length));
@@ -69,14 +31,15 @@ const QUALIFIERS = lazily(() => {
 
 function isVague(text: string, end: number): boolean {
   let start = end;
-  while (start > 0 && end - start < 4 && isLetter(text.charCodeAt(start - 1))) start--;
+  while (start > 0 && end - start < 4 && isLetter(unitAt(text, start - 1))) start--;
   const ending = endingOf(text, start, end);
-  const length = ending === NAME ? 4 : ending === NAMES ? 5 : (ending & SHORT_ENDING_MASK) === KEY ? 3 : 0;
+  const length =
+    ending === NAME || ending === KEYS ? 4 : ending === NAMES ? 5 : (ending & SHORT_ENDING_MASK) === KEY ? 3 : 0;
   if (length === 0) return VAGUE.has(ending);
   let last = end - length;
-  if (last > 0 && !isLetter(text.charCodeAt(last - 1))) last--;
+  if (last > 0 && !isLetter(unitAt(text, last - 1))) last--;
   let first = last;
-  while (first > 0 && last - first < 3 && isLetter(text.charCodeAt(first - 1))) first--;
+  while (first > 0 && last - first < 3 && isLetter(unitAt(text, first - 1))) first--;
   return first === last || !QUALIFIERS().has(endingOf(text, first, last));
 }
 
@@ -88,12 +51,36 @@ export function labelBefore(text: string, end: number): Span | undefined {
 }
 
 const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from |to ["'])/iy;
+/** A column's type in SQL, or one word before a string: `ssn varchar(11)`, `lastName string = "Varga"`. */
+const BEFORE_TYPE =
+  / (?:n?(?:var)?char|(?:tiny|medium|long|ci)?text|(?:big|small|tiny)?int(?:eger|\d|\b)|date|timestamp|numeric|decimal|number|float|double|real|blob|bytea|uuid|jsonb?|not null|primary key|unique|\w{1,12} (?:= )?["'])/iy;
 /** In a header like `Surname Date Of Birth`. */
 const BEFORE_HEADING = /(?<=[A-Z_][A-Za-z]{1,12}) [A-Z]/y;
 
 /** `--last-name Varga`, `last_name LIKE 'Varga%'` */
 function takesValue(text: string, at: number): boolean {
-  return isAt(BEFORE_VALUE, text, at) || (text.charCodeAt(at + 1) < 97 && isAt(BEFORE_HEADING, text, at));
+  return (
+    isAt(BEFORE_TYPE, text, at) ||
+    isAt(BEFORE_VALUE, text, at) ||
+    (unitAt(text, at + 1) < 97 && isAt(BEFORE_HEADING, text, at))
+  );
+}
+
+/** The row under a data frame's header starts with its index. */
+const headsFrame = (text: string, lineEnd: number): boolean =>
+  lineEnd + 1 < text.length && unitAt(text, lineEnd + 1) === ZERO;
+
+/** The rest of a longer name, but for the words that may follow a secret's: `key_size`, not `key_prod`. */
+const RUNS_ON = /_(?!value|prod|dev|live|test|base|confirm|plain)[a-z]/iy;
+/** A call, a member or the end of a sentence, where a vague word labels nothing: `getName()`, `value.length`. */
+const IN_USE = /\((?!["'])|\.(?:[A-Za-z]|$| [A-Z])/my;
+
+/** Whether a word that ends as a label does may be the end of one, by what follows it. */
+function mayCloseLabel(text: string, at: number, lineEnd: number): boolean {
+  if (at + 1 >= lineEnd) return true;
+  const next = unitAt(text, at);
+  if (next === UNDERSCORE) return !isAt(RUNS_ON, text, at);
+  return next !== SPACE || !isLetter(unitAt(text, at + 1)) || headsFrame(text, lineEnd) || takesValue(text, at);
 }
 
 /**
@@ -102,27 +89,31 @@ function takesValue(text: string, at: number): boolean {
  */
 export function labelLines(text: string): LabelLine[] {
   const lines: LabelLine[] = [];
-  let lineStart = 0;
+  const { length } = text;
   let lineEnd = -1;
   let line: LabelLine | undefined;
-  for (let at = nextEnding(text, 0); at >= 0; at = nextEnding(text, at + 1)) {
+  let isOnlyCode = false;
+  visitLabelEndings(text, (at) => {
     if (at > lineEnd) {
-      lineStart = at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
-      lineEnd = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
+      lineEnd = (text.indexOf("\n", at) + 1 || length + 1) - 1;
       line = undefined;
+      isOnlyCode = false;
     }
-    const next = at < text.length ? text.charCodeAt(at) : 0;
-    // A label is not followed by another word, but for a data frame's header, which starts with a space.
-    const goesOn = at + 1 < lineEnd && next === SPACE && isLetter(text.charCodeAt(at + 1));
-    if (goesOn && text.charCodeAt(lineStart) !== SPACE && !takesValue(text, at)) continue;
+    if (isOnlyCode || !mayCloseLabel(text, at, lineEnd)) return;
+    const next = at < length ? unitAt(text, at) : 0;
     const isUnspaced = next >= FIRST_UNSPACED && endsLabel(next);
     const isClear = isUnspaced || (next !== UNDERSCORE && !isVague(text, at));
-    if ((line && !isClear) || !(isUnspaced || endsLastWord(text, at))) continue;
+    if (!isClear && (line || isAt(IN_USE, text, at))) return;
+    if (!isUnspaced && !endsLastWord(text, at)) return;
     if (!line) {
-      line = { start: lineStart, end: lineEnd, clearEnds: [] };
+      let start = at;
+      while (start > 0 && unitAt(text, start - 1) !== LINE_FEED) start--;
+      isOnlyCode = holdsOnlyCode(text.slice(start, lineEnd));
+      if (isOnlyCode) return;
+      line = { start, end: lineEnd, clearEnds: [] };
       lines.push(line);
     }
     if (isClear) line.clearEnds.push(at + Number(isUnspaced));
-  }
+  });
   return lines;
 }

@@ -6,7 +6,7 @@ import { readAligned } from "./aligned.ts";
 import { readArguments } from "./arguments.ts";
 import { readDelimited } from "./delimited.ts";
 import { escapedRecords } from "./escaped.ts";
-import { findInField, type Layout, type Report } from "./field.ts";
+import { findInField, type Layout, type Report, whereLabelled } from "./field.ts";
 import { readEncodedForm, readMultipart } from "./forms.ts";
 import { readByGuess } from "./guesses.ts";
 import { labelLines } from "./label-lines.ts";
@@ -29,15 +29,15 @@ const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readPairs, "label", ""],
   [readLines, "label", "\n"],
   [readArguments, "label", ""],
-  [readEncodedForm, "label", "&"],
+  [whereLabelled(/[^&\n]*&/y, readEncodedForm), "label", "&"],
   [readMultipart, "label", "; name="],
   [readMarkup, "label", "<"],
-  [readAccessibilityTree, "label", ""],
+  [whereLabelled(/[ \t]*(?:- |uid=|\[\w+\] |[A-Za-z]{3,20} ["'])/y, readAccessibilityTree), "label", ""],
   [readLiterals, "label", ""],
   [readDelimited, "column", "\n"],
   [readAligned, "column", "\n"],
   [readSql, "column", "("],
-  [readYamlRows, "column", "- "],
+  [whereLabelled(/ *(?:- |\w+: \[|name: )/y, readYamlRows), "column", "- "],
   [readPatientSegments, "column", "PID|"],
   [readKubernetesSecrets, "label", "Secret"],
 ];

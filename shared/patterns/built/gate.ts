@@ -1,3 +1,4 @@
+import { block } from "../../base/blocks.ts";
 import { GateStates, UNKNOWN } from "./gate-states.ts";
 import { HIT } from "./screen.ts";
 
@@ -51,25 +52,31 @@ export class Gate {
     this.#start = this.#states.add(gate.contexts.subarray(-1));
   }
 
-  /** Tells where each pattern's screen has a hit. That screen then goes on with no threads. */
-  search(text: string, onHit: OnHit): void {
-    const { length } = text;
+  begin(): void {
     this.#state = this.#start;
-    for (let at = this.#skim(text, 0); at < length; at = this.#skim(text, at + 1))
-      this.#learn(this.#gate.columns[text.charCodeAt(at)], at, onHit);
+  }
+
+  /** Reads the block, which starts at `base`, and tells where each pattern's screen has a hit. That screen then goes on with no threads. */
+  search(base: number, length: number, onHit: OnHit): void {
+    for (let at = this.#skim(0, length); at < length; at = this.#skim(at + 1, length))
+      this.#learn(this.#gate.columns[block[at]], base + at, onHit);
+  }
+
+  end(length: number, onHit: OnHit): void {
     const atEnd = this.#rowLength - 1;
     if (this.#states.moves[this.#state * this.#rowLength + atEnd] === UNKNOWN) this.#learn(atEnd, length, onHit);
   }
 
   /** The hot loop: goes on for as long as the moves are known. Those with a hit never are. */
-  #skim(text: string, from: number): number {
+  #skim(from: number, length: number): number {
+    const units = block;
     const { moves } = this.#states;
     const { columns } = this.#gate;
     const rowLength = this.#rowLength;
     let state = this.#state;
     let at = from;
-    for (const { length } = text; at < length; at++) {
-      const move = moves[(Math.imul(state, rowLength) + columns[text.charCodeAt(at)]) | 0];
+    for (; at < length; at++) {
+      const move = moves[(Math.imul(state, rowLength) + columns[units[at]]) | 0];
       if (move === UNKNOWN) break;
       state = move;
     }

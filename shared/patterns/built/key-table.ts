@@ -1,3 +1,4 @@
+import { block } from "../../base/blocks.ts";
 import { ASCII_COLUMN, COLUMN_BITS, COLUMNS, wideSymbol } from "./key-symbols.ts";
 
 const HALF_ROW_BITS = COLUMN_BITS - 1;
@@ -20,29 +21,33 @@ export class KeyTable {
     this.#table = table;
   }
 
-  /** Tells where each key ends, and whose it is. */
-  search(text: string, onHit: (pattern: number, end: number) => void): void {
-    const { owners, firstOwners } = this.#table;
+  begin(): void {
     this.#move = 0;
-    for (let end = this.#nextEnd(text, 0); end >= 0; end = this.#nextEnd(text, end)) {
+  }
+
+  /** Reads the block, which starts at `base`, and tells where each key ends, and whose it is. */
+  search(base: number, length: number, onHit: (pattern: number, end: number) => void): void {
+    const { owners, firstOwners } = this.#table;
+    for (let end = this.#nextEnd(0, length); end >= 0; end = this.#nextEnd(end, length)) {
       const state = this.#move >> 1;
-      for (let at = firstOwners[state]; at < firstOwners[state + 1]; at++) onHit(owners[at], end);
+      for (let at = firstOwners[state]; at < firstOwners[state + 1]; at++) onHit(owners[at], base + end);
     }
   }
 
-  #nextEnd(text: string, from: number): number {
+  #nextEnd(from: number, length: number): number {
     const { moves } = this.#table;
     const columns = ASCII_COLUMN;
-    const { length } = text;
+    const units = block;
+    const halfRowBits = HALF_ROW_BITS;
     let move = this.#move & ~1;
     let at = from;
     while (at < length && (move & 1) === 0) {
-      const unit = text.charCodeAt(at++);
-      if (unit < 128) move = moves[(move << HALF_ROW_BITS) | columns[unit]];
+      const unit = units[at++];
+      if (unit < 128) move = moves[(move << halfRowBits) | columns[unit]];
       else {
         const symbol = wideSymbol(unit);
-        const halfway = moves[(move << HALF_ROW_BITS) | (symbol >> COLUMN_BITS)] & ~1;
-        move = moves[(halfway << HALF_ROW_BITS) | (symbol & (COLUMNS - 1))];
+        const halfway = moves[(move << halfRowBits) | (symbol >> COLUMN_BITS)] & ~1;
+        move = moves[(halfway << halfRowBits) | (symbol & (COLUMNS - 1))];
       }
     }
     this.#move = move;

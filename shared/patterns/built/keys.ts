@@ -20,7 +20,7 @@ const MAX_KEY_CHARS = 10;
 /** What one more key costs in table space, as a chance of a false hit at a character. */
 const KEY_COST = 1.5e-6;
 /** A pattern whose best keys cost more than this is left to the gate. */
-const MAX_COST = 2.5e-2;
+const MAX_COST = 2.8e-2;
 /** A key far into a pattern costs more, since checking it means going back. */
 const COST_PER_CHAR_BEFORE = 0.02;
 const FAR_CHARS = 100;

@@ -1,3 +1,4 @@
+import { unitAt } from "../../base/text.ts";
 import { NO_UNIT } from "../program.ts";
 
 /** The move on which a match may have ended. Its row holds the state that has no threads, after each character. */
@@ -44,14 +45,16 @@ export class Screen {
    * If that is short of `end`, or of `stop`, the verifier must read the rest.
    */
   read(text: string, from: number, end: number): number {
-    let state = this.move(HIT, from === 0 ? NO_UNIT : text.charCodeAt(from - 1));
+    const moves = this.#moves;
+    const { lastIdle } = this;
+    let state = this.move(HIT, from === 0 ? NO_UNIT : unitAt(text, from - 1));
     let cleared = from;
     let at = from;
     for (const { length } = text; at <= length && (cleared < at || at < end); ) {
-      state = this.move(state, at < length ? text.charCodeAt(at) : NO_UNIT);
+      state = moves[state + this.#columnOf(at < length ? unitAt(text, at) : NO_UNIT)];
       if (state === HIT) break;
       at++;
-      if (state <= this.lastIdle) cleared = at;
+      if (state <= lastIdle) cleared = at;
     }
     this.stop = at;
     return cleared;

@@ -1,3 +1,5 @@
+import { BLOCK_UNITS, loadBlock } from "../../base/blocks.ts";
+import { unitAt } from "../../base/text.ts";
 import { type CharSet, has } from "../char-set.ts";
 import type { Matchers } from "../matchers.ts";
 import { isSelected } from "../pattern-search.ts";
@@ -45,8 +47,14 @@ export class TableSearch {
       if (index >= 0 && isSelected(selection, index)) this.#readAround(place, text, end, matches);
     };
     this.#searches++;
-    this.#keyTable.search(text, onHit);
-    this.#gate?.search(text, onHit);
+    this.#keyTable.begin();
+    this.#gate?.begin();
+    for (let base = 0; base < text.length; base += BLOCK_UNITS) {
+      const length = loadBlock(text, base);
+      this.#keyTable.search(base, length, onHit);
+      this.#gate?.search(base, length, onHit);
+    }
+    this.#gate?.end(text.length, onHit);
   }
 
   #readAround(place: number, text: string, end: number, matches: Match[]): void {
@@ -57,7 +65,7 @@ export class TableSearch {
     // Go back over all that any match which has not yet had a hit can have read.
     let start = Math.max(position, end - this.#tables.longest[place]);
     const floor = Math.max(position, start - this.#tables.reach[place]);
-    while (start > floor && has(reader.before, text.charCodeAt(start - 1))) start--;
+    while (start > floor && has(reader.before, unitAt(text, start - 1))) start--;
     reader.position = reader.screen.read(text, start, end);
     const stop = Math.max(end, reader.screen.stop);
     if (reader.position >= stop) return;
