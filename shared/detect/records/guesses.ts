@@ -1,4 +1,5 @@
-import type { LabelLine, Report } from "./field.ts";
+import { RULER } from "./delimited.ts";
+import { type LabelLine, lineAt, type Report, textOf } from "./field.ts";
 import { labelBefore } from "./label-lines.ts";
 import { readMarked } from "./marked.ts";
 import { readNearest } from "./nearest.ts";
@@ -12,10 +13,23 @@ const NO_HEADER = /[=;,(){}<>?$%/+#@`]|[^\W_][.:](?: |$)| (?:the|an?|is|to|for|i
 
 const mayHead = (line: string): boolean => !NO_HEADER.test(line) || LISTS_COLUMNS.test(line);
 
-/** Reads the layouts that have no reader of their own, by what all layouts have in common. */
+/** Whether a table's first row is under this line. Then the word beside `Surname` is another heading. */
+function headsRows(text: string, line: LabelLine, cells: ReadonlySet<number>): boolean {
+  if (cells.size === 0 || line.end === text.length || /[\d=;()>]|: /.test(textOf(text, line))) return false;
+  let row = lineAt(text, line.end + 1);
+  if (RULER.test(textOf(text, row))) row = lineAt(text, row.end + 1);
+  for (let at = row.start; at < row.end; at++) if (cells.has(at)) return true;
+  return false;
+}
+
+/**
+ * Reads the layouts that have no reader of their own, by what all layouts have in common. `cells` has where the
+ * values start that were found in columns.
+ */
 export function readByGuess(
   text: string,
   lines: readonly LabelLine[],
+  cells: ReadonlySet<number>,
   reportLabel: Report,
   reportColumn: Report,
 ): void {
@@ -26,6 +40,6 @@ export function readByGuess(
     if (mayHead(text.slice(line.start, line.end)) && ends.some((end) => labelBefore(text, end))) {
       for (const [at, read] of TABLES.entries()) if (line.start >= done[at]) done[at] = read(text, line, reportColumn);
     }
-    for (const end of ends) readNearest(text, line, end, reportLabel);
+    if (!headsRows(text, line, cells)) for (const end of ends) readNearest(text, line, end, reportLabel);
   }
 }

@@ -42,7 +42,7 @@ const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
-const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"␞]/);
+const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"␞→]/);
 
 /** Values that a label or a column header in the text declares to be personal or secret. They may overlap. */
 export function findByLabels(written: string, isInString = false): Finding[] {
@@ -57,18 +57,20 @@ export function findByLabels(written: string, isInString = false): Finding[] {
   const text = unixText.replace(OTHER_BARS, "│");
   /** Where the values start that a reader of a known layout has found. A guess leaves those alone. */
   let taken: Set<number> | undefined;
+  const cells = new Set<number>();
   const reporter =
     (rule: string): Report =>
     (value, label) => {
       if (taken?.has(value.start)) return true;
       const finding = findInField(text, value, label, rule);
       if (finding) findings.push(finding);
+      if (finding && rule === "column") cells.add(finding.start);
       return finding !== undefined;
     };
   const reports = { label: reporter("label"), column: reporter("column") };
   for (const [read, rule, needs] of LAYOUTS) if (text.includes(needs)) read(text, reports[rule], lines);
   if (findings.length > 0) taken = new Set(findings.map(({ start }) => start));
-  readByGuess(text, lines, reports.label, reports.column);
+  readByGuess(text, lines, cells, reports.label, reports.column);
   for (const [start, plain] of isInString ? [] : escapedRecords(text, lines)) {
     for (const finding of findByLabels(plain, true)) findings.push(shifted(finding, start));
   }

@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { wordSet } from "../context/key-words.ts";
 import { keyKind } from "../context/keys.ts";
 import { asLabel, isLabel } from "../context/labels.ts";
+import { isNobodysName } from "../known/everyday.ts";
 import { byLine, lineAt, type Report, textOf, unwrapped } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 
@@ -45,6 +46,7 @@ function nameOfValue(text: string, line: Span, indent: number): string | undefin
 /** Values that stand under their label, one to a line. Returns where they end. */
 function readBelow(text: string, top: Span, field: string, report: Report): number {
   const isAddress = keyKind(field) === "address";
+  const isBareName = keyKind(field) === "person" && !/[:：]/.test(textOf(text, top));
   let end = top.end;
   for (let found = 0, blanks = 0; end < text.length; ) {
     const line = lineAt(text, end + 1);
@@ -58,6 +60,8 @@ function readBelow(text: string, top: Span, field: string, report: Report): numb
     const shown = textOf(text, value);
     if (/[:：](?:\s|$)| = /.test(shown) || (asLabel(shown) && !/\d/.test(shown))) break;
     const goesOn = isAddress && found > 0 && found <= MORE_ADDRESS_LINES && /^(?=.*\d)[\p{Lu}\d#].{2,48}$/u.test(shown);
+    // An empty form goes on with its next field, or with a button.
+    if (isBareName && isNobodysName(shown)) break;
     // A second line of words is more often the next label than another name.
     if (found > 0 && bullet === 0 && !/\d/.test(shown) && !/^[a-z_]+$/.test(field)) break;
     if (!report(value, goesOn ? { field, kind: "street" } : { field, loose: true })) break;

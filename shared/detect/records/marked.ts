@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { keyKind } from "../context/keys.ts";
 import { isLabel } from "../context/labels.ts";
 import { cutBy } from "./cells.ts";
-import { type Label, lineAt, type Report, spansOf, textOf, unwrapped } from "./field.ts";
+import { findInField, type Label, lineAt, type Report, spansOf, textOf, unwrapped } from "./field.ts";
 import { Header } from "./header.ts";
 
 const LINE_LIMIT_CHARS = 4000;
@@ -14,6 +14,8 @@ const WORD = /"[^"]*"|\S+/g;
 const LONE_MARKS = /(?<!\S)[^\s\p{L}\d]{1,3}(?!\S)/gu;
 /** What is drawn between rows: `|-`, `\hline`. */
 const DRAWING = /^[^\p{L}\d]*$|^\\[a-z]+\s*$/u;
+/** Tabs and lined-up columns have readers of their own. */
+const WIDE_GAP = /\S(?:\t| {2})\s*\S/;
 const MOST_DRAWN_LINES = 2;
 const LONGEST_VALUE_WORDS = 5;
 const MOST_WORDS = 40;
@@ -47,39 +49,54 @@ function readByMark(text: string, top: Span, names: string[], mark: string, repo
   });
 }
 
-/** With spaces both between cells and inside them, each value has to show by its own form which column it is of. */
-function readByForm(text: string, top: Span, words: string[], report: Report): number {
-  const labels = words.flatMap((word, at): Label[] => {
-    const phrases = [3, 2, 1].map((count) => words.slice(Math.max(0, at + 1 - count), at + 1).join(" "));
-    const field = [word, ...phrases].find(
-      (phrase) => isLabel(phrase) && !/^(?:name|role)$/.test(keyKind(phrase) ?? ""),
+/** A label, or nothing, for each heading. A label may take up to three of the header's words. */
+function labelsOf(words: readonly string[]): (Label | undefined)[] {
+  const labels: (Label | undefined)[] = [];
+  for (let end = words.length; end > 0; ) {
+    const field = [1, 2, 3]
+      .map((count) => words.slice(Math.max(0, end - count), end).join(" "))
+      .find((phrase) => isLabel(phrase) && !/^(?:name|role)$/.test(keyKind(phrase) ?? ""));
+    labels.unshift(field ? { field, unsure: true } : undefined);
+    end -= field?.split(" ").length ?? 1;
+  }
+  return labels;
+}
+
+/** The values of a label's kind among some words. A name is one word here, and any other value has a digit. */
+function valuesAmong(text: string, words: readonly Span[], label: Label): Span[] {
+  const values: Span[] = [];
+  for (let first = 0; first < words.length; first++) {
+    const runs = words.slice(first, first + LONGEST_VALUE_WORDS).map(({ end }) => ({ start: words[first].start, end }));
+    const length = runs.findIndex(
+      (run, at) => (at === 0 || /\d/.test(textOf(text, run))) && findInField(text, run, label, ""),
     );
-    return field ? [{ field, unsure: true }] : [];
-  });
-  if (labels.length === 0 || (labels.length === 1 && !words.some((word) => /[a-z]_?[A-Z]|\w_\w/.test(word))))
-    return top.start;
-  const isAddress = ({ field }: Label): boolean => /^(?:address|street)$/.test(keyKind(field) ?? "");
-  labels.sort((a, b) => Number(isAddress(a)) - Number(isAddress(b)));
+    if (length < 0) continue;
+    values.push(runs[length]);
+    first += length;
+  }
+  return values;
+}
+
+/**
+ * One space parts the cells, and also the words in a cell. In a row with two words more than there are headings, the
+ * third column is somewhere in the third to fifth word. It is read if just one value there is of its kind.
+ */
+function readBySpaces(text: string, top: Span, headings: string[], report: Report): number {
+  const labels = labelsOf(headings);
+  const count = labels.filter(Boolean).length;
+  if (count === 0 || (count === 1 && !headings.some((word) => /[a-z]_?[A-Z]|\w_\w/.test(word)))) return top.start;
   return eachRow(text, top, (line, written) => {
-    const cells = spansOf(WORD, written, line.start).map((cell) => unwrapped(text, cell));
-    if (cells.length > MOST_WORDS || cells.length < 2 || /[;:{(]\s*$|(?: [a-z]+){3}| = /.test(written)) return false;
-    let found = false;
-    for (let first = 0; first < cells.length; first++) {
-      for (let last = first; last < Math.min(cells.length, first + LONGEST_VALUE_WORDS); last++) {
-        const span = { start: cells[first].start, end: cells[last].end };
-        // A name is found a word at a time, and every other value has a digit.
-        if (last > first && !/\d/.test(textOf(text, span))) continue;
-        if (
-          !labels.some(
-            (label) => (last - first >= 2 || !isAddress(label) || text[span.start - 1] === '"') && report(span, label),
-          )
-        )
-          continue;
-        [found, first] = [true, last];
-        break;
-      }
-    }
-    return found;
+    const words = spansOf(WORD, written, line.start).map((cell) => unwrapped(text, cell));
+    if (words.length > MOST_WORDS || words.length < 2 || /[;:{(]\s*$|(?: [a-z]+){3}| = /.test(written)) return false;
+    const extra = words.length - labels.length;
+    // R names its rows in a first column that has no heading.
+    const [least, most] = extra === 1 && /^"\d+" /.test(written) ? [1, 1] : [Math.min(0, extra), Math.max(0, extra)];
+    const columns = labels.flatMap((label, at) =>
+      label ? [{ label, values: valuesAmong(text, words.slice(Math.max(0, at + least), at + most + 1), label) }] : [],
+    );
+    if (2 * columns.filter(({ values }) => values.length > 0).length <= count) return false;
+    for (const { label, values } of columns) if (values.length === 1) report(values[0], label);
+    return true;
   });
 }
 
@@ -93,7 +110,8 @@ export function readMarked(text: string, top: Span, report: Report): number {
   const [mark = ""] = marks;
   if ([...marks].every((each) => /^[" ]*$/.test(each))) {
     const words = spansOf(WORD, line).map((word) => textOf(line, unwrapped(line, word)));
-    return words.length < 2 || words.length > MOST_WORDS ? top.start : readByForm(text, top, words, report);
+    const isHeader = words.length >= 2 && words.length <= MOST_WORDS && !WIDE_GAP.test(line);
+    return isHeader ? readBySpaces(text, top, words, report) : top.start;
   }
   const names = headings.map((heading) => textOf(line, heading).replaceAll("\\", ""));
   return marks.size > 1 || /^(?:[|:_.-]|&&)$|["'[\]]/.test(mark)

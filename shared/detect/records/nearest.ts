@@ -1,5 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import { wordSet } from "../context/key-words.ts";
+import { keyKind } from "../context/keys.ts";
 import { isAt, type Report, textOf } from "./field.ts";
 import { roleOf } from "./key-roles.ts";
 import { labelBefore } from "./label-lines.ts";
@@ -13,8 +14,9 @@ import { labelBefore } from "./label-lines.ts";
 const SYNTAX_WORDS = wordSet(`
   string str chr char character text varchar nvarchar unicode utf variant value val v a answer is len length size
   reg_sz some optional data content int integer long number num date`);
-/** Other layouts read these, and a label that runs on into a longer name is none. */
-const NOT_FOR_HERE = /-[a-z]|["']? ?(?:=>|[:=]) ?(?:["']|[a-z_]+[,;)]|$)|["']?[,;)]+ *$/my;
+/** Other layouts read these, and a label that runs on into a longer name or a path of modules is none. */
+const NOT_FOR_HERE =
+  /-[a-z]|::\w{1,40}\(|(?<=::\w{1,40})::|["']? ?(?:=>|[:=]) ?(?:["']|[a-z_]+[,;)]|$)|["']?[,;)]+ *$/my;
 /** A value that could tell starts with a capital or a name's particle, or has a digit or a symbol. */
 const MAY_TELL = /^(?:[a-z]{2,3} ){0,2}[A-Z\u00c0-\u042f]|[\d!#%@^]/;
 const OPERATOR = `(?:, ?["'](?:[=!]=?|eq|i?like|in)["'])?`;
@@ -27,6 +29,10 @@ const QUOTED =
   /"((?:[^"\\\n]|\\.){1,160})"|'((?:[^'\\\n]|\\.|''){1,160})'|\[(?![A-Z][A-Z\d_\\]*(?:_\w{8})?\])[^\n]{1,160}?\](?=[\s,;.]|$)|<[^\n]{1,160}?>(?=[\s,;.]|$)/y;
 /** The end of the label's field, a condition, a comment or a sentence. */
 const LEAVES_FIELD = /.{3},|\b(?:null|nil|None|if|else|or|and)\b|&&|\|\||\/\/|\\|[?+#%]|(?:\b[A-Za-z]+ ){3}/;
+/** What follows is a bound or an index, and nobody's value: `dob > '1990-01-01'`, `token['x5t#S256']`. */
+const BOUND_OR_INDEX = / [<>]=? (?:\w+ )?$|^\[$/;
+/** A heading or a caption only repeats its field's name. */
+const CAPTION_END = /<\/(?:th|label)>/y;
 const LAST_KEY = /(?<!As )\b([A-Za-z]\w*) ?[:=] ?$/;
 const NEXT_IN_LIST = /, ?(?=["'])| {2,200}(?=\S)/y;
 /** A mark, a length in brackets, other pairs before `value=`, or a word. */
@@ -71,7 +77,7 @@ function bareAt(text: string, start: number): Span | undefined {
 /** The first string after a label, unless it belongs to something else. */
 function quotedAfter(text: string, from: number): Span | undefined {
   const [whole, gap] = matchAt(TO_QUOTE, text, from) ?? [];
-  if (whole === undefined || !gap) return undefined;
+  if (whole === undefined || !gap || BOUND_OR_INDEX.test(gap)) return undefined;
   const key = LAST_KEY.exec(gap)?.[1];
   const isValueKey = roleOf(key) === "value" || roleOf(key) === "wrapper";
   if (!isValueKey) {
@@ -92,7 +98,7 @@ function bareAfter(text: string, from: number): Span | undefined {
   const isListed = gap === " " && isAt(AFTER_LONE_KEY, text, from);
   if (!(isListed || PARTS_FROM_VALUE.test(gap)) || NOT_BEFORE_VALUE.test(gap)) return undefined;
   // A phone's plus or a password's first symbols are part of the value.
-  return bareAt(text, at - (/(?<=\s)[!#$%&*+@^]+$/.exec(gap)?.[0].length ?? 0));
+  return bareAt(text, at - (/(?<=\s)[!#$%&*+@^_~?-]+$/.exec(gap)?.[0].length ?? 0));
 }
 
 function readValues(text: string, first: Span, field: string, report: Report): void {
@@ -109,8 +115,10 @@ export function readNearest(text: string, line: Span, end: number, report: Repor
   if (isAt(NOT_FOR_HERE, text, end)) return;
   const value = quotedAfter(text, end) ?? bareAfter(text, end);
   const label = value && MAY_TELL.test(textOf(text, value)) ? labelBefore(text, end) : undefined;
-  if (!value || !label) return;
-  const isAlone = label.start - line.start < GAP_CHARS && LEAD.test(text.slice(line.start, label.start));
-  if (isAlone || value.start < line.end || /["']/.test(text[value.start - 1]))
-    readValues(text, value, textOf(text, label), report);
+  if (!value || !label || isAt(CAPTION_END, text, value.end)) return;
+  const field = textOf(text, label);
+  // A lone `Contact` or `Author` is more often an item of a menu.
+  const isAlone =
+    label.start - line.start < GAP_CHARS && LEAD.test(text.slice(line.start, label.start)) && keyKind(field) !== "role";
+  if (isAlone || value.start < line.end || /["']/.test(text[value.start - 1])) readValues(text, value, field, report);
 }

@@ -10,7 +10,7 @@ const SIDEWAYS = /^\s*(\w+) *(?:\| |= |: )(?=\S)/;
 const PARAMETER = /\bparameter [[(](\d\d?)\b.{0,40} \[(?=.*\]\r?$)/;
 const BEFORE_ROW = /^[^,|\t]{0,24}?\b(?:Row|Values|Parameters)(?: \d+)?: /i;
 const BETWEEN_COMMAS = /[^,]+/g;
-const FOOTER = /^\(\d+ rows?\)|^\d+ rows? |^(?:error|warning|select|sqlite)\b/i;
+const FOOTER = /^\(\d+ rows?\)|^\d+ rows? |^(?:error|warning|select|sqlite|query ok)\b/i;
 const ROWS_KEY = /^(?:rows?|data|values|results?|records|output|data_array)$/i;
 /** Among the cells of a row, such a date is more likely an order's than a birth's. */
 const OF_TODAY = /^20[2-9]\d-\d\d-/;

@@ -74,9 +74,14 @@ export class Sequence {
     );
     const fits = (cell: Span | undefined, label: Label): boolean =>
       cell !== undefined && findInField(text, cell, label, "") !== undefined;
+    const hasEmail = (cell: Span | undefined): boolean => cell !== undefined && textOf(text, cell).includes("@");
     // Most long numbers could be phones, so one label does not make a column of them.
     const isBacked = labels.filter(Boolean).length > 1 || siblings.some((name) => EMAIL.test(name));
     if (!isBacked && labels[0]?.kind === "phone") return undefined;
+    // A label with its value right after it starts a list of pairs.
+    if (labels[0] && !labels[1] && fits(cells[1], { ...labels[0], unsure: true })) return undefined;
+    // Menus have a `Contact` and an `Author`, and any two capitalised words could be one.
+    if (labels.every((label) => !label || label.kind === "role")) return undefined;
     let best: { width: number; evidence: number } | undefined;
     for (
       let width = Math.max(2, labels.findLastIndex(Boolean) + 1);
@@ -84,11 +89,12 @@ export class Sequence {
       width++
     ) {
       if (!labels.every((label, at) => !label || fits(cells[at + width], label))) continue;
+      if (siblings.some((name, at) => at < width && EMAIL.test(name) && !hasEmail(cells[at + width]))) continue;
       const evidence = cells.slice(width, 3 * width).filter((cell, at) => {
         const label = labels[at % width];
         return label
           ? fits(cell, { ...label, unsure: true })
-          : EMAIL.test(siblings[at % width] ?? "") && textOf(text, cell).includes("@");
+          : EMAIL.test(siblings[at % width] ?? "") && hasEmail(cell);
       }).length;
       if (evidence > (best?.evidence ?? 1)) best = { width, evidence };
     }
@@ -98,7 +104,7 @@ export class Sequence {
 
 /** What a wiki or a list puts before a cell. */
 const CELL = /(?:^\s{0,80}(?:[|!] ?|[*•-] (?:- )?)?|(?<=^\|.{0,400}) \|)((?:(?! \|).)+)/gu;
-const ALONE = /^[\s|!*•-]*[\p{L}\d _.|-]+\r?$/u;
+const ALONE = /^[\s|!*•-]*(?!.*\w {2,}\w)[\p{L}\d _.|-]+\r?$/u;
 const LINE_LIMIT_CHARS = 400;
 
 function cellsOf(text: string, { start, end }: Span): Span[] {

@@ -49,6 +49,16 @@ test.each([
   '{"A1":"dob","B1":"made","A2":"«1984-07-19»","B2":"1999-01-04"}',
   "[user]\n\tname = «olvenen brandulik»\n",
   "Person[address=«74 Vrirrath Wynd», plan=Gold]",
+  "password -> «_Xk9#mP2$vL8q»",
+  "Surname → «Brandulik»",
+  // The cells beside a value are left alone.
+  "Surname | Part\n------- | ----\n«Varga» | Valve\n",
+  "last_name\tcity\tdob\thired\n«Varga»\tLisbon\t«1985-03-14»\t2019-04-01\n",
+  "last_name  city    dob         hired\n«Varga»      Lisbon  «1985-03-14»  2019-04-01\n",
+  '"last_name" "city" "dob" "hired"\n"1" "«Varga»" "Lisbon" "«1985-03-14»" "2019-04-01"\n',
+  "Date Of Birth City Account Number\n«1985-03-14» San Diego «48213377»\n",
+  "Id            1\nFirst_Name    «Dvulvelik»\nPlan          Gold\nTier          Silver\n",
+  "<dt>Surname</dt><dd>«Brandulik»</dd><dt>Product</dt><dd>Copper Pipe</dd><dt>Town</dt><dd>Leeds</dd><dt>Size</dt>",
   // With no header, the cells that have a form of their own tell what their columns are.
   "«536-90-4399»,«1984-07-19»,2031-01-04\n«536-90-4398»,«1990-04-05»,2031-01-05\n«536904397»,«1971-11-30»,2031-01-06\n",
   "«ana@corvid.example»;«x7(Q!b2Zr#k2W»\n«bo@corvid.example»;«Jb-aU*q5Wd3$G»\n",
@@ -67,6 +77,16 @@ test.each([
   "-rwxr-xr-x 1 root root 31096 Jan 14 2023 x86_64-addr\n-rwxr-xr-x 1 root root 52400 Jan 14 2023 x86_64-ar\n",
   "select last_name from people;\nno such table: people\n",
   "Oak,1984-07-19\nElm,1990-04-05\n",
+  "WHERE dob > '1990-01-01'",
+  'df[df["dob"] >= "1990-01-01"]',
+  '<th data-key="last_name">Apellidos</th>',
+  "Address [Step 2 of 4]",
+  "First name\nLast name\nEmail\nCountry\nGermany\nFrance\nSpain\nItaly\nPoland\nSweden\n",
+  "First name\nLast name\nCompany\nSubscribe\n",
+  "Home\nContact\nAbout Us\nOur Team\nAcme Robotics\nCase Studies\nGoogle Play\nApp Store\n",
+  "export API_TOKEN DB_PASSWORD\ngit checkout 9fceb02d0ae598e95dc970b74767f19372d61af8\n",
+  "cert = refreshToken['x5t#S256'];",
+  'a[title="struct syn::token::DotDotEq"]::before,\n',
 ])("nothing in %j", (text) => {
   expect(scanText(detector, text)).toEqual([]);
 });
