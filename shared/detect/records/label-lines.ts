@@ -1,13 +1,10 @@
 import { type Span, unitAt } from "../../base/text.ts";
-import { endingOf, endsLabel, FIRST_UNSPACED, SHORT_ENDING_MASK } from "../context/endings.ts";
-import { ROLES } from "../context/key-words.ts";
-import { LAST_WORDS } from "../context/keys.ts";
+import { endsLabel, FIRST_UNSPACED } from "../context/endings.ts";
 import { isLabel, labelEnd, labelStart } from "../context/labels.ts";
-import { lazily } from "../languages/phrases.ts";
-import { KEY_QUALIFIERS } from "../secrets/fields.ts";
 import { isAt, type LabelLine } from "./field.ts";
-import { isLetter, KEY, visitLabelEndings } from "./label-endings.ts";
+import { isLetter, visitLabelEndings } from "./label-endings.ts";
 import { holdsOnlyCode } from "./only-code.ts";
+import { clarityAt } from "./vague-words.ts";
 
 const [LINE_FEED, SPACE, ZERO, UNDERSCORE] = [10, 32, 48, 95];
 
@@ -19,29 +16,6 @@ const VALUE_WORD = /(?<=(?:value|val|default|answer)s?)/iy;
 
 const endsLastWord = (text: string, at: number): boolean =>
   labelEnd(text, at) !== undefined || isAt(VALUE_WORD, text, at) || isAt(SECRET_WORD, text, at);
-
-/** These say nothing by themselves, and code is full of them. */
-const VAGUE = new Set("value values val default defaults answer long".split(" ").map((word) => endingOf(word)));
-const [NAME, NAMES, KEYS] = ["name", "names", "keys"].map((word) => endingOf(word));
-/** The three letters before `name` or `key`, where together they are a label: `ast` of `last_name`. */
-const QUALIFIERS = lazily(() => {
-  const names = [...LAST_WORDS].filter((word) => /.name$/.test(word)).map((word) => word.slice(0, -"name".length));
-  return new Set([...names, ...ROLES, ...KEY_QUALIFIERS].map((word) => endingOf(word) & SHORT_ENDING_MASK));
-});
-
-function isVague(text: string, end: number): boolean {
-  let start = end;
-  while (start > 0 && end - start < 4 && isLetter(unitAt(text, start - 1))) start--;
-  const ending = endingOf(text, start, end);
-  const length =
-    ending === NAME || ending === KEYS ? 4 : ending === NAMES ? 5 : (ending & SHORT_ENDING_MASK) === KEY ? 3 : 0;
-  if (length === 0) return VAGUE.has(ending);
-  let last = end - length;
-  if (last > 0 && !isLetter(unitAt(text, last - 1))) last--;
-  let first = last;
-  while (first > 0 && last - first < 3 && isLetter(unitAt(text, first - 1))) first--;
-  return first === last || !QUALIFIERS().has(endingOf(text, first, last));
-}
 
 /** The label that ends here. Too many things have a `name`, a `display name` or an `fname`. */
 export function labelBefore(text: string, end: number): Span | undefined {
@@ -72,8 +46,6 @@ const headsFrame = (text: string, lineEnd: number): boolean =>
 
 /** The rest of a longer name, but for the words that may follow a secret's: `key_size`, not `key_prod`. */
 const RUNS_ON = /_(?!value|prod|dev|live|test|base|confirm|plain)[a-z]/iy;
-/** A call, a member or the end of a sentence, where a vague word labels nothing: `getName()`, `value.length`. */
-const IN_USE = /\((?!["'])|\.(?:[A-Za-z]|$| [A-Z])/my;
 
 /** Whether a word that ends as a label does may be the end of one, by what follows it. */
 function mayCloseLabel(text: string, at: number, lineEnd: number): boolean {
@@ -102,8 +74,9 @@ export function labelLines(text: string): LabelLine[] {
     if (isOnlyCode || !mayCloseLabel(text, at, lineEnd)) return;
     const next = at < length ? unitAt(text, at) : 0;
     const isUnspaced = next >= FIRST_UNSPACED && endsLabel(next);
-    const isClear = isUnspaced || (next !== UNDERSCORE && !isVague(text, at));
-    if (!isClear && (line || isAt(IN_USE, text, at))) return;
+    const clarity = isUnspaced ? "clear" : clarityAt(text, at);
+    const isClear = clarity === "clear" && next !== UNDERSCORE;
+    if (clarity === "idle" || (line && !isClear)) return;
     if (!isUnspaced && !endsLastWord(text, at)) return;
     if (!line) {
       let start = at;
