@@ -5,8 +5,10 @@ import { createUnmasker } from "./unmasker.ts";
 
 /** How far around a masked character names and labels are looked for again. */
 const PROSE_WINDOW_CHARS = 80;
-/** How far around an escaped line break or quote the rules read again, and then on to the ends of those lines. */
+/** How far around it the rules read again, and then on to the ends of those lines. */
 const RULE_WINDOW_CHARS = 160;
+/** A key's armour, or one of its lines. One masked character can hide all the others, so the whole text is read again. */
+const PART_OF_KEY = /-----|(?<![\w+/])[\w+/]{40}/;
 
 type Find = (text: string) => Finding[];
 
@@ -48,8 +50,9 @@ export function findUnmasked(text: string, byRules: Find, inProse: Find): Findin
   });
   const unmasked = unmasker.push(text, true);
   if (!unmasker.changed) return [];
-  // One masked character can hide a key of many lines. Where line breaks are escaped, each of its lines has a mask.
-  const forRules = nearWords.length > 0 ? [{ start: 0, end: unmasked.length }] : wholeLines(unmasked, nearMasks);
+  const lines = wholeLines(unmasked, nearMasks);
+  const isNearKey = lines.some(({ start, end }) => PART_OF_KEY.test(unmasked.slice(start, end)));
+  const forRules = isNearKey ? [{ start: 0, end: unmasked.length }] : lines;
   const found = forRules.flatMap(({ start, end }) =>
     byRules(unmasked.slice(start, end)).map((finding) => inOriginal(shifted(finding, start), unmasker)),
   );

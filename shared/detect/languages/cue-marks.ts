@@ -24,26 +24,28 @@ const marks = new Uint16Array(BLOCK_UNITS + 2);
 const carried = new Int32Array(2);
 
 /** The hot loop. Bits stand for conditions here, since a branch at every word's end would be mispredicted. */
-const gatherer = (units: Uint16Array, kinds: Uint8Array, known: Int32Array) => (length: number): number => {
-  let key = carried[0];
-  let digits = carried[1];
-  let count = 0;
-  for (let at = 0; at < length; at++) {
-    const unit = units[at];
-    const ifAscii = (unit - 128) >> 31;
-    const kind = kinds[unit & ifAscii];
-    const ifLetter = ~(((kind & 31) - 1) >> 31);
-    const slot = Math.imul(key, 0x9e3779b1) >>> 16;
-    digits = (digits + ((kind >> 5) & 1)) & ((kind << 25) >> 31);
-    if ((((known[slot >> 5] >> slot) & ~ifLetter) | (digits >> 3) | ~ifAscii) & 1) marks[count++] = at;
-    // A key takes four letters, of five bits each.
-    const ifShort = (key - 0x8000) >> 31;
-    key = ((key << (5 & ifShort)) | (kind & ifShort)) & ifLetter;
-  }
-  carried[0] = key;
-  carried[1] = digits;
-  return count;
-};
+const gatherer =
+  (units: Uint16Array, kinds: Uint8Array, known: Int32Array) =>
+  (length: number): number => {
+    let key = carried[0];
+    let digits = carried[1];
+    let count = 0;
+    for (let at = 0; at < length; at++) {
+      const unit = units[at];
+      const ifAscii = (unit - 128) >> 31;
+      const kind = kinds[unit & ifAscii];
+      const ifLetter = ~(((kind & 31) - 1) >> 31);
+      const slot = Math.imul(key, 0x9e3779b1) >>> 16;
+      digits = (digits + ((kind >> 5) & 1)) & ((kind << 25) >> 31);
+      if ((((known[slot >> 5] >> slot) & ~ifLetter) | (digits >> 3) | ~ifAscii) & 1) marks[count++] = at;
+      // A key takes four letters, of five bits each.
+      const ifShort = (key - 0x8000) >> 31;
+      key = ((key << (5 & ifShort)) | (kind & ifShort)) & ifLetter;
+    }
+    carried[0] = key;
+    carried[1] = digits;
+    return count;
+  };
 const gather = gatherer(block, KINDS, keys);
 
 /**

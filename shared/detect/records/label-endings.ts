@@ -27,24 +27,27 @@ const offsets = new Uint16Array(BLOCK_UNITS + 2);
 const carried = new Int32Array(2);
 
 /** The hot loop. Bits stand for conditions here, since a branch at every word's end would be mispredicted. */
-const gatherer = (units: Uint16Array, kinds: Uint8Array, shortEndings: Int32Array, firstUnspaced: number) => (length: number): number => {
-  let ending = carried[0];
-  let previous = carried[1];
-  let count = 0;
-  for (let at = 0; at < length; at++) {
-    const unit = units[at];
-    const kind = kinds[unit];
-    const endsWord = (kind - 1) >>> 31;
-    if (unit >= firstUnspaced && endsLabel(unit)) offsets[count++] = at;
-    else if ((shortEndings[(ending & 0x7fff) >> 5] >> ending) & endsWord && isLabelEnding(ending)) offsets[count++] = at;
-    const startsHump = (kind >> 6) & (previous >> 5) & 1;
-    ending = (((ending & ((startsHump | endsWord) - 1)) << 5) | (kind & 31)) & 0xfffff;
-    previous = kind;
-  }
-  carried[0] = ending;
-  carried[1] = previous;
-  return count;
-};
+const gatherer =
+  (units: Uint16Array, kinds: Uint8Array, shortEndings: Int32Array, firstUnspaced: number) =>
+  (length: number): number => {
+    let ending = carried[0];
+    let previous = carried[1];
+    let count = 0;
+    for (let at = 0; at < length; at++) {
+      const unit = units[at];
+      const kind = kinds[unit];
+      const endsWord = (kind - 1) >>> 31;
+      if (unit >= firstUnspaced && endsLabel(unit)) offsets[count++] = at;
+      else if ((shortEndings[(ending & 0x7fff) >> 5] >> ending) & endsWord && isLabelEnding(ending))
+        offsets[count++] = at;
+      const startsHump = (kind >> 6) & (previous >> 5) & 1;
+      ending = (((ending & ((startsHump | endsWord) - 1)) << 5) | (kind & 31)) & 0xfffff;
+      previous = kind;
+    }
+    carried[0] = ending;
+    carried[1] = previous;
+    return count;
+  };
 const gather = gatherer(block, KINDS, SHORT_ENDINGS, FIRST_UNSPACED);
 
 /** Tells the offset after each word that ends as a label does, and that of each unspaced character which may end one. */

@@ -1,10 +1,11 @@
+import { BLOCK_UNITS, block, loadBlock } from "../../base/blocks.ts";
 import { HASH_SEED, hashStep, mix } from "./hash.ts";
 import { ACCENT, DIGIT, HAN_FIRST, isUnspaced, LETTERS, LOWER, UPPER } from "./letters.ts";
 import { LATIN_WORDS, lexiconOf } from "./lexicon.ts";
 import { guessTraits } from "./spelling.ts";
 
 /** Longer texts are read a window at a time, so that memory is fixed. */
-export const WINDOW_UNITS = 16_384;
+export const WINDOW_UNITS = BLOCK_UNITS;
 /** Blank words before the first and after the last, so that neighbours can be read without a test. */
 export const PADDING = 8;
 
@@ -70,20 +71,21 @@ export class Words {
   read(text: string, settingAt?: SettingAt): void {
     this.#settingAt = settingAt;
     const { starts, ends, hashes, shapes, english: traits } = this;
-    const length = text.length;
+    const length = loadBlock(text, 0);
+    const units = block;
     const letters = LETTERS;
     const lettersEnd = letters.length;
     let word = PADDING;
     let hasUnspaced = false;
     for (let at = 0; at < length; at++) {
-      let unit = text.charCodeAt(at);
+      let unit = units[at];
       if (unit >= lettersEnd) {
         hasUnspaced ||= isUnspaced(unit);
         continue;
       }
       let letter = letters[unit];
       if (letter <= ACCENT) {
-        if (unit === BACKSLASH && at + 1 < length && isEscapeLetter(text.charCodeAt(at + 1))) at++;
+        if (unit === BACKSLASH && isEscapeLetter(units[at + 1])) at++;
         continue;
       }
       starts[word] = at;
@@ -91,7 +93,7 @@ export class Words {
       let rest = 0;
       let hash = hashStep(HASH_SEED, letter >> 3);
       while (++at < length) {
-        unit = text.charCodeAt(at);
+        unit = units[at];
         letter = unit < lettersEnd ? letters[unit] : 0;
         if (letter > ACCENT) {
           rest |= letter;

@@ -60,6 +60,6 @@ export function buildTables(patterns: readonly Pattern[], names: string[]): Tabl
     screens,
     screenStarts,
     keyTable: tree.pack(),
-    gate: keyless.length > 0 ? gateOf(keyless, keyless.map(screenAt)) : undefined,
+    gate: gateOf(keyless, keyless.map(screenAt)),
   };
 }

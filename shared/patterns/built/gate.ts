@@ -1,4 +1,3 @@
-import { block } from "../../base/blocks.ts";
 import { GateStates, UNKNOWN } from "./gate-states.ts";
 import { HIT } from "./screen.ts";
 
@@ -23,7 +22,7 @@ export interface PackedGate {
   screenColumns: Int32Array;
 }
 
-type OnHit = (pattern: number, end: number) => void;
+export type OnHit = (pattern: number, end: number) => void;
 
 /**
  * Runs the screens of all patterns without keys at one look-up a character.
@@ -41,8 +40,6 @@ export class Gate {
   /** By context and column, the idle parts in which a thread begins. */
   readonly #beginnings = new Map<number, number[]>();
   #start: number;
-  /** One text is read at a time. */
-  #state = UNKNOWN;
 
   constructor(gate: PackedGate, screens: Uint16Array) {
     this.#gate = gate;
@@ -52,46 +49,38 @@ export class Gate {
     this.#start = this.#states.add(gate.contexts.subarray(-1));
   }
 
-  begin(): void {
-    this.#state = this.#start;
+  /** The state before a text. */
+  get start(): number {
+    return this.#start;
   }
 
-  /** Reads the block, which starts at `base`, and tells where each pattern's screen has a hit. That screen then goes on with no threads. */
-  search(base: number, length: number, onHit: OnHit): void {
-    for (let at = this.#skim(0, length); at < length; at = this.#skim(at + 1, length))
-      this.#learn(this.#gate.columns[block[at]], base + at, onHit);
+  /** A row for each state. A move with a hit is never known. They may be replaced by the next step. */
+  get moves(): Uint16Array {
+    return this.#states.moves;
   }
 
-  end(length: number, onHit: OnHit): void {
-    const atEnd = this.#rowLength - 1;
-    if (this.#states.moves[this.#state * this.#rowLength + atEnd] === UNKNOWN) this.#learn(atEnd, length, onHit);
+  /** The state after a unit. It tells of each screen that has a hit there, and that screen goes on with no threads. */
+  step(state: number, unit: number, at: number, onHit: OnHit): number {
+    return this.#follow(state, this.#gate.columns[unit], at, onHit);
   }
 
-  /** The hot loop: goes on for as long as the moves are known. Those with a hit never are. */
-  #skim(from: number, length: number): number {
-    const units = block;
-    const { moves } = this.#states;
-    const { columns } = this.#gate;
-    const rowLength = this.#rowLength;
-    let state = this.#state;
-    let at = from;
-    for (; at < length; at++) {
-      const move = moves[(Math.imul(state, rowLength) + columns[units[at]]) | 0];
-      if (move === UNKNOWN) break;
-      state = move;
-    }
-    this.#state = state;
-    return at;
+  end(state: number, length: number, onHit: OnHit): void {
+    this.#follow(state, this.#rowLength - 1, length, onHit);
+  }
+
+  #follow(state: number, column: number, at: number, onHit: OnHit): number {
+    const known = this.#states.moves[state * this.#rowLength + column];
+    if (known !== UNKNOWN) return known;
+    return this.#learn(this.#states.makeRoom() ? state : this.#startAfresh(state), column, at, onHit);
   }
 
   /** Moves the state's parts and those that begin here, both in the order of their screens. */
-  #learn(column: number, at: number, onHit: OnHit): void {
+  #learn(state: number, column: number, at: number, onHit: OnHit): number {
     const states = this.#states;
-    if (!states.makeRoom()) this.#startAfresh();
     const { patterns, lastIdle, contexts } = this.#gate;
     const { lists, starts } = states;
-    const liveEnd = starts[this.#state + 1];
-    let live = starts[this.#state];
+    const liveEnd = starts[state + 1];
+    let live = starts[state];
     const beginnings = this.#beginningsAt(lists[live++], column);
     let end = states.free;
     let hasHit = false;
@@ -109,8 +98,8 @@ export class Gate {
       }
     }
     const next = states.intern(end);
-    if (!hasHit) states.moves[this.#state * this.#rowLength + column] = next;
-    this.#state = next;
+    if (!hasHit) states.moves[state * this.#rowLength + column] = next;
+    return next;
   }
 
   #move(screen: number, state: number, column: number): number {
@@ -133,11 +122,12 @@ export class Gate {
     return parts;
   }
 
-  #startAfresh(): void {
-    const [start, current] = [this.#states.listOf(this.#start), this.#states.listOf(this.#state)];
+  /** Forgets all states but the start and this one, whose new number it returns. */
+  #startAfresh(state: number): number {
+    const [start, current] = [this.#states.listOf(this.#start), this.#states.listOf(state)];
     this.#states.clear();
     this.#beginnings.clear();
     this.#start = this.#states.add(start);
-    this.#state = this.#states.add(current);
+    return this.#states.add(current);
   }
 }

@@ -1,6 +1,13 @@
 import { doubled } from "../doubled.ts";
 import { COLUMN_BITS, COLUMNS } from "./key-symbols.ts";
-import type { PackedKeyTable } from "./key-table.ts";
+
+export interface PackedKeyTable {
+  /** A move is the next state, doubled, plus 1 if a key ends there. */
+  moves: Uint16Array;
+  /** The patterns that have a key ending in each state, one state after another, and where each state's begin. */
+  owners: Uint16Array;
+  firstOwners: Int32Array;
+}
 
 /** A move has 15 bits for its state. */
 const MAX_STATES = 2 ** 15;

@@ -1,19 +1,19 @@
-import { BLOCK_UNITS, loadBlock } from "../../base/blocks.ts";
 import { unitAt } from "../../base/text.ts";
 import { type CharSet, has } from "../char-set.ts";
 import type { Matchers } from "../matchers.ts";
 import { isSelected } from "../pattern-search.ts";
 import type { Match } from "../search.ts";
-import { Gate } from "./gate.ts";
-import { KeyTable } from "./key-table.ts";
 import type { Unpacker } from "./packed.ts";
 import { Screen } from "./screen.ts";
+import { Sweep } from "./sweep.ts";
 import type { Tables } from "./tables.ts";
 
 /** What is kept of a pattern from its first hit on. */
 interface Reader {
   screen: Screen;
   before: CharSet;
+  /** The same for ASCII, as a table. */
+  asciiBefore: Uint8Array;
   /** How far it has read, and in which search. */
   position: number;
   search: number;
@@ -25,8 +25,7 @@ export class TableSearch {
   readonly #indexes: Int32Array;
   readonly #unpacker: Unpacker;
   readonly #matchers: Matchers;
-  readonly #keyTable: KeyTable;
-  readonly #gate: Gate | undefined;
+  readonly #sweep: Sweep;
   readonly #readers: (Reader | undefined)[];
   #searches = 0;
 
@@ -37,8 +36,7 @@ export class TableSearch {
     this.#unpacker = unpacker;
     this.#matchers = matchers;
     this.#readers = new Array(indexes.length).fill(undefined);
-    this.#keyTable = new KeyTable(tables.keyTable);
-    this.#gate = tables.gate && new Gate(tables.gate, tables.screens);
+    this.#sweep = new Sweep(tables);
   }
 
   find(text: string, selection: Int32Array, matches: Match[]): void {
@@ -47,14 +45,7 @@ export class TableSearch {
       if (index >= 0 && isSelected(selection, index)) this.#readAround(place, text, end, matches);
     };
     this.#searches++;
-    this.#keyTable.begin();
-    this.#gate?.begin();
-    for (let base = 0; base < text.length; base += BLOCK_UNITS) {
-      const length = loadBlock(text, base);
-      this.#keyTable.search(base, length, onHit);
-      this.#gate?.search(base, length, onHit);
-    }
-    this.#gate?.end(text.length, onHit);
+    this.#sweep.search(text, onHit);
   }
 
   #readAround(place: number, text: string, end: number, matches: Match[]): void {
@@ -65,7 +56,10 @@ export class TableSearch {
     // Go back over all that any match which has not yet had a hit can have read.
     let start = Math.max(position, end - this.#tables.longest[place]);
     const floor = Math.max(position, start - this.#tables.reach[place]);
-    while (start > floor && has(reader.before, unitAt(text, start - 1))) start--;
+    for (const { before, asciiBefore } = reader; start > floor; start--) {
+      const unit = unitAt(text, start - 1);
+      if (unit < 128 ? asciiBefore[unit] === 0 : !has(before, unit)) break;
+    }
     reader.position = reader.screen.read(text, start, end);
     const stop = Math.max(end, reader.screen.stop);
     if (reader.position >= stop) return;
@@ -76,9 +70,12 @@ export class TableSearch {
   }
 
   #reader(place: number): Reader {
-    const { screens, screenStarts, before } = this.#tables;
+    const { screens, screenStarts } = this.#tables;
     const screen = new Screen(screens.subarray(screenStarts[place], screenStarts[place + 1]));
-    this.#readers[place] = { screen, before: this.#unpacker.set(before[place]), position: 0, search: 0 };
+    const before = this.#unpacker.set(this.#tables.before[place]);
+    const asciiBefore = new Uint8Array(128);
+    for (let edge = 0; edge < before.length; edge += 2) asciiBefore.fill(1, before[edge], before[edge + 1]);
+    this.#readers[place] = { screen, before, asciiBefore, position: 0, search: 0 };
     return this.#readers[place];
   }
 }

@@ -1,5 +1,5 @@
 import type { PackedGate } from "./gate.ts";
-import type { PackedKeyTable } from "./key-table.ts";
+import type { PackedKeyTable } from "./key-tree.ts";
 
 /** All that can be worked out from some patterns ahead of any text. Lists go by the pattern, unless they say otherwise. */
 export interface Tables {
@@ -17,6 +17,5 @@ export interface Tables {
   screens: Uint16Array;
   screenStarts: Int32Array;
   keyTable: PackedKeyTable;
-  /** Missing if every pattern has keys. */
-  gate?: PackedGate;
+  gate: PackedGate;
 }
