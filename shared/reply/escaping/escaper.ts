@@ -4,12 +4,13 @@ import type { Release } from "../editor.ts";
 import type { Use } from "../use.ts";
 import { forShell } from "./shell.ts";
 import { forXml } from "./xml.ts";
+import { forYaml } from "./yaml.ts";
 
 /** So much is kept of a call's start, and of what stands before a value. */
 const OPENING_CHARS = 500;
 const BEFORE_CHARS = 4000;
 /** Most values have none of these, and mean the same everywhere. */
-const PUNCTUATION = /[\s;&|<>(){}[\]*?+^#~]/;
+const PUNCTUATION = /[\s;&|<>(){}[\]*?+^#~]|^[!%@,]/;
 const SHELL_TOOL = /bash|shell|terminal|(?:run|exec|execute)_?command/i;
 const STRING = String.raw`(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*`;
 /** The string that JSON ends in, if that is a script: `"command": "…` or `"command": ["bash", "-lc", "…`. */
@@ -22,7 +23,7 @@ const decoded = (json: string): string => json.replace(/\\(?:u.{4}|.)/g, (escape
 
 /**
  * A model escapes what it sees, and it does not see the `&` or the space behind a placeholder. Where a tool's call shows
- * that a value lands in a shell command or an XML file, this does it in the model's place.
+ * that a value lands in a shell command, XML or YAML, this does it in the model's place.
  */
 export class Escaper {
   readonly #use: Use;
@@ -52,7 +53,8 @@ export class Escaper {
     const { json, tool = "" } = this.#use;
     const isWhole = before.length < BEFORE_CHARS;
     // What comes after the value must not count, or it would matter how the call was cut.
-    const text = forXml(source, this.#opening.slice(0, before.length), before);
+    const opening = this.#opening.slice(0, before.length);
+    const text = forYaml(forXml(source, opening, before), opening, before);
     if (!SHELL_TOOL.test(tool)) return text;
     if (!json) return isWhole ? forShell(text, before) : text;
     const script = OPEN_SCRIPT.exec(before)?.[1];

@@ -13,10 +13,10 @@ const { sent, values } = rewriteTexts(policy, SAID);
 const [password, phone] = placeholdersIn(sent);
 
 /** Whole and a character at a time, which must agree. */
-function restored(written: string, use: Use): string {
+function restored(written: string, use: Use, from = values): string {
   const source = written.replaceAll("«S»", password).replaceAll("«P»", phone);
   const [whole, cut] = [[source], cutUp(source, [1])].map((pieces) => {
-    const channel = new Channel(replyOf(policy, { values }).context, use);
+    const channel = new Channel(replyOf(policy, { values: from }).context, use);
     return pieces.map((piece) => channel.push(piece)).join("") + channel.push("", true);
   });
   expect(cut).toBe(whole);
@@ -78,4 +78,30 @@ it("hides an escaped value again when it comes back", () => {
   const back = [call("Write", { path: "a.xml", content: "<v>«S»</v>" }).content, script("db «S»; rg «P»")];
   const messages = [{ role: "user", content: SAID }, ...back.map((content) => ({ role: "tool", content }))];
   expect(rewriteRequest(policy, JSON.stringify({ messages })).sent).not.toMatch(/7Kq2|0132/);
+});
+
+describe("a value in a YAML file", () => {
+  const known = rewriteTexts(policy, "A_PASSWORD='#7Kq2vz9x'\nB_PASSWORD='*7Kq2_vz9y'\nC_PASSWORD='@7Kq2vz9w'");
+  const [comment, alias, reserved] = placeholdersIn(known.sent);
+  const write = (input: object) => JSON.parse(restored(JSON.stringify(input), jsonArguments("Write"), known.values));
+
+  it.each([
+    ["db:\n  password: «»\n", "'#7Kq2vz9x'"],
+    ["run: |\n  x\nlist:\n  - «»", "'#7Kq2vz9x'"],
+    ['password: "«»"', "#7Kq2vz9x"],
+    ["  - PASSWORD=«»", "#7Kq2vz9x"],
+    ["run: |\n  db:\n\n    password: «»", "#7Kq2vz9x"],
+  ])("stands in %j as %s", (content, value) => {
+    expect(write({ path: "a.yml", content: content.replace("«»", comment) }).content).toBe(
+      content.replace("«»", value),
+    );
+  });
+
+  it("is quoted only where it is new to a YAML file, and is no alias", () => {
+    const edit = { path: "a.yaml", old_string: `a: ${reserved}`, new_string: `b: ${reserved}\nc: ${alias}` };
+    expect(write(edit)).toMatchObject({ old_string: "a: @7Kq2vz9w", new_string: "b: '@7Kq2vz9w'\nc: *7Kq2_vz9y" });
+    expect(write({ ...edit, path: "a.txt" }).new_string).toContain("b: @7Kq2vz9w");
+    const patch = `*** Update File: a.yml\n@@\n   a: ${comment}\n+  b: ${comment}`;
+    expect(restored(patch, rawArguments("apply_patch"), known.values)).toMatch(/a: #7Kq2vz9x\n\+ {2}b: '#7Kq2vz9x'$/);
+  });
 });
