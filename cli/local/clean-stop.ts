@@ -34,7 +34,8 @@ export async function prepareCleanStop(url: string, adminToken: string): Promise
   }
   stand();
   // Connections are taken in order, so with this answer the request is known to stand.
-  await (await send(`${url}/_weir/health`)).body?.cancel();
+  // It is read to its end, or workerd would print an error about a broken pipe.
+  await (await send(`${url}/_weir/health`)).text();
   const keepAlive = setInterval(() => pending.write(" "), KEEP_ALIVE_MS).unref();
 
   return async () => {

@@ -26,9 +26,9 @@ function answerTo({ messages }: ChatCall): string {
   const text = typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
   // The note is addressed to the model, which would not repeat it.
   const seen = text.replace(`${NOTE}\n\n`, "");
-  const shown = seen.replace(
-    PLACEHOLDER,
-    (_, label: string, ...id: string[]) => `<${label.toLowerCase()} ${id[0]}-${id[1]}>`,
+  // An id after the word "secret" would be redacted as one.
+  const shown = seen.replace(PLACEHOLDER, (_, label: string, ...id: string[]) =>
+    label === "SECRET" ? "<secret>" : `<${label.toLowerCase()} ${id[0]}-${id[1]}>`,
   );
   return `The provider saw: ${shown}\nYou get back: ${seen}`;
 }

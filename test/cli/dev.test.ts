@@ -20,6 +20,12 @@ test("the printed call shows what a provider saw and what came back, streamed or
   );
   expect(back).toBe(`You get back: ${call.messages[0].content}`);
   expect(await client.chat.completions.stream(call).finalContent()).toBe(whole);
+  expect(dev.output.stderr).not.toContain("ERROR");
+});
+
+test("a password is shown as hidden, and the echo's own words are not taken for one", async () => {
+  const { content } = await chat(`${dev.url}/echo`, dev.key, "password: Heron4417x");
+  expect(content).toMatch(/^The provider saw: password: <secret>\n/);
 });
 
 test("saving the policy applies it, and a bad one is reported while the old one stays", async () => {
