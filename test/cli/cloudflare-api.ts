@@ -1,7 +1,9 @@
 import type { RequestListener } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { afterAll, beforeAll } from "vitest";
+import { type Runtime, startRuntime } from "../support/runtime.ts";
 
-export interface MockAccount {
+interface MockAccount {
   /** The Worker's secrets. Like Cloudflare, an upload adds to them. */
   secrets: Record<string, string>;
   /** The metadata of each upload. */
@@ -22,7 +24,7 @@ class ApiError {
 }
 
 /** As much of Cloudflare's API as wrangler asks for in a deploy. */
-export function cloudflareApi(account: MockAccount): RequestListener {
+function cloudflareApi(account: MockAccount): RequestListener {
   async function resultOf(route: string, body: Response): Promise<unknown> {
     const last = account.uploads.at(-1);
     if (account.failing[0] === route) return new ApiError(10021, `Failed: ${account.failing.shift()}`);
@@ -85,4 +87,19 @@ export function cloudflareApi(account: MockAccount): RequestListener {
       JSON.stringify({ success: !error, errors: error ? [error] : [], messages: [], result: error ? null : result }),
     );
   };
+}
+
+/** An account whose uploads give their secrets to a Worker in local workerd. Call it at the top of a file. */
+export function useCloudflare(listen: (listener: RequestListener) => Promise<string>, subdomain?: string) {
+  let runtime: Runtime;
+  const onUpload = () => runtime.restart(account.secrets);
+  const account: MockAccount = { secrets: {}, uploads: [], namespaces: [], failing: [], subdomain, onUpload };
+  /** For wrangler. */
+  const env = { CLOUDFLARE_API_BASE_URL: "", CLOUDFLARE_API_TOKEN: "made-up-token" };
+  beforeAll(async () => {
+    runtime = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
+    env.CLOUDFLARE_API_BASE_URL = await listen(cloudflareApi(account));
+  });
+  afterAll(() => runtime.dispose());
+  return { account, env, workerUrl: () => runtime.url };
 }

@@ -1,35 +1,23 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { rotateOnCloudflare } from "../../cli/cloudflare/deploy.ts";
 import { StateFolder } from "../../cli/local/state-folder.ts";
-import { type Runtime, startRuntime } from "../support/runtime.ts";
-import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
+import { useCloudflare } from "./cloudflare-api.ts";
 import { chat, parrot, workspace } from "./weir.ts";
 
 // Real wrangler talks to a mock of Cloudflare's API, which gives the uploaded secrets to the Worker in local workerd.
 const { dir, weir, json, write, read, listen } = workspace();
 const STATE = ".weir/cloudflare";
 const seen: any[] = [];
-let runtime: Runtime;
-let env: Record<string, string>;
-const account: MockAccount = {
-  secrets: {},
-  uploads: [],
-  namespaces: [],
-  failing: [],
-  onUpload: () => runtime.restart(account.secrets),
-};
+const { account, env, workerUrl } = useCloudflare(listen);
 const secrets = () => JSON.parse(read(`${STATE}/secrets.json`));
-const callStatus = async () => (await chat(`${runtime.url}/ai`, secrets().WEIR_KEY, "lena@fastmail.com")).status;
+const callStatus = async () => (await chat(`${workerUrl()}/ai`, secrets().WEIR_KEY, "lena@fastmail.com")).status;
 
 beforeAll(async () => {
-  runtime = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
-  env = { CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)), CLOUDFLARE_API_TOKEN: "made-up" };
   write("weir.json", {
     upstreams: { ai: { protocol: "openai", url: await listen(parrot(seen)), credential: { name: "AI_KEY" } } },
   });
 });
-afterAll(() => runtime.dispose());
 
 test("with no login it says how to get one", async () => {
   const { code, stderr } = await weir("deploy", { env: { CLOUDFLARE_API_BASE_URL: env.CLOUDFLARE_API_BASE_URL } });
@@ -37,7 +25,7 @@ test("with no login it says how to get one", async () => {
 });
 
 test("a first deploy to a new account generates secrets, provisions KV, turns invocation logs off and leaves a working tenant", async () => {
-  const done = await json(`deploy --url ${runtime.url}`, { env: { ...env, AI_KEY: "provider-credential" } });
+  const done = await json(`deploy --url ${workerUrl()}`, { env: { ...env, AI_KEY: "provider-credential" } });
   expect(done).toMatchObject({ tenant: "default", policyVersion: 1, missingCredentials: [] });
   expect(account.subdomain).toMatch(/^weir-\w{8}$/);
   expect(Object.keys(account.secrets).sort()).toEqual(["WEIR_ADMIN_TOKEN", "WEIR_MASTER_SECRET"]);
@@ -58,7 +46,7 @@ test("a first deploy to a new account generates secrets, provisions KV, turns in
 test("a second deploy keeps secrets and storage, and another folder cannot replace the master secret", async () => {
   const before = { ...account.secrets };
   expect((await json("deploy", { env })).policyVersion).toBe(1);
-  expect((await weir(`deploy --state elsewhere --url ${runtime.url}`, { env })).stderr).toContain(
+  expect((await weir(`deploy --state elsewhere --url ${workerUrl()}`, { env })).stderr).toContain(
     "deployed from another state folder",
   );
   expect([account.secrets, account.uploads.length, account.namespaces.length]).toEqual([before, 2, 1]);
@@ -67,7 +55,7 @@ test("a second deploy keeps secrets and storage, and another folder cannot repla
 test("after a rotation the old master secret is gone and the tenant still works", async () => {
   const old = account.secrets.WEIR_MASTER_SECRET;
   for (const [name, value] of Object.entries({ ...env, HOME: dir })) vi.stubEnv(name, value);
-  expect(await rotateOnCloudflare(new StateFolder(join(dir, STATE)), runtime.url, 0)).toBe(1);
+  expect(await rotateOnCloudflare(new StateFolder(join(dir, STATE)), workerUrl(), 0)).toBe(1);
   expect(JSON.stringify([account.secrets, secrets()])).not.toContain(old);
   expect(account.namespaces).toHaveLength(1);
   expect(await callStatus()).toBe(200);

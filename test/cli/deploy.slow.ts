@@ -1,32 +1,14 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Runtime, startRuntime } from "../support/runtime.ts";
-import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
+import { expect, test } from "vitest";
+import { useCloudflare } from "./cloudflare-api.ts";
 import { workspace } from "./weir.ts";
 
 // Real wrangler, with no terminal, talks to a mock of a new account.
 const { dir, weir, write, read, listen, filesUnder } = workspace();
 const CONFIG = ".weir/cloudflare/wrangler.json";
-let runtime: Runtime;
-let env: Record<string, string>;
-const account: MockAccount = {
-  secrets: {},
-  uploads: [],
-  namespaces: [],
-  failing: [],
-  onUpload: () => runtime.restart(account.secrets),
-};
-const deploy = (more = "") => weir(`deploy --url ${runtime.url} ${more}`.trim(), { env });
-
-beforeAll(async () => {
-  runtime = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
-  env = {
-    CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)),
-    CLOUDFLARE_API_TOKEN: "made-up-token",
-    TMPDIR: dir,
-  };
-});
-afterAll(() => runtime.dispose());
+const { account, env, workerUrl } = useCloudflare(listen);
+Object.assign(env, { TMPDIR: dir });
+const deploy = (more = "") => weir(`deploy --url ${workerUrl()} ${more}`.trim(), { env });
 
 test("an upstream that a Worker cannot reach is refused before anything is made", async () => {
   const upstreams = {

@@ -1,9 +1,8 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Runtime, startRuntime } from "../support/runtime.ts";
-import { cloudflareApi, type MockAccount } from "./cloudflare-api.ts";
+import { beforeAll, expect, test } from "vitest";
+import { useCloudflare } from "./cloudflare-api.ts";
 import { type Block, blocksOf, commandsOf, PAGES } from "./manual.ts";
 import { freePort, ROOT, until, workspace } from "./weir.ts";
 
@@ -27,7 +26,7 @@ weir() { if [ "$1" = deploy ]; then set -- "$@" --url "$DEPLOYED"; fi; node "$WE
 `;
 
 let dev: Awaited<ReturnType<typeof start>>;
-let deployed: Runtime;
+const cloudflare = useCloudflare(listen, "team");
 let startingPolicy: string;
 let shopPort: number;
 let env: Record<string, string | undefined>;
@@ -38,22 +37,17 @@ beforeAll(async () => {
   shopPort = await freePort();
   const shop = launch(`${ROOT}examples/tutorial/shop.ts ${shopPort}`, { bin: join(ROOT, "node_modules/.bin/tsx") });
   await until(() => expect(shop.output.stdout).toContain("open"));
-  deployed = await startRuntime({ vars: { WEIR_MASTER_SECRET: undefined, WEIR_ADMIN_TOKEN: undefined } });
-  const onUpload = () => deployed.restart(account.secrets);
-  const account: MockAccount = { secrets: {}, uploads: [], namespaces: [], subdomain: "team", failing: [], onUpload };
   env = {
     PATH: process.env.PATH,
     HOME: dir,
     WEIR_BIN: join(ROOT, "dist/weir.js"),
-    DEPLOYED: deployed.url,
-    CLOUDFLARE_API_BASE_URL: await listen(cloudflareApi(account)),
-    CLOUDFLARE_API_TOKEN: "made-up-token",
+    DEPLOYED: cloudflare.workerUrl(),
+    ...cloudflare.env,
     OPENAI_API_KEY: "made-up-provider-key",
     SHOP_TOKEN: "made-up-shop-token",
   };
   write("shell", PRELUDE);
 });
-afterAll(() => deployed.dispose());
 
 const withPorts = (text: string) =>
   text.replaceAll("http://127.0.0.1:8787", dev.url).replaceAll("127.0.0.1:8788", `127.0.0.1:${shopPort}`);
