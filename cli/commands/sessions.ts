@@ -40,7 +40,7 @@ async function eraseSession(tenant: Admin, path: string): Promise<void> {
 
 async function showSubject(tenant: Admin, path: string): Promise<void> {
   const subject = await tenant.call<SubjectView>("GET", path);
-  const { ref, sessions, otherSessions, keptValues, stashes, budget } = subject;
+  const { ref, sessions, otherSessions, keptValues, droppedEvidence, stashes, budget } = subject;
   report(
     subject,
     table([
@@ -49,6 +49,7 @@ async function showSubject(tenant: Admin, path: string): Promise<void> {
         sessions: sessions.length,
         "other sessions": otherSessions.length,
         "kept values": keptValues,
+        "dropped evidence": droppedEvidence,
         stashes,
         spent: budget?.spent,
         limit: budget?.limit,

@@ -37,6 +37,9 @@ export const subjectViewSchema = z.object({
   sessions: z.array(z.string()),
   otherSessions,
   keptValues: z.number().describe("How many values its memory's vault holds."),
+  droppedEvidence: z
+    .number()
+    .describe("How many of its oldest pieces of evidence hold only in their own sessions, for lack of room."),
   stashes: z.number().describe("How many of its batches, uploads and replies without a session have something kept."),
   budget: z.object({ limit: z.number(), spent: z.number(), periodSeconds: z.number() }).optional(),
 });

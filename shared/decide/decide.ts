@@ -5,6 +5,7 @@ import type { EffectivePolicy } from "../policy/effective.ts";
 import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import { gatherParts } from "./accounts.ts";
+import { markedAsCoarse } from "./actions/generalize.ts";
 import { nameForApproval, wasAskedAbout } from "./asked.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import type { Asked, Entry, SentPassage } from "./changes.ts";
@@ -257,6 +258,7 @@ class Walk {
       let text = credential ? redactionOf("credential") : found;
       if (disclosure) {
         text = formOf(disclosure.action, disclosure.occurrence.row, forms);
+        if (plan.mayMislead(disclosure)) text = markedAsCoarse(text);
         this.#ledger.record(disclosure, output.sent);
         this.#report.add(disclosure, fieldOf(segment));
         if (disclosure.cost > 0) this.#report.addExcerpt(occurrence, segments, occurrences);

@@ -95,6 +95,13 @@ export class Plan {
     return disclosure;
   }
 
+  /** Whether the budget, and not the policy's author, has left a model with a vaguer condition. A band or a decade shows what it is. */
+  mayMislead({ action, degraded, occurrence }: ChosenForm): boolean {
+    if (!degraded || action !== "generalize" || this.#planning.call.policy.kind !== "model") return false;
+    // A remark would swamp the vector of a short text.
+    return this.#planning.origin !== "document" && this.#kindOf(occurrence).type === "health";
+  }
+
   #decides(occurrence: Occurrence): occurrence is Placed {
     const { call, vault } = this.#planning;
     return isPlaced(occurrence) && (!occurrence.marker || (restores(call) && !vault.isErased(occurrence.row)));

@@ -19,6 +19,12 @@ export interface FieldSpan extends Span {
   field: string;
 }
 
+export interface Rewriting {
+  keepsMedia: boolean;
+  /** Called for a workbook that has formulas, if a number or a date in it has become text. */
+  onFormulasAtRisk?(): void;
+}
+
 export interface PlainText {
   kind: "text";
   text: string;
@@ -34,7 +40,7 @@ export interface DocumentText {
   /** What it holds that is not in the text. The text says so too. */
   withheld: Cause[];
   /** Carries edits of the text out in the file itself. Only a file that was read for rewriting has it. */
-  rewrite?(bytes: Uint8Array, edits: readonly Edit[], keepsMedia: boolean): Uint8Array;
+  rewrite?(bytes: Uint8Array, edits: readonly Edit[], how: Rewriting): Uint8Array;
 }
 
 export interface Unreadable {

@@ -43,6 +43,8 @@ export interface Operation {
   open?(body: JsonNode): Opened;
   /** What the model reads aloud. Nothing in that can be hidden, since nothing could be restored. */
   spoken?(body: JsonNode): JsonNode | undefined;
+  /** What the model makes a picture of. A placeholder in that cannot be restored, and the caller is told. */
+  drawn?(body: JsonNode): JsonNode | undefined;
   /** Its reply is a model's own words, though it has no `stream` and no `withNote`. */
   writes?: boolean;
   /** It also takes a multipart form with images or sound in it, and may answer in plain text. */

@@ -17,7 +17,9 @@ const GRANTS_ACCESS =
   /\/(?:realtime|live\/\w+|chatkit\/sessions|tunnels)(?:\/|$)|^POST .*[/:](?:\w*(?:client_?secret|ephemeral_?(?:key|token)|(?:auth|access|session|issue)_?token|api[_-]?key|service_?account)s?|token)$|:bidi|bidirectional/i;
 const STREAMS = /[/-]stream$|:(?:server)?[Ss]tream\w*$|[a-z]Stream$|^POST .*\/(?:agentAliases|flows)\//;
 const SPEAKS = /^POST .*(?::synthesize|\/(?:text-to-speech|tts|speech)(?:\/[^/]+)?)$/;
+const DRAWS = /^POST .*\/(?:videos|(?:imagen|veo)[^/]*:predict\w*)$/;
 
+const unknownDrawing: Operation = { ...unknownOperation, drawn: (body) => body };
 const unknownSpeech: Operation = { ...unknownOperation, spoken: (body) => body, answersWithMedia: true };
 
 /** Vertex takes only an access token for the models of its partners. */
@@ -33,6 +35,7 @@ export const routesOf =
     }
     if (GRANTS_ACCESS.test(call)) throw leadsPastWeir("Make the call through Weir itself.");
     if (STREAMS.test(call) || query.get("alt") === "sse" || query.get("stream") === "true") throw cannotStream();
+    if (DRAWS.test(call)) return unknownDrawing;
     return SPEAKS.test(call) ? unknownSpeech : unknownOperation;
   };
 

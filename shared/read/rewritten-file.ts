@@ -2,7 +2,7 @@ import { Refusal } from "../base/refusal.ts";
 import { applyEdits, type Edit } from "../base/text.ts";
 import { isMedia } from "../documents/causes.ts";
 import { writePlain } from "../documents/plain.ts";
-import type { DocumentText, PlainText } from "../documents/types.ts";
+import type { DocumentText, PlainText, Rewriting } from "../documents/types.ts";
 
 const cannotRewrite = (): Refusal =>
   new Refusal(
@@ -18,13 +18,13 @@ export function rewrittenFile(
   content: PlainText | DocumentText,
   bytes: Uint8Array,
   edits: readonly Edit[],
-  keepsMedia: boolean,
+  how: Rewriting,
 ): Uint8Array {
   const changes = edits.filter(({ start, end, text }) => text !== content.text.slice(start, end));
   if (content.kind === "text")
     return changes.length > 0 ? writePlain(content, applyEdits(content.text, changes)) : bytes;
-  const mayPass = keepsMedia && changes.length === 0 && content.withheld.every(isMedia);
+  const mayPass = how.keepsMedia && changes.length === 0 && content.withheld.every(isMedia);
   if (mayPass) return bytes;
   if (!content.rewrite) throw cannotRewrite();
-  return content.rewrite(bytes, changes, keepsMedia);
+  return content.rewrite(bytes, changes, how);
 }

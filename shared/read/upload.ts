@@ -13,7 +13,7 @@ export interface ReadUpload {
   /** The file's text, to be decided. Its name is no part of that. */
   document: Document;
   /** Takes the document's edits. It throws a refusal for a PDF or a mail that a tool cannot be sent. */
-  write(edits: readonly Edit[]): InputFile;
+  write(edits: readonly Edit[], onFormulasAtRisk?: () => void): InputFile;
 }
 
 export interface WithheldUpload {
@@ -40,10 +40,11 @@ export async function readUpload(
   const staysFile = content.kind === "text" || content.rewrite !== undefined || rules.payload?.of === "arguments";
   return {
     document: fileDocument(content, origin, rules, staysFile),
-    write(edits) {
+    write(edits, onFormulasAtRisk) {
       // Only in observe mode, since reading adds an empty edit.
       if (edits.length === 0) return file;
-      if (staysFile) return { ...file, bytes: rewrittenFile(content, file.bytes, edits, keepsMedia) };
+      if (staysFile)
+        return { ...file, bytes: rewrittenFile(content, file.bytes, edits, { keepsMedia, onFormulasAtRisk }) };
       const text = new TextEncoder().encode(applyEdits(content.text, edits));
       return { bytes: text, name: file.name && `${file.name}.txt`, type: "text/plain" };
     },

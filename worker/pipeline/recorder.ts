@@ -79,8 +79,8 @@ export class Recorder {
     if (times > 0) this.#record[what] = (this.#record[what] ?? 0) + times;
   }
 
-  /** A file, a part of one or a result that its recipient did not get. */
-  withheld(cause: Cause | "fields"): void {
+  /** A file, a part of one or a result that its recipient did not get. For `formulas`, that is numbers that they may need. */
+  withheld(cause: Cause | "fields" | "formulas"): void {
     this.count("withheld");
     this.#withheld.set(cause, (this.#withheld.get(cause) ?? 0) + 1);
   }

@@ -50,3 +50,7 @@ export function generalize(type: string, value: string): string | undefined {
   const coarse = exact.length > VALUE_LIMIT_CHARS ? undefined : FORMS.get(type)?.(exact);
   return coarse === exact ? undefined : coarse;
 }
+
+/** "I have a respiratory condition" reads like the user's own words, and a model would answer as if that were all. */
+export const markedAsCoarse = (form: string): string =>
+  form + (isChinese(form) ? "（详情因隐私未提供）" : " (details withheld for privacy)");

@@ -75,3 +75,7 @@ const WRITTEN_PLACEHOLDER = /[A-Z]_[a-z]\d[a-z\d]{6}(?:_\d[a-z])?\]/;
 
 /** Whether a text holds one as Weir writes it. */
 export const holdsPlaceholder = (text: string): boolean => WRITTEN_PLACEHOLDER.test(text);
+
+const WRITTEN_PLACEHOLDERS = new RegExp(WRITTEN_PLACEHOLDER, "g");
+
+export const countPlaceholders = (text: string): number => text.match(WRITTEN_PLACEHOLDERS)?.length ?? 0;

@@ -24,6 +24,8 @@ function append<Key>(lists: Map<Key, Edit[]>, key: Key, ...edits: Edit[]): void 
  * offset. If "Ana Ruiz" lies in the runs "Dear An", "a Ru" and "iz,", they become "Dear [NAME]", "" and ",".
  */
 export class Changes {
+  /** Whether a number or a date has become text. */
+  hidesNumbers = false;
   readonly #edits: readonly Edit[];
   #next = 0;
   #lastPlaced = -1;
@@ -55,6 +57,7 @@ export class Changes {
     for (const [slot, edits] of slots) {
       const edited = applyEdits(slot.text, merged(edits));
       if (edited === slot.text) continue;
+      this.hidesNumbers ||= slot.isNumber === true;
       const named = slot.namesMark ? this.#marks.rename(slot.text) : this.#marks.inField(slot.text);
       const text = named ?? slot.fit?.(edited) ?? edited;
       for (const each of [slot, ...(slot.twins ?? [])]) this.#set(each, text);

@@ -123,7 +123,10 @@ export class Flow implements XmlVisitor {
     const name = parent?.name ?? "";
     if (this.#isOpenDocument) {
       const typed = this.#typed;
-      if (typed) slot.forces = () => untyped(typed);
+      if (typed) {
+        slot.forces = () => untyped(typed);
+        slot.isNumber = this.#part.value(typed, "value-type") !== "string";
+      }
       if (name === "creator" && story.element) story.line.push("(by ", author(slot), ") ");
       else if (story.paragraphs > 0 && parent && !this.#describesShape(parent))
         story.line.push(slot, ...(name === "note-citation" ? [" "] : []));

@@ -6,7 +6,7 @@ import { bufferOf } from "../format.ts";
 import { library } from "../library.ts";
 import { writePlain } from "../plain.ts";
 import { Transcript } from "../transcript.ts";
-import type { Content, Extraction, InputFile } from "../types.ts";
+import type { Content, Extraction, InputFile, Rewriting } from "../types.ts";
 import { Archive, kindOf } from "./archive.ts";
 import { Changes } from "./changes.ts";
 import { isRead, readParts, type Suite, suiteOf } from "./parts.ts";
@@ -26,6 +26,9 @@ const BLANK_PICTURE =
 const NOTHING = new Uint8Array();
 /** So that the same file is always written the same way. */
 const WRITTEN_AT = "2000-01-01T12:00:00";
+
+/** As Excel and OpenDocument write them. */
+const hasFormula = (xml: Uint8Array): boolean => ["</f>", ":formula="].some((sign) => bufferOf(xml).includes(sign));
 
 /** Word, Excel, PowerPoint and OpenDocument. Any other archive is not read. */
 export async function readOffice({ bytes }: InputFile, { purpose, spend, inner }: Extraction): Promise<Content> {
@@ -56,15 +59,15 @@ function rewriteEmbedded(
   { content, start }: Embedded,
   bytes: Uint8Array,
   all: readonly Edit[],
-  keepsMedia: boolean,
+  how: Rewriting,
 ): Uint8Array {
-  if (content.kind === "unreadable") return keepsMedia && isMedia(content.cause) ? bytes : NOTHING;
+  if (content.kind === "unreadable") return how.keepsMedia && isMedia(content.cause) ? bytes : NOTHING;
   const { length } = content.text;
   const edits = all
     .filter((edit) => edit.end > start && edit.start < start + length)
     .map((edit) => ({ ...edit, start: Math.max(0, edit.start - start), end: Math.min(length, edit.end - start) }));
   if (content.kind === "text") return writePlain(content, applyEdits(content.text, edits));
-  return content.rewrite?.(bytes, edits, keepsMedia) ?? NOTHING;
+  return content.rewrite?.(bytes, edits, how) ?? NOTHING;
 }
 
 function rewriteOffice(
@@ -73,7 +76,7 @@ function rewriteOffice(
   embedded: ReadonlyMap<string, Embedded>,
   bytes: Uint8Array,
   edits: readonly Edit[],
-  keepsMedia: boolean,
+  how: Rewriting,
 ): Uint8Array {
   const archive = new Archive(bytes, unzipSync);
   const changes = new Changes(edits);
@@ -88,15 +91,19 @@ function rewriteOffice(
     if (kind === "xml" && changes.touches(name))
       return Buffer.from(changes.apply(name, archive.takeXml(name)?.xml ?? ""));
     const own = archive.take(name) ?? NOTHING;
-    if (kind === "embedded") return rewriteEmbedded(embedded.get(name) as Embedded, own, edits, keepsMedia);
+    if (kind === "embedded") return rewriteEmbedded(embedded.get(name) as Embedded, own, edits, how);
     if (kind === "marker") return /^application\/vnd\.[a-z.-]+$/.test(bufferOf(own).toString()) ? own : NOTHING;
-    if (kind === "xml" || (keepsMedia && kind !== "preview")) return own;
+    if (kind === "xml" || (how.keepsMedia && kind !== "preview")) return own;
     return kind === "support" ? NOTHING : Buffer.from(BLANK_PICTURE, "base64");
   };
   const members: Zippable = Object.create(null);
+  let risksFormulas = false;
   // OpenDocument wants its `mimetype` first, and not packed.
   for (const name of new Set([...archive.names.filter((each) => each === "mimetype"), ...archive.names])) {
-    members[name] = [written(name), { level: kindOf(name) === "xml" ? 6 : 0 }];
+    const [member, isXml] = [written(name), kindOf(name) === "xml"];
+    risksFormulas ||= changes.hidesNumbers && isXml && hasFormula(member);
+    members[name] = [member, { level: isXml ? 6 : 0 }];
   }
+  if (risksFormulas) how.onFormulasAtRisk?.();
   return zipSync(members, { mtime: WRITTEN_AT });
 }

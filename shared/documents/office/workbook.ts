@@ -153,6 +153,7 @@ export class Workbook {
       slot.text.length <= MAX_DIGITS ? format === plainNumber && !slot.text.includes("E") : /^\d+$/.test(slot.text);
     if (type === "n" && !staysAsStored && !Number.isNaN(Number(slot.text))) slot.text = format(Number(slot.text));
     slot.forces = () => asString(cell);
+    slot.isNumber = type === "n" || type === "d";
     return [slot];
   }
 }

@@ -24,6 +24,8 @@ export interface Slot extends Sourced, Span {
   part: string;
   /** What else must change in the part if this does, such as a cell's type. */
   forces?: () => Edit[];
+  /** It is a cell's number or date, which a formula may calculate with. */
+  isNumber?: boolean;
   /** Makes a new text fit for its place. */
   fit?: (text: string) => string;
   /** Other places that hold the same text, and change with it. */

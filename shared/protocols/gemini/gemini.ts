@@ -58,8 +58,10 @@ const streamAsArray: Operation = {
 
 const streamAsEvents: Operation = { ...streamAsArray, canned: (text) => [{ data: canned(text) }] };
 
-const forModel = (model: string, operation: Operation): Operation =>
-  isSpeechModel(model) ? { ...operation, spoken: (body) => body.get("contents") } : operation;
+function forModel(model: string, operation: Operation): Operation {
+  if (isSpeechModel(model)) return { ...operation, spoken: (body) => body.get("contents") };
+  return /-image\b/.test(model) ? { ...operation, drawn: (body) => body.get("contents") } : operation;
+}
 
 const embeddings: Operation = { name: "embeddings", request: embedRequest, ...VECTOR_REPLY };
 

@@ -49,6 +49,7 @@ export const images: Operation = {
   request: ordered<Reader>({ prompt: text }, { ...all(structural, "model size"), ...USER_IDS }, anyMember),
   reply: object<Reply>({ data: list(file) }),
   stream,
+  drawn: (body) => body.get("prompt"),
   takesForm: true,
 };
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { generalize } from "../../../shared/decide/actions/generalize.ts";
 import { partial } from "../../../shared/decide/actions/partial.ts";
 import { DATA_TYPES } from "../../../shared/detect/data-types.ts";
+import { policyOf, rewriteTexts } from "../support.ts";
 
 test.each([
   ["address", "975 Sunset Drive, Suite 217, Austin, TX 78750", "Austin"],
@@ -71,4 +72,10 @@ test("neither form is ever the value itself", () => {
     }),
     { seed: 7, numRuns: 2000 },
   );
+});
+
+test("a model is told when the budget, and not the policy, makes a statement vaguer", () => {
+  const sent = (policy: object) => rewriteTexts(policyOf(policy), "I have asthma.").sent;
+  expect(sent({ budget: { session: 5 } })).toContain("I have a respiratory condition (details withheld for privacy).");
+  expect(sent({ actions: { health: "generalize" } })).toContain("I have a respiratory condition.");
 });

@@ -41,6 +41,17 @@ describe("a generated image", () => {
   const image = `${PNG.slice(0, 12)}${randomBytes(30_000).toString("base64")}/AKIA${"QW7ZRT2XKM4PLV6N"}/${"A".repeat(18)}`;
   const key = fakeKey();
 
+  it.each<[string, (text: string) => object]>([
+    ["/openai/v1/images/generations", (prompt) => ({ prompt, user: EMAIL })],
+    ["/openai/v1/videos", (prompt) => ({ prompt })],
+    ["/gemini/v1beta/models/imagen-4:predict", (prompt) => ({ instances: [{ prompt }] })],
+    ["/gemini/v1beta/models/gemini-flash-image:generateContent", (text) => ({ contents: [{ parts: [{ text }] }] })],
+  ])("comes from %s with the count of placeholders that it was drawn from", async (path, bodyWith) => {
+    answers(gateway, () => ({}));
+    const count = async (text: string) => (await tenant.post(path, bodyWith(text))).headers.get("x-weir-unrestored");
+    expect([await count(`A card for ${EMAIL} and [FIRST_NAME_k3f9x2ab]`), await count("A kite")]).toEqual(["2", null]);
+  });
+
   it.each<[string, (data: string) => object]>([
     ["/openai/v1/images/generations", (b64_json) => ({ data: [{ b64_json }] })],
     ["/openai/v1/responses", (result) => responseOf([{ type: "image_generation_call", result }])],

@@ -8,6 +8,7 @@ import {
   base64Of,
   dataUrl,
   EMAIL,
+  excelOf,
   letterPdf,
   letterWord,
   PERSONAL,
@@ -201,21 +202,39 @@ test("a Word file among a tool's arguments is rewritten in place", async () => {
   expect(sent).not.toContain(EMAIL);
 });
 
+function upload(key: string, file: File): Promise<Response> {
+  const body = new FormData();
+  body.set("purpose", "user_data");
+  body.set("file", file);
+  return fetch(`${gateway.url}/openai/v1/files`, { method: "POST", headers: { authorization: `Bearer ${key}` }, body });
+}
+
+test.each([
+  ["a hidden date and a formula", new Date("1984-03-09"), { formula: "YEAR(People!A2)" }, "formulas=1"],
+  ["no formula", new Date("1984-03-09"), 7, null],
+  ["only hidden text", "9 March 1984", { formula: "1+1" }, null],
+])("the caller of an upload is told if formulas may break: %s", async (_, born, total, header) => {
+  const { key } = await gateway.tenant();
+  gateway.upstream.handler = () => ({ id: "file-1" });
+  const bytes = await excelOf((book) => {
+    book.addWorksheet("People").addRows([
+      ["Date of birth", "Item"],
+      [born, "Valve"],
+    ]);
+    book.addWorksheet("Totals").addRow([total]);
+  });
+  const response = await upload(key, new File([Buffer.from(bytes)], "people.xlsx"));
+  expect(response.headers.get("x-weir-findings")).toContain("birth_date");
+  expect(withheldIn(response)).toBe(header);
+});
+
 test("a PDF that is uploaded to a provider arrives as its masked text, and a scan is refused", async () => {
   const { key } = await gateway.tenant();
   gateway.upstream.handler = () => ({ id: "file-1" });
-  const upload = (bytes: Uint8Array) => {
-    const body = new FormData();
-    body.set("purpose", "user_data");
-    body.set("file", new File([Buffer.from(bytes)], "letter.pdf", { type: TYPES.pdf }));
-    return fetch(`${gateway.url}/openai/v1/files`, {
-      method: "POST",
-      headers: { authorization: `Bearer ${key}` },
-      body,
-    });
-  };
-  expect((await upload(pdf)).status).toBe(200);
+  const uploadPdf = (bytes: Uint8Array) =>
+    upload(key, new File([Buffer.from(bytes)], "letter.pdf", { type: TYPES.pdf }));
+  expect((await uploadPdf(pdf)).status).toBe(200);
   expect(gateway.upstream.last.body).toContain('filename="letter.pdf.txt"');
   expectMasked(gateway.upstream.last.body);
-  expect((await upload(scan)).status).toBe(415);
+  expect((await uploadPdf(scan)).status).toBe(415);
 });

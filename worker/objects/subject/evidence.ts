@@ -17,6 +17,7 @@ export interface EvidenceUpdate {
 }
 
 const EPOCH_KEY = "evidence-epoch:v1";
+const DROPPED_KEY = "evidence-dropped:v1";
 /** About 150,000 telling words. Each of the subject's sessions has to hold it in memory. */
 export const MAX_SUBJECT_BYTES = 5_000_000;
 
@@ -47,6 +48,11 @@ export class EvidenceTable {
     return this.#storage.kv.get(EPOCH_KEY) !== undefined;
   }
 
+  /** How many pieces have given way to newer ones. Replies are not counted. */
+  get dropped(): number {
+    return this.#storage.kv.get<number>(DROPPED_KEY) ?? 0;
+  }
+
   get latest(): number {
     return this.#query<{ number: number }>("SELECT max(number) AS number FROM evidence_v1")[0]?.number ?? 0;
   }
@@ -65,12 +71,18 @@ export class EvidenceTable {
     // The latest stays, whatever it is, since it says how far the notes have come.
     const oldest = `SELECT name FROM evidence_v1 WHERE name != (SELECT name FROM evidence_v1 ORDER BY number DESC LIMIT 1)
       ORDER BY derived DESC, number LIMIT 1`;
-    const remove = `DELETE FROM evidence_v1 WHERE name = (${oldest}) RETURNING length(sealed) AS bytes`;
+    const remove = `DELETE FROM evidence_v1 WHERE name = (${oldest}) RETURNING length(sealed) AS bytes, derived`;
+    let dropped = 0;
     while (this.#bytes > MAX_SUBJECT_BYTES) {
-      const removed = this.#query<{ bytes: number }>(remove);
+      const removed = this.#query<{ bytes: number; derived: number }>(remove);
       if (removed.length === 0) break;
       for (const { bytes } of removed) this.#bytes -= bytes;
+      if (!removed[0].derived) dropped++;
     }
+    if (dropped === 0) return;
+    if (this.dropped === 0)
+      console.warn("weir: a subject's evidence is full, so the oldest holds only in its own session");
+    this.#storage.kv.put(DROPPED_KEY, this.dropped + dropped);
   }
 
   since(sealingKey: string, cursor?: Cursor): EvidenceUpdate {
@@ -108,7 +120,7 @@ export class EvidenceTable {
 
   erase(): void {
     this.#query("DROP TABLE evidence_v1; DROP TABLE followers_v1");
-    this.#storage.kv.delete(EPOCH_KEY);
+    for (const key of [EPOCH_KEY, DROPPED_KEY]) this.#storage.kv.delete(key);
     this.#bytes = undefined;
   }
 

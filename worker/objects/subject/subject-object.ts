@@ -162,6 +162,7 @@ export class SubjectObject extends DurableObject<Env> {
       sessions: this.#refs("sessions"),
       otherSessions: others.map(({ ref }) => ref),
       keptValues,
+      droppedEvidence: this.#evidence.dropped,
       stashes: this.#stashes.count(),
       spent: this.#spent(periodSeconds),
     };

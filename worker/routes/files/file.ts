@@ -43,7 +43,7 @@ async function rewriteDocument(
   // The name comes second, so that what the file holds is known in it.
   const documents = [upload.document, textDocument(name, "user", {})];
   const { texts, edits, decided } = await transfer.clear(documents, withNames(call, { session }));
-  const written = upload.write(edits[0]);
+  const written = upload.write(edits[0], () => call.recorder.withheld("formulas"));
   const keepsValues = session === undefined || transfer.hasImpliedSession;
   const values = keepsValues && decided.kind === "passed" ? decided.replyValues : undefined;
   const stash = values?.texts.length ? `file ${call.requestId}` : undefined;

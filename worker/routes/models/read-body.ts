@@ -1,7 +1,12 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import type { Span } from "../../../shared/base/text.ts";
-import { holdsPlaceholder, masksIn, idOf as placeholderId } from "../../../shared/decide/placeholders/placeholder.ts";
+import type { Edit, Span } from "../../../shared/base/text.ts";
+import {
+  countPlaceholders,
+  holdsPlaceholder,
+  masksIn,
+  idOf as placeholderId,
+} from "../../../shared/decide/placeholders/placeholder.ts";
 import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
@@ -48,6 +53,13 @@ const withUploaded = (context: ReadingContext, uploaded: string[]): ReadingConte
 });
 
 const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+
+/** How many placeholders a part of the body has once these edits are made. */
+const placeholdersIn = (node: JsonNode, edits: readonly Edit[]): number =>
+  edits.reduce(
+    (sum, edit) => sum + (overlaps(edit, node) ? countPlaceholders(edit.text) : 0),
+    countPlaceholders(node.raw),
+  );
 
 const cannotSpeak = (): Refusal =>
   new Refusal(
@@ -103,6 +115,8 @@ export async function readBody(
       const spoken = operation.spoken?.(body);
       if (spoken && (holdsPlaceholder(spoken.raw) || edits[0].some((edit) => overlaps(edit, spoken))))
         throw cannotSpeak();
+      const drawn = operation.drawn?.(body);
+      if (drawn) call.recorder.count("unrestored", placeholdersIn(drawn, edits[0]));
       const asked = operation.asked?.(body);
       const withUrls = Boolean(decided.values?.size || values.length > 0 || asked?.stored);
       const knowsAllMasks = !continued && ids.length === 0 && decided.kind === "passed";

@@ -65,7 +65,7 @@ async function contentOf(sending: Sending, file: InputFile, field?: string): Pro
     read: () => [upload.document],
     write(texts, edits) {
       texts.shift();
-      return upload.write(edits.shift() as Edit[]).bytes;
+      return upload.write(edits.shift() as Edit[], () => sending.call.recorder.withheld("formulas")).bytes;
     },
   };
 }
