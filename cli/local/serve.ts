@@ -27,7 +27,7 @@ export interface ServeOptions {
 }
 
 /** A generated secret is shown on a terminal, but kept out of a log. */
-export function describeSecret(name: keyof Secrets, folder: StateFolder): string {
+function describeSecret(name: keyof Secrets, folder: StateFolder): string {
   const generated = folder.storedSecrets()[name];
   if (!generated) return `from the variable ${name}`;
   return process.stdout.isTTY ? generated : `${name} in ${folder.secretsPath}`;

@@ -4,7 +4,7 @@ import { DAY_SECONDS, name } from "../policy/common-schema.ts";
 
 export const MAX_SECRET_LENGTH = 4096;
 
-export const keyRightsSchema = z.strictObject({
+const keyRightsSchema = z.strictObject({
   upstreams: z.array(name).max(1000).optional().describe("The upstreams that it may call; all if left out."),
   purposes: z.array(name).max(1000).optional().describe("The purposes that it may claim; all if left out."),
   profile: name.optional(),

@@ -19,7 +19,7 @@ export const deploymentSchema = z.object({
 });
 export type Deployment = z.infer<typeof deploymentSchema>;
 
-export const versionSchema = z.object({
+const versionSchema = z.object({
   version: z.int(),
   parent: z.int().describe("The version that was live when this one was deployed."),
   createdAt: timestamp,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { timestamp } from "../base/time-schema.ts";
 import { pageSize } from "./common.ts";
 
-export const REVIEW_KINDS = ["budget", "reply", "evidence", "sample", "alert"] as const;
+const REVIEW_KINDS = ["budget", "reply", "evidence", "sample", "alert"] as const;
 
 const status = z.enum(["pending", "granted", "denied", "used", "expired"]);
 

@@ -23,7 +23,7 @@ export const sessionListQuerySchema = z.strictObject({
     .optional(),
 });
 
-export const sessionTotalSchema = z.object({
+const sessionTotalSchema = z.object({
   session: z.string().describe("Its ref."),
   subject: z.string().nullable(),
   firstAt: timestamp,

@@ -25,7 +25,7 @@ export interface PackedReplyValues {
 export const areSameReplyKind = (a: ReplyKind, b: ReplyKind): boolean =>
   a.returns === b.returns && a.price === b.price && areSameKind(a, b);
 
-export const NO_REPLY_VALUES: PackedReplyValues = { kinds: [], texts: [], numbers: "", standIns: [] };
+const NO_REPLY_VALUES: PackedReplyValues = { kinds: [], texts: [], numbers: "", standIns: [] };
 
 /** Under this name a session notes the parts that the end user has been shown. No recipient's name has a space. */
 export const SHOWN_PARTS = "shown parts";

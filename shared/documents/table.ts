@@ -10,7 +10,7 @@ interface Row {
   afterGap: boolean;
 }
 
-export const EMPTY_CELL: Cell = [];
+const EMPTY_CELL: Cell = [];
 
 /** Puts a cell in its column, and fills those before it. */
 export function placeCell(cells: Cell[], column: number, cell: Cell): void {

@@ -2,7 +2,7 @@ import * as z from "zod";
 
 /** What gives a rule its weight, highest first. */
 export const RANKS = ["law", "refusal", "purpose", "minimisation"] as const;
-export const CONFLICT_KINDS = ["purpose_creep", "aggregation", "context_leakage", "minimisation"] as const;
+const CONFLICT_KINDS = ["purpose_creep", "aggregation", "context_leakage", "minimisation"] as const;
 
 export const RULES = {
   erased: { rank: "law", kind: "purpose_creep" },

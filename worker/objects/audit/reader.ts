@@ -15,7 +15,7 @@ import { flushRecords } from "./writer.ts";
 const MAX_PAGE_CHARS = 4_000_000;
 
 /** Every shard that may hold records, once this isolate's own have reached them. */
-export async function shardsInUse(env: Env, tenant: string): Promise<ShardName[]> {
+async function shardsInUse(env: Env, tenant: string): Promise<ShardName[]> {
   await flushRecords(env, tenant);
   const first = shardsOf(tenant);
   const added = await auditObject(env, first[0]).addedShards();

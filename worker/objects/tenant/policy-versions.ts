@@ -9,7 +9,7 @@ import { type Account, homeIn } from "./account.ts";
 export const policyPrefix = (account: Account): string => `policy:v1:${homeName(account.id, homeIn(account))}:`;
 export const policyKey = (account: Account, version: number): string => policyPrefix(account) + version;
 
-export const sealPolicy = (account: Account, version: number, text: string): Uint8Array =>
+const sealPolicy = (account: Account, version: number, text: string): Uint8Array =>
   seal(account.keys.sealing, policyKey(account, version), text);
 
 export const openPolicy = (account: Account, version: number, sealed: Uint8Array): string =>
