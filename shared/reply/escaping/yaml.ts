@@ -2,7 +2,7 @@ import { writtenFile } from "./written-file.ts";
 
 const YAML_NAME = /\.ya?ml$/i;
 /** Without quotes, YAML would take it for a comment, a tag, a list or a map, or cut it short. */
-const NEEDS_QUOTES = /^[#&*!|>%@[\]{},]|: | #/;
+const NEEDS_QUOTES = /^[#&*!|>%@[\]{},]|^[-?] |: | #/;
 /** The file's own `&name` or `*name` may have been hidden, and has to come back as it was. */
 const ANCHOR = /^[&*][\w-]+$/;
 /** The start of a line up to its value: `  - key: `. A patch adds the line with a `+`. */
