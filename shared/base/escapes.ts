@@ -16,3 +16,6 @@ export const regexEscaped = (value: string): string =>
 /** For XML's text, or an attribute. What is already escaped stays so. */
 export const xmlEscaped = (value: string): string =>
   value.replace(/<|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-f]+);)/gi, (char) => (char === "<" ? "&lt;" : "&amp;"));
+
+/** As the source of a JavaScript pattern that matches only this text. */
+export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -1,4 +1,5 @@
 import { escapeUTF8 } from "entities/escape";
+import { literally } from "../../base/escapes.ts";
 import type { Transcript } from "../transcript.ts";
 import type { Slot } from "./xml.ts";
 
@@ -16,8 +17,6 @@ export function writeSheetName(out: Transcript, name: Slot, isHidden = false): v
   out.section();
   out.line(isHidden ? "## Hidden sheet: " : "## Sheet: ", name);
 }
-
-const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** LibreOffice names a style after each sheet that came from Excel. */
 const pageStyleOf = (sheet: string): string =>

@@ -1,9 +1,11 @@
+import { literally } from "../../base/escapes.ts";
+
 /** Under such a key, an address is for a person's browser. */
 const FOR_PEOPLE = /"[\w@.-]*(?:html|web|browser?|permalink|avatar|share|public)[\w@.-]*"\s*:\s*$/i;
 const LONGEST_KEY = 60;
 const ADDRESS_HEADER = /^(?:(?:content-|operation-)?location|azure-asyncoperation)$/;
 
-const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replaceAll("/", "\\\\?/");
+const escaped = (text: string): string => literally(text).replaceAll("/", "\\\\?/");
 
 /**
  * Moves addresses from one base to another: an upstream's own to Weir's, or back. Either host might be taken for an
