@@ -57,7 +57,7 @@ export const compact = (text: string): string =>
 export const bytesOfText = (text: string): number => 28 + text.length * (/[^\0-\xff]/.test(text) ? 2 : 1);
 
 /**
- * For hot loops, with an offset that is inside the text. V8 has a dozen kinds of string, and where `text.charCodeAt`
+ * For hot loops, with an offset that is inside the text: one outside slows every caller. V8 has a dozen kinds of string, and where `text.charCodeAt`
  * has met more than four of them it looks the method up at every call.
  */
 export const unitAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);

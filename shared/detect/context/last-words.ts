@@ -1,3 +1,4 @@
+import { NumberFilter } from "../../base/number-filter.ts";
 import { unitAt } from "../../base/text.ts";
 import { lazily } from "../languages/phrases.ts";
 import { letterCode } from "./endings.ts";
@@ -24,7 +25,7 @@ function hashOf(text: string, start: number, end: number): number {
 }
 
 const keyEnds = lazily(() => {
-  const hashes = new Set<number>();
+  const hashes = new NumberFilter(19);
   for (const phrase of KEY_PHRASES.flatMap(([, phrases]) => phrases)) {
     const joined = phrase.replaceAll(" ", "");
     const lastWord = phrase.length - phrase.lastIndexOf(" ") - 1;
@@ -37,14 +38,14 @@ const keyEnds = lazily(() => {
 function fits(text: string, start: number, end: number): boolean {
   const known = keyEnds();
   let hash = hashOf(text, start, end);
-  if (known.has(hash)) return true;
+  if (known.bitOf(hash)) return true;
   for (let at = start - 1, letters = 0; at >= 0 && letters < LEAD_LETTERS && start - at <= LEAD_LIMIT_CHARS; at--) {
     const unit = unitAt(text, at);
     // Parts of a key that do not count end so: `card's number`, `card (new) number`.
     if (unit === APOSTROPHE || unit === CLOSING_BRACKET) return canEndKey(text.slice(start, end).toLowerCase());
     if (((unit | 32) - 0x61) >>> 0 >= 26 && unit < 0xc0) continue;
     hash = withLetter(hash, unit);
-    if (known.has(hash)) return true;
+    if (known.bitOf(hash)) return true;
     letters++;
   }
   return false;

@@ -82,6 +82,12 @@ function isGrepNumber(match: RegExpExecArray, rest: string, above: Line, line: L
   return !/^(?:[\da-f]{0,4}:|\d\d(?:\s|$))/i.test(rest);
 }
 
+export const COMMENT: MarginKind = {
+  name: "comment",
+  first: /[ \t/#;-]/,
+  pattern: /^[ \t]{0,24}(?:\/\/[/!]?|#|;|(?<=[ \t])\*) |^-- (?! *-+(?:\s|$))/,
+};
+
 export const MARGIN_KINDS: readonly MarginKind[] = [
   { name: "hunk", first: /[-+ ]/, pattern: /^[-+ ]/, fits: isHunkMark },
   { name: "diff", first: /[-+]/, pattern: /^[-+]/, fits: isLoneDiffMark },
@@ -162,5 +168,5 @@ export const MARGIN_KINDS: readonly MarginKind[] = [
     fits: (_match, _rest, _above, { margins }) => margins.time !== undefined,
   },
   { name: "quote", first: /[<>]/, pattern: /^(?:> ?){1,6}(?<= )|^< / },
-  { name: "comment", first: /[ \t/#;-]/, pattern: /^[ \t]{0,24}(?:\/\/[/!]?|#|;|(?<=[ \t])\*) |^-- (?! *-+(?:\s|$))/ },
+  COMMENT,
 ];

@@ -1,7 +1,7 @@
 import { unitAt } from "../../base/text.ts";
 import { CharClass } from "../char-class.ts";
 import { ARMOUR, learnJobMargin, learnMargin, STEP_END } from "./learned.ts";
-import { type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk, TASK } from "./margin-kinds.ts";
+import { COMMENT, type Line, MARGIN_KINDS, type MarginKind, MONTH, startsHunk, TASK } from "./margin-kinds.ts";
 import { TextBuilder } from "./replacer.ts";
 import { SourceMap } from "./source-map.ts";
 
@@ -9,6 +9,7 @@ import { SourceMap } from "./source-map.ts";
 const HEAD_CHARS = 320;
 const ASCII = 128;
 const SPACE = 32;
+const HYPHEN = 45;
 const NO_MARGINS: Line["margins"] = {};
 
 /** Every line with a margin starts so. Few others do, which spares prose and code the rest. */
@@ -37,10 +38,18 @@ function takeMargin(line: Line, above: Line): MarginKind | undefined {
   const { content } = line;
   const code = content === "" ? ASCII : unitAt(content, 0);
   const mayBeHunk = code === SPACE && !line.margins.hunk && (above.margins.hunk || startsHunk(above.content));
-  if (code >= ASCII || !(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
+  if (code >= ASCII) return undefined;
+  // Most margins are those of a comment that goes on. Only a diff's marks can start as one does.
+  const { comment } = above.margins;
+  if (comment && line.margins === NO_MARGINS && !mayBeHunk && code !== HYPHEN && content.startsWith(comment[0])) {
+    line.margins = { comment };
+    line.content = content.slice(comment[0].length);
+    return COMMENT;
+  }
+  if (!(mayBeHunk || HAS_MARGIN.test(content))) return undefined;
   for (const kind of code === SPACE && !INDENTED_NUMBER.test(content) ? INDENTED_KINDS : KINDS_BY_FIRST[code]) {
     const match = kind.pattern.exec(content);
-    if (!match || (line.margins !== NO_MARGINS && line.margins[kind.name])) continue;
+    if (!match || line.margins[kind.name]) continue;
     const rest = content.slice(match[0].length);
     if (kind.fits?.(match, rest, above, line) === false) continue;
     if (line.margins === NO_MARGINS) line.margins = {};
@@ -159,6 +168,7 @@ export class Margins {
       const offset = start + head.length - line.content.length;
       const kind = takeMargin(line, this.#above);
       if (!kind) break;
+      if (kind === COMMENT) continue;
       const match = line.margins[kind.name];
       const words = match?.groups?.words;
       if (words) worded.push([words, offset + match[0].indexOf(words), kind.field]);

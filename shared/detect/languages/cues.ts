@@ -1,6 +1,7 @@
+import { NumberFilter } from "../../base/number-filter.ts";
 import { type Span, unitAt } from "../../base/text.ts";
 import { FIRST_UNSPACED } from "../context/endings.ts";
-import { addKey, isAsciiLetter, isDigit, isKey, joinsDigits, visitMarks } from "./cue-marks.ts";
+import { isAsciiLetter, isDigit, joinsDigits, markStarts, visitMarks } from "./cue-marks.ts";
 import { fold, foldUnit } from "./fold.ts";
 import { type CueType, LANGUAGES } from "./packs.ts";
 
@@ -40,6 +41,7 @@ function keyAt(text: string, start: number): number {
   return key;
 }
 
+const keys = new NumberFilter(16);
 /** The longest first. */
 const entries = new Map<number, Entry[]>();
 
@@ -54,7 +56,8 @@ function index(): void {
         const stem = fold(takesEnding ? word.slice(0, -1) : word);
         list.splice(after < 0 ? list.length : after, 0, { language, type, stem, takesEnding });
         entries.set(key, list);
-        addKey(key);
+        keys.add(key);
+        markStarts(stem, takesEnding);
       }
     }
   }
@@ -107,7 +110,7 @@ export function visitCues(text: string, onCue: (cue: Cue) => void, onNumber: (sp
     if (isLetter(unit)) while (after < length && isLetter(unitAt(text, after))) after++;
     else if (unit < FIRST_UNSPACED) return after;
     const key = keyAt(text, start);
-    if (!isKey(key)) return after;
+    if (!keys.bitOf(key)) return after;
     for (const entry of entries.get(key) ?? []) {
       const end = endOf(entry, text, start);
       if (end !== undefined) onCue({ start, end, language: entry.language, type: entry.type });

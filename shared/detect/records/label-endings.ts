@@ -26,7 +26,7 @@ const offsets = new Uint16Array(BLOCK_UNITS + 2);
 /** What one block hands to the next: the ending so far, and the kind of the last unit. */
 const carried = new Int32Array(2);
 
-/** The hot loop. Bits stand for conditions here, since a branch at every word's end would be mispredicted. */
+/** Makes the hot loop. Bits stand for conditions here, since a branch at every word's end would be mispredicted. */
 const gatherer =
   (units: Uint16Array, kinds: Uint8Array, shortEndings: Int32Array, firstUnspaced: number) =>
   (length: number): number => {

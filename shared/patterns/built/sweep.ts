@@ -6,6 +6,8 @@ import type { Tables } from "./tables.ts";
 
 type Swept = Pick<Tables, "keyTable" | "gate" | "screens">;
 
+type Skim = (gateMoves: Uint16Array, from: number, length: number) => number;
+
 /** Where the two automata stand: the key table's last move, and the gate's state. */
 interface Position {
   keyMove: number;
@@ -17,7 +19,7 @@ interface Position {
  * The key table has then taken the unit, and the gate has not. Both share the loop, since each look-up must wait for the
  * one before it, and the processor can wait for two at once.
  */
-function skimmer({ keyTable, gate }: Swept, position: Position) {
+function skimmer({ keyTable, gate }: Swept, position: Position): Skim {
   const units = block;
   const keyMoves = keyTable.moves;
   const keyColumns = ASCII_COLUMN;
@@ -25,7 +27,7 @@ function skimmer({ keyTable, gate }: Swept, position: Position) {
   const gateColumns = gate.columns;
   const rowLength = gate.contexts.length;
   const unknown = UNKNOWN;
-  return (gateMoves: Uint16Array, from: number, length: number): number => {
+  return (gateMoves, from, length) => {
     let move = position.keyMove & ~1;
     let state = position.gateState;
     let at = from;
@@ -53,7 +55,7 @@ export class Sweep {
   readonly #gate: Gate;
   /** One text is read at a time. */
   readonly #position: Position = { keyMove: 0, gateState: UNKNOWN };
-  readonly #skim: ReturnType<typeof skimmer>;
+  readonly #skim: Skim;
 
   constructor(tables: Swept) {
     this.#keyTable = tables.keyTable;

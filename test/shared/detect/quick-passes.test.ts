@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { BLOCK_UNITS } from "../../../shared/base/blocks.ts";
 import { createDetector } from "../../../shared/detect/detector.ts";
@@ -12,6 +13,7 @@ test.each([
   "write to «odile.varga@mailbox.org»",
   "card «4539 1488 0343 6467»",
   "«090-1234-5678»",
+  "123456789012345    «090-1234-5678»",
 ])("%j is found wherever a block ends in it", (template) => {
   const { text, spans } = expandSample(template);
   for (let inFirst = 0; inFirst <= text.length; inFirst++) {
@@ -31,6 +33,17 @@ test.each([
 ])("what a long text's quick passes must not skip: %#", (template) => {
   const { text, spans } = expandSample(template);
   expect(detector.scan(text)).toMatchObject(spans);
+});
+
+test("a masked character in a key's last line has the whole key read again", () => {
+  const body = Array.from({ length: 24 }, (_, line) => createHash("sha384").update(`${line}`).digest("base64"));
+  const key = ["-----BEGIN", "PRIVATE KEY-----\n"].join(" ") + body.join("\n");
+  const text = `${CODE}${key.slice(0, -9)}\u200b${key.slice(-9)}\n-----END PRIVATE KEY-----\n`;
+  const found = detector.scan(text);
+  for (const line of [body[0], key.slice(-9)]) {
+    const at = text.indexOf(line);
+    expect(found.some(({ start, end }) => start <= at && at + line.length <= end)).toBe(true);
+  }
 });
 
 test.each([
