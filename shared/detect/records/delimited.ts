@@ -19,6 +19,10 @@ const WITH_REMARK = /^\p{Lu}[\p{L} ]*: [\p{L} ]+$/u;
 const OPEN_CALL = /\w\([^)]*$/;
 /** The line that a table draws under its header or between its rows. */
 export const RULER = /^[ |+:\u2500-\u257f]{0,8}[-=─═━][-=+|: \u2500-\u257f]+\r?\n?$/;
+const WIKI_HEADER = /^\|\|(?:[^|]+\|\|)+\s*$/;
+/** Under such a heading, the number beside `password` is a measure of the word or the field. */
+const MEASURE_HEADING = /(?<![a-z])(?:count|length|size|frequency|total|hits)$/i;
+const ROWS_TO_LOOK_UP = 40;
 const ROWS_TO_TELL_SIDEWAYS = 6;
 const MOST_COLUMNS = 4096;
 
@@ -153,6 +157,18 @@ function twoCells(
   return { label: textOf(text, plainCell(text, inner[0])).replace(/:$/, ""), value, next };
 }
 
+/** Whether the table of two columns that this row is in says that its second holds counts or sizes. */
+function isUnderMeasure(text: string, start: number, delimiter: string): boolean {
+  for (let at = start, rows = 0; at > 0 && rows < ROWS_TO_LOOK_UP; rows++) {
+    at = lineAt(text, at - 1).start;
+    if (RULER.test(lineFrom(text, at))) continue;
+    const row = twoCells(text, at, delimiter);
+    const cell = row ? textOf(text, row.value) : "";
+    if (!/^\d+$/.test(cell)) return MEASURE_HEADING.test(cell);
+  }
+  return false;
+}
+
 function readSideways(text: string, start: number, delimiter: string, report: Report): boolean {
   const row = twoCells(text, start, delimiter);
   if (!row) return false;
@@ -166,7 +182,8 @@ function readSideways(text: string, start: number, delimiter: string, report: Re
     return (below !== undefined && isLabel(below.label)) || (delimiter === "|" && text[start] === "|");
   };
   if (!isSideways(row.label, textOf(text, row.value), neighbourShows)) return false;
-  report(row.value, { field: row.label, loose: true });
+  const isMeasure = /^\d+$/.test(textOf(text, row.value)) && isUnderMeasure(text, start, delimiter);
+  if (!isMeasure) report(row.value, { field: row.label, loose: true });
   return true;
 }
 
@@ -196,6 +213,8 @@ export const readDelimited = byLine((text, { start }, report) => {
   POSSIBLE_ROW.lastIndex = start;
   const line = POSSIBLE_ROW.exec(text)?.[0];
   if (line === undefined || !mayBeTable(text, line, start) || !mayHoldKey(line)) return start;
+  // A wiki doubles the bars in its header alone.
+  if (WIKI_HEADER.test(line)) return start;
   const delimiter = delimiterOf(line);
   const top = readRow(text, start, delimiter);
   return readSideways(text, start, delimiter, report) ? top.next : readBody(text, top, line, delimiter, report);

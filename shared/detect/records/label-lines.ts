@@ -30,13 +30,15 @@ const BEFORE_TYPE =
   / (?:n?(?:var)?char|(?:tiny|medium|long|ci)?text|(?:big|small|tiny)?int(?:eger|\d|\b)|date|timestamp|numeric|decimal|number|float|double|real|blob|bytea|uuid|jsonb?|not null|primary key|unique|\w{1,12} (?:= )?["'])/iy;
 /** In a header like `Surname Date Of Birth`. */
 const BEFORE_HEADING = /(?<=[A-Z_][A-Za-z]{1,12}) [A-Z]/y;
+/** In a header like `id last_name city`. */
+const BEFORE_COLUMN = /(?<=^[a-z_ ]{0,200}[a-z]_[a-z]{2,12}) [a-z_ ]{2,200}\r?$/my;
 
 /** `--last-name Varga`, `last_name LIKE 'Varga%'` */
 function takesValue(text: string, at: number): boolean {
   return (
     isAt(BEFORE_TYPE, text, at) ||
     isAt(BEFORE_VALUE, text, at) ||
-    (unitAt(text, at + 1) < 97 && isAt(BEFORE_HEADING, text, at))
+    isAt(unitAt(text, at + 1) < 97 ? BEFORE_HEADING : BEFORE_COLUMN, text, at)
   );
 }
 

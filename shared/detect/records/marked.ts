@@ -79,7 +79,7 @@ function valuesAmong(text: string, words: readonly Span[], label: Label): Span[]
 
 /**
  * One space parts the cells, and also the words in a cell. In a row with two words more than there are headings, the
- * third column is somewhere in the third to fifth word. It is read if just one value there is of its kind.
+ * third column is somewhere in the third to fifth word. Whatever is of its kind there counts.
  */
 function readBySpaces(text: string, top: Span, headings: string[], report: Report): number {
   const labels = labelsOf(headings);
@@ -95,7 +95,7 @@ function readBySpaces(text: string, top: Span, headings: string[], report: Repor
       label ? [{ label, values: valuesAmong(text, words.slice(Math.max(0, at + least), at + most + 1), label) }] : [],
     );
     if (2 * columns.filter(({ values }) => values.length > 0).length <= count) return false;
-    for (const { label, values } of columns) if (values.length === 1) report(values[0], label);
+    for (const { label, values } of columns) for (const value of values) report(value, label);
     return true;
   });
 }

@@ -30,7 +30,7 @@ const QUOTED =
 /** The end of the label's field, a condition, a comment or a sentence. */
 const LEAVES_FIELD = /.{3},|\b(?:null|nil|None|if|else|or|and)\b|&&|\|\||\/\/|\\|[?+#%]|(?:\b[A-Za-z]+ ){3}/;
 /** What follows is a bound or an index, and nobody's value: `dob > '1990-01-01'`, `token['x5t#S256']`. */
-const BOUND_OR_INDEX = / [<>]=? (?:\w+ )?$|^\[$/;
+const BOUND_OR_INDEX = / [<>]=? (?:\w+ )?$|^[<>]=$|^\[$/;
 /** A heading or a caption only repeats its field's name. */
 const CAPTION_END = /<\/(?:th|label)>/y;
 const LAST_KEY = /(?<!As )\b([A-Za-z]\w*) ?[:=] ?$/;

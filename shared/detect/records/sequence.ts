@@ -80,8 +80,8 @@ export class Sequence {
     if (!isBacked && labels[0]?.kind === "phone") return undefined;
     // A label with its value right after it starts a list of pairs.
     if (labels[0] && !labels[1] && fits(cells[1], { ...labels[0], unsure: true })) return undefined;
-    // Menus have a `Contact` and an `Author`, and any two capitalised words could be one.
-    if (labels.every((label) => !label || label.kind === "role")) return undefined;
+    // Menus have a `Contact` and a `Twitter`, and any two capitalised words could be their value.
+    if (labels.every((label) => !label || label.kind === "role" || label.kind === "username")) return undefined;
     let best: { width: number; evidence: number } | undefined;
     for (
       let width = Math.max(2, labels.findLastIndex(Boolean) + 1);

@@ -5,6 +5,7 @@ import { isKeyMaterial } from "./key-material.ts";
 import {
   isBareKey,
   isBarePassword,
+  isEnvPassphrase,
   isEnvPassword,
   isKey,
   isOptionPassword,
@@ -94,6 +95,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   generated: (value) => isGenerated(value) && !isExpression(value),
   jumble: isJumble,
   "env-password": isEnvPassword,
+  "env-passphrase": isEnvPassphrase,
   "option-password": isOptionPassword,
   "word-password": isWordPassword,
   "unnamed-password": isUnnamedPassword,

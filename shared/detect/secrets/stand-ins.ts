@@ -1,4 +1,5 @@
 import { isTranslatedLabel } from "../languages/translations.ts";
+import { isCaption } from "./captions.ts";
 import { countDigits, isGenerated, readsAsWords, splitWords, wordSet } from "./words.ts";
 
 /** Variables, templates and format strings of shells, languages and configuration tools. */
@@ -48,7 +49,8 @@ export function isDummy(value: string): boolean {
 }
 
 export function isLabel(value: string): boolean {
-  if (isTranslatedLabel(value) || HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value)) return true;
+  if (isTranslatedLabel(value) || isCaption(value) || HEADER_NAME.test(value) || /^--[a-z-]{3,}=?$/.test(value))
+    return true;
   if (/^[A-Z]+\d?(?:_[A-Z\d]+)+$/.test(value) && countDigits(value) <= 2 && !/[A-Z]{16}/.test(value)) return true;
   return /^[A-Za-z_ ./:?|[\]-]+$/.test(value) && splitWords(value).every((word) => LABEL_WORDS.has(word));
 }

@@ -61,6 +61,19 @@ export const isStatedPassword = (value: string): boolean =>
 export const isEnvPassword = (value: string): boolean =>
   isPassword(value) && !/^(?:os|process|settings|config|self)\.|^[a-z_.]{3,}[([]/.test(value);
 
+/** What is run with a password in its environment. Those named by everyday words could be part of a passphrase. */
+const PROGRAMS = wordSet(`
+  psql pgbench pgcli createdb dropdb mysql mysqldump mariadb mongosh redis-cli sqlcmd sqlplus npm npx pnpm deno node
+  python python3 pytest uv php mvn gradle dotnet docker docker-compose podman kubectl terraform ansible-playbook restic
+  borg rclone rsync ssh sshpass curl bash sh sudo`);
+
+/** Words that run to the end of a variable's line, and are neither a command nor a sentence about it. */
+export function isEnvPassphrase(value: string): boolean {
+  const [first, ...rest] = value.split(" ");
+  if (PROGRAMS.has(rest[0]) || /^(?:is|was|works|fails)$/.test(rest[0]) || REMARKS.has(rest[0])) return false;
+  return isEnvPassword(value) && (/^[A-Za-z]+$/.test(first) || /^[A-Z][a-z]|^\d/.test(rest[0]));
+}
+
 /** Unquoted, where only a literal or a word of the sentence could stand. */
 export const isOptionPassword = (value: string): boolean =>
   isPassword(value) &&
@@ -74,7 +87,7 @@ export function isWordPassword(value: string): boolean {
   const words = value.split(" ");
   if (words.length > 1) {
     const isDescription = words.some((word) => word.length <= 3 || isLabel(word)) || words.filter(isRemark).length > 1;
-    return words.length >= MIN_PHRASE_WORDS && !isDescription;
+    return words.length >= MIN_PHRASE_WORDS && !isDescription && !PROGRAMS.has(words[1]);
   }
   return !/(?:pass(?:wo?r?d)?|pwd|Secret|Token|Key|Str|String|Type|Field|Schema)$|Pass/.test(value);
 }

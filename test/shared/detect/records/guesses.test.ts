@@ -52,6 +52,9 @@ test.each([
   "password -> «_Xk9#mP2$vL8q»",
   "Surname → «Brandulik»",
   // The cells beside a value are left alone.
+  "id last_name city dob joined\n7 «Tervonik» Lisbon «1979-02-11» 2021-05-06\n",
+  "||DB_PASSWORD||STATUS||\n|«Brandulik61!»|active|\n",
+  "Field,Account\npassword,«48213377»\n",
   "Surname | Part\n------- | ----\n«Varga» | Valve\n",
   "last_name\tcity\tdob\thired\n«Varga»\tLisbon\t«1985-03-14»\t2019-04-01\n",
   "last_name  city    dob         hired\n«Varga»      Lisbon  «1985-03-14»  2019-04-01\n",
@@ -77,6 +80,7 @@ test.each([
   "-rwxr-xr-x 1 root root 31096 Jan 14 2023 x86_64-addr\n-rwxr-xr-x 1 root root 52400 Jan 14 2023 x86_64-ar\n",
   "select last_name from people;\nno such table: people\n",
   "Oak,1984-07-19\nElm,1990-04-05\n",
+  "word,count\nhouse,123\npassword,18234\nsecret,9921\n",
   "WHERE dob > '1990-01-01'",
   'df[df["dob"] >= "1990-01-01"]',
   '<th data-key="last_name">Apellidos</th>',
