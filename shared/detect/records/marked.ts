@@ -7,7 +7,7 @@ import { Header } from "./header.ts";
 
 const LINE_LIMIT_CHARS = 4000;
 /** What statements, sentences and rows have. */
-const NO_HEADER = /[(,*]|\d{3}|(?:^| )(?:\d|(?:and|with|your|if|return|import|def|class) )/;
+const NO_HEADER = /[(,*]|\d{3}|(?:^| )(?:\d|(?:and|with|your|if|return|import|def|class|local|declare|export|unset) )/;
 const HEADING = /[\p{L}\d](?:[\p{L}\d]|(?:\\?_|[ .-])(?=[\p{L}\d]))*/gu;
 const WORD = /"[^"]*"|\S+/g;
 /** The marks that stand by themselves in a row. */
@@ -114,7 +114,7 @@ export function readMarked(text: string, top: Span, report: Report): number {
     return isHeader ? readBySpaces(text, top, words, report) : top.start;
   }
   const names = headings.map((heading) => textOf(line, heading).replaceAll("\\", ""));
-  return marks.size > 1 || /^(?:[|:_.-]|&&)$|["'[\]]/.test(mark)
+  return marks.size > 1 || /^(?:[|:_.-]|&&)$|\.{3}|["'[\]]/.test(mark)
     ? top.start
     : readByMark(text, top, names, mark, report);
 }

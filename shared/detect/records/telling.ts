@@ -16,10 +16,11 @@ const CHOSEN_OR_HEX =
 const WITH_SYMBOLS = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d).+[!#$%&*+=?@^~].{1,64}$/;
 
 const capitalisedIn = (value: string): string[] => value.match(/\p{Lu}\p{L}+/gu) ?? [];
-/** `Vrirrath 12` and `Calle Mayor 3`, but not `Line 2` or `RFC 4632`. */
+/** `Vrirrath 12`, `Calle Mayor 3` and `Flat 4`, but not `Line 2` or `RFC 4632`. */
 const isStreetFirst = (value: string): boolean =>
   /^\p{Lu}.{2,40} \d/u.test(value) &&
-  (streetWord().test(fold(value)) ||
+  (/^(?:Flat|Apt|Apartment|Suite|Unit)\b/.test(value) ||
+    streetWord().test(fold(value)) ||
     capitalisedIn(value).some((word) => /\p{Ll}/u.test(word) && !isEverydayWord(word)));
 const isLongNumber = (value: string): boolean => hasDigits(value, 7, 34) && !/(?:\.\d+){5}|[a-z]{4}/.test(value);
 const isSecretLike = (value: string): boolean =>

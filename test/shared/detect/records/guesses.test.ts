@@ -52,6 +52,7 @@ test.each([
   "password -> «_Xk9#mP2$vL8q»",
   "Surname → «Brandulik»",
   // The cells beside a value are left alone.
+  "last_name ........ «Brandulik»\nPlan ............. Gold\nTier ............. Silver\n",
   "id last_name city dob joined\n7 «Tervonik» Lisbon «1979-02-11» 2021-05-06\n",
   "||DB_PASSWORD||STATUS||\n|«Brandulik61!»|active|\n",
   "Field,Account\npassword,«48213377»\n",
@@ -81,6 +82,7 @@ test.each([
   "select last_name from people;\nno such table: people\n",
   "Oak,1984-07-19\nElm,1990-04-05\n",
   "word,count\nhouse,123\npassword,18234\nsecret,9921\n",
+  "local last_name city\necho Done\n",
   "WHERE dob > '1990-01-01'",
   'df[df["dob"] >= "1990-01-01"]',
   '<th data-key="last_name">Apellidos</th>',
