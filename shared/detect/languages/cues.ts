@@ -15,6 +15,8 @@ interface Entry {
   type: CueType;
   stem: string;
   takesEnding: boolean;
+  /** How much of the stem must be there, yet is no part of the cue. */
+  tail: number;
 }
 
 const KEY_LETTERS = 4;
@@ -45,16 +47,23 @@ const keys = new NumberFilter(16);
 /** The longest first. */
 const entries = new Map<number, Entry[]>();
 
-function index(): void {
+/** Cyrillic starts here. Cues in it and in the unspaced scripts are indexed when the first such letter is met. */
+const LATIN_END = 0x400;
+let hasOtherScripts = false;
+
+function index(isLatin: boolean): void {
   for (const [language, { cues = {} }] of Object.entries(LANGUAGES)) {
     for (const [type, words] of Object.entries(cues) as [CueType, string[]][]) {
-      for (const word of words) {
+      for (const written of words) {
+        if (written.charCodeAt(0) < LATIN_END !== isLatin) continue;
+        const mark = written.indexOf("~");
+        const [word, tail] = mark < 0 ? [written, 0] : [written.replace("~", ""), written.length - mark - 1];
         const takesEnding = word.endsWith("*");
         const key = keyAt(word, 0);
         const list = entries.get(key) ?? [];
         const after = list.findIndex(({ stem }) => stem.length < word.length);
         const stem = fold(takesEnding ? word.slice(0, -1) : word);
-        list.splice(after < 0 ? list.length : after, 0, { language, type, stem, takesEnding });
+        list.splice(after < 0 ? list.length : after, 0, { language, type, stem, takesEnding, tail });
         entries.set(key, list);
         keys.add(key);
         markStarts(stem, takesEnding);
@@ -100,7 +109,7 @@ function readNumber(text: string, start: number, onNumber: (span: Span) => void)
 
 /** Reads a text once, for the cues of every language and for runs of eight digits or more. */
 export function visitCues(text: string, onCue: (cue: Cue) => void, onNumber: (span: Span) => void): void {
-  if (entries.size === 0) index();
+  if (entries.size === 0) index(true);
   const { length } = text;
   /** Reads the number, word or character at an offset, and returns where it ends. */
   const read = (start: number): number => {
@@ -109,11 +118,15 @@ export function visitCues(text: string, onCue: (cue: Cue) => void, onNumber: (sp
     let after = start + 1;
     if (isLetter(unit)) while (after < length && isLetter(unitAt(text, after))) after++;
     else if (unit < FIRST_UNSPACED) return after;
+    if (unit >= LATIN_END && !hasOtherScripts) {
+      hasOtherScripts = true;
+      index(false);
+    }
     const key = keyAt(text, start);
     if (!keys.bitOf(key)) return after;
     for (const entry of entries.get(key) ?? []) {
       const end = endOf(entry, text, start);
-      if (end !== undefined) onCue({ start, end, language: entry.language, type: entry.type });
+      if (end !== undefined) onCue({ start, end: end - entry.tail, language: entry.language, type: entry.type });
     }
     return after;
   };

@@ -27,14 +27,23 @@ export type CueType =
 export type Phrase =
   | "phone"
   | "otherNumber"
+  | "otherDate"
   | "street"
   | "equals"
   | "someone"
   | "vagueIncome"
   | "period"
+  | "numberWord"
+  | "barePay"
+  | "afterPay"
+  | "relative"
   | "claim"
   | "claimOfNamed"
   | "claimAfter"
+  | "detail"
+  | "detailAfter"
+  | "otherSense"
+  | "denial"
   | "affiliation"
   | "affiliationAfter"
   | "remark"
@@ -45,6 +54,16 @@ export type Phrase =
   | "beforeAnswer"
   | "afterAnswer"
   | "noAnswer";
+
+export interface NumberForm {
+  id: string;
+  type: string;
+  pattern: string;
+  check?: string;
+  /** For a form that other numbers share: it counts only right after a person's name, or `amid` these letters. */
+  afterName?: boolean;
+  amid?: string;
+}
 
 /** All that the rules know of one language. docs/languages.md explains each part. */
 export interface LanguagePack {
@@ -57,14 +76,14 @@ export interface LanguagePack {
   notPersonal?: string[];
   personKeys?: string[];
   thingKeys?: string[];
-  /** Words around which a sentence is read. A last `*` stands for any ending. */
+  /** Words around which a sentence is read. A last `*` stands for any ending, and a `~` ends the cue before words that must follow. */
   cues?: Partial<Record<CueType, string[]>>;
-  /** Regular expressions for the words around a cue. */
+  /** Regular expressions for the words around a cue. In each, `{relative}` stands for the phrase of that name. */
   phrases?: Partial<Record<Phrase, string>>;
   /** Regular expressions for the ways to ask for a value without its label. */
   questions?: Partial<Record<AskedKind, string>>;
   /** Numbers that need no cue, since nothing else is written so. */
-  forms?: { id: string; type: string; pattern: string; check?: string }[];
+  forms?: NumberForm[];
   idChecks?: string[];
   /** Each month as a date has it, then its other spellings. */
   months?: string[];

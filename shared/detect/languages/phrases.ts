@@ -14,11 +14,15 @@ export function lazily<T>(make: () => T): () => T {
 /** Folded text has few letters besides these, and a class of all would take far longer to compile. */
 export const compile = (source: string): RegExp => new RegExp(foldPattern(source).replaceAll("\\p{L}", "[a-zа-яß]"));
 
+function phraseOf(language: string, name: Phrase): string {
+  const phrase = LANGUAGES[language].phrases?.[name] ?? NOTHING;
+  return `(?:${phrase.replaceAll("{relative}", () => phraseOf(language, "relative"))})`;
+}
+
 /** A regular expression over folded text, which each language fills with its own phrases when it first needs it. */
 export function perLanguage(source: (phrase: (name: Phrase) => string) => string): (language: string) => RegExp {
   const compiled: Record<string, RegExp> = {};
-  return (language) =>
-    (compiled[language] ??= compile(source((name) => `(?:${LANGUAGES[language].phrases?.[name] ?? NOTHING})`)));
+  return (language) => (compiled[language] ??= compile(source((name) => phraseOf(language, name))));
 }
 
 export const wholeWords = (source: string): RegExp => compile(`${EDGE}(?:${source})${EDGE}`);

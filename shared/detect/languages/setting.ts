@@ -15,6 +15,8 @@ export interface Setting {
 
 /** Under those of the built-in rules and of labels, which name a finer kind. */
 export const CONFIDENCE = 0.6;
+/** Numbers are the least certain, and the built-in rules for them have less confidence too. */
+export const NUMBER_CONFIDENCE = 0.5;
 export const REACH_CHARS = 112;
 
 export const settingOf = (text: string, cue: Cue, person?: Finding, previous?: Finding): Setting => ({

@@ -1,15 +1,14 @@
 import type { Span } from "../../base/text.ts";
-import { CHECKSUMS } from "../identifiers/checksums.ts";
 import type { Finding } from "../types.ts";
 import { affiliated, claimed } from "./claims.ts";
 import { type Cue, visitCues } from "./cues.ts";
-import { fold } from "./fold.ts";
-import { type CueType, LANGUAGES, PACKS } from "./packs.ts";
+import { byForm } from "./forms.ts";
+import { income } from "./income.ts";
+import { type CueType, LANGUAGES } from "./packs.ts";
 import { password } from "./passwords.ts";
-import { lazily, otherNumberWord } from "./phrases.ts";
 import { findPredicates } from "./predicates.ts";
-import { CONFIDENCE, type Setting, settingOf } from "./setting.ts";
-import { birthDate, income, nationalId, nextPhone, phone, type Value } from "./values.ts";
+import { CONFIDENCE, NUMBER_CONFIDENCE, type Setting, settingOf } from "./setting.ts";
+import { birthDate, nationalId, nextPhone, phone, type Value } from "./values.ts";
 
 const READERS: Record<Exclude<CueType, "subject">, (setting: Setting) => Value | undefined> = {
   birth_date: birthDate,
@@ -23,11 +22,6 @@ const READERS: Record<Exclude<CueType, "subject">, (setting: Setting) => Value |
   politics: affiliated,
 };
 
-/** Numbers are the least certain, and the built-in rules for them have less confidence too. */
-const NUMBER_CONFIDENCE = 0.5;
-const LONGEST_FORM_CHARS = 24;
-const LABEL_CHARS = 24;
-
 const ruleOf = (type: string, language: string): string => `${type.replace("_", "-")}-stated-${language}`;
 
 /** The rules that findings of the language packs name. */
@@ -39,31 +33,6 @@ export const languageRules = (): { id: string; type: string }[] =>
     ...forms,
   ]);
 
-const forms = lazily(() =>
-  PACKS.flatMap((pack) => pack.forms ?? []).map((form) => ({ ...form, shape: new RegExp(`^(?:${form.pattern})$`) })),
-);
-
-function byForm(text: string, number: Span): Finding | undefined {
-  const { end } = number;
-  if (end - number.start > LONGEST_FORM_CHARS) return undefined;
-  const digits = fold(text.slice(number.start, end));
-  const bracket = /^\d+\)/.test(digits) && text[number.start - 1] === "(" ? "(" : "";
-  const start = number.start - bracket.length;
-  const form = forms().find(({ shape, check }) => shape.test(bracket + digits) && (!check || CHECKSUMS[check](digits)));
-  if (!form || /^\w/.test(text.slice(end, end + 1))) return undefined;
-  const label = fold(text.slice(Math.max(0, start - LABEL_CHARS), start));
-  if (/[\w+#/=-]$|\d[.,]$/.test(label) || otherNumberWord().test(label.replace(/^.*[\d,。、\n]/s, "")))
-    return undefined;
-  return {
-    start,
-    end,
-    type: form.type,
-    rule: form.id,
-    confidence: NUMBER_CONFIDENCE,
-    ...(form.check && { checksum: form.check }),
-  };
-}
-
 /** What the language packs find. `people` are the private people that the text names, in order. */
 export function findStatements(
   text: string,
@@ -73,14 +42,20 @@ export function findStatements(
   const subjects: Span[] = [...people];
   const found: Finding[] = [];
   let named = 0;
+  const personBefore = ({ start }: Span): Finding | undefined => {
+    while (named < people.length && people[named].end <= start) named++;
+    return named > 0 ? people[named - 1] : undefined;
+  };
   const onCue = (cue: Cue): void => {
-    while (named < people.length && people[named].end <= cue.start) named++;
     const { type, language } = cue;
     if (type === "subject") {
       subjects.push(cue);
       return;
     }
-    const value = READERS[type](settingOf(text, cue, named > 0 ? people[named - 1] : undefined, found.at(-1)));
+    const previous = found.at(-1);
+    // A longer cue has been read here already.
+    if (previous?.type === type && previous.start <= cue.start && cue.start < previous.end) return;
+    const value = READERS[type](settingOf(text, cue, personBefore(cue), previous));
     if (!value) return;
     const finding: Finding = {
       start: value.start,
@@ -96,7 +71,7 @@ export function findStatements(
     if (next) found.push({ ...finding, start: next.start, end: next.end });
   };
   visitCues(text, onCue, (number) => {
-    const finding = byForm(text, number);
+    const finding = byForm(text, number, personBefore(number));
     if (finding) found.push(finding);
   });
   if (subjects.length === 0) return found;

@@ -1,10 +1,10 @@
 import type { Span } from "../../base/text.ts";
 import { CHECKSUMS } from "../identifiers/checksums.ts";
 import { digitsOf, hasDigits, isBirthDate, isCalendar, isDocumentNumber } from "../identifiers/numbers.ts";
-import { isSomeonesPay } from "./claims.ts";
+import { fold } from "./fold.ts";
 import { DATE, isDate } from "./months.ts";
 import { LANGUAGES } from "./packs.ts";
-import { lazily, otherNumberWord, perLanguage } from "./phrases.ts";
+import { EDGE, lazily, otherNumberWord, perLanguage } from "./phrases.ts";
 import type { Setting } from "./setting.ts";
 
 /** Where a value lies, and the checksum that it passed. */
@@ -17,7 +17,8 @@ interface Near extends Span {
 }
 
 /** No digit, and no end of a sentence. The dot of `Nr.` is none. */
-const gapOf = (most: number): string => `(?:[^\\d.!?;。\\n]|\\.(?! )|(?<=\\b(?:nr|no|n|tel|г))\\.){0,${most}}?`;
+export const gapOf = (most: number): string =>
+  `(?:[^\\d.!?;。\\n]|\\.(?! )|(?<=\\b(?:nr|no|n|tel|ca|г))\\.){0,${most}}?`;
 const following = (value: string, most: number): (() => RegExp) =>
   lazily(() => new RegExp(`^(${gapOf(most)})(${value})`));
 const preceding = (value: string, most: number): (() => RegExp) =>
@@ -28,22 +29,38 @@ export function after({ cue, after: text }: Setting, pattern: RegExp): Near[] {
   return whole !== undefined ? [{ start: cue.end + gap.length, end: cue.end + whole.length, folded, gap }] : [];
 }
 
-function before({ cue, before: text }: Setting, pattern: RegExp): Near[] {
+export function before({ cue, before: text }: Setting, pattern: RegExp): Near[] {
   const [whole, folded, gap] = pattern.exec(text) ?? [];
   return whole ? [{ start: cue.start - whole.length, end: cue.start - gap.length, folded, gap }] : [];
 }
 
 const DATE_AFTER = following(DATE, 32);
 const DATE_BEFORE = preceding(DATE, 24);
+/** `생년월일 920315`. Six digits could be anything, so they must follow the cue closely. */
+const SHORT_DATE_AFTER = following(
+  "\\d\\d(?:0[1-9]|1[0-2])[0-3]\\d(?![\\d-])|[0-3]\\d(?:0[1-9]|1[0-2])\\d\\d(?![\\d-])",
+  6,
+);
+
+const OTHER_DATE = perLanguage((phrase) => `${EDGE}${phrase("otherDate")}${EDGE}`);
+const AROUND_CHARS = 14;
+const OLD_YEAR = /(?<!\d)(?:19\d|200)\d/;
+
+/** A present for a birthday has a date too: `Geschenk zum Geburtstag, bitte bis 14. März`. */
+function isOtherDate({ text, cue }: Setting, date: Span): boolean {
+  const start = Math.max(0, Math.min(cue.start, date.start) - AROUND_CHARS);
+  return OTHER_DATE(cue.language).test(fold(text.slice(start, Math.max(cue.end, date.end) + 2)));
+}
 
 /** The nearer of the dates on either side, since languages differ in where the verb goes. */
 export const birthDate = (setting: Setting): Value | undefined =>
-  [...after(setting, DATE_AFTER()), ...before(setting, DATE_BEFORE())]
-    .filter(({ folded }) => isDate(folded) && isBirthDate(folded))
+  [...after(setting, DATE_AFTER()), ...after(setting, SHORT_DATE_AFTER()), ...before(setting, DATE_BEFORE())]
+    .filter((date) => isDate(date.folded) && isBirthDate(date.folded))
+    .filter((date) => OLD_YEAR.test(date.folded) || !isOtherDate(setting, date))
     .sort((a, b) => a.gap.length - b.gap.length)[0];
 
-const CURRENCY =
-  "[€$£¥₽₩円원]|(?:euros?|eur|chf|franken|dollars?|dolares|pesos|reais|zl|zlotych|pln|руб[а-я]*|р)(?![a-zа-я])";
+export const CURRENCY =
+  "[€$£¥₽₩円원]|(?:euros?|eur|chf|franken|dollars?|dolares|pesos|reais|soles|zl|zlotych|pln|руб[а-я]*|р)(?![a-zа-я])";
 const NUMBER_END = `(?![\\da-z]|[.,:/-]\\d| \\d{3}| ?(?:%|${CURRENCY}))`;
 const PHONE = `(?<![\\w+#$€.,/-])(?:\\d ?)?(?:\\(\\d{2,5}\\) ?)?\\d{1,12}(?:(?:[ .ー-]| ?[/-] ?)\\d{2,8}){0,5}${NUMBER_END}`;
 const PHONE_AFTER = following(PHONE, 32);
@@ -91,16 +108,4 @@ export function nationalId(setting: Setting): Value | undefined {
     found.gap.length <= NEAR_CHARS && !found.gap.includes(",") && hasDigits(value, /[A-Z]/.test(value) ? 4 : 7, 24);
   if (!checksum && (!isNear || otherNumberWord().test(found.gap))) return undefined;
   return { start: found.start + word.length, end: found.end, checksum };
-}
-
-const AMOUNT_AFTER = following(
-  `(?:r?[$€£¥] ?)?\\d+(?:[., ]\\d{3}){0,3}(?:[.,]\\d\\d?)?(?: ?(?:k|mil|mila|tys\\.?|тыс[а-я]*\\.?)(?![a-zа-я])| ?[천백]?[万만억])?(?: ?(?:${CURRENCY}))?(?![\\d%]|[.,/-]\\d)`,
-  32,
-);
-/** A bare number is pay only if it is too large for a count and is no year. */
-const PAY = new RegExp(`${CURRENCY}|[k万만억]|mil|tys|тыс|^(?!(?:19|20)\\d\\d$)\\d+[., ]?\\d{3}`);
-
-export function income(setting: Setting): Value | undefined {
-  const [found] = after(setting, AMOUNT_AFTER());
-  return found && PAY.test(found.folded) && isSomeonesPay(setting) ? found : undefined;
 }

@@ -22,7 +22,13 @@ const STATED = {
     Я родился «14 марта 1985» года.
     «1985年3月14日»生まれです。
     生年月日は«昭和60年3月14日»です
-    저는 «1990년 5월 2일»에 태어났어요`,
+    저는 «1990년 5월 2일»에 태어났어요
+    мой др «05.11.1990»
+    родилась «пятого мая 1990» года
+    생년월일 «920315»
+    «85년 4월 12일»생 맞아요
+    生年月日 «H2.5.3»
+    hab am «12. Mai» Geburtstag`,
   phone: `Mój numer telefonu to «601 234 567», stacjonarny «22 123 45 67».
     Мой телефон «8 912 345-67-89», домашний «(495) 123-45-67».
     mi móvil es «612 345 678»
@@ -38,6 +44,9 @@ const STATED = {
     «09012345678»に電話してください
     電話は«０３−１２３４−５６７８»です
     제 번호는 «01023456789»입니다
+    жду курьера, «89035557788»
+    폰은 «01112345678»
+    mi trovate al «348.1234567»
     Call «(415) 555 - 0132» today`,
   national_id: `Meine Ausweisnummer lautet «L01X00T47».
     mon numéro de sécu est le «295109912611193»
@@ -45,6 +54,8 @@ const STATED = {
     la mia carta d'identità è «CA12345AB»
     numer dowodu «ABA 300000»
     паспорт «4509 123456», выдан давно
+    rg «12.345.678-9»
+    면허번호 «11-19-123456-01»
     вот он: «112-233-445 95»
     マイナンバーは«1234 5678 9018»です
     여권번호는 «M12345678»입니다`,
@@ -85,7 +96,21 @@ const STATED = {
     soffro di «emicrania»
     ik heb «reuma»
     choruję na «cukrzycę»
-    у меня сахарный «диабет»
+    у меня «сахарный диабет 2 типа»
+    не приду у дочки с утра «ангина»
+    муж после «инсульта»
+    «астма» у меня с детства
+    엄마가 연세가 많으셔서 «고혈압» 약 드세요
+    «독감» 걸려서 못 가요
+    어머니가 «암» 투병 중이세요
+    bin «schwanger»
+    mi madre, que es «diabética», lo necesita
+    per mio figlio «autistico»
+    no puedo ir tengo «gripe»
+    tata jest po «udarze»
+    父が«がん»で入院しました
+    奶奶«中风»了
+    im «pregnant»
     «うつ病»と診断されました
     저는 «고혈압»이 있어요
     I'm 45, live alone and have «diabetes»
@@ -101,7 +126,18 @@ const STATED = {
     zarabiam «7500 zł»
     моя зарплата «120 000 рублей»
     私の年収は«550万円»です
-    제 연봉은 «4800만 원»입니다`,
+    제 연봉은 «4800만 원»입니다
+    зп «85 тыс» в месяц
+    получаю пенсию «18 000 руб»
+    муж получает «сорок тысяч» в месяц
+    한 달에 «250만원» 벌어요
+    연소득 «1억 2천만원»입니다
+    월 소득 «삼백만 원» 정도예요
+    세후 «320» 받아요
+    hab nur «980 Euro» Rente
+    gano «mil quinientos euros»
+    月«25万»稼いでます
+    退休金每月«3200»`,
   politics: `Ich wähle seit Jahren «die Grünen».
     Ich bin Mitglied der «SPD».
     Je vote pour «le RN».
@@ -151,6 +187,21 @@ const HARMLESS = lines(`Die Bestellnummer ist 0171 2345678.
   Moje hasło jest nieprawidłowe. Moje hasło jest zablokowane.
   Мой пароль устарел. Мой пароль — неверный.
   自民党の政策を教えて。
+  подарок на др нужен до 14 марта
+  Geschenk zum Geburtstag, bitte bis 14. März
+  학생인데 3월 15일에 예약 되나요
+  я рак по гороскопу
+  у меня вопрос про диабет
+  я не болею астмой
+  вакансия: зарплата от 80 000 руб
+  я оплатил зарплатной картой 4500
+  당뇨 있는 사람도 먹어도 되나요
+  제가 혈압계를 샀어요
+  혜택 받고 있는데 월 9,900원 맞나요
+  prendo l'abbonamento mensile da 20 euro al mese
+  息子がガンプラを買いました
+  其他癌症也能报销吗
+  {"batch": 89035557788}
   {"password":"Passwort","firstName":"Vorname","lastName":"Фамилия","phone":"電話番号","street":"Straße"}`);
 
 function expectMarked(template, type, detector = rulesAlone) {
@@ -174,6 +225,9 @@ test.each([
   ["politics", "A lifelong «Democrat», Maria Lindqvist called"],
   ["health", "张三，身份证号110101199001011234，患有«高血压»"],
   ["health", "Maria Lindqvist, Jahrgang 1980, hat «Epilepsie»."],
+  ["birth_date", "Кузнецов Артём, «17.09.1992»"],
+  ["birth_date", "Кузнецов Артём, 17.09.2024"],
+  ["phone", "Marco De Santis «3389876543»"],
   ["health", "Maria Lindqvist wrote in. Anyone who has HIV may apply."],
   ["income", "Maria Lindqvist, a nurse from Leeds, earns «£41,000»"],
   ["religion", "Maria Lindqvist, 44, is a practising «Muslim»"],
