@@ -15,9 +15,7 @@ const amount = (numberWord: string): string =>
   `(?:${FIGURES}|${EDGE}${numberWord}(?: ?${numberWord}){0,7}${EDGE})(?: ?(?:${CURRENCY}))?${NO_DATE}`;
 const AMOUNT_AFTER = perLanguage((phrase) => `^(${gapOf(32)})(${amount(phrase("numberWord"))})`);
 /** `980 Euro Rente`, and the languages whose verb comes last. */
-const AMOUNT_BEFORE = perLanguage(
-  (phrase) => `(${amount(phrase("numberWord"))})((?: ?(?:정도|쯤|씩|くらい|ぐらい|ほど|[을를を]|de|di)){0,2} ?)$`,
-);
+const AMOUNT_BEFORE = perLanguage((phrase) => `(${amount(phrase("numberWord"))})((?: ?${phrase("payLink")}){0,2} ?)$`);
 
 /** A bare number is pay only if it is too large for a count and is no year. */
 const PAY = new RegExp(

@@ -36,6 +36,7 @@ export type Phrase =
   | "numberWord"
   | "barePay"
   | "afterPay"
+  | "payLink"
   | "relative"
   | "claim"
   | "claimOfNamed"

@@ -136,6 +136,15 @@ const STATED = {
     세후 «320» 받아요
     hab nur «980 Euro» Rente
     gano «mil quinientos euros»
+    ich verdiene «zweitausend Euro»
+    je gagne «deux mille euros» par mois
+    je gagne «2 100 €»
+    ganho «três mil reais»
+    guadagno «milleduecento euro»
+    lavoro part time, «800 euro» al mese netti
+    ik verdien «drieduizend euro»
+    zarabiam «pięć tysięcy»
+    私の年収は«五百万円»です
     月«25万»稼いでます
     退休金每月«3200»`,
   politics: `Ich wähle seit Jahren «die Grünen».
