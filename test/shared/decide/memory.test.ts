@@ -19,11 +19,16 @@ function liveBytes(): number {
   return heapUsed + arrayBuffers;
 }
 
-function measure<T extends { bytes: number }>(make: () => T): { live: number; stated: number } {
-  for (let round = 0; round < 2; round++) make();
+function measureOnce<T extends { bytes: number }>(make: () => T): { live: number; stated: number } {
   const before = liveBytes();
   const copies = [make(), make(), make()];
   return { live: (liveBytes() - before) / copies.length, stated: copies[0].bytes };
+}
+
+/** The median, since V8 may let go of something older in the middle of any one measurement. */
+function measure<T extends { bytes: number }>(make: () => T): { live: number; stated: number } {
+  make();
+  return Array.from({ length: 3 }, () => measureOnce(make)).sort((a, b) => a.live - b.live)[1];
 }
 
 const CUSTOMERS = 2000;
