@@ -1,6 +1,6 @@
 import { isInDoubt, sentenceBefore, since } from "./claims.ts";
 import { fold } from "./fold.ts";
-import { EDGE, otherNumberWord, perLanguage } from "./phrases.ts";
+import { EDGE, perLanguage } from "./phrases.ts";
 import type { Setting } from "./setting.ts";
 import { after, before, CURRENCY, gapOf, type Value } from "./values.ts";
 
@@ -8,7 +8,7 @@ const SCALE =
   "(?:[kк]|mil|mila|tys(?:iecy|iace|\\.)?|тыс[а-я]*\\.?|тыщ[а-я]?|т\\.? ?р\\.?|млн|миллион[а-я]*)(?![a-zа-я])";
 /** As in `1억 2천만` and `1万2千`. */
 const MYRIADS = "[천백千万만억]{1,2}(?: ?\\d{1,4}[천백千万만]{1,2}){0,2}";
-const FIGURES = `(?<![\\d.,])(?:r?[$€£¥] ?)?\\d+(?:[., ]\\d{3}){0,3}(?:[.,]\\d\\d?)?(?:[-~]\\d{1,6})?(?: ?(?:${SCALE}|${MYRIADS}))?`;
+const FIGURES = `(?<!\\d[.,]?)(?:r?[$€£¥] ?)?\\d+(?:[., ]\\d{3}){0,3}(?:[.,]\\d\\d?)?(?:[-~]\\d{1,6})?(?: ?(?:${SCALE}|${MYRIADS}))?`;
 const NO_DATE = "(?![\\d%年月日년월일]|[.,/-]\\d)";
 
 const amount = (numberWord: string): string =>
@@ -22,8 +22,8 @@ const PAY = new RegExp(
   `${CURRENCY}|\\d ?(?:${SCALE})|[万만억]|[\\d이삼사오육칠팔구][천백]|mil|tausend|duizend|tysi|тыс|тыщ|^(?!(?:19|20)\\d\\d$)\\d+[., ]?\\d{3}`,
 );
 /** Each language has its exceptions: `2000 netto`, or `월급 320`, which leaves out the unit. */
-const BARE_PAY_CHARS = 16;
 const BARE_PAY = perLanguage((phrase) => `^${phrase("barePay")}`);
+const BARE_PAY_CHARS = 16;
 
 const AFTER_PAY = perLanguage((phrase) => `^${phrase("afterPay")}$`);
 const SOMEONE = perLanguage((phrase) => `${EDGE}${phrase("someone")}${EDGE}`);
@@ -32,7 +32,8 @@ const PERIOD = perLanguage((phrase) => `^(?:[^.!?\\n]|\\.\\d){0,40}?${EDGE}${phr
 /** How far before the cue a period may stand: `한 달에 250만원 벌어요`. */
 const PERIOD_CHARS = 20;
 const VAGUE_GAP_CHARS = 16;
-const NEW_CLAUSE = /[,、] ?\S+ \S/;
+/** A new clause, or the word for an order or a bill, parts the cue from a sum. */
+const OTHER_SUM = perLanguage((phrase) => `[,、] ?\\S+ \\S+ \\S|${EDGE}${phrase("otherNumber")}${EDGE}`);
 
 /** Whether the cue is about the pay of somebody in particular. `cobro 40 €` may be a charge, unless `al mes` follows. */
 function isSomeonesPay(setting: Setting, word: string, gap: string): boolean {
@@ -54,8 +55,7 @@ export function income(setting: Setting): Value | undefined {
   return [...later, ...before(setting, AMOUNT_BEFORE(cue.language))].find(
     ({ folded, start, gap }) =>
       (PAY.test(folded) || BARE_PAY(cue.language).test(fold(text.slice(start, start + BARE_PAY_CHARS)))) &&
-      !NEW_CLAUSE.test(gap) &&
-      !otherNumberWord().test(gap) &&
+      !OTHER_SUM(cue.language).test(gap) &&
       isSomeonesPay(setting, word, gap),
   );
 }
