@@ -6,14 +6,14 @@ export const MAX_JSON_VALUES = 400_000;
 /** Keys and values that are read, with those of JSON inside strings. */
 export const MAX_TEXTS_PER_BODY = 500_000;
 /** Strings and numbers that are scanned in one message or result. A key that the rows of a table repeat counts once. */
-export const MAX_SEGMENTS_PER_PASSAGE = 225_000;
+export const MAX_SEGMENTS_PER_PASSAGE = 180_000;
 /** The same over all the messages of a body, where each message takes the memory of six more. */
-export const MAX_SEGMENTS_PER_BODY = 360_000;
+export const MAX_SEGMENTS_PER_BODY = 290_000;
 export const SEGMENTS_PER_PASSAGE = 6;
 /** Of text that is read in one body, which leaves out media. A million tokens are about four million characters. */
 export const MAX_CHARS_PER_BODY = 6_000_000;
 /** Messages, or the blocks that they consist of. */
-export const MAX_PASSAGES_PER_BODY = 45_000;
+export const MAX_PASSAGES_PER_BODY = 36_000;
 /** JSON or base64 inside a string inside JSON. */
 export const MAX_ENCODING_LAYERS = 16;
 /** Levels of JSON, added up over those layers. */

@@ -25,11 +25,11 @@ export const CACHE_SHARES = {
 
 /** How the budget is divided. A call that needs more than `calls` takes it from the caches. */
 export const SHARES = {
-  /** The code, the built-in rules and the tagger, with the automata that they build up in use. */
-  resident: 52 * MB,
+  /** The code, the built-in rules and the tagger, with the automata and the machine code that they build up in use. */
+  resident: 58 * MB,
   caches: 36 * MB,
   /** Request bodies and replies, in all the forms that they take while they are worked on. */
-  calls: 12 * MB,
+  calls: 6 * MB,
 } as const;
 
 /** A larger policy is not deployed. */

@@ -42,12 +42,14 @@ function takeIn(draft: SessionState, recalled: readonly KeptValue[]): void {
 /**
  * Decides a call, again if the subject's store has a say: it may know a placeholder, or have too little budget left.
  * The subject is charged before the session, so a crash between the two can only overcharge.
+ * `letGo` is told when the passages have been read for the last time, before the changes take memory of their own.
  */
 export async function settle(
   state: SessionState,
   call: Call,
   keys: TenantKeys,
   storeOf: (subject: string) => SubjectStore,
+  letGo?: () => void,
 ): Promise<Settled> {
   let recalled: KeptValue[] | undefined;
   let subjectLeft: Units | undefined;
@@ -77,6 +79,7 @@ export async function settle(
       const isOwn = ({ placeholder }: Entry): boolean => draft.owns(call.keyId, draft.rowBehind(placeholder) as Row);
       await store.keep(kept.map((entry) => ({ entry, owners: isOwn(entry) ? [call.keyId] : [] })));
     }
+    letGo?.();
     return { decision, changes: draft.changes };
   }
 }

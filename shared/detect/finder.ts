@@ -141,7 +141,9 @@ export class Finder {
   #byRules(text: string, place: Place | undefined, depth: number, sources = this.sources): Finding[] {
     const found: Finding[] = [];
     for (const source of sources) {
-      for (const match of source.find(text)) {
+      // Each match is let go as its finding is made, since a text may have hundreds of thousands.
+      const matches = source.find(text).reverse();
+      for (let match = matches.pop(); match; match = matches.pop()) {
         const finding = source.finding(match, text, place, depth);
         if (finding && found.push(finding) > MAX_CANDIDATES) {
           throw new Refusal(

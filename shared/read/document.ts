@@ -64,6 +64,17 @@ export function fileDocument(
 export const jsonDocument = (root: JsonNode, origin: Origin, rules: ReadingRules, shape: RequestShape): Document =>
   documentOf(ReadPassage.read(root.source, origin, rules, (reader) => shape(root, reader)));
 
+const tooManyPassages = (): Refusal =>
+  new Refusal("too_large", `The body holds more than ${MAX_PASSAGES_PER_BODY} messages or blocks. Send less history.`);
+
+/** Refuses a conversation whose list of messages is too long, before any of them takes memory. */
+export function checkMessageCount(body: JsonNode): void {
+  for (const { children } of body.children) {
+    if (children.length > MAX_PASSAGES_PER_BODY && children.every(({ kind }) => kind === "object"))
+      throw tooManyPassages();
+  }
+}
+
 /** Walks a body, and hands each passage in it to a reader of its own. */
 class Splitter extends Reader {
   readonly passages: ReadPassage[] = [];
@@ -115,12 +126,7 @@ class Splitter extends Reader {
       throw new Refusal("too_large", `The body holds more than ${what}. Send less history.`);
     }
     this.starts.push(start);
-    if (this.passages.push(passage) > MAX_PASSAGES_PER_BODY) {
-      throw new Refusal(
-        "too_large",
-        `The body holds more than ${MAX_PASSAGES_PER_BODY} messages or blocks. Send less history.`,
-      );
-    }
+    if (this.passages.push(passage) > MAX_PASSAGES_PER_BODY) throw tooManyPassages();
   }
 
   override stableId(value: string): string | undefined {

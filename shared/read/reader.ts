@@ -42,6 +42,8 @@ const KEY: Place = { isKey: true };
 const DEFINITION: Place = { definition: true };
 /** A passage with more texts than this is likely a table. */
 const FEW_TEXTS = 40;
+/** So many nodes take enough memory to let each go once it has been read. */
+const MANY_CHILDREN = 10_000;
 
 /** Walks one passage as a protocol's shapes direct it, and into the JSON and files that its strings hold. */
 export class Reader extends Collector implements Visitor {
@@ -53,6 +55,8 @@ export class Reader extends Collector implements Visitor {
   readonly #rules: ReadingRules;
   #depth = 0;
   #verbatim = false;
+  /** The nodes of JSON inside a string are read once, and by nothing else. */
+  #ownsNodes = false;
   #cap: LengthCap | undefined;
 
   constructor(rules: ReadingRules, maxChars = MAX_CHARS_PER_BODY) {
@@ -183,10 +187,13 @@ export class Reader extends Collector implements Visitor {
       // A call's arguments are the protocol's own JSON, and have to stay valid.
       const isCall = this.layers === 0 && (span as Partial<JsonNode>).key === "arguments";
       const outer = this.#verbatim;
+      const ownedNodes = this.#ownsNodes;
+      this.#ownsNodes = true;
       this.#verbatim = this.#rules.verbatim === true && !isCall;
       this.usedRules ||= this.#verbatim;
       this.nest(span, codec, text, () => this.#value(json, place, scope));
       this.#verbatim = outer;
+      this.#ownsNodes = ownedNodes;
     } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
       this.nest(span, codec, text, () => this.#lines(text, place, scope));
     else if (!file) this.add(span, codec, { text, place, form: "string", scope });
@@ -264,6 +271,7 @@ export class Reader extends Collector implements Visitor {
     const places =
       node.kind === "object" ? (this.repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
     const arranged = arrange(children, place);
+    const usesUp = children.length > MANY_CHILDREN && this.#ownsNodes && !scope;
     let removed: Set<JsonNode> | undefined;
     for (let index = 0; index < children.length; index++) {
       const child = children[index];
@@ -277,6 +285,7 @@ export class Reader extends Collector implements Visitor {
         this.#value(child, arranged ? arranged(child, index, own) : own, inner);
       }
       child.fold();
+      if (usesUp) (children as unknown[])[index] = undefined;
     }
     if (removed) for (const edit of removeChildren(node, removed)) this.edit(edit);
     this.#depth--;

@@ -2,15 +2,17 @@ import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
 import { limitCaches, MB, SHARES } from "../../shared/base/memory.ts";
 import { Refusal } from "../../shared/base/refusal.ts";
 
-/** What calls may take once the caches have given way. */
-const POOL_BYTES = SHARES.calls + SHARES.caches;
+/** The caches keep what calls leave of this. */
+const SHARED_BYTES = SHARES.calls + SHARES.caches;
+/** Calls wait while others have reserved this much. They never take all that they reserve at the same time. */
+const POOL_BYTES = 48 * MB;
 /** They keep this much even so, or one large call would make every tenant's next call compile its policy. */
 const MIN_CACHE_BYTES = 3 * MB;
 /** Work this small has room of its own, so that it never waits behind a large body. */
 export const SMALL_BYTES = 1 * MB;
 /** Less than this is within the isolate's margin, even for many calls at once. */
 export const MIN_COUNTED_BYTES = 50_000;
-const ROOM = { small: 8 * MB, arriving: 20 * MB, relaying: 30 * MB };
+const ROOM = { small: 8 * MB, arriving: 20 * MB, busy: 12 * MB, relaying: 30 * MB };
 /** What one tenant may hold in replies that its clients have yet to take, and in calls that wait for a person. */
 const TENANTS_ROOM = { leaving: 8 * MB, waiting: 20 * MB };
 /** Work that takes longer is waiting for a person or an upstream, and others need not wait for it. */
@@ -66,7 +68,7 @@ export const mayWait = (tenant: string): boolean =>
   heldBy(tenant, (lease) => isWork(lease) && !isBusy(lease)) < TENANTS_ROOM.waiting;
 
 const fitCaches = (more = 0): void =>
-  limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, POOL_BYTES - held() - more)));
+  limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, SHARED_BYTES - held() - more)));
 
 /** For one synchronous step, which needs no reservation since nothing else runs meanwhile. */
 export function makeRoom(bytes: number): void {
@@ -122,7 +124,7 @@ function hasRoomForLarge(lease: Lease, bytes: number): boolean {
   if (lease.tenant === lastServed && large.every(isBusy) && leasesIn("queued").some(isOwed)) return false;
   if (large.length === 0 && heldIn("relaying") + heldIn("leaving") <= ROOM.relaying) return true;
   // One thread gains nothing from two large calls at once, so they do not push the caches out for that.
-  return held() - lease.bytes + bytes <= (large.some(isBusy) ? SHARES.calls : POOL_BYTES);
+  return held() - lease.bytes + bytes <= (large.some(isBusy) ? ROOM.busy : POOL_BYTES);
 }
 
 /** One call's part of the isolate's memory. The caches give way to it, and other large calls wait for it. */

@@ -32,12 +32,17 @@ export function endingOf(text: string, start = 0, end = text.length): number {
 const ENDINGS = new Int32Array((ENDING_MASK + 1) / 32);
 /** The same by the last three letters, which is small enough to ask at every character. */
 export const SHORT_ENDINGS = new Int32Array((SHORT_ENDING_MASK + 1) / 32);
-for (const word of [...LAST_WORDS, ...OTHER_LAST_WORDS]) {
-  for (const form of [word, `${word}s`, `${word}es`]) {
-    const ending = endingOf(form);
-    ENDINGS[ending >> 5] |= 1 << ending;
-    SHORT_ENDINGS[(ending & SHORT_ENDING_MASK) >> 5] |= 1 << ending;
+
+/** A long loop outside a function would have V8 compile the bundle's whole top level, and keep 2 MB of code. */
+function markEndings(): void {
+  for (const word of [...LAST_WORDS, ...OTHER_LAST_WORDS]) {
+    for (const form of [word, `${word}s`, `${word}es`]) {
+      const ending = endingOf(form);
+      ENDINGS[ending >> 5] |= 1 << ending;
+      SHORT_ENDINGS[(ending & SHORT_ENDING_MASK) >> 5] |= 1 << ending;
+    }
   }
 }
+markEndings();
 
 export const endsLabel = (ending: number): boolean => (ENDINGS[ending >> 5] & (1 << ending)) !== 0;

@@ -30,15 +30,19 @@ const AMBIGUOUS = new Set([
 
 const kinds = new Map<string, KeyKind>();
 export const LAST_WORDS = new Set<string>();
-for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
-  for (const phrase of phrases) {
-    const joined = phrase.replaceAll(" ", "");
-    kinds.set(joined, kind);
-    LAST_WORDS.add(joined).add(
-      UNSPACED_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1),
-    );
+
+function indexPhrases(): void {
+  for (const [kind, phrases] of KEY_PHRASES as [KeyKind, string[]][]) {
+    for (const phrase of phrases) {
+      const joined = phrase.replaceAll(" ", "");
+      kinds.set(joined, kind);
+      LAST_WORDS.add(joined).add(
+        UNSPACED_END.test(phrase) ? phrase.slice(-1) : phrase.slice(phrase.lastIndexOf(" ") + 1),
+      );
+    }
   }
 }
+indexPhrases();
 
 /** Whether a key can end in this lower-case word or unspaced character: the cheap test before `keyKind`. */
 export const canEndKey = (word: string): boolean => LAST_WORDS.has(word) || LAST_WORDS.has(singular(word));

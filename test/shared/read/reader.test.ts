@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { MAX_ENCODING_LAYERS, MAX_JSON_DEPTH } from "../../../shared/base/limits.ts";
+import { parseJson } from "../../../shared/base/json/parse.ts";
+import { MAX_ENCODING_LAYERS, MAX_JSON_DEPTH, MAX_PASSAGES_PER_BODY } from "../../../shared/base/limits.ts";
 import { createDetector } from "../../../shared/detect/detector.ts";
 import { bodyDocument } from "../../../shared/protocols/http/body.ts";
 import { Digest } from "../../../shared/read/digest.ts";
-import { textDocument } from "../../../shared/read/document.ts";
+import { checkMessageCount, textDocument } from "../../../shared/read/document.ts";
 import { policyOf, rewriteTexts } from "../support.ts";
 
 const policy = policyOf();
@@ -58,6 +59,21 @@ describe("a long table", () => {
   test("is refused for a fault in its last row", () => {
     expect(() => bodyDocument("json", source.replace(/true}}]$/, "tru}}]"), "tool", {})).toThrow(/not valid JSON/);
   });
+});
+
+test("a list so long that its nodes are let go is rewritten to its end", () => {
+  const listOf = (email: string) => JSON.stringify([email, ...Array(12_000).fill(1), { email }]);
+  const [sent] = rewriteTexts(policy, listOf("odile@fern.example")).texts;
+  expect(sent).not.toContain("odile");
+  expect(sent).toBe(listOf(JSON.parse(sent)[0]));
+});
+
+test("too many messages are refused before they are read, and a list of anything else is not", () => {
+  const check = (item: unknown, count: number) => () =>
+    checkMessageCount(parseJson(JSON.stringify({ list: Array(count).fill(item) })));
+  expect(check({}, MAX_PASSAGES_PER_BODY + 1)).toThrow(/messages or blocks/);
+  expect(check({}, MAX_PASSAGES_PER_BODY)).not.toThrow();
+  expect(check(7, MAX_PASSAGES_PER_BODY + 1)).not.toThrow();
 });
 
 test("a long form field is decoded whole", () => {

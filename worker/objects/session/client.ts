@@ -54,9 +54,13 @@ const BYTES_PER_STRING = 4;
 /** Parsed, and then as the tables that restore a reply. */
 const BYTES_PER_ANSWER_CHAR = 3;
 
-function readAnswer(json: Json<DecideAnswer>): DecideAnswer {
+const LONG_ANSWER_CHARS = 2_000_000;
+
+function readAnswer(json: Json<DecideAnswer>): DecideAnswer | Promise<DecideAnswer> {
   makeRoom(json.length * BYTES_PER_ANSWER_CHAR);
-  return fromJson(json);
+  const answer = fromJson(json);
+  // The runtime holds the JSON until the code that it woke has paused, which would be after the whole body is rewritten.
+  return json.length > LONG_ANSWER_CHARS ? scheduler.wait(0).then(() => answer) : answer;
 }
 
 /** The second "yes" of a conversation is another passage than the first: more may be known by then. */

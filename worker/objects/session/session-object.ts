@@ -86,15 +86,21 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
     const restarted = store.hasExpired || undefined;
     const valuesSince = bookmark?.epoch === store.epoch ? bookmark.touches : 0;
     const call = { ...sent, policy, passages: unpack(sent.passages, strings), valuesSince, record };
-    const settleCall = (checked: Call): Promise<Settled> =>
-      settle(state, checked, settings.keys, (subject) =>
-        subjectStore(this.env, settings, subject, { dryRun, session: ref }),
+    // The runtime keeps this list until the call has ended.
+    strings.length = 0;
+    const settleCall = (checked: Call, letGo?: () => void): Promise<Settled> =>
+      settle(
+        state,
+        checked,
+        settings.keys,
+        (subject) => subjectStore(this.env, settings, subject, { dryRun, session: ref }),
+        letGo,
       );
     const place = { settings, ref, dryRun };
     if (call.subject && !state.subject) await store.join(place, call.subject);
     const { decision, changes } = await (store.evidence.bearsOn(call)
       ? store.evidence.screen(place, state, call, settleCall)
-      : settleCall(call));
+      : settleCall(call, () => call.passages.splice(0)));
     if (record && decision.kind !== "incomplete") {
       addDecision(record, decision, policy.kind);
       record.subject ??= state.subject;

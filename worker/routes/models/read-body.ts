@@ -10,7 +10,7 @@ import {
 import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
-import { type Document, type ReadingContext, readJson } from "../../../shared/read/document.ts";
+import { checkMessageCount, type Document, type ReadingContext, readJson } from "../../../shared/read/document.ts";
 import { withFiles } from "../../../shared/read/files.ts";
 import type { RequestShape } from "../../../shared/read/reader.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
@@ -92,6 +92,7 @@ export async function readBody(
         stored ? askedByStored(call, stored) : undefined,
       ])
     : [];
+  if (operation.history) checkMessageCount(body);
   const names = operation.recalls?.(body) ?? [];
   const readsMore = Boolean(continued || operation.readsMore?.(body));
   const context = readingContextOf(call, route, operation);
