@@ -214,13 +214,9 @@ class Walk {
     const call = this.#call;
     const { policy } = call;
     const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call, passage) : read;
-    const occurrences = this.#occurrencesIn(segments, origin);
-    const standInFor = this.#standIns.forPassage(segments, origin);
     const writer = new RewriteWriter();
     const sent: SentPassage = { rewrite: "", values: [], cost: 0 };
-    if (occurrences.length > 0) this.#disclose(occurrences, segments, origin, { standInFor, writer, sent });
-
-    const cameWithPlaceholders = occurrences.some(({ row, marker }) => marker && row !== undefined);
+    const cameWithPlaceholders = this.#write(segments, origin, writer, sent);
     sent.rewrite = this.#note.add(passage, writer.finish(rules), cameWithPlaceholders);
     if (policy.history === undefined) return sent.rewrite;
     if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
@@ -228,6 +224,14 @@ class Walk {
     }
     state.apply(["sent", policy.history, id, sent]);
     return sent.rewrite;
+  }
+
+  /** Says whether the passage came with placeholders. Its occurrences are garbage by the time that its edits are joined. */
+  #write(segments: Segment[], origin: Origin, writer: RewriteWriter, sent: SentPassage): boolean {
+    const occurrences = this.#occurrencesIn(segments, origin);
+    const standInFor = this.#standIns.forPassage(segments, origin);
+    if (occurrences.length > 0) this.#disclose(occurrences, segments, origin, { standInFor, writer, sent });
+    return occurrences.some(({ row, marker }) => marker && row !== undefined);
   }
 
   #fundsFor(apart: boolean): Funds {

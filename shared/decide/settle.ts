@@ -42,15 +42,13 @@ function takeIn(draft: SessionState, recalled: readonly KeptValue[]): void {
 /**
  * Decides a call, again if the subject's store has a say: it may know a placeholder, or have too little budget left.
  * The subject is charged before the session, so a crash between the two can only overcharge.
- * `letGo` is told when the passages have been read for the last time, before the changes take memory of their own.
  */
-export async function settle(
+async function draftFor(
   state: SessionState,
   call: Call,
   keys: TenantKeys,
   storeOf: (subject: string) => SubjectStore,
-  letGo?: () => void,
-): Promise<Settled> {
+): Promise<{ decision: Decision; draft: SessionState }> {
   let recalled: KeptValue[] | undefined;
   let subjectLeft: Units | undefined;
   for (;;) {
@@ -67,7 +65,7 @@ export async function settle(
       recalled = await store.recall([...unresolved, ...fresh.map(({ placeholder }) => placeholder)]);
       if (recalled.length > 0) continue;
     }
-    if (decision.kind !== "passed") return { decision, changes: draft.noted.filter(([kind]) => kind === "asked") };
+    if (decision.kind !== "passed") return { decision, draft };
 
     if (store?.reserve && decision.summary.cost > 0) {
       const granted = call.grant !== undefined && draft.hasUsed(call.grant.id) && !state.hasUsed(call.grant.id);
@@ -79,7 +77,20 @@ export async function settle(
       const isOwn = ({ placeholder }: Entry): boolean => draft.owns(call.keyId, draft.rowBehind(placeholder) as Row);
       await store.keep(kept.map((entry) => ({ entry, owners: isOwn(entry) ? [call.keyId] : [] })));
     }
-    letGo?.();
-    return { decision, changes: draft.changes };
+    return { decision, draft };
   }
+}
+
+/** Decides a call and lists its changes. Those take memory, so `letGo` is first told that the passages are done with. */
+export async function settle(
+  state: SessionState,
+  call: Call,
+  keys: TenantKeys,
+  storeOf: (subject: string) => SubjectStore,
+  letGo?: () => void,
+): Promise<Settled> {
+  const { decision, draft } = await draftFor(state, call, keys, storeOf);
+  if (decision.kind !== "passed") return { decision, changes: draft.noted.filter(([kind]) => kind === "asked") };
+  letGo?.();
+  return { decision, changes: draft.changes };
 }

@@ -30,9 +30,10 @@ export class EventRoom {
     const endsEvent = !piece || BLANK_LINE.test(text) || BLANK_LINE.test(this.#tail + text.slice(0, 2));
     this.#tail = (this.#tail + text.slice(-2)).slice(-2);
     if (!endsEvent) {
+      const textBefore = this.#textBytes;
       // A binary frame gives no text until it is whole.
       this.#textBytes += (text.length || piece.length) * (isAscii(piece) ? 1 : 2);
-      return this.#bytes > LONG_EVENT_BYTES ? this.#arrive(before) : undefined;
+      return this.#bytes > LONG_EVENT_BYTES ? this.#arrive(textBefore) : undefined;
     }
     const cost = before > LONG_EVENT_BYTES ? workBytesOf(Buffer.concat(this.#start), this.#bytes) : 0;
     this.#forget();
@@ -55,9 +56,9 @@ export class EventRoom {
     this.#reservation.release();
   }
 
-  async #arrive(before: number): Promise<void> {
+  async #arrive(textBefore: number): Promise<void> {
     // An event does not say how long it is, so it may be as long as any.
-    if (before <= SMALL_BYTES && this.#bytes > SMALL_BYTES) await this.#reservation.expect(MAX_BODY_BYTES);
+    if (textBefore <= SMALL_BYTES && this.#textBytes > SMALL_BYTES) await this.#reservation.expect(MAX_BODY_BYTES);
     await this.#reservation.arrived(this.#textBytes);
   }
 

@@ -30,7 +30,8 @@ export function wrapMethods<Target>(
     if (name === "constructor" || name === "alarm") continue;
     const method = methods[name];
     methods[name] = function (this: Target, ...args: unknown[]): Promise<unknown> {
-      return around(this, () => method.apply(this, args));
+      // Neither side keeps the arguments while the method runs, since they may be megabytes.
+      return around(this, () => method.apply(this, args.splice(0)));
     };
   }
 }
@@ -77,7 +78,7 @@ export const callObject = (
   fromStorage(async () => {
     for (let failures = 0; ; failures++) {
       try {
-        return await (newStub() as unknown as Record<string, Method>)[method](...args);
+        return await (newStub() as unknown as Record<string, Method>)[method](...(repeatable ? args : args.splice(0)));
       } catch (error) {
         if (!repeatable || !isRetryable(error) || failures === RETRY_DELAYS_MS.length) throw error;
         await scheduler.wait(RETRY_DELAYS_MS[failures] * (0.5 + Math.random()));

@@ -70,9 +70,9 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
   }
 
   decide(message: Json<DecideMessage>, strings: string[], policy: Json<EffectivePolicy>): Promise<Json<DecideAnswer>> {
-    return this.#turns.take(async () =>
-      toJson(await this.#decide(fromJson(message), strings, parsedPolicies.memo(policy))),
-    );
+    // Parsed out here, or the task would keep the JSON too.
+    const parsed = fromJson(message);
+    return this.#turns.take(async () => toJson(await this.#decide(parsed, strings, parsedPolicies.memo(policy))));
   }
 
   async #decide(
@@ -86,7 +86,7 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
     const restarted = store.hasExpired || undefined;
     const valuesSince = bookmark?.epoch === store.epoch ? bookmark.touches : 0;
     const call = { ...sent, policy, passages: unpack(sent.passages, strings), valuesSince, record };
-    // The runtime keeps this list until the call has ended.
+    // The task keeps this list until it has ended.
     strings.length = 0;
     const settleCall = (checked: Call, letGo?: () => void): Promise<Settled> =>
       settle(
