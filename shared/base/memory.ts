@@ -66,11 +66,11 @@ class SharedCache<Key extends {}, Value extends {}> extends LRUCache<Key, Value>
 export function sharedCache<Key extends {}, Value extends {}>(
   share: keyof typeof CACHE_SHARES,
   bytesOf: (value: Value, key: Key) => number,
-  options?: Pick<LRUCache.OptionsBase<Key, Value, unknown>, "memoMethod" | "maxEntrySize" | "dispose">,
+  options?: Pick<LRUCache.OptionsBase<Key, Value, unknown>, "memoMethod" | "maxSize" | "maxEntrySize" | "dispose">,
 ): LRUCache<Key, Value> {
   const cache: SharedCache<Key, Value> = new SharedCache<Key, Value>({
-    ...options,
     maxSize: share === "sessions" ? MAX_SESSIONS_BYTES : MAX_CACHE_BYTES,
+    ...options,
     sizeCalculation: (value, key) => {
       cache.newestBytes = Math.ceil(bytesOf(value, key));
       return cache.newestBytes;

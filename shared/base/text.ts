@@ -10,7 +10,7 @@ export interface Edit extends Span {
 }
 
 const MANY_EDITS = 1000;
-const LONG_PIECE_CHARS = 4096;
+const LONG_PIECE_CHARS = 256;
 
 /** `+=` keeps some 80 bytes for each edit, so short pieces are copied together. Long ones, like images, are not copied. */
 function applyManyEdits(text: string, edits: readonly Edit[], offset: number): string {

@@ -8,6 +8,8 @@ import type { ReadSegment } from "./segments.ts";
 
 /** Each layer is a copy of its text. So many are usual, and further ones count towards the limit. */
 const FREE_LAYERS = 2;
+/** Joining a long list at once takes several times the memory of the result. */
+const ITEMS_PER_JOIN = 4000;
 
 /** Collects the strings of one passage as segments, within the limits, and notes how to write each back. */
 export class Collector {
@@ -15,8 +17,6 @@ export class Collector {
   regions: Regions = [];
   /** Whether the reading rules made any difference. */
   usedRules = false;
-  /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
-  readonly passedOver: (number | string)[] = [];
   texts = 0;
   chars = 0;
   /** Characters that decoding has copied, where the rest are slices of the source. */
@@ -25,6 +25,8 @@ export class Collector {
   layers = 0;
   protected repeats: Repeats | undefined;
   protected readonly maxChars: number;
+  #passedEarlier = "";
+  readonly #passedLately: (number | string)[] = [];
 
   constructor(maxChars: number) {
     this.maxChars = maxChars;
@@ -33,6 +35,11 @@ export class Collector {
   /** How many segments it has, leaving out keys that came before. */
   get distinct(): number {
     return this.segments.length - (this.repeats?.count ?? 0);
+  }
+
+  /** The words and numbers that are too plain to scan, with their places. Rules for fields can still turn on them. */
+  get passedOver(): string {
+    return this.#passedEarlier + this.#passedLately.join(" ");
   }
 
   add({ start, end }: Span, codec: Codec, segment: ReadSegment): void {
@@ -51,7 +58,9 @@ export class Collector {
   /** Notes a text that needs no scanning, and still tells this passage from another. */
   passOver(text: string): void {
     this.count(1, 0);
-    this.passedOver.push(this.segments.length, text);
+    if (this.#passedLately.length >= ITEMS_PER_JOIN)
+      this.#passedEarlier += `${this.#passedLately.splice(0).join(" ")} `;
+    this.#passedLately.push(this.segments.length, text);
   }
 
   /** A stretch of the source that stands for `decoded`, which `read` then reads as a source of its own. */

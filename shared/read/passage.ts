@@ -24,7 +24,7 @@ const trimmed = <T>(items: T[]): T[] => (items.length < 1000 ? items.slice() : i
 const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
   segments: trimmed(segments),
   regions: trimmed(regions),
-  passedOver: passedOver.join(" "),
+  passedOver,
 });
 
 const ALL_MEDIA = JSON.stringify({ media: "allow" } satisfies ReadingRules);

@@ -31,8 +31,8 @@ const VOCABULARY = new Set(
 /** Looking up a text means hashing all of it. */
 const LONGEST_WORD = Math.max(...Array.from(VOCABULARY, ({ length }) => length));
 
-/** The source of a string that starts like JSON, a data URL or base64. */
-const MAY_HOLD_MEDIA = /^"\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
+/** A string that starts like JSON, a data URL or base64. */
+const MAY_HOLD_MEDIA = /^\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
 
 /** An escape that restoring a value would not write again. */
 const NEEDLESS_ESCAPE = /\\[u/]/;
@@ -230,12 +230,15 @@ export class Reader extends Collector implements Visitor {
     });
   }
 
-  /** Prose that is over the limit is refused before it is decoded, which would copy it. */
+  /** Prose that is over the limit is refused before it is decoded, which would copy it. `start` is how it begins. */
+  checkLength(start: string, leastChars: () => number): void {
+    if (MAY_HOLD_MEDIA.test(start)) return;
+    const length = leastChars();
+    if (length > this.maxChars) this.count(0, length);
+  }
+
   #textOf(node: JsonNode): string {
-    if (node.end - node.start > this.maxChars && !MAY_HOLD_MEDIA.test(node.raw)) {
-      const length = node.stringLength;
-      if (length > this.maxChars) this.count(0, length);
-    }
+    if (node.end - node.start > this.maxChars) this.checkLength(node.raw.slice(1), () => node.stringLength);
     return node.string as string;
   }
 

@@ -1,4 +1,4 @@
-import { MAX_JSON_DEPTH } from "../base/limits.ts";
+import { MAX_CHARS_PER_BODY, MAX_JSON_DEPTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { urlPart } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
@@ -32,6 +32,21 @@ function decodeField(encoded: string): string {
   return decode(chunks.join(""));
 }
 
+const START_CHARS = 1000;
+
+/** An escape is three characters, and may come to less than one. */
+function checkLength(value: string, reader: Reader): void {
+  const start = value
+    .slice(0, START_CHARS)
+    .replaceAll("+", " ")
+    .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  reader.checkLength(start, () => {
+    let { length } = value;
+    for (let at = value.indexOf("%"); at >= 0; at = value.indexOf("%", at + 3)) length -= 3;
+    return length;
+  });
+}
+
 /** PHP and Rails write nested fields as user[name]. */
 export function stepsOf(field: string): string[] {
   const steps = field.split(/[[\]]+/, MAX_JSON_DEPTH + 3).filter(Boolean);
@@ -58,6 +73,7 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
     keptOne = true;
     reader.encodedName({ start, end: start + name.length }, urlPart, field);
     const place = { field: steps.at(-1), parent: steps.at(-2) };
+    if (value.length > MAX_CHARS_PER_BODY) checkLength(value, reader);
     reader.encoded({ start: end - value.length, end }, urlPart, decodeField(value), place, inner);
   }
 }

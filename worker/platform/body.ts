@@ -103,10 +103,15 @@ export function requireText(bytes: Uint8Array): string {
   return text;
 }
 
-/** The same for bytes that nothing reads afterwards. Long ones are freed, since every caller above still points to them. */
+/** For a body that nothing reads afterwards. A long one is emptied, since every caller above still points to it. */
+export function free(bytes: Uint8Array): void {
+  if (bytes.length > SHORT_BODY_BYTES) (bytes.buffer as ArrayBuffer).transfer(0);
+}
+
+/** The text of a body, which is then freed. */
 export function takeText(bytes: Uint8Array): string {
   const text = requireText(bytes);
-  if (bytes.length > SHORT_BODY_BYTES) (bytes.buffer as ArrayBuffer).transfer(0);
+  free(bytes);
   return text;
 }
 

@@ -1,4 +1,4 @@
-import { sharedCache } from "../../base/memory.ts";
+import { MB, sharedCache } from "../../base/memory.ts";
 import { detach } from "../../base/text.ts";
 import type { Place } from "../types.ts";
 import { KEY_PHRASES, NOT_PERSONAL, OWN_QUALIFIERS, PERSON_KEYS, ROLES, THING_KEYS, wordsOf } from "./key-words.ts";
@@ -111,6 +111,8 @@ function readingOf(key: string): Reading {
 
 const readings = sharedCache<string, Reading>("lookups", (_, key) => BYTES_PER_READING + 2 * key.length, {
   memoMethod: readingOf,
+  // A cache keeps 30 bytes for good for each entry that it has had room for, and one object may have 90,000 keys.
+  maxSize: 2 * MB,
 });
 
 const PERSONAL: ReadonlySet<KeyKind> = new Set([

@@ -4,6 +4,7 @@ import { parseJson } from "../../../shared/base/json/parse.ts";
 import { MAX_ENCODING_LAYERS, MAX_JSON_DEPTH, MAX_PASSAGES_PER_BODY } from "../../../shared/base/limits.ts";
 import { createDetector } from "../../../shared/detect/detector.ts";
 import { bodyDocument } from "../../../shared/protocols/http/body.ts";
+import { Collector } from "../../../shared/read/collector.ts";
 import { Digest } from "../../../shared/read/digest.ts";
 import { checkMessageCount, textDocument } from "../../../shared/read/document.ts";
 import { policyOf, rewriteTexts } from "../support.ts";
@@ -79,6 +80,19 @@ test("too many messages are refused before they are read, and a list of anything
 test("a long form field is decoded whole", () => {
   const [passage] = bodyDocument("form", `note=${"a+%E2%80%99".repeat(20_000)}`, "tool", {}).passages;
   expect(passage.scan(detector)[1].text).toBe("a ’".repeat(20_000));
+});
+
+test("a form field over the limit on text is refused, though not for its escapes", () => {
+  const read = (value: string) => () => bodyDocument("form", `note=${value}`, "tool", {});
+  expect(read(`${"a+".repeat(3_100_000)}%ff`)).toThrow(/characters of text/);
+  expect(read("%E2%80%99".repeat(700_000))).not.toThrow();
+});
+
+test("what is too plain to scan is noted alike however much of it there is", () => {
+  const collector = new Collector(100);
+  const words = Array.from({ length: 4001 }, (_, index) => `${index % 100}`);
+  for (const word of words) collector.passOver(word);
+  expect(collector.passedOver).toBe(words.map((word) => `0 ${word}`).join(" "));
 });
 
 test("a digest is the same wherever its chunks end", () => {

@@ -58,15 +58,14 @@ export function pack(passages: readonly Passage[]): { packed: PackedPassages; st
     return numbers;
   };
   const packSegments = (segments: readonly Segment[]): number[] => {
-    const numbers: number[] = [];
+    const numbers = new Array<number>(4 * segments.length);
+    let at = 0;
     for (const segment of segments) {
       const { text, field, findings, isKey } = segment;
-      numbers.push(
-        isKey ? nameOf(text) : strings.push(text) - 1,
-        field === undefined ? NO_FIELD : nameOf(field),
-        formOf(segment),
-        findings.length === 0 ? 0 : indexIn(packed.lists, lists, findings, packList),
-      );
+      numbers[at++] = isKey ? nameOf(text) : strings.push(text) - 1;
+      numbers[at++] = field === undefined ? NO_FIELD : nameOf(field);
+      numbers[at++] = formOf(segment);
+      numbers[at++] = findings.length === 0 ? 0 : indexIn(packed.lists, lists, findings, packList);
     }
     return numbers;
   };

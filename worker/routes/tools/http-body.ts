@@ -13,10 +13,12 @@ import { readUpload } from "../../../shared/read/upload.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import type { Route } from "../../pipeline/route.ts";
-import { requireText, textOf } from "../../platform/body.ts";
+import { free, requireText, textOf } from "../../platform/body.ts";
 
 /** What an HTTP tool is sent as its body, or a part of that. */
 export interface Content<Written = Uint8Array> {
+  /** If it is text, and so has no more need of its bytes. */
+  text?: string;
   read(rules: ReadingRules): Document[];
   /** Takes what became of its documents off the front of these. */
   write(texts: string[], edits: Edit[][]): Written;
@@ -45,6 +47,7 @@ function textContent({ call, route }: Sending, text: string, { bytes, type = "" 
   const links = new Links(gatewayBase(call.request, route), route.upstream.url);
   const source = form === "json" ? links.mark(text) : text;
   return {
+    text,
     read: (rules) => [bodyDocument(form, source, "assistant", rulesInside(rules, field))],
     write(texts, edits) {
       edits.shift();
@@ -127,5 +130,6 @@ export async function bodyOf(sending: Sending, bytes: Uint8Array): Promise<Body>
   }
   if (bytes.length > 0 && formOf(type) === "multipart") return multipartOf(sending, type, bytes);
   const content = await contentOf(sending, { bytes, type });
-  return { ...content, fields: formOf(type) === "form" ? textOf(bytes) : undefined };
+  if (content.text !== undefined) free(bytes);
+  return { ...content, fields: formOf(type) === "form" ? (content.text ?? textOf(bytes)) : undefined };
 }

@@ -21,6 +21,7 @@ const routeOf = ({ request }: CallContext, { upstream }: Route, target: string):
 async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint8Array): Promise<Message> {
   const { method, headers: sent } = call.request;
   requireUsableGrant(call, route, tool, bytes);
+  const isEmpty = bytes.length === 0;
   const body = await bodyOf({ call, route, rules: argumentRules(call, tool, route) }, bytes);
   if (route.upstream.tools && [route.target, body.fields].some((part) => METHOD_OVERRIDE.test(part ?? ""))) {
     refuseByPolicy(
@@ -40,7 +41,7 @@ async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint
       const { target, headers } = request.write(cleared);
       if (target !== route.target) requireSameTool(tool, routeOf(call, route, target));
       // As bytes, or the runtime would add a content type of its own.
-      const content = bytes.length === 0 ? undefined : body.write([...cleared.texts], [...cleared.edits]);
+      const content = isEmpty ? undefined : body.write([...cleared.texts], [...cleared.edits]);
       return {
         route,
         outgoing: { method, target, headers, body: content },
