@@ -5,6 +5,8 @@ import { hashLetters, isHan, letterOf, unitAt } from "../tagger/letters.ts";
 import { FIGURES } from "../tagger/lexicon.ts";
 import { FAMOUS } from "../tagger/traits.ts";
 
+/** The tagger takes these into a name. */
+const TITLE = /^(?:Dr|Prof)\.? /;
 const REACH_PIECES = 3;
 const LONGEST_WORD_UNITS = 12;
 const REACH_UNITS = REACH_PIECES * LONGEST_WORD_UNITS;
@@ -39,13 +41,14 @@ export function famousNameAround(source: string, name: Span, floor: number): Spa
   const near = source.slice(offset, name.end + reach);
   const text = isChinese ? simplify(near) : near;
   const ends = edges(text, name.end - offset, 1);
-  for (const start of edges(text, name.start - offset, -1)) {
+  const title = TITLE.exec(source.slice(name.start, name.end))?.[0].length;
+  for (const start of title ? [name.start - offset + title] : edges(text, name.start - offset, -1)) {
     let hash = HASH_SEED;
     let hashed = start;
     for (const end of ends) {
       hash = hashLetters(text, hashed, end, hash);
       hashed = end;
-      if (FIGURES.get(hash) === FAMOUS) return { start: offset + start, end: offset + end };
+      if (FIGURES.get(hash) === FAMOUS) return { start: title ? name.start : offset + start, end: offset + end };
     }
   }
   return undefined;
