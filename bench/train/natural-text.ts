@@ -9,7 +9,9 @@ import { textOf } from "./vary.ts";
 import { withVerdicts } from "./verdicts.ts";
 
 const TITLES =
-  /^(?:(?:mrs?|ms|miss|dr|prof|m|mm|mme|mlle|sra?|dra|herr|frau|mevrouw|mijnheer|heer|president|prime minister|minister|senator|governor|mayor)\.? )+/i;
+  /^(?:(?:mrs?|ms|miss|dr|prof|mme|mlle|sra?|dra|herr|frau|mevrouw|mijnheer|heer|president|prime minister|minister|senator|governor|mayor)\.? )+/i;
+/** Elsewhere `M.` is an initial. */
+const FRENCH_TITLES = /^(?:(?:mm?|mme|mlle|dr|prof)\.? )+/i;
 /** Everyday text is most of what Weir sees, so its false alarms are pushed this much further down, in log odds. */
 export const QUIET_MARGIN = 1;
 
@@ -28,7 +30,8 @@ export function readLabelled(inputs: Inputs, name: string): Row[] {
       const isHandle = row.text[start] === "@" || row.text[start - 1] === "@";
       if (isHandle || (type === "person" && name.startsWith("btc") && isCommonNoun(textOf(row, span))))
         return { start, end, type: "unsure" };
-      const title = type === "person" ? TITLES.exec(textOf(row, span))?.[0] : undefined;
+      const title =
+        type === "person" ? (name.includes("-fr-") ? FRENCH_TITLES : TITLES).exec(textOf(row, span))?.[0] : undefined;
       return { start: start + (title?.length ?? 0), end, type };
     }),
   }));

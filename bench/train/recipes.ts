@@ -13,6 +13,8 @@ export interface Recipe {
   pronouns?: RegExp;
   /** Log odds added to every name. A miss is a leak, so it is as high as precision on held-out text allows. */
   lean: number;
+  /** Replaces the usual `wholeness` of train.ts. A long foreign name is many characters, and each may be left out. */
+  wholeness?: number;
 }
 
 const word = (words: string): RegExp => new RegExp(`(?<=^| )(?:${words})(?=[ .,!?]|$)`, "giu");
@@ -99,20 +101,23 @@ export const UNSPACED: Record<string, Recipe> = {
     partial: ["multiconer-zh-train"],
     everyday: ["commonvoice-zh"],
     pronouns: /(?<![其自])[他她](?!们)/g,
-    lean: 1.75,
+    lean: 1.625,
+    wholeness: 0.5,
   },
   ja: {
     labelled: ["stockmark-ja-train", "kyoto-wiki-ja-train"],
     everyday: ["commonvoice-ja"],
     pronouns: /彼女|彼(?!ら)|私(?=[はがのにを])|あなた/g,
-    lean: 0.75,
+    lean: 0,
+    wholeness: 0.75,
   },
   ko: {
     labelled: [],
     partial: ["multiconer-ko-train"],
     everyday: ["chatbot-ko", "prose-ko"],
     pronouns: /(?<=^| )(?:그녀|그|친구|엄마)(?=[는가의를와] |에게|한테|랑)/g,
-    lean: 3,
+    lean: 2.5,
+    wholeness: 1,
   },
 };
 

@@ -13,6 +13,7 @@ import { nameSamples } from "./name-text.ts";
 import { writeModel } from "./pack.ts";
 import { packFigures } from "./pack-figures.ts";
 import { Random } from "./random.ts";
+import { RECIPES } from "./recipes.ts";
 import { isUnspaced, leanOf, type Sample, type Task } from "./sample.ts";
 import { packLanguages } from "./signs.ts";
 import { gather } from "./stretches.ts";
@@ -63,13 +64,14 @@ function train(task: Task): Model {
   const random = new Random(SEED);
   const { leastShare, leastOdds, reach, pairs, epochs, wholeness } =
     SETTINGS[isUnspaced(task) ? "unspaced" : "spaced"][task.type];
+  const recipe = task.type === "person" ? RECIPES[task.language ?? ""] : undefined;
   const samples = samplesFor(task, random);
   const gate = fitGate(samples, task, leastShare, random);
   const least = leastOdds * GATE_SCALE;
   const lessons = gather(samples, task, gate, least, reach);
   const network = fit(lessons, task.language === "en" ? 2 * pairs : pairs, epochs, random);
   for (let role = 0; role < ROLES; role++) {
-    const added = role === BEGINS || role === WHOLE ? leanOf(task) : wholeness;
+    const added = role === BEGINS || role === WHOLE ? leanOf(task) : (recipe?.wholeness ?? wholeness);
     network.output[role * (HIDDEN_UNITS + 1) + HIDDEN_UNITS] += Math.round(added * SCORE_SCALE);
   }
   return { ...network, gate, least };
