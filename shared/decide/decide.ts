@@ -5,7 +5,8 @@ import type { EffectivePolicy } from "../policy/effective.ts";
 import { shareDisclosed, type Units } from "../policy/price.ts";
 import type { Origin, Rewrite, Segment } from "../read/types.ts";
 import { gatherParts } from "./accounts.ts";
-import { markedAsCoarse } from "./actions/generalize.ts";
+import { remarkOnCoarse } from "./actions/generalize.ts";
+import { textAround } from "./actions/wording.ts";
 import { nameForApproval, wasAskedAbout } from "./asked.ts";
 import type { Call, Decision, Overrun, Passage, Summary } from "./call.ts";
 import type { Asked, Entry, SentPassage } from "./changes.ts";
@@ -261,8 +262,9 @@ class Walk {
       const disclosure = plan.disclose(occurrence);
       let text = credential ? redactionOf("credential") : found;
       if (disclosure) {
-        text = formOf(disclosure.action, disclosure.occurrence.row, forms);
-        if (plan.mayMislead(disclosure)) text = markedAsCoarse(text);
+        const around = disclosure.action === "generalize" ? textAround(segments[segment].text, occurrence) : "";
+        text = formOf(disclosure.action, disclosure.occurrence.row, forms, around);
+        if (plan.mayMislead(disclosure)) text += remarkOnCoarse(found, around);
         this.#ledger.record(disclosure, output.sent);
         this.#report.add(disclosure, fieldOf(segment));
         if (disclosure.cost > 0) this.#report.addExcerpt(occurrence, segments, occurrences);

@@ -32,7 +32,7 @@ export const hasForm = (action: Action, vault: Vault, row: Row): boolean =>
   action !== "generalize" || generalize(vault.kind(row).type, vault.text(row)) !== undefined;
 
 /** What an action puts in a value's place. */
-export function formOf(action: Action, row: Row, { vault, keys, standInFor }: Writer): string {
+export function formOf(action: Action, row: Row, { vault, keys, standInFor }: Writer, around: string): string {
   const value = vault.text(row);
   const { type } = vault.kind(row);
   switch (action) {
@@ -41,7 +41,7 @@ export function formOf(action: Action, row: Row, { vault, keys, standInFor }: Wr
     case "partial":
       return partial(type, value);
     case "generalize":
-      return generalize(type, value) as string;
+      return generalize(type, value, around) as string;
     case "hash":
       return `${type}#${keyedHash(keys, "hash", value).toString("hex").slice(0, HASH_LENGTH)}`;
     case "substitute":

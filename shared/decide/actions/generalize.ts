@@ -1,20 +1,19 @@
 import { conditionClass } from "../../detect/identifiers/conditions.ts";
 import { bandOf } from "./amount-band.ts";
 import { cityOf } from "./city.ts";
+import { wordingFor } from "./wording.ts";
 
 /** Longer than any value with a coarser form, and a bound on the work. */
 const VALUE_LIMIT_CHARS = 300;
 
-const isChinese = (value: string): boolean => /[\u4e00-\u9fff]/.test(value);
-
-function decade(value: string): string | undefined {
+function decade(value: string, around: string): string | undefined {
   const start = /(?<!\d)((?:19|20)\d)\d(?:\d{4})?(?!\d)/.exec(value)?.[1];
-  return start && `${start}0${isChinese(value) ? "年代" : "s"}`;
+  return start && `${start}0${wordingFor(value, around).decade ?? `-${start}9`}`;
 }
 
-function healthClass(value: string): string {
-  const known = conditionClass(value);
-  return isChinese(value) ? (known?.chinese ?? "某种健康状况") : (known?.english ?? "a health condition");
+function healthClass(value: string, around: string): string {
+  const { classes, health } = wordingFor(value, around);
+  return classes.split("|")[conditionClass(value)] ?? health;
 }
 
 /** Whole degrees, which are about 100 km apart. */
@@ -33,7 +32,7 @@ function network(value: string): string | undefined {
   return v6 ? `${v6[1]}::/32` : undefined;
 }
 
-const FORMS = new Map<string, (value: string) => string | undefined>([
+const FORMS = new Map<string, (value: string, around: string) => string | undefined>([
   ["address", cityOf],
   ["birth_date", decade],
   ["income", bandOf],
@@ -44,13 +43,12 @@ const FORMS = new Map<string, (value: string) => string | undefined>([
   ["time", (value) => /^\d{4}-\d\d-\d\d/.exec(value)?.[0]],
 ]);
 
-/** A coarser form of a value, like an address's city, or undefined where there is no safe one. */
-export function generalize(type: string, value: string): string | undefined {
+/** A coarser form of a value, like an address's city, or undefined where there is no safe one. The text `around` it shows its language. */
+export function generalize(type: string, value: string, around = value): string | undefined {
   const exact = value.trim();
-  const coarse = exact.length > VALUE_LIMIT_CHARS ? undefined : FORMS.get(type)?.(exact);
+  const coarse = exact.length > VALUE_LIMIT_CHARS ? undefined : FORMS.get(type)?.(exact, around);
   return coarse === exact ? undefined : coarse;
 }
 
 /** "I have a respiratory condition" reads like the user's own words, and a model would answer as if that were all. */
-export const markedAsCoarse = (form: string): string =>
-  form + (isChinese(form) ? "（详情因隐私未提供）" : " (details withheld for privacy)");
+export const remarkOnCoarse = (value: string, around: string): string => wordingFor(value, around).withheld;

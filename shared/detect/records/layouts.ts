@@ -4,6 +4,7 @@ import type { Finding } from "../types.ts";
 import { readAccessibilityTree } from "./accessibility.ts";
 import { readAligned } from "./aligned.ts";
 import { readArguments } from "./arguments.ts";
+import { readCustomFields } from "./cef.ts";
 import { readDelimited } from "./delimited.ts";
 import { escapedRecords } from "./escaped.ts";
 import { findInField, type Layout, type Report, whereLabelled } from "./field.ts";
@@ -39,6 +40,7 @@ const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readSql, "column", "("],
   [whereLabelled(/ *(?:- |\w+: \[|name: )/y, readYamlRows), "column", "- "],
   [readPatientSegments, "column", "PID|"],
+  [readCustomFields, "label", "CEF:"],
   [readKubernetesSecrets, "label", "Secret"],
 ];
 /** Most short strings and sentences have none of these. */
@@ -52,8 +54,8 @@ export function findByLabels(written: string, isInString = false): Finding[] {
     ? written.replace(OTHER_LINE_END, "\n")
     : written;
   const lines = labelLines(unixText);
-  // An HL7 message has no labels.
-  if (lines.length === 0 && !unixText.includes("PID|")) return findings;
+  // An HL7 message has no labels, and those of a CEF event end where no others do.
+  if (lines.length === 0 && !unixText.includes("PID|") && !unixText.includes("CEF:")) return findings;
   const text = unixText.replace(OTHER_BARS, "│");
   /** Where the values start that a reader of a known layout has found. A guess leaves those alone. */
   let taken: Set<number> | undefined;

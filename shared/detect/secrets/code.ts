@@ -28,6 +28,8 @@ const CREDENTIAL_WORD = /pass|pwd|secret|token|key|cred|auth|hash/i;
 const TECHNICAL_TERMS = [
   /^(?:sha|aes|utf|md|base|pbkdf|argon|pkcs|u?int|float|[hre]s|oauth|ipv|x\.?)[-#]?\d{1,3}(?:id|array)?(?:[-_][a-z]{3,})?$/i,
   /^(?:amd64|arm64|aarch64|x86[_-]64|i[36]86|ppc64(?:el|le)?|s390x|riscv64)$/,
+  // The trace context of a request, as its `traceparent` header has it.
+  /^00-[\da-f]{32}-[\da-f]{16}-0[0-3]$/,
   /^(?:scram|hmac)-sha-?\d{1,3}$/i,
   /^(?:rsa|rfc|iso)-?\d{4}$/i,
   /^\d{1,3}[-–+]\d{0,3}$|^\d+-?(?:bit|byte|digit|char|character)s?$/i,

@@ -11,7 +11,7 @@ const REFERENCES = [
   /^[(<["']?(?:%(?:\(\w+\)|\d\$|[+#])?[sdvrqx](?:[:/@ ,.=()<>[\]"'-]|\\[nt]){0,4})+$|^%\(\w+\)?$/,
   /^\$[A-Za-z_]+\{['"]?[A-Za-z_]+['"]?\}?$/,
   /^%\w+%$|^@\w+@$|^@[A-Z]+\d?(?:_[A-Z]+)+$|^@(?:PASSWORD|SECRET|TOKEN)$|^__\w+__$|^[:@][a-z_]+$/,
-  /^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)/,
+  /^(?:op|vault|env|file|secret|arn|ref\+\w+):[/\w]|^ENC[[(]|^!(?:Ref|Sub|secret|vault|env)(?!\S*\d\d)/,
 ];
 /** `<token>`, `[your key]`, and Weir's own placeholders, masks and redactions, whole or less their last bracket. */
 const BRACKETED = /^<[^<>]*>?$|^\\?\[[A-Za-z][\w \\-]*\]?$|\[[A-Z][A-Z\d_]*_(?:[a-z\d]{8}|REDACTED)\b|^\([a-z ]+\)?$/;

@@ -92,6 +92,13 @@ export function isWordPassword(value: string): boolean {
   return !/(?:pass(?:wo?r?d)?|pwd|Secret|Token|Key|Str|String|Type|Field|Schema)$|Pass/.test(value);
 }
 
+/** Tags whose value may follow on the next line. */
+const YAML_TAGS = wordSet("vault secret include file unsafe encrypted binary lambda reset override");
+
+/** Reads as a YAML tag, but tags nothing. Other words after `!` are negated variables, like `!isValid`. */
+export const isTagPassword = (value: string): boolean =>
+  /\d/.test(value) || (/^![a-z]+$/.test(value) && !YAML_TAGS.has(value.slice(1)) && isWordPassword(value.slice(1)));
+
 /** What code takes a password from, and what it calls one. */
 const CODE_WORDS = wordSet(`
   self this cls super obj req request res ctx context app conf cfg config settings opts options args argv kwargs params props

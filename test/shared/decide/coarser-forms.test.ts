@@ -28,6 +28,13 @@ test.each([
   ["income", "三十万", "200000-500000"],
   ["income", "一万五", "10000-20000"],
   ["amount", "1.234,50 €", "1,000-2,000 €"],
+  ["income", "550万円", "5000000-10000000円"],
+  ["income", "1억 2천만원", "100000000-200000000원"],
+  ["income", "4,500만 원", "20000000-50000000 원"],
+  ["income", "120 тысяч рублей", "100000-200000 рублей"],
+  ["income", "85 000 руб.", "50000-100000 руб."],
+  ["income", "1,5 млн", "1,000,000-2,000,000"],
+  ["income", "6500 zł", "5000-10000 zł"],
   ["amount", "3.99", "0-10"],
   ["amount", "a lot", undefined],
   ["health", "type 2 diabetes", "a metabolic condition"],
@@ -72,6 +79,27 @@ test("neither form is ever the value itself", () => {
     }),
     { seed: 7, numRuns: 2000 },
   );
+});
+
+test.each([
+  ["私は糖尿病です。", "私は代謝疾患（プライバシー"],
+  ["我有糖尿病。", "我有代谢性疾病（详情"],
+  ["저는 당뇨병이 있어요.", "건강 문제 (개인정보"],
+  ["У меня диабет.", "проблема со здоровьем (подробности"],
+  ["Ich habe Diabetes.", "eine Stoffwechselerkrankung (Einzelheiten"],
+  ["Tengo diabetes.", "una enfermedad metabólica (detalles"],
+  ["J'ai un cancer.", "une maladie chronique (détails"],
+  ["Ho il diabete.", "una malattia metabolica (dettagli"],
+  ["Eu tenho diabetes.", "uma doença metabólica (detalhes"],
+  ["Ik heb diabetes.", "een stofwisselingsziekte (details weggelaten"],
+  ["Mam cukrzycę.", "problem zdrowotny (szczegóły"],
+])("%s is made vaguer in its own language", (text, coarse) => {
+  expect(rewriteTexts(policyOf({ budget: { session: 5 } }), text).sent).toContain(coarse);
+});
+
+test("a decade is in the text's language, or in figures alone", () => {
+  expect(generalize("birth_date", "1990년 5월 2일")).toBe("1990년대");
+  expect(generalize("birth_date", "14.03.1985", "Ich bin am 14.03.1985 geboren.")).toBe("1980-1989");
 });
 
 test("a model is told when the budget, and not the policy, makes a statement vaguer", () => {
