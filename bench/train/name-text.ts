@@ -48,6 +48,11 @@ function listedNames(inputs: Inputs, language: string, labelled: Row[]): { given
   };
 }
 
+const takenFor = (language: string, rows: Row[]): Sample[] =>
+  rows
+    .map((row) => ({ ...row, languages: languagesOf(row.text), margin: QUIET_MARGIN }))
+    .filter(({ languages }) => languages.has(language));
+
 /** Other languages' text that is taken for this one, as short texts often are. */
 function strays(inputs: Inputs, language: string, random: Random): Sample[] {
   return Object.keys(SPACED).flatMap((other) => {
@@ -56,18 +61,16 @@ function strays(inputs: Inputs, language: string, random: Random): Sample[] {
     const rows = [...labelled, ...plain].filter(({ text }) => text.length < 200);
     const nameless = rows.filter(({ spans }) => spans.length === 0);
     const pieces = times(STRAY_PIECES, () => fragment(random.pick(nameless), " ", random));
-    return [...rows, ...pieces.map((row) => (random.chance(0.6) ? openWithCapital(row) : row))]
-      .map((row) => ({ ...row, languages: languagesOf(row.text), margin: QUIET_MARGIN }))
-      .filter(({ languages }) => languages.has(language));
+    return takenFor(language, [...rows, ...pieces.map((row) => (random.chance(0.6) ? openWithCapital(row) : row))]);
   });
 }
 
 /** Requests to an assistant, which come in many languages without saying which. */
 const requestsIn = (inputs: Inputs, language: string): Sample[] =>
-  everydayText(inputs, REQUESTS)
-    .filter((row, at) => !isHeldOut(row, at))
-    .map((row) => ({ ...row, languages: languagesOf(row.text), margin: QUIET_MARGIN }))
-    .filter(({ languages }) => languages.has(language));
+  takenFor(
+    language,
+    everydayText(inputs, REQUESTS).filter((row, at) => !isHeldOut(row, at)),
+  );
 
 /** What a language's network for names learns from, besides `code` itself. English plants names in that. */
 export function nameSamples(inputs: Inputs, language: string, code: Sample[], random: Random): Sample[] {

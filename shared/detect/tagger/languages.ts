@@ -138,7 +138,8 @@ class WordBallot implements Ballot {
     const byLetter = (at < ends[word] && this.#signs.get(text.charCodeAt(at))) || 0;
     const byEnding =
       shapes[word] === SMALL || word === PADDING ? this.#signs.get(endingKeyOf(text, starts[word], ends[word])) : 0;
-    return byLetter & byEnding || byLetter || byEnding || (shapes[word] === SMALL ? this.#notEnglish : 0);
+    const byBoth = byLetter & byEnding;
+    return byBoth || byLetter || byEnding || (shapes[word] === SMALL ? this.#notEnglish : 0);
   }
 
   isWeak(word: number): boolean {
