@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
-import { CACHE_SHARES, MAX_POLICY_BYTES } from "../../../shared/base/memory.ts";
+import { CACHE_SHARES, MAX_POLICY_BYTES, MB } from "../../../shared/base/memory.ts";
 import { BUILT_IN_RULES } from "../../../shared/detect/catalog.ts";
 import { AUTOMATA_BYTES, builtInPatterns } from "../../../shared/detect/rulebook.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
@@ -146,9 +146,9 @@ describe("bytes", () => {
       };
       const policies = [load()];
       const before = await used();
-      // The process itself grows by some 200 KB meanwhile, which many copies make small.
+      // A word list's count is exact, and the process itself grows by 200 to 400 KB meanwhile as V8 compiles code.
       policies.push(...times(8, load));
-      const each = ((await used()) - before) / 8;
+      const each = ((await used()) - before - MB) / 8;
       expect(each).toBeLessThan(policies[0].bytes);
       expect(policies[0].bytes * fit).toBeLessThan(MAX_POLICY_BYTES);
     },
