@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fetchPackages, rootsOf } from "./packages.ts";
 import { type Project, projects } from "./projects.ts";
@@ -56,8 +56,11 @@ function write(part: string, kind: string, name: string, texts: string[]): void 
 }
 
 fetchPackages(work);
-for (const project of projects(rootsOf(work)))
-  if (isWanted(project.part)) write(project.part, project.kind, project.name, sample(project));
+for (const project of projects(rootsOf(work)).filter(({ part }) => isWanted(part))) {
+  // Some are read where the system keeps them, and not every machine has those installed.
+  if (existsSync(project.folder)) write(project.part, project.kind, project.name, sample(project));
+  else console.warn(`Left out, since it is not installed: ${project.folder}`);
+}
 for (const [part, runs] of Object.entries(TOOL_RUNS)) {
   if (!isWanted(part)) continue;
   for (const [name, command] of Object.entries(runs)) {
