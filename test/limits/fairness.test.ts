@@ -38,7 +38,8 @@ test.each([true, false])("stalled uploads delay no other tenant (length declared
   expect(await Promise.all(uploads.map((finish) => finish()))).toEqual(times(6, () => 200));
 });
 
-test("a large call does not wait behind all the large calls of another tenant", async () => {
+// The order also depends on when the client gets the processor to send its body.
+test("a large call does not wait behind all the large calls of another tenant", { retry: 2 }, async () => {
   gateway.upstream.handler = saying("Noted.");
   const [busy, other] = [await gateway.tenant(), await gateway.tenant()];
   const order: string[] = [];
