@@ -1,4 +1,4 @@
-import { tsImport } from "tsx/esm/api";
+import { importBundled } from "./bundled.ts";
 import type { Scanner } from "./peers/peers.ts";
 import { halvesOf } from "./scan-texts.ts";
 
@@ -7,7 +7,7 @@ const WARM_UP_MS = 1500;
 export type Weir = typeof import("./scan-subject.ts");
 
 /** Loads Weir's detector afresh, since automata that one measure has built would speed up the next. */
-export const newWeir = (): Promise<Weir> => tsImport("./scan-subject.ts", import.meta.url);
+export const newWeir = (): Promise<Weir> => importBundled("bench/scan-subject.ts");
 
 export const charsIn = (texts: string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
 

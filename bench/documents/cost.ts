@@ -4,8 +4,8 @@ import { strFromU8, unzipSync } from "fflate";
 import { Parser } from "htmlparser2";
 import PostalMime from "postal-mime";
 import { getDocument } from "unpdf/pdfjs";
-import { extract } from "../../shared/documents/extract.ts";
 import { mailOf } from "../../test/support/files.ts";
+import { importBundled } from "../bundled.ts";
 import { ms, race, report } from "../figures.ts";
 import type { Rig } from "../gateway/rig.ts";
 import { CANARY } from "../gateway/texts.ts";
@@ -45,6 +45,8 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 
 /** Extraction against its library alone, in Node. Then whole calls in workerd, against the same text sent as a message. */
 export async function documents(rig: Rig): Promise<void> {
+  const { extract } =
+    await importBundled<typeof import("../../shared/documents/extract.ts")>("shared/documents/extract.ts");
   const files: [string, Uint8Array, (bytes: Uint8Array) => Promise<string>][] = [
     ["PDF, 100 pages", await contractPdf(100), barePdf],
     ["Word, 100 pages", await contractWord(100), bareOffice],
