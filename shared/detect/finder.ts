@@ -3,6 +3,7 @@ import { Refusal } from "../base/refusal.ts";
 import type { Match, Search } from "../patterns/search.ts";
 import { findNamedAfterwards } from "./answers/afterwards.ts";
 import { findAnswers } from "./answers/answers.ts";
+import { CleanTexts } from "./clean-texts.ts";
 import { isNotation } from "./code/notation.ts";
 import type { TextBefore } from "./code/passages.ts";
 import { findByField } from "./context/fields.ts";
@@ -26,7 +27,7 @@ import { BUILT_IN, type CompiledRules, type Rulebook, SECRET_TYPES } from "./rul
 import { CONTEXT_CHARS, scoreMatch } from "./score-match.ts";
 import { isUserInfo } from "./secrets/connections.ts";
 import { secretInField } from "./secrets/fields.ts";
-import { tag } from "./tagger/tagger.ts";
+import { keptAt, tagProse } from "./tagger/tagger.ts";
 import type { Contenders, Finding, Place } from "./types.ts";
 
 /** How many disguises may lie one inside another. */
@@ -54,6 +55,8 @@ const exactSource = ({ literals, kinds }: ExactValues): Source => ({
 });
 
 const NONE: readonly Finding[] = [];
+/** These have nothing that `inProse` could find in any place. */
+const cleanProse = new CleanTexts();
 
 function findByEarlier(text: string, place: Place): readonly Finding[] {
   if (place.asked) return findAnswers(text, place.asked);
@@ -157,11 +160,13 @@ export class Finder {
   }
 
   inProse(text: string, place?: Place, around?: TextBefore): Finding[] {
-    if (!this.readsProse) return [];
-    const tagged = this.#disabled.has("tagger") ? [] : tag(text, place, around);
+    if (!this.readsProse || (!around && cleanProse.has(this, text))) return [];
+    const guessed = this.#disabled.has("tagger") ? [] : tagProse(text, around);
+    const tagged = keptAt(text, guessed, place);
     const found = place?.definition
       ? tagged
-      : tagged.concat(findByLabels(text), findNamedAfterwards(text), this.#stated(text, tagged));
+      : [...tagged, ...findByLabels(text), ...findNamedAfterwards(text), ...this.#stated(text, tagged)];
+    if (guessed.length === 0 && found.length === 0 && !around && !place?.definition) cleanProse.add(this, text);
     return this.#types ? found.filter((each) => this.#wanted(each)) : found;
   }
 

@@ -11,6 +11,9 @@ export interface Literal {
 }
 
 const ROOT = 0;
+const PAIR_BITS = 512;
+
+const pairBit = (first: number, second: number): number => (first * 37 + second) & (PAIR_BITS - 1);
 
 const splitsWord = (text: string, at: number): boolean =>
   at > 0 && at < text.length && inWord(text.charCodeAt(at - 1)) && inWord(text.charCodeAt(at));
@@ -32,6 +35,8 @@ export class LiteralSet {
   readonly output: Int32Array;
   readonly #unit: Uint16Array;
   readonly #firstChild: Int32Array;
+  /** A bit for the first two characters of each literal. */
+  readonly #openings = new Int32Array(PAIR_BITS / 32);
 
   constructor(literals: readonly Literal[]) {
     const sorted = literals.toSorted((a, b) => (a.text < b.text ? -1 : Number(a.text > b.text)));
@@ -46,6 +51,11 @@ export class LiteralSet {
     this.fallback = new Int32Array(size);
     this.output = new Int32Array(size);
     this.#grow(sorted, size);
+    for (const { text } of literals) {
+      const bit = pairBit(text.charCodeAt(0), text.charCodeAt(1));
+      if (text.length < 2) this.#openings.fill(-1);
+      else this.#openings[bit >> 5] |= 1 << bit;
+    }
   }
 
   get bytes(): number {
@@ -55,8 +65,21 @@ export class LiteralSet {
 
   find(text: string): Match[] {
     const matches: Match[] = [];
-    this.stream().push(text, true, matches);
+    if (this.nextOpening(text, 0) < text.length - 1 || text.length === 1) this.stream().push(text, true, matches);
     return matches;
+  }
+
+  /** The first offset from `from` at which a literal may start. The last character always may. */
+  nextOpening(text: string, from: number): number {
+    const openings = this.#openings;
+    let at = from;
+    for (let unit = text.charCodeAt(at); at < text.length - 1; at++) {
+      const next = text.charCodeAt(at + 1);
+      const bit = pairBit(unit, next);
+      if (openings[bit >> 5] & (1 << bit)) break;
+      unit = next;
+    }
+    return at;
   }
 
   stream(): Search {
@@ -124,6 +147,7 @@ class LiteralSearch implements Search {
     const stop = last ? text.length + 1 : text.length;
     let node = this.#node;
     for (let at = this.#tail.length; at < stop; at++) {
+      if (node === ROOT && at < text.length) at = set.nextOpening(text, at);
       for (let found = set.output[node]; found !== ROOT; found = set.output[set.fallback[found]]) {
         const start = at - set.depth[found];
         if (set.report[found] & 1 && (splitsWord(text, at) || splitsWord(text, start))) continue;

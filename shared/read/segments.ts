@@ -1,8 +1,7 @@
 import { liftIntoString } from "../base/json/edit.ts";
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
-import { CACHE_SHARES } from "../base/memory.ts";
 import { Refusal } from "../base/refusal.ts";
-import { detach } from "../base/text.ts";
+import { CleanTexts } from "../detect/clean-texts.ts";
 import type { Detector, Earlier, Finding, Place } from "../detect/types.ts";
 import { withValuesAtCuts } from "./cuts.ts";
 import type { FieldScope } from "./field-rules.ts";
@@ -60,20 +59,13 @@ function detect({ text, place, form }: ReadSegment, detector: Detector): Finding
   return NOT_PERSONAL.test(words) ? findings.filter((finding) => finding.cues?.length) : findings;
 }
 
-const MAX_CLEAN_KEY_LENGTH = 64;
-const CLEAN_KEY_BYTES = 60;
-/** Half of the strings in JSON are keys, and few of them differ. This holds those that a detector found nothing in. */
-let cleanKeys = new WeakMap<Detector, Set<string>>();
-let cleanKeyBytes = 0;
+const cleanKeys = new CleanTexts();
 
 function detectInKey({ text, place }: ReadSegment, detector: Detector): Finding[] {
-  if (cleanKeys.get(detector)?.has(text)) return NO_FINDINGS;
+  if (cleanKeys.has(detector, text)) return NO_FINDINGS;
   const findings = detector.scan(text, place);
   // A definition is scanned more leniently, so what passes there may not pass elsewhere.
-  if (findings.length > 0 || place.definition || text.length > MAX_CLEAN_KEY_LENGTH) return findings;
-  cleanKeyBytes += CLEAN_KEY_BYTES + 2 * text.length;
-  if (cleanKeyBytes > 2 * CACHE_SHARES.lookups) [cleanKeys, cleanKeyBytes] = [new WeakMap(), 0];
-  cleanKeys.set(detector, (cleanKeys.get(detector) ?? new Set<string>()).add(detach(text)));
+  if (findings.length === 0 && !place.definition) cleanKeys.add(detector, text);
   return findings;
 }
 

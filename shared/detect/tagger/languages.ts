@@ -72,7 +72,9 @@ function openingLanguage(ballot: Ballot, count: number, from: number, to: number
     const votes = votesOf(ballot, token, sign);
     for (let language = 0; language < count; language++) leads[language] += votes * ((sign >> language) & 1);
   }
-  return leads.indexOf(Math.max(...leads));
+  let best = 0;
+  for (let language = 1; language < count; language++) if (leads[language] > leads[best]) best = language;
+  return best;
 }
 
 /** A short sentence has too few votes to take over, but enough if they began with it and it ends here. */

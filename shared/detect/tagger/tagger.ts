@@ -29,7 +29,7 @@ function tagText(text: string, settingAt?: SettingAt): Finding[] {
 }
 
 /** The tagger is given no code, and its findings are moved back to where they stand in the source. */
-function tagProse(text: string, around?: TextBefore): Finding[] {
+export function tagProse(text: string, around?: TextBefore): Finding[] {
   if (!mayHoldCode(text, around)) return tagText(text);
   const prose = new Prose(text, around);
   const found = tagText(prose.text, prose.settingAt);
@@ -47,8 +47,11 @@ function tagProse(text: string, around?: TextBefore): Finding[] {
 }
 
 /** Finds people's names and street addresses, in order of position and never overlapping. */
-export function tag(text: string, place?: Place, around?: TextBefore): Finding[] {
-  const found = tagProse(text, around);
+export const tag = (text: string, place?: Place, around?: TextBefore): Finding[] =>
+  keptAt(text, tagProse(text, around), place);
+
+/** Those of `tagProse`'s findings that hold where the text stands. */
+export function keptAt(text: string, found: Finding[], place?: Place): Finding[] {
   if (found.length === 0) return found;
   const findings = found.filter((finding) => !isLabel(text, finding) && (!place || suitsPlace(text, finding, place)));
   return weighNames(text, findings, place);

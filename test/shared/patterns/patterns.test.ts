@@ -206,6 +206,7 @@ describe("agrees with the naive matcher, whole and cut", () => {
           if (longest) expected.push({ index: words.indexOf(longest), start: end - longest.length, end });
         }
         expect(matchesOf(set.stream(), [...cut(text, lengths), ""]).sort((a, b) => a.end - b.end)).toEqual(expected);
+        expect(set.find(text)).toEqual(expected);
       },
     );
     fc.assert(property, runs(200));
