@@ -16,7 +16,8 @@ def seconds_for(model: spacy.Language, texts: list[str]) -> float:
 
 def main() -> None:
     texts: list[str] = json.load(sys.stdin)
-    model = spacy.load(sys.argv[1])
+    # Finding names needs no lemmas, and each version of the Russian model wants another library for them.
+    model = spacy.load(sys.argv[1], exclude=["lemmatizer"])
     whole = seconds_for(model, texts)
     shares_vectors = "tok2vec" in model.pipe_names and "ner" in model.get_pipe("tok2vec").listening_components
     model.select_pipes(enable=["tok2vec", "ner"] if shares_vectors else ["ner"])
