@@ -40,6 +40,8 @@ const UNSUPPORTED = Object.values<[start: string, offset?: number]>({
   // It looks like text, but its escapes and control words cut through names.
   rtf: ["{\\rtf1"],
 });
+/** What an editor or a script may leave before a mail: a byte order mark, and empty lines. */
+export const BEFORE_MAIL = /^(?:\xef\xbb\xbf)?[\r\n]*/;
 /** Mail programs save this before the headers. */
 const MBOX_LINE = /^From .*\r?\n/;
 const HEADER_LINE = /^(?:[!-9;-~]+:|[ \t])/;
@@ -63,5 +65,5 @@ export function formatOf(head: string, label: FileLabel): Format {
   if (head.startsWith("\xd0\xcf\x11\xe0")) return "compound";
   if (UNSUPPORTED.some(([start, offset]) => head.startsWith(start, offset))) return "unsupported";
   if (head.includes("%PDF-") && PDF.test(head)) return "pdf";
-  return isMail(head, label) ? "mail" : "plain";
+  return isMail(head.replace(BEFORE_MAIL, ""), label) ? "mail" : "plain";
 }

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Address, Email } from "postal-mime";
-import { bufferOf, headOf } from "./format.ts";
+import { BEFORE_MAIL, bufferOf, headOf } from "./format.ts";
 import { textOfHtml } from "./html.ts";
 import { library } from "./library.ts";
 import { author, type Run, Transcript, textOf } from "./transcript.ts";
@@ -22,7 +22,8 @@ function runsOf(addresses: Address | Address[] | undefined): Run[] {
 /** A mailbox has a line like this before each of its messages. */
 const SEPARATOR = /(?:^|\r?\n\r?\n)From \S+ .{0,60}\d{4}\r?\n(?=[\w-]+:)/;
 
-function messagesOf(bytes: Uint8Array): Uint8Array[] {
+function messagesOf(file: Uint8Array): Uint8Array[] {
+  const bytes = file.subarray(BEFORE_MAIL.exec(headOf(file))?.[0].length);
   if (!headOf(bytes).startsWith("From ")) return [bytes];
   const messages = bufferOf(bytes).toString("latin1").split(SEPARATOR).filter(Boolean);
   return messages.map((message) => Buffer.from(message, "latin1"));

@@ -3,7 +3,8 @@ import type { XmlPart } from "./xml.ts";
 /** Shows a cell's number. */
 export type NumberFormat = (value: number) => string;
 
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
 /** The day that Excel counts from, and that which old workbooks from a Mac do. */
 const EPOCHS = { 1900: Date.UTC(1899, 11, 30), 1904: Date.UTC(1904, 0, 1) };
 const LAST_DAY = 2_958_465;
@@ -16,7 +17,9 @@ const BUILT_IN: [first: number, last: number, code: string][] = [
   [27, 31, "y"],
   [32, 35, "h"],
   [36, 36, "y"],
-  [45, 47, "h"],
+  [45, 45, "h"],
+  [46, 46, "[h]"],
+  [47, 47, "h"],
   [50, 58, "y"],
 ];
 
@@ -39,13 +42,20 @@ function masked(mask: string, value: number): string {
 const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
 const dayOf = (date: Date): string =>
   `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
-const timeOf = (date: Date): string =>
-  `${two(date.getUTCHours())}:${two(date.getUTCMinutes())}:${two(date.getUTCSeconds())}`;
+const timeOf = (date: Date, hours = date.getUTCHours()): string =>
+  `${two(hours)}:${two(date.getUTCMinutes())}:${two(date.getUTCSeconds())}`;
+
+/** Hours that go on past a day, as in a timesheet: 1.25 is 30:00:00. */
+const duration: NumberFormat = (days) => {
+  const length = new Date(Math.round((Math.abs(days) * DAY_MS) / 1000) * 1000);
+  return (days < 0 ? "-" : "") + timeOf(length, Math.floor(length.getTime() / HOUR_MS));
+};
 
 function formatOf(code: string, epoch: number): NumberFormat {
   const bare = code.replace(/"[^"]*"|\\.|\[[^\]]*\]|[_*]./g, "");
   const [hasDay, hasTime] = [/[dy]|mmm/i.test(bare), /[hs]/i.test(bare)];
-  if (/\[[hms]+\]/i.test(code) || /general/i.test(bare)) return plainNumber;
+  if (/general/i.test(bare)) return plainNumber;
+  if (/\[[hms]+\]/i.test(code)) return (value) => (Math.abs(value) > LAST_DAY ? plainNumber(value) : duration(value));
   if (hasDay || hasTime) {
     return (value) => {
       if (value < 0 || value > LAST_DAY) return plainNumber(value);
@@ -56,7 +66,8 @@ function formatOf(code: string, epoch: number): NumberFormat {
   if (bare.includes("%")) return (value) => `${plainNumber(value * 100)}%`;
   // A phone's format has a section for short numbers first.
   const mask = (code.startsWith("[<") ? code.slice(code.lastIndexOf(";") + 1) : code).replace(/[\\"]/g, "");
-  if (!/^[0#() +-]{4,}$/.test(mask)) return plainNumber;
+  // A point or a slash that is not quoted makes a decimal or a fraction.
+  if (!/^[0#() +./-]{4,}$/.test(mask) || /[./]/.test(bare)) return plainNumber;
   return (value) => (Number.isSafeInteger(value) && value >= 0 ? masked(mask, value) : plainNumber(value));
 }
 

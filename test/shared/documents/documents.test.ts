@@ -183,6 +183,21 @@ describe("a sheet", () => {
     });
     expect(await textOf(file)).toContain("| 02134 | (415) 555-0132 | 12.5% | 0.3 |");
   });
+
+  test.each([
+    ["[h]:mm:ss", 1.25, "30:00:00"],
+    ["[hh]:mm", 1.5625, "37:30:00"],
+    ["[mm]:ss", -0.0625, "-01:30:00"],
+    ["h:mm", 0.25, "06:00:00"],
+    ["000\\.000\\.000\\-00", 1234567890, "012.345.678-90"],
+    ['0#"."##"."##"."##"."##', 612345678, "06.12.34.56.78"],
+    ["0000.00", 12, "12"],
+  ])("shows a number in the format %s as a person reads it", async (numFmt, value, expected) => {
+    const file = await excelOf((book) => {
+      book.addWorksheet("Data").addRow(["Row", value]).getCell(2).numFmt = numFmt;
+    });
+    expect(await textOf(file)).toContain(`| Row | ${expected} |`);
+  });
 });
 
 test("a mail gives its headers, its body and its attachments, whatever its label", async () => {
@@ -199,6 +214,11 @@ test("a mail gives its headers, its body and its attachments, whatever its label
     (n) => `From a@b.example Mon Jan  5 10:00:00 2026\nReceived: by c\nSubject: ${n}\n\nBody ${n}\n`,
   );
   expect(await textOf(Buffer.from(mailbox.join("\n")))).toBe("Subject: 1\n\nBody 1\n\nSubject: 2\n\nBody 2\n");
+});
+
+test.each(["\ufeff", "\r\n"])("a mail that was saved with %j before its headers is still read as one", async (lead) => {
+  const mail = await mailOf({ text: "Schöne Woche", attachments: [{ filename: "a.pdf", content: Buffer.from(pdf) }] });
+  expect(await textOf(Buffer.concat([Buffer.from(lead), mail]))).toBe(await textOf(mail));
 });
 
 test("a mail keeps the rows of its table, and decodes an attachment by its charset", async () => {
