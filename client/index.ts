@@ -77,6 +77,12 @@ const baseOf = (url: string): string => new URL(url).href.replace(/\/+$/, "");
 const below = (base: string, href: string): string | undefined =>
   href.startsWith(base) && /^(?:[/?#]|$)/.test(href.slice(base.length)) ? href.slice(base.length) : undefined;
 
+/** A header's value that leaves as UTF-8. A Worker sends any text so. Elsewhere each character stands for one byte. */
+const inUtf8 = (text: string): string =>
+  Reflect.get(globalThis, "navigator")?.userAgent === "Cloudflare-Workers"
+    ? text
+    : String.fromCharCode(...new TextEncoder().encode(text));
+
 /** An agent's side of a Weir gateway. */
 export class Weir {
   readonly #options: WeirOptions;
@@ -107,7 +113,7 @@ export class Weir {
     const claim = { purpose: purpose && encodeURIComponent(purpose), evidence: cites?.map(encodeURIComponent).join() };
     if (!ownCredentials) for (const name of KEY_HEADERS) headers.delete(name);
     for (const [name, value] of Object.entries({ key, session, subject, ...claim })) {
-      if (value !== undefined) headers.set(`x-weir-${name}`, value);
+      if (value !== undefined) headers.set(`x-weir-${name}`, inUtf8(value));
     }
     const rest = request
       ? { method: request.method, signal: request.signal, body: request.body && (await request.arrayBuffer()) }

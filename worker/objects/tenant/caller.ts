@@ -44,6 +44,10 @@ export function refFor({ keys }: Tenant, kind: "session" | "subject", id: string
   if (id.length > MAX_NAME_LENGTH) {
     throw new Refusal("invalid_request", `A ${kind}'s id may have at most ${MAX_NAME_LENGTH} characters.`);
   }
+  // The runtime reads a header as UTF-8, so `müller` and `möller` in Latin-1 would be one id.
+  if (id.includes("\ufffd")) {
+    throw new Refusal("invalid_request", `A ${kind}'s id is not UTF-8. Send it in UTF-8, or use an id in ASCII.`);
+  }
   const key = `${keys.hashing}${kind}${id}`;
   const known = refs.get(key);
   if (known) return known;

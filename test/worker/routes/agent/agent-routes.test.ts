@@ -151,6 +151,31 @@ test("a session is read and closed by its own subject alone", async () => {
   await expect(weir.filter(EMAIL, "log")).rejects.toMatchObject({ code: "blocked" });
 });
 
+describe("an id outside ASCII", () => {
+  test.each(["x-weir-session", "x-weir-subject"])(
+    "is refused in %s where the SDK sends it in Latin-1",
+    async (name) => {
+      const { key } = await agent();
+      const sdk = new OpenAI({
+        baseURL: `${gateway.url}/openai/v1`,
+        apiKey: key,
+        defaultHeaders: { [name]: "müller" },
+      });
+      await expect(sdk.chat.completions.create({ model: "m", messages: [] })).rejects.toThrow(/^400 .*UTF-8/);
+      expect(gateway.upstream.received).toEqual([]);
+    },
+  );
+
+  test.each(["müller", "王芳"])("is sent by the client so that an erasure finds it: %s", async (id) => {
+    const { weir, tenant } = await agent();
+    const theirs = weir.with({ session: id, subject: id });
+    await theirs.filter(EMAIL, "log");
+    expect((await theirs.session()).values).toEqual({ email: 1 });
+    const { subject } = (await tenant.admin("POST", "/refs", { subject: id })).body;
+    expect((await tenant.admin("DELETE", `/subjects/${subject}`)).body.erasedSessions).toBe(1);
+  });
+});
+
 describe("the client's fetch", () => {
   test("routes an SDK's own address through Weir, with the session and without its API key", async () => {
     const { tenant } = await agent();
