@@ -2,6 +2,8 @@ import { attributesOf, nanosOf } from "../../base/otlp.ts";
 import type { CallRecord } from "../audit/record.ts";
 
 const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})/;
+const TRACE_ID_CHARS = 32;
+const SPAN_ID_CHARS = 16;
 const SERVER = 2;
 const ERROR = 2;
 
@@ -15,14 +17,16 @@ export function spanOf(
   traceparent: string | null,
   share: number,
 ): object | undefined {
-  const own = record.requestId.replaceAll("-", "");
+  const digits = record.requestId.replaceAll("-", "");
+  const own = digits.slice(0, TRACE_ID_CHARS);
   const [, traceId = own, parentSpanId, flags] = TRACEPARENT.exec(traceparent ?? "") ?? [];
   const isSampled = flags ? Number.parseInt(flags, 16) & 1 : Number.parseInt(own.slice(0, 8), 16) < share * 2 ** 32;
   if (!isSampled) return undefined;
   return {
     traceId,
     parentSpanId,
-    spanId: own.slice(16),
+    // The further records of a batch add -2, -3 and so on to its id.
+    spanId: digits.slice(-SPAN_ID_CHARS),
     name: `${record.operation} ${record.upstream}`,
     kind: SERVER,
     startTimeUnixNano: nanosOf(record.at),
