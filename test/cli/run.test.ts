@@ -116,6 +116,13 @@ describe("an agent's setup", () => {
     ]);
   });
 
+  it("reads settings that were saved with a byte order mark", () => {
+    write("marked.json", '\ufeff{"env":{"ANTHROPIC_BASE_URL":"https://llm.example"}}');
+    write("marked.env", "\ufeffAIDER_MODEL=groq/llama3\r\n");
+    expect(setUp(`claude --settings ${join(dir, "marked.json")}`).providers.anthropic?.url).toBe("https://llm.example");
+    expect(() => setUp(`aider --env-file ${join(dir, "marked.env")}`)).toThrow(/would not go through Weir/);
+  });
+
   it("turns off the providers of opencode's that would go past Weir", () => {
     const provider = { openai: { npm: "unknown", options: { baseURL: "https://llm.example" } } };
     const { env } = setUp("opencode", { OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider }) });

@@ -41,7 +41,7 @@ export const ownProvider = (protocol: ProtocolName, baseUrl: string | undefined)
   baseUrl ? providerAt(protocol, baseUrl) : undefined;
 
 export const readIfThere = (path: string | undefined): string =>
-  path && existsSync(path) ? readFileSync(path, "utf8") : "";
+  path && existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : "";
 
 /** JSON that may have comments. `name` says where it is from. */
 export function parseSettings<Settings>(text: string, name: string): Partial<Settings> {
