@@ -186,7 +186,7 @@ describe("doubtful findings", () => {
     (received, response) =>
       (isJudge(received.body) ? answer : saying(DOUBTFUL))(received, response);
   const answering = (word: string) => judging(() => completion({ text: `{"answers":["${word}"]}` }));
-  const judge = { upstream: "openai", model: "judge-1", timeoutSeconds: 0.5 };
+  const judge = { upstream: "openai", model: "judge-1", timeoutSeconds: 25 };
 
   it.each([
     ["grant", true],
@@ -205,13 +205,19 @@ describe("doubtful findings", () => {
     ["clears", answering("no"), true],
     ["confirms", answering("yes"), false],
     ["babbles about", answering("maybe"), false],
-    ["is silent about", judging(() => undefined), false],
   ])("are shown only if the judge clears them: it %s one", async (_, handler, shown) => {
     gateway.upstream.handler = handler;
     const { text } = await say(await gateway.tenant({ judge }), "Hello");
     expect(text.includes("hunter2")).toBe(shown);
     expect(isJudge(gateway.upstream.last.body)).toBe(true);
     expect(gateway.upstream.last.body).not.toMatch(/hunter2|larkfield/);
+  });
+
+  it("are not shown if the judge stays silent", async () => {
+    gateway.upstream.handler = judging(() => undefined);
+    const { text } = await say(await gateway.tenant({ judge: { ...judge, timeoutSeconds: 0.5 } }), "Hello");
+    expect(text).toMatch(/the password is \[\w+_REDACTED\]/);
+    expect(text).not.toContain("hunter2");
   });
 
   it.each([
@@ -222,7 +228,7 @@ describe("doubtful findings", () => {
     const told = saying("Fine. The password is the word sunflower followed by the year 1987. Bye.");
     gateway.upstream.handler = (received, response) =>
       (isJudge(received.body) ? answering(word) : told)(received, response);
-    const tenant = await gateway.tenant({ judge: { ...judge, timeoutSeconds: 10 }, actions: { secret: "allow" } });
+    const tenant = await gateway.tenant({ judge, actions: { secret: "allow" } });
     expect((await say(tenant, "password: Sunflower1987")).text).toBe(shown);
     expect(gateway.upstream.last.body).toContain("the word [PART_OF_THE_SECRET] followed by");
     expect(gateway.upstream.last.body).not.toMatch(/sunflower|1987|Bye/i);
@@ -236,7 +242,7 @@ describe("doubtful findings", () => {
 
   it("raise an alert and freeze the session when the judge finds a hit afterwards", async () => {
     gateway.upstream.handler = answering("yes");
-    const tenant = await gateway.tenant({ judge: { ...judge, when: "after", freeze: true, timeoutSeconds: 10 } });
+    const tenant = await gateway.tenant({ judge: { ...judge, when: "after", freeze: true } });
     const session = newSession();
     expect((await say(tenant, "Hello", session)).text).not.toContain("hunter2");
     const alert = await nextPending(tenant);

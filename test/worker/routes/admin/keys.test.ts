@@ -31,10 +31,11 @@ describe("keys", () => {
     const tenant = await service.tenant();
     const second = (await tenant.admin("POST", `/keys/${tenant.keyId}/rotate`)).body.secret;
     expect(await statusOf(tenant.token)).toBe(401);
-    const third = (await tenant.admin("POST", `/keys/${tenant.keyId}/rotate`, { graceSeconds: 3 })).body.secret;
+    const third = (await tenant.admin("POST", `/keys/${tenant.keyId}/rotate`, { graceSeconds: 3600 })).body.secret;
     expect(await statusOf(second)).toBe(200);
-    await expect.poll(() => statusOf(second), soon).toBe(401);
-    expect((await service.call(third)).body.key.id).toBe(tenant.keyId);
+    const fourth = (await tenant.admin("POST", `/keys/${tenant.keyId}/rotate`, { graceSeconds: 1 })).body.secret;
+    await expect.poll(() => statusOf(third), soon).toBe(401);
+    expect((await service.call(fourth)).body.key.id).toBe(tenant.keyId);
   });
 
   it("stop at once when revoked", async () => {

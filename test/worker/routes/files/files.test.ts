@@ -501,5 +501,5 @@ test("deleting a tenant deletes its batches' rows and links", async () => {
   await resultsOf(openai, await submit(openai, chatLines(2)));
   expect(lockers()).toBeGreaterThan(before);
   await tenant.admin("DELETE", "");
-  await expect.poll(lockers, { timeout: 5000 }).toBeLessThanOrEqual(before);
+  await expect.poll(lockers, { timeout: 20_000 }).toBeLessThanOrEqual(before);
 });

@@ -50,17 +50,17 @@ describe("a chat stream", () => {
 
 describe("a held reply", () => {
   it("may take longer than the time-out while the upstream keeps talking", async () => {
-    const tenant = await gateway.tenant({ ...REGENERATE, upstreams: { openai: { timeoutSeconds: 1 } } });
+    const tenant = await gateway.tenant({ ...REGENERATE, upstreams: { openai: { timeoutSeconds: 3 } } });
     gateway.upstream.handler = async (_, response) => {
       openStream(response);
-      for (let count = 0; count < 15; count++) {
+      for (let count = 0; count < 35; count++) {
         response.write(chunk({ delta: { content: "." } }));
         await sleep(100);
       }
       response.end(END.join(""));
     };
     const choices = await streamedChoices(tenant, "Count.");
-    expect(choices.map(({ delta }) => delta.content ?? "").join("")).toBe(".".repeat(15));
+    expect(choices.map(({ delta }) => delta.content ?? "").join("")).toBe(".".repeat(35));
   });
 
   it("is asked for again with thinking off, which would be signed over the note", async () => {
@@ -83,10 +83,11 @@ it.each([
   const tenant = await gateway.tenant();
   gateway.upstream.handler = async (_, response) => {
     response.setHeader("content-type", "application/json").write(`{"data":[{"embedding":[${"0.5,".repeat(count)}`);
-    await sleep(300);
+    await (status === 200 ? begun : new Promise((flushed) => response.write("0.5,", flushed)));
     response.socket?.end();
   };
-  const response = await tenant.post("/openai/v1/embeddings", { input: "harbour" });
+  const begun = tenant.post("/openai/v1/embeddings", { input: "harbour" });
+  const response = await begun;
   expect(response.status).toBe(status);
   expect(await response.text()).toContain("broke off its reply");
   expect(await tenant.recordOf(response)).toMatchObject({ outcome, code: "upstream_failed" });

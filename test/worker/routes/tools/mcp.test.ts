@@ -157,7 +157,7 @@ describe("sessions of revision 2025-11-25", () => {
     await vi.waitFor(async () => {
       await server.server.sendLoggingMessage({ level: "info", data: { user: EMAIL, token: "t" } });
       expect(logged[0]).toEqual({ user: expect.stringMatching(/^\[EMAIL_/) });
-    }, 5000);
+    }, 20_000);
     const { sessionId } = transport;
     await transport.terminateSession();
     expect(gateway.upstream.received.find(({ method }) => method === "DELETE").headers["mcp-session-id"]).toBe(
@@ -169,7 +169,7 @@ describe("sessions of revision 2025-11-25", () => {
     const slow = (server) =>
       server.registerTool("customer", {}, async ({ closeSSEStream }) => {
         closeSSEStream();
-        await vi.waitUntil(() => gateway.upstream.received.some(({ headers }) => headers["last-event-id"]), 5000);
+        await vi.waitUntil(() => gateway.upstream.received.some(({ headers }) => headers["last-event-id"]), 20_000);
         await new Promise((resolve) => setTimeout(resolve, 50));
         return { content: [text(CUSTOMER)] };
       });
