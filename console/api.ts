@@ -1,4 +1,5 @@
 import type { AdminError, Problem } from "../shared/api/common.ts";
+import { pagesOf } from "../shared/api/pages.ts";
 
 type Query = Record<string, string | number | undefined>;
 
@@ -48,14 +49,8 @@ export class Api {
     return this.call("GET", route + queryString(query));
   }
 
-  /** Follows a route's cursor to its end. */
-  async *pages<Page extends { cursor?: string }>(route: string, query: Query = {}): AsyncGenerator<Page> {
-    let cursor: string | undefined;
-    do {
-      const page: Page = await this.get(route, { ...query, cursor });
-      yield page;
-      cursor = page.cursor;
-    } while (cursor);
+  pages<Page extends { cursor?: string }>(route: string, query: Query = {}): AsyncGenerator<Page> {
+    return pagesOf((cursor) => this.get<Page>(route, { ...query, cursor }));
   }
 
   async call<Result>(method: string, route: string, body?: object): Promise<Result> {

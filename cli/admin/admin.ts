@@ -1,4 +1,5 @@
 import type { AdminError } from "../../shared/api/common.ts";
+import { pagesOf } from "../../shared/api/pages.ts";
 import { Failure } from "../failure.ts";
 import { send } from "../http.ts";
 import { parseObject } from "../input.ts";
@@ -43,14 +44,8 @@ export class Admin {
     return result as Result;
   }
 
-  /** Follows a route's cursor to its end. */
-  async *pages<Page extends { cursor?: string }>(path: string, query: Query = {}): AsyncGenerator<Page> {
-    let cursor: string | undefined;
-    do {
-      const page: Page = await this.call("GET", path + queryOf({ ...query, cursor }));
-      yield page;
-      cursor = page.cursor;
-    } while (cursor);
+  pages<Page extends { cursor?: string }>(path: string, query: Query = {}): AsyncGenerator<Page> {
+    return pagesOf((cursor) => this.call<Page>("GET", path + queryOf({ ...query, cursor })));
   }
 
   /** Throws unless the answer is a success. */

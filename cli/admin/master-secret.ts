@@ -1,3 +1,4 @@
+import { pagesOf } from "../../shared/api/pages.ts";
 import type { Rewrap } from "../../shared/api/tenants.ts";
 import { Failure } from "../failure.ts";
 import { randomSecret, type Secrets, type StateFolder } from "../local/state-folder.ts";
@@ -7,13 +8,10 @@ import type { Admin } from "./admin.ts";
 /** Moves every tenant to the Worker's current master secret, and says how many there were. */
 export async function rewrapAll(admin: Admin): Promise<number> {
   let tenants = 0;
-  let cursor: string | undefined;
-  do {
-    const page: Rewrap = await admin.call("POST", "/master-secret/rewrap", { cursor });
+  for await (const page of pagesOf((cursor) => admin.call<Rewrap>("POST", "/master-secret/rewrap", { cursor }))) {
     tenants += page.tenants;
-    cursor = page.cursor;
     progress(`Moved ${counted(tenants, "tenant")}`);
-  } while (cursor);
+  }
   return tenants;
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AuditPage } from "../../shared/api/audit.ts";
+import { pagesOf } from "../../shared/api/pages.ts";
 import type { CallRecord } from "../../shared/features/audit/record.ts";
 import { fateOf, resultOf, wasSent } from "../../shared/features/audit/result.ts";
 import type { Admin } from "../admin/admin.ts";
@@ -24,12 +25,12 @@ export interface RunSummary {
 async function recordsOf(tenant: Admin, ids: ReadonlySet<string>, from: number): Promise<CallRecord[]> {
   const records = new Map<string, CallRecord>();
   for (const deadline = Date.now() + LAST_RECORD_MS; ; await sleep(RETRY_MS)) {
-    let cursor: string | undefined;
-    do {
-      const page: AuditPage<CallRecord> = await tenant.call("POST", "/audit/query", { from, cursor, limit: PAGE_SIZE });
-      for (const { record } of page.entries) if (ids.has(record.requestId)) records.set(record.requestId, record);
-      cursor = page.cursor;
-    } while (cursor);
+    const pages = pagesOf((cursor) =>
+      tenant.call<AuditPage<CallRecord>>("POST", "/audit/query", { from, cursor, limit: PAGE_SIZE }),
+    );
+    for await (const { entries } of pages) {
+      for (const { record } of entries) if (ids.has(record.requestId)) records.set(record.requestId, record);
+    }
     if (records.size === ids.size || Date.now() > deadline) return [...records.values()];
   }
 }

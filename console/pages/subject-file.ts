@@ -1,4 +1,5 @@
 import type { AuditPage, FlowPage } from "../../shared/api/audit.ts";
+import { pagesOf } from "../../shared/api/pages.ts";
 import type { SubjectView } from "../../shared/api/sessions.ts";
 import type { EvidenceView } from "../../shared/features/evidence/view.ts";
 import { type Api, ifMissing, path } from "../api.ts";
@@ -24,12 +25,9 @@ export async function loadHeld(api: Api, subject: string): Promise<Held> {
 /** All that the subject's page shows, with every record. */
 export async function subjectFile(api: Api, held: Held, { flows }: FlowPage): Promise<Blob> {
   const records: unknown[] = [];
-  let cursor: string | undefined;
-  do {
-    const query = { subjectRef: held.ref, order: "oldest", limit: RECORDS_PER_PAGE, cursor };
-    const page: AuditPage = await api.call("POST", "/audit/query", query);
+  const query = { subjectRef: held.ref, order: "oldest", limit: RECORDS_PER_PAGE };
+  for await (const page of pagesOf((cursor) => api.call<AuditPage>("POST", "/audit/query", { ...query, cursor }))) {
     records.push(...page.entries.map(({ record }) => record));
-    cursor = page.cursor;
-  } while (cursor);
+  }
   return new Blob([json({ exportedAt: new Date(), ...held, flows, records })], { type: "application/json" });
 }
