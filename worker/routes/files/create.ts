@@ -18,9 +18,13 @@ import type { Transfer } from "./transfer.ts";
 async function useInput(transfer: Transfer, input: string): Promise<void> {
   const { call, place } = transfer;
   transfer.link = { from: input };
-  if ((await sourceOf(call, place.route, input))?.kind === "batch") return;
+  const kind = (await sourceOf(call, place.route, input))?.kind;
+  if (kind === "batch") return;
   if (!allowsMedia(call.tenant.policy.settings, place.route.name)) {
-    const remedy = 'Upload it through Weir, or set "media": "allow" on the upstream.';
+    const remedy =
+      kind === "file"
+        ? "Save it as JSON Lines in UTF-8, with a request on each line, and upload it again."
+        : 'Upload it through Weir, or set "media": "allow" on the upstream.';
     refuseByPolicy(call, new Refusal("unsupported_media", `Weir has not read this batch's file. ${remedy}`));
   }
   call.recorder.count("unscanned");

@@ -44,6 +44,14 @@ async function resultsOf(openai: OpenAI, batch: string) {
 }
 
 describe("a batch on OpenAI", () => {
+  test("whose file was saved in UTF-16 is refused with how to save it", async () => {
+    const { openai } = await setUp();
+    const file = new File([Buffer.from(`\ufeff${jsonLines(chatLines(2))}`, "utf16le")], "in.jsonl");
+    const { id } = await openai.files.create({ file, purpose: "batch" });
+    const batch = { input_file_id: id, endpoint: "/v1/chat/completions", completion_window: "24h" } as const;
+    await expect(openai.batches.create(batch)).rejects.toThrow(/^415 .*JSON Lines in UTF-8/);
+  });
+
   test.each([
     [{}, { cost: 0, price: 5 }],
     [{ subject: { limit: 50 } }, { cost: 5 }],
