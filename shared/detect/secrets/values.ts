@@ -1,6 +1,14 @@
 import { isExpression, isMeasure, isName, isQuotedCode, isRegexPiece, isTechnicalTerm } from "./code.ts";
 import { isDummy, isLabel, isStandIn } from "./stand-ins.ts";
-import { countDigits, isScrambled, readsAsName, readsAsWords, splitWords, wordSet } from "./words.ts";
+import {
+  countDigits,
+  endsInChosenNumber,
+  isScrambled,
+  readsAsName,
+  readsAsWords,
+  splitWords,
+  wordSet,
+} from "./words.ts";
 
 export const MIN_PASSWORD_CHARS = 4;
 const MIN_PHRASE_WORDS = 3;
@@ -19,6 +27,8 @@ const MESSAGE = /^[.,;] |\b(?:must|should|please|enter|invalid|required|incorrec
 const MESSAGE_HINT = /\b(?:passwords?|used?|will|when)\b|[.:]$/i;
 /** A word or two and a colon, as a translation file asks for a password, or its words in escapes. */
 const PROMPT = /^[\p{L} -]{4,40}[:：] ?$|\\u[\da-fA-F]{4}.{0,80}(?::|\\u[fF]{2}1[aA]) ?$|(?:\\u[\da-fA-F]{4}){4}/u;
+/** What PHP's dumps put after the name of a member: `[password:protected] =>`. */
+const VISIBILITY = /^(?:protected|\w+:private)(?:\]=?)?$/;
 /** The digits of an escaped letter are none of a password's, and nor are the stars of a stressed word. */
 const NO_SIGN = /\\u[\da-fA-F]{4}|^\*(?=[a-z]+\*$)/g;
 
@@ -44,7 +54,7 @@ export const isToken = (value: string): boolean => !isDummy(value) && !readsAsNa
 export function isPassword(value: string): boolean {
   if (value.length < MIN_PASSWORD_CHARS || !/[A-Za-z\d]/.test(value)) return false;
   if (isStandIn(value) || LOCATION.test(value) || isQuotedCode(value) || VERSION.test(value)) return false;
-  if (isMeasure(value) || PROMPT.test(value)) return false;
+  if (isMeasure(value) || PROMPT.test(value) || VISIBILITY.test(value)) return false;
   const isProse = value.includes(" ") || /\p{Script=Han}/u.test(value);
   return !(isProse && (MESSAGE.test(value) || (countDigits(value) === 0 && MESSAGE_HINT.test(value))));
 }
@@ -67,11 +77,18 @@ const PROGRAMS = wordSet(`
   python python3 pytest uv php mvn gradle dotnet docker docker-compose podman kubectl terraform ansible-playbook restic
   borg rclone rsync ssh sshpass curl bash sh sudo`);
 
+/** Programs named by everyday words, and what programs are told to do. */
+const SUBCOMMAND =
+  /^(?:make|cargo|yarn|rails|rake|bundle|java|run|tests?|start|build|server?|up|install|exec|deploy|migrate|dev|check|login|console|apply)$/;
+
 /** Words that run to the end of a variable's line, and are neither a command nor a sentence about it. */
 export function isEnvPassphrase(value: string): boolean {
   const [first, ...rest] = value.split(" ");
   if (PROGRAMS.has(rest[0]) || /^(?:is|was|works|fails)$/.test(rest[0]) || REMARKS.has(rest[0])) return false;
-  return isEnvPassword(value) && (/^[A-Za-z]+$/.test(first) || /^[A-Z][a-z]|^\d/.test(rest[0]));
+  const isPhrase =
+    rest.length > 1 &&
+    rest.every((word) => /^[a-z]{3,}\d*$/.test(word) && !SUBCOMMAND.test(word) && !REMARKS.has(word));
+  return isEnvPassword(value) && (isPhrase || /^[A-Za-z]+$/.test(first) || /^[A-Z][a-z]|^\d/.test(rest[0]));
 }
 
 /** Unquoted, where only a literal or a word of the sentence could stand. */
@@ -135,7 +152,7 @@ export function isKey(value: string): boolean {
   if (isStandIn(value) || LOCATION.test(value) || isRegexPiece(value) || /^0x[\da-f]{40}$/i.test(value)) return false;
   const digits = countDigits(value);
   if (!/[A-Za-z]/.test(value)) return digits >= MIN_NUMERIC_KEY_DIGITS;
-  if (digits >= 3 || CHOSEN_KEY.test(value)) return true;
+  if (digits >= 3 || CHOSEN_KEY.test(value) || endsInChosenNumber(value)) return true;
   return (
     value.length >= (digits > 0 ? 8 : MIN_LETTER_KEY_CHARS) &&
     (isScrambled(value) || !readsAsWords(value.replace(/\d/g, "_")))

@@ -52,6 +52,10 @@ export function readsAsName(text: string): boolean {
   return isJoined && words.length >= 3 && words.every((word) => word.length <= LONGEST_NAME_WORD_CHARS);
 }
 
+/** Letters and then a number that is no size or version of an algorithm: `mapleLamp25`, not `ripemd160`. */
+export const endsInChosenNumber = (text: string): boolean =>
+  /^[A-Za-z]{7,}(?!(?:16|32|64|128|160|192|224|256|384|512|1024|2048|4096)\D?$)\d{2,4}[A-Za-z!]?$/.test(text);
+
 const MIN_SCRAMBLED_CHARS = 10;
 const SCRAMBLED_PIECE_CHARS = 3;
 
