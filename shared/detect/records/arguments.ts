@@ -21,8 +21,8 @@ const FORMS = [
   String.raw`\b(\w{2,40}) (?:I?LIKE|i?like) '%?([^'%\n]{1,240})%?'`,
   // Clojure's :last-name "Varga"
   String.raw`(?<![\w:]):([a-z-]{2,40}) (${STRING})`,
-  // PHP's print_r and var_dump
-  String.raw`\["?(\w{2,40})"?\](?: => |=>\r?\n *string\(\d+\) )(${STRING}|[^\r\n]{1,240})`,
+  // PHP's print_r and var_dump, which mark the members that are not public
+  String.raw`\["?(\w{2,40})"?(?::protected|:"?[\w\\]{1,80}"?:private)?\](?: => |=>\r?\n *string\(\d+\) )(${STRING}|[^\r\n]{1,240})`,
   // The new value in Terraform's password = "…" -> "…"
   String.raw`\b(\w{2,40})"? {1,80}= (?:${STRING}) -> (${STRING})`,
   // {name: DB_PASSWORD, value: …}, and the same in a log

@@ -69,7 +69,7 @@ const plainCell = (text: string, cell: Span): Span =>
   "*`'\"".includes(text[cell.start]) ? unwrapped(text, cell) : cell;
 
 /** Tools that do not quote print a password's delimiter as it is, which makes cells too many. */
-function mended(cells: Span[], { width, secretColumn }: Header): Span[] {
+export function mended(cells: Span[], { width, secretColumn }: Header): Span[] {
   const extra = cells.length - width;
   if (extra <= 0 || secretColumn < 0) return cells;
   return cells.toSpliced(secretColumn, extra + 1, {
@@ -146,7 +146,8 @@ function twoCells(
   delimiter: string,
 ): { label: string; value: Span; next: number } | undefined {
   const { cells, next } = readRow(text, start, delimiter);
-  const inner = BARS.includes(delimiter) && cells[0].start === cells[0].end ? cells.slice(1, -1) : cells;
+  const isEdge = (at: number): boolean => BARS.includes(delimiter) && cells[at].start === cells[at].end;
+  const inner = isEdge(0) ? cells.slice(1, -1) : cells.length === 3 && isEdge(2) ? cells.slice(0, 2) : cells;
   const isCut =
     delimiter === "|" &&
     inner.length > 2 &&

@@ -1,3 +1,5 @@
+import { readBeside } from "./beside.ts";
+import { readCounted } from "./counted.ts";
 import { RULER } from "./delimited.ts";
 import { type LabelLine, lineAt, type Report, textOf } from "./field.ts";
 import { labelBefore } from "./label-lines.ts";
@@ -34,12 +36,18 @@ export function readByGuess(
   reportColumn: Report,
 ): void {
   const done = TABLES.map(() => 0);
+  let counted = 0;
   for (const line of lines) {
     const ends = line.clearEnds;
     if (ends.length === 0) continue;
     if (mayHead(text.slice(line.start, line.end)) && ends.some((end) => labelBefore(text, end))) {
       for (const [at, read] of TABLES.entries()) if (line.start >= done[at]) done[at] = read(text, line, reportColumn);
     }
-    if (!headsRows(text, line, cells)) for (const end of ends) readNearest(text, line, end, reportLabel);
+    if (ends.length > 1 && line.start >= counted) counted = readCounted(text, line, reportColumn);
+    if (headsRows(text, line, cells)) continue;
+    for (const end of ends) {
+      readNearest(text, line, end, reportLabel);
+      readBeside(text, line, end, reportLabel);
+    }
   }
 }

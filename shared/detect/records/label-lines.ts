@@ -1,6 +1,7 @@
 import { type Span, unitAt } from "../../base/text.ts";
 import { endsLabel, FIRST_UNSPACED } from "../context/endings.ts";
 import { isLabel, labelEnd, labelStart } from "../context/labels.ts";
+import { isScrambled } from "../secrets/words.ts";
 import { isAt, type LabelLine } from "./field.ts";
 import { isLetter, visitLabelEndings } from "./label-endings.ts";
 import { holdsOnlyCode } from "./only-code.ts";
@@ -17,27 +18,43 @@ const VALUE_WORD = /(?<=(?:value|val|default|answer)s?)/iy;
 const endsLastWord = (text: string, at: number): boolean =>
   labelEnd(text, at) !== undefined || isAt(VALUE_WORD, text, at) || isAt(SECRET_WORD, text, at);
 
+const RUN_BEFORE = /[A-Za-z\d+/]{0,40}$/;
+const RUN_AFTER = /^[A-Za-z\d+/]{0,40}/;
+const RUN_CHARS = 40;
+
+/** Hashes and base64 spell short labels such as `cc` and `pw` by chance. */
+function isInRandomRun(text: string, end: number): boolean {
+  const before = RUN_BEFORE.exec(text.slice(Math.max(0, end - RUN_CHARS), end))?.[0] ?? "";
+  const run = before + RUN_AFTER.exec(text.slice(end, end + RUN_CHARS))?.[0];
+  return /^(?=.*\d)[\da-f]+$/i.test(run) || (run.length >= RUN_CHARS / 2 && isScrambled(run));
+}
+
 /** The label that ends here. Too many things have a `name`, a `display name` or an `fname`. */
 export function labelBefore(text: string, end: number): Span | undefined {
   const start = labelStart(text, end);
   const field = text.slice(start, end);
-  return !/^(?:f|.*display ?)?name$/i.test(field) && isLabel(field) ? { start, end } : undefined;
+  if (/^(?:f|.*display ?)?name$/i.test(field) || !isLabel(field)) return undefined;
+  return isInRandomRun(text, end) ? undefined : { start, end };
 }
 
-const BEFORE_VALUE = /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from |to ["'])/iy;
+const BEFORE_VALUE =
+  /(?<=--[a-z-]{2,40}) | (?:i?like '|eq '|in \('|as string|from |to ["']|(?:field|box|changed)\b|(?:to )?[a-z]{0,24}\d\d)/iy;
 /** A column's type in SQL, or one word before a string: `ssn varchar(11)`, `lastName string = "Varga"`. */
 const BEFORE_TYPE =
   / (?:n?(?:var)?char|(?:tiny|medium|long|ci)?text|(?:big|small|tiny)?int(?:eger|\d|\b)|date|timestamp|numeric|decimal|number|float|double|real|blob|bytea|uuid|jsonb?|not null|primary key|unique|\w{1,12} (?:= )?["'])/iy;
 /** In a header like `Surname Date Of Birth`. */
 const BEFORE_HEADING = /(?<=[A-Z_][A-Za-z]{1,12}) [A-Z]/y;
+/** `Set last_name to Varga`, `(surname Varga)`, `expected dob to be nil, got "…"` */
+const BEFORE_NAME = / (?:to|as) [A-Z]|(?<=surname|st[_-]name|ly[_-]name) [A-Z]|(?: [a-z]{1,12},?){1,4} ["']\w/y;
 /** In a header like `id last_name city`. */
-const BEFORE_COLUMN = /(?<=^[a-z_ ]{0,200}[a-z]_[a-z]{2,12}) [a-z_ ]{2,200}\r?$/my;
+const BEFORE_COLUMN = /(?<=^[[(]?[a-z_ -]{0,200}[a-z][_-][a-z]{2,12}) [a-z_ -]{2,200}[\])]?\r?$/my;
 
 /** `--last-name Varga`, `last_name LIKE 'Varga%'` */
 function takesValue(text: string, at: number): boolean {
   return (
     isAt(BEFORE_TYPE, text, at) ||
     isAt(BEFORE_VALUE, text, at) ||
+    isAt(BEFORE_NAME, text, at) ||
     isAt(unitAt(text, at + 1) < 97 ? BEFORE_HEADING : BEFORE_COLUMN, text, at)
   );
 }

@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { keyKind } from "../context/keys.ts";
 import { isLabel } from "../context/labels.ts";
 import { cutBy } from "./cells.ts";
+import { mended } from "./delimited.ts";
 import { findInField, type Label, lineAt, type Report, spansOf, textOf, unwrapped } from "./field.ts";
 import { Header } from "./header.ts";
 
@@ -38,13 +39,17 @@ function eachRow(text: string, top: Span, read: (line: Span, written: string) =>
 function readByMark(text: string, top: Span, names: string[], mark: string, report: Report): number {
   const header = Header.of(names, true);
   if (!header) return top.start;
+  // A password may hold the mark.
+  const widths = header.secretColumn < 0 ? [header.width] : [header.width, header.width + 1];
   return eachRow(text, top, (line, written) => {
-    for (const each of new Set([` ${mark} `, mark, ...(written.match(LONE_MARKS)?.slice(0, 2) ?? []), mark[0]])) {
-      const cells = cutBy(text, line, each, header.width);
-      if (!cells) continue;
-      header.readRow(text, cells, report);
-      return true;
-    }
+    const marks = new Set([` ${mark} `, mark, ...(written.match(LONE_MARKS)?.slice(0, 2) ?? []), mark[0]]);
+    for (const width of widths)
+      for (const each of marks) {
+        const cells = cutBy(text, line, each, width);
+        if (!cells) continue;
+        header.readRow(text, mended(cells, header), report);
+        return true;
+      }
     return false;
   });
 }

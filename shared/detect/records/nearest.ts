@@ -55,7 +55,7 @@ const MARKER = /^[A-Z][\w\\]*_[\w\\]+\]|^[A-Z]+\]/;
 const LEAD = /^\W*(?:\w\W+)?$/;
 const GAP_CHARS = 80;
 
-const isSyntax = (word: string): boolean => SYNTAX_WORDS.has(word.toLowerCase());
+export const isSyntax = (word: string): boolean => SYNTAX_WORDS.has(word.toLowerCase());
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;

@@ -13,7 +13,7 @@ const BETWEEN_COMMAS = /[^,]+/g;
 const FOOTER = /^\(\d+ rows?\)|^\d+ rows? |^(?:error|warning|select|sqlite|query ok)\b/i;
 const ROWS_KEY = /^(?:rows?|data|values|results?|records|output|data_array)$/i;
 /** Among the cells of a row, such a date is more likely an order's than a birth's. */
-const OF_TODAY = /^20[2-9]\d-\d\d-/;
+export const OF_TODAY = /^20[2-9]\d-\d\d-/;
 
 /** Reads a line as one value of a row, or as whole rows. Returns whether it was either. */
 function readLine(text: string, whole: Span, columns: readonly Column[], report: Report): boolean {

@@ -3,7 +3,7 @@ import { isEverydayWord, isNobodysName } from "../known/everyday.ts";
 import { fold } from "../languages/fold.ts";
 import { streetWord } from "../languages/phrases.ts";
 import { isExpression } from "../secrets/code.ts";
-import { isGenerated, isScrambled } from "../secrets/words.ts";
+import { endsInChosenNumber, isGenerated, isScrambled } from "../secrets/words.ts";
 
 /** Words with capitals, perhaps after a particle. */
 const WRITTEN_AS_NAME = /^(?:[a-z]{2,3} ){0,2}\p{Lu}['’\p{Ll}]/u;
@@ -27,6 +27,7 @@ const isSecretLike = (value: string): boolean =>
   value.length >= 8 &&
   !/\s|[A-Z]{3}_(?:[A-Z]{3}|[a-z]{3})|\w\|\w+[|)]|\(\?:|[#$]\{\w+[[.}]|:$/.test(value) &&
   (CHOSEN_OR_HEX.test(value) ||
+    endsInChosenNumber(value) ||
     isGenerated(value) ||
     ((isScrambled(value) || WITH_SYMBOLS.test(value)) && /\d/.test(value) && !isExpression(value)));
 
