@@ -1,13 +1,15 @@
 import { Buffer } from "node:buffer";
-import type { Span } from "../base/text.ts";
+import { byStart, type Edit, type Span } from "../base/text.ts";
 import { noteOf } from "../documents/causes.ts";
 import { bufferOf } from "../documents/format.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
 import { base64, type Codec, plain, reencoding } from "./codecs.ts";
+import type { EmbeddedFile } from "./embedded-files.ts";
 import type { FieldScope } from "./field-rules.ts";
 import { type Inline, inlineFile } from "./media.ts";
 import type { Reader } from "./reader.ts";
 import { rewrittenFile } from "./rewritten-file.ts";
+import type { ReadSegment } from "./segments.ts";
 
 /** In stored digests, the header of a data URL is followed by an empty text for each layer up to this one. */
 const HEADER_LAYERS = 8;
@@ -67,5 +69,40 @@ export function readInlineFile(reader: Reader, source: string, file: Inline, sco
     reader.nest(whole, staysFile ? asFile : reencoding(String), content.text, () =>
       readFileText(reader, content, scope, staysFile),
     );
+  }
+}
+
+/** Moves the edits of a text that lacks these spans into the text that has them. One that runs over a span leaves it alone. */
+const around =
+  (spans: readonly Span[]): Codec =>
+  (edits) => {
+    const moved: Edit[] = [];
+    let [next, shift] = [0, 0];
+    const skip = (): void => {
+      shift += spans[next].end - spans[next].start;
+      next++;
+    };
+    for (const { start, end, text } of edits.toSorted(byStart)) {
+      while (next < spans.length && spans[next].start <= start + shift) skip();
+      let piece = { start: start + shift, text };
+      while (next < spans.length && spans[next].start < end + shift) {
+        moved.push({ ...piece, end: spans[next].start });
+        piece = { start: spans[next].end, text: "" };
+        skip();
+      }
+      moved.push({ ...piece, end: end + shift });
+    }
+    return moved;
+  };
+
+/** A text with files in it, which is the whole source. Its words stay one text, so a table with a picture keeps its header. */
+export function readAroundFiles(reader: Reader, segment: ReadSegment, files: readonly EmbeddedFile[]): void {
+  const { text, scope } = segment;
+  const starts = [0, ...files.map(({ end }) => end)];
+  const words = starts.map((start, index) => text.slice(start, files[index]?.start)).join("");
+  reader.add({ start: 0, end: text.length }, around(files), { ...segment, text: words });
+  for (const { file, ...span } of files) {
+    const source = text.slice(span.start, span.end);
+    reader.nest(span, plain, source, () => readInlineFile(reader, source, file, scope));
   }
 }

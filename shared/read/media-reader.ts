@@ -41,6 +41,16 @@ export class MediaReader {
     return isKept;
   }
 
+  /** Whether files in the middle of a text are opened. In a source file that the model may write back, they stay text. */
+  opensEmbedded(): boolean {
+    const { media, verbatim } = this.#rules;
+    if (media !== "ignore" && !(media === "allow" && verbatim)) return true;
+    this.#collector.usedRules = true;
+    // A session from 0.1.0 may remember this text under rules that now open its files, so its digest has to differ.
+    this.#collector.passOver("embedded");
+    return false;
+  }
+
   /** Whether these are a tool's arguments, among which a document cannot give way to its text. */
   get staysFile(): boolean {
     return this.#rules.media === "refuse" || this.#rules.payload?.of === "arguments";

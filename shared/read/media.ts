@@ -22,8 +22,11 @@ export function unreadableMedia(cause: Cause = "media"): Refusal {
 }
 
 const DATA_URL = /^data:([^,]{0,200});base64,/i;
-/** How PNG, JPEG, GIF, PDF, RIFF, ZIP, gzip, MP3 and Ogg files start in base64. */
-const BINARY_START = /^(?:iVBORw0KGgo|\/9j\/|R0lGOD|JVBERi0|UklGR|UEsDB|H4sI|SUQz|T2dnUw)[\w+/\r\n-]{60}/;
+/** How PNG, JPEG, GIF, PDF, RIFF, ZIP and Ogg files start in base64. */
+export const MEDIA_START = "iVBORw0KGgo|/9j/|R0lGOD|JVBERi0|UklGR|UEsDB|T2dnUw";
+/** Those, gzip and MP3. Inside a text the last two are more often the start of a cursor or a token. */
+const BINARY_START = new RegExp(String.raw`^(?:${MEDIA_START}|H4sI|SUQz)[\w+/\r\n-]{60}`);
+export const UNKNOWN_TYPE = "application/octet-stream";
 
 export interface Inline {
   mediaType: string;
@@ -36,5 +39,5 @@ export function inlineFile(text: string): Inline | undefined {
   if (text.length < 16) return undefined;
   const url = DATA_URL.exec(text);
   if (url) return { mediaType: url[1] || "text/plain", start: url[0].length };
-  return BINARY_START.test(text) ? { mediaType: "application/octet-stream", start: 0 } : undefined;
+  return BINARY_START.test(text) ? { mediaType: UNKNOWN_TYPE, start: 0 } : undefined;
 }

@@ -10,8 +10,9 @@ import type { Cuts, Place } from "../detect/types.ts";
 import { LengthCap } from "./cap-length.ts";
 import { type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { Collector } from "./collector.ts";
+import { embeddedFiles } from "./embedded-files.ts";
 import { FieldScope } from "./field-rules.ts";
-import { readInlineFile } from "./inline-file.ts";
+import { readAroundFiles, readInlineFile } from "./inline-file.ts";
 import { isJsonLines, jsonLinesOf } from "./json-lines.ts";
 import { inlineFile } from "./media.ts";
 import { MediaReader } from "./media-reader.ts";
@@ -182,7 +183,8 @@ export class Reader extends Collector implements Visitor {
     }
     const deeper = !scope?.declared;
     const json = deeper ? embeddedJson(text) : undefined;
-    const file = deeper && !json ? inlineFile(text) : undefined;
+    const files = deeper && !json ? embeddedFiles(text) : undefined;
+    const file = deeper && !json && !files ? inlineFile(text) : undefined;
     if (json) {
       // A call's arguments are the protocol's own JSON, and have to stay valid.
       const isCall = this.layers === 0 && (span as Partial<JsonNode>).key === "arguments";
@@ -196,8 +198,10 @@ export class Reader extends Collector implements Visitor {
       this.#ownsNodes = ownedNodes;
     } else if (scope && deeper && text[0] === "{" && isJsonLines(text))
       this.nest(span, codec, text, () => this.#lines(text, place, scope));
-    else if (!file) this.add(span, codec, { text, place, form: "string", scope });
-    else this.nest(span, codec, text, () => readInlineFile(this, text, file, scope));
+    else if (file) this.nest(span, codec, text, () => readInlineFile(this, text, file, scope));
+    else if (files && this.media.opensEmbedded())
+      this.nest(span, codec, text, () => readAroundFiles(this, { text, place, form: "string", scope }, files));
+    else this.add(span, codec, { text, place, form: "string", scope });
   }
 
   /** A name in the source, like a key or a query parameter. */
