@@ -4,6 +4,7 @@ import { Refusal } from "../base/refusal.ts";
 import { credentialName } from "../detect/secrets/fields.ts";
 import type { Action, Actions } from "../policy/common-schema.ts";
 import type { PayloadRules } from "../policy/tools/payload-rules.ts";
+import { columnNamesOf } from "./column-names.ts";
 
 export interface Declared {
   action: Action;
@@ -21,6 +22,10 @@ export class FieldScope {
   readonly #fields: Tracked<Action | Declared>;
   readonly #clearances: Tracked<Actions>;
   readonly #keep: readonly PathCursor[] | undefined;
+  /** Of the table whose rows lie here or further in. */
+  #columns: readonly string[] | undefined;
+  /** A rule names this value by its column. */
+  isCell = false;
 
   private constructor(
     rules: PayloadRules,
@@ -40,10 +45,31 @@ export class FieldScope {
     return new FieldScope(rules, track(rules.fields), [], keep);
   }
 
-  enter(step: string | number): FieldScope {
+  /** Gives the scope of each child of a container. A cell in a list goes by the name that a header gives its column. */
+  within(container: JsonNode): (child: JsonNode, index: number) => FieldScope {
+    const readsColumns = this.#rules.of === "result" && this.#rules.columns && this.#fields.length > 0;
+    if (!readsColumns) return (child, index) => this.enter(child.key ?? index);
+    const columns = this.#columns;
+    const isList = container.kind === "array";
+    if (columns && isList && container.key === undefined) {
+      return (_cell, index) => {
+        const cell = this.enter(index, columns[index]);
+        cell.isCell = cell.declared !== undefined && !this.enter(index).declared;
+        return cell;
+      };
+    }
+    const table = columns && isList ? undefined : columnNamesOf(container);
+    return (child, index) => {
+      const inner = this.enter(child.key ?? index);
+      if ((child.key ?? index) !== table?.header) inner.#columns = table?.names ?? columns;
+      return inner;
+    };
+  }
+
+  enter(step: string | number, column?: string): FieldScope {
     if (this.#fields.length === 0 && this.#clearances.length === 0 && !this.#keep) return this;
     const follow = <T>(tracked: Tracked<T>): Tracked<T> => {
-      const entered = tracked.map(([cursor, rule]) => [cursor.enter(step), rule, cursor.matched] as const);
+      const entered = tracked.map(([cursor, rule]) => [cursor.enter(step, column), rule, cursor.matched] as const);
       // Rules that matched further out come first, so that the one nearest to a value is the last.
       const alive = entered.filter(([cursor]) => cursor.alive).sort((a, b) => Number(b[2]) - Number(a[2]));
       return alive.map(([cursor, rule]) => [cursor, rule]);

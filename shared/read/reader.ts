@@ -279,12 +279,15 @@ export class Reader extends Collector implements Visitor {
       node.kind === "object" ? (this.repeats?.placesIn(children, place) ?? placesIn(children, place)) : undefined;
     const arranged = arrange(children, place);
     const usesUp = children.length > MANY_CHILDREN && this.#ownsNodes && !scope;
+    const scopeOf = scope?.within(node);
     let removed: Set<JsonNode> | undefined;
     for (let index = 0; index < children.length; index++) {
       const child = children[index];
-      const inner = scope?.enter(child.key ?? index);
+      const inner = scopeOf?.(child, index);
       if ((scope && this.#cap?.exhausted) || this.drops(inner, child.key, child)) {
-        removed = (removed ?? new Set<JsonNode>()).add(child);
+        // The cells after it have to stay under their headings.
+        if (inner?.isCell && !this.#cap?.exhausted) this.replace(child, "null");
+        else removed = (removed ?? new Set<JsonNode>()).add(child);
       } else {
         if (scope && this.#cap) this.#cap.read++;
         if (places) this.#key(child, place);

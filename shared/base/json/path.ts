@@ -49,12 +49,13 @@ export class PathCursor {
     return this.#next.length > 0;
   }
 
-  enter(step: string | number): PathCursor {
+  /** A cell of a table goes by its `column` as well as by its index. */
+  enter(step: string | number, column?: string): PathCursor {
     if (this.matched || !this.alive) return this;
     const next = new Set<number>();
     for (const index of this.#next) {
       const { name, deep } = this.#pattern[index];
-      if (name === "*" || name === `${step}`) next.add(index + 1);
+      if (name === "*" || name === `${step}` || name === column) next.add(index + 1);
       if (deep || (typeof step === "number" && !/^(\*|\d+)$/.test(name))) next.add(index);
     }
     return new PathCursor(this.#pattern, [...next]);

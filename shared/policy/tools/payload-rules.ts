@@ -4,8 +4,14 @@ import type { ResultRules } from "../upstream-schema.ts";
 /** The rules for a tool's arguments or for its result, as plain data. */
 export type PayloadRules =
   | { of: "arguments"; clearances?: Record<string, Actions>; allowArguments?: string[]; policyPath: string }
-  | ({ of: "result" } & Omit<ResultRules, "actions">);
+  | ({
+      of: "result";
+      /** A rule for a field also holds for a column of that name. Sessions from 0.1.0 remember their results without this. */
+      columns?: true;
+    } & Omit<ResultRules, "actions">);
 
 export function resultRulesOf(results: ResultRules | undefined): PayloadRules | undefined {
-  return results && { of: "result", fields: results.fields, keep: results.keep, maxLength: results.maxLength };
+  return (
+    results && { of: "result", columns: true, fields: results.fields, keep: results.keep, maxLength: results.maxLength }
+  );
 }

@@ -60,6 +60,7 @@ function toolOf(owner: string, steps: string[], layers: ToolRules[], listedAs?: 
     },
     result: {
       of: "result",
+      columns: true,
       fields: merged(layers.map((rules) => rules.results?.fields)),
       keep: last((rules) => rules.results?.keep),
       maxLength: last((rules) => rules.results?.maxLength),

@@ -46,6 +46,36 @@ describe("results", () => {
     expect(await result(record)).toEqual({ a: "[FIELD]", c: "y", list: [{ id: 1, z: 2 }], email: "[EMAIL]" });
   });
 
+  const NAMES = ["id", "notes", "hash", "total"];
+  test.each<[string, (rows: unknown[][]) => unknown]>([
+    ["names", (rows) => ({ columns: NAMES, types: ["int", "text", "text", "real"], rows })],
+    ["descriptions", (rows) => ({ rows, fields: NAMES.map((name) => ({ name, type: "text" })) })],
+    ["a cursor's description", (rows) => ({ description: NAMES.map((name) => [name, null]), result: { rows } })],
+    ["a first row", (rows) => ({ values: [NAMES, ...rows] })],
+    ["a first row, with nothing around it", (rows) => [NAMES, ...rows]],
+  ])("a rule for a field holds for a column that is named by %s", async (_, table) => {
+    const { result } = await withTool(gateway, { results: { fields: { "$..notes": "mask", "$..hash": "drop" } } });
+    const sent = [
+      [7, "under the mat", "x9", 12.5],
+      [8, ["zqx"], "y4", 3],
+      [9, "wvu"],
+    ];
+    const received = [
+      [7, "[FIELD]", null, 12.5],
+      [8, ["[FIELD]"], null, 3],
+      [9, "[FIELD]"],
+    ];
+    expect(await result(table(sent))).toEqual(table(received));
+  });
+
+  test("a header names no cells outside its table, and a cell that is dropped by its index leaves no gap", async () => {
+    const { result } = await withTool(gateway, {
+      results: { fields: { "$..notes": "mask", "$.a.rows[*][0]": "drop" } },
+    });
+    const sent = { a: { columns: ["id", "notes"], rows: [[7, "zqx"]] }, b: [[8, "pump"]] };
+    expect(await result(sent)).toEqual({ ...sent, a: { ...sent.a, rows: [["[FIELD]"]] } });
+  });
+
   test("a blocked type withholds the result, and says that the tool ran", async () => {
     const { result } = await withTool(gateway, { results: { actions: { phone: "block" } } });
     expect((await result({ phone: PHONE })).error).toMatchObject({
