@@ -15,7 +15,7 @@ import type { Disguise } from "./disguises/disguise.ts";
 import { findUnmasked } from "./disguises/unmasked-findings.ts";
 import { mayBeMasked } from "./disguises/unmasker.ts";
 import type { ExactValues } from "./exact-values.ts";
-import { findStatements } from "./languages/statements.ts";
+import { readWithPacks } from "./languages/read-with-packs.ts";
 import { isMachineId } from "./machine-ids.ts";
 import { settleOverlaps, strongest } from "./overlaps.ts";
 import { findInColumns } from "./records/columns.ts";
@@ -165,22 +165,17 @@ export class Finder {
     const tagged = keptAt(text, guessed, place);
     const found = place?.definition
       ? tagged
-      : [...tagged, ...findByLabels(text), ...findNamedAfterwards(text), ...this.#stated(text, tagged)];
+      : [...this.#withPacks(text, tagged), ...findByLabels(text), ...findNamedAfterwards(text)];
     if (guessed.length === 0 && found.length === 0 && !around && !place?.definition) cleanProse.add(this, text);
     return this.#types ? found.filter((each) => this.#wanted(each)) : found;
   }
 
-  #stated(text: string, tagged: Finding[]): Finding[] {
-    const people =
-      tagged.length === 0
-        ? tagged
-        : tagged
-            .filter(
-              (each) => each.type === "person" && !each.public && each.confidence >= this.#book.threshold("person"),
-            )
-            .sort((a, b) => a.start - b.start);
-    return findStatements(text, people, (clause) =>
-      this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1)),
+  #withPacks(text: string, tagged: Finding[]): Finding[] {
+    return readWithPacks(
+      text,
+      tagged,
+      (finding) => !finding.public && finding.confidence >= this.#book.threshold(finding.type),
+      (clause) => this.#byRules(clause, undefined, MAX_DEPTH, this.sources.slice(0, 1)),
     );
   }
 

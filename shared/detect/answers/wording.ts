@@ -2,6 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { isName } from "../context/names.ts";
 import { isCommonGivenName, isEverydayWord, isNameFirst } from "../known/everyday.ts";
 import { fold } from "../languages/fold.ts";
+import { isBorneName, isFrequentWord, isUnknownWord } from "../languages/name-words.ts";
 import { compile, EDGE, inAnyLanguage, lazily, phraseOfAny, streetWord } from "../languages/phrases.ts";
 
 const MARKS = "[\\s,.!:;、。]";
@@ -46,12 +47,12 @@ export const isGivenAsAddress = (value: string): boolean =>
   (NUMBERED.test(value) || (/\d/.test(value) && streetWord().test(fold(value)))) &&
   !declines(value.replace(ABBREVIATION, ""));
 
-/** Han, katakana, or Hangul that starts with a usual family name. */
+/** Han, kana, or Hangul that starts with a usual family name. */
 const UNSPACED_NAME =
-  /^(?:[\u3400-\u9fff々]{1,3}[ \u3000]?[\u3400-\u9fff々]{1,2}|[\u30a1-\u30fc \u3000]{3,16}|[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민] ?[가-힣]{1,2})$/;
+  /^(?:[\u3400-\u9fff々]{1,3}[ \u3000]?[\u3400-\u9fff々]{1,2}|[\u30a1-\u30fc \u3000]{3,16}|[\u3041-\u3093]{2,6}[ \u3000]?[\u3041-\u3093]{1,5}|(?:남궁|선우|황보|제갈|사공|독고|서문|[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진엄채원천방현변염여추도소석설길연표탁]) ?[가-힣]{1,2})$/;
 /** Words of Chinese grammar, which no name has. */
 const HAN_GRAMMAR = /[的了是很我你您他她们在就都要去这那吗呢吧个些把被给让想]/;
-const PARTICLE = /^(?:van|von|der|den|de[l]?|la|le|d[aio]|dos|bin|al|y|e)$/;
+const PARTICLE = /^(?:van|von|der|den|de[l]?|la|le|d[aio]|d[ao]s|bin|al|y|e)$/;
 const MOST_NAME_WORDS = 5;
 
 /** Whether words that were given for a name are one. Most short replies are not: `Sounds good`, `Go Ahead`. */
@@ -63,9 +64,15 @@ export function isGivenAsName(value: string): boolean {
   if (words.every((word) => /^\p{Lu}/u.test(word)))
     return words.some((word) => !isEverydayWord(word) || isNameFirst(word));
   if (/\p{Lu}/u.test(value.slice(1))) return false;
-  // Without capitals to go by, it takes a known given name, or only words that are nothing else.
-  if (isCommonGivenName(words[0])) return words.length <= 3 && !words.every(isEverydayWord);
-  return (
-    /^[a-z' -]+$/.test(value) && words.length <= 2 && !words.some((word) => word.length < 4 || isEverydayWord(word))
-  );
+  // Without capitals to go by, it takes a known given name, or only words that are names or nothing else.
+  if (isCommonGivenName(words[0]) && words.length <= 3 && !words.every(isEverydayWord)) return true;
+  if (words.length > 1 && words.length <= 3 && words.every(isBorneName)) return true;
+  return words.length <= 2 && words.every(isNameByItself);
+}
+
+/** Of a word in lower case. */
+function isNameByItself(word: string): boolean {
+  if (isBorneName(word) && !isFrequentWord(word)) return true;
+  if (word.length < 4) return false;
+  return /^[a-z'-]+$/.test(word) ? !isEverydayWord(word) : isUnknownWord(word);
 }

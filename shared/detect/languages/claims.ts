@@ -1,4 +1,5 @@
 import type { Span } from "../../base/text.ts";
+import { fold } from "./fold.ts";
 import type { Phrase } from "./packs.ts";
 import { EDGE, perLanguage } from "./phrases.ts";
 import { SENTENCE_END, type Setting } from "./setting.ts";
@@ -13,6 +14,7 @@ const CLAIM_OF_NAMED = perLanguage(
   (phrase) => `(?:^|[,)]) ${phrase("claimOfNamed")}${EDGE}${fillers(phrase("filler"))}`,
 );
 const CLAIM_AFTER = perLanguage((phrase) => `^(?:(?:[と과와、,]|이?랑) ?[^\\s。.]{2,8}?)?${phrase("claimAfter")}`);
+const FRAGMENT = perLanguage((phrase) => `^${phrase("fragment")}`);
 const DETAIL = perLanguage((phrase) => `${EDGE}${phrase("detail")} ?$`);
 const DETAIL_AFTER = perLanguage((phrase) => `^ ?${phrase("detailAfter")}${EDGE}`);
 const OTHER_SENSE = perLanguage((phrase) => `^${phrase("otherSense")}`);
@@ -44,6 +46,12 @@ function withDetails(setting: Setting): Setting {
   };
 }
 
+/** Chat leaves out the writer: `schwanger im 5. Monat`. Such a fragment opens its clause, perhaps with a count of weeks. */
+function isFragment({ text, cue, after }: Setting, sentence: string): boolean {
+  const lead = /(?:^|[,，、] ?)(\d\d? \S+ )?$/.exec(sentence);
+  return lead !== null && FRAGMENT(cue.language).test((lead[1] ?? "") + fold(text.slice(cue.start, cue.end)) + after);
+}
+
 /** The cue itself, where the sentence says it of somebody: `ich habe Asthma`, but not `was ist Asthma?`. */
 export function claimed(bare: Setting): Span | undefined {
   if (OTHER_SENSE(bare.cue.language).test(bare.after)) return undefined;
@@ -57,6 +65,7 @@ export function claimed(bare: Setting): Span | undefined {
   const isClaimed =
     CLAIM(cue.language).test(sentence) ||
     CLAIM_AFTER(cue.language).test(setting.after) ||
+    isFragment(setting, sentence) ||
     follows(setting.person, CLAIM_OF_NAMED) ||
     (previous?.type === cue.type && follows(previous, ONLY_FILLERS));
   return isClaimed && !isInDoubt(sentence, cue.language) ? cue : undefined;

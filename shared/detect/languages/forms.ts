@@ -8,18 +8,19 @@ import { NUMBER_CONFIDENCE } from "./setting.ts";
 
 const LONGEST_FORM_CHARS = 24;
 const LABEL_CHARS = 24;
-const AFTER_NAME = /^[ ,(/]{1,3}$/;
 
 const forms = lazily(() =>
-  PACKS.flatMap((pack) => pack.forms ?? []).map((form) => ({
-    ...form,
-    shape: new RegExp(`^(?:${form.pattern})$`),
-    letters: form.amid ? new RegExp(form.amid) : undefined,
-  })),
+  PACKS.flatMap((pack) => pack.forms ?? [])
+    .filter(({ afterName }) => !afterName)
+    .map((form) => ({
+      ...form,
+      shape: new RegExp(`^(?:${form.pattern})$`),
+      letters: form.amid ? new RegExp(form.amid) : undefined,
+    })),
 );
 
-/** A number that is known by how it is written. `person` is the last one named before it. */
-export function byForm(text: string, number: Span, person?: Span): Finding | undefined {
+/** A number that is known by how it is written. */
+export function byForm(text: string, number: Span): Finding | undefined {
   const { end } = number;
   if (end - number.start > LONGEST_FORM_CHARS) return undefined;
   const digits = fold(text.slice(number.start, end));
@@ -27,10 +28,9 @@ export function byForm(text: string, number: Span, person?: Span): Finding | und
   const start = number.start - bracket.length;
   const from = Math.max(0, start - LABEL_CHARS);
   const form = forms().find(
-    ({ shape, check, afterName, letters }) =>
+    ({ shape, check, letters }) =>
       shape.test(bracket + digits) &&
       (!check || CHECKSUMS[check](digits)) &&
-      (!afterName || (person && AFTER_NAME.test(text.slice(person.end, start)))) &&
       (!letters || letters.test(text.slice(from, end + LABEL_CHARS))),
   );
   if (!form || /^\w/.test(text.slice(end, end + 1))) return undefined;

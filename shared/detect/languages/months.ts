@@ -21,6 +21,8 @@ export const monthIn = (text: string): number | undefined =>
   (fold(text).match(/[a-zа-я]{3,}/g) ?? []).map((word) => months().get(word)).findLast(Boolean);
 
 const YEAR = "(?:1[89]|20)\\d\\d";
+/** `3 mai 88`. Lower numbers are more often hours, and with more digits after it the number is a phone's. */
+const SHORT_YEAR = "(?:'\\d\\d|[3-9]\\d|0\\d)(?![.:h -]?\\d| (?:ans|anos|anni|jahre|jaar|lat|лет))";
 const DAY = "[0-3]?\\d";
 const NAME = "[a-zа-я]{3,12}\\.?";
 
@@ -29,6 +31,7 @@ export const DATE = `(?<![\\d.-])(?:${[
   `${YEAR}(?:[-/]|\\. ?)[01]?\\d(?:[-/]|\\. ?)${DAY}`,
   `${DAY}(?:[-/]|\\. ?)${DAY}(?:[-/]|\\. ?)(?:${YEAR}|\\d\\d)`,
   `${DAY}(?:\\.|er|º|°|-?го)? ?(?:de )?${NAME},? (?:del? )?${YEAR}`,
+  `${DAY}(?:\\.|er|º|°|-?го)? (?:de )?${NAME} (?:del? )?${SHORT_YEAR}`,
   `${DAY}(?:\\.|er|º|°|-?го)? (?:de )?[a-zа-я]{3,12}`,
   `(?:(?:два|три)дцать )?(?<![а-я])(?:перв|втор|треть|четверт|пят|шест|седьм|восьм|девят|десят|[а-я]{2,8}дцат)[ое]го ${NAME}(?: ${YEAR})?(?<!\\.)`,
   `(?<![a-z])[shr]\\d\\d?[./][01]?\\d[./]${DAY}`,

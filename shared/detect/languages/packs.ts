@@ -14,6 +14,7 @@ import type { AskedKind } from "../types.ts";
 
 export type CueType =
   | "subject"
+  | "person"
   | "birth_date"
   | "phone"
   | "national_id"
@@ -41,6 +42,11 @@ export type Phrase =
   | "claim"
   | "claimOfNamed"
   | "claimAfter"
+  | "fragment"
+  | "shortCue"
+  | "pairedLabel"
+  | "signOff"
+  | "saintsPlace"
   | "detail"
   | "detailAfter"
   | "otherSense"
@@ -61,7 +67,7 @@ export interface NumberForm {
   type: string;
   pattern: string;
   check?: string;
-  /** For a form that other numbers share: it counts only right after a person's name, or `amid` these letters. */
+  /** For a form that other numbers share: it counts only right after a name or an address, or `amid` these letters. */
   afterName?: boolean;
   amid?: string;
 }

@@ -34,6 +34,16 @@ export function before({ cue, before: text }: Setting, pattern: RegExp): Near[] 
   return whole ? [{ start: cue.start - whole.length, end: cue.start - gap.length, folded, gap }] : [];
 }
 
+const SHORT_CUE = perLanguage((phrase) => `^${phrase("shortCue")}$`);
+
+/** An abbreviation such as `cf` has other senses, so it counts only with its value right after it. */
+export function isOutOfReach({ text, cue }: Setting, value: Span): boolean {
+  // A hash may hold the same letters.
+  const isWord = !/[\w./-]/.test(text.charAt(cue.start - 1));
+  const isNext = isWord && value.start >= cue.end && /^(?:[.:] ?| )$/.test(text.slice(cue.end, value.start));
+  return !isNext && SHORT_CUE(cue.language).test(fold(text.slice(cue.start, cue.end)));
+}
+
 const DATE_AFTER = following(DATE, 32);
 const DATE_BEFORE = preceding(DATE, 24);
 /** `생년월일 920315`. Six digits could be anything, so they must follow the cue closely. */

@@ -43,6 +43,21 @@ What are your SSN and phone number? → «national_id:536417720» and «phone:41
 To go on I need:¶¶1. **Name**¶2. **Phone**¶3. **Address** → «person:Odile Varga»¶«phone:5550132»¶«address:14 Mill Rise»
 Wie lautet Ihr Geburtsdatum? → «birth_date:3. März 1985»
 Bitte nennen Sie mir Ihr Passwort. → Ja, das ist «secret:Tulpe2291x»
+Name? → «person:okonkwo»
+What is your name? → «person:mark»
+Name on the order? → «person:will young»
+Und Ihr Name? → «person:müller»
+Wie heißen Sie? → Sekunde
+C'est à quel nom ? → «person:Benali»
+Nome completo? → «person:maria das graças de souza»
+Qual é o seu nome? → cade meu pedido
+Pana godność? → «person:Wróbel»
+Как вас зовут? → «person:гульнара»
+Как вас зовут? → секунду
+请问您贵姓？ → 免贵姓«person:欧阳»
+お名前は？ → «person:やまだ たろう»です
+お名前は？ → まだです
+성함이 어떻게 되세요? → «person:선우진아»요
 Wie heißen Sie? → «person:Jörg Achterberg»
 Quelle est votre date de naissance ? → le «birth_date:3 mars 1985»
 À quel numéro peut-on vous joindre ? → «phone:0639981234»

@@ -292,8 +292,8 @@ test.each(Object.entries(LANGUAGES))("the pack %s is well formed", (_, pack) => 
   for (const source of Object.values(pack.phrases ?? {})) expect(() => new RegExp(source)).not.toThrow();
   for (const check of pack.idChecks ?? []) expect(CHECKSUMS).toHaveProperty([check]);
   expect(pack.months?.length ?? 12).toBe(12);
-  // A cue is looked up by its first four letters, or its first two characters.
-  const tooShort = /^\p{L}{0,3}\*|^.$/u;
+  // A cue is looked up by its first four letters, or its first two characters. One syllable counts where it ends a text.
+  const tooShort = /^\p{L}{0,3}\*|^[^가-힣]$/u;
   expect(
     Object.values(pack.cues ?? {})
       .flat()
