@@ -29,12 +29,15 @@ export function modelDestination(
 
 export function modelReadingRules(policy: Policy, name: string): ReadingContext["rulesFor"] {
   const media = allowsMedia(policy, name) ? "allow" : undefined;
-  return (tool, origin) => ({
-    media,
-    schemas: "mend",
-    payload: resultRulesOf(entryOf(policy.localTools, tool)?.results),
-    verbatim:
-      (policy.replies.restoreSecrets && (origin === "tool" || origin === "user" || origin === "assistant")) ||
-      undefined,
-  });
+  return (tool, origin) => {
+    const results = entryOf(policy.localTools, tool)?.results;
+    return {
+      media,
+      schemas: "mend",
+      payload: results && resultRulesOf(results),
+      verbatim:
+        (policy.replies.restoreSecrets && (origin === "tool" || origin === "user" || origin === "assistant")) ||
+        undefined,
+    };
+  };
 }

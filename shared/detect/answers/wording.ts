@@ -2,7 +2,7 @@ import type { Span } from "../../base/text.ts";
 import { isName } from "../context/names.ts";
 import { isCommonGivenName, isEverydayWord, isNameFirst } from "../known/everyday.ts";
 import { fold } from "../languages/fold.ts";
-import { isBorneName, isFrequentWord, isUnknownWord } from "../languages/name-words.ts";
+import { isBorneName, isLikelyName, isUnknownWord } from "../languages/name-words.ts";
 import { compile, EDGE, inAnyLanguage, lazily, phraseOfAny, streetWord } from "../languages/phrases.ts";
 
 const MARKS = "[\\s,.!:;、。]";
@@ -72,7 +72,7 @@ export function isGivenAsName(value: string): boolean {
 
 /** Of a word in lower case. */
 function isNameByItself(word: string): boolean {
-  if (isBorneName(word) && !isFrequentWord(word)) return true;
+  if (isLikelyName(word)) return true;
   if (word.length < 4) return false;
   return /^[a-z'-]+$/.test(word) ? !isEverydayWord(word) : isUnknownWord(word);
 }

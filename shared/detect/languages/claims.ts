@@ -1,8 +1,7 @@
 import type { Span } from "../../base/text.ts";
-import { fold } from "./fold.ts";
 import type { Phrase } from "./packs.ts";
 import { EDGE, perLanguage } from "./phrases.ts";
-import { SENTENCE_END, type Setting } from "./setting.ts";
+import { cueWord, SENTENCE_END, type Setting } from "./setting.ts";
 
 const MOST_FILLERS = 5;
 
@@ -47,9 +46,9 @@ function withDetails(setting: Setting): Setting {
 }
 
 /** Chat leaves out the writer: `schwanger im 5. Monat`. Such a fragment opens its clause, perhaps with a count of weeks. */
-function isFragment({ text, cue, after }: Setting, sentence: string): boolean {
+function isFragment(setting: Setting, sentence: string): boolean {
   const lead = /(?:^|[,，、] ?)(\d\d? \S+ )?$/.exec(sentence);
-  return lead !== null && FRAGMENT(cue.language).test((lead[1] ?? "") + fold(text.slice(cue.start, cue.end)) + after);
+  return lead !== null && FRAGMENT(setting.cue.language).test((lead[1] ?? "") + cueWord(setting) + setting.after);
 }
 
 /** The cue itself, where the sentence says it of somebody: `ich habe Asthma`, but not `was ist Asthma?`. */

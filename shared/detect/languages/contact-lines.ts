@@ -1,6 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { isRankedName } from "../tagger/listed-names.ts";
 import type { Finding } from "../types.ts";
+import { LONGEST_FORM_CHARS } from "./forms.ts";
 import { isFrequentWord } from "./name-words.ts";
 import { PACKS } from "./packs.ts";
 import { lazily } from "./phrases.ts";
@@ -8,7 +9,6 @@ import { NUMBER_CONFIDENCE } from "./setting.ts";
 
 const GAP = /^(?:[ ,(/]{1,3}|,? ?\r?\n| - )(?=\d)/;
 const LONGEST_GAP_CHARS = 5;
-const LONGEST_FORM_CHARS = 24;
 /** What would make the number a part of a longer one, a time stamp or a sum. */
 const ENDS = "(?![\\w@%]|[.,:-]\\d|/\\d(?!\\d\\d)| \\d\\d:| ?(?:[€$£]|z[lł]|eur|bytes))";
 /** A date of birth and two phones. */

@@ -6,7 +6,7 @@ import { PACKS } from "./packs.ts";
 import { lazily, otherNumberWord } from "./phrases.ts";
 import { NUMBER_CONFIDENCE } from "./setting.ts";
 
-const LONGEST_FORM_CHARS = 24;
+export const LONGEST_FORM_CHARS = 24;
 const LABEL_CHARS = 24;
 
 const forms = lazily(() =>

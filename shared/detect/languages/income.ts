@@ -1,7 +1,7 @@
 import { isInDoubt, sentenceBefore, since } from "./claims.ts";
 import { fold } from "./fold.ts";
 import { EDGE, perLanguage } from "./phrases.ts";
-import type { Setting } from "./setting.ts";
+import { cueWord, type Setting } from "./setting.ts";
 import { after, before, CURRENCY, gapOf, type Value } from "./values.ts";
 
 const SCALE =
@@ -50,7 +50,7 @@ function isSomeonesPay(setting: Setting, word: string, gap: string): boolean {
 
 export function income(setting: Setting): Value | undefined {
   const { text, cue } = setting;
-  const word = fold(text.slice(cue.start, cue.end));
+  const word = cueWord(setting);
   const later = AFTER_PAY(cue.language).test(word) ? [] : after(setting, AMOUNT_AFTER(cue.language));
   return [...later, ...before(setting, AMOUNT_BEFORE(cue.language))].find(
     ({ folded, start, gap }) =>

@@ -23,3 +23,6 @@ export function isFrequentWord(word: string): boolean {
   const traits = traitsOf(word);
   return frequencyOf(traits) >= FREQUENT && personOf(traits) < LIKE_A_NAME;
 }
+
+/** A name, and not also a frequent word. */
+export const isLikelyName = (word: string): boolean => isBorneName(word) && !isFrequentWord(word);

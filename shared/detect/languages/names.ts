@@ -1,9 +1,9 @@
 import type { Span } from "../../base/text.ts";
 import { isName } from "../context/names.ts";
 import { fold } from "./fold.ts";
-import { isBorneName, isFrequentWord, isUnknownWord } from "./name-words.ts";
+import { isBorneName, isFrequentWord, isLikelyName, isUnknownWord } from "./name-words.ts";
 import { EDGE, perLanguage } from "./phrases.ts";
-import type { Setting } from "./setting.ts";
+import { cueWord, type Setting } from "./setting.ts";
 
 const WORD = "\\p{L}[a-zа-яß'-]{1,23}";
 const BETWEEN_LABELS = `${WORD}(?: ${WORD}){0,2}?`;
@@ -18,7 +18,7 @@ const isPossible = (word: string): boolean => isBorneName(word) || (word.length 
 function nameFrom(text: string, at: number): Span | undefined {
   const [, first, second] = OPEN_ENDED.exec(text.slice(at, at + OPEN_ENDED_CHARS)) ?? [];
   if (!first) return undefined;
-  const more = second && isBorneName(second) && !isFrequentWord(second) ? second.length + 1 : 0;
+  const more = second && isLikelyName(second) ? second.length + 1 : 0;
   return { start: at + 1, end: at + 1 + first.length + more };
 }
 
@@ -39,7 +39,7 @@ function labelledParts(setting: Setting): Span[] {
   if (!first || !second) return [];
   const parts = [first, second].map(({ start, end }) => setting.text.slice(start, end));
   const words = parts.flatMap((part) => part.split(" "));
-  const isSure = words.some((word) => isBorneName(word) && !isFrequentWord(word));
+  const isSure = words.some(isLikelyName);
   return isSure && parts.every(isName) && words.every(isPossible) ? [first, second] : [];
 }
 
@@ -54,11 +54,11 @@ function signature({ text, cue, before, after }: Setting): Span[] {
   const [, gap, word] = LAST_WORD.exec(text.slice(cue.end, cue.end + after.length)) ?? [];
   if (!word || /\d ?$/.test(before) || THANKS(cue.language).test(fold(word))) return [];
   const isPlain = cue.end - cue.start >= PLAIN_SIGN_OFF_LETTERS;
-  const isSigned = (isBorneName(word) && !isFrequentWord(word)) || (isPlain && isUnknownWord(word) && word.length < 9);
+  const isSigned = isLikelyName(word) || (isPlain && isUnknownWord(word) && word.length < 9);
   const start = cue.end + gap.length;
   return isSigned && isName(word) ? [{ start, end: start + word.length }] : [];
 }
 
 /** Names that the words around them give away, though they have no capitals and no sentence. */
-export const statedNames = (setting: Setting, word: string): Span[] =>
-  SIGN_OFF(setting.cue.language).test(word) ? signature(setting) : labelledParts(setting);
+export const statedNames = (setting: Setting): Span[] =>
+  SIGN_OFF(setting.cue.language).test(cueWord(setting)) ? signature(setting) : labelledParts(setting);

@@ -1,10 +1,8 @@
-import type { Span } from "../../base/text.ts";
+import { byStart, type Span } from "../../base/text.ts";
 import type { Finding } from "../types.ts";
 import { findContactLines, withoutPhone } from "./contact-lines.ts";
 import { isSaintsPlace } from "./saints.ts";
 import { findStatements } from "./statements.ts";
-
-const byStart = (a: Span, b: Span): number => a.start - b.start;
 
 /** Leaves out the guesses that lie within a statement, such as the "name" in `steuer id 86095742719`. Both are in order. */
 function unexplained(text: string, guesses: Finding[], explained: readonly Span[]): Finding[] {

@@ -28,5 +28,8 @@ export const settingOf = (text: string, cue: Cue, person?: Finding, previous?: F
   previous,
 });
 
+/** The cue as it was written, folded. */
+export const cueWord = ({ text, cue }: Setting): string => fold(text.slice(cue.start, cue.end));
+
 /** The dot of `14. März` and of an initial ends none. */
 export const SENTENCE_END: RegExp = /(?<!\b\d\d?|\b[a-zA-Z])\.\s|[!?。！？\n]/;

@@ -3,7 +3,6 @@ import type { Finding } from "../types.ts";
 import { affiliated, claimed } from "./claims.ts";
 import { nameBefore } from "./contact-lines.ts";
 import { type Cue, visitCues } from "./cues.ts";
-import { fold } from "./fold.ts";
 import { byForm } from "./forms.ts";
 import { income } from "./income.ts";
 import { statedNames } from "./names.ts";
@@ -74,7 +73,7 @@ export function findStatements(
     if (previous?.type === type && previous.start <= cue.start && cue.start < previous.end) return;
     const setting = settingOf(text, cue, personBefore(cue), previous);
     if (type === "person") {
-      const names = statedNames(setting, fold(text.slice(cue.start, cue.end)));
+      const names = statedNames(setting);
       for (const name of names) found.push({ ...name, type, rule: ruleOf(type, language), confidence: CONFIDENCE });
       if (names.length === 2) explained.push({ start: names[0].start, end: names[1].end });
       return;

@@ -5,7 +5,7 @@ import { fold } from "./fold.ts";
 import { DATE, isDate } from "./months.ts";
 import { LANGUAGES } from "./packs.ts";
 import { EDGE, lazily, otherNumberWord, perLanguage } from "./phrases.ts";
-import type { Setting } from "./setting.ts";
+import { cueWord, type Setting } from "./setting.ts";
 
 /** Where a value lies, and the checksum that it passed. */
 export type Value = Span & { checksum?: string };
@@ -37,11 +37,12 @@ export function before({ cue, before: text }: Setting, pattern: RegExp): Near[] 
 const SHORT_CUE = perLanguage((phrase) => `^${phrase("shortCue")}$`);
 
 /** An abbreviation such as `cf` has other senses, so it counts only with its value right after it. */
-export function isOutOfReach({ text, cue }: Setting, value: Span): boolean {
+export function isOutOfReach(setting: Setting, value: Span): boolean {
+  const { text, cue } = setting;
   // A hash may hold the same letters.
   const isWord = !/[\w./-]/.test(text.charAt(cue.start - 1));
   const isNext = isWord && value.start >= cue.end && /^(?:[.:] ?| )$/.test(text.slice(cue.end, value.start));
-  return !isNext && SHORT_CUE(cue.language).test(fold(text.slice(cue.start, cue.end)));
+  return !isNext && SHORT_CUE(cue.language).test(cueWord(setting));
 }
 
 const DATE_AFTER = following(DATE, 32);

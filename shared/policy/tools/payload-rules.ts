@@ -10,8 +10,6 @@ export type PayloadRules =
       columns?: true;
     } & Omit<ResultRules, "actions">);
 
-export function resultRulesOf(results: ResultRules | undefined): PayloadRules | undefined {
-  return (
-    results && { of: "result", columns: true, fields: results.fields, keep: results.keep, maxLength: results.maxLength }
-  );
+export function resultRulesOf({ fields, keep, maxLength }: ResultRules): Extract<PayloadRules, { of: "result" }> {
+  return { of: "result", columns: true, fields, keep, maxLength };
 }

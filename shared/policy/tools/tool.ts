@@ -4,7 +4,7 @@ import { formatPath } from "../problem.ts";
 import type { Policy } from "../schema.ts";
 import type { ToolRules, Upstream } from "../upstream-schema.ts";
 import { matchName } from "./match.ts";
-import type { PayloadRules } from "./payload-rules.ts";
+import { type PayloadRules, resultRulesOf } from "./payload-rules.ts";
 import { isStore } from "./sinks.ts";
 
 /** One set of the policy's rules for tools: an upstream's, a listed tool's over those, or a local tool's. */
@@ -58,13 +58,11 @@ function toolOf(owner: string, steps: string[], layers: ToolRules[], listedAs?: 
       actions: layers.map((rules) => rules.results?.actions),
       policyPath: `${policyPath}.results`,
     },
-    result: {
-      of: "result",
-      columns: true,
+    result: resultRulesOf({
       fields: merged(layers.map((rules) => rules.results?.fields)),
       keep: last((rules) => rules.results?.keep),
       maxLength: last((rules) => rules.results?.maxLength),
-    },
+    }),
   };
 }
 
