@@ -30,3 +30,6 @@ export const errorOf = async (response: Response) => ({
   status: response.status,
   ...((await response.json()) as any).error,
 });
+
+export const cleared = { sink: "sensitive_tool", actions: { email: "allow" } };
+export const FORM = { "content-type": "application/x-www-form-urlencoded" };
