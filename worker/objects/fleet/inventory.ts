@@ -1,4 +1,5 @@
 import { waitUntil } from "cloudflare:workers";
+import { SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
 import { type Client, clientOf } from "../../platform/rpc.ts";
@@ -10,6 +11,15 @@ import { callAt, type ObjectName, type Owner } from "./stubs.ts";
 const SHARDS = 4;
 const BATCH_MS = 500;
 const MAX_BATCH = 2000;
+
+/** Every tenant has these, so its deletion finds them with no list. */
+export const FIXED_OBJECTS: readonly ObjectName[] = [
+  ...Array.from({ length: SHARD_COUNT }, (_, shard): ObjectName => ["AUDIT", `${shard}`]),
+  ["REVIEWS", ""],
+];
+
+const isFixed = (name: ObjectName): boolean =>
+  FIXED_OBJECTS.some(([binding, part]) => binding === name[0] && part === name[1]);
 
 export const inventoriesOf = (env: Env, owner: Owner): Client<InventoryObject>[] =>
   Array.from({ length: SHARDS }, (_, shard) =>
@@ -39,11 +49,17 @@ const undelivered = new Set<Batch>();
 
 const keyOf = ({ tenant, home }: Owner): string => homeName(tenant, home);
 
+/** The fixed objects wake no inventory, unless the deletion may have passed them by already. */
+async function listIfNeeded(env: Env, { owner, names }: Batch): Promise<void> {
+  if (names.every(isFixed) && (await callAt(env, owner, ["TENANTS", ""], "isInUse", [owner.tenant]))) return;
+  await list(env, owner, names);
+}
+
 /** A batch that fails stays, and goes with the next one of its tenant's. */
 async function deliver(env: Env, owner: Owner): Promise<void> {
   open.delete(keyOf(owner));
   for (const batch of [...undelivered].filter((other) => keyOf(other.owner) === keyOf(owner))) {
-    await list(env, batch.owner, batch.names);
+    await listIfNeeded(env, batch);
     undelivered.delete(batch);
   }
 }

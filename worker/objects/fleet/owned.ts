@@ -4,7 +4,8 @@ import { noteHomeOf } from "./homes.ts";
 
 /** What every object of a tenant's can do besides its own work. */
 export interface Owned {
-  wipe(): Promise<void>;
+  /** Says whether it held anything. */
+  wipe(): Promise<boolean>;
   holdsData(): boolean;
 }
 
@@ -50,9 +51,11 @@ export function ownedByTenant(target: { prototype: object }): void {
   wrapMethods(target, answer);
   const methods: Owned & ThisType<object> = {
     // Its name is never used again, so what it has in memory need not be reset.
-    wipe() {
+    async wipe() {
+      const held = holdsData(this);
       stages.set(this, "wiped");
-      return contextOf(this).storage.deleteAll();
+      await contextOf(this).storage.deleteAll();
+      return held;
     },
     holdsData() {
       const holds = holdsData(this);

@@ -18,7 +18,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "leaveBases",
   ],
   INVENTORIES: ["add", "after", "close"],
-  TENANTS: ["read", "policy", "versions", "witnessed", "witness", "searched", "tryBase", "destroy"],
+  TENANTS: ["read", "isInUse", "policy", "versions", "witnessed", "witness", "searched", "tryBase", "destroy"],
   AUDIT: [
     "append",
     "hold",

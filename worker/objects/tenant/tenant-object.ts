@@ -50,6 +50,11 @@ export class TenantObject extends DurableObject<Env> {
     return this.#account(id);
   }
 
+  /** Whether the tenant exists, and its deletion has not begun. */
+  isInUse(id: string): boolean {
+    return this.#store.get("account") !== undefined && !this.#account(id).deleting;
+  }
+
   /** Given a home, it first creates a tenant that does not exist. */
   async change(id: string, change: AccountChange, home?: Home): Promise<Account> {
     const isNew = home && !this.#store.get("account");

@@ -2,7 +2,7 @@ import type { Deletion } from "../../../shared/api/tenants.ts";
 import { auditObject, shardsOf } from "../../objects/audit/client.ts";
 import { flushRecords } from "../../objects/audit/writer.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
-import { flushListings, inventoriesOf, list } from "../../objects/fleet/inventory.ts";
+import { FIXED_OBJECTS, flushListings, inventoriesOf, list } from "../../objects/fleet/inventory.ts";
 import { callAt, type ObjectName, type Owner } from "../../objects/fleet/stubs.ts";
 import { deletePointers } from "../../objects/tenant/access-keys.ts";
 import { type Account, homeIn } from "../../objects/tenant/account.ts";
@@ -54,10 +54,8 @@ async function* stepsOf(env: Env, account: Account): Steps {
     left = left.filter((_, index) => counts[index] > 0);
     yield counts.reduce((sum, count) => sum + count);
   }
-  // These need no list to be found, so they go even if they are on none.
-  const shards = shardsOf(account.id).map(({ shard }): ObjectName => ["AUDIT", `${shard}`]);
-  const fixed: ObjectName[] = [...shards, ["REVIEWS", ""]];
-  await Promise.all(fixed.map((name) => callAt(env, owner, name, "wipe", [])));
+  const held = await Promise.all(FIXED_OBJECTS.map((name) => callAt(env, owner, name, "wipe", [])));
+  yield held.filter(Boolean).length;
   for await (const { name } of listKv(env, policyPrefix(account))) {
     await fromStorage(() => env.POLICIES.delete(name));
     yield 0;

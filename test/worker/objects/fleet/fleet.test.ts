@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { CHAT, conversation, email, newSession, say, saying } from "../../../support/chat.ts";
 import { randomText } from "../../../support/fakes.ts";
@@ -15,6 +16,9 @@ const platform = async (asked: object = {}): Promise<any> =>
 const holding = () => Object.fromEntries(KINDS.map((kind) => [kind, objectsWithData(gateway.runtime.stateDir, kind)]));
 const kvKeys = async () =>
   (await (await gateway.runtime.miniflare.getKVNamespace("POLICIES")).list()).keys.map(({ name }) => name);
+
+/** Longer than a record and its object's listing wait for their batches. */
+const pastListing = () => setTimeout(1500);
 
 const BUSY = {
   approvals: { sample: { share: 0 } },
@@ -91,6 +95,31 @@ describe("deleting a tenant", () => {
     gateway.upstream.handler = saying("Noted.");
     expect((await say(tenant, "Hello", { authorization: `Bearer ${await tenant.newKey()}` })).status).toBe(200);
     expect(gateway.upstream.last.headers.authorization).toBe("Bearer the next tenant's");
+  });
+
+  it("needs no inventory for calls without a session, and still wipes a record that comes late", async () => {
+    const before = holding().Audit;
+    const tenant = await gateway.tenant();
+    const { promise: released, resolve: release } = withResolvers();
+    gateway.upstream.handler = () => released.then(() => ({ id: "late", object: "chat.completion", choices: [] }));
+    const late = tenant.post(CHAT, conversation("Hello"));
+    await expect.poll(() => gateway.upstream.received.length, POLL).toBe(1);
+    await pastListing();
+    expect((await platform()).reached).not.toContain(`${tenant.id} INVENTORIES anywhere`);
+
+    // The account outlives the log, as it does in an isolate that has not heard of the deletion.
+    await platform({ faults: { "TENANTS.destroy": { times: 3 } } });
+    expect((await tenant.admin("DELETE", "")).status).toBe(503);
+    await platform({ evict: tenant.id });
+    release();
+    await (await late).text();
+    await pastListing();
+    await expect.poll(() => holding().Audit, POLL).toBe(before);
+  });
+
+  it("counts the objects that are on no list", async () => {
+    const tenant = await gateway.tenant();
+    expect((await tenant.admin("DELETE", "")).body).toEqual({ deletedObjects: 1, done: true });
   });
 
   it("keeps on its list only the objects that still hold data", async () => {

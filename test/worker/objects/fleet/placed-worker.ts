@@ -53,13 +53,18 @@ const within = (Real: any) =>
     }
   };
 
-export const AuditObject = within(real.AuditObject);
 export const FleetObject = within(real.FleetObject);
 export const LockerObject = within(real.LockerObject);
 export const ReviewObject = within(real.ReviewObject);
 export const SessionObject = within(real.SessionObject);
 export const SubjectObject = within(real.SubjectObject);
 export const TenantObject = within(real.TenantObject);
+
+export class AuditObject extends within(real.AuditObject) {
+  evict() {
+    this.ctx.abort();
+  }
+}
 
 export class InventoryObject extends within(real.InventoryObject) {
   async sweep() {
@@ -73,6 +78,8 @@ export default {
   async fetch(request: Request, env: any, ctx: any): Promise<Response> {
     if (!request.url.endsWith("/_platform")) return real.default.fetch(request, placed(env), ctx);
     const asked: any = await request.json();
+    const shards = asked.evict ? Array.from({ length: 8 }, (_, shard) => `${asked.evict}/${shard}`) : [];
+    await Promise.allSettled(shards.map((name) => env.AUDIT.getByName(name).evict()));
     const inventories = asked.sweep ? [0, 1, 2, 3].map((shard) => `${asked.sweep}/${shard}`) : [];
     const listed = await Promise.all(inventories.map((name) => env.INVENTORIES.getByName(name).sweep()));
     const answer = Response.json({ reached: [...reached], missed: [...missed], faults, listed: listed.flat() });
