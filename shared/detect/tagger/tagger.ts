@@ -3,6 +3,7 @@ import { Prose } from "../code/prose.ts";
 import { weighNames } from "../notable/weigh.ts";
 import type { Finding, Place } from "../types.ts";
 import { isLabel } from "./labels.ts";
+import { withoutOtherNumbers } from "./other-numbers.ts";
 import { suitsPlace } from "./places.ts";
 import { tagWindow } from "./tag-window.ts";
 import { isSpelledAsCode, termsAmong } from "./terms.ts";
@@ -11,7 +12,8 @@ import { type SettingAt, WINDOW_UNITS } from "./words.ts";
 /** Windows overlap by this much on each side, which is more than any finding and its context. */
 const OVERLAP_UNITS = 384;
 
-function tagText(text: string, settingAt?: SettingAt): Finding[] {
+function tagText(source: string, settingAt?: SettingAt): Finding[] {
+  const text = withoutOtherNumbers(source);
   if (text.length <= WINDOW_UNITS) return tagWindow(text, settingAt);
   const findings: Finding[] = [];
   const step = WINDOW_UNITS - 2 * OVERLAP_UNITS;
