@@ -22,7 +22,7 @@ export async function prepareCleanStop(url: string, adminToken: string): Promise
   let isStopping = false;
   let outcome: Promise<number | Error>;
 
-  function stand(): void {
+  function openRequest(): void {
     const headers = { authorization: `Bearer ${adminToken}` };
     pending = request(`${url}/_weir/stop`, { method: "POST", headers, agent: false });
     pending.on("socket", (socket) => socket.unref()).write(" ");
@@ -30,10 +30,10 @@ export async function prepareCleanStop(url: string, adminToken: string): Promise
       pending.on("error", resolve).on("response", (response) => resolve(response.resume().statusCode ?? 0));
     });
     // `wrangler dev` ends it with each reload.
-    outcome.then(() => sleep(RETRY_MS, undefined, { ref: false })).then(() => isStopping || stand());
+    outcome.then(() => sleep(RETRY_MS, undefined, { ref: false })).then(() => isStopping || openRequest());
   }
-  stand();
-  // Connections are taken in order, so with this answer the request is known to stand.
+  openRequest();
+  // Connections are taken in order, so with this answer the request is known to be open.
   // It is read to its end, or workerd would print an error about a broken pipe.
   await (await send(`${url}/_weir/health`)).text();
   const keepAlive = setInterval(() => pending.write(" "), KEEP_ALIVE_MS).unref();
@@ -41,7 +41,7 @@ export async function prepareCleanStop(url: string, adminToken: string): Promise
   return async () => {
     clearInterval(keepAlive);
     isStopping = true;
-    if (pending.destroyed) stand();
+    if (pending.destroyed) openRequest();
     pending.end("stop");
     const limit = AbortSignal.timeout(LIMIT_MS);
     pending.socket?.ref();

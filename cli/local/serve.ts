@@ -42,13 +42,16 @@ export function describeGateway(url: string, folder: StateFolder, tenant: string
   ];
 }
 
-/** Someone who waits for the gateway, and says when it is needed no more. */
-export interface Owner {
+/** The runs that wait for the gateway, and say when it is needed no more. */
+export interface LeaseHolders {
   ready(): void;
   unused: Promise<"stop">;
 }
 
-export async function serve({ host = HOST, port, state, policy: path }: ServeOptions, owner?: Owner): Promise<void> {
+export async function serve(
+  { host = HOST, port, state, policy: path }: ServeOptions,
+  holders?: LeaseHolders,
+): Promise<void> {
   const folder = new StateFolder(state);
   const file = path === undefined ? undefined : await openPolicy(path);
   await requireUnused(folder);
@@ -76,9 +79,9 @@ export async function serve({ host = HOST, port, state, policy: path }: ServeOpt
     ...describeGateway(url, folder, DEFAULT_TENANT, provisioned),
   ]);
 
-  owner?.ready();
+  holders?.ready();
 
-  let cause = await Promise.race([stopping, runtimeStopping(url), runtime.ended, owner?.unused ?? stopping]);
+  let cause = await Promise.race([stopping, runtimeStopping(url), runtime.ended, holders?.unused ?? stopping]);
   try {
     if (cause === "stop") return await stopCleanly();
   } catch (error) {

@@ -25,24 +25,24 @@ export async function openDoorway({ url, key }: RunGateway, { needsSession, rero
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`${prefix}/`)) return void response.writeHead(404).end();
     const asked = request.url.slice(prefix.length);
-    const onward = forward(url, {
+    const forwarded = forward(url, {
       method: request.method,
       path: reroute?.(asked, request.headers) ?? asked,
       headers: { ...session, ...request.headers, host: new URL(url).host, connection: "close", "x-weir-key": key },
     });
-    onward.on("response", (answer) => {
+    forwarded.on("response", (answer) => {
       const id = answer.headers["x-weir-request-id"];
       if (typeof id === "string") requestIds.add(id);
       // A break on either side ends the other, which is how both hear of it.
       pipeline(answer, response.writeHead(answer.statusCode as number, answer.headers), () => {});
     });
-    onward.on("error", ({ message }) => {
+    forwarded.on("error", ({ message }) => {
       if (response.headersSent) return void response.destroy();
       const error = { message: `Weir's gateway did not answer (${message}). Start weir run again.` };
       response.writeHead(502, { "content-type": "application/json" }).end(JSON.stringify({ error }));
     });
-    response.on("close", () => onward.destroy());
-    request.pipe(onward);
+    response.on("close", () => forwarded.destroy());
+    request.pipe(forwarded);
   });
   await once(server.listen(0, HOST), "listening");
   return {

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Owner } from "../local/serve.ts";
+import type { LeaseHolders } from "../local/serve.ts";
 
 // Several runs share one gateway, which lasts as long as any of them. Each holds a connection to it, so a run that is
 // killed lets go too. Only one process can listen there, so only one uses the state folder.
@@ -19,7 +19,7 @@ function addressOf(state: string): string {
 }
 
 /** The gateway's side. It gives nothing if another gateway has the folder. */
-export async function offerLeases(state: string): Promise<Owner | undefined> {
+export async function offerLeases(state: string): Promise<LeaseHolders | undefined> {
   const holders = new Set<Socket>();
   let phase: "starting" | "ready" | "stopping" = "starting";
   const server = createServer({ allowHalfOpen: true }).unref();

@@ -25,7 +25,7 @@ export function reportOf({ from, to, by }: Usage): EvidenceReport {
 }
 
 /** One call on a trail, with only what concerns the evidence and the subject that were asked about. */
-export function stopOf(
+export function trailEntryOf(
   record: CallRecord,
   ref: string | undefined,
   subject: string | undefined,

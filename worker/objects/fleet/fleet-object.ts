@@ -13,12 +13,12 @@ import { sealWithMaster } from "../../platform/secrets.ts";
 import { Turns } from "../../platform/turns.ts";
 import { type BaseRef, BaseStore, baseKey, type PublishedBase } from "./base-store.ts";
 import { Directory } from "./directory.ts";
-import { changing, Holds } from "./holds.ts";
+import { baseIsChanging, Holds } from "./holds.ts";
 import type { Home } from "./homes.ts";
 import { notLive } from "./versions.ts";
 
 /** A base with the tenants that a change of it has to be checked against. */
-export interface BaseSurvey {
+export interface BaseWithMembers {
   live?: PublishedBase;
   members: { tenant: string; home: Home }[];
 }
@@ -84,7 +84,7 @@ export class FleetObject extends DurableObject<Env> {
   /** A tenant's object asks this before each release, so that no policy goes live unchecked against its base. */
   joinBase({ name, revision }: BaseRef, tenant: string): void {
     this.#holds.requireFree(name);
-    if (this.#bases.require(name).revision !== revision) throw changing();
+    if (this.#bases.require(name).revision !== revision) throw baseIsChanging();
     if (this.#bases.isMember(name, tenant)) return;
     if (this.#bases.members(name).length >= MAX_TENANTS_PER_BASE) {
       throw new Refusal("too_large", `A base policy may have ${MAX_TENANTS_PER_BASE} tenants. Make a copy for more.`);
@@ -96,17 +96,17 @@ export class FleetObject extends DurableObject<Env> {
     this.#bases.leave(tenant, except);
   }
 
-  surveyBase(name: string): BaseSurvey {
-    return this.#survey(name);
+  baseWithMembers(name: string): BaseWithMembers {
+    return this.#withMembers(name);
   }
 
-  holdBase(name: string, id: string, baseVersion?: number): BaseSurvey {
+  holdBase(name: string, id: string, baseVersion?: number): BaseWithMembers {
     this.#holds.requireFree(name);
     const live = this.#bases.find(name)?.version ?? 0;
     if (baseVersion !== undefined && baseVersion !== live) throw notLive(live, baseVersion);
-    const survey = this.#survey(name);
+    const base = this.#withMembers(name);
     this.#holds.take(name, id);
-    return survey;
+    return base;
   }
 
   renewHold(name: string, id: string): void {
@@ -143,7 +143,7 @@ export class FleetObject extends DurableObject<Env> {
     return this.#publish([]);
   }
 
-  #survey(name: string): BaseSurvey {
+  #withMembers(name: string): BaseWithMembers {
     const members = this.#bases.members(name).map((tenant) => ({ tenant, home: this.#directory.homeOf(tenant) }));
     return { live: this.#bases.find(name) && this.#bases.published(name), members };
   }

@@ -3,7 +3,7 @@ import { Refusal } from "../../../shared/base/refusal.ts";
 /** A rollout that has died stops holding its base after this long. */
 const HOLD_MS = 60_000;
 
-export const changing = (): Refusal =>
+export const baseIsChanging = (): Refusal =>
   new Refusal("conflict", "The base policy is being changed. Try again in a moment.", { "retry-after": "5" });
 
 /** Which bases a rollout is checking. They are lost with a restart, which then fails the rollout. */
@@ -12,7 +12,7 @@ export class Holds {
 
   /** A hold that has lapsed ends here, so its rollout learns that someone else has been let in. */
   requireFree(base: string): void {
-    if (Date.now() < (this.#byBase.get(base)?.until ?? 0)) throw changing();
+    if (Date.now() < (this.#byBase.get(base)?.until ?? 0)) throw baseIsChanging();
     this.#byBase.delete(base);
   }
 

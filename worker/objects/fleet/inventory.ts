@@ -29,7 +29,7 @@ export const inventoriesOf = (env: Env, owner: Owner): Client<InventoryObject>[]
 /** A ref is a hash, so any of its characters spreads evenly. The few objects that no ref names share the first shard. */
 const shardOf = ([, part]: ObjectName): number => (part.charCodeAt(1) || 0) % SHARDS;
 
-export async function list(env: Env, owner: Owner, names: ObjectName[]): Promise<void> {
+export async function addToInventory(env: Env, owner: Owner, names: ObjectName[]): Promise<void> {
   await Promise.all(
     inventoriesOf(env, owner).map((inventory, shard) => {
       const own = names.filter((name) => shardOf(name) === shard);
@@ -52,7 +52,7 @@ const keyOf = ({ tenant, home }: Owner): string => homeName(tenant, home);
 /** The fixed objects wake no inventory, unless the deletion may have passed them by already. */
 async function listIfNeeded(env: Env, { owner, names }: Batch): Promise<void> {
   if (names.every(isFixed) && (await callAt(env, owner, ["TENANTS", ""], "isInUse", [owner.tenant]))) return;
-  await list(env, owner, names);
+  await addToInventory(env, owner, names);
 }
 
 /** A batch that fails stays, and goes with the next one of its tenant's. */

@@ -13,7 +13,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "liveBase",
     "readBase",
     "baseVersions",
-    "surveyBase",
+    "baseWithMembers",
     "joinBase",
     "leaveBases",
   ],

@@ -27,7 +27,7 @@ export class StashObject extends DurableObject<Env> implements Parking {
   readonly #parked = new ParkedRecords(this.ctx.storage, this.env);
 
   /** Until when each isolate may take the table for empty. */
-  readonly #promises = new Map<string, number>();
+  readonly #emptyUntil = new Map<string, number>();
 
   async put(sealed: Uint8Array, expiresAt: number): Promise<void> {
     this.ctx.storage.kv.put(KEY, sealed);
@@ -42,7 +42,7 @@ export class StashObject extends DurableObject<Env> implements Parking {
   async addLines(lines: StoredLine[], expiresAt: number, isolate: string): Promise<void> {
     this.#lines.add(lines, expiresAt);
     if ((await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(expiresAt);
-    const others = [...this.#promises].filter(([holder]) => holder !== isolate);
+    const others = [...this.#emptyUntil].filter(([holder]) => holder !== isolate);
     const left = others.reduce((longest, [, until]) => Math.max(longest, until - Date.now()), 0);
     if (left > 0) await scheduler.wait(left);
   }
@@ -50,8 +50,8 @@ export class StashObject extends DurableObject<Env> implements Parking {
   findLines(buckets: number[], isolate: string): StoredLine[] | "empty" {
     if (this.#lines.exists) return this.#lines.find(buckets);
     const now = Date.now();
-    for (const [holder, until] of this.#promises) if (until <= now) this.#promises.delete(holder);
-    this.#promises.set(isolate, now + EMPTY_FOR_MS);
+    for (const [holder, until] of this.#emptyUntil) if (until <= now) this.#emptyUntil.delete(holder);
+    this.#emptyUntil.set(isolate, now + EMPTY_FOR_MS);
     return "empty";
   }
 

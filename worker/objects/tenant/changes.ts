@@ -47,13 +47,13 @@ export const newAccount = (id: string, home: Home, now: number): Account => ({
   retentionDays: policySchema.shape.audit.parse(undefined).retentionDays,
 });
 
-export function requireKept({ deleting }: Account): void {
+export function requireNotDeleting({ deleting }: Account): void {
   if (deleting) throw new Refusal("conflict", "This tenant is being deleted. Send DELETE again until it is done.");
 }
 
 /** The fields of an account that a change replaces. */
 export function effectOf(change: AccountChange, account: Account, now: number): Partial<Account> {
-  if (change.kind !== "configure" && change.kind !== "begin-deletion") requireKept(account);
+  if (change.kind !== "configure" && change.kind !== "begin-deletion") requireNotDeleting(account);
   switch (change.kind) {
     case "begin-deletion":
       return { deleting: true, accessKeys: [], credentials: [], credentialsRevision: account.credentialsRevision + 1 };

@@ -5,7 +5,7 @@ import { name } from "../../../shared/policy/common-schema.ts";
 import { recordChange } from "../../objects/audit/writer.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
 import { fetchAccount } from "../../objects/tenant/accounts.ts";
-import { requireKept } from "../../objects/tenant/changes.ts";
+import { requireNotDeleting } from "../../objects/tenant/changes.ts";
 import { discardBody, requestBody, withBody } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Bound } from "../arrival.ts";
@@ -64,7 +64,7 @@ async function serve(route: AdminRoute, c: Context<Admin>, body?: unknown): Prom
   const tenant = validate("The tenant's id", name.optional(), req.param("tenant"));
   const account = tenant && route.needsAccount ? (own ?? (await fetchAccount(env, tenant)).account) : undefined;
   const isChange = route.method !== "GET" && !route.readOnly;
-  if (account && isChange) requireKept(account);
+  if (account && isChange) requireNotDeleting(account);
   const details: ChangeDetails = {};
   const result = await route.handle({
     env,

@@ -57,7 +57,7 @@ export const baseRoutes = [
     response: basePreviewSchema,
     async handle({ env, params, body }) {
       const text = checkedText(body.policy);
-      return preview(env, await fleetObject(env).surveyBase(params.base), text);
+      return preview(env, await fleetObject(env).baseWithMembers(params.base), text);
     },
   }),
   adminRoute({

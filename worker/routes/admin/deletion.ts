@@ -2,7 +2,7 @@ import type { Deletion } from "../../../shared/api/tenants.ts";
 import { auditObject, shardsOf } from "../../objects/audit/client.ts";
 import { flushRecords } from "../../objects/audit/writer.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
-import { FIXED_OBJECTS, flushListings, inventoriesOf, list } from "../../objects/fleet/inventory.ts";
+import { addToInventory, FIXED_OBJECTS, flushListings, inventoriesOf } from "../../objects/fleet/inventory.ts";
 import { callAt, type ObjectName, type Owner } from "../../objects/fleet/stubs.ts";
 import { deletePointers } from "../../objects/tenant/access-keys.ts";
 import { type Account, homeIn } from "../../objects/tenant/account.ts";
@@ -37,7 +37,7 @@ async function* listFromAudit(env: Env, owner: Owner): Steps {
       for (const [whole, kind, ref] of text.matchAll(NAMED_IN_RECORDS)) {
         found.set(whole, [kind === "session" ? "SESSIONS" : "SUBJECTS", ref]);
       }
-      await list(env, owner, [...found.values()]);
+      await addToInventory(env, owner, [...found.values()]);
       after = await progress.searched(name.shard, seq);
       yield 0;
     }

@@ -7,7 +7,7 @@ import {
   trailQuerySchema,
   trailSchema,
 } from "../../../shared/api/evidence.ts";
-import { reportOf, stopOf } from "../../../shared/api/evidence-report.ts";
+import { reportOf, trailEntryOf } from "../../../shared/api/evidence-report.ts";
 import { refParamsSchema } from "../../../shared/api/sessions.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
@@ -112,7 +112,7 @@ export const evidenceRoutes = [
         order: "newest",
         limit: body.limit,
       });
-      return { calls: entries.map(({ record }) => stopOf(record as CallRecord, evidence, subject)), cursor };
+      return { calls: entries.map(({ record }) => trailEntryOf(record as CallRecord, evidence, subject)), cursor };
     },
   }),
   tenantRoute({

@@ -11,11 +11,11 @@ import { tenantObject } from "../../objects/tenant/client.ts";
 import type { Env } from "../../platform/env.ts";
 import { letCallsIn } from "../../platform/turns.ts";
 import { evidenceAbout } from "./evidence.ts";
-import { viewOf as keyViewOf } from "./keys.ts";
+import { keyViewOf } from "./keys.ts";
 import { readVersion } from "./policies.ts";
 import { tenantRoute } from "./route.ts";
 import { viewSubject } from "./sessions.ts";
-import { viewOf as tenantViewOf } from "./tenants.ts";
+import { tenantViewOf } from "./tenants.ts";
 
 /** A page ends after this many steps, or at this size. A step asks up to some 100 objects. */
 const MAX_STEPS = 10;

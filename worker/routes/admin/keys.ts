@@ -21,7 +21,7 @@ import { digestOf, isAdminToken } from "../../platform/secrets.ts";
 import { InvalidInput } from "../errors.ts";
 import { tenantRoute } from "./route.ts";
 
-export const viewOf = ({ id, name, role, createdAt, rotatedAt, retiring, rights }: StoredKey): KeyView => ({
+export const keyViewOf = ({ id, name, role, createdAt, rotatedAt, retiring, rights }: StoredKey): KeyView => ({
   id,
   name,
   role,
@@ -67,7 +67,7 @@ export const keyRoutes = [
     summary: "List keys and their rights",
     role: "admin",
     response: keyListSchema,
-    handle: ({ account }) => ({ keys: account.accessKeys.map(viewOf) }),
+    handle: ({ account }) => ({ keys: account.accessKeys.map(keyViewOf) }),
   }),
   tenantRoute({
     id: "createKey",
@@ -105,7 +105,7 @@ export const keyRoutes = [
       await requireKnown(env, account, rights);
       note({ id, ...rights });
       const changed = await changeAccount(env, account.id, { kind: "update-key", id, name, rights });
-      return viewOf(keyWhere(changed, (key) => key.id === id));
+      return keyViewOf(keyWhere(changed, (key) => key.id === id));
     },
   }),
   tenantRoute({
@@ -119,7 +119,7 @@ export const keyRoutes = [
     response: issuedKeySchema,
     async handle({ env, account, params: { id }, body, note }) {
       const before = account.accessKeys.find((key) => key.id === id);
-      const endedGrace = before && viewOf(before).oldSecretUntil !== undefined ? true : undefined;
+      const endedGrace = before && keyViewOf(before).oldSecretUntil !== undefined ? true : undefined;
       note({ id, ...body, endedGrace });
       const secret = newSecret(account.id);
       await changeAccount(env, account.id, { kind: "rotate-key", id, digest: digestOf(secret), ...body });

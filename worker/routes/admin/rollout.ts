@@ -4,7 +4,7 @@ import { parseBase } from "../../../shared/policy/base/base.ts";
 import { checkPolicy } from "../../../shared/policy/check.ts";
 import type { PublishedBase } from "../../objects/fleet/base-store.ts";
 import { fleetObject } from "../../objects/fleet/client.ts";
-import type { BaseSurvey } from "../../objects/fleet/fleet-object.ts";
+import type { BaseWithMembers } from "../../objects/fleet/fleet-object.ts";
 import { noteHome } from "../../objects/fleet/homes.ts";
 import { adoptBase } from "../../objects/fleet/live-base.ts";
 import { tenantObject } from "../../objects/tenant/client.ts";
@@ -21,7 +21,7 @@ const MAX_EXAMPLES = 5;
 const MAX_LISTED = 200;
 
 /** Counts the tenants that each distinct entry is true of. */
-class Tally<Entry extends object> {
+class TenantCounts<Entry extends object> {
   readonly #entries = new Map<string, Entry & { tenants: number; examples: string[] }>();
 
   add(tenant: string, entries: Entry[]): void {
@@ -55,13 +55,13 @@ export function checkedText(source: unknown): string {
 /** Each tenant's own object does its check, so that its policy stays in its jurisdiction and the work is spread. */
 export async function preview(
   env: Env,
-  { live, members }: BaseSurvey,
+  { live, members }: BaseWithMembers,
   text: string,
   renewHold?: () => Promise<void>,
 ): Promise<BasePreview> {
-  const changes = new Tally<{ path: string }>();
-  const overruled = new Tally<{ path: string }>();
-  const failures = new Tally<{ path: string; message: string }>();
+  const changes = new TenantCounts<{ path: string }>();
+  const overruled = new TenantCounts<{ path: string }>();
+  const failures = new TenantCounts<{ path: string; message: string }>();
   let [checked, changed] = [0, 0];
   for (let at = 0; at < members.length; at += TENANTS_AT_ONCE) {
     if (at > 0 && at % TENANTS_PER_HOLD === 0) await renewHold?.();
@@ -100,7 +100,7 @@ export async function preview(
   };
 }
 
-interface Release {
+interface BaseRelease {
   name: string;
   source: unknown;
   /** Of a stored version, which is checked like a new one: tenants may have changed since. */
@@ -113,13 +113,13 @@ interface Release {
  * Checks a base against all of its tenants, and then makes it live for all with one write. The base is held meanwhile,
  * so that no tenant deploys a policy that only the old version was checked against.
  */
-export async function rollOut(env: Env, { name, source, version, baseVersion, author }: Release): Promise<Rollout> {
+export async function rollOut(env: Env, { name, source, version, baseVersion, author }: BaseRelease): Promise<Rollout> {
   const text = checkedText(source);
   const fleet = fleetObject(env);
   const hold = crypto.randomUUID();
-  const survey = await fleet.holdBase(name, hold, baseVersion);
+  const held = await fleet.holdBase(name, hold, baseVersion);
   try {
-    const result = await preview(env, survey, text, () => fleet.renewHold(name, hold));
+    const result = await preview(env, held, text, () => fleet.renewHold(name, hold));
     const problems = result.failures.map(({ path, message, tenants, examples }) => {
       const others = tenants > examples.length ? ` and ${tenants - examples.length} more` : "";
       return { path, message: `${message} (for ${examples.join(", ")}${others})` };

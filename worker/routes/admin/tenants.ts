@@ -21,7 +21,7 @@ import { requireJurisdiction } from "../../objects/fleet/stubs.ts";
 import { pointTo } from "../../objects/tenant/access-keys.ts";
 import { type Account, accountKey, homeIn } from "../../objects/tenant/account.ts";
 import { changeAccount, findAccount } from "../../objects/tenant/accounts.ts";
-import { requireKept } from "../../objects/tenant/changes.ts";
+import { requireNotDeleting } from "../../objects/tenant/changes.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage } from "../../platform/failures.ts";
 import { deleteTenant } from "./deletion.ts";
@@ -31,15 +31,23 @@ import { adminRoute, tenantRoute } from "./route.ts";
 /** Keeps one call well inside a Worker's 1,000 operations on storage. */
 const TENANTS_PER_REWRAP = 50;
 
-export function viewOf({ id, createdAt, allowedHosts, policyVersion, base, home, deleting }: Account): TenantView {
+export function tenantViewOf({
+  id,
+  createdAt,
+  allowedHosts,
+  policyVersion,
+  base,
+  home,
+  deleting,
+}: Account): TenantView {
   const { jurisdiction, location } = home ?? {};
   return { id, createdAt, allowedHosts, policyVersion, base: base?.name, jurisdiction, location, deleting };
 }
 
 /** The home that a tenant has, or is to be created in. */
-async function settle(env: Env, id: string, wanted: Placement): Promise<Home> {
+async function homeFor(env: Env, id: string, wanted: Placement): Promise<Home> {
   const existing = (await findAccount(env, id))?.account;
-  if (existing) requireKept(existing);
+  if (existing) requireNotDeleting(existing);
   else requireJurisdiction(env, wanted);
   const home = existing ? homeIn(existing) : await fleetObject(env).place(id, wanted);
   const moved = (["jurisdiction", "location"] as const).find((field) => wanted[field] && wanted[field] !== home[field]);
@@ -100,10 +108,10 @@ export const tenantRoutes = [
       const { allowedHosts, base: name, ...placement } = body;
       call.note({ ...body, base: name === null ? "" : name });
       const base = name ? await fetchBase(env, name) : undefined;
-      const home = await settle(env, params.tenant, placement);
+      const home = await homeFor(env, params.tenant, placement);
       const account = await changeAccount(env, params.tenant, { kind: "configure", allowedHosts }, home);
       const keepsBase = name === undefined || base?.name === account.base?.name;
-      return viewOf(keepsBase ? account : await changeBase({ ...call, account }, base));
+      return tenantViewOf(keepsBase ? account : await changeBase({ ...call, account }, base));
     },
   }),
   adminRoute({
@@ -128,7 +136,7 @@ export const tenantRoutes = [
     summary: "Read a tenant",
     role: "reviewer",
     response: tenantSchema,
-    handle: ({ account }) => viewOf(account),
+    handle: ({ account }) => tenantViewOf(account),
   }),
   adminRoute({
     id: "rewrap",

@@ -42,7 +42,7 @@ async function rewriteAround(transfer: Transfer, bytes: Uint8Array, before = "",
 }
 
 /** Creates a batch from a file, or lists, describes, cancels or deletes files and batches. */
-export async function callObject(transfer: Transfer): Promise<Response> {
+export async function callFileApi(transfer: Transfer): Promise<Response> {
   const { tenant, request } = transfer.call;
   const upstream = await withBody(requestBody(tenant.id, request), async (bytes) => {
     if (bytes.length === 0) return sendWhole(transfer, headOf(transfer));

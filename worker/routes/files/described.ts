@@ -11,7 +11,7 @@ import { textOf } from "../../platform/body.ts";
 import { writePending } from "../models/pending-writes.ts";
 import { noteLastReply, replyContextOf, rewriteWhole } from "../models/reply.ts";
 import { keepLabels, restoredLabels } from "./labels.ts";
-import { Results } from "./results.ts";
+import { BatchResults } from "./results.ts";
 import { headOf, sendWhole } from "./send.ts";
 import type { Transfer } from "./transfer.ts";
 
@@ -64,7 +64,7 @@ async function rewriteInlineResults(
     let last: { lines: readonly JsonNode[]; texts: string[] } | undefined;
     for (const lines of inlineResultsIn(batch).filter(({ length }) => length > 0)) {
       if (!last || lines.some(({ raw }, index) => raw !== last?.lines[index]?.raw)) {
-        const results = await Results.open(transfer, transfer.place.api.nameOf(batch) ?? "");
+        const results = await BatchResults.open(transfer, transfer.place.api.nameOf(batch) ?? "");
         if (!results.isKnown) headers.set(BATCH_HEADER, "unknown");
         last = { lines, texts: await results.rewrite(lines) };
       }

@@ -9,7 +9,7 @@ import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { requireText } from "../../platform/body.ts";
 import { BATCH_HEADER, findBatchOfResults, respondWhole } from "./described.ts";
-import { Results } from "./results.ts";
+import { BatchResults } from "./results.ts";
 import { headOf, sendWhole } from "./send.ts";
 import { type Chunks, chunksOf, groupsOf, sniff, withWhole } from "./streams.ts";
 import type { Transfer } from "./transfer.ts";
@@ -41,7 +41,7 @@ async function relayResults(transfer: Transfer, upstream: UpstreamCall, chunks: 
   call.recorder.describe({ operation: "batch_results" });
   const { status, headers: sent } = await upstream.response;
   await findBatchOfResults(transfer);
-  const results = await Results.open(transfer, place.resource);
+  const results = await BatchResults.open(transfer, place.resource);
   const headers = replyHeaders(sent, call.tenant.policy.detector);
   if (!results.isKnown) headers.set(BATCH_HEADER, "unknown");
   const produce = async (send: Send): Promise<Outcome> => {

@@ -7,7 +7,7 @@ import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint } from "../../pipeline/serve.ts";
 import { discardBody } from "../../platform/body.ts";
 import { asRefusal } from "../../platform/failures.ts";
-import { callObject, createInline } from "./create.ts";
+import { callFileApi, createInline } from "./create.ts";
 import { download } from "./download.ts";
 import { uploadForm } from "./form.ts";
 import { addPart, cancelParts, completeParts, startParts } from "./parts.ts";
@@ -15,7 +15,7 @@ import { uploadResumable } from "./resumable.ts";
 import { type Place, Transfer } from "./transfer.ts";
 
 const HANDLERS: Record<FileRouteKind, [operation: string, (transfer: Transfer) => Promise<Response>]> = {
-  object: ["files", callObject],
+  object: ["files", callFileApi],
   download: ["download", download],
   inlineBatch: ["batch", createInline],
   form: ["upload", uploadForm],

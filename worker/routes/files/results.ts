@@ -35,7 +35,7 @@ const becomes =
   };
 
 /** The results of one batch on their way to a caller. Each gets back only what its own request held. */
-export class Results {
+export class BatchResults {
   readonly #transfer: Transfer;
   readonly #rows: Rows | undefined;
   readonly #cleared: Cleared;
@@ -51,13 +51,13 @@ export class Results {
     this.#rows = rows;
   }
 
-  static async open(transfer: Transfer, resource: string): Promise<Results> {
+  static async open(transfer: Transfer, resource: string): Promise<BatchResults> {
     const source = await sourceOf(transfer.call, transfer.place.route, resource);
     const { rows, subject, about } = (await openRows<AboutBatch>(transfer.call, source?.stash)) ?? {};
     const call = withBatchPurpose(transfer.cleared.call, about);
     // What the results leave behind is the subject's too, though the call that fetches them need not name one.
     const isUnnamed = subject !== undefined && call.subject === undefined;
-    return new Results(transfer, isUnnamed ? withNames(call, { subject }) : call, rows);
+    return new BatchResults(transfer, isUnnamed ? withNames(call, { subject }) : call, rows);
   }
 
   /** Whether this caller sent the batch, and its values are still kept. */

@@ -18,7 +18,7 @@ export const uploadTooLarge = (): Refusal =>
 export const noSuchUpload = (): Refusal =>
   new Refusal("not_found", "This key has no such upload, or a piece of it is missing. Start the upload again.");
 
-interface Piece {
+interface PieceSize {
   rows: number;
   bytes: number;
 }
@@ -36,7 +36,7 @@ export class Spool {
 
   /** Returns the piece's length. One that is sent again takes its own place. */
   async put(name: string, chunks: Chunks): Promise<number> {
-    const piece: Piece = { rows: 0, bytes: 0 };
+    const piece: PieceSize = { rows: 0, bytes: 0 };
     const held: Uint8Array[] = [];
     let stored = 0;
     const store = (): Promise<number> =>
@@ -71,7 +71,7 @@ export class Spool {
     return this.#rows.erase();
   }
 
-  async #piece(name: string): Promise<Piece | undefined> {
+  async #piece(name: string): Promise<PieceSize | undefined> {
     const text = await this.#rows.get(name);
     return text === undefined ? undefined : JSON.parse(text);
   }

@@ -12,7 +12,7 @@ import { respond } from "../../pipeline/finish.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import type { Read } from "./boundary.ts";
-import { afterCall, Results } from "./results.ts";
+import { afterCall, ToolResults } from "./results.ts";
 import { isStream, relayEvents } from "./tool-stream.ts";
 
 const NO_FIELDS_NOTE = "[Weir withheld this result: the policy keeps only some fields, and it is not JSON.]";
@@ -33,7 +33,7 @@ export async function wholeReply(
   bytes: Uint8Array,
 ): Promise<Response> {
   const { ok, status } = response;
-  const results = new Results(call, route);
+  const results = new ToolResults(call, route);
   const type = response.headers.get("content-type") ?? "";
   const content = await readFile(call.tenant.id, { bytes, type }, "show");
   const text = content.kind === "text" ? content.text.replace(/^\ufeff/, "") : undefined;
@@ -87,7 +87,7 @@ export async function withResponse(
 export const relayHttp = (call: CallContext, route: Route, tool: Tool, upstream: UpstreamCall): Promise<Response> =>
   withResponse(upstream, async (response) => {
     if (!isStream(response)) return upstream.withBody((bytes) => wholeReply(call, route, tool, response, bytes));
-    const results = new Results(call, route);
+    const results = new ToolResults(call, route);
     const { headers } = await results.reply(tool, response.headers);
     return relayEvents(call, upstream, { status: response.status, headers }, results, {
       data: ({ data }) => results.text(tool, (rules) => textDocument(results.linked(data), "tool", rules)),

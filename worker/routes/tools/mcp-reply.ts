@@ -17,7 +17,7 @@ import { textOf } from "../../platform/body.ts";
 import type { Read } from "./boundary.ts";
 import { wholeReply, withResponse } from "./http-reply.ts";
 import { keepSchemas } from "./mcp-schemas.ts";
-import { afterCall, Results } from "./results.ts";
+import { afterCall, ToolResults } from "./results.ts";
 import { type EventHandler, isStream, relayEvents } from "./tool-stream.ts";
 
 /** The requests of a call that have no answer yet, by id, with the task that each asks about. */
@@ -25,7 +25,7 @@ export type Pending = Map<string | number, { tool: Tool; task?: string }>;
 
 /** The messages that a server sends in answer to one HTTP request. */
 class McpReply implements EventHandler {
-  readonly results: Results;
+  readonly results: ToolResults;
   /** The rules for what belongs to no single request. */
   readonly general: Tool;
   readonly #call: CallContext;
@@ -37,7 +37,7 @@ class McpReply implements EventHandler {
   constructor(call: CallContext, route: Route, pending: Pending) {
     const { name, upstream } = route;
     const [only, another] = pending.values();
-    this.results = new Results(call, route);
+    this.results = new ToolResults(call, route);
     this.general = only && !another ? only.tool : upstreamTool(name, upstream);
     this.#call = call;
     this.#route = route;

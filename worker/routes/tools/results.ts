@@ -41,7 +41,7 @@ export function afterCall(error: unknown): Refusal {
 }
 
 /** The way back from one upstream to the agent. */
-export class Results {
+export class ToolResults {
   readonly #call: CallContext;
   readonly #route: Route;
   readonly #guard: EchoGuard;

@@ -6,7 +6,7 @@ import { KEEP_ALIVE, type ServerEvent, serialize } from "../../../shared/reply/e
 import type { CallContext } from "../../pipeline/context.ts";
 import { pump, type Relay, streamResponse } from "../../pipeline/relay.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
-import { afterCall, type Results } from "./results.ts";
+import { afterCall, type ToolResults } from "./results.ts";
 
 /** A protocol's part in a tool's stream. Each event is a whole message, so nothing is held back. */
 export interface EventHandler {
@@ -25,13 +25,13 @@ class ToolStream implements Relay {
   readonly keepAlive = KEEP_ALIVE;
   readonly closed = false;
   readonly broken = false;
-  readonly #results: Results;
+  readonly #results: ToolResults;
   readonly #handler: EventHandler;
   readonly #parser: EventSourceParser;
   readonly #waiting: (ServerEvent | string)[] = [];
   #output = "";
 
-  constructor(results: Results, handler: EventHandler) {
+  constructor(results: ToolResults, handler: EventHandler) {
     this.#results = results;
     this.#handler = handler;
     this.#parser = createParser({
@@ -85,7 +85,7 @@ export function relayEvents(
   call: CallContext,
   upstream: UpstreamCall,
   head: { status: number; headers: Headers },
-  results: Results,
+  results: ToolResults,
   handler: EventHandler,
 ): Response {
   const stream = new ToolStream(results, handler);
