@@ -77,13 +77,13 @@ export function useTask(): { busy: boolean; error?: Error; run(work: () => Promi
   return { ...state, run };
 }
 
-const LIST_PAGE_SIZE = 25;
+const ROWS_PER_PAGE = 25;
 
 /** For a list that the API gives whole. */
 export function useListPages<Item>(load: () => Promise<Item[]>): Paging<Item> {
   return usePages(async (start = 0) => {
     const all = await load();
-    const end = Number(start) + LIST_PAGE_SIZE;
+    const end = Number(start) + ROWS_PER_PAGE;
     return { items: all.slice(Number(start), end), next: end < all.length ? end : undefined };
   }, []);
 }

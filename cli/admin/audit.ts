@@ -11,7 +11,7 @@ import { counted, failUnless, note, progress, report, table, timeOf } from "../o
 import type { Admin } from "./admin.ts";
 import { connectTenant, type Target } from "./connect.ts";
 
-const PAGE_SIZE = 1000;
+const RECORDS_PER_PAGE = 1000;
 
 function rowOf({ record, matches }: AuditEntry): Record<string, string | number | undefined> {
   const time = timeOf(record.at);
@@ -49,7 +49,7 @@ export async function queryAudit(options: QueryOptions): Promise<void> {
       ...filters,
       kind: changes ? "change" : "call",
       cursor,
-      limit: Math.min(limit - entries.length, PAGE_SIZE),
+      limit: Math.min(limit - entries.length, RECORDS_PER_PAGE),
     };
     const page: AuditPage<AuditRecord> = await tenant.call("POST", "/audit/query", query);
     entries.push(...page.entries);

@@ -9,7 +9,7 @@ import { counted } from "../output.ts";
 /** Records are stored in batches, a moment after their calls. */
 const LAST_RECORD_MS = 5000;
 const RETRY_MS = 200;
-const PAGE_SIZE = 1000;
+const RECORDS_PER_PAGE = 1000;
 
 export interface RunSummary {
   calls: number;
@@ -26,7 +26,7 @@ async function recordsOf(tenant: Admin, ids: ReadonlySet<string>, from: number):
   const records = new Map<string, CallRecord>();
   for (const deadline = Date.now() + LAST_RECORD_MS; ; await sleep(RETRY_MS)) {
     const pages = pagesOf((cursor) =>
-      tenant.call<AuditPage<CallRecord>>("POST", "/audit/query", { from, cursor, limit: PAGE_SIZE }),
+      tenant.call<AuditPage<CallRecord>>("POST", "/audit/query", { from, cursor, limit: RECORDS_PER_PAGE }),
     );
     for await (const { entries } of pages) {
       for (const { record } of entries) if (ids.has(record.requestId)) records.set(record.requestId, record);

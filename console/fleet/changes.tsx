@@ -7,7 +7,7 @@ import { PageHead, Tags, Time } from "../ui/parts.tsx";
 import { Empty, Paged } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-const PAGE_SIZE = 25;
+const ROWS_PER_PAGE = 25;
 
 const COLUMNS: Column<FleetChanges["changes"][number]>[] = [
   ["Time", ({ at }) => <Time at={at} />],
@@ -19,7 +19,7 @@ const COLUMNS: Column<FleetChanges["changes"][number]>[] = [
 export function Changes(): VNode {
   const { api } = useScope();
   const pages = usePages(async (before) => {
-    const { changes } = await api.get<FleetChanges>("/changes", { before, limit: PAGE_SIZE });
+    const { changes } = await api.get<FleetChanges>("/changes", { before, limit: ROWS_PER_PAGE });
     const oldest = changes.at(-1)?.seq ?? 1;
     return { items: changes, next: oldest > 1 ? oldest : undefined };
   }, []);

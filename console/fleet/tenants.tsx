@@ -10,13 +10,13 @@ import { PageHead } from "../ui/parts.tsx";
 import { Empty, Paged } from "../ui/states.tsx";
 import { BaseField, HostsField, NO_BASE } from "./tenant-fields.tsx";
 
-const PAGE_SIZE = 60;
+const ROWS_PER_PAGE = 60;
 const JURISDICTIONS = { "": "None", eu: "European Union", us: "United States", fedramp: "FedRAMP" };
 
 export function Tenants(): VNode {
   const { api } = useScope();
   const pages = usePages(async (cursor) => {
-    const page = await api.get<TenantList>("/tenants", { cursor, limit: PAGE_SIZE });
+    const page = await api.get<TenantList>("/tenants", { cursor, limit: ROWS_PER_PAGE });
     return { items: page.tenants, next: page.cursor };
   }, []);
 

@@ -10,7 +10,7 @@ import { PageHead } from "../ui/parts.tsx";
 import { Empty, Fault, Paged } from "../ui/states.tsx";
 import { ReviewCard } from "./review.tsx";
 
-const PAGE_SIZE = 10;
+const ROWS_PER_PAGE = 10;
 const STATUSES = { pending: "Waiting", all: "All" };
 
 export function Approvals(): VNode {
@@ -19,7 +19,7 @@ export function Approvals(): VNode {
   const exporting = useTask();
   const pages = usePages<Review>(
     async (before) => {
-      const { approvals, next } = await api.get<ReviewList>("/approvals", { status, before, limit: PAGE_SIZE });
+      const { approvals, next } = await api.get<ReviewList>("/approvals", { status, before, limit: ROWS_PER_PAGE });
       return { items: approvals, next };
     },
     [status],

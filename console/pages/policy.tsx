@@ -11,7 +11,7 @@ import { Badge, PageHead, Time } from "../ui/parts.tsx";
 import { Empty, Loaded, Paged } from "../ui/states.tsx";
 import { PolicyDiff } from "./policy-diff.tsx";
 
-const PAGE_SIZE = 10;
+const ROWS_PER_PAGE = 10;
 const VIEWS = { parent: "Changes", live: "Against live", whole: "Whole" };
 
 export const deployed = ({ version, warnings }: Deployment): string =>
@@ -65,7 +65,7 @@ export function Policy(): VNode {
   const { api, link } = useScope();
   const [picked, pick] = useState<number>();
   const pages = usePages(async (before) => {
-    const { live, versions } = await api.get<VersionList>("/policy/versions", { before, limit: PAGE_SIZE });
+    const { live, versions } = await api.get<VersionList>("/policy/versions", { before, limit: ROWS_PER_PAGE });
     const oldest = versions.at(-1)?.version ?? 1;
     return { items: versions.map((version) => ({ ...version, live })), next: oldest > 1 ? oldest : undefined };
   }, []);

@@ -12,14 +12,14 @@ import { Badge, Facts, RefLink, Tags, Time } from "../ui/parts.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { EvidenceUses } from "./evidence.tsx";
 
-const PAGE_SIZE = 25;
+const ROWS_PER_PAGE = 25;
 const MAX_VALUES_SHOWN = 24;
 
 export function useRecords<Kind extends AuditRecord>(query: AuditQuery): Paging<AuditEntry<Kind>> {
   const { api } = useScope();
   return usePages(
     async (cursor) => {
-      const page = await api.call<AuditPage<Kind>>("POST", "/audit/query", { ...query, cursor, limit: PAGE_SIZE });
+      const page = await api.call<AuditPage<Kind>>("POST", "/audit/query", { ...query, cursor, limit: ROWS_PER_PAGE });
       return { items: page.entries, next: page.cursor };
     },
     [JSON.stringify(query)],

@@ -13,7 +13,7 @@ import { type Column, Table } from "../ui/table.tsx";
 import { usePeriod } from "./period.tsx";
 import { Session } from "./session.tsx";
 
-const PAGE_SIZE = 20;
+const ROWS_PER_PAGE = 20;
 const ORDERS = { recent: "Latest", cost: "Costliest" };
 
 type Listed = SessionList["sessions"][number];
@@ -43,7 +43,7 @@ function SessionTable(): VNode {
   const [order, setOrder] = useState<keyof typeof ORDERS>("recent");
 
   async function list(cursor?: string | number): Promise<Page<Listed>> {
-    const page = await api.get<SessionList>("/usage/sessions", { from: start(), order, limit: PAGE_SIZE, cursor });
+    const page = await api.get<SessionList>("/usage/sessions", { from: start(), order, limit: ROWS_PER_PAGE, cursor });
     return { items: page.sessions, next: page.cursor };
   }
 

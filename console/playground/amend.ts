@@ -4,7 +4,7 @@ import type { PolicySource } from "../../shared/policy/schema.ts";
 
 const HIDDEN = { id: "hidden-words", type: "confidential" };
 /** The longest word that a list takes. */
-export const MAX_WORD_LENGTH = 200;
+export const MAX_WORD_CHARS = 200;
 
 /** Changes one value, and leaves the rest of the text as it was written, comments included. */
 const withValue = (text: string, path: JSONPath, value: unknown): string =>

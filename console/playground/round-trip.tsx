@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { TrialResult } from "../../shared/api/playground.ts";
 import { Marked } from "../ui/marked.tsx";
-import { MAX_WORD_LENGTH } from "./amend.ts";
+import { MAX_WORD_CHARS } from "./amend.ts";
 
 interface EditorProps {
   label: string;
@@ -54,7 +54,7 @@ interface Props {
 
 export function RoundTrip({ text, reply, result, onText, onReply, onHide }: Props): VNode {
   const [selected, select] = useState("");
-  const hiding = onHide && selected !== "" && selected.length <= MAX_WORD_LENGTH && text.includes(selected) && (
+  const hiding = onHide && selected !== "" && selected.length <= MAX_WORD_CHARS && text.includes(selected) && (
     <button
       type="button"
       class="quiet hide"

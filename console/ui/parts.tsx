@@ -82,14 +82,14 @@ export const Tags = ({ counts }: { counts: [name: string, count?: number][] }): 
   </span>
 );
 
-const SHORT_REF_LENGTH = 10;
+const SHORT_REF_CHARS = 10;
 
 /** A session's or subject's ref leads to its page, and a value's to the records that hold it. */
 export function RefLink({ kind, to }: { kind: "session" | "subject" | "value"; to: string }): VNode {
   const { link } = useScope();
   return (
     <a class="mono ref" title={to} href={kind === "value" ? link(["audit"], { valueRef: to }) : link([`${kind}s`, to])}>
-      {to.slice(0, SHORT_REF_LENGTH)}
+      {to.slice(0, SHORT_REF_CHARS)}
     </a>
   );
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { timestamp } from "../base/time-schema.ts";
 import { DAY_SECONDS, name } from "../policy/common-schema.ts";
 
-export const MAX_SECRET_LENGTH = 4096;
+export const MAX_SECRET_CHARS = 4096;
 
 const keyRightsSchema = z.strictObject({
   upstreams: z.array(name).max(1000).optional().describe("The upstreams that it may call; all if left out."),
@@ -19,7 +19,7 @@ const role = z.enum(["agent", "admin", "reviewer"]);
 export const keyInputSchema = keyRightsSchema.extend({
   name: keyName,
   role: role.default("agent"),
-  secret: z.string().min(1).max(MAX_SECRET_LENGTH).optional().describe("The operator only. Generated if left out."),
+  secret: z.string().min(1).max(MAX_SECRET_CHARS).optional().describe("The operator only. Generated if left out."),
 });
 export type KeyInput = z.input<typeof keyInputSchema>;
 

@@ -3,7 +3,7 @@ import { timestamp } from "../base/time-schema.ts";
 import { name } from "../policy/common-schema.ts";
 import { pageSize } from "./common.ts";
 
-const MAX_CREDENTIAL_LENGTH = 16_384;
+const MAX_CREDENTIAL_CHARS = 16_384;
 
 const hostPattern = z
   .string()
@@ -61,7 +61,7 @@ export const tenantListSchema = z.object({
 export type TenantList = z.infer<typeof tenantListSchema>;
 
 export const credentialParamsSchema = z.object({ name });
-export const credentialInputSchema = z.strictObject({ value: z.string().min(1).max(MAX_CREDENTIAL_LENGTH) });
+export const credentialInputSchema = z.strictObject({ value: z.string().min(1).max(MAX_CREDENTIAL_CHARS) });
 export const credentialListSchema = z.object({
   credentials: z.array(z.object({ name: z.string(), updatedAt: timestamp })),
 });

@@ -27,7 +27,7 @@ export function credentialNames(policy: Policy): string[] {
 }
 
 /** A shorter credential would be found inside ordinary words. */
-const MIN_CREDENTIAL_LENGTH = 6;
+const MIN_CREDENTIAL_CHARS = 6;
 
 /** The stored values, the parts of a key for AWS, and for basic authentication the pair that is sent and its password. */
 export function credentialValues(policy: Policy, credentials: ReadonlyMap<string, string>): string[] {
@@ -39,7 +39,7 @@ export function credentialValues(policy: Policy, credentials: ReadonlyMap<string
     return credential.as === "basic" ? [value.slice(value.indexOf(":") + 1) || value.slice(0, -1)] : [];
   });
   const stored = credentialNames(policy).flatMap((name) => secretsIn(credentials.get(name) ?? ""));
-  return [...stored, ...derived].filter((value) => value.length >= MIN_CREDENTIAL_LENGTH);
+  return [...stored, ...derived].filter((value) => value.length >= MIN_CREDENTIAL_CHARS);
 }
 
 /** The default settings and the tables that other modules build for each policy, measured in workerd. */

@@ -21,9 +21,9 @@ const ADDRESS = /^(?:https?:\/\/[^\s/]+(?:\/.*)?|(?:files\/|file[-_])\S+)$/i;
 const MEDIA_FILE = /^[^\s?#]*\.(?:png|jpe?g|gif|webp|heic|tiff?|pdf|mp[34]|wav|m4a|flac|ogg|mov|webm)(?:[?#]|$)/i;
 const CLOUD_STORAGE = /^(?:gs|s3|bq):\/\/[^\s/]+(?:\/.*)?$/i;
 /** A word or two is no file. */
-const SHORTEST_CONTENT = 24;
+const MIN_CONTENT_CHARS = 24;
 /** A shorter run of random letters is more likely a key than a file. */
-const SHORTEST_UNNAMED_FILE = 4096;
+const MIN_UNNAMED_FILE_CHARS = 4096;
 
 export const isMediaType = (part: JsonNode | undefined): boolean => MEDIA_NAME.test(part?.get("type")?.string ?? "");
 
@@ -91,8 +91,8 @@ export function mediaIn(parent: JsonNode | undefined, list = ""): Picker<Reader>
       const isPointer = POINTER_NAME.test(key) && (isInMedia || (isLink && leadsToMedia(holder)));
       return isMedia || isPointer ? unread : undefined;
     }
-    if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : SHORTEST_UNNAMED_FILE)) return inline(mediaType);
-    const isContent = /(?:data|bytes)$/i.test(key) || (/content$/i.test(key) && text.length >= SHORTEST_CONTENT);
+    if (inlineFile(text) || isEncodedBinary(text, isNamed ? 64 : MIN_UNNAMED_FILE_CHARS)) return inline(mediaType);
+    const isContent = /(?:data|bytes)$/i.test(key) || (/content$/i.test(key) && text.length >= MIN_CONTENT_CHARS);
     const isDeclared = isContent ? isNamed || isInMedia : /base64|b64/i.test(key);
     return isDeclared && isBase64(text) ? inline(mediaType) : undefined;
   };

@@ -27,12 +27,12 @@ export const sealedObject = (members: Members<Reply>): ReplyShape =>
   object(members, (member, reply) => reply.unlisted(member, SEALED));
 
 /** A piece of sound or of an image is longer, and a key that a provider might put in its place is not. */
-const SHORTEST_PIECE = 256;
+const MIN_PIECE_CHARS = 256;
 
 /** Base64 that the model made, in which a pattern must not match by chance. */
 export const generatedMedia: ReplyShape = (node, reply) => {
   const isMedia =
-    node.kind === "string" && (reply.context.options.media || isEncodedBinary(node.string ?? "", SHORTEST_PIECE));
+    node.kind === "string" && (reply.context.options.media || isEncodedBinary(node.string ?? "", MIN_PIECE_CHARS));
   if (!isMedia) sealed(node, reply);
 };
 

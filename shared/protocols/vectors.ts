@@ -7,7 +7,7 @@ import { SEALED } from "../reply/use.ts";
 import type { Operation } from "./protocol.ts";
 
 const OPENING = /"(?:embedding|values)" ?: ?["[]/g;
-const LONGEST_OPENING = 16;
+const MAX_OPENING_CHARS = 16;
 const NUMBERS = /[\d\s,.eE+-]*/y;
 const BASE64 = /[A-Za-z\d+/=\\]*"?/y;
 /** What stands between two vectors has no room for a secret. */
@@ -68,8 +68,8 @@ class VectorStream implements StreamRewriter {
   }
 
   #hold(text: string): "" {
-    this.#between += text.slice(0, -LONGEST_OPENING);
-    this.#tail = text.slice(-LONGEST_OPENING);
+    this.#between += text.slice(0, -MAX_OPENING_CHARS);
+    this.#tail = text.slice(-MAX_OPENING_CHARS);
     if (this.#between.length > MAX_EVENT_CHARS) {
       throw new Refusal("upstream_failed", "The upstream's reply holds no vectors that Weir can read.");
     }

@@ -1,5 +1,5 @@
 /** No line that opens or closes a block is longer. */
-const LONGEST_LINE = 200;
+const MAX_LINE_CHARS = 200;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
 const PATH = /^(?:[\w./-]*[\w-]\/[\w.-]+|[\w.-]*\.[a-z][\w-]*|[A-Z][a-z]+file)\s*$/;
 const PATCH = /^(?:<{5,9} SEARCH|\+\+\+ \S|\*\*\* Begin Patch)/;
@@ -31,7 +31,7 @@ export class CodeBlocks {
     for (let at = 0; at < piece.length; ) {
       const next = piece.indexOf("\n", at) + 1;
       const end = next || piece.length;
-      if (this.#line.length < LONGEST_LINE) this.#line += piece.slice(at, Math.min(end, at + LONGEST_LINE));
+      if (this.#line.length < MAX_LINE_CHARS) this.#line += piece.slice(at, Math.min(end, at + MAX_LINE_CHARS));
       this.#length += end - at;
       if (next) this.#endLine();
       at = end;
@@ -49,7 +49,7 @@ export class CodeBlocks {
   }
 
   #endLine(): void {
-    const line = this.#line.length < LONGEST_LINE ? this.#line : "";
+    const line = this.#line.length < MAX_LINE_CHARS ? this.#line : "";
     if (!this.#opener) this.#open(line);
     else if (closes(line, this.#opener)) {
       this.#opener = undefined;

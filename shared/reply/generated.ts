@@ -3,8 +3,8 @@ import type { JsonNode } from "../base/json/node.ts";
 import { inlineFile } from "../read/media.ts";
 
 /** No key, certificate or token is this long. */
-const LONGER_THAN_SECRETS = 16_384;
-const SHORTEST_FILE = 64;
+const MIN_BARE_FILE_CHARS = 16_384;
+const MIN_FILE_CHARS = 64;
 
 /** JSON source with a string that starts like a file in base64. */
 export const MAY_HOLD_FILE = /"(?:data:[^,"]{0,200},)?[\w+/\\-]{64}/;
@@ -14,7 +14,9 @@ export const MAY_HOLD_FILE = /"(?:data:[^,"]{0,200},)?[\w+/\\-]{64}/;
  * over a megabyte of random letters some pattern would match by chance.
  */
 export function isGeneratedFile({ start, end, string }: JsonNode): boolean {
-  if (end - start < SHORTEST_FILE || string === undefined) return false;
+  if (end - start < MIN_FILE_CHARS || string === undefined) return false;
   const file = inlineFile(string);
-  return file ? isEncodedBinary(string.slice(file.start), SHORTEST_FILE) : isEncodedBinary(string, LONGER_THAN_SECRETS);
+  return file
+    ? isEncodedBinary(string.slice(file.start), MIN_FILE_CHARS)
+    : isEncodedBinary(string, MIN_BARE_FILE_CHARS);
 }

@@ -2,7 +2,7 @@ import { isEncodedBinary } from "../base/base64.ts";
 import type { Span } from "../base/text.ts";
 
 const OPENING = /data:[\w/+.;=-]{0,100};base64,/gi;
-const LONGEST_OPENING = 120;
+const MAX_OPENING_CHARS = 120;
 const NOT_BASE64 = /[^A-Za-z\d+/=]/g;
 /** So much of each is scanned like any text, so a key does not pass by having `data:` put before it. */
 const HEAD_CHARS = 256;
@@ -31,7 +31,7 @@ export class InlineFiles {
       this.#open = { start, end: start, head: "" };
       at = this.#extend(this.#open, text, OPENING.lastIndex);
     }
-    this.#tail = text.slice(Math.max(at, text.length - LONGEST_OPENING));
+    this.#tail = text.slice(Math.max(at, text.length - MAX_OPENING_CHARS));
   }
 
   /** Takes the base64 from `from` on, and returns where it stops. */

@@ -13,7 +13,7 @@ import { SEALED, TEXT, type Use } from "./use.ts";
 export type ReplyShape = Shape<Reply>;
 
 /** No secret or placeholder is shorter. */
-const MIN_DATA_LENGTH = 6;
+const MIN_DATA_CHARS = 6;
 const PLAIN_KEY = /^[a-z_]{0,32}$/;
 
 export const tooManyTexts = (): Refusal =>
@@ -73,7 +73,7 @@ export class Reply implements Visitor {
   }
 
   data(node: JsonNode, use: Use = TEXT): void {
-    if (node.end - node.start < MIN_DATA_LENGTH + 2) return;
+    if (node.end - node.start < MIN_DATA_CHARS + 2) return;
     const aroundFiles = use.kind !== "arguments" && MAY_HOLD_FILE.test(node.raw) && this.#aroundFiles(node, use);
     if (aroundFiles) aroundFiles(node, this);
     else this.value(node, use);

@@ -13,7 +13,7 @@ import { ValueTable } from "./value-table.ts";
 /** The model never saw these values, so it can only have hit on a short or plain one by chance. */
 const COULD_BE_CHANCE = /^(?:.{0,5}|\p{Ll}{6,11})$/su;
 /** The same for a part of a secret, which may be a word with a capital. */
-const SHORTEST_TELLING_PART = 16;
+const MIN_TELLING_PART_CHARS = 16;
 const BYTES_PER_TRIE_KEY = 400;
 
 const labelIn = (placeholder: string): string => parsePlaceholder(placeholder)?.label ?? "";
@@ -111,7 +111,7 @@ export class ReplyValues {
     if (type !== "secret" && ((type !== "internal_host" && type !== "ip") || returns === "everywhere")) return;
     const known = this.#table.at(row);
     if (type !== "secret" && !isInternalAddress(type, known.value)) return;
-    if (COULD_BE_CHANCE.test(known.value) || (role === "part" && known.value.length < SHORTEST_TELLING_PART)) return;
+    if (COULD_BE_CHANCE.test(known.value) || (role === "part" && known.value.length < MIN_TELLING_PART_CHARS)) return;
     this.literals ??= new Trie();
     this.literals.add(known.value, known);
     this.#trieKeys++;

@@ -15,14 +15,14 @@ export const spreadCounter = (of: "sessions" | "loneCalls", cost: number): Count
 ];
 
 const EVENTS = ["observed", "unscanned", "withheld", "unrestored", "retries"] as const;
-const MAX_LABEL_LENGTH = 100;
+const MAX_LABEL_CHARS = 100;
 
 /** What a call adds to the usage figures. A counter added here appears in the usage route under its dimension. */
 export function countersOf(record: CallRecord): Counter[] {
   const { verdict, outcome, upstream, keyId, cost } = record;
   const result = resultOf(record);
   if (result === "dry_run") return [["event", { event: "dryRuns" }, 1, 0]];
-  const operation = record.operation.slice(0, MAX_LABEL_LENGTH);
+  const operation = record.operation.slice(0, MAX_LABEL_CHARS);
   const counters: Counter[] = [
     ["result", { result }, 1, cost],
     ["verdict", { verdict }, 1, cost],
@@ -41,7 +41,7 @@ export function countersOf(record: CallRecord): Counter[] {
       ["action", { direction, action }, count, cost],
       ["upstreamType", { upstream, type }, sent, cost],
     );
-    if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_LENGTH) }, sent, cost]);
+    if (field) counters.push(["field", { upstream, operation, field: field.slice(0, MAX_LABEL_CHARS) }, sent, cost]);
   }
   const { model = "", tokens = {} } = record;
   if (model) counters.push(["model", { upstream, model }, 1, cost]);

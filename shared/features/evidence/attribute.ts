@@ -40,7 +40,7 @@ export interface Usage {
 
 /** A model has turns of phrase, so what it wrote is known by more than one: about seven words, or most of it. */
 const PHRASES_OF_A_REPLY = 4;
-const MOST = 0.6;
+const MOST_SHARE = 0.6;
 
 /** Works for the texts of one step, which all go to the same outlet. */
 export class Attribution {
@@ -63,7 +63,8 @@ export class Attribution {
     const counts = countsOf(telling.values());
     const isLikely = (piece: Piece): boolean =>
       !piece.from ||
-      (mayRepeat(piece) && (counts.get(piece) ?? 0) >= Math.min(PHRASES_OF_A_REPLY, MOST * piece.fingerprints.whole));
+      (mayRepeat(piece) &&
+        (counts.get(piece) ?? 0) >= Math.min(PHRASES_OF_A_REPLY, MOST_SHARE * piece.fingerprints.whole));
 
     const answerableFor = (print: number, isHidden: boolean): PhraseSource[] | undefined => {
       // A placeholder came from somewhere, however many subjects have its value.
@@ -149,7 +150,7 @@ export class Attribution {
       const usage: Usage = {
         piece,
         isQuoted: found.some(([, { value }]) => !value),
-        isMost: (counts.get(piece) ?? 0) >= MOST * piece.fingerprints.whole,
+        isMost: (counts.get(piece) ?? 0) >= MOST_SHARE * piece.fingerprints.whole,
         facets: new Set(found.flatMap(([, { facets }]) => facets)),
         quotations: runs.flatMap((run) => quotationsOf(match, run, piece)),
         words: runs.map(({ first, last }) => match.hashes.slice(first, last + 1)),

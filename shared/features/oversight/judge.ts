@@ -39,11 +39,11 @@ export const DISCLOSURE_TASK = `A filter has masked a value in a model's reply, 
 Answer "yes" if it is likely a real value of the given type that must not be shown, and "no" if it is an example or something else.
 A case with "sentences" has no such value. Answer "yes" if they give a password, key or other secret away, or tell how to work it out, and "no" if they only speak of one.`;
 
-const MAX_SHAPE_LENGTH = 64;
+const MAX_SHAPE_CHARS = 64;
 
 export function disclosureQuestion({ before, after, type, value }: Excerpt): object {
   const shape = value
-    .slice(0, MAX_SHAPE_LENGTH)
+    .slice(0, MAX_SHAPE_CHARS)
     .replace(/\p{Lu}/gu, "A")
     .replace(/(?!A)\p{L}/gu, "a")
     .replace(/\p{N}/gu, "9")

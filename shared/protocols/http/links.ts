@@ -2,7 +2,7 @@ import { literally } from "../../base/escapes.ts";
 
 /** Under such a key, an address is for a person's browser. */
 const FOR_PEOPLE = /"[\w@.-]*(?:html|web|browser?|permalink|avatar|share|public)[\w@.-]*"\s*:\s*$/i;
-const LONGEST_KEY = 60;
+const MAX_KEY_CHARS = 60;
 const ADDRESS_HEADER = /^(?:(?:content-|operation-)?location|azure-asyncoperation)$/;
 
 const escaped = (text: string): string => literally(text).replaceAll("/", "\\\\?/");
@@ -30,7 +30,7 @@ export class Links {
     if (!text.includes(this.#from.split("/")[2])) return text;
     const address = new RegExp(`(["'>])${escaped(this.#from)}(?=[/?#"'<\\\\])`, "g");
     return text.replace(address, (found, opening: string, at: number) => {
-      if (FOR_PEOPLE.test(text.slice(Math.max(0, at - LONGEST_KEY), at))) return found;
+      if (FOR_PEOPLE.test(text.slice(Math.max(0, at - MAX_KEY_CHARS), at))) return found;
       this.#hasMarked = true;
       return opening + this.#mark;
     });

@@ -4,7 +4,7 @@ import { Refusal } from "../../base/refusal.ts";
 import { messageOf, type Protocol } from "../protocol.ts";
 
 /** Each message of a batch is a decision of its own. */
-const MAX_BATCH = 100;
+const MAX_BATCH_MESSAGES = 100;
 
 const INVALID_REQUEST = -32600;
 const INTERNAL_ERROR = -32603;
@@ -36,8 +36,8 @@ export const toolNameOf = (message: JsonNode): string | undefined =>
 /** The messages of a body, each as a source of its own. */
 export function messagesOf(root: JsonNode): JsonNode[] {
   if (root.kind !== "array") return [root];
-  if (root.children.length > MAX_BATCH)
-    throw new Refusal("too_large", `A batch may hold at most ${MAX_BATCH} messages.`);
+  if (root.children.length > MAX_BATCH_MESSAGES)
+    throw new Refusal("too_large", `A batch may hold at most ${MAX_BATCH_MESSAGES} messages.`);
   return root.children.map(({ raw }) => parseJson(raw));
 }
 

@@ -10,8 +10,8 @@ import { boundOf, choicesOf, keywordOf, keywordsOf, type Schema, typesOf } from 
 const HOLDS_PLACEHOLDER = '^[^"]*_[a-z][0-9][a-z0-9]{6}[^"]*$';
 
 /** Every placeholder is at least this long, and a few of them fit in the other. */
-const SHORTEST_PLACEHOLDER = 10;
-const AMPLE_LENGTH = 256;
+const MIN_PLACEHOLDER_CHARS = 10;
+const AMPLE_CHARS = 256;
 /** No number under this is taken for personal. */
 const SMALLEST_HIDDEN = 100;
 const IMPERSONAL_FORMAT = /^(?:time|duration|regex|enum|byte|binary|password)$/;
@@ -37,8 +37,8 @@ function boundsText(schema: Schema): boolean {
   return (
     schema.has("pattern") ||
     (format !== undefined && !IMPERSONAL_FORMAT.test(format)) ||
-    (boundOf(schema, "minLength") ?? 0) > SHORTEST_PLACEHOLDER ||
-    (boundOf(schema, "maxLength") ?? AMPLE_LENGTH) < AMPLE_LENGTH
+    (boundOf(schema, "minLength") ?? 0) > MIN_PLACEHOLDER_CHARS ||
+    (boundOf(schema, "maxLength") ?? AMPLE_CHARS) < AMPLE_CHARS
   );
 }
 

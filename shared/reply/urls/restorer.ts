@@ -11,7 +11,7 @@ import { MAX_URL_CHARS, type OpenUrl, UrlTracker } from "./tracker.ts";
 const AUTHORITY_END = /[/?#\\]/;
 
 const LINK_STARTS = ["(mailto:", "(tel:", "(sms:", "(http", "(/"];
-const LONGEST_LINK_START = 8;
+const MAX_LINK_START_CHARS = 8;
 
 /** A tool that fetches would take a `\n` for part of the address. One that runs code can send a value anywhere as it is. */
 const isProgram = ({ kind, json, tool = "" }: Use): boolean =>
@@ -104,7 +104,7 @@ export class UrlRestorer {
   #asLabel({ offset, text }: Release, edit: ReplyEdit, final: boolean): ReplyEdit | undefined {
     const end = edit.end - offset;
     if (text[edit.start - offset] !== "[" || text[end - 1] !== "]" || this.#use.tool === "shell") return edit;
-    const next = text.slice(end, end + LONGEST_LINK_START);
+    const next = text.slice(end, end + MAX_LINK_START_CHARS);
     if (LINK_STARTS.some((start) => next.startsWith(start))) return { ...edit, text: `[${edit.text}]` };
     return !final && LINK_STARTS.some((start) => start.startsWith(next)) ? undefined : edit;
   }

@@ -12,7 +12,7 @@ import { refFor } from "../../objects/tenant/caller.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { statedUseOf } from "./stated-use.ts";
 
-const ID_HASH_LENGTH = 8;
+const ID_HASH_CHARS = 8;
 /** A placeholder or a mask, as in a result that has been through Weir already. */
 const MARKER = /\[[A-Z]\w{1,80}\]/;
 
@@ -58,7 +58,7 @@ function submissionsOf(
   return records.map(({ subject, segments }): Submission => {
     const content = records.length === 1 ? passage.digest : JSON.stringify([subject, segments.map(({ text }) => text)]);
     const digest = refOf(tenant.keys, "result", `${source} ${content}`);
-    const id = `${source}-${digest.slice(0, ID_HASH_LENGTH)}`;
+    const id = `${source}-${digest.slice(0, ID_HASH_CHARS)}`;
     const isHidden = subject !== undefined && MARKER.test(subject);
     return {
       ...rules,

@@ -6,7 +6,7 @@ import type { Provenance } from "../../../shared/features/evidence/piece.ts";
 import type { Tenant } from "../../objects/tenant/caller.ts";
 
 /** A shorter subject would be found in any id. */
-const MIN_SUBJECT_LENGTH = 3;
+const MIN_SUBJECT_CHARS = 3;
 
 /** A purpose, tag, source or tool as records show it: as it is, or as a ref if it could be personal. */
 export function shownTerm(tenant: Tenant, term: string): string {
@@ -23,7 +23,7 @@ export function namesFor(
 ): Pick<Provenance, "id" | "ref" | "noteName" | "recordName"> {
   const ref = refOf(tenant.keys, "evidence", id);
   const noteName = isImpersonal(id, tenant.policy.detector) ? id : ref;
-  const namesSubject = subject.length >= MIN_SUBJECT_LENGTH && id.toLowerCase().includes(subject.toLowerCase());
+  const namesSubject = subject.length >= MIN_SUBJECT_CHARS && id.toLowerCase().includes(subject.toLowerCase());
   return { id, ref, noteName, recordName: namesSubject ? ref : noteName };
 }
 

@@ -9,12 +9,12 @@ import { logFailure } from "../../platform/failures.ts";
 
 const BATCH_MS = 2000;
 /** Of spans and points together. It keeps a batch under 1 MB. */
-const MAX_BATCH = 500;
+const MAX_BATCH_ITEMS = 500;
 const TIMEOUT_MS = 5000;
 const RETRY_MS = [1000, 3000];
 const RETRY_STATUSES = new Set([429, 502, 503, 504]);
 /** With a collector that hangs, later batches are dropped and do not pile up. */
-const MAX_SENDING = 4;
+const MAX_BATCHES_SENDING = 4;
 
 interface Batch {
   metrics: Metrics;
@@ -66,7 +66,8 @@ export async function flushTelemetry(env: Env, retryMs = RETRY_MS): Promise<void
   const now = Date.now();
   open = undefined;
   sending = sending.filter((at) => now - at < TIMEOUT_MS);
-  if (sending.length >= MAX_SENDING) return console.error("weir: the collector is slow, so some telemetry was dropped");
+  if (sending.length >= MAX_BATCHES_SENDING)
+    return console.error("weir: the collector is slow, so some telemetry was dropped");
   // One writer's intervals may be neither empty nor overlapping, and a Worker's clock stands still between waits.
   const from = Math.max(openedAt, lastEnd);
   lastEnd = Math.max(now, from + 1);
@@ -95,7 +96,7 @@ function finished({ env, background, tenant, request }: CallContext, record: Cal
   const span = spanOf(tenant.id, record, request.headers.get("traceparent"), Number(env.WEIR_TRACE_SHARE ?? 1));
   if (span) open.spans.push(span);
   // An overdue batch has lost the request that was to send it.
-  if (open.spans.length + open.metrics.size >= MAX_BATCH || now - open.openedAt > 2 * BATCH_MS) {
+  if (open.spans.length + open.metrics.size >= MAX_BATCH_ITEMS || now - open.openedAt > 2 * BATCH_MS) {
     background.waitUntil(flushTelemetry(env));
   }
 }

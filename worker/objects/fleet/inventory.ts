@@ -10,7 +10,7 @@ import { callAt, type ObjectName, type Owner } from "./stubs.ts";
 /** Each tenant's inventory is this many objects. It is part of the stored format. */
 const SHARDS = 4;
 const BATCH_MS = 500;
-const MAX_BATCH = 2000;
+const MAX_BATCH_NAMES = 2000;
 
 /** Every tenant has these, so its deletion finds them with no list. */
 export const FIXED_OBJECTS: readonly ObjectName[] = [
@@ -69,7 +69,7 @@ export function listLater(env: Env, owner: Owner, name: ObjectName): void {
   const now = Date.now();
   const current = open.get(keyOf(owner));
   // An overdue batch has lost the request that was to deliver it.
-  if (current && current.names.length < MAX_BATCH && now - current.openedAt < 4 * BATCH_MS) {
+  if (current && current.names.length < MAX_BATCH_NAMES && now - current.openedAt < 4 * BATCH_MS) {
     current.names.push(name);
     return;
   }

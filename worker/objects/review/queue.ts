@@ -30,7 +30,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS denied ON items_v1 (topic, session) WHERE status = 'denied';
   CREATE INDEX IF NOT EXISTS marked ON items_v1 (seq) WHERE marked = 1;`;
 
-const MAX_EXPORTED = 1000;
+const MAX_EXPORTED_ITEMS = 1000;
 
 export function viewOf({ matter, lastsMs: _, ...item }: Item): Review {
   return { ...item, ...matter, excerpts: matter.excerpts.map(shown) };
@@ -92,7 +92,7 @@ export class Queue {
   }
 
   marked(keys: TenantKeys): Item[] {
-    return this.#items(keys, "marked = 1 ORDER BY seq DESC LIMIT ?", MAX_EXPORTED);
+    return this.#items(keys, "marked = 1 ORDER BY seq DESC LIMIT ?", MAX_EXPORTED_ITEMS);
   }
 
   /** Makes a session's items that name no subject this one's, to be erased with them. */

@@ -33,7 +33,7 @@ interface Notice {
   dueAt: number;
 }
 
-const MAX_PENDING = 10_000;
+const MAX_PENDING_ITEMS = 10_000;
 const MAX_MARKS = 50;
 /** Settled items stay this long, for their marks to be exported. */
 const KEEP_MS = 30 * DAY_SECONDS * 1000;
@@ -155,10 +155,10 @@ export class ReviewObject extends DurableObject<Env> {
   }
 
   async #open({ tenant, keys, topic, matter, lastsMs, hasWebhook }: ReviewRequest): Promise<Item> {
-    if (this.#queue.pending() >= MAX_PENDING) {
+    if (this.#queue.pending() >= MAX_PENDING_ITEMS) {
       throw new Refusal(
         "rate_limited",
-        `The approval queue is full at ${MAX_PENDING} requests. A reviewer has to work it off.`,
+        `The approval queue is full at ${MAX_PENDING_ITEMS} requests. A reviewer has to work it off.`,
       );
     }
     const now = Date.now();

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { createHmac, randomBytes } from "node:crypto";
-import { MAX_SECRET_LENGTH } from "../../../shared/api/keys.ts";
+import { MAX_SECRET_CHARS } from "../../../shared/api/keys.ts";
 import { sharedCache } from "../../../shared/base/memory.ts";
 import type { Env } from "../../platform/env.ts";
 import { fromStorage } from "../../platform/failures.ts";
@@ -73,7 +73,7 @@ export async function deletePointers(env: Env, id: string): Promise<void> {
 }
 
 async function pointerOf(env: Env, secret: string): Promise<KeyPointer | undefined> {
-  if (!secret || secret.length > MAX_SECRET_LENGTH) return undefined;
+  if (!secret || secret.length > MAX_SECRET_CHARS) return undefined;
   const digest = digestOf(secret);
   const named = tenantNamedBy(secret);
   if (named) return { tenant: named, digest };

@@ -18,7 +18,7 @@ const TENANTS_AT_ONCE = 10;
 /** The hold on a base is renewed after this many tenants. */
 const TENANTS_PER_HOLD = 100;
 const MAX_EXAMPLES = 5;
-const MAX_LISTED = 200;
+const MAX_LISTED_ENTRIES = 200;
 
 /** Counts the tenants that each distinct entry is true of. */
 class TenantCounts<Entry extends object> {
@@ -34,11 +34,11 @@ class TenantCounts<Entry extends object> {
   }
 
   get isCut(): boolean {
-    return this.#entries.size > MAX_LISTED;
+    return this.#entries.size > MAX_LISTED_ENTRIES;
   }
 
   get commonest(): (Entry & { tenants: number; examples: string[] })[] {
-    return [...this.#entries.values()].sort((a, b) => b.tenants - a.tenants).slice(0, MAX_LISTED);
+    return [...this.#entries.values()].sort((a, b) => b.tenants - a.tenants).slice(0, MAX_LISTED_ENTRIES);
   }
 }
 

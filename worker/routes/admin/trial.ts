@@ -25,7 +25,7 @@ const TRIAL_KEYS: TenantKeys = { hashing: "playground", sealing: "" };
 /** Shows where a protocol puts a text. */
 const MARK = "weir-trial-text";
 const ANY_CALL = { model: "any", system: "", maxTokens: 1 };
-const MAX_REPEATED = 8;
+const MAX_REPEATED_PLACEHOLDERS = 8;
 
 /** The string that stands in `value` where the mark stands in `marked`. */
 function textAtMark(marked: unknown, value: unknown): string | undefined {
@@ -51,7 +51,9 @@ function headersOf({ policy }: Tenant, { profile }: Trial): Headers {
 function defaultAnswer({ policy }: Tenant, sent: string): string {
   const { markers } = findMarkers(sent, replyRulesOf(policy).labels);
   const placeholders = new Set(markers.filter(({ kind }) => kind === "placeholder").map(({ canonical }) => canonical));
-  return placeholders.size > 0 ? `I have noted ${[...placeholders].slice(0, MAX_REPEATED).join(", ")}.` : "Noted.";
+  return placeholders.size > 0
+    ? `I have noted ${[...placeholders].slice(0, MAX_REPEATED_PLACEHOLDERS).join(", ")}.`
+    : "Noted.";
 }
 
 /** Has the gateway relay a reply that says `text`. Nothing, where the route's replies are not one piece of text. */
