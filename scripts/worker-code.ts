@@ -16,7 +16,7 @@ const COMMON = {
   logLevel: "warning",
 } satisfies BuildOptions;
 
-export interface WorkerModule {
+interface WorkerModule {
   type: "ESModule" | "Data";
   name: string;
   contents: string | Uint8Array;

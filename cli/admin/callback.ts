@@ -5,7 +5,7 @@ import { Failure } from "../failure.ts";
 
 const WAIT_MINUTES = 10;
 
-export interface Callback {
+interface Callback {
   url: string;
   /** The query that the browser comes back with. */
   answer(): Promise<URLSearchParams>;

@@ -17,7 +17,7 @@ import { secureUrl, send } from "../http.ts";
 import { note, printable } from "../output.ts";
 import { listenForCallback } from "./callback.ts";
 
-export interface FlowOptions {
+interface FlowOptions {
   /** One that was registered beforehand. */
   client?: OAuthClientInformationMixed;
   scope?: string;

@@ -24,7 +24,7 @@ const RETRY_MS = 2000;
 /** Longer than a new version of a Worker, or a value in KV, usually takes to reach every location. */
 const SPREAD_MS = 120_000;
 
-export interface DeployOptions {
+interface DeployOptions {
   state: string;
   tenant: string;
   name?: string;

@@ -13,7 +13,7 @@ const RUN_ID = `doctor-${crypto.randomUUID()}`;
 const TIMEOUT_MS = 30_000;
 const REFUSED_BY_POLICY = /blocked|budget_exceeded|approval_required|evidence_discordance/;
 
-export interface DoctorOptions {
+interface DoctorOptions {
   upstream?: string;
   protocol?: ProtocolName;
   state?: string;

@@ -2,7 +2,7 @@ import { credentialNames } from "../../shared/policy/compile.ts";
 import { counted, report } from "../output.ts";
 import { loadBase, loadPolicy } from "./load.ts";
 
-export interface CheckOptions {
+interface CheckOptions {
   /** The file of the base policy that it extends. */
   over?: string;
 }

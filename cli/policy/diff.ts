@@ -7,7 +7,7 @@ import { colors, counted, failUnless, printable, report } from "../output.ts";
 import { type Comparison, compareCalls, type Outcome, type Side } from "./compare-calls.ts";
 import { fetchBase, loadPolicy } from "./load.ts";
 
-export interface DiffOptions extends Target {
+interface DiffOptions extends Target {
   calls?: string;
   upstream?: string;
   fail?: boolean;

@@ -15,7 +15,7 @@ import { writePolicy } from "./write.ts";
 
 const UNKNOWN_SERVER = "https://replace-me.invalid/mcp";
 
-export interface InitOptions {
+interface InitOptions {
   preset?: PresetName[];
   mcp?: string;
   tools?: string;

@@ -7,13 +7,13 @@ import type { Admin } from "../admin/admin.ts";
 import { Failure } from "../failure.ts";
 import { nameOf, readText } from "../input.ts";
 
-export interface LoadedPolicy {
+interface LoadedPolicy {
   /** As written, which is what gets deployed. */
   source: PolicySource;
   settings: Policy;
 }
 
-export interface LoadOptions {
+interface LoadOptions {
   samples?: boolean;
   /** What it is to extend. */
   base?: Base;

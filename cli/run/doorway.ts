@@ -7,7 +7,7 @@ import { randomSecret } from "../local/state-folder.ts";
 import type { Setup } from "./agents/setup.ts";
 import type { RunGateway } from "./gateway.ts";
 
-export interface Doorway {
+interface Doorway {
   url: string;
   /** Of the calls that have come through. */
   requestIds: Set<string>;

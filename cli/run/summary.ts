@@ -11,7 +11,7 @@ const LAST_RECORD_MS = 5000;
 const RETRY_MS = 200;
 const RECORDS_PER_PAGE = 1000;
 
-export interface RunSummary {
+interface RunSummary {
   calls: number;
   /** By type, once for each place. History that is sent again does not count again. */
   hidden: Record<string, number>;

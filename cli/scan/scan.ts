@@ -5,7 +5,7 @@ import { failUnless, note } from "../output.ts";
 import { type Showing, scanFiles } from "./files.ts";
 import { scanRows } from "./rows.ts";
 
-export interface ScanOptions extends Showing {
+interface ScanOptions extends Showing {
   jsonl?: boolean;
   policy?: string;
   fail?: boolean;

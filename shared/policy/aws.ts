@@ -1,6 +1,6 @@
 import type { Upstream } from "./upstream-schema.ts";
 
-export interface AccessKey {
+interface AccessKey {
   accessKeyId: string;
   secretAccessKey: string;
   sessionToken?: string;

@@ -17,7 +17,7 @@ export interface InlineFile extends FileLabel {
 }
 
 /** How a protocol attaches a file to a message. */
-export interface AttachmentForm {
+interface AttachmentForm {
   file(part: JsonNode): InlineFile;
   /** The part that takes its place, with a document's text or with the note that it was withheld. */
   asText(text: string): object;

@@ -4,7 +4,7 @@ import type { Extraction } from "../types.ts";
 import { XmlPart } from "./xml.ts";
 
 /** What a member of the archive is. A `preview` shows the text as it was, and `support` is fonts, macros and printer settings. */
-export type PartKind = "xml" | "picture" | "preview" | "support" | "marker" | "embedded";
+type PartKind = "xml" | "picture" | "preview" | "support" | "marker" | "embedded";
 
 const KINDS: [RegExp, PartKind][] = [
   [/^mimetype$|\/$/, "marker"],

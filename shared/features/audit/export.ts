@@ -8,7 +8,7 @@ export const endsLine = (ends: ChainEnds): string => `${JSON.stringify({ ends })
 export const entryLine = (shard: number, { seq, hash }: Link, recordJson: string): string =>
   `{"shard":${shard},"seq":${seq},"hash":${JSON.stringify(hash)},"record":${recordJson}}\n`;
 
-export interface ExportCheck {
+interface ExportCheck {
   records: number;
   problems: ChainProblem[];
   /** Numbered from 1. */

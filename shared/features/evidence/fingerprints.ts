@@ -9,7 +9,7 @@ import { placeholdersIn, readWords, type VaultLookup } from "./words.ts";
  * Where a value counts when it is spelled out. An email address does anywhere. A name or a condition is also an everyday
  * word, and counts on its way to a tool. A first name counts only behind its placeholder, as every value does.
  */
-export type ValueReach = "anywhere" | "tool" | "placeholder";
+type ValueReach = "anywhere" | "tool" | "placeholder";
 
 /** The phrases of a content that show the same facets: `type:email`, `field:income`. */
 export interface PhraseGroup {

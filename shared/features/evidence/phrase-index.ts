@@ -8,7 +8,7 @@ export interface PhraseSource extends Omit<PhraseGroup, "prints"> {
 }
 
 /** The phrase with this print stands from word `first` to word `last`. */
-export type PhraseVisitor = (print: number, first: number, last: number) => void;
+type PhraseVisitor = (print: number, first: number, last: number) => void;
 
 /** With fewer phrases, few words end one. */
 const FILTERED_FROM = 2000;

@@ -4,7 +4,7 @@ import type { Segment } from "../../read/types.ts";
 import { stretchesIn } from "./text-records.ts";
 
 /** What a result says about one subject, or about nobody that it names. */
-export interface ResultRecord {
+interface ResultRecord {
   subject?: string;
   segments: Segment[];
 }

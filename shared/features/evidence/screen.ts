@@ -24,7 +24,7 @@ export interface EvidenceFindings {
   exposure?: Exposure;
 }
 
-export interface Screened extends Settled {
+interface Screened extends Settled {
   decision: Decision & EvidenceFindings;
 }
 

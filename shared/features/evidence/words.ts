@@ -8,7 +8,7 @@ import { escapeAt, fold, IGNORED, isDigit, isHan, mayOpenEscape, SEPARATOR, stan
  * `weight` says how telling a word is: an ordinary one has 3. For a word behind a placeholder, the span is the
  * placeholder's, and `behind` is how many words that stands for.
  */
-export type WordVisitor = (hash: number, weight: number, start: number, end: number, behind?: number) => void;
+type WordVisitor = (hash: number, weight: number, start: number, end: number, behind?: number) => void;
 
 /** The hash of each telling word of a passage. That of a word in a key is inverted, and so negative. */
 export type Hashes = Int32Array;

@@ -14,7 +14,7 @@ export interface Base {
   locked: string[];
 }
 
-export type BaseResult = { ok: true; base: Base } | { ok: false; problems: PolicyProblem[] };
+type BaseResult = { ok: true; base: Base } | { ok: false; problems: PolicyProblem[] };
 
 const lockedSchema = z.array(z.string()).max(200).default([]);
 
@@ -55,7 +55,7 @@ function merge({ source }: Base, own: Record<string, unknown>): unknown {
   return overlay(overlay(under, over), Object.fromEntries(lists));
 }
 
-export type Extended = PolicyResult & {
+type Extended = PolicyResult & {
   /** Where the tenant's policy is looser than a locked setting. The base's value applies there. */
   loosened: PolicyProblem[];
 };

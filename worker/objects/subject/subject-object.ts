@@ -13,7 +13,7 @@ import type { Stashed } from "../stash/client.ts";
 import { StashList } from "../stash/stash-list.ts";
 import { EvidenceTable, type EvidenceUpdate, type SharedNote } from "./evidence.ts";
 
-export interface Charge {
+interface Charge {
   /** The same again is a retry, and is not charged twice. */
   id: string;
   cost: Units;
@@ -25,13 +25,13 @@ export interface Charge {
 }
 
 /** The sessions that hold something of a subject's. */
-export interface ListedSessions {
+interface ListedSessions {
   own: string[];
   /** Those with evidence about the subject, whoever's they are. */
   watching: string[];
 }
 
-export interface Followed extends EvidenceUpdate {
+interface Followed extends EvidenceUpdate {
   consents: Consents;
   /** Sessions whose evidence has to be fetched first. */
   unshared: string[];

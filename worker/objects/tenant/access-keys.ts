@@ -16,7 +16,7 @@ export const newSecret = (tenant: string): string => `weir_${tenant}_${randomByt
 export const newKeyId = (): string => `key_${randomBytes(8).toString("hex")}`;
 export const tenantNamedBy = (secret: string): string | undefined => GENERATED.exec(secret)?.[1];
 
-export interface FoundKey {
+interface FoundKey {
   account: Account;
   key: StoredKey;
 }

@@ -18,7 +18,7 @@ export interface Tenant {
   credentials: ReadonlyMap<string, string>;
 }
 
-export interface AgentKey {
+interface AgentKey {
   /** Stays the same when the key's secret is rotated, so its sessions go on. */
   id: string;
   /** The upstreams that it may call; all if left out. */

@@ -22,7 +22,7 @@ const answerSchema = z.object({
   refresh_token: z.string().nullish(),
 });
 
-export type TokenAnswer = z.infer<typeof answerSchema>;
+type TokenAnswer = z.infer<typeof answerSchema>;
 
 type ServiceAccount = Extract<RenewingCredential, { type: "service_account" }>;
 

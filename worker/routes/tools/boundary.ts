@@ -43,7 +43,7 @@ export function readArguments<T>(
 }
 
 /** What a tool is to be sent: its body, path, query and headers, which are decided at once. */
-export interface ToolRequest extends Disclosure {
+interface ToolRequest extends Disclosure {
   write(cleared: Cleared): { body: string; target: string; headers: HeaderList };
 }
 
