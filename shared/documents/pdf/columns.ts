@@ -25,16 +25,15 @@ export interface Line {
 const WRAP_GAP = 1.45;
 /** Two are more often a label and its value, or blocks side by side. */
 const MIN_COLUMNS = 3;
-/** In points. */
-const TOLERANCE = 0.15;
+const TOLERANCE_POINTS = 0.15;
 /** How many lines above and below are looked at. */
-const REACH = 6;
+const REACH_LINES = 6;
 /** A line with more pieces is no row, and comparing them all would take long. */
 const MAX_COLUMNS = 64;
 /** The items of a list line up too. */
 const BULLET = /^(?:[^\p{L}\p{N}#]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)])$/u;
 
-const isNear = (one: number, other: number): boolean => Math.abs(one - other) < TOLERANCE;
+const isNear = (one: number, other: number): boolean => Math.abs(one - other) < TOLERANCE_POINTS;
 
 /** Whether a piece shares its left edge, its middle or its right edge with one of a row. Justified lines all end alike. */
 const linesUp = (piece: Piece, isLast: boolean, row: readonly Piece[]): boolean =>
@@ -99,7 +98,9 @@ export function withCells(drawn: readonly DrawnLine[], join: (line: string, next
   const rows: Row[] = [];
   let full: Piece[] = [];
   for (const [index, { pieces, y, height }] of drawn.entries()) {
-    const neighbours = drawn.slice(Math.max(0, index - REACH), index + REACH + 1).map((other) => other.pieces);
+    const neighbours = drawn
+      .slice(Math.max(0, index - REACH_LINES), index + REACH_LINES + 1)
+      .map((other) => other.pieces);
     const cells = cellsOf(pieces, neighbours);
     const texts = cells.map(({ text }) => text.trim());
     const line = { text: texts.join("\t"), left: cells[0].left, right: cells[cells.length - 1].right, y, height };
