@@ -1,4 +1,5 @@
 import type { FindingTally } from "../../shared/decide/tally.ts";
+import { POLICY_REFUSALS } from "../../shared/features/audit/record.ts";
 import type { ProtocolName } from "../../shared/policy/protocol-names.ts";
 import { MODEL_PROTOCOLS } from "../../shared/protocols/protocols.ts";
 import { findGateway } from "../admin/connect.ts";
@@ -11,7 +12,7 @@ import { type Canary, callWith, canariesFor } from "./canaries.ts";
 /** A policy may require a session and a subject. A dry run teaches its session nothing, so canaries can share one. */
 const RUN_ID = `doctor-${crypto.randomUUID()}`;
 const TIMEOUT_MS = 30_000;
-const REFUSED_BY_POLICY = /blocked|budget_exceeded|approval_required|evidence_discordance/;
+const REFUSED_BY_POLICY = new RegExp(POLICY_REFUSALS.join("|"));
 
 interface DoctorOptions {
   upstream?: string;

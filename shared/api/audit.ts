@@ -3,7 +3,7 @@ import { moment } from "../base/time-schema.ts";
 import { chainEndsSchema, shardSchema } from "../features/audit/chain-schema.ts";
 import type { AuditEntry, AuditRecord } from "../features/audit/entry.ts";
 import type { Flow, Match } from "../features/audit/flows.ts";
-import { type CallRecord, RESULTS } from "../features/audit/record.ts";
+import { type CallRecord, RESULTS, VERDICTS } from "../features/audit/record.ts";
 import { pageSize } from "./common.ts";
 
 /** Nine terabytes of records. */
@@ -22,9 +22,7 @@ export const auditQuerySchema = z.strictObject({
   valueRef: id,
   request: id.describe("The x-weir-request-id of a reply."),
   result: z.enum(RESULTS).optional(),
-  verdict: z
-    .enum(["allowed", "degraded", "blocked", "budget_exceeded", "approval_required", "evidence_discordance", "refused"])
-    .optional(),
+  verdict: z.enum(VERDICTS).optional(),
   key: id.describe("A key's id."),
   upstream: id,
   purpose: id,

@@ -3,8 +3,10 @@ import type { FindingTally } from "../../decide/tally.ts";
 import type { Tokens } from "../../reply/tokens.ts";
 import type { EvidenceUse } from "../evidence/use.ts";
 
-export type Verdict =
-  "allowed" | "degraded" | "blocked" | "budget_exceeded" | "approval_required" | "evidence_discordance" | "refused";
+/** The refusals that are the policy's doing. Any other has the verdict `refused`. */
+export const POLICY_REFUSALS = ["blocked", "budget_exceeded", "approval_required", "evidence_discordance"] as const;
+export const VERDICTS = ["allowed", "degraded", ...POLICY_REFUSALS, "refused"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 /** How the call ended. `unknown` is the record of a call that is still open, or that a crash cut short. */
 export type Outcome = "completed" | "refused" | "upstream_error" | "cut_off" | "abandoned" | "failed" | "unknown";

@@ -8,11 +8,10 @@ import { toPoints } from "../../policy/price.ts";
 import type { EvidenceFindings } from "../evidence/screen.ts";
 import type { EvidenceUse } from "../evidence/use.ts";
 import type { CallRecord, Verdict } from "./record.ts";
+import { POLICY_REFUSALS } from "./record.ts";
 import { actualFate, groupsOf } from "./result.ts";
 
-const POLICY_REFUSALS = new Set<string>(["blocked", "budget_exceeded", "approval_required", "evidence_discordance"]);
-
-export const isByPolicy = (code: RefusalCode): boolean => POLICY_REFUSALS.has(code);
+export const isByPolicy = (code: RefusalCode): boolean => POLICY_REFUSALS.some((each) => each === code);
 
 export const verdictOf = (code: RefusalCode): Verdict => (isByPolicy(code) ? (code as Verdict) : "refused");
 

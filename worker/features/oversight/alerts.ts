@@ -1,4 +1,5 @@
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
+import { POLICY_REFUSALS } from "../../../shared/features/audit/record.ts";
 import { reviewObject } from "../../objects/review/client.ts";
 import { type CallContext, later } from "../../pipeline/context.ts";
 import { reviewRequestOf } from "./approvals.ts";
@@ -16,6 +17,6 @@ export function watchRates(call: CallContext, record: CallRecord): void {
     const secrets = record.findings.reduce((total, { type, count }) => total + (type === "secret" ? count : 0), 0);
     watch("secret findings", secrets, secretsPerMinute);
   }
-  const refused = !["allowed", "degraded", "refused"].includes(record.verdict);
+  const refused = POLICY_REFUSALS.some((code) => code === record.verdict);
   if (refusalsPerMinute !== undefined) watch("refusals by policy", Number(refused), refusalsPerMinute);
 }
