@@ -1,7 +1,6 @@
 import type { AdminError, Problem } from "../shared/api/common.ts";
 import { pagesOf } from "../shared/api/pages.ts";
-
-type Query = Record<string, string | number | undefined>;
+import { type Query, queryString } from "../shared/api/query.ts";
 
 export class ApiError extends Error {
   readonly status: number;
@@ -17,11 +16,6 @@ export class ApiError extends Error {
 /** A template tag that keeps each part inside its own segment of the path. */
 export const path = (fixed: TemplateStringsArray, ...parts: (string | number)[]): string =>
   String.raw(fixed, ...parts.map(encodeURIComponent));
-
-export function queryString(query: Query): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return given.length > 0 ? `?${new URLSearchParams(given as string[][])}` : "";
-}
 
 /** For `catch`, where a thing that is not there is no fault. */
 export function ifMissing(error: unknown): undefined {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { queryString } from "./api.ts";
+import { queryString } from "../shared/api/query.ts";
 
 /** Where the reader is: `#/tenant/page/item?query`. Only ids and refs go here, never a value that was searched for. */
 export interface Place {

@@ -1,11 +1,11 @@
 import type { AdminError } from "../../shared/api/common.ts";
 import { pagesOf } from "../../shared/api/pages.ts";
+import { type Query, queryString } from "../../shared/api/query.ts";
 import { Failure } from "../failure.ts";
 import { send } from "../http.ts";
 import { parseObject } from "../input.ts";
 
 type Method = "GET" | "POST" | "PUT" | "DELETE";
-type Query = Record<string, string | number | undefined>;
 
 /** Tags a template, and escapes what is put into it. */
 export function route(parts: TemplateStringsArray, ...values: (string | number)[]): string {
@@ -13,11 +13,6 @@ export function route(parts: TemplateStringsArray, ...values: (string | number)[
   if (values.some((value) => /^\.{0,2}$/.test(`${value}`)))
     throw new Failure("usage", "A name cannot be empty or only dots.");
   return String.raw(parts, ...values.map(encodeURIComponent));
-}
-
-export function queryOf(fields: Query): string {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return `?${new URLSearchParams(given as [string, string][])}`;
 }
 
 /** A client of the admin API, or of the part of it under one tenant. */
@@ -45,7 +40,7 @@ export class Admin {
   }
 
   pages<Page extends { cursor?: string }>(path: string, query: Query = {}): AsyncGenerator<Page> {
-    return pagesOf((cursor) => this.call<Page>("GET", path + queryOf({ ...query, cursor })));
+    return pagesOf((cursor) => this.call<Page>("GET", path + queryString({ ...query, cursor })));
   }
 
   /** Throws unless the answer is a success. */

@@ -1,10 +1,10 @@
 import { mkdir, open, rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { ExportPage, FleetChanges, FleetUsage } from "../../shared/api/fleet.ts";
+import { queryString } from "../../shared/api/query.ts";
 import type { Deletion } from "../../shared/api/tenants.ts";
 import { Failure } from "../failure.ts";
 import { counted, progress, report, table, timeOf } from "../output.ts";
-import { queryOf } from "./admin.ts";
 import { saveAudit } from "./audit.ts";
 import { connect, type Target } from "./connect.ts";
 
@@ -61,7 +61,7 @@ export async function showUsage({ from, to, ...target }: Target & { from?: strin
 }
 
 export async function listChanges({ limit, ...target }: Target & { limit: number }): Promise<void> {
-  const list = await connect(target).call<FleetChanges>("GET", `/changes${queryOf({ limit })}`);
+  const list = await connect(target).call<FleetChanges>("GET", `/changes${queryString({ limit })}`);
   const rows = list.changes.map(({ at, person, keyId, change, details }) => {
     return { time: timeOf(at), by: person ?? keyId, change, details: JSON.stringify(details) };
   });

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { queryString } from "../../shared/api/query.ts";
 import type { Review, ReviewList, Samples } from "../../shared/api/reviews.ts";
-import { queryOf, route } from "../admin/admin.ts";
+import { route } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber } from "../arguments.ts";
 import { note, printable, report, table, timeOf } from "../output.ts";
@@ -17,7 +18,7 @@ function showReview(review: Review): void {
 }
 
 async function listReviews({ all, limit, before, ...target }: Target & Record<string, string>): Promise<void> {
-  const query = queryOf({ status: all ? "all" : "pending", limit, before });
+  const query = queryString({ status: all ? "all" : "pending", limit, before });
   const list = await (await connectTenant(target)).call<ReviewList>("GET", `/approvals${query}`);
   report(list, reviewTable(list.approvals));
   if (list.next) note(`There are more: add --before ${list.next}`);

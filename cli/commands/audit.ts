@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
+import { queryString } from "../../shared/api/query.ts";
 import type { Usage } from "../../shared/features/audit/usage-schema.ts";
-import { queryOf } from "../admin/admin.ts";
 import { exportAudit, queryAudit, showFlows, verifyAudit } from "../admin/audit.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";
 import { counted, report, table, timeOf } from "../output.ts";
 
 async function showUsage({ from, to, interval, ...target }: Target & Record<string, string>): Promise<void> {
-  const usage = await (await connectTenant(target)).call<Usage>("GET", `/usage${queryOf({ from, to, interval })}`);
+  const usage = await (await connectTenant(target)).call<Usage>("GET", `/usage${queryString({ from, to, interval })}`);
   const rows = usage.series.map(({ at, calls, cost, results }) => {
     const tallies = Object.entries(results).map(([result, count]) => `${result}=${count}`);
     return { from: timeOf(at), calls, cost, results: tallies.join(" ") || undefined };

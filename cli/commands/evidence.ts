@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ConsentList, EvidenceList, EvidenceReport, Trail } from "../../shared/api/evidence.ts";
-import { type Admin, queryOf } from "../admin/admin.ts";
+import { queryString } from "../../shared/api/query.ts";
+import type { Admin } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";
 import { counted, note, report, table, timeOf } from "../output.ts";
@@ -30,7 +31,7 @@ async function showTrail({ evidence, subject, session, limit, cursor, ...target 
 async function showReport({ from, to, ...target }: Options): Promise<void> {
   const answer = await (await connectTenant(target)).call<EvidenceReport>(
     "GET",
-    `/evidence/report${queryOf({ from, to })}`,
+    `/evidence/report${queryString({ from, to })}`,
   );
   const rows = Object.entries(answer.byKind).map(([kind, count]) => ({ kind, count }));
   report(answer, [table(rows) || [], `${counted(answer.attempts, "call")} conflicted with a purpose limit.`].flat());

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import { queryString } from "../../shared/api/query.ts";
 import type { SessionView, SubjectErased, SubjectView } from "../../shared/api/sessions.ts";
 import type { SessionList } from "../../shared/api/usage.ts";
-import { type Admin, queryOf } from "../admin/admin.ts";
+import type { Admin } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber, withPeriod } from "../arguments.ts";
 import { counted, progress, report, table, timeOf } from "../output.ts";
@@ -19,7 +20,7 @@ function showSession(session: SessionView): void {
 
 async function listSessions({ from, to, order, limit, ...target }: Target & Record<string, string>): Promise<void> {
   const tenant = await connectTenant(target);
-  const list = await tenant.call<SessionList>("GET", `/usage/sessions${queryOf({ from, to, order, limit })}`);
+  const list = await tenant.call<SessionList>("GET", `/usage/sessions${queryString({ from, to, order, limit })}`);
   const rows = list.sessions.map(({ session: ref, subject, lastAt, calls, refused, cost, budgetRemaining: left }) => {
     return { ref, subject, "last call": timeOf(lastAt), calls, refused, cost, left };
   });

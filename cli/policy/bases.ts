@@ -1,6 +1,7 @@
 import type { BaseList, BasePreview, Rollout, StoredBase } from "../../shared/api/bases.ts";
 import type { VersionList } from "../../shared/api/policies.ts";
-import { queryOf, route } from "../admin/admin.ts";
+import { queryString } from "../../shared/api/query.ts";
+import { route } from "../admin/admin.ts";
 import { connect, type Target } from "../admin/connect.ts";
 import { colors, counted, failUnless, printable, report, table, timeOf } from "../output.ts";
 import { showDifference } from "./diff.ts";
@@ -66,7 +67,7 @@ export async function listBases(target: Target): Promise<void> {
 }
 
 export async function listBaseVersions(name: string, { limit, ...target }: Target & { limit: number }): Promise<void> {
-  showVersions(await connect(target).call<VersionList>("GET", route`/bases/${name}/versions` + queryOf({ limit })));
+  showVersions(await connect(target).call<VersionList>("GET", route`/bases/${name}/versions` + queryString({ limit })));
 }
 
 export async function showBase(name: string, version: number | undefined, target: Target): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Deployment, StoredPolicy, VersionList } from "../../shared/api/policies.ts";
-import { queryOf } from "../admin/admin.ts";
+import { queryString } from "../../shared/api/query.ts";
 import { connectTenant, type Target } from "../admin/connect.ts";
 import { report, table, timeOf, warn } from "../output.ts";
 
@@ -24,7 +24,7 @@ export async function rollBack(version: number | undefined, { base, ...target }:
 }
 
 export async function listVersions({ limit, ...target }: Target & { limit: number }): Promise<void> {
-  showVersions(await (await connectTenant(target)).call("GET", `/policy/versions${queryOf({ limit })}`));
+  showVersions(await (await connectTenant(target)).call("GET", `/policy/versions${queryString({ limit })}`));
 }
 
 export function showVersions(list: VersionList): void {

@@ -4,7 +4,7 @@ import { chainEndsSchema, shardSchema } from "../features/audit/chain-schema.ts"
 import type { AuditEntry, AuditRecord } from "../features/audit/entry.ts";
 import type { Flow, Match } from "../features/audit/flows.ts";
 import { type CallRecord, RESULTS, VERDICTS } from "../features/audit/record.ts";
-import { pageSize } from "./common.ts";
+import { logCursor, pageSize } from "./common.ts";
 
 /** Nine terabytes of records. */
 const MAX_SHARDS = 1000;
@@ -31,10 +31,7 @@ export const auditQuerySchema = z.strictObject({
   to: moment.optional().describe("Not included."),
   order: z.enum(["newest", "oldest"]).default("newest"),
   limit: pageSize(50, 1000),
-  cursor: z
-    .string()
-    .regex(/^\d{1,16}$/, "use the cursor of the page before")
-    .optional(),
+  cursor: logCursor,
 });
 export type AuditQuery = z.input<typeof auditQuerySchema>;
 

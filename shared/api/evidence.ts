@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { moment, timestamp } from "../base/time-schema.ts";
+import { timestamp } from "../base/time-schema.ts";
 import { useSchema } from "../features/evidence/use.ts";
 import { consentsSchema, evidenceViewSchema } from "../features/evidence/view.ts";
 import { term } from "../policy/purpose-schema.ts";
-import { pageSize } from "./common.ts";
+import { logCursor, pageSize, period } from "./common.ts";
 
 export const evidenceListSchema = z.object({ evidence: z.array(evidenceViewSchema) });
 export type EvidenceList = z.infer<typeof evidenceListSchema>;
@@ -23,10 +23,7 @@ export const trailQuerySchema = z.strictObject({
   subjectRef: term.optional(),
   sessionRef: term.optional(),
   limit: pageSize(50, 1000),
-  cursor: z
-    .string()
-    .regex(/^\d{1,16}$/, "use the cursor of the page before")
-    .optional(),
+  cursor: logCursor,
 });
 
 export const trailSchema = z.object({
@@ -51,10 +48,7 @@ export const trailSchema = z.object({
 });
 export type Trail = z.infer<typeof trailSchema>;
 
-export const reportQuerySchema = z.strictObject({
-  from: moment.optional().describe("Seven days before to, if left out."),
-  to: moment.optional().describe("Not included. Now, if left out."),
-});
+export const reportQuerySchema = z.strictObject(period);
 
 const share = z.number().nullable().describe("Of attempts; null if there were none.");
 

@@ -1,12 +1,7 @@
 import * as z from "zod";
-import { moment, timestamp } from "../base/time-schema.ts";
-import { pageSize } from "./common.ts";
+import { timestamp } from "../base/time-schema.ts";
+import { pageSize, period } from "./common.ts";
 import { sessionStatusSchema } from "./sessions.ts";
-
-const period = {
-  from: moment.optional().describe("Seven days before to, if left out."),
-  to: moment.optional().describe("Not included. Now, if left out."),
-};
 
 export const usageQuerySchema = z.strictObject({
   ...period,
