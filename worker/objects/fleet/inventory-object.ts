@@ -12,6 +12,9 @@ const SCHEMA = "CREATE TABLE IF NOT EXISTS objects_v1 (binding, part, PRIMARY KE
 const OBJECTS_AT_ONCE = 50;
 const SWEEP_EVERY_MS = 30 * DAY_SECONDS * 1000;
 const RETRY_AFTER_MS = HOUR_SECONDS * 1000;
+const OWNER_KEY = "owner:v1";
+const CLOSED_KEY = "closed:v1";
+const SWEPT_KEY = "swept:v1";
 const START = ["", ""];
 
 /** The names of a share of one tenant's objects, so that they can be deleted with it. */
@@ -26,12 +29,12 @@ export class InventoryObject extends DurableObject<Env> {
   /** Once it is closed, an object that a late call has written to is wiped in place of being listed. */
   add(owner: Owner, names: ObjectName[]): Promise<void> {
     return this.#turns.take(async () => {
-      if (this.#store.get("closed:v1")) return void (await this.#askAll(owner, names, "wipe"));
+      if (this.#store.get(CLOSED_KEY)) return void (await this.#askAll(owner, names, "wipe"));
       const { storage } = this.ctx;
-      const isNew = !this.#store.get("owner:v1");
+      const isNew = !this.#store.get(OWNER_KEY);
       if (isNew) {
         storage.sql.exec(SCHEMA);
-        this.#store.put("owner:v1", owner);
+        this.#store.put(OWNER_KEY, owner);
       }
       for (const name of names) storage.sql.exec("INSERT OR IGNORE INTO objects_v1 VALUES (?, ?)", ...name);
       if (isNew) await storage.setAlarm(Date.now() + SWEEP_EVERY_MS);
@@ -40,17 +43,17 @@ export class InventoryObject extends DurableObject<Env> {
 
   /** The next few names in their order. */
   after(name: string[]): ObjectName[] {
-    return this.#store.get("owner:v1") ? this.#after(name) : [];
+    return this.#store.get(OWNER_KEY) ? this.#after(name) : [];
   }
 
   /** Wipes some of the listed objects, and says how many. When none is left, all that stays is that it is closed. */
   close(owner: Owner): Promise<number> {
     return this.#turns.take(async () => {
-      const names = this.#store.get("owner:v1") ? this.#after(START) : [];
+      const names = this.#store.get(OWNER_KEY) ? this.#after(START) : [];
       await this.#askAll(owner, names, "wipe");
       for (const name of names) this.#remove(name);
       if (names.length === 0) await this.ctx.storage.deleteAll();
-      this.#store.put("closed:v1", true);
+      this.#store.put(CLOSED_KEY, true);
       return names.length;
     });
   }
@@ -58,7 +61,7 @@ export class InventoryObject extends DurableObject<Env> {
   /** Takes objects that have expired or been erased off the list, a few at a time. */
   override alarm(): Promise<void> {
     return this.#turns.take(async () => {
-      const owner = this.#store.get<Owner>("owner:v1");
+      const owner = this.#store.get<Owner>(OWNER_KEY);
       if (!owner) return;
       const wait = await this.#sweep(owner).catch((error) => {
         logFailure("the sweep of an inventory failed, and will be tried again", error);
@@ -70,11 +73,11 @@ export class InventoryObject extends DurableObject<Env> {
 
   /** Returns how long to wait before it goes on. */
   async #sweep(owner: Owner): Promise<number> {
-    const names = this.#after(this.#store.get<ObjectName>("swept:v1") ?? START);
+    const names = this.#after(this.#store.get<ObjectName>(SWEPT_KEY) ?? START);
     const holding = await this.#askAll(owner, names, "holdsData");
     for (const [index, name] of names.entries()) if (!holding[index]) this.#remove(name);
     const isDone = names.length < OBJECTS_AT_ONCE;
-    this.#store.put("swept:v1", isDone ? START : names.at(-1));
+    this.#store.put(SWEPT_KEY, isDone ? START : names.at(-1));
     return isDone ? SWEEP_EVERY_MS : 0;
   }
 

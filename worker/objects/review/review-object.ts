@@ -37,6 +37,7 @@ const MAX_PENDING_ITEMS = 10_000;
 const MAX_MARKS = 50;
 /** Settled items stay this long, for their marks to be exported. */
 const KEEP_MS = 30 * DAY_SECONDS * 1000;
+const NOTICE_PREFIX = "notice:";
 const NOTICE_DELAYS_MS = [2000, 15_000, 60_000, 300_000, 1_800_000];
 const NOTICES_AT_ONCE = 100;
 const MINUTE_MS = 60_000;
@@ -130,17 +131,17 @@ export class ReviewObject extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const { kv } = this.ctx.storage;
-    const due = [...kv.list<Notice>({ prefix: "notice:" })].filter(([, { dueAt }]) => dueAt <= Date.now());
+    const due = [...kv.list<Notice>({ prefix: NOTICE_PREFIX })].filter(([, { dueAt }]) => dueAt <= Date.now());
     await Promise.all(due.slice(0, NOTICES_AT_ONCE).map(([key, notice]) => this.#deliver(key, notice)));
     let next = (this.#queue.sweep(Date.now() - KEEP_MS) ?? Number.POSITIVE_INFINITY) + KEEP_MS + 1;
-    for (const [, { dueAt }] of kv.list<Notice>({ prefix: "notice:" })) next = Math.min(next, dueAt);
+    for (const [, { dueAt }] of kv.list<Notice>({ prefix: NOTICE_PREFIX })) next = Math.min(next, dueAt);
     if (Number.isFinite(next)) await this.ctx.storage.setAlarm(next);
   }
 
   async #deliver(key: string, notice: Notice): Promise<void> {
     const send = async (): Promise<boolean> => {
       const tenant = await loadTenant(this.env, notice.tenant);
-      const item = this.#queue.byId(tenant.keys, key.slice("notice:".length));
+      const item = this.#queue.byId(tenant.keys, key.slice(NOTICE_PREFIX.length));
       return !item || notify(tenant, viewOf(item));
     };
     const done = await send().catch((error) => {
@@ -173,7 +174,7 @@ export class ReviewObject extends DurableObject<Env> {
       lastsMs,
     };
     this.#queue.add(keys, topic, item);
-    if (hasWebhook) this.ctx.storage.kv.put<Notice>(`notice:${item.id}`, { tenant, attempt: 0, dueAt: now });
+    if (hasWebhook) this.ctx.storage.kv.put<Notice>(NOTICE_PREFIX + item.id, { tenant, attempt: 0, dueAt: now });
     if (hasWebhook || (await this.ctx.storage.getAlarm()) === null) await this.ctx.storage.setAlarm(now);
     return item;
   }

@@ -1,3 +1,5 @@
+import { hasTable } from "../fleet/tables.ts";
+
 /** A line of a reply in which values were restored. It holds none of the text. */
 export interface StoredLine {
   /** A short hash that is cheap to work out for every line of a conversation. */
@@ -21,7 +23,7 @@ export class LineTable {
   }
 
   get exists(): boolean {
-    return this.#sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'restored_v1'").toArray().length > 0;
+    return hasTable(this.#sql, "restored_v1");
   }
 
   add(lines: readonly StoredLine[], expiresAt: number): void {

@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { partsOf } from "../../platform/sealed-rows.ts";
+import { hasTable } from "../fleet/tables.ts";
 
 export type SealedRow = [ref: string, sealed: Uint8Array];
 
@@ -30,7 +31,7 @@ export class RowTable {
 
   /** Answers for the first of these, and as many more as fit. */
   read(refs: readonly string[]): (Uint8Array | undefined)[] {
-    if (this.#sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'rows_v1'").toArray().length === 0) {
+    if (!hasTable(this.#sql, "rows_v1")) {
       return refs.map(() => undefined);
     }
     const found: (Uint8Array | undefined)[] = [];

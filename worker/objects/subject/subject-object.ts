@@ -9,6 +9,7 @@ import type { Units } from "../../../shared/policy/price.ts";
 import type { Env } from "../../platform/env.ts";
 import { returnErrors } from "../../platform/rpc.ts";
 import { Turns } from "../../platform/turns.ts";
+import { hasTable } from "../fleet/tables.ts";
 import type { Stashed } from "../stash/client.ts";
 import { StashList } from "../stash/stash-list.ts";
 import { EvidenceTable, type EvidenceUpdate, type SharedNote } from "./evidence.ts";
@@ -68,7 +69,7 @@ export class SubjectObject extends DurableObject<Env> {
   /** A subject that was never written has no tables, and asking about it leaves no database behind. */
   #query<Row extends Record<string, SqlStorageValue>>(query: string, ...bindings: SqlStorageValue[]): Row[] {
     const { sql } = this.ctx.storage;
-    this.#hasTables ??= sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'format'").toArray().length > 0;
+    this.#hasTables ??= hasTable(sql, "format");
     return this.#hasTables ? sql.exec<Row>(query, ...bindings).toArray() : [];
   }
 

@@ -19,6 +19,7 @@ import { type AccessToken, TokenStore } from "./token-store.ts";
 /** Under the 2 MB of a row: room for some 8,000 keys. */
 const MAX_ACCOUNT_BYTES = 1_900_000;
 const RATE_WINDOW_MS = 60_000;
+const ACCOUNT_ROW = "account";
 
 const noSuchTenant = (): Refusal =>
   new Refusal("not_found", "There is no such tenant. The operator can create it with PUT.");
@@ -52,12 +53,12 @@ export class TenantObject extends DurableObject<Env> {
 
   /** Whether the tenant exists, and its deletion has not begun. */
   isInUse(id: string): boolean {
-    return this.#store.get("account") !== undefined && !this.#account(id).deleting;
+    return this.#store.get(ACCOUNT_ROW) !== undefined && !this.#account(id).deleting;
   }
 
   /** Given a home, it first creates a tenant that does not exist. */
   async change(id: string, change: AccountChange, home?: Home): Promise<Account> {
-    const isNew = home && !this.#store.get("account");
+    const isNew = home && !this.#store.get(ACCOUNT_ROW);
     const account = this.#save(isNew ? newAccount(id, home, Date.now()) : this.#account(id), change);
     await this.#publish();
     return account;
@@ -86,7 +87,7 @@ export class TenantObject extends DurableObject<Env> {
   /** It waits for a release that is under way, which the fleet may have let through just before it held the base. */
   tryBase(id: string, live: PublishedBase, candidate: string): Promise<BaseTrial | undefined> {
     return this.#releases.take(() => {
-      const account = this.#store.get("account") ? this.#account(id) : undefined;
+      const account = this.#store.get(ACCOUNT_ROW) ? this.#account(id) : undefined;
       if (account?.base?.name !== live.name || account.deleting) return undefined;
       return tryBase(account, JSON.parse(this.#versions.liveText(account) ?? "{}"), live.text, candidate);
     });
@@ -102,7 +103,7 @@ export class TenantObject extends DurableObject<Env> {
 
   /** Hands out up to `wanted` of the calls that a key may make in its current minute. */
   lease(keyId: string, limit: number, wanted: number): { calls: number; lastsMs: number } {
-    if (!this.#store.get("account")) throw noSuchTenant();
+    if (!this.#store.get(ACCOUNT_ROW)) throw noSuchTenant();
     const now = Date.now();
     const stored = this.#store.get<{ used: number; until: number }>(`rate:v1:${keyId}`);
     const { used, until } = stored && stored.until > now ? stored : { used: 0, until: now + RATE_WINDOW_MS };
@@ -121,7 +122,7 @@ export class TenantObject extends DurableObject<Env> {
   }
 
   witness(shard: number, head: Link): void {
-    if (this.#store.get("account") && head.seq > (this.witnessed(shard)?.seq ?? 0))
+    if (this.#store.get(ACCOUNT_ROW) && head.seq > (this.witnessed(shard)?.seq ?? 0))
       this.#store.put(`witness:v1:${shard}`, head);
   }
 
@@ -145,7 +146,7 @@ export class TenantObject extends DurableObject<Env> {
   }
 
   #account(id: string): Account {
-    const stored = this.#store.get<{ sealed: Uint8Array }>("account");
+    const stored = this.#store.get<{ sealed: Uint8Array }>(ACCOUNT_ROW);
     if (!stored) throw noSuchTenant();
     return openAccount(this.env, id, stored.sealed);
   }
@@ -156,7 +157,7 @@ export class TenantObject extends DurableObject<Env> {
     if (sealed.length > MAX_ACCOUNT_BYTES) {
       throw new Refusal("too_large", "A tenant's keys and credentials may take 1.9 MB in all. Remove unused ones.");
     }
-    this.#store.put("account", { id: account.id, sealed });
+    this.#store.put(ACCOUNT_ROW, { id: account.id, sealed });
     if (change.kind === "revoke-key") this.#store.delete(`rate:v1:${change.id}`);
     if ("name" in change && account.credentialsRevision > before.credentialsRevision) this.#tokens.forget(change.name);
     return account;
@@ -173,7 +174,7 @@ export class TenantObject extends DurableObject<Env> {
         await putPolicy?.().catch((error) =>
           logFailure("KV refused a policy, so its tenant's object serves it", error),
         );
-        const stored = this.#store.get<{ id: string; sealed: Uint8Array }>("account");
+        const stored = this.#store.get<{ id: string; sealed: Uint8Array }>(ACCOUNT_ROW);
         if (stored) await this.env.POLICIES.put(accountKey(stored.id), stored.sealed);
         if (this.#publishing === turn) await this.ctx.storage.deleteAlarm();
       })
