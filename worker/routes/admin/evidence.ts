@@ -103,7 +103,7 @@ export const evidenceRoutes = [
       });
       if (!evidence && !subject && !session)
         throw new Refusal("invalid_request", "Name the evidence, the subject or the session to trace.");
-      const keys = JSON.parse(JSON.stringify({ kind: "call", evidence, subject, session }));
+      const keys = { kind: "call", evidence, subject, session };
       const high = Number(body.cursor ?? Number.MAX_SAFE_INTEGER);
       const { entries, cursor } = await findRecords(env, account.id, {
         keys,
