@@ -1,3 +1,5 @@
+import { lastAtOrBefore } from "../base/sorted.ts";
+
 /** No line that opens or closes a block is longer. */
 const MAX_LINE_CHARS = 200;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
@@ -19,8 +21,9 @@ function closes(line: string, opener: string): boolean {
 
 /** Reads Markdown, however it is cut, and knows which of it lies in a block. */
 export class CodeBlocks {
-  /** What the text is from each offset on. */
-  readonly #changes: [offset: number, block: Block][] = [];
+  /** The text is `blocks[n]` from `starts[n]` on. */
+  readonly #starts = [0];
+  readonly #blocks: Block[] = [undefined];
   /** The fence or the name of the tag. */
   #opener: string | undefined;
   #above = "";
@@ -39,13 +42,12 @@ export class CodeBlocks {
   }
 
   at(offset: number): Block {
-    let [low, high] = [0, this.#changes.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#changes[middle][0] <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return this.#changes[low - 1]?.[1];
+    return this.#blocks[lastAtOrBefore(this.#starts, offset)];
+  }
+
+  #enter(block: Block): void {
+    this.#starts.push(this.#length);
+    this.#blocks.push(block);
   }
 
   #endLine(): void {
@@ -53,14 +55,14 @@ export class CodeBlocks {
     if (!this.#opener) this.#open(line);
     else if (closes(line, this.#opener)) {
       this.#opener = undefined;
-      this.#changes.push([this.#length, undefined]);
-    } else if (PATCH.test(line)) this.#changes.push([this.#length, "edit"]);
+      this.#enter(undefined);
+    } else if (PATCH.test(line)) this.#enter("edit");
     [this.#above, this.#line] = [line, ""];
   }
 
   #open(line: string): void {
     const fence = FENCE.exec(line)?.[1];
     this.#opener = fence ?? TAG.exec(line)?.[1];
-    if (this.#opener) this.#changes.push([this.#length, PATH.test(this.#above) ? "edit" : fence ? "code" : "tagged"]);
+    if (this.#opener) this.#enter(PATH.test(this.#above) ? "edit" : fence ? "code" : "tagged");
   }
 }

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { lastAtOrBefore } from "../base/sorted.ts";
 import type { Release } from "./editor.ts";
 import type { Use } from "./use.ts";
 
@@ -17,6 +18,7 @@ type Move = [start: number, end: number, before: number, after: number];
 export class OffsetMap {
   readonly #measure: (text: string) => number;
   readonly #moves: Move[] = [];
+  readonly #starts: number[] = [];
   #read = 0;
 
   constructor(unit: Unit) {
@@ -30,6 +32,7 @@ export class OffsetMap {
       copied = edit.end - offset;
       this.#read = start + this.#measure(text.slice(edit.start - offset, copied));
       const before = this.#moves.at(-1)?.[3] ?? 0;
+      this.#starts.push(start);
       this.#moves.push([start, this.#read, before, before + this.#measure(edit.text) - (this.#read - start)]);
     }
     this.#read += this.#measure(text.slice(copied));
@@ -37,14 +40,9 @@ export class OffsetMap {
 
   /** An offset inside an edit moves outwards, so that a range still holds the whole value. */
   shift(offset: number, edge: "start" | "end"): number {
-    let [low, high] = [0, this.#moves.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#moves[middle][0] < offset) low = middle + 1;
-      else high = middle;
-    }
-    if (low === 0) return offset;
-    const [start, end, before, after] = this.#moves[low - 1];
+    const move = this.#moves[lastAtOrBefore(this.#starts, offset - 1)];
+    if (!move || offset <= move[0]) return offset;
+    const [start, end, before, after] = move;
     if (offset >= end) return offset + after;
     return edge === "start" ? start + before : end + after;
   }

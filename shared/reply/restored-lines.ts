@@ -2,6 +2,7 @@ import type { Span } from "../base/text.ts";
 import { mayHoldPlaceholder } from "../decide/placeholders/placeholder.ts";
 import type { Detector, Finding } from "../detect/types.ts";
 import type { Release } from "./editor.ts";
+import { unescaped } from "./json-escapes.ts";
 
 export type ValueKind = Pick<Finding, "type" | "rule">;
 export type RestoredSpan = Span & ValueKind;
@@ -14,7 +15,6 @@ export interface RestoredLine {
 
 /** Quotes end a line too, so a string has the same lines inside JSON as it has decoded. */
 const LINE = /[^\s"][^\n"]{0,1999}/g;
-const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 const SUBSTANCE = /[^\s"[\]](?:.*[^\s"[\]])?/s;
 /** Text is gathered this far before its lines are looked at, so that a stream's events cost only an append. */
 const GATHERED_CHARS = 8000;
@@ -26,9 +26,6 @@ export function* linesOf(text: string): Generator<{ text: string; start: number 
 /** A licence's number, say, may look like a placeholder's id, but has no label. */
 const isMarker = (text: string): boolean =>
   text.includes("_REDACTED]") || (text.includes("_") && mayHoldPlaceholder(text));
-
-const unescaped = (json: string): string =>
-  json.includes("\\") ? json.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`)) : json;
 
 const PLAIN_EMAIL = /(?<=^|\s)[a-z\d][\w.+-]*@(?:[a-z\d][a-z\d-]*\.)+[a-z]{2,24}(?=[.,;!?]?(?:\s|$))/iy;
 

@@ -1,6 +1,7 @@
 import { escapeForJson } from "../../base/json/edit.ts";
 import { holdsPlaceholder } from "../../decide/placeholders/placeholder.ts";
 import type { Release } from "../editor.ts";
+import { unescaped } from "../json-escapes.ts";
 import type { Use } from "../use.ts";
 import { forShell } from "./shell.ts";
 import { forXml } from "./xml.ts";
@@ -17,9 +18,6 @@ const STRING = String.raw`(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*`;
 const OPEN_SCRIPT = new RegExp(
   String.raw`"(?:command|cmd)"\s*:\s*(?:\[\s*"[\w/]*sh"\s*,\s*"-l?c"\s*,\s*)?"(${STRING})$`,
 );
-
-/** A model may write a line break as it is, which JSON does not allow. */
-const decoded = (json: string): string => json.replace(/\\(?:u.{4}|.)/g, (escaped) => JSON.parse(`"${escaped}"`));
 
 /**
  * A model escapes what it sees, and it does not see the `&` or the space behind a placeholder. Where a tool's call shows
@@ -58,6 +56,6 @@ export class Escaper {
     if (!SHELL_TOOL.test(tool)) return text;
     if (!json) return isWhole ? forShell(text, before) : text;
     const script = OPEN_SCRIPT.exec(before)?.[1];
-    return script === undefined ? text : escapeForJson(forShell(decoded(text), decoded(script)));
+    return script === undefined ? text : escapeForJson(forShell(unescaped(text), unescaped(script)));
   }
 }
