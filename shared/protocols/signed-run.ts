@@ -1,6 +1,7 @@
 import type { JsonNode } from "../base/json/node.ts";
 import type { Reader } from "../read/reader.ts";
-import type { Reply } from "../reply/reply.ts";
+import type { Reply, ReplyShape } from "../reply/reply.ts";
+import { rewriteBlocks } from "./reply-shapes.ts";
 import { type Handed, holdsRedaction, keepIfRedacted, keepSigned, type SwapBack, swapBackFor } from "./signed.ts";
 
 type SignatureOf = (block: JsonNode) => string | undefined;
@@ -26,6 +27,25 @@ export class SignedRun {
     else keepSigned(this.#reply, signature, [...before.flatMap((values) => values()), ...own]);
   }
 }
+
+/** The blocks of a whole reply from Claude. `handedIn` gives what a signature would cover of one. */
+export const signedBlocks =
+  (
+    block: ReplyShape,
+    signatureOf: SignatureOf,
+    handedIn: (original: JsonNode, given: string) => Handed[],
+    isCall: (block: JsonNode) => boolean,
+  ): ReplyShape =>
+  (node, reply) => {
+    if (node.kind !== "array") return reply.data(node);
+    const run = new SignedRun(reply);
+    const rewrite = (item: JsonNode): string => {
+      const given = reply.rewrite(item, block);
+      run.add(signatureOf(item), () => handedIn(item, given));
+      return given;
+    };
+    rewriteBlocks(node, reply, rewrite, isCall);
+  };
 
 /** For each block, the way back to what the next signature in its message covers. */
 export function swapsOf(

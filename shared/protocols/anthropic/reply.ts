@@ -3,10 +3,10 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { all, list, object, structural, variants } from "../../base/json/shape.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
-import { generatedMedia, rewriteBlocks, sealed, sealedObject, storedId, textFor } from "../reply-shapes.ts";
+import { generatedMedia, sealed, sealedObject, storedId, textFor } from "../reply-shapes.ts";
 import { oneOrMany } from "../shapes.ts";
 import { handedMembers } from "../signed.ts";
-import { SignedRun } from "../signed-run.ts";
+import { signedBlocks } from "../signed-run.ts";
 import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
 import { citation } from "./citations.ts";
 
@@ -39,16 +39,7 @@ export const block = variants<Reply>(
   hosted,
 );
 
-const content: ReplyShape = (node, reply) => {
-  if (node.kind !== "array") return reply.data(node);
-  const run = new SignedRun(reply);
-  const rewrite = (item: JsonNode): string => {
-    const given = reply.rewrite(item, block);
-    run.add(signatureOf(item), () => handedMembers(item, given, CONTENT_KEYS));
-    return given;
-  };
-  rewriteBlocks(node, reply, rewrite, isCall);
-};
+const content = signedBlocks(block, signatureOf, (item, given) => handedMembers(item, given, CONTENT_KEYS), isCall);
 
 const token = sealedObject(all(structural, "type token"));
 

@@ -4,9 +4,9 @@ import { parseJson } from "../../base/json/parse.ts";
 import { all, list, object, structural } from "../../base/json/shape.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, SEALED, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
-import { generatedMedia, rewriteBlocks, sealed, sealedObject, tallies, textFor } from "../reply-shapes.ts";
+import { generatedMedia, sealed, sealedObject, tallies, textFor } from "../reply-shapes.ts";
 import type { Handed } from "../signed.ts";
-import { SignedRun } from "../signed-run.ts";
+import { signedBlocks } from "../signed-run.ts";
 import { isClientCall, saidIn, signatureOf } from "./blocks.ts";
 import { citation } from "./citations.ts";
 
@@ -39,16 +39,7 @@ function handed(original: JsonNode, given: string): Handed[] {
   return said ? [[said.raw, (saidIn(parseJson(given)) ?? said).raw]] : [];
 }
 
-const content: ReplyShape = (node, reply) => {
-  if (node.kind !== "array") return reply.data(node);
-  const run = new SignedRun(reply);
-  const rewrite = (item: JsonNode): string => {
-    const given = reply.rewrite(item, block);
-    run.add(signatureOf(item), () => handed(item, given));
-    return given;
-  };
-  rewriteBlocks(node, reply, rewrite, (item) => isClientCall(item.get("toolUse")));
-};
+const content = signedBlocks(block, signatureOf, handed, (item) => isClientCall(item.get("toolUse")));
 
 /** What a whole reply says beside its message, and a stream in its last events. A guardrail's trace quotes the prompt. */
 export const ENDING = { stopReason: structural, ...all(tallies, "usage metrics"), trace: sealed };
