@@ -6,8 +6,8 @@ export class ApiError extends Error {
   readonly status: number;
   readonly problems: Problem[];
 
-  constructor(status: number, message: string, problems: Problem[] = []) {
-    super(message);
+  constructor(status: number, message: string, problems: Problem[] = [], options?: ErrorOptions) {
+    super(message, options);
     this.status = status;
     this.problems = problems;
   }
@@ -54,8 +54,8 @@ export class Api {
 
   async send(method: string, route: string, body?: object): Promise<Response> {
     const headers = { authorization: `Bearer ${this.#token}`, "content-type": "application/json" };
-    const response = await fetch(this.#base + route, { method, headers, body: JSON.stringify(body) }).catch(() => {
-      throw new ApiError(0, "Weir could not be reached. Check that it is running, and your connection.");
+    const response = await fetch(this.#base + route, { method, headers, body: JSON.stringify(body) }).catch((cause) => {
+      throw new ApiError(0, "Weir could not be reached. Check that it is running, and your connection.", [], { cause });
     });
     if (response.ok) return response;
     if (response.status === 401) this.#onRejected();

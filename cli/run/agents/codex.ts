@@ -12,7 +12,10 @@ function readConfig(path: string): object {
     return parse(readIfThere(path));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new Failure("usage", `${path}:${error.line} is not valid TOML, so Weir cannot tell which provider it names.`);
+    throw new Failure(
+      "usage",
+      `${path}:${error.line} is not valid TOML, so Weir cannot tell which provider it names.`,
+    ).because(error);
   }
 }
 
