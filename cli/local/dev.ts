@@ -14,9 +14,10 @@ import { spawnWrangler } from "../wrangler.ts";
 import { LOCAL, prepareCleanStop } from "./clean-stop.ts";
 import { type KeptEcho, startKeptEcho } from "./kept-echo.ts";
 import { guardAgainstOrphan } from "./orphan-guard.ts";
-import { HOST, requireFreePort, requireUnused, stopRequested, storageOf, withPrivateRuntime } from "./runtime.ts";
+import { HOST, requireFreePort, requireUnused, storageOf, withPrivateRuntime } from "./runtime.ts";
 import type { ServeOptions } from "./serve.ts";
 import { type Secrets, StateFolder, workerSecrets } from "./state-folder.ts";
+import { stopRequested } from "./stop-signals.ts";
 
 const TENANT = "demo";
 /** Polling also sees editors that save by replacing the file. */

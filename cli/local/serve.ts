@@ -6,16 +6,9 @@ import { colors, report, warn } from "../output.ts";
 import { loadPolicy, openPolicy } from "../policy/load.ts";
 import { prepareCleanStop } from "./clean-stop.ts";
 import { checkHost } from "./network.ts";
-import {
-  HOST,
-  requireFreePort,
-  requireUnused,
-  runtimeStopping,
-  startRuntime,
-  stopRequested,
-  withPrivateRuntime,
-} from "./runtime.ts";
+import { HOST, requireFreePort, requireUnused, startRuntime, withPrivateRuntime } from "./runtime.ts";
 import { DEFAULT_TENANT, type Secrets, StateFolder } from "./state-folder.ts";
+import { runtimeStopping, stopRequested } from "./stop-signals.ts";
 
 const EXIT_NOTICE_MS = 200;
 
