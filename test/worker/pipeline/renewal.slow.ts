@@ -173,3 +173,13 @@ test("a key may come as `token KEY`, and the upstream learns nothing of the clie
     "cache-control": "no-cache",
   });
 });
+
+test("a renewal that fails while the old token lasts stops no call, and is logged", async () => {
+  const server = authServer(6);
+  const tenant = await tenantWith(client());
+  expect((await tenant.call()).status).toBe(200);
+  server.down = true;
+  await wait(3100);
+  expect((await tenant.call()).status).toBe(200);
+  await expect.poll(() => gateway.runtime.logs.join()).toContain("was not renewed");
+});

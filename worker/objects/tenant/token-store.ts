@@ -1,6 +1,7 @@
 import { seal, unseal } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { parseRenewing } from "../../../shared/policy/renewing-credential.ts";
+import { logFailure } from "../../platform/failures.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { Turns } from "../../platform/turns.ts";
 import type { Account } from "./account.ts";
@@ -80,6 +81,7 @@ export class TokenStore {
     } catch (error) {
       // A token endpoint that is down for a moment stops no call while the old token lasts.
       if (!held || isRejected || Date.now() >= held.expiresAt) throw error;
+      logFailure(`the credential ${name} of tenant ${id} was not renewed, so its old token is still in use`, error);
       return { ...held, renewAt: Math.min(held.expiresAt, Date.now() + FAILURE_MS) };
     }
   }
