@@ -1,5 +1,3 @@
-import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { AuditPage, AuditQuery, FlowPage, FlowQuery, Verification } from "../../shared/api/audit.ts";
 import { allFlows } from "../../shared/api/flows.ts";
@@ -10,6 +8,7 @@ import { readLines } from "../input.ts";
 import { counted, failUnless, note, progress, report, table, timeOf } from "../output.ts";
 import type { Admin } from "./admin.ts";
 import { connectTenant, type Target } from "./connect.ts";
+import { writeExport } from "./export-file.ts";
 
 const RECORDS_PER_PAGE = 1000;
 
@@ -92,15 +91,11 @@ export async function saveAudit(tenant: Admin, output?: string): Promise<number>
       yield chunk;
     }
   }
-  // An export that was cut short must not take the place of a whole one.
-  const draft = `${output}.partial`;
   try {
-    await pipeline(chunks, output ? createWriteStream(draft, { mode: 0o600 }) : process.stdout);
+    await (output ? writeExport(output, chunks()) : pipeline(chunks, process.stdout));
   } catch (error) {
-    if (output) await rm(draft, { force: true });
     throw asFailure(error) ?? new Failure("unreachable", "The export was cut short. Run it again.").because(error);
   }
-  if (output) await rename(draft, output);
   return bytes;
 }
 

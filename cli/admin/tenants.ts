@@ -1,4 +1,4 @@
-import { mkdir, open, rename } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { ExportPage, FleetChanges, FleetUsage } from "../../shared/api/fleet.ts";
 import { queryString } from "../../shared/api/query.ts";
@@ -7,6 +7,7 @@ import { Failure } from "../failure.ts";
 import { counted, progress, report, table, timeOf } from "../output.ts";
 import { saveAudit } from "./audit.ts";
 import { connect, type Target } from "./connect.ts";
+import { writeExport } from "./export-file.ts";
 
 export async function deleteTenant(id: string, { yes, ...target }: Target & { yes?: boolean }): Promise<void> {
   const tenant = connect(target).tenant(id);
@@ -30,19 +31,15 @@ export async function exportTenant(
   await tenant.call("GET", "");
   await mkdir(output, { recursive: true, mode: 0o700 });
   const path = join(output, "tenant.jsonl");
-  // An export that was cut short must not take the place of a whole one.
-  const file = await open(`${path}.partial`, "w", 0o600);
   let entries = 0;
-  try {
+  async function* lines(): AsyncGenerator<string> {
     for await (const page of tenant.pages<ExportPage>("/export")) {
-      await file.writeFile(page.entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+      yield page.entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
       entries += page.entries.length;
       progress(`Exported ${entries.toLocaleString("en")} entries`);
     }
-  } finally {
-    await file.close();
   }
-  await rename(`${path}.partial`, path);
+  await writeExport(path, lines());
   await saveAudit(tenant, join(output, "audit.jsonl"));
   report({ output, entries }, `Exported ${id} to ${path}, and its audit log to audit.jsonl beside it.`);
 }
