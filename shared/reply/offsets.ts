@@ -40,7 +40,7 @@ export class OffsetMap {
 
   /** An offset inside an edit moves outwards, so that a range still holds the whole value. */
   shift(offset: number, edge: "start" | "end"): number {
-    const move = this.#moves[lastAtOrBefore(this.#starts, offset - 1)];
+    const move = this.#moves[lastAtOrBefore(this.#starts, Math.ceil(offset) - 1)];
     if (!move || offset <= move[0]) return offset;
     const [start, end, before, after] = move;
     if (offset >= end) return offset + after;
