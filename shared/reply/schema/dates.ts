@@ -43,3 +43,11 @@ export function dateForms(text: string, layouts: readonly string[]): string[] | 
   const fields: Record<string, string | number> = { YYYY: year, YY, MMMM: monthName(month), MM, DD, D: day };
   return layouts.map((layout) => layout.replace(/Y+|M+|D+/g, (field) => `${fields[field]}`));
 }
+
+/** Like `03/04/1985`, and nothing besides. */
+export const isAmbiguousDate = (text: string): boolean =>
+  /^\d\d?[-/. ]+\d\d?[-/. ]+\d{2,4}$/.test(text) && readingsOf(text).length > 1;
+
+/** `3/4/1985` is laid out as both `MM/DD/YYYY` and `DD/MM/YYYY`. */
+export const isLaidOutAs = (text: string, layout: string): boolean =>
+  text.replace(/\d+/g, ({ length }) => (length > 2 ? "####" : "##")) === layout.replace(/[YMD]/g, "#");

@@ -1,5 +1,6 @@
 import { parseAmount } from "../../detect/known/amounts.ts";
 import { DATE_LAYOUTS, dateForms, dateLayoutIn } from "./dates.ts";
+import { E164, lacksDescribedForm } from "./demands.ts";
 import { bare, masksOf, pour } from "./masks.ts";
 import { likeExample, phoneForms } from "./phones.ts";
 import { asksForPiece, isMoreThanAsked } from "./pieces.ts";
@@ -14,7 +15,6 @@ const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 /** A dot separates groups only in a phone number. Elsewhere it belongs to an amount or an IP address. */
 const DIGIT_GROUPS = /^[+(]{0,2}\d[\d ()-]*$|^\d{3}\.\d{3}\.\d{4}$/;
 const EXAMPLE = /(?<![\w.])(?:[+(]{0,2}[\dX](?:[ ()-]{0,2}[\dX]){8,18}|[\dX]{3}\.[\dX]{3}\.[\dX]{4})(?!\w)/i;
-const E164 = /\bE\.?164\b/i;
 const DIGITS_ONLY = /\b(?:(?:digits|numbers) only|only (?:the )?digits|(?:no|without) (?:spaces|dashes|hyphens))\b/i;
 
 const descriptionOf = (schema: Schema): string =>
@@ -82,14 +82,22 @@ function asJson(form: string, schema: Schema): string | undefined {
   return JSON_NUMBER.test(form) && acceptsNumber(schema, form) ? form : undefined;
 }
 
+/** A pattern or a list of choices says exactly what is taken, and has the last word. */
+function isOutOfReach(text: string, schema: Schema): boolean {
+  if (text.length > MAX_REFORMATTED_CHARS || schema.has("pattern") || choicesOf(schema)) return false;
+  const description = descriptionOf(schema);
+  return lacksDescribedForm(text, description, EXAMPLE.exec(description)?.[0] ?? "");
+}
+
 /** A restored text as JSON that is valid against one of the schemas, or nothing if it has no such form. */
 export function fit(text: string, schemas: readonly Schema[], field = ""): string | undefined {
   const isTooMuch = (schema: Schema): boolean =>
     !hasFormat(schema) && isMoreThanAsked(text, field, descriptionOf(schema));
   if (text.length <= MAX_REFORMATTED_CHARS && schemas.some(isTooMuch)) return undefined;
+  const possible = schemas.filter((schema) => !isOutOfReach(text.trim(), schema));
   const asItIs = (): string[] => [text];
   for (const formsOf of text.length > MAX_REFORMATTED_CHARS ? [asItIs] : [describedForms, asItIs, otherForms]) {
-    for (const schema of schemas) {
+    for (const schema of possible) {
       for (const form of formsOf(text.trim(), schema)) {
         const json = asJson(form, schema);
         if (json !== undefined) return json;

@@ -1,9 +1,14 @@
 import { type PhoneNumber, parsePhoneNumberFromString } from "libphonenumber-js/min";
+import { readingsOf } from "../../detect/known/dates.ts";
 import { bare, pour } from "./masks.ts";
 
 const WRITTEN = /^[+(]{0,2}\d[\d ().-]{6,24}(?: ?(?:x|ext\.?) ?\d{1,6})?$/i;
 const NORTH_AMERICAN = /^(?:1[ .-])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[ .-])\d{3}[ .-]\d{4}(?!\d)/;
 const CHINESE_MOBILE = /^1[3-9]\d[ -]?\d{4}[ -]?\d{4}$/;
+
+/** Not a date or an IP address, which a field may take as well. */
+export const isWrittenPhone = (text: string): boolean =>
+  WRITTEN.test(text) && !/^\d{1,3}(?:\.\d{1,3}){3}$/.test(text) && readingsOf(text).length === 0;
 
 /** A number with no prefix is from the country that its layout shows, or from that of the schema's example. */
 function parsePhone(text: string, example: string): PhoneNumber | undefined {

@@ -30,7 +30,11 @@ describe("a restored value", () => {
     ["3 June 1979", described("Birthday, such as 12/31/1990"), "06/03/1979"],
     ["1979-06-03", described("Birthday, e.g. January 5, 1990"), "June 3, 1979"],
     ["1979-06-03", { type: "integer", description: "YYYYMMDD" }, 19790603],
-    ["03/06/1979", described("YYYY-MM-DD"), "03/06/1979"],
+    ["3/6/1979", described("DD/MM/YYYY"), "3/6/1979"],
+    ["03/06/1979", described("YYYY-MM-DD or MM/DD/YYYY"), "03/06/1979"],
+    ["03/06/1979", described("A date in any format, like 2020-01-31"), "03/06/1979"],
+    ["020 7946 0958", described("Preferably E.164"), "020 7946 0958"],
+    ["odile@fern.example", described("An email address, or a phone in E.164"), "odile@fern.example"],
     ["Born on 3 June 1979", described("A remark, like 2020-01-31"), "Born on 3 June 1979"],
     ["(415) 555-0132", matching(/^\+[1-9]\d{1,14}$/), "+14155550132"],
     ["(415) 555-0132", matching(/^\+?[1-9]\d{1,14}$/), "+14155550132"],
@@ -72,6 +76,10 @@ describe("a restored value", () => {
 
   it.each<[string, object]>([
     ["03/06/1979", string({ format: "date" })],
+    ["03/06/1979", described("YYYY-MM-DD")],
+    ["03/06/1979", described("An ISO 8601 date")],
+    ["03/06/1979", described("Birthday, e.g. January 5, 1990")],
+    ["020 7946 0958", described("E.164")],
     ["30 February 1979", string({ format: "date" })],
     ["020 7946 0958", matching(/^\+\d+$/)],
     ["+44 20 7946 0958", matching(/^[2-9]\d{9}$/)],
