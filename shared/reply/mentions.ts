@@ -44,11 +44,22 @@ function findUrls(source: string): string[] {
   return [...urls];
 }
 
-export type PackedMentions = [anyPlaceholder: boolean, markers: string[], promptUrls: string[], resultUrls: string[]];
+/** What an earlier release stored has the system prompt's URLs among `promptUrls`. */
+export type PackedMentions = [
+  anyPlaceholder: boolean,
+  markers: string[],
+  promptUrls: string[],
+  resultUrls: string[],
+  systemUrls?: string[],
+];
 
 const linesOf = (texts: readonly string[]): string[] => texts.flatMap((text) => text.split("\n"));
 const hostOfUrl = (url: string): string | undefined =>
   hostOf(url.split(/[/?#\\]/)[0].replace(/[^\w\]]+$|[)'`,;*][^@]*$/, ""));
+
+const hostsIn = (urls: readonly string[]): string[] => linesOf(urls).flatMap((url) => hostOfUrl(url) ?? []);
+/** No host has a space in it. */
+const asSystems = (host: string): string => `system ${host}`;
 
 /** The hosts that prompts named in the part of a conversation that the provider keeps. */
 export interface EarlierHosts {
@@ -64,6 +75,7 @@ export class Mentions {
   #markers: string[] = [];
   #promptUrls: string[] = [];
   #resultUrls: string[] = [];
+  #systemUrls: string[] = [];
   /** Any turn holds a placeholder, or the model reads more than the request, so the reply may too, even if nothing can be restored. */
   anyPlaceholder = false;
   #markerSet: Set<string> | undefined;
@@ -82,18 +94,23 @@ export class Mentions {
       if (origin === "assistant") continue;
       if (markers) this.#markers.push(markers);
       const urls = withUrls && passage.lines("urls", findUrls);
-      if (urls) (origin === "tool" ? this.#resultUrls : this.#promptUrls).push(urls);
+      if (urls)
+        (origin === "tool" ? this.#resultUrls : origin === "system" ? this.#systemUrls : this.#promptUrls).push(urls);
     }
   }
 
   /** For a reply that comes in another call, as the result of a batch does. */
   pack(): PackedMentions {
-    return [this.anyPlaceholder, this.#markers, this.#promptUrls, this.#resultUrls];
+    return [this.anyPlaceholder, this.#markers, this.#promptUrls, this.#resultUrls, this.#systemUrls];
   }
 
-  static unpack([anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions, earlier?: EarlierHosts): Mentions {
+  static unpack(
+    [anyPlaceholder, markers, promptUrls, resultUrls, systemUrls = []]: PackedMentions,
+    earlier?: EarlierHosts,
+  ): Mentions {
     const mentions = Object.assign(new Mentions([], false, earlier), { anyPlaceholder });
     [mentions.#markers, mentions.#promptUrls, mentions.#resultUrls] = [markers, promptUrls, resultUrls];
+    mentions.#systemUrls = systemUrls;
     return mentions;
   }
 
@@ -103,14 +120,19 @@ export class Mentions {
     return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.#markerSet?.has(each));
   }
 
-  /** Those that the system prompt, a user's message or a tool's definition names. */
+  /** Those that the system prompt, a user's message or a tool's definition names. All but a user's are listed again, with a mark. */
   get hosts(): ReadonlySet<string> {
-    this.#hosts ??= new Set(linesOf(this.#promptUrls).flatMap((url) => hostOfUrl(url) ?? []));
+    this.#hosts ??= new Set([
+      ...hostsIn(this.#promptUrls),
+      ...hostsIn(this.#systemUrls).flatMap((host) => [host, asSystems(host)]),
+    ]);
     return this.#hosts;
   }
 
-  names(host: string): boolean {
-    return this.hosts.has(host) || this.earlier?.has(host) === true;
+  /** A user's message may hold a pasted page or a retrieved chunk, so it does not vouch for a URL that loads by itself. */
+  names(host: string, loadsItself: boolean): boolean {
+    const entry = loadsItself ? asSystems(host) : host;
+    return this.hosts.has(entry) || this.earlier?.has(entry) === true;
   }
 
   /** Whether the value came in a URL of this host's that starts with `address`. */
@@ -121,7 +143,7 @@ export class Mentions {
 
   #groupedByHost(): Map<string | undefined, string[]> {
     const groups = new Map<string | undefined, string[]>();
-    for (const url of linesOf([...this.#promptUrls, ...this.#resultUrls])) {
+    for (const url of linesOf([...this.#systemUrls, ...this.#promptUrls, ...this.#resultUrls])) {
       const host = hostOfUrl(url);
       if (!groups.get(host)?.push(url)) groups.set(host, [url]);
     }

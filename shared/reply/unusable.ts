@@ -50,13 +50,22 @@ const UNNAMED_HOST =
 const NAME_HOST =
   "If that host may get the value, name it in the prompt or add it to replies.trustedHosts in the policy.";
 
-export const leadsAstray = (tool: string | undefined): Refusal => unrunnable(tool, UNNAMED_HOST, NAME_HOST);
+const UNTRUSTED_EMBED =
+  "puts a placeholder in a URL that may load by itself, as an image does, and whose host neither the system prompt, the tool definitions nor the policy names";
+const TRUST_HOST =
+  "If that host may get the value, name it in the system prompt or add it to replies.trustedHosts in the policy.";
+
+const astray = (loadsItself: boolean): [cause: string, remedy: string] =>
+  loadsItself ? [UNTRUSTED_EMBED, TRUST_HOST] : [UNNAMED_HOST, NAME_HOST];
+
+export const leadsAstray = (tool: string | undefined, loadsItself: boolean): Refusal =>
+  unrunnable(tool, ...astray(loadsItself));
 
 /** Ends a reply whose code block the agent must not write to a file. */
 const unwritable = (cause: string, remedy: string): Refusal =>
   new Refusal("unusable_reply", `A code block in the model's reply ${cause}, so the reply was ended. ${remedy}`);
 
-export const codeLeadsAstray = (): Refusal => unwritable(UNNAMED_HOST, NAME_HOST);
+export const codeLeadsAstray = (loadsItself: boolean): Refusal => unwritable(...astray(loadsItself));
 
 export const editLacksSecret = (): Refusal =>
   unwritable(

@@ -28,7 +28,7 @@ function holdsAnotherAddress({ kind, rest }: OpenUrl): boolean {
   if (kind !== "web") return /\]\((?!mailto:|tel:)|<|\/\/|www\./i.test(rest);
   // A link may show its own address as its label.
   const others = rest.replace(/^([^/?#\]]+)([/?#][^\]]*)?\]\(https?:\/\/\1(?=[/?])/, "$1$2");
-  return /\]\(|<|\s\S*(?:\/\/|www\.)/i.test(others);
+  return /\]\(|\]:(?!\d)|<|\s\S*(?:\/\/|www\.)/i.test(others);
 }
 
 /**
@@ -87,15 +87,15 @@ export class UrlRestorer {
     else if (url.kind === "web") {
       const after = AUTHORITY_END.test(url.rest) ? "" : this.#restOfAuthority(url, release, index, final);
       if (after === undefined) return undefined;
-      text = this.#forWeb(value, url.rest, after, isRun);
+      text = this.#forWeb(value, url, after, isRun);
     } else if (url.kind !== "disguised") {
       // A link in a developer's file stays as it was spelt.
       if (isRun && this.#context.rules.settings.restoreSecrets) text = value;
       else text = url.kind === "relative" ? percentEncoded(value) : forContact(value, url);
     }
     if (text !== undefined) return { ...edit, text };
-    if (this.#use.kind === "arguments" && !this.#context.repeating) throw leadsAstray(this.#use.tool);
-    if (edit.inFile && !this.#context.repeating) throw codeLeadsAstray();
+    if (this.#use.kind === "arguments" && !this.#context.repeating) throw leadsAstray(this.#use.tool, url.loadsItself);
+    if (edit.inFile && !this.#context.repeating) throw codeLeadsAstray(url.loadsItself);
     this.#context.noteUnrestored();
     return { start: edit.start, end: edit.end, text: placeholder };
   }
@@ -121,7 +121,7 @@ export class UrlRestorer {
     return final || offset + text.length >= from + MAX_URL_CHARS ? ahead : undefined;
   }
 
-  #forWeb(value: string, before: string, after: string, isRun: boolean): string | undefined {
+  #forWeb(value: string, { rest: before, loadsItself }: OpenUrl, after: string, isRun: boolean): string | undefined {
     const { mentions, rules } = this.#context;
     const inAuthority = !AUTHORITY_END.test(before);
     // The value is the host itself, so nobody else learns of it.
@@ -133,9 +133,11 @@ export class UrlRestorer {
     const authority = inAuthority ? before + encoded + after.replace(/[.,;!)]+$/, "") : before.split(AUTHORITY_END)[0];
     const host = authority.length < MAX_URL_CHARS ? hostOf(authority) : undefined;
     if (host === undefined) return undefined;
-    const address = inAuthority ? "" : before.split("?")[0].replaceAll("\\/", "/");
+    // A page could list likely values in a URL of its own, to have any of them sent to it with another query.
+    const path = loadsItself ? before + value : before.split("?")[0];
+    const address = inAuthority ? "" : path.replaceAll("\\/", "/");
     if (mentions.sentInUrl(value, host, address)) return value;
     const isLocal = isRun && isLoopback(host);
-    return isLocal || mentions.names(host) || isListed(host, rules.trustedHosts) ? encoded : undefined;
+    return isLocal || mentions.names(host, loadsItself) || isListed(host, rules.trustedHosts) ? encoded : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { Embeds, MAX_OPENER_CHARS } from "./embeds.ts";
 import { BARE_HOST, isRegistrable } from "./hosts.ts";
 
 const TAIL_CHARS = 300;
@@ -37,16 +38,26 @@ export interface OpenUrl {
   form: "link" | "enclosed" | "quoted" | "bare";
   opener: string;
   parentheses: number;
+  /** A browser may fetch it with no click, as it does an image. */
+  loadsItself: boolean;
 }
 
-function open(groups: Record<string, string>, text: string): OpenUrl {
+function open(groups: Record<string, string>, text: string, embeds: Embeds): OpenUrl {
   const { contact, disguised, relative, query, host, scheme, slashes } = groups;
   const before = text.slice(0, -(contact ?? disguised ?? relative ?? query ?? host ?? scheme ?? slashes).length);
   const opener = IN_ATTRIBUTE.exec(before)?.[1] ?? (IN_ANGLES.test(before) ? ">" : undefined);
   const last = before.at(-1) ?? "";
   const form = opener ? "enclosed" : IN_LINK.test(before) ? "link" : /["'`]/.test(last) ? "quoted" : "bare";
   const schemeless = host !== undefined && !before.endsWith("//") && (form === "bare" || form === "quoted");
-  const url = { rest: host ?? query ?? "", schemeless, form, opener: opener ?? last, parentheses: 0 } as const;
+  const loadsItself = embeds.loadsAfter(before);
+  const url = {
+    rest: host ?? query ?? "",
+    schemeless,
+    form,
+    opener: opener ?? last,
+    parentheses: 0,
+    loadsItself,
+  } as const;
   if (contact) return { ...url, kind: /^m/i.test(contact) ? "mailto" : "tel" };
   return { ...url, kind: disguised ? "disguised" : (relative ?? query) ? "relative" : "web" };
 }
@@ -58,7 +69,10 @@ export class UrlTracker {
   isData: boolean;
   /** The text is a program, whose strings spell a line break as `\n`. */
   readonly #isProgram: boolean;
+  readonly #embeds = new Embeds();
   #tail = "";
+  /** How much of the tail `#embeds` has read. It reads only when a URL needs it, or the tail is cut. */
+  #embedsRead = 0;
 
   constructor(isData: boolean, isProgram = false) {
     this.isData = isData;
@@ -71,6 +85,8 @@ export class UrlTracker {
     let at = this.url || MARK.test(piece) ? this.#tail.length : text.length;
     while (at < text.length) {
       if (this.url) {
+        // A label that is an address runs on into the address of its link or image.
+        if (text[at] === "(" && text[at - 1] === "]") this.url.loadsItself ||= this.#embedsUpTo(text, at).hasImage;
         this.#extend(this.url, text[at++]);
         continue;
       }
@@ -81,10 +97,19 @@ export class UrlTracker {
       // "Tel:" is a label.
       if (found.groups.contact === "Tel:" || found.groups.contact === "TEL:") continue;
       if (found.groups.query && !this.isData) continue;
-      const url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at));
+      const url = open(found.groups, text.slice(Math.max(0, at - TAIL_CHARS), at), this.#embedsUpTo(text, at));
       if (!url.schemeless || isRegistrable(url.rest.split(MARK)[0].toLowerCase())) this.url = url;
     }
-    this.#tail = text.length > 2 * TAIL_CHARS ? text.slice(-TAIL_CHARS) : text;
+    this.#tail = text;
+    if (text.length <= 2 * TAIL_CHARS) return;
+    this.#embedsUpTo(text, text.length);
+    [this.#tail, this.#embedsRead] = [text.slice(-TAIL_CHARS), TAIL_CHARS];
+  }
+
+  #embedsUpTo(text: string, end: number): Embeds {
+    this.#embeds.read(text.slice(Math.max(0, this.#embedsRead - MAX_OPENER_CHARS), end));
+    this.#embedsRead = end;
+    return this.#embeds;
   }
 
   /** Whether this character would end the URL. */
