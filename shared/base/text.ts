@@ -61,3 +61,9 @@ export const bytesOfText = (text: string): number => 28 + text.length * (/[^\0-\
  * has met more than four of them it looks the method up at every call.
  */
 export const unitAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
+
+/** For a sticky or global pattern. */
+export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}

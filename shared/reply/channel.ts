@@ -3,7 +3,8 @@ import { NOTE } from "../decide/note.ts";
 import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import type { ReplyContext } from "./context.ts";
 import { Editor, type Release } from "./editor.ts";
-import { Escaper } from "./escaping/escaper.ts";
+import type { Escaper } from "./escaping/escaper.ts";
+import { blockEscaper, callEscaper } from "./escaping/programs.ts";
 import { JsonLayer } from "./json-layer.ts";
 import { NoteRemover } from "./note-remover.ts";
 import { OffsetMap } from "./offsets.ts";
@@ -22,7 +23,8 @@ export class Channel {
   readonly #editor: Editor;
   readonly #urls: UrlRestorer | undefined;
   readonly #note: NoteRemover | undefined;
-  readonly #escaper: Escaper | undefined;
+  readonly #blockEscaper: Escaper | undefined;
+  readonly #callEscaper: Escaper | undefined;
   readonly #fitter: Fitter | undefined;
   readonly #lines: RestoredLines | undefined;
   readonly #offsets: OffsetMap | undefined;
@@ -37,15 +39,16 @@ export class Channel {
     this.#context = context;
     this.#use = use;
     this.#editor = new Editor(context, use);
+    const isAnswer = use.kind === "text" && !use.json && !use.reasoning;
     if (use.kind !== "sealed" && context.values.size > 0) {
       const schema = context.schemaFor(use);
       this.#urls = new UrlRestorer(context, use);
       if (!context.mentions.holds(NOTE)) this.#note = new NoteRemover(use);
-      if (use.kind === "arguments") this.#escaper = new Escaper(use);
+      if (use.kind === "arguments") this.#callEscaper = callEscaper(context, use);
+      else if (isAnswer) this.#blockEscaper = blockEscaper(context);
       this.#fitter = schema && new Fitter(schema, use.tool);
       if (!context.repeating) this.#lines = context.followLines();
     }
-    const isAnswer = use.kind === "text" && !use.json && !use.reasoning;
     if (isAnswer && context.options.asked?.stored && !context.repeating) this.#closing = "";
     if (use.offsets) this.#offsets = new OffsetMap(use.offsets);
     if (use.json) this.#json = new JsonLayer(0);
@@ -72,12 +75,13 @@ export class Channel {
     let release = this.#editor.push(this.#json ? this.#json.decode(piece, final) : piece, final);
     if (this.#urls) release = this.#urls.push(release, final);
     if (this.#note) release = this.#note.push(release, final);
+    if (this.#blockEscaper) release = this.#blockEscaper.push(release, final);
     this.#lines?.expect(release);
     if (this.#json) release = this.#json.encode(this.#drain(release), this.#use.json === true);
     else if (this.#sentences) release = this.#sentences.push(release, final);
     else if (release.edits.length > 0 && this.#use.kind !== "arguments" && this.#truncates("reply"))
       release = this.#stop(release);
-    if (this.#escaper) release = this.#escaper.push(release);
+    if (this.#callEscaper) release = this.#callEscaper.push(release, final);
     if (this.#fitter) release = this.#fitter.push(release, final);
     this.#offsets?.add(release);
     this.#lines?.push(release, this.#json !== undefined);

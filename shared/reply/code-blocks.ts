@@ -14,6 +14,13 @@ const TAG = /^\s*<([a-z][\w-]*)>\s*$/;
  */
 export type Block = "code" | "edit" | "tagged" | undefined;
 
+/** A block that is an edit, after its opening line. A patch has no `name`, and a block that is still open no `end`. */
+export interface EditedFile {
+  name: string;
+  start: number;
+  end?: number;
+}
+
 function closes(line: string, opener: string): boolean {
   const [, fence, rest] = FENCE.exec(line) ?? [];
   return fence ? fence.startsWith(opener) && rest.trim() === "" : line.includes(`</${opener}>`);
@@ -24,6 +31,8 @@ export class CodeBlocks {
   /** The text is `blocks[n]` from `starts[n]` on. */
   readonly #starts = [0];
   readonly #blocks: Block[] = [undefined];
+  readonly #files: (EditedFile | undefined)[] = [undefined];
+  #content: EditedFile = { name: "", start: 0 };
   /** The fence or the name of the tag. */
   #opener: string | undefined;
   #above = "";
@@ -45,9 +54,14 @@ export class CodeBlocks {
     return this.#blocks[lastAtOrBefore(this.#starts, offset)];
   }
 
+  fileAt(offset: number): EditedFile | undefined {
+    return this.#files[lastAtOrBefore(this.#starts, offset)];
+  }
+
   #enter(block: Block): void {
     this.#starts.push(this.#length);
     this.#blocks.push(block);
+    this.#files.push(block === "edit" ? this.#content : undefined);
   }
 
   #endLine(): void {
@@ -55,6 +69,7 @@ export class CodeBlocks {
     if (!this.#opener) this.#open(line);
     else if (closes(line, this.#opener)) {
       this.#opener = undefined;
+      this.#content.end = this.#length;
       this.#enter(undefined);
     } else if (PATCH.test(line)) this.#enter("edit");
     [this.#above, this.#line] = [line, ""];
@@ -63,6 +78,9 @@ export class CodeBlocks {
   #open(line: string): void {
     const fence = FENCE.exec(line)?.[1];
     this.#opener = fence ?? TAG.exec(line)?.[1];
-    if (this.#opener) this.#enter(PATH.test(this.#above) ? "edit" : fence ? "code" : "tagged");
+    if (!this.#opener) return;
+    const name = PATH.test(this.#above) ? this.#above.trim() : "";
+    this.#content = { name, start: this.#length };
+    this.#enter(name ? "edit" : fence ? "code" : "tagged");
   }
 }

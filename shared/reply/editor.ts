@@ -8,7 +8,7 @@ import { shifted } from "../detect/disguises/unmasked-findings.ts";
 import type { Finding, FindingStream } from "../detect/types.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard, guardCodeBlock } from "./call-guard.ts";
-import { CodeBlocks } from "./code-blocks.ts";
+import { CodeBlocks, type EditedFile } from "./code-blocks.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
 import { cutKeyIn } from "./cut-key.ts";
 import { InlineFiles } from "./inline-files.ts";
@@ -23,6 +23,8 @@ export interface ReplyEdit extends Edit {
   restored?: ReplyValue;
   /** It lies in a code block that may be written to a file. */
   inFile?: boolean;
+  /** That block, if it is plainly an edit. */
+  file?: EditedFile;
 }
 
 /** Text that can no longer change, as the model wrote it, with its edits. Offsets count from the channel's start. */
@@ -156,7 +158,14 @@ export class Editor {
     const known = this.#context.values.behind(marker.canonical);
     const inFile = this.#isInFile(start);
     if (known && this.#context.mayReturn(known, this.#use)) {
-      return { start, end, text: this.#written(known, marker), restored: known, inFile };
+      return {
+        start,
+        end,
+        text: this.#written(known, marker),
+        restored: known,
+        inFile,
+        file: this.#code?.fileAt(start),
+      };
     }
     this.#guard?.leave(marker, known);
     if (inFile && !this.#context.repeating) guardCodeBlock(this.#context, marker, known);

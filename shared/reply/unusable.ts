@@ -79,6 +79,13 @@ export const codeHoldsMarker = (): Refusal =>
     "Ask again, for an edit that leaves that line alone or with the real value.",
   );
 
+const NO_ESCAPE = "puts a hidden value with punctuation where Weir cannot quote it for the shell or for YAML";
+const QUOTE_IT = "Ask again, for the whole line with quotes around the value.";
+
+export const cannotEscape = (tool: string | undefined): Refusal => unrunnable(tool, NO_ESCAPE, QUOTE_IT);
+
+export const codeCannotEscape = (): Refusal => unwritable(NO_ESCAPE, QUOTE_IT);
+
 const NO_VALID_FORM = "a hidden value that cannot be written as its schema demands";
 const GIVE_FORM =
   "Give the value in that form, like a date as 1985-03-14 or a phone with its +prefix, or loosen the schema.";

@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { execAt, type Span } from "../../base/text.ts";
 import { PART_LABELS, placeholderOf } from "./placeholder.ts";
 
 /** Something that Weir wrote in the place of a value, as a model may have respelled it. */
@@ -67,11 +67,6 @@ const PLAIN_WORD = /^[A-Za-z][a-z]+$/;
 
 const UNFINISHED = "unfinished";
 type Reading = Marker[] | typeof UNFINISHED | undefined;
-
-function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 const isLabel = (label: string, labels: ReadonlySet<string>): boolean => labels.has(label) || PART_LABELS.has(label);
 

@@ -1,61 +1,139 @@
 import { escapeForJson } from "../../base/json/edit.ts";
+import type { Refusal } from "../../base/refusal.ts";
+import { applyEdits } from "../../base/text.ts";
 import { holdsPlaceholder } from "../../decide/placeholders/placeholder.ts";
-import type { Release } from "../editor.ts";
+import type { Release, ReplyEdit } from "../editor.ts";
 import { unescaped } from "../json-escapes.ts";
-import type { Use } from "../use.ts";
-import { forShell } from "./shell.ts";
-import { forXml } from "./xml.ts";
-import { forYaml } from "./yaml.ts";
+import { Draft, withoutMarks } from "./draft.ts";
+import { JsonEnd } from "./json-end.ts";
 
-/** So much is kept of a call's start, and of what stands before a value. */
+/** More than a model writes in one reply. */
+const MAX_PROGRAM_CHARS = 1_000_000;
 const OPENING_CHARS = 500;
-const BEFORE_CHARS = 4000;
-/** Most values have none of these, and mean the same everywhere. */
-const PUNCTUATION = /[\s;&|<>(){}[\]*?+^#~]|^[!%@,]/;
-const SHELL_TOOL = /bash|shell|terminal|(?:run|exec|execute)_?command/i;
-const STRING = String.raw`(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*`;
-/** The string that JSON ends in, if that is a script: `"command": "…` or `"command": ["bash", "-lc", "…`. */
-const OPEN_SCRIPT = new RegExp(
-  String.raw`"(?:command|cmd)"\s*:\s*(?:\[\s*"[\w/]*sh"\s*,\s*"-l?c"\s*,\s*)?"(${STRING})$`,
-);
+/** A word, a number or a plain email address means the same everywhere. */
+const PLAIN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*(?:@[\w-]+(?:\.[\w-]+)+)?$/u;
+
+/** A part of a text that a program will read: a tool's call, or a code block that is written to a file. */
+export interface ProgramText {
+  /** It has no end until the model has written that far. */
+  span: { start: number; end?: number };
+  isJson: boolean;
+  escapeValues(text: string, draft: Draft): void;
+  refusal(): Refusal;
+}
+
+/** The program's text that a value lies in, if any. `opening` is the start of the whole text, up to that value. */
+export type ProgramFinder = (edit: ReplyEdit, opening: string) => ProgramText | undefined;
+
+/** Not a removal, a marker that stays, or a value outside any string of JSON, which has been given quotes. */
+const isValue = ({ text }: ReplyEdit): boolean =>
+  text !== "" && text[0] !== '"' && !holdsPlaceholder(text) && !text.endsWith("_REDACTED]");
 
 /**
- * A model escapes what it sees, and it does not see the `&` or the space behind a placeholder. Where a tool's call shows
- * that a value lands in a shell command, XML or YAML, this does it in the model's place.
+ * A model escapes what it sees, and it does not see the `&` or the space behind a placeholder, so this does it in the
+ * model's place. What follows a value can decide how, as a file's name after its content does. So from the first value
+ * with punctuation, the rest of the call or block is held and read as a whole. No agent can act on a part of one.
  */
 export class Escaper {
-  readonly #use: Use;
+  readonly #programAt: ProgramFinder;
+  readonly #mayRefuse: boolean;
   #opening = "";
-  #before = "";
+  /** The model's text from `#start` on, and its edits. Those before `#next` have been let out. */
+  #source = "";
+  #start = 0;
+  #edits: ReplyEdit[] = [];
+  #next = 0;
+  #released = 0;
+  #awaited: ProgramText | undefined;
+  #jsonEnd: JsonEnd | undefined;
 
-  constructor(use: Use) {
-    this.#use = use;
+  constructor(programAt: ProgramFinder, mayRefuse: boolean) {
+    this.#programAt = programAt;
+    this.#mayRefuse = mayRefuse;
   }
 
-  push(release: Release): Release {
-    const { offset, text } = release;
-    if (this.#opening.length < OPENING_CHARS) this.#opening = (this.#opening + text).slice(0, OPENING_CHARS);
-    const [earlier, all] = [this.#before.length, this.#before + text];
-    this.#before = all.length > 2 * BEFORE_CHARS ? all.slice(-BEFORE_CHARS) : all;
-    if (release.edits.length === 0) return release;
-    const edits = release.edits.map((edit) => {
-      // A value outside any string has been given quotes.
-      if (!PUNCTUATION.test(edit.text) || edit.text[0] === '"' || holdsPlaceholder(edit.text)) return edit;
-      const at = earlier + edit.start - offset;
-      return { ...edit, text: this.#escaped(edit.text, all.slice(Math.max(0, at - BEFORE_CHARS), at)) };
-    });
-    return { offset, text, edits };
+  push(release: Release, final: boolean): Release {
+    const start = this.#start + this.#source.length;
+    const length = start + release.text.length;
+    if (this.#opening.length < OPENING_CHARS) this.#opening += release.text.slice(0, OPENING_CHARS);
+    this.#source += release.text;
+    if (!this.#awaited && release.edits.length === 0) {
+      this.#advance(length);
+      return release;
+    }
+    this.#jsonEnd?.read(release.text);
+    const shift = start - release.offset;
+    for (const edit of release.edits) this.#edits.push({ ...edit, start: edit.start + shift, end: edit.end + shift });
+
+    const [offset, first] = [this.#released, this.#next];
+    this.#escapeComplete(length, final);
+    const end = this.#awaited ? this.#edits[this.#next].start : length;
+    // Slicing the whole source for each piece would copy it each time.
+    const [text, from] = offset === start ? [release.text, start] : [end > offset ? this.#source : "", this.#start];
+    const output = { offset, text: text.slice(offset - from, end - from), edits: this.#edits.slice(first, this.#next) };
+    this.#advance(end);
+    return output;
   }
 
-  #escaped(source: string, before: string): string {
-    const { json, tool = "" } = this.#use;
-    const isWhole = before.length < BEFORE_CHARS;
-    // What comes after the value must not count, or it would matter how the call was cut.
-    const opening = this.#opening.slice(0, before.length);
-    const text = forYaml(forXml(source, opening, before), opening, before);
-    if (!SHELL_TOOL.test(tool)) return text;
-    if (!json) return isWhole ? forShell(text, before) : text;
-    const script = OPEN_SCRIPT.exec(before)?.[1];
-    return script === undefined ? text : escapeForJson(forShell(unescaped(text), unescaped(script)));
+  /** Goes through the new edits, as far as the first that waits for the end of its program's text. */
+  #escapeComplete(length: number, final: boolean): void {
+    while (this.#next < this.#edits.length) {
+      const edit = this.#edits[this.#next];
+      if (!this.#awaited && !PLAIN.test(edit.text) && isValue(edit))
+        this.#awaited = this.#programAt(edit, this.#opening.slice(0, Math.min(edit.start, OPENING_CHARS)));
+      const program = this.#awaited;
+      if (!program) {
+        this.#next++;
+        continue;
+      }
+      const { start, end = this.#endOfJson(program, edit) ?? Number.POSITIVE_INFINITY } = program.span;
+      if (Math.min(end, length) - start > MAX_PROGRAM_CHARS) throw program.refusal();
+      if (end > length && !final) return;
+      this.#escape(program, Math.min(end, length));
+      this.#awaited = undefined;
+    }
+  }
+
+  /** The call is followed only once it has a value that waits. One after its end waits for the text's end. */
+  #endOfJson({ isJson }: ProgramText, edit: ReplyEdit): number | undefined {
+    if (isJson && !this.#jsonEnd) {
+      this.#jsonEnd = new JsonEnd();
+      this.#jsonEnd.read(this.#source);
+    }
+    const end = this.#jsonEnd?.offset;
+    return end !== undefined && end > edit.start ? end : undefined;
+  }
+
+  #escape(program: ProgramText, end: number): void {
+    const { span, isJson } = program;
+    const edits = this.#edits;
+    const draft = new Draft();
+    const marks = new Map<ReplyEdit, string>();
+    let first = this.#next;
+    while (edits[first - 1]?.start >= span.start) first--;
+    do {
+      const edit = edits[this.#next];
+      if (isValue(edit)) marks.set(edit, draft.add(isJson ? unescaped(edit.text) : edit.text));
+    } while (edits[++this.#next]?.start < end);
+
+    const source = withoutMarks(this.#source.slice(span.start - this.#start, end - this.#start));
+    const marked = edits.slice(first, this.#next).map((edit) => ({ ...edit, text: marks.get(edit) ?? edit.text }));
+    program.escapeValues(applyEdits(source, marked, span.start), draft);
+    if (draft.isBroken && this.#mayRefuse) throw program.refusal();
+    for (const [edit, mark] of marks) {
+      const value = draft.filled(mark);
+      if (!isJson) edit.text = value;
+      else if (value !== unescaped(edit.text)) edit.text = escapeForJson(value);
+    }
+  }
+
+  /** Notes how far the text has been let out, and forgets what no program's text can reach back to. */
+  #advance(released: number): void {
+    this.#released = released;
+    const start = released - MAX_PROGRAM_CHARS;
+    if (start - this.#start < MAX_PROGRAM_CHARS) return;
+    const kept = this.#edits.filter((edit) => edit.start >= start);
+    this.#next -= this.#edits.length - kept.length;
+    [this.#source, this.#start, this.#edits] = [this.#source.slice(start - this.#start), start, kept];
   }
 }

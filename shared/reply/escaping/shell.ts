@@ -1,50 +1,116 @@
-import { regexEscaped } from "../../base/escapes.ts";
+import { holdsMark } from "./draft.ts";
+import { escapeGrep } from "./grep.ts";
+import { inside, type Scope } from "./scope.ts";
+import { escapeSed } from "./sed.ts";
+import { type Command, lexScript, type Quoting } from "./shell-lexer.ts";
 
-/** What ends a word, or makes a shell expand it. A placeholder hides no quote, `$` or backtick. */
-const SPECIAL = /[\s;&|<>()*?[\]{}]|^[#~]/;
-const TOKEN = /\\.?|'[^']*'?|"(?:[^"\\]|\\.)*["\\]?|(?<!\S)#[^\n]*|<<<?|./gs;
-const SEARCHER = /^(?:e?grep|rg)$/;
-const FIXED_STRINGS = /^-\w*F|^--fixed/;
-const EXTENDED = /^(?:egrep|rg|-\w*[EP]\w*|--(?:extended|perl)-regexp)$/;
-const TAKES_FILE = /^(?:-[fg]|--(?:file|glob|include|exclude))$/;
+/** What ends a word, or makes a shell expand it. A placeholder hides no quote, `$` or backtick, but an inner script adds quotes. */
+const SPECIAL = /[\s;&|<>()*?[\]{}'"\\]|^[#~]/;
+const SPECIAL_IN_ASSIGNMENT = /[\s;&|<>()'"\\]|(?:^|:)~/;
 
-/** The simple command that a script ends in. Its last word may be unfinished, or empty. */
-interface OpenCommand {
-  words: string[];
-  isQuoted: boolean;
+const SHELL = /^(?:(?:ba|z|k|da|a)?sh|su)$/;
+const KNOWN_PROGRAM = /^(?:(?:ba|z|k|da|a)?sh|su|ssh|eval|g?sed|[ef]?grep|rg|tee|echo|printf|cat)$/;
+/** These run a command that follows among their arguments. */
+const WRAPPER =
+  /^(?:sudo|doas|env|xargs|find|git|docker|docker-compose|podman|kubectl|sshpass|timeout|time|nohup|exec|command|if|elif|while|until|!)$/;
+const SSH_OPTION_WITH_VALUE = /^-\w*[BbcDEeFIiJLlmOopQRSWw]$/;
+const READS_YAML = /^(?:kubectl|oc|helm|yq)$/;
+
+// Double quotes also work in PowerShell and cmd.
+const inDoubleQuotes = (value: string): string => value.replace(/"|\\(?=["\\$`]|$)/g, "\\$&");
+const quotedIf = (special: RegExp, value: string): string =>
+  special.test(value) ? `"${inDoubleQuotes(value)}"` : value;
+
+const WRITERS: Record<Quoting, (value: string) => string> = {
+  bare: (value) => quotedIf(SPECIAL, value),
+  assigned: (value) => quotedIf(SPECIAL_IN_ASSIGNMENT, value),
+  escaped: (value) => value[0] + quotedIf(SPECIAL, value.slice(1)),
+  // The model saw the `$` and left it live, so this is a script's own `${name}`.
+  variable: (value) => value,
+  single: (value) => value.replaceAll("'", "'\\''"),
+  double: inDoubleQuotes,
+  default: (value) => inDoubleQuotes(value).replaceAll("}", "\\}"),
+  ansi: (value) => value.replace(/['\\]/g, "\\$&"),
+  document: (value) => value.replace(/\\(?=[\\$`]|$)/g, "\\\\"),
+};
+
+const nameOf = (word = ""): string => word.slice(word.lastIndexOf("/") + 1);
+
+/** The program that a command runs in the end, past any `sudo` or `docker exec`, and its arguments. */
+function invocationIn(words: readonly string[]): [program: string, args: string[]] {
+  const rest = words.slice(words.findIndex((word) => !/^\w+=/.test(word)));
+  const wrapped = WRAPPER.test(nameOf(rest[0])) ? rest.findIndex((word) => KNOWN_PROGRAM.test(nameOf(word))) : 0;
+  const at = Math.max(wrapped, 0);
+  return [nameOf(rest[at]), rest.slice(at + 1)];
 }
 
-/** Nothing where the end lies in a comment or may lie in a here-document, or behind quotes that nest. */
-function commandAtEnd(script: string): OpenCommand | undefined {
-  let [words, last] = [[""], ""];
-  for (const [token] of script.matchAll(TOKEN)) {
-    if (token === "<<" || (token[0] === '"' && /\$\(|`/.test(token)) || (last === "$" && token[0] === "'"))
-      return undefined;
-    if (/^[;&|(\n`]$/.test(token)) words = [""];
-    else if (!/^\\?\s$/.test(token)) words[words.length - 1] += token;
-    else if (words.at(-1)) words.push("");
-    last = token;
+/** What `ssh` has the other machine's shell run. */
+function remoteWords(args: readonly string[]): string[] {
+  let host = 0;
+  while (args[host]?.startsWith("-")) host += SSH_OPTION_WITH_VALUE.test(args[host]) ? 2 : 1;
+  return args.slice(host + 1);
+}
+
+/** The script after `sh -c`, whichever program starts that shell. */
+function scriptArgument(words: readonly string[]): string | undefined {
+  const shell = words.findIndex((word) => SHELL.test(nameOf(word)));
+  const option = shell < 0 ? -1 : words.findIndex((word, at) => at > shell && /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word));
+  return option < 0 ? undefined : words[option + 1];
+}
+
+/** Escapes the values in a command's words for the program that gets them. No shell reads these words. */
+export function escapeArguments(words: readonly string[], scope: Scope): void {
+  if (!words.some(holdsMark)) return;
+  const [program, args] = invocationIn(words);
+  if (program === "ssh") escapeScript(remoteWords(args).join(" "), inside(scope));
+  else if (program === "eval") escapeScript(args.join(" "), inside(scope));
+  else if (/^g?sed$/.test(program)) escapeSed(args, inside(scope));
+  else if (/^(?:e?grep|rg)$/.test(program)) escapeGrep(program, args, scope.draft);
+  else if (program === "apply_patch") scope.escapeFile({ name: "", text: args[0] ?? "" }, inside(scope));
+  else escapeScript(scriptArgument(words) ?? "", inside(scope));
+}
+
+/** Where a text ends up that a command reads: in a shell, or in a file. One with no name may be a patch. */
+function destinationOf(command: Command): "shell" | { name: string } {
+  const [program, args] = invocationIn(command.words);
+  if (program === "ssh") {
+    const [remote] = lexScript(remoteWords(args).join(" "), 0).commands;
+    return remote.words.length === 0 ? "shell" : { name: remote.output ?? teedFile(remote) ?? "" };
   }
-  if (last[0] === "#" || /[\\$]$/.test(last)) return undefined;
-  return { words, isQuoted: /^(?:'[^']*|"(?:[^"\\]|\\.)*)$/s.test(last) };
+  if (SHELL.test(program) && scriptArgument(command.words) === undefined)
+    return program === "su" || args.includes("-s") || args.every((arg) => arg[0] === "-") ? "shell" : { name: "" };
+  if (READS_YAML.test(program) && args.includes("-")) return { name: ".yaml" };
+  return { name: teedFile(command) ?? (program === "cat" ? command.output : undefined) ?? "" };
 }
 
-/** The characters that have a meaning in the last word, if that is the pattern of `grep` or `rg`. A dot also matches itself. */
-function operatorsIn(words: readonly string[]): RegExp | undefined {
-  const program = words.slice(0, 2).findIndex((word) => SEARCHER.test(word));
-  const before = words.slice(program, -1);
-  if (program < 0 || before.length === 0 || words[words.length - 1].startsWith("-")) return undefined;
-  const previous = before[before.length - 1];
-  const isPattern = previous === "-e" || before.slice(1).every((word) => /^(?:-|\d+$)/.test(word) && word !== "-e");
-  if (!isPattern || TAKES_FILE.test(previous) || before.some((word) => FIXED_STRINGS.test(word))) return undefined;
-  return before.some((word) => EXTENDED.test(word)) ? /[*^[\]+?(){}|]/ : /[*^[\]]/;
+function teedFile({ words }: Command): string | undefined {
+  const [program, args] = invocationIn(words);
+  return program === "tee" ? args.find((arg) => arg[0] !== "-") : undefined;
 }
 
-/** A value as a model would have written it at the end of this script, had it seen the value. */
-export function forShell(value: string, script: string): string {
-  const command = commandAtEnd(script);
-  if (!command) return value;
-  const text = operatorsIn(command.words)?.test(value) ? regexEscaped(value) : value;
-  // Double quotes also work in PowerShell and cmd.
-  return !command.isQuoted && SPECIAL.test(text) ? `"${text}"` : text;
+/** Escapes the values in a here-document, or in what `echo` prints, for whatever gets that text. */
+function escapeInput(command: Command, scope: Scope): void {
+  const [program, args] = invocationIn(command.words);
+  const isEcho = program === "echo";
+  const texts = isEcho ? [args.filter((arg) => !/^-[neE]+$/.test(arg)).join(" ")] : command.inputs;
+  if (!texts.some(holdsMark)) return;
+  const reader = isEcho || program === "cat" ? command.pipe : undefined;
+  const destination = isEcho && !reader ? { name: command.output ?? "" } : destinationOf(reader ?? command);
+  for (const text of texts) {
+    if (destination === "shell") escapeScript(text, inside(scope));
+    else scope.escapeFile({ ...destination, text }, inside(scope));
+  }
+}
+
+/** Writes each value in a script as a model would have, had it seen the value. */
+export function escapeScript(text: string, scope: Scope): void {
+  if (!holdsMark(text)) return;
+  const { draft, depth } = scope;
+  const { commands, quotings, isTooDeep } = lexScript(text, depth);
+  if (isTooDeep) draft.isBroken = true;
+  for (const command of commands) {
+    escapeArguments(command.words, scope);
+    escapeInput(command, scope);
+  }
+  for (const [mark, quoting] of quotings) draft.rewrite(mark, WRITERS[quoting]);
 }

@@ -1,39 +1,80 @@
-import { writtenFile } from "./written-file.ts";
+import { execAt } from "../../base/text.ts";
+import { type Draft, holdsMark, marksIn } from "./draft.ts";
 
-const YAML_NAME = /\.ya?ml$/i;
 /** Without quotes, YAML would take it for a comment, a tag, a list or a map, or cut it short. */
-const NEEDS_QUOTES = /^[#&*!|>%@[\]{},]|^[-?] |: | #/;
+const NEEDS_QUOTES = /^[#&*!|>%@[\]{},]|^[-?](?: |$)|:(?: |$)| #/;
+const FLOW_SIGN = /[,[\]{}]/;
+/** YAML 1.1 takes these for signs anywhere in a flow collection. */
+const OLDER_FLOW_SIGN = /\?|^:/;
 /** The file's own `&name` or `*name` may have been hidden, and has to come back as it was. */
 const ANCHOR = /^[&*][\w-]+$/;
-/** The start of a line up to its value: `  - key: `. A patch adds the line with a `+`. */
-const BEFORE_VALUE = /^\+? *(?:(?:- )?[\w.-]+:|-) +$/;
-const OPENS_BLOCK = /[:-] +[|>][+\d-]*\s*$/;
-/** The text that an edit looks for has to match the file. */
-const SOUGHT = /"(?:old|search|find|pattern)\w*"\s*:/i;
-const OPEN_MEMBER = /("\w+"\s*:)\s*"((?:[^"\\]|\\.)*)$/s;
 
-const indentOf = (line: string): number => line.search(/[^+ ]|$/);
+const COMMENT = /#.*/y;
+const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?/sy;
+const PROPERTY = /[&!][\w!:/.-]*(?=\s)|---(?=\s)/y;
+const INDICATOR = /[-?:](?=\s|$)/y;
+const BLOCK_HEADER = /[|>][+\d-]*(?=[ \t]*(?:#.*)?$)/my;
+const PLAIN_END = /:(?=\s|$)|[ \t]#|[\r\n]|$/g;
+const PLAIN_END_IN_FLOW = /:(?=[\s,[\]{}]|$)|[ \t]#|[\r\n,[\]{}]|$/g;
+const LINE = /\n( *)([^\n]*)/y;
 
-/** Whether the last line is part of a block of text, in which quotes would be no more than characters. */
-function isInBlock(lines: readonly string[]): boolean {
-  let depth = indentOf(lines[lines.length - 1]);
-  for (const line of lines.toReversed()) {
-    if (indentOf(line) >= depth || indentOf(line) === line.length) continue;
-    if (OPENS_BLOCK.test(line)) return true;
-    depth = indentOf(line);
+/** Where a block of text ends. In one, quotes would be no more than characters. */
+function endOfBlock(text: string, header: number, parentColumn: number): number {
+  let at = text.indexOf("\n", header);
+  if (at < 0) return text.length;
+  for (let line = execAt(LINE, text, at); line; line = execAt(LINE, text, at)) {
+    if (line[1].length <= parentColumn && line[2].trim() !== "") break;
+    at += line[0].length;
   }
-  return false;
+  return at;
 }
 
-/** A value as it has to stand after `before`, if the call that starts with `opening` is writing YAML there. */
-export function forYaml(value: string, opening: string, before: string): string {
-  if (!NEEDS_QUOTES.test(value) || ANCHOR.test(value) || !YAML_NAME.test(writtenFile(opening, before))) return value;
-  // Where the member began too far back, any that the call opened with may be the one.
-  const [, member = opening, content = before] = OPEN_MEMBER.exec(before) ?? [];
-  const lines = content.split(/\n|\\n/);
-  const line = lines[lines.length - 1];
-  // A patch's other lines have to match the file too.
-  const isQuotedFromFile = SOUGHT.test(member) || (/\*\*\* Update File: |@@/.test(content) && line[0] !== "+");
-  // No hidden value holds a quote.
-  return BEFORE_VALUE.test(line) && !isQuotedFromFile && !isInBlock(lines) ? `'${value}'` : value;
+/** The keys and values that have no quotes, and whether each is in a collection like `[a, b]` or `{a: b}`. */
+function* plainScalarsIn(text: string): Generator<[scalar: string, inFlow: boolean]> {
+  let [lineStart, scalarStart, parentColumn, flowDepth] = [0, 0, 0, 0];
+  for (let at = 0; at < text.length; ) {
+    const char = text[at];
+    if (char === "\n") lineStart = at + 1;
+    if (/\s/.test(char)) at++;
+    else if (FLOW_SIGN.test(char) || (char === ":" && flowDepth > 0)) {
+      if ("[{".includes(char)) flowDepth++;
+      else if ("]}".includes(char) && flowDepth > 0) flowDepth--;
+      at++;
+    } else if (execAt(INDICATOR, text, at)) {
+      parentColumn = (char === ":" ? scalarStart : at) - lineStart;
+      at++;
+    } else if (execAt(BLOCK_HEADER, text, at)) at = endOfBlock(text, at, parentColumn);
+    else {
+      scalarStart = at;
+      const other = execAt(COMMENT, text, at) ?? execAt(QUOTED, text, at) ?? execAt(PROPERTY, text, at);
+      if (other) at += other[0].length;
+      else {
+        at = execAt(flowDepth > 0 ? PLAIN_END_IN_FLOW : PLAIN_END, text, at + 1)?.index ?? text.length;
+        yield [text.slice(scalarStart, at).trimEnd(), flowDepth > 0];
+      }
+    }
+  }
+}
+
+/** Quotes go around a whole scalar, so it has to start and end with a value, as `[SECRET_…]$[SECRET_…]` does. */
+function quote(scalar: string, draft: Draft): void {
+  const marks = marksIn(scalar);
+  const [first, last] = [marks[0], marks[marks.length - 1]];
+  const written = draft.filled(scalar);
+  const quotes = !written.includes("'") ? "'" : /["\\]/.test(written) ? undefined : '"';
+  if (quotes && scalar.startsWith(first) && scalar.endsWith(last)) {
+    draft.rewrite(first, (value) => quotes + value);
+    draft.rewrite(last, (value) => value + quotes);
+  } else draft.isBroken = true;
+}
+
+export function escapeYaml(text: string, draft: Draft): void {
+  for (const [scalar, inFlow] of plainScalarsIn(text)) {
+    if (!holdsMark(scalar)) continue;
+    const written = draft.filled(scalar);
+    // A sign that the model wrote itself is meant.
+    const gains = (sign: RegExp): boolean => sign.test(written) && !sign.test(scalar);
+    const isMisread = gains(NEEDS_QUOTES) || (inFlow && (gains(FLOW_SIGN) || gains(OLDER_FLOW_SIGN)));
+    if (isMisread && !ANCHOR.test(written)) quote(scalar, draft);
+  }
 }

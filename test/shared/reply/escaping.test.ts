@@ -1,25 +1,34 @@
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { decodeXML } from "entities/decode";
-import { describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it } from "vitest";
 import { Channel } from "../../../shared/reply/channel.ts";
-import { jsonArguments, rawArguments, type Use } from "../../../shared/reply/use.ts";
+import { jsonArguments, rawArguments, TEXT, type Use } from "../../../shared/reply/use.ts";
 import { placeholdersIn } from "../../support/fakes.ts";
 import { cutUp, policyOf, replyOf, rewriteRequest, rewriteTexts } from "../support.ts";
 
 const policy = policyOf({ extends: ["coding-agent"] });
 const [PASSWORD, PHONE] = ["a&b;7Kq2<z", "+1 (415) 555-0132"];
-const SAID = `DB_PASSWORD='${PASSWORD}'\nCall ${PHONE}`;
+const [HASHED, SLASHED] = ["#7Kq2,xv9", "q8Zr/Kd|93+m[X}v"];
+const SAID = `DB_PASSWORD='${PASSWORD}'\nCall ${PHONE}\nA_PASSWORD='${HASHED}'\nB_PASSWORD='${SLASHED}'`;
 const { sent, values } = rewriteTexts(policy, SAID);
-const [password, phone] = placeholdersIn(sent);
+const [password, phone, hashed, slashed] = placeholdersIn(sent);
 
-/** Whole and a character at a time, which must agree. */
+const withValues = (text: string, [s, p, h, l] = [PASSWORD, PHONE, HASHED, SLASHED]): string =>
+  text.replaceAll("«S»", s).replaceAll("«P»", p).replaceAll("«H»", h).replaceAll("«L»", l);
+const withPlaceholders = (text: string): string => withValues(text, [password, phone, hashed, slashed]);
+const channelFor = (use: Use, from = values): Channel => new Channel(replyOf(policy, { values: from }).context, use);
+
+/** Whole, cut at every place, and in longer pieces, which must all agree. */
 function restored(written: string, use: Use, from = values): string {
-  const source = written.replaceAll("«S»", password).replaceAll("«P»", phone);
-  const [whole, cut] = [[source], cutUp(source, [1])].map((pieces) => {
-    const channel = new Channel(replyOf(policy, { values: from }).context, use);
+  const source = withPlaceholders(written);
+  const [whole, ...cut] = [[source], cutUp(source, [1]), cutUp(source, [23, 7])].map((pieces) => {
+    const channel = channelFor(use, from);
     return pieces.map((piece) => channel.push(piece)).join("") + channel.push("", true);
   });
-  expect(cut).toBe(whole);
+  expect(new Set(cut)).toEqual(new Set([whole]));
   return whole;
 }
 const call = (tool: string, input: object) => JSON.parse(restored(JSON.stringify(input), jsonArguments(tool)));
@@ -49,6 +58,144 @@ describe("a value in a shell command", () => {
     expect(call("execute_sql", { command: "SET x = «S»" }).command).toBe(`SET x = ${PASSWORD}`);
     expect(script("rg TODO '«P».txt'")).toBe(`rg TODO '${PHONE}.txt'`);
   });
+});
+
+describe.skipIf(process.platform !== "linux")("a value that Bash and sed are given", () => {
+  const cwd = mkdtempSync(join(tmpdir(), "weir-escaping-"));
+  afterAll(() => rmSync(cwd, { recursive: true }));
+  // This ssh does what the other machine's would: it joins the words and has a shell run them.
+  const SSH = 'ssh() { shift 3; if [ $# = 0 ]; then sh; else sh -c "$*"; fi; }\n';
+  const run = (text: string): string => execFileSync("bash", ["-c", SSH + text], { cwd, encoding: "utf8" }).trimEnd();
+
+  it.each([
+    ['cd "$(pwd)" && printf %s «»', "«»"],
+    ['cd "`pwd`"; printf %s "$(printf %s «»)" `printf %s «» | tr " " _ >/dev/null`', "«»"],
+    ["cat >q <<'EOF'\nit's\nEOF\nprintf %s «»", "«»"],
+    ["cat <<-A <<B >q\n\t\"\n\tA\n'\nB\nprintf %s «»", "«»"],
+    ['x="$(cat <<\'EOF\'\n)"\nEOF\n)"; printf %s «»', "«»"],
+    ["cat <<EOF\n«» $(printf %s «»)\nEOF", "«» «»"],
+    ["x=$((1 << 2)); printf %s $'\\'' \\$«» ${no:-«»}", "'$«»«»"],
+    ['printf %s "$(case a in a) printf %s «»;; esac)"', "«»"],
+    ['printf %s "${no:-«»}"', "«»"],
+    ["cat <(printf %s «») - <<< «»", "«»«»"],
+    ["env A=1 sh -c 'printf %s «»'", "«»"],
+    [`bash -ec "printf %s «» '«»' \\"«»\\""`, "«»«»«»"],
+    [`sh -c "sh -c 'printf %s «»'"`, "«»"],
+    ["sh -c printf\\ %s\\ «»", "«»"],
+    ["sh -c 'printf %s \"$1\"' sh «»", "«»"],
+    ["eval printf %s «»", "«»"],
+    ["ssh -p 22 db 'printf %s «»'; ssh -p 22 db printf %s «»", "«»«»"],
+    ["ssh -p 22 db <<EOF\nprintf %s «»\nEOF", "«»"],
+    ["cat <<'EOF' | sh\nprintf %s «»\nEOF", "«»"],
+    ["cat > a.sh <<'EOF'\nprintf %s «»\nEOF\nsh a.sh", "«»"],
+    ['echo "export X=«»" | tee a.sh >/dev/null; . ./a.sh; printf %s "$X"', "«»"],
+    ["echo CHANGEME > a.conf; sed -i 's/CHANGEME/«»/' a.conf; cat a.conf", "«»"],
+    ['echo a b | sed -e "s|a|«»|" -e "s# b\\$# «»#"', "«» «»"],
+    ["echo a | sed s,a,«»,", "«»"],
+    ["echo «» | sed 's/^«»$/found/'; echo «» | sed -E 's|^«»$|found|'", "found\nfound"],
+    ["echo «» | sed -n '/«»/{s/.*/& «»/;p}'", "«» «»"],
+    ["echo a | sed '1a x «»'", "a\nx «»"],
+    [`sh -c "echo a | sed 's/a/«»/'"`, "«»"],
+    ["echo «» | env grep -cE «»", "1"],
+  ])("means itself in %j", (command, output) => {
+    const each = (text: string): string[] => ["«S»", "«P»", "«H»", "«L»"].map((value) => text.replaceAll("«»", value));
+    const printed = run(script(each(command).join("\necho END\n")));
+    expect(printed.split(/\n?END\n/)).toEqual(each(output).map((text) => withValues(text)));
+  });
+
+  it.each([
+    { file_path: "run.sh", content: 'export X=«S»\nprintf %s "$X"' },
+    { content: "#!/usr/bin/env bash\nprintf %s «S»", file_path: "run" },
+  ])("means itself in the script $file_path", (input) => {
+    writeFileSync(join(cwd, "written"), call("Write", input).content);
+    expect(run("bash written")).toBe(PASSWORD);
+  });
+
+  it("means itself at the end of a long script", () => {
+    expect(run(script(`${": step\n".repeat(700)}printf %s «S»`))).toBe(PASSWORD);
+  });
+
+  it("is escaped for the file that sed edits", () => {
+    run(
+      `echo '<v>x</v>' > a.xml; echo 'a: x' > a.yml; ${script("sed -i s/x/«S»/ a.xml; sed -i 's/a: x/a: «H»/' a.yml")}`,
+    );
+    const files = ["a.xml", "a.yml"].map((name) => readFileSync(join(cwd, name), "utf8"));
+    expect(files).toEqual(["<v>a&amp;b;7Kq2&lt;z</v>\n", `a: '${HASHED}'\n`]);
+  });
+
+  it("is not escaped twice when the model repeats a command", () => {
+    const command = script("echo a | sed 's/a/«S» «L»/'");
+    const again = rewriteTexts(policy, SAID, command);
+    expect(again.texts[1]).not.toMatch(/7Kq2|Kd/);
+    expect(restored(again.texts[1], rawArguments("shell"), again.values)).toBe(command);
+  });
+});
+
+describe("a call with a value that needs escaping", () => {
+  it.each(["exec", "container.exec", "mcp__box__run_command"])("is a script for the tool %s", (tool) => {
+    expect(call(tool, { command: "db «S»" }).command).toBe(`db "${PASSWORD}"`);
+  });
+
+  it("is held from that value until its JSON closes, and only if it may be a script or a file", () => {
+    const channel = channelFor(jsonArguments("Bash"));
+    expect(channel.push(withPlaceholders('{"command":"db «S» \\"}\\" '))).toBe('{"command":"db ');
+    expect(channel.push('x"}')).toBe(`\\"${PASSWORD}\\" \\"}\\" x"}`);
+    expect(channelFor(jsonArguments("send")).push(withPlaceholders('{"text":"«P» is'))).toContain(PHONE);
+  });
+
+  it.each<[string, object]>([
+    ["Write", { path: "a.yml", content: "args: [--pw=«H»]" }],
+    ["Edit", { path: "a.yml", old_string: "CHANGEME", new_string: "«H»" }],
+    ["Edit", { path: "a.sh", old_string: "CHANGEME", new_string: "«S»" }],
+    ["Bash", { command: `${"$(".repeat(100)}db «S»` }],
+    ["Bash", { command: `${"eval ".repeat(100)}db «S»` }],
+    ["Bash", { command: `${"x ".repeat(501_000)}db «S»` }],
+  ])("ends in an error where no escape is sure: %s %#", (tool, input) => {
+    expect(() => call(tool, input)).toThrow(/quotes around the value/);
+  });
+
+  it("keeps the lines that an edit takes over from the file", () => {
+    const edit = { path: "a.sh", old_string: "pass=«S»\nport=1", new_string: "pass=«S»\nport=2" };
+    expect(call("Edit", edit).new_string).toBe(`pass=${PASSWORD}\nport=2`);
+  });
+
+  it("finds each file's name, before or after its content", () => {
+    const files = [
+      { content: "pass: «H»\n", file_path: "a.yml" },
+      { content: "<pass>\n«S»\n</pass>", file_path: "pom.xml" },
+      { content: "pass: «H»\n", file_path: "a.txt" },
+      { edits: [{ oldText: "a: x", newText: "a: «H»" }], path: "b.yaml" },
+    ];
+    expect(call("push_files", { files }).files).toMatchObject([
+      { content: `pass: '${HASHED}'\n` },
+      { content: "<pass>\na&amp;b;7Kq2&lt;z\n</pass>" },
+      { content: `pass: ${HASHED}\n` },
+      { edits: [{ newText: `a: '${HASHED}'` }] },
+    ]);
+  });
+});
+
+it.each([
+  ["«H»\nconfig.yml\n```yaml\na: «H»\n```\nb: «H»", "«H»\nconfig.yml\n```yaml\na: '«H»'\n```\nb: «H»"],
+  [
+    "pom.xml\n```\n<v>«S»</v>\n```\nrun.sh\n```\ndb «S»",
+    'pom.xml\n```\n<v>a&amp;b;7Kq2&lt;z</v>\n```\nrun.sh\n```\ndb "«S»"',
+  ],
+  [
+    "a.yml\n```\n<<<<<<< SEARCH\na: «H»\n=======\nb: «H»\n>>>>>>> REPLACE\n```",
+    "a.yml\n```\n<<<<<<< SEARCH\na: «H»\n=======\nb: '«H»'\n>>>>>>> REPLACE\n```",
+  ],
+  [
+    "```\na.yml\n<<<<<<< SEARCH\n=======\nb: «H»\n>>>>>>> REPLACE\n```",
+    "```\na.yml\n<<<<<<< SEARCH\n=======\nb: '«H»'\n>>>>>>> REPLACE\n```",
+  ],
+  [
+    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: «H»\n+b: «H»\n```",
+    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: «H»\n+b: '«H»'\n```",
+  ],
+  ["a.py\n```\na: «H»\n```\n```yaml\na: «H»\n```", "a.py\n```\na: «H»\n```\n```yaml\na: «H»\n```"],
+])("a value in a code block is escaped for the file that it edits: %j", (text, wanted) => {
+  expect(restored(text, TEXT)).toBe(withValues(wanted));
 });
 
 describe("a value in an XML file", () => {
@@ -95,6 +242,19 @@ describe("a value in a YAML file", () => {
     expect(write({ path: "a.yml", content: content.replace("«»", comment) }).content).toBe(
       content.replace("«»", value),
     );
+  });
+
+  it.each([
+    [
+      "db: {user: app, pass: «H»}\nargs: [--pw, «L»,\n  «S»]",
+      "db: {user: app, pass: '«H»'}\nargs: [--pw, '«L»',\n  «S»]",
+    ],
+    ['"my key": «H» # it\'s new\nb: «L»', "\"my key\": '«H»' # it's new\nb: «L»"],
+    ["a: «H»$«S»\nb: «H»'«S»", "a: '«H»$«S»'\nb: \"«H»'«S»\""],
+    ["- run: |\n    a: «H»\n  b: «H»", "- run: |\n    a: «H»\n  b: '«H»'"],
+    ["a: &pw «H»\n«H»: 1", "a: &pw '«H»'\n'«H»': 1"],
+  ])("is quoted with its whole scalar in %j", (content, wanted) => {
+    expect(call("Write", { path: "a.yml", content }).content).toBe(withValues(wanted));
   });
 
   it("is quoted only where it is new to a YAML file, and is no alias", () => {
