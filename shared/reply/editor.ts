@@ -10,7 +10,7 @@ import type { Strategy } from "../policy/reply-schema.ts";
 import { CallGuard, guardCodeBlock } from "./call-guard.ts";
 import { CodeBlocks, type EditedFile } from "./code-blocks.ts";
 import type { ReplyContext, Transcript } from "./context.ts";
-import { cutKeyIn } from "./cut-key.ts";
+import { cutKeyIn, RELEASED_CONTEXT_CHARS } from "./cut-key.ts";
 import { InlineFiles } from "./inline-files.ts";
 import { LiteralSpotter, MarkerSpotter } from "./spotters.ts";
 import { inFormatOf } from "./stand-ins.ts";
@@ -51,6 +51,7 @@ export class Editor {
   readonly #files = new InlineFiles();
   #spotted: (Finding | Marker)[] = [];
   #held = "";
+  #lastReleased = "";
   #offset = 0;
 
   constructor(context: ReplyContext, use: Use) {
@@ -104,11 +105,14 @@ export class Editor {
     const released = this.#held.slice(0, settled - offset);
     this.#held = this.#held.slice(settled - offset);
     this.#offset = settled;
+    this.#lastReleased += released;
+    if (this.#lastReleased.length > 2 * RELEASED_CONTEXT_CHARS)
+      this.#lastReleased = this.#lastReleased.slice(-RELEASED_CONTEXT_CHARS);
     return { offset, text: released, edits };
   }
 
   #spotCutKey(): void {
-    const key = cutKeyIn(this.#held, this.#context.rules);
+    const key = cutKeyIn(this.#lastReleased, this.#held, this.#context.rules);
     if (key) this.#spotted.push(shifted(key, this.#offset));
   }
 

@@ -3,8 +3,9 @@ import { rootCertificates } from "node:tls";
 import { expect, test } from "vitest";
 import { createDetector } from "../../../shared/detect/detector.ts";
 import { expandSample } from "../../../shared/detect/samples.ts";
+import { Channel } from "../../../shared/reply/channel.ts";
 import { TEXT } from "../../../shared/reply/use.ts";
-import { policyOf, replyOf } from "../support.ts";
+import { cutUp, policyOf, replyOf } from "../support.ts";
 
 const detector = createDetector();
 
@@ -54,4 +55,36 @@ test.each([
 ])("a reply that ends in %s is redacted: %s", (template, isRedacted) => {
   const text = `Use ${expandSample(template).text}`;
   expect(replyOf(policyOf()).filter(text, TEXT)).toMatch(isRedacted ? /^Use \[\w+_REDACTED\]$/ : text);
+});
+
+test.each([
+  "Use postgres://admin:«3kK8{{A-Za-z0-9:14}}»",
+  "Use redis://:«3kK8{{A-Za-z0-9:14}}»@",
+  'sql.Open("mysql", "ana:«3kK8{{A-Za-z0-9:14}}»@tcp(db.exa',
+  "Send «eyJ{{A-Za-z0-9:33}}.eyJ{{A-Za-z0-9:400}}»",
+  "Send «eyJ{{A-Za-z0-9:33}}.eyJ{{A-Za-z0-9:20}}.»",
+  '```py\npassword = "«3kK8{{A-Za-z0-9:14}}»',
+  '{"password": "«3kK8{{A-Za-z0-9:14}}»',
+  "Set <password>«3kK8{{A-Za-z0-9:14}}»",
+  "Open http://localhost:8080",
+  "Open (http://localhost:30000).",
+  "Open http://localhost:${PORT1}",
+  "Open http://[::1]:8080",
+  "Pull docker://node:22-alpine",
+  "Pull docker://debian:bookworm-20240110",
+  "Use postgres://user:password",
+  'name = "{{A-Za-z0-9:14}}',
+])("a reply that is cut before what closes a secret: %j", (template) => {
+  const { text, spans } = expandSample(template);
+  const [{ start, end } = { start: 0, end: 0 }] = spans;
+  const policy = policyOf();
+  for (const sizes of [[1], [23, 7]]) {
+    const channel = new Channel(replyOf(policy).context, TEXT);
+    const given =
+      cutUp(text, sizes)
+        .map((piece) => channel.push(piece))
+        .join("") + channel.push("", true);
+    expect(given.replace(/\[\w+_REDACTED\]/, "…")).toBe(end ? `${text.slice(0, start)}…${text.slice(end)}` : text);
+    expect(given).toBe(replyOf(policy).filter(text, TEXT));
+  }
 });
