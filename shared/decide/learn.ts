@@ -2,7 +2,7 @@ import type { TenantKeys } from "../base/crypto.ts";
 import { MAX_PARTS_PER_VALUE, MAX_VALUES_PER_SESSION } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
 import { compact } from "../base/text.ts";
-import { canonicalOf } from "../detect/known/canonical.ts";
+import { areToldApart, canonicalOf } from "../detect/known/canonical.ts";
 import { partsOfHanName } from "../detect/known/han-name-parts.ts";
 import { partsOf } from "../detect/known/parts.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
@@ -49,7 +49,8 @@ function addWithId(text: string, kind: Kind, { state, keys, scope }: Learner): R
   const { vault } = state;
   requireRoom(state);
   const canonical = canonicalOf(kind.type, text);
-  const first = vault.canonicalRow(canonical, kind.type, true);
+  const alike = vault.canonicalRow(canonical, kind.type, true);
+  const first = alike !== undefined && areToldApart(kind.type, text, vault.text(alike)) ? undefined : alike;
   const isFree = (id: Id): boolean => vault.rowWithId(id) === undefined;
   if (first !== undefined) {
     for (const id of markedIds(keys, vault.id(first).slice(0, ID_LENGTH), text)) {

@@ -1,19 +1,16 @@
-import { Buffer } from "node:buffer";
 import { decodeHTMLStrict } from "entities/decode";
 import { CharClass } from "../char-class.ts";
 import { Replacer } from "../decoration/replacer.ts";
 import { FOREIGN_LETTER, INVISIBLE, plainChar, VARIANT } from "./look-alikes.ts";
+import { decodedChar, LONGEST_PERCENT_ENCODED, PERCENT_ENCODED } from "./percent.ts";
 
 const HEX = "[0-9A-Fa-f]";
-const TRAILING = `%[89ABab]${HEX}`;
-const PERCENT = `%(?:[0-7]${HEX}|[CDcd]${HEX}${TRAILING}|[Ee]${HEX}${TRAILING}${TRAILING})`;
-const ESCAPE = `${PERCENT}|\\\\(?:u${HEX}{4}|x${HEX}{2}|[nrt"/])|&(?:#\\d{1,5}|#x${HEX}{1,4}|amp|lt|gt|quot);`;
+const ESCAPE = `${PERCENT_ENCODED}|\\\\(?:u${HEX}{4}|x${HEX}{2}|[nrt"/])|&(?:#\\d{1,5}|#x${HEX}{1,4}|amp|lt|gt|quot);`;
 
 // None of these can backtrack further than one escape, so the native engine is safe.
 const MASK = new RegExp(`${ESCAPE}|${INVISIBLE}|${VARIANT}|${FOREIGN_LETTER}`, "g");
 const UNFINISHED =
-  /(?:%[%0-9A-Fa-f]{0,7}|\\(?:[ux][0-9A-Fa-f]{0,3})?|&(?:#[x0-9A-Fa-f]{0,5}|[a-z]{1,4})?|[\ud800-\udbff])$/;
-const LONGEST_ESCAPE = 9;
+  /(?:%[%0-9A-Fa-f]{0,19}|\\(?:[ux][0-9A-Fa-f]{0,3})?|&(?:#[x0-9A-Fa-f]{0,5}|[a-z]{1,4})?|[\ud800-\udbff])$/;
 const MAY_MASK = new CharClass(/[\ufe00-\ufeff%&\\\u00a0-\u2017\u202a-\u24ea\ud800-\udbff＃-＆＊＋－-９＝＠-ｚ]/);
 const IS_INVISIBLE = new RegExp(`^(?:${INVISIBLE})$`);
 const IS_LOOK_ALIKE = new RegExp(`^(?:${VARIANT}|${FOREIGN_LETTER})$`);
@@ -21,14 +18,15 @@ const IS_FOREIGN = new RegExp(`^${FOREIGN_LETTER}$`);
 const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 function unescaped(mask: string): string {
-  const unit = (digits: string, radix: number): string => String.fromCharCode(Number.parseInt(digits, radix));
   switch (mask[0]) {
     case "%":
-      return mask.length === 3 ? unit(mask.slice(1), 16) : Buffer.from(mask.replaceAll("%", ""), "hex").toString();
+      return decodedChar(mask);
     case "&":
       return decodeHTMLStrict(mask);
     case "\\":
-      return mask.length === 2 ? (CONTROLS[mask[1]] ?? mask[1]) : unit(mask.slice(2), 16);
+      return mask.length === 2
+        ? (CONTROLS[mask[1]] ?? mask[1])
+        : String.fromCharCode(Number.parseInt(mask.slice(2), 16));
     default:
       return mask;
   }
@@ -58,7 +56,7 @@ export const createUnmasker = (onMask?: (offset: number, inWord: boolean) => voi
     starts: MAY_MASK,
     pattern: MASK,
     unfinished: UNFINISHED,
-    longest: LONGEST_ESCAPE,
+    longest: LONGEST_PERCENT_ENCODED,
     plain(mask, text, at, offset) {
       onMask?.(offset, masksWord(text, at, mask));
       return unmasked(mask);

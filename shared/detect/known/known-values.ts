@@ -158,7 +158,7 @@ export class KnownValues {
         // Neither the n of a written-out \n nor the 20 of %20 belongs to the word after it.
         if (code === BACKSLASH && isEscapeLetter(text[at + 1])) afterEscape = at + 2;
         if (code !== PERCENT) continue;
-        afterEscape = at + 3;
+        afterEscape = Math.max(at + 3, reader.endOfUnitAt(text, at));
       } else if (!opens) continue;
       // Nor does a phone number's trunk prefix.
       else if (code === ZERO) afterEscape = at + 1;

@@ -1,9 +1,9 @@
 import type { Span } from "../../base/text.ts";
+import { percentDecoded } from "../disguises/percent.ts";
 import type { Finding } from "../types.ts";
 import { NAME_HANDLE, NAME_PART } from "./alias.ts";
 import { isEverydayWord, isNameFirst } from "./everyday.ts";
 import type { AliasTraits } from "./spelling.ts";
-import { percentDecoded } from "./units.ts";
 
 /** What is known of a text from outside it. */
 export interface Setting {
@@ -106,7 +106,8 @@ function isInReach({ reach, type, rule }: AliasTraits, text: string, span: Span,
 function lengthOf(punctuation: string, isAtEdge: (spelling: string) => boolean): number | undefined {
   if (punctuation === "") return 0;
   const encoded = punctuation.replace(/[ -~]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
-  return [punctuation, encoded, punctuation.replace(/./g, "\\$&")].find(isAtEdge)?.length;
+  return [punctuation, encoded, encoded.replaceAll("%", "%25"), punctuation.replace(/./g, "\\$&")].find(isAtEdge)
+    ?.length;
 }
 
 function withPunctuation(shape: AliasTraits, text: string, { start, end, letters }: Candidate): Span | undefined {

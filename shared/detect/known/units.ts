@@ -1,8 +1,9 @@
+import { decodedChar, PERCENT_ENCODED, percentDecoded } from "../disguises/percent.ts";
 import { ACCENT, letterOf } from "../tagger/letters.ts";
 
 const PERCENT = 0x25;
 const BACKSLASH = 0x5c;
-const PERCENT_ENCODED = /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[1-9a-ce](?:%[89ab][\da-f]){2}/iy;
+const ENCODED_HERE = new RegExp(`${PERCENT_ENCODED}|%25`, "y");
 /** No-break space to ¿, × and ÷, general punctuation to arrows and boxes, and the punctuation of Chinese. */
 const isPunctuation = (code: number): boolean =>
   code < 0xc0 ||
@@ -29,24 +30,25 @@ export class UnitReader {
   read(text: string): number {
     const code = text.charCodeAt(this.at++);
     if (code === PERCENT) {
-      PERCENT_ENCODED.lastIndex = this.at - 1;
-      const encoded = PERCENT_ENCODED.exec(text)?.[0];
+      ENCODED_HERE.lastIndex = this.at - 1;
+      const encoded = ENCODED_HERE.exec(text)?.[0];
       if (!encoded) return code;
       this.at += encoded.length - 1;
-      return decodeURIComponent(encoded).charCodeAt(0);
+      return decodedChar(encoded).charCodeAt(0);
     }
     if (code !== BACKSLASH || !isEscapeLetter(text[this.at])) return code;
     this.at++;
     return 0x0a;
   }
+
+  endOfUnitAt(text: string, at: number): number {
+    this.at = at;
+    this.read(text);
+    return this.at;
+  }
 }
 
 export const isEscapeLetter = (char: string | undefined): boolean => char === "n" || char === "r" || char === "t";
-
-const ALL_PERCENT_ENCODED = new RegExp(PERCENT_ENCODED.source, "gi");
-
-export const percentDecoded = (text: string): string =>
-  text.includes("%") ? text.replace(ALL_PERCENT_ENCODED, decodeURIComponent) : text;
 
 /** The letters and digits of a text, each in its plainest form. */
 export function lettersOf(text: string): string {

@@ -107,6 +107,14 @@ describe("all spellings share an id", () => {
     expect(sent.map((text) => session.restore(text))).toEqual([first, later]);
   });
 
+  it("but for phone numbers that only their country tells apart", async () => {
+    const session = sessionOf();
+    const text = "+33 6 12 34 56 78, +34 612 34 56 78 or +33612345678";
+    const sent = await session.send(text);
+    expect(sketch(sent)).toBe("PHONE1, PHONE2 or PHONE1*");
+    expect(session.restore(sent)).toBe(text);
+  });
+
   it("in the audit log, where a value is also found as the first release recorded it", async () => {
     const { summary } = await sessionOf().decide({ phone: "+1 (415) 555-0132", full_name: "Odile Varga" });
     for (const query of ["415.555.0132", "ODILE VARGA"]) {

@@ -16,6 +16,7 @@ export const DISGUISED = [
   ["Cyrillic look-alikes", "secret", `«gh\u0440${KEY.slice(3)}»`],
   ["a name with a zero-width space", "person", "Hello, my name is «Sa\u200brah Con\u200bnor»."],
   ["percent escapes", "email", "/find?to=«mia%40acme%2Eio»&x=1"],
+  ["percent escapes in a URL inside a URL", "email", "/in?next=%2Fa%3Fto%3D«mia%2540acme%25252Eio»%26p%3D100%25"],
   ["Unicode escapes", "secret", `"«${each(KEY, (unit) => `\\u00${unit.toString(16)}`)}»"`],
   ["character references", "email", "<b>«mia&#64;acme&#x2e;io»</b>"],
   ["base64", "secret", `run «${base64(KEY)}» now`],

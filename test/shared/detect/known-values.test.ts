@@ -26,6 +26,15 @@ describe("known values", () => {
     expect(() => found(`${"a1".repeat(20_000)}x`, "secret", "a1".repeat(100_000))).toThrow(/too often/);
   });
 
+  it("are found in a URL inside a URL", () => {
+    expect(found("a&b;7Kq2x", "secret", "/r?u=%2Fa%3Fp%3Da%2526b%253B7Kq2x")).toEqual(["a%2526b%253B7Kq2x"]);
+    expect(found("Jörg Müller", "person", "?n=J%25C3%25B6rg%2520M%25C3%25BCller")).toHaveLength(1);
+  });
+
+  it.each(["%c0%af", "%e0%80%80", "%ed%a0%80"])("are found beside %s, which is no UTF-8", (bytes) => {
+    expect(found("ana@acme.io", "email", `GET /an${bytes}a ${bytes} ana@acme.io`)).toEqual(["ana@acme.io"]);
+  });
+
   it("include a password without a letter or digit", () => {
     expect(found("!@#%^&*(", "secret", "try !@#%^&*( now")).toEqual(["!@#%^&*("]);
   });

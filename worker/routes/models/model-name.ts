@@ -1,7 +1,7 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { sharedCache } from "../../../shared/base/memory.ts";
 import { compact } from "../../../shared/base/text.ts";
-import { percentDecoded } from "../../../shared/detect/known/units.ts";
+import { percentDecoded } from "../../../shared/detect/disguises/percent.ts";
 import type { CompiledPolicy } from "../../../shared/policy/compile.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 
