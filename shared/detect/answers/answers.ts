@@ -9,7 +9,7 @@ import type { AskedKind, Finding } from "../types.ts";
 import { bare, declines, isGivenAsAddress, isGivenAsName, isWording, opensAnswer } from "./wording.ts";
 
 const RULE = "answer";
-/** Of a longer message, only the first line is an answer. */
+/** Of a longer message, only the lines that end within these are an answer. */
 const LONGEST_ANSWER_CHARS = 400;
 /** Under those of rules and labels, which say more. */
 const CONFIDENCE = 0.6;
@@ -144,6 +144,6 @@ class Reply {
 
 /** The values in a message that only the question before it shows to be personal or secret. */
 export function findAnswers(text: string, asked: readonly AskedKind[]): Finding[] {
-  const end = text.length <= LONGEST_ANSWER_CHARS ? text.length : text.indexOf("\n");
-  return end > 0 && end <= LONGEST_ANSWER_CHARS ? new Reply(text.slice(0, end), asked).found : [];
+  const end = text.length <= LONGEST_ANSWER_CHARS ? text.length : text.lastIndexOf("\n", LONGEST_ANSWER_CHARS);
+  return end > 0 ? new Reply(text.slice(0, end), asked).found : [];
 }

@@ -6,7 +6,7 @@ import { inAnyLanguage, lazily, wholeWords } from "../languages/phrases.ts";
 import { ASKED_KINDS, type AskedKind } from "../types.ts";
 
 /** A question further from the end of a message than this is not what the next one answers. */
-export const CLOSING_CHARS = 600;
+export const CLOSING_CHARS = 1200;
 
 const SENTENCE = /(?:[^.!?。\n]|\.(?=\S)|(?<=\b\d|e\.g|\bnr)\.)+[.!?。]?/g;
 const LIST_ITEM = /^\s*(?:[-*•・]|\d[.)、])/;

@@ -30,6 +30,8 @@ const DOCUMENT = /^[A-Za-z\d]+(?:[ ./-][A-Za-z\d]+)*(?:\([\dA]\))?$/;
 const SERIAL_DATE = /^[1-4]\d{4}$/;
 const DATE =
   /^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ][\d:.+Z-]+)?|(?:19|20)\d{6}|\d{4}, ?\d\d?, ?\d\d?|(?:\d{2,4}|\p{L}{2}\d\d?)[年년] ?\d\d?[月월](?: ?\d\d?[日号일]?)?)$/u;
+/** Digits, or a recovery code in groups. */
+const ONE_TIME_CODE = /^(?:\d{4,8}|\d{3}[ -]\d{3}|\d{4} \d{4}|(?=.*\d)[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){1,3})$/;
 const CHINESE_PLACE = /[\u4e00-\u9fff]{2}(?:[路街道巷村镇弄]|小区|大厦)|\d[号室栋楼]/;
 /** Begins in lower case, or runs on in it, as a comment about a memory or network address does. */
 const SENTENCE = /^[a-z]|(?: [a-z]{2,12}){4}|\b(?:bytes?|bits?|port)\b/;
@@ -43,7 +45,7 @@ const isWording = (value: string): boolean => !CODE.test(value) && !/^[,.;]/.tes
 function isAddress(value: string): boolean {
   if (CODE.test(value) || /^0x|^the /i.test(value)) return false;
   if (CHINESE_PLACE.test(value) || (/\d/.test(value) && streetWord().test(fold(value)))) return true;
-  const isNumbered = /(?:^|[ ,#])\d{1,6}[A-Za-z]?(?:[ ,/-]|$)/.test(value) && /\p{L}{3}/u.test(value);
+  const isNumbered = /(?:^|[ ,#])\d{1,6}[A-Za-z]?(?:[ ,،/-]|$)/.test(value) && /[\p{L}\p{M}]{3}/u.test(value);
   if (!value.includes(" ")) return false;
   return STREET_WORD.test(value) ? isNumbered || isPlainWording(value) : isNumbered && !SENTENCE.test(value);
 }
@@ -79,7 +81,7 @@ const KINDS = {
   income: ["income", (value) => /^\D{0,4}[1-9][\d,. ]*\D{0,12}$/.test(value) && !/[(){}]/.test(value)],
   religion: ["religion", isWording],
   politics: ["politics", isWording],
-  one_time_code: ["secret", (value) => /^\d{4,8}$|^\d{3}[ -]\d{3}$/.test(value)],
+  one_time_code: ["secret", (value) => ONE_TIME_CODE.test(value)],
   password: ["secret", isStatedPassword],
   sexuality: ["sexuality", isWording],
 } satisfies Record<string, [type: string, accepts: (value: string) => boolean]>;

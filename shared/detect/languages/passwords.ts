@@ -33,7 +33,22 @@ function isChosenWord({ text, cue, before }: Setting, start: number, value: stri
   return isStated && !REMARK(cue.language).test(fold(value));
 }
 
-export function password(setting: Setting): Value | undefined {
+const PASSWORD_BEFORE = perLanguage(
+  (phrase) => `(?<![^\\s"'«„“])([!#-&(-~]{4,64})["'»“”]? ${phrase("equals")}(?: \\p{L}{1,3})? ${phrase("someone")} $`,
+);
+
+/** `Tulp!2291 ist mein Passwort` */
+function namedAfterwards({ text, cue, before }: Setting): Value | undefined {
+  const match = PASSWORD_BEFORE(cue.language).exec(before);
+  if (!match) return undefined;
+  const start = cue.start - before.length + match.index;
+  const end = start + match[1].length;
+  return /[a-z]/.test(match[1]) && isStatedPassword(text.slice(start, end)) ? { start, end } : undefined;
+}
+
+export const password = (setting: Setting): Value | undefined => statedAfter(setting) ?? namedAfterwards(setting);
+
+function statedAfter(setting: Setting): Value | undefined {
   const [found] = after(setting, PASSWORD_AFTER(setting.cue.language));
   if (!found) return undefined;
   const token = TOKEN.exec(setting.text.slice(found.start, found.start + REACH_CHARS))?.[0];

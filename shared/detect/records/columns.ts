@@ -3,7 +3,8 @@ import type { ValueKind } from "../context/values.ts";
 import { isGenerated } from "../secrets/words.ts";
 import type { Finding } from "../types.ts";
 import { readRow } from "./delimited.ts";
-import { findInField, type Label, lineAt, textOf } from "./field.ts";
+import { findInField, isAt, type Label, lineAt, textOf } from "./field.ts";
+import { closerOf, Literal } from "./literal.ts";
 
 const DELIMITERS = ",;|\t";
 const KINDS: Record<string, ValueKind | undefined> = {
@@ -48,6 +49,33 @@ function labelOf(text: string, cells: readonly Span[], types: readonly (string |
   return values.every(isGenerated) ? { field: "password" } : undefined;
 }
 
+/** `rows` all have one width, and are gone through twice so that none need be kept. */
+function readRows(
+  text: string,
+  rows: () => Iterable<readonly Span[]>,
+  types: Map<number, string>,
+  found: Finding[],
+): void {
+  const first: (readonly Span[])[] = [];
+  for (const row of rows()) if (first.push(row) === ROWS_TO_TELL) break;
+  const typesIn = (column: number): (string | undefined)[] => first.map((row) => types.get(row[column].start));
+  const labels = first[0].map((_, column) =>
+    labelOf(
+      text,
+      first.map((row) => row[column]),
+      typesIn(column),
+    ),
+  );
+  const isOfPeople =
+    first.filter((row) => row.some(({ start }) => types.has(start))).length >= Math.max(2, first.length / 3);
+  for (const row of rows()) {
+    for (const [column, label] of isOfPeople ? labels.entries() : []) {
+      const finding = label && !types.has(row[column].start) && findInField(text, row[column], label, RULE);
+      if (finding) found.push(finding);
+    }
+  }
+}
+
 /** Reads the table that a line is a row of. Returns where it ends. */
 function readTable(
   text: string,
@@ -73,39 +101,58 @@ function readTable(
       yield cells;
     }
   }
-  const first: Span[][] = [];
-  for (const row of rows()) if (first.push(row) === ROWS_TO_TELL) break;
-  const typesIn = (column: number): (string | undefined)[] => first.map((row) => types.get(row[column].start));
-  const labels = first[0].map((_, column) =>
-    labelOf(
-      text,
-      first.map((row) => row[column]),
-      typesIn(column),
-    ),
-  );
-  const isOfPeople =
-    first.filter((row) => row.some(({ start }) => types.has(start))).length >= Math.max(2, first.length / 3);
-  for (const row of rows()) {
-    for (const [column, label] of isOfPeople ? labels.entries() : []) {
-      const finding = label && !types.has(row[column].start) && findInField(text, row[column], label, RULE);
-      if (finding) found.push(finding);
+  readRows(text, rows, types, found);
+  return end;
+}
+
+const TUPLE_START = /[([][^()[\]\n]{0,400}$/;
+const TUPLE_START_CHARS = 401;
+const NEXT_TUPLE = /,?\s{0,24}[([]/y;
+
+const isQuotedItem = (text: string, { start, end }: Span): boolean =>
+  /^(["'])\1[,)\]]/.test(text.charAt(start - 1) + text.slice(end, end + 2));
+
+/** Reads rows as Python prints them, from the one that holds this item: `[(7, 'Odile'), (8, 'Pál')]`. Returns where they end. */
+function readTuples(text: string, item: Span, types: Map<number, string>, found: Finding[]): number {
+  const lead = TUPLE_START.exec(text.slice(Math.max(0, item.start - TUPLE_START_CHARS), item.start))?.[0];
+  let end = item.end;
+  if (!lead) return end;
+  const top = item.start - lead.length;
+  function* rows(): Generator<readonly Span[]> {
+    let width: number | undefined;
+    for (let open = top; ; open = NEXT_TUPLE.lastIndex - 1) {
+      const close = closerOf(text, open, Math.min(text.length, open + LINE_LIMIT_CHARS));
+      const cells = new Literal(text, "brackets", open + 1, close).children;
+      width ??= cells.length;
+      if (cells.length !== width) return;
+      end = Math.max(end, close);
+      yield cells;
+      if (!isAt(NEXT_TUPLE, text, close + 1)) return;
     }
   }
+  readRows(text, rows, types, found);
   return end;
 }
 
 /** What the values that were found in a table say about its other cells, with no header to go by. */
 export function findInColumns(text: string, findings: readonly Finding[]): Finding[] {
   const cells = findings.filter(
-    (each) => each.rule !== RULE && each.type in KINDS && !each.public && delimiterBeside(text, each),
+    (each) =>
+      each.rule !== RULE &&
+      each.type in KINDS &&
+      !each.public &&
+      (delimiterBeside(text, each) || isQuotedItem(text, each)),
   );
   const found: Finding[] = [];
   if (cells.length < 2) return found;
   const types = new Map(cells.map(({ start, type }) => [start, type]));
   let done = -1;
   for (const cell of cells.sort((a, b) => a.start - b.start)) {
-    if (cell.start > done)
-      done = readTable(text, lineAt(text, cell.start), done + 1, delimiterBeside(text, cell) as string, types, found);
+    if (cell.start <= done) continue;
+    const delimiter = delimiterBeside(text, cell);
+    done = delimiter
+      ? readTable(text, lineAt(text, cell.start), done + 1, delimiter, types, found)
+      : readTuples(text, cell, types, found);
   }
   return found;
 }

@@ -15,7 +15,7 @@ import { readLines } from "./lines.ts";
 import { readLiterals } from "./literals.ts";
 import { readMarkup } from "./markup.ts";
 import { readPairs } from "./pairs.ts";
-import { readKubernetesSecrets, readPatientSegments } from "./positions.ts";
+import { readCardAddresses, readKubernetesSecrets, readPatientSegments } from "./positions.ts";
 import { readSql } from "./sql.ts";
 import { readYamlRows } from "./yaml-rows.ts";
 
@@ -40,9 +40,12 @@ const LAYOUTS: [read: Layout, rule: "label" | "column", needs: string][] = [
   [readSql, "column", "("],
   [whereLabelled(/ *(?:- |\w+: \[|name: )/y, readYamlRows), "column", "- "],
   [readPatientSegments, "column", "PID|"],
+  [readCardAddresses, "label", "ADR"],
   [readCustomFields, "label", "CEF:"],
   [readKubernetesSecrets, "label", "Secret"],
 ];
+/** An HL7 message has no labels, and those of a CEF event and a vCard end where no others do. */
+const WITHOUT_LABEL_LINES = ["PID|", "CEF:", "ADR"];
 /** Most short strings and sentences have none of these. */
 const NEEDS_OF_ANY = new CharClass(/[:：=>\r\n[({|"␞→]/);
 
@@ -54,8 +57,7 @@ export function findByLabels(written: string, isInString = false): Finding[] {
     ? written.replace(OTHER_LINE_END, "\n")
     : written;
   const lines = labelLines(unixText);
-  // An HL7 message has no labels, and those of a CEF event end where no others do.
-  if (lines.length === 0 && !unixText.includes("PID|") && !unixText.includes("CEF:")) return findings;
+  if (lines.length === 0 && !WITHOUT_LABEL_LINES.some((sign) => unixText.includes(sign))) return findings;
   const text = unixText.replace(OTHER_BARS, "│");
   /** Where the values start that a reader of a known layout has found. A guess leaves those alone. */
   let taken: Set<number> | undefined;

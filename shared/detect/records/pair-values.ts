@@ -1,5 +1,5 @@
 import type { Span } from "../../base/text.ts";
-import { isFormWord } from "../context/names.ts";
+import { CASELESS_WORD, isFormWord } from "../context/names.ts";
 import type { ValueKind } from "../context/values.ts";
 
 // Every repeat here is bounded, so the work after each label is too.
@@ -20,7 +20,11 @@ const LOWER_CASE_NAME = "\\p{Ll}{2,20}(?: \\p{Ll}{2,20}){0,2}(?=\\r?\\n|$)";
 /** `山田 太郎`, `佐藤さくら`, `ヤマダ タロウ` and `김민준`, where the field ends with them. */
 const JAPANESE_OR_KOREAN_NAME =
   "(?:[一-鿿々]{1,3}[ \\u3000](?!様|殿)[一-鿿]{1,3}|[一-鿿々]{1,3}[ \\u3000]?(?!さん|さま|です)[ぁ-ん]{2,3}|[ァ-ー]{2,10}(?:[ \\u3000][ァ-ー]{2,10})?)(?=[\\r\\n,、（]|$)|[가-힣]{2,4}(?<!님)(?![가-힣])";
-const NAME = new RegExp(`${JAPANESE_OR_KOREAN_NAME}|${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}`, "uy");
+const CASELESS_NAME = `${CASELESS_WORD}(?: ${CASELESS_WORD}){0,4}`;
+const NAME = new RegExp(
+  `${JAPANESE_OR_KOREAN_NAME}|${CHINESE_NAME}|${LATIN_NAME}|${LOWER_CASE_NAME}|${CASELESS_NAME}`,
+  "uy",
+);
 
 /** In `{holder=Ana Ortiz, plan=Gold}`. */
 const NAME_IN_RECORD = new RegExp(`${NAME_WORD}(?: ${PARTICLES}${NAME_WORD}){1,3}(?=[,)}\\]])`, "uy");

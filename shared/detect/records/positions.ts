@@ -1,6 +1,6 @@
 import type { Span } from "../../base/text.ts";
 import type { ValueKind } from "../context/values.ts";
-import { type Report, unwrapped } from "./field.ts";
+import { type Report, spansOf, unwrapped } from "./field.ts";
 
 const PATIENT_SEGMENT = /^PID\|.*/gm;
 /** By a field's number in HL7 v2: its kind, and how many of its first components are of that kind. */
@@ -31,6 +31,16 @@ export function readPatientSegments(text: string, report: Report): void {
       const start = offset + index + 1;
       if (component < components) report({ start, end: start + value.length }, { field: "PID", kind });
     }
+  }
+}
+
+const CARD_ADDRESS = /^(?:item\d{1,3}\.)?ADR(?:;[^:\n]{0,200})?:((?:(?:\\.|[^;\\\r\n]){0,200};){3})/gm;
+
+/** The box, flat and street of a vCard's address: `ADR;TYPE=home:;Flat 2;41 Alder Road;Fairview;OR;97024;USA`. */
+export function readCardAddresses(text: string, report: Report): void {
+  for (const { 0: line, 1: parts, index } of text.matchAll(CARD_ADDRESS)) {
+    for (const part of spansOf(/(?:\\.|[^;\\])+/g, parts, index + line.length - parts.length))
+      report(part, { field: "ADR", kind: "street" });
   }
 }
 

@@ -22,9 +22,15 @@ export function readYamlRows(text: string, report: Report): void {
   let header: Header | undefined;
   /** The list that is being read, and where the dashes of its items stand. */
   let list: { items: Span[]; isHeader: boolean; indent: number } | undefined;
+  /** With sorted keys, `data` comes before its `headers`. */
+  const unread: Span[][] = [];
   const endList = (): void => {
-    if (list?.isHeader || (list && !header)) header = Header.of(list.items.map((item) => textOf(text, item))) ?? header;
-    else if (list && list.items.length === header?.width) header.readRow(text, list.items, report);
+    if (!list) return;
+    const own = list.isHeader || !header ? Header.of(list.items.map((item) => textOf(text, item))) : undefined;
+    header = own ?? header;
+    if (!own && !list.isHeader) unread.push(list.items);
+    else if (!list.isHeader) unread.length = 0;
+    if (header) for (const row of unread.splice(0)) if (row.length === header.width) header.readRow(text, row, report);
     list = undefined;
   };
   for (const { 0: line, 1: spaces, 2: dashes, 3: key, 4: value, index } of text.matchAll(LINE)) {

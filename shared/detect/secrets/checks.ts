@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { isExpression } from "./code.ts";
 import { hasPasswordPair, hasUrlPassword, urlToken } from "./connections.ts";
 import { isKeyMaterial } from "./key-material.ts";
+import { isDummy } from "./stand-ins.ts";
 import {
   isBareKey,
   isBarePassword,
@@ -10,7 +11,9 @@ import {
   isKey,
   isOptionPassword,
   isPassword,
+  isSecurityAnswer,
   isSpacedPassword,
+  isStatedPassphrase,
   isStatedPassword,
   isStatedWordPassword,
   isTagPassword,
@@ -103,6 +106,9 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "unnamed-password": isUnnamedPassword,
   "spaced-password": isSpacedPassword,
   "stated-word-password": isStatedWordPassword,
+  "stated-passphrase": isStatedPassphrase,
+  "security-answer": isSecurityAnswer,
+  "recovery-codes": (codes) => /^[^\s,]*\d/.test(codes) && !isDummy(codes),
   scrambled: (value) => isScrambled(value) && isToken(value) && !PUBLIC_KEY.test(value),
   "stated-password": isStatedPassword,
   "user-password": isUserPassword,

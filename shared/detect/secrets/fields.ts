@@ -1,17 +1,17 @@
 import type { Finding, Place } from "../types.ts";
 import { holdsSessionCookie, isBasicCredentials, isHeaderCredentials } from "./checks.ts";
-import { isKey, isPassword } from "./values.ts";
+import { isKey, isPassword, isUnnamedPassword } from "./values.ts";
 import { splitWords } from "./words.ts";
 
 const MAX_NAME_CHARS = 100;
 const FIELD_CONFIDENCE = 0.85;
 
 /** Every name that this file knows holds one of these. */
-const MAY_NAME_SECRET = /pass|pw|psk|secret|token|key|auth|cred|bearer|jwt|cookie|pin|[密口令秘私]/i;
+const MAY_NAME_SECRET = /pass|pw|psk|secret|security|token|key|auth|cred|bearer|jwt|cookie|pin|[密口令秘私]/i;
 /** These are matched against a name's words, in lower case and joined by spaces. */
 const QUALIFIER = /(?: (?:\d+|value|prod|dev|live|test|base|confirm|confirmation|plain|plaintext))+$/;
 const PASSWORD_NAME =
-  /(?:pass ?(?:word|phrase|code)|passwd|secret(?: string)?)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store|require) ?)?pass$/;
+  /(?:pass ?(?:word|phrase|code)|passwd|secret(?: string)?|(?:security|secret) answer)$|(?:^| )(?:pwd|pw|psk)$|^(?:(?:db|user|admin|smtp|mail|ftp|redis|mysql|auth|key|store|require) ?)?pass$/;
 /** What makes a `key` a credential. */
 export const KEY_QUALIFIERS: string[] =
   "api access secret private auth app consumer license master signing encryption subscription shared account hmac functions".split(
@@ -38,6 +38,7 @@ export function credentialName(key: string): "token" | "password" | undefined {
 }
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|OAuth|SSWS) +/i;
+const DOLLAR_WORD = /^\$[a-z]{4,}\d?$/;
 const REGISTRY_AUTH = /^_?auth$/;
 const COOKIE_NAME = /^(?:set[-_]?)?cookies?$/i;
 const PIN_NAME = /^(?:(?:card|atm|user|new|old)[-_]?)?pin(?:[-_]?(?:code|number))?$/i;
@@ -47,7 +48,8 @@ function locate(text: string, field: string): { rule: string; start: number } | 
   if (!MAY_NAME_SECRET.test(field)) return undefined;
   const whole = (rule: string, holds: boolean): ReturnType<typeof locate> => (holds ? { rule, start: 0 } : undefined);
   const kind = credentialName(field);
-  if (kind === "password") return whole("password", isPassword(text));
+  if (kind === "password")
+    return whole("password", isPassword(text) || (DOLLAR_WORD.test(text) && isUnnamedPassword(text)));
   if (kind === "token") {
     const start = SCHEME.exec(text)?.[0].length ?? 0;
     const holds = start > 0 ? isHeaderCredentials(text.slice(start)) : isKey(text);

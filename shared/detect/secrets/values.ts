@@ -121,7 +121,7 @@ const CODE_WORDS = wordSet(`
   self this cls super obj req request res ctx context app conf cfg config settings opts options args argv kwargs params props
   state form body payload data values env environ process sys user account admin login url uri parsed parts match conn
   connection proxy server client row record entry item model var vars local module typing types`);
-const CREDENTIAL_PART = /pass|pw|secret|token|key|cred|auth|hash/;
+const CREDENTIAL_PART = /pass|pw|secret|token|key|cred|auth|hash/i;
 
 /** Reads as a member or a variable, but no part of it is what code would call one that holds a password. */
 export const isUnnamedPassword = (value: string): boolean =>
@@ -145,6 +145,23 @@ export const isSpacedPassword = (value: string): boolean =>
 /** "The password is …" goes on with an adjective far more often than with a password. */
 export const isStatedWordPassword = (value: string): boolean =>
   isWordPassword(value) && !/(?:ive|ous|[ae]nt|[ai]ble|ful|al|ic|ary|ory|ate)$/.test(value);
+
+/** A sentence of three words can hardly do without one of these, and a passphrase of drawn words hardly has one. */
+const SENTENCE_WORDS = wordSet(`
+  about above across after against almost already also although always anymore anywhere around because been before behind
+  being below between both does during each either else even ever every everywhere exactly from have however inside into
+  just least less like more most much must near never next none nothing once only over please pretty quite rather really
+  since some something somewhere such than that their them then there these they this those though through today together
+  under unless until upon very were what whatever when where whether which while will with within without would yesterday your`);
+
+export function isStatedPassphrase(value: string): boolean {
+  const words = value.toLowerCase().split(" ");
+  const isSentence = words.some((word, at) => SENTENCE_WORDS.has(word) || (at > 0 && REMARKS.has(word)));
+  return !isSentence && !/(?:ed|ing|ly)$/.test(words[0]) && isWordPassword(value);
+}
+
+export const isSecurityAnswer = (value: string): boolean =>
+  isOptionPassword(value) && !/[a-z][A-Z]/.test(value) && !isRemark(value.split(" ", 1)[0]);
 
 /** A literal under a name that says token or key. Such names hold many other things, so most words do not count. */
 export function isKey(value: string): boolean {

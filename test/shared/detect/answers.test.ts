@@ -124,3 +124,9 @@ test.each([
 ])("named afterwards: %s", (expected) => {
   expect(marked("", expected.replace(/«\w+:|»/g, ""))).toBe(expected);
 });
+
+test("a long question and a long reply still go together", () => {
+  const question = `What is your date of birth? ${"We keep it safe, as our notice says. ".repeat(25)}`;
+  const reply = `Hello,\n\n«birth_date:3 March 1985»\n\n${"The parcel is late again. ".repeat(25)}`;
+  expect(marked(question, reply.replace(/«\w+:|»/g, ""))).toBe(reply);
+});

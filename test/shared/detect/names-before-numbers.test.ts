@@ -30,6 +30,7 @@ test.each([
   "120 €",
   "601 234 567",
   "06 12 34 56 78",
+  "48213",
 ])("a name before %s is no street", (number) => {
   for (const [name, sentence] of SENTENCES) {
     const text = sentence.replace("NAME", name).replace("NUMBER", number);
@@ -41,6 +42,7 @@ test.each([
   "ul. Długa 12/3, 00-238 Warszawa",
   "Hauptstraße 12-14, 10115 Berlin",
   "Storgatan 12 114 55 Stockholm",
+  "742 Evergreen Terrace\nSpringfield Illinois 62704",
   "Via Giuseppe Verdi 12, 20121 Milano",
 ])("%s keeps its numbers, and takes in no date", (address) => {
   expect(valuesOf(address, "address")).toEqual([address]);

@@ -122,6 +122,14 @@ it.each(
 password: "«correct horse battery staple»"
 password = "«SuperSecretPassword»"
 JWT_SECRET=«supersecret»
+spring.datasource.password=«Winter.Garden»
+my passphrase is «correct horse battery staple»
+Your recovery codes:⏎⏎«a8f3k-29dj1⏎77c01-b3e9f»⏎⏎Keep these somewhere safe.
+Backup codes: «4821-9931, 7720-1184» download everything
+mysqli_connect("db.acme.io", "app", "«Tide!4471x»", "shop");
+«Tulp!2291» ist mein Passwort
+«Tulp!2291» es mi contraseña
+«Tulp!2291» это мой пароль
 SECRET_KEY = '«{{a-z0-9!@#%^&*:50}}»'
 secret: '«keyboard cat»'
 POSTGRES_PASSWORD: «postgres»
@@ -160,6 +168,14 @@ My password is «sunflower followed by 42 and an exclamation mark».
 the password is «h-u-n-t-e-r-2»
 密码是«大写的A，小写的b和c，然后是一二三»。`),
 )("finds %s", (template) => expectMarks(template));
+
+it.each([
+  "Seit 2019 ist mein Passwort gleich",
+  "The password is twelve chars long.",
+  "My password is stored inside Bitwarden.",
+  "password=Defaults.Password",
+  'new mysqli($servername, "username", "password", "db");',
+])("takes no password from %s", (template) => expectMarks(template));
 
 it.each(
   lines(`
