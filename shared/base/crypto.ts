@@ -91,6 +91,7 @@ const output = Buffer.alloc(sha256.outputLen);
 /**
  * An HMAC-SHA256 of several texts, of which only the last may hold a NUL. A call takes dozens of these, all short, and
  * copying a keyed state costs a fraction of setting up a native one. The next hash overwrites the result.
+ * `_cloneInto` is internal to its library, whose version is therefore pinned.
  */
 export function keyedHash(keys: TenantKeys, ...parts: string[]): Buffer {
   working = keyedStates.memo(keys.hashing)._cloneInto(working);

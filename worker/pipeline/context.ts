@@ -2,7 +2,7 @@ import type { Refusal } from "../../shared/base/refusal.ts";
 import type { CallerLimits } from "../../shared/policy/effective.ts";
 import type { Caller } from "../objects/tenant/caller.ts";
 import type { Background, Env } from "../platform/env.ts";
-import { asRefusal } from "../platform/failures.ts";
+import { logFailure } from "../platform/failures.ts";
 import type { Hooks } from "./hooks.ts";
 import type { Mode } from "./mode.ts";
 import type { Recorder } from "./recorder.ts";
@@ -83,5 +83,5 @@ export const refuseByPolicy = ({ mode, recorder }: CallContext, refusal: Refusal
 
 /** Lets work go on after the reply. Its failure is logged, and is not the caller's. */
 export function later({ background }: Arrival, work: Promise<unknown>): void {
-  background.waitUntil(work.catch(asRefusal));
+  background.waitUntil(work.catch((error) => logFailure("the work after a reply failed", error)));
 }

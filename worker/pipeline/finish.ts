@@ -4,7 +4,7 @@ import { writeRecord } from "../objects/audit/writer.ts";
 import { MIN_COUNTED_BYTES, Reservation, SMALL_BYTES } from "../platform/memory.ts";
 import type { CallContext } from "./context.ts";
 import { noteEnded, Stopping } from "./open-calls.ts";
-import { isUpstreams } from "./recorder.ts";
+import { isUpstreamFault } from "./recorder.ts";
 
 export type ReplyBody = string | Uint8Array | null;
 
@@ -60,6 +60,6 @@ export function finishRefused(call: CallContext, refusal: Refusal): void {
 
 function outcomeOf(refusal: Refusal): Outcome {
   if (refusal instanceof Stopping) return "cut_off";
-  if (isUpstreams(refusal)) return "upstream_error";
+  if (isUpstreamFault(refusal)) return "upstream_error";
   return refusal.status < 500 ? "refused" : "failed";
 }

@@ -39,10 +39,10 @@ export const marksAllLines = (call: CallContext, passages: readonly ReadPassage[
 
 /** Takes the lines of a reply in which values were restored. */
 export function markLines(call: CallContext, lines: readonly string[]): void {
-  if (followsForks(call)) leaveMarks(call, lines.filter(isTelling).slice(0, MAX_LINES_PER_WRITE));
+  if (followsForks(call)) leaveMarks(call, lines.filter(isLongEnough).slice(0, MAX_LINES_PER_WRITE));
 }
 
-const isTelling = (line: string): boolean => line.length >= SHORTEST_LINE;
+const isLongEnough = (line: string): boolean => line.length >= SHORTEST_LINE;
 
 /** A hash of the conversation up to each of its passages. */
 function prefixesOf(turns: readonly ReadPassage[]): string[] {
@@ -63,7 +63,7 @@ async function parentOf(
   const segments = turns
     .filter(({ origin, signed }) => origin !== "tool" && !signed)
     .flatMap((turn) => turn.scan(detector));
-  const lines = segments.flatMap(({ text }) => Array.from(linesOf(text), (line) => line.text).filter(isTelling));
+  const lines = segments.flatMap(({ text }) => Array.from(linesOf(text), (line) => line.text).filter(isLongEnough));
   const marks = [...lines, ...answered];
   const index = new LineIndex(call, "forks");
   const sessionBehind = index.reader(await index.find(marks));

@@ -33,10 +33,10 @@ const tallyOf = (counts: ReadonlyMap<string, number>): string =>
   [...counts].map(([name, count]) => `${name}=${count}`).join(",");
 
 /** The call did go out, so its verdict stands. */
-export const isUpstreams = ({ code }: Refusal): boolean =>
+export const isUpstreamFault = ({ code }: Refusal): boolean =>
   code === "upstream_failed" || code === "upstream_timeout" || code === "unusable_reply";
 
-/** Takes down what happens to one call, for its audit record and its reply's headers. Steps add to it, and none steers by it. */
+/** Takes down what happens to one call, for its audit record and its reply's headers. Steps only ever add to it. */
 export class Recorder {
   readonly #record: CallRecord;
   /** Findings by type, history included. */
@@ -127,7 +127,7 @@ export class Recorder {
 
   /** Why the call, or a part of it, could not go on. */
   refused(refusal: Refusal): void {
-    if (!isUpstreams(refusal) && !(refusal instanceof Stopping)) this.#record.verdict = verdictOf(refusal.code);
+    if (!isUpstreamFault(refusal) && !(refusal instanceof Stopping)) this.#record.verdict = verdictOf(refusal.code);
     addRefusal(this.#record, refusal);
   }
 

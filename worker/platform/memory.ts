@@ -12,9 +12,9 @@ const MIN_CACHE_BYTES = 3 * MB;
 export const SMALL_BYTES = 1 * MB;
 /** Less than this is within the isolate's margin, even for many calls at once. */
 export const MIN_COUNTED_BYTES = 50_000;
-const ROOM = { small: 8 * MB, arriving: 20 * MB, busy: 12 * MB, relaying: 30 * MB };
+const ROOM_BYTES = { small: 8 * MB, arriving: 20 * MB, busy: 12 * MB, relaying: 30 * MB };
 /** What one tenant may hold in replies that its clients have yet to take, and in calls that wait for a person. */
-const TENANTS_ROOM = { leaving: 8 * MB, waiting: 20 * MB };
+const TENANT_ROOM_BYTES = { leaving: 8 * MB, waiting: 20 * MB };
 /** Work that takes longer is waiting for a person or an upstream, and others need not wait for it. */
 const BUSY_MS = 2000;
 /** A body whose sender has been waited for this long in all is slow, and others need not wait for it. */
@@ -65,7 +65,7 @@ const heldBy = (tenant: string, counts: (lease: Lease) => boolean): number =>
 
 /** Whether another of a tenant's calls may keep its body in memory while it waits for a person. */
 export const mayWait = (tenant: string): boolean =>
-  heldBy(tenant, (lease) => isWork(lease) && !isBusy(lease)) < TENANTS_ROOM.waiting;
+  heldBy(tenant, (lease) => isWork(lease) && !isBusy(lease)) < TENANT_ROOM_BYTES.waiting;
 
 const fitCaches = (more = 0): void =>
   limitCaches(Math.max(MIN_CACHE_BYTES, Math.min(SHARES.caches, SHARED_BYTES - held() - more)));
@@ -95,7 +95,7 @@ function hasRoomToExpect({ tenant }: Lease, bytes: number): boolean {
     other.tenant !== tenant && isBusy(other) && (other.isHeldUp || expected > 0);
   if (tenant === lastServed && leasesIn("arriving").some(isOwed)) return false;
   return (
-    expected + bytes <= MAX_BODY_BYTES && heldBy(tenant, ({ phase }) => phase === "leaving") < TENANTS_ROOM.leaving
+    expected + bytes <= MAX_BODY_BYTES && heldBy(tenant, ({ phase }) => phase === "leaving") < TENANT_ROOM_BYTES.leaving
   );
 }
 
@@ -103,18 +103,18 @@ function hasRoomToArrive(lease: Lease): boolean {
   const large = leasesIn("large");
   if (large.length > 0 && held() > POOL_BYTES) return false;
   const [arriving, queued] = [heldIn("arriving"), heldIn("queued")];
-  if (arriving + queued <= ROOM.arriving) return true;
+  if (arriving + queued <= ROOM_BYTES.arriving) return true;
   if (large.some(isBusy) || queued > 0) return false;
   // Half-read bodies could fill the room and wait for each other, so the longest goes on. Slow ones may be passed.
-  const mayPass = arriving - lease.bytes <= ROOM.arriving;
+  const mayPass = arriving - lease.bytes <= ROOM_BYTES.arriving;
   return leasesIn("arriving").every((other) => other.bytes <= lease.bytes || (mayPass && isSlow(other)));
 }
 
 function hasRoomForSmall({ tenant }: Lease): boolean {
-  if (heldIn("small") < ROOM.small) return true;
+  if (heldIn("small") < ROOM_BYTES.small) return true;
   // Calls that wait for a person or an upstream leave the room to others, and so does a tenant that has filled it alone.
   const busy = sum((lease) => (lease.phase === "small" && isBusy(lease) ? lease.bytes : 0));
-  return held() < POOL_BYTES && (busy < ROOM.small || heldBy(tenant, isWork) < SMALL_BYTES);
+  return held() < POOL_BYTES && (busy < ROOM_BYTES.small || heldBy(tenant, isWork) < SMALL_BYTES);
 }
 
 function hasRoomForLarge(lease: Lease, bytes: number): boolean {
@@ -122,9 +122,9 @@ function hasRoomForLarge(lease: Lease, bytes: number): boolean {
   // Tenants take turns. One that has stopped polling has lost its request.
   const isOwed = (other: Lease): boolean => other.tenant !== lease.tenant && isBusy(other);
   if (lease.tenant === lastServed && large.every(isBusy) && leasesIn("queued").some(isOwed)) return false;
-  if (large.length === 0 && heldIn("relaying") + heldIn("leaving") <= ROOM.relaying) return true;
+  if (large.length === 0 && heldIn("relaying") + heldIn("leaving") <= ROOM_BYTES.relaying) return true;
   // One thread gains nothing from two large calls at once, so they do not push the caches out for that.
-  return held() - lease.bytes + bytes <= (large.some(isBusy) ? ROOM.busy : POOL_BYTES);
+  return held() - lease.bytes + bytes <= (large.some(isBusy) ? ROOM_BYTES.busy : POOL_BYTES);
 }
 
 /** One call's part of the isolate's memory. The caches give way to it, and other large calls wait for it. */
