@@ -2,7 +2,7 @@
 import { hashLetters } from "../../shared/detect/tagger/letters.ts";
 import type { PackedLexicon } from "../../shared/detect/tagger/lexicon.ts";
 import { pairOf, rareCheckOf } from "../../shared/detect/tagger/rare-words.ts";
-import { briefly, CHARACTER_BITS, WORD_BITS } from "../../shared/detect/tagger/traits.ts";
+import { CHARACTER_BITS, toBrief, WORD_BITS } from "../../shared/detect/tagger/traits.ts";
 import { readLines } from "../labelled.ts";
 import { fitSpelling } from "./fit-spelling.ts";
 import { packTable, writeModel } from "./pack.ts";
@@ -41,7 +41,7 @@ function packRare(words: [key: number, traits: number][], mostPairs: number): In
   const halves = new Uint16Array(2 * pairs);
   for (const [key, traits] of words) {
     const first = 2 * pairOf(key, pairs);
-    halves[halves[first] === 0 ? first : first + 1] ||= rareCheckOf(key) | briefly(traits);
+    halves[halves[first] === 0 ? first : first + 1] ||= rareCheckOf(key) | toBrief(traits);
   }
   return new Int32Array(halves.buffer);
 }

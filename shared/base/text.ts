@@ -61,3 +61,14 @@ export const bytesOfText = (text: string): number => 28 + text.length * (/[^\0-\
  * has met more than four of them it looks the method up at every call.
  */
 export const unitAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
+
+/** For a global pattern and a short text. `matchAll` copies the pattern, and V8 compiles a copy anew if it is seldom made. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    matches.push(match);
+    if (match[0] === "") pattern.lastIndex++;
+  }
+  return matches;
+}

@@ -6,8 +6,8 @@ import type { Finding, Place } from "./types.ts";
 
 /** How far before a value its context words are looked for. */
 export const CONTEXT_CHARS = 48;
-export const DEFAULT_CONFIDENCE = 0.9;
-export const CONTEXT_BONUS = 0.4;
+const DEFAULT_CONFIDENCE = 0.9;
+const CONTEXT_BONUS = 0.4;
 
 function entropyBits(value: string): number {
   const counts = new Map<string, number>();

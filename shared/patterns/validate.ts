@@ -2,11 +2,11 @@ import { type Pattern, PatternError, parsePattern } from "./parse.ts";
 import { compile } from "./program.ts";
 
 /** The work for one character of text is at most the size of the unrolled pattern. */
-export const MAX_PATTERN_STEPS = 5000;
+const MAX_PATTERN_STEPS = 5000;
 
 /** Of all a policy's rules together, and again of its allow entries. They bound the time to load it. */
-export const MAX_TOTAL_STEPS = 100_000;
-export const MAX_TOTAL_CHARS = 200_000;
+const MAX_TOTAL_STEPS = 100_000;
+const MAX_TOTAL_CHARS = 200_000;
 
 export interface PatternSource {
   pattern: string;

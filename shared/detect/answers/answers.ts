@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
 import { hasDigits, isBirthDate } from "../identifiers/numbers.ts";
 import { fold } from "../languages/fold.ts";
@@ -88,7 +88,7 @@ class Reply {
   }
 
   #date(): void {
-    for (const { 1: date, index: start } of fold(this.#rest).matchAll(dates())) {
+    for (const { 1: date, index: start } of matchesOf(dates(), fold(this.#rest))) {
       if (!isBirthDate(date) || (/[a-zа-я]{3}/.test(date) && monthIn(date) === undefined)) continue;
       // With no year, a date in the middle of a sentence is more likely that of a flight.
       if (hasDigits(date, 1, 2) && !opensAnswer(this.#rest.slice(0, start).replace(ARTICLE, ""))) continue;
@@ -98,7 +98,7 @@ class Reply {
   }
 
   #numbers(): void {
-    for (const { 0: number, index: start } of this.#rest.matchAll(NUMBER)) {
+    for (const { 0: number, index: start } of matchesOf(NUMBER, this.#rest)) {
       const clause = fold(this.#rest.slice(0, start)).replace(/^.*[\d,.;。、\n]/s, "");
       if (!otherNumberWord().test(clause.replace(VAGUE_NUMBER_WORD, "")))
         this.#takeAsOneOf(NUMBERS, { start, end: start + number.length });
@@ -106,7 +106,7 @@ class Reply {
   }
 
   #tokens(): void {
-    for (const { 0: written, index: start } of this.#rest.matchAll(TOKEN)) {
+    for (const { 0: written, index: start } of matchesOf(TOKEN, this.#rest)) {
       const token = written.replace(/[.,;:]+$/, "");
       const end = start + token.length;
       if (!isWording(token, this.#rest.slice(end)) && opensAnswer(this.#rest.slice(0, start)))
@@ -122,7 +122,7 @@ class Reply {
   }
 
   #names(): void {
-    for (const { 0: clause, index } of this.#rest.matchAll(CLAUSE)) {
+    for (const { 0: clause, index } of matchesOf(CLAUSE, this.#rest)) {
       const [sentence] = clause.split(/(?<=\p{L}{3})\. | (?:and|[/-]) /u, 1);
       const span = bare(this.#rest, { start: index, end: index + sentence.length });
       const words = this.#rest.slice(span.start, span.end);
@@ -134,7 +134,7 @@ class Reply {
   }
 
   #address(): void {
-    for (const { 0: line, index } of this.#rest.matchAll(/[^\n]+/g)) {
+    for (const { 0: line, index } of matchesOf(/[^\n]+/g, this.#rest)) {
       const [sentence] = line.split(/(?<=\p{L}{5}|\d{4})\. |[!?。]/u, 1);
       const span = bare(this.#rest, { start: index, end: index + sentence.length });
       if (isGivenAsAddress(this.#rest.slice(span.start, span.end))) this.#takeAsOneOf(["address"], span);

@@ -1,4 +1,5 @@
 import { FNV_START, fnv, fnvStep } from "../../base/fnv.ts";
+import { matchesOf } from "../../base/text.ts";
 import { KEY_PHRASES } from "../context/key-words.ts";
 import { fold } from "../languages/fold.ts";
 import { PACKS } from "../languages/packs.ts";
@@ -76,13 +77,6 @@ function spelled(pieces: readonly string[], most: number, offsetOf: (index: numb
     }
   }
   return found;
-}
-
-/** `matchAll` would copy the pattern for each sentence. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
-  return matches;
 }
 
 function namedIn(sentence: string): Named[] {

@@ -37,7 +37,7 @@ export class TextBuilder {
 }
 
 /** A longer run of sequences that stand for nothing reads as a space, so that a stream's held text stays bounded. */
-export const MAX_EMPTY_RUN = 64;
+const MAX_EMPTY_RUN = 64;
 
 /** Rewrites a text, whole or in pieces, with its sequences made plain. */
 export class Replacer {

@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 
 export type AddressRole = "street" | "city" | "state" | "postcode" | "country";
 
@@ -88,7 +88,7 @@ export function sectionsOfAddress(address: string): Section[] {
   if (/^[\d\s()〒-]{0,12}[\u4e00-\u9fff가-힣]/.test(address)) return readDescending(address);
   const sections: Section[] = [];
   let afterStreet = LATE_STREET.test(address);
-  for (const { 0: padded, index } of address.matchAll(LINE)) {
+  for (const { 0: padded, index } of matchesOf(LINE, address)) {
     const line = padded.trim();
     if (line === "") continue;
     const start = index + padded.length - padded.trimStart().length;

@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 import { hashLetters } from "../tagger/letters.ts";
 import { LATIN_WORDS, lexiconOf } from "../tagger/lexicon.ts";
 import { ranksOf } from "../tagger/traits.ts";
@@ -51,7 +51,7 @@ function unusualRoles(name: string, words: string[]): NameRole[] | undefined {
 /** The words of a name, each with the place that it seems to have. `cue` is the label or title that stood before it. */
 export function wordsOfName(name: string, cue: string): NameWord[] {
   const words: NameWord[] = [];
-  for (const { 1: word, index } of name.matchAll(WORD))
+  for (const { 1: word, index } of matchesOf(WORD, name))
     if (word) words.push({ start: index, end: index + word.length });
   const textOf = (index: number): string => name.slice(words[index].start, words[index].end);
   const hasTitle = words.length > 1 && TITLE.test(textOf(0));

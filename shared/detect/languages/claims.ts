@@ -27,7 +27,7 @@ export const isInDoubt = (sentence: string, language: string): boolean =>
   UNLESS(language).test(sentence.slice(sentence.lastIndexOf(",") + 1));
 
 /** What stands between an earlier finding and the cue, if one sentence holds both. */
-export function since(earlier: Span | undefined, { cue }: Setting, sentence: string): string | undefined {
+export function gapBetween(earlier: Span | undefined, { cue }: Setting, sentence: string): string | undefined {
   const distance = earlier ? cue.start - earlier.end : -1;
   return distance >= 0 && distance <= sentence.length ? sentence.slice(sentence.length - distance) : undefined;
 }
@@ -58,7 +58,7 @@ export function claimed(bare: Setting): Span | undefined {
   const { cue, previous } = setting;
   const sentence = sentenceBefore(setting);
   const follows = (earlier: Span | undefined, pattern: (language: string) => RegExp): boolean => {
-    const between = since(earlier, setting, sentence);
+    const between = gapBetween(earlier, setting, sentence);
     return between !== undefined && pattern(cue.language).test(between);
   };
   const isClaimed =

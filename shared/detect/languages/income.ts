@@ -1,4 +1,4 @@
-import { isInDoubt, sentenceBefore, since } from "./claims.ts";
+import { gapBetween, isInDoubt, sentenceBefore } from "./claims.ts";
 import { fold } from "./fold.ts";
 import { EDGE, perLanguage } from "./phrases.ts";
 import { cueWord, type Setting } from "./setting.ts";
@@ -44,7 +44,7 @@ function isSomeonesPay(setting: Setting, word: string, gap: string): boolean {
     if (!isRegular || gap.length > VAGUE_GAP_CHARS) return false;
   }
   const words = sentence + word + setting.after.split(" ", 3).join(" ");
-  const isPersonal = SOMEONE(language).test(words) || since(setting.person, setting, sentence) !== undefined;
+  const isPersonal = SOMEONE(language).test(words) || gapBetween(setting.person, setting, sentence) !== undefined;
   return isPersonal && !isInDoubt(sentence + word + gap, language);
 }
 

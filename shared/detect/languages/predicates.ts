@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 import { DATA_TYPES } from "../data-types.ts";
 import type { Finding } from "../types.ts";
 import { PACKS } from "./packs.ts";
@@ -24,7 +24,7 @@ export function findPredicates(text: string, people: readonly Span[], byRules: (
     const [rest] = text.slice(end, limit).split(SENTENCE_END, 1);
     for (const { pronoun, start, before } of predicates()) {
       const [clauses, offset] = before ? [lead, person.start - lead.length] : [rest, end];
-      for (const match of clauses.matchAll(start)) {
+      for (const match of matchesOf(start, clauses)) {
         const from = match.index + match[0].length;
         const shift = offset + from - pronoun.length;
         for (const finding of byRules(pronoun + clauses.slice(from))) {

@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 import { withNameLabel } from "../context/fields.ts";
 import { keyKind, kindAt } from "../context/keys.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
@@ -101,7 +101,7 @@ export const textOf = (text: string, { start, end }: Span): string => text.slice
 
 /** Where a global pattern matches in a line that starts at `offset`. */
 export const spansOf = (pattern: RegExp, line: string, offset = 0): Span[] =>
-  Array.from(line.matchAll(pattern), ({ 0: { length }, index }) => ({
+  matchesOf(pattern, line).map(({ 0: { length }, index }) => ({
     start: offset + index,
     end: offset + index + length,
   }));

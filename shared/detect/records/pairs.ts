@@ -1,3 +1,4 @@
+import { matchesOf } from "../../base/text.ts";
 import { keyKind, subjectOf } from "../context/keys.ts";
 import { isLower, LABEL_LIMIT_CHARS, labelEnd, labelStart } from "../context/labels.ts";
 import { findValue, type ValueKind } from "../context/values.ts";
@@ -28,7 +29,7 @@ function kindOfName(text: string, start: number, end: number): ValueKind | undef
   const before = text.slice(Math.max(0, start - NEIGHBOURHOOD_CHARS), start);
   const after = text.slice(end, end + NEIGHBOURHOOD_CHARS);
   const record = `${before.slice(before.lastIndexOf("{") + 1)}\n${after.split("}", 1)[0]}`;
-  const siblings = Array.from(record.matchAll(NEIGHBOUR_KEYS), (match) => match[1]);
+  const siblings = matchesOf(NEIGHBOUR_KEYS, record).map((match) => match[1]);
   const parent = /(\w{2,24})["']?(?:: ?\[?\{|:\n|>)\s{0,12}["'<]?$/.exec(before.slice(-LABEL_LIMIT_CHARS))?.[1];
   const subject = subjectOf({ parent, siblings });
   if (subject === "person") return "person";

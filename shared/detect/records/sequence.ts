@@ -1,4 +1,4 @@
-import type { Span } from "../../base/text.ts";
+import { matchesOf, type Span } from "../../base/text.ts";
 import { kindAt } from "../context/keys.ts";
 import { asLabel, KEY_LIMIT_CHARS } from "../context/labels.ts";
 import { findInField, type Label, lineAt, type Report, textOf } from "./field.ts";
@@ -110,7 +110,7 @@ const LINE_LIMIT_CHARS = 400;
 function cellsOf(text: string, { start, end }: Span): Span[] {
   const line = text.slice(start, end);
   if (!/[\p{L}\d]/u.test(line)) return [];
-  return Array.from(line.matchAll(CELL), ({ 0: whole, 1: cell, index }) => ({
+  return matchesOf(CELL, line).map(({ 0: whole, 1: cell, index }) => ({
     start: start + index + whole.length - cell.length,
     end: start + index + whole.length,
   }));

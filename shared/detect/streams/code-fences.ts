@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from "../../base/sorted.ts";
 import type { Finding } from "../types.ts";
 
 const LOCAL_ADDRESS =
@@ -29,13 +30,7 @@ export class CodeFences {
 
   excuses({ type, start }: Finding, value: string): boolean {
     if ((type !== "ip" && type !== "internal_host") || !LOCAL_ADDRESS.test(value)) return false;
-    let low = 0;
-    for (let high = this.#edges.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.#edges[middle] < start) low = middle + 1;
-      else high = middle;
-    }
-    return low % 2 === 1;
+    return this.#edges[0] < start && lastAtOrBefore(this.#edges, start - 1) % 2 === 0;
   }
 
   forget(before: number): void {

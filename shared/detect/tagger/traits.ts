@@ -28,7 +28,7 @@ export const ranksOf = (traits: number): number => (traits >> 17) & 15;
 export const clusterOf = (traits: number): number => (traits >> 21) & 511;
 
 /** A rare word keeps four bits of its traits: two for a person, one for a place and one for a capital. */
-export const briefly = (traits: number): number =>
+export const toBrief = (traits: number): number =>
   (personOf(traits) >> 2) | (placeOf(traits) >= 4 ? 4 : 0) | (capitalOf(traits) >= 9 ? 8 : 0);
 export const fromBrief = (brief: number): number =>
   (4 * (brief & 3) + 1) |
