@@ -18,7 +18,7 @@ import { EchoGuard } from "../../../shared/reply/echoes.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { discloseOrThrow } from "../../pipeline/disclose.ts";
-import { isUpstreams } from "../../pipeline/recorder.ts";
+import { isUpstreamFault } from "../../pipeline/recorder.ts";
 import { returnedHeaders, sandboxed } from "../../pipeline/reply-headers.ts";
 import type { Route } from "../../pipeline/route.ts";
 import { asRefusal } from "../../platform/failures.ts";
@@ -31,7 +31,7 @@ export function afterCall(error: unknown): Refusal {
   const refusal = asRefusal(error);
   const { code, status, message, headers } = refusal;
   const unreadable = status < 500 && status !== 403;
-  if (isUpstreams(refusal)) return refusal;
+  if (isUpstreamFault(refusal)) return refusal;
   const cause = unreadable ? `Weir cannot read it. ${message}` : message;
   return new Refusal(
     unreadable ? "upstream_failed" : code,
