@@ -13,7 +13,7 @@ export interface Passage {
   origin: Origin;
   /** The reading rules that shaped its segments, if any did. */
   rules: string;
-  /** It passes as it is, and only the check of evidence looks at it. */
+  /** A signature covers it, so it passes as it is unless it holds a value that is hidden from its recipient. */
   signed?: true;
   /** It has room for the note on placeholders. */
   takesNote?: boolean;

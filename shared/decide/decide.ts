@@ -16,7 +16,7 @@ import { formOf, type Writer } from "./forms.ts";
 import { scopeFor } from "./learn.ts";
 import { Ledger } from "./ledger.ts";
 import { NoteCarrier } from "./note.ts";
-import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
+import { findOccurrences, type Occurrence, type Placed, type Surroundings } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
 import { labelOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
 import { type Funds, Plan, restores } from "./plan.ts";
@@ -25,6 +25,7 @@ import { replyValuesOf } from "./reply-values.ts";
 import { Report } from "./report.ts";
 import { resentIn } from "./resent.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
+import { betrays, hiddenValuesIn } from "./signed.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
 import { Holders } from "./vault/holders.ts";
@@ -45,6 +46,17 @@ interface PassageOutput extends Pick<Writer, "standInFor"> {
   writer: RewriteWriter;
   sent: SentPassage;
 }
+
+/** A signed passage that goes as it is, with the hidden values in it when the vault had this size. */
+interface Intact {
+  id: string;
+  segments: Segment[];
+  hidden: Row[];
+  vaultSize: number;
+}
+
+/** An unsigned passage with the same text has the same id, and is rewritten otherwise. */
+const signedId = ({ id }: Passage): string => `signed ${id}`;
 
 const labelSets = new WeakMap<EffectivePolicy, ReadonlySet<string>>();
 
@@ -80,6 +92,7 @@ class Walk {
   readonly #standIns: StandInChooser;
   /** The passages with values that were sent before, by their ids. */
   readonly #replayed = new Map<string, SentPassage>();
+  readonly #intact: Intact[] = [];
   readonly #sessionLeft: Units;
   readonly #left: Units;
   readonly #name: string | undefined;
@@ -90,6 +103,9 @@ class Walk {
   #occurrences = 0;
   #parts = 0;
   #opened = false;
+  /** An earlier call sent this recipient the last turn that is not the model's. */
+  #wasAsked = false;
+  #nextUnsigned = 0;
   #refusal: RefusalData | undefined;
 
   constructor(state: SessionState, call: Call, keys: TenantKeys) {
@@ -125,14 +141,19 @@ class Walk {
     if (!state.scope) state.apply(["scope", call.scope]);
 
     const rewrites: Rewrite[] = [];
-    for (const passage of call.passages) {
-      const sent = call.policy.history === undefined ? undefined : state.sent(call.policy.history, passage.id);
-      if (passage.signed) rewrites.push("");
-      else if (sent) rewrites.push(this.#replay(passage.id, sent));
-      else if (passage.segments) rewrites.push(this.#decidePassage(passage, passage.segments));
-      else return { kind: "incomplete" };
+    for (const [index, passage] of call.passages.entries()) {
+      const id = passage.signed ? signedId(passage) : passage.id;
+      const sent = this.#sent(id);
+      if (sent) rewrites.push(this.#replay(id, sent, passage.signed && sent.rewrite === ""));
+      else if (!passage.segments) return { kind: "incomplete" };
+      else if (passage.signed) rewrites.push(this.#decideSigned({ ...passage, id }, passage.segments, index));
+      else rewrites.push(this.#decidePassage(passage, passage.segments));
       this.#opened ||= passage.origin !== "system";
+      // Some clients add to a message after it has been answered, so any passage of a turn will do.
+      if (passage.origin === "user" || passage.origin === "tool")
+        this.#wasAsked = sent !== undefined || (this.#wasAsked && call.passages[index - 1].origin !== "assistant");
     }
+    this.#recordSigned();
     if (this.#refusal) return this.#refuse(this.#refusal);
     const disclosure = this.#demand > this.#left ? this.#disclosureToGrant() : undefined;
     if (disclosure !== undefined && !this.#useGrant(disclosure)) {
@@ -172,25 +193,80 @@ class Walk {
     return true;
   }
 
-  #replay(id: string, sent: SentPassage): Rewrite {
+  #sent(id: string): SentPassage | undefined {
+    const { history } = this.#call.policy;
+    return history === undefined ? undefined : this.#state.sent(history, id);
+  }
+
+  #remember(id: string, sent: SentPassage): void {
+    const { history } = this.#call.policy;
+    if (history === undefined) return;
+    if (this.#state.passageCount >= MAX_PASSAGES_PER_SESSION) {
+      throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
+    }
+    this.#state.apply(["sent", history, id, sent]);
+  }
+
+  #hiddenValuesIn(segments: Segment[]): Row[] {
+    return hiddenValuesIn(segments, this.#around("assistant"), this.#call, this.#holders);
+  }
+
+  /** One that quotes a hidden value is decided like any other passage, which breaks its signature. */
+  #decideSigned(passage: Passage, segments: Segment[], index: number): Rewrite {
+    const { vault } = this.#state;
+    const hidden = this.#hiddenValuesIn(segments);
+    const isBetrayed = hidden.length > 0 && betrays(hidden, segments, vault, this.#wasAsked);
+    if (isBetrayed && !this.#wentUnnoted(index)) return this.#decidePassage(passage, segments);
+    this.#intact.push({ id: passage.id, segments, hidden, vaultSize: vault.size });
+    return "";
+  }
+
+  /** Earlier releases did not note signed passages. One that stands amid what was sent has gone, and stays as it went. */
+  #wentUnnoted(index: number): boolean {
+    const { passages } = this.#call;
+    if (this.#nextUnsigned < index) this.#nextUnsigned = index;
+    while (passages[this.#nextUnsigned]?.signed) this.#nextUnsigned++;
+    const next = passages.at(this.#nextUnsigned);
+    return this.#wasAsked && next?.origin === "assistant" && this.#sent(next.id) !== undefined;
+  }
+
+  /** What leaves in signed passages is on record as disclosed, also if only a later passage has made it known. */
+  #recordSigned(): void {
+    for (const { id, segments, hidden, vaultSize } of this.#intact) {
+      const rows = vaultSize === this.#state.vault.size ? hidden : this.#hiddenValuesIn(segments);
+      for (const row of rows) this.#report.addSigned(row, true);
+      this.#remember(id, { rewrite: "", values: rows, disclosed: rows, cost: 0 });
+    }
+  }
+
+  #replay(id: string, sent: SentPassage, isIntactSigned?: boolean): Rewrite {
     if (sent.values.length > 0) this.#replayed.set(id, sent);
     for (const row of sent.values) {
-      this.#report.count(row);
-      this.#ledger.claim(row);
+      // The caller may have got it redacted, so sending it back is no claim to it.
+      if (isIntactSigned) this.#report.addSigned(row, false);
+      else {
+        this.#report.count(row);
+        this.#ledger.claim(row);
+      }
     }
     if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
     this.#note.replayed(sent.rewrite);
     return sent.rewrite;
   }
 
+  #around(origin: Origin): Surroundings {
+    const state = this.#state;
+    const { policy } = this.#call;
+    const scope = scopeFor(origin, this.#opened, state, policy);
+    const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
+    return { state, keys: this.#keys, policy, origin, labels: this.#labels, scope, dividesHan };
+  }
+
   #occurrencesIn(segments: Segment[], origin: Origin): Occurrence[] {
     const state = this.#state;
     const call = this.#call;
     const { policy } = call;
-    const scope = scopeFor(origin, this.#opened, state, policy);
-    const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
-    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope, dividesHan };
-    const found = findOccurrences(segments, around);
+    const found = findOccurrences(segments, this.#around(origin));
     this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
       throw new Refusal("too_large", `The call holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`);
@@ -211,19 +287,13 @@ class Walk {
 
   #decidePassage(passage: Passage, read: Segment[]): Rewrite {
     const { id, origin, rules } = passage;
-    const state = this.#state;
     const call = this.#call;
-    const { policy } = call;
     const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call, passage) : read;
     const writer = new RewriteWriter();
     const sent: SentPassage = { rewrite: "", values: [], cost: 0 };
     const cameWithPlaceholders = this.#write(segments, origin, writer, sent);
     sent.rewrite = this.#note.add(passage, writer.finish(rules), cameWithPlaceholders);
-    if (policy.history === undefined) return sent.rewrite;
-    if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
-      throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
-    }
-    state.apply(["sent", policy.history, id, sent]);
+    this.#remember(id, sent);
     return sent.rewrite;
   }
 

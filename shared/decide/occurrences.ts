@@ -8,6 +8,7 @@ import type { Origin, Segment } from "../read/types.ts";
 import { type Learner, learn } from "./learn.ts";
 import { findMarkers, type Marker } from "./placeholders/markers.ts";
 import { mayHoldPlaceholder } from "./placeholders/placeholder.ts";
+import { STAND_IN } from "./state.ts";
 import type { Row } from "./vault/vault.ts";
 
 /** A value at one place of a passage, spelled out or behind a marker. */
@@ -73,6 +74,15 @@ function detectedIn({ text, findings }: Segment, holes: readonly Span[], policy:
   return subtractSpans(text, findings, holes).filter(
     (finding) => !finding.public && (policy.kind !== "display" || finding.type === "secret"),
   );
+}
+
+/** The known values of a text, of the types that are on. A stand-in is what a model is meant to write. */
+export function knownIn({ text, field }: Segment, around: Surroundings): readonly Finding[] {
+  const { state, policy } = around;
+  const known = state.known
+    .find(text, { field })
+    .filter(({ type, rule }) => rule !== STAND_IN && !policy.disabled?.includes(type));
+  return known.length === 0 ? NONE : subtractSpans(text, known, holesOf(markersIn(text, around)));
 }
 
 const isEcho = ({ rule }: Finding, { kind }: EffectivePolicy): boolean => kind === "agent" && rule === "credential";

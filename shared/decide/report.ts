@@ -13,6 +13,7 @@ import { ValueList } from "./value-list.ts";
 import type { Row, Vault } from "./vault/vault.ts";
 
 const MAX_EXCERPTS = 3;
+const SIGNED_FIELD = "signed_reasoning";
 
 /** What a decision tells the audit log, the caller and a reviewer. */
 export class Report {
@@ -23,6 +24,7 @@ export class Report {
   readonly #kind: EffectivePolicy["kind"];
   readonly #found: ValueList;
   readonly #choices: Map<string, ValueChoice> | undefined;
+  readonly #signed = new Set<Row>();
   #degraded = false;
   /** Of the last values that were charged. They are made only if someone is to look. */
   #excerpts: (() => Excerpt)[] = [];
@@ -56,6 +58,16 @@ export class Report {
     this.#choices.set(key, { text: this.#vault.text(row), type, rule, action, field, cost: total });
   }
 
+  /** For a value that is hidden elsewhere, and leaves in signed reasoning. */
+  addSigned(row: Row, isNew: boolean): void {
+    this.count(row);
+    this.#signed.add(row);
+    if (!isNew) return;
+    const { type, rule } = this.#vault.kind(row);
+    this.#tally.add({ direction: this.#direction, type, rule, action: "allow", field: SIGNED_FIELD }, 1, 0);
+    this.#found.add(row, "disclosed");
+  }
+
   addExcerpt(focus: Occurrence, segments: readonly Segment[], all: readonly Occurrence[]): void {
     const typed = ({ start, end, row }: Occurrence): Parameters<typeof excerptOf>[2] => ({
       start,
@@ -74,6 +86,7 @@ export class Report {
   }
 
   summary(keys: TenantKeys, cost: Units, remaining: Units, resent?: Resent): Summary {
+    if (this.#signed.size > 0) for (const list of [this.#found, resent?.values]) list?.remove(this.#signed, "hidden");
     const values: string[] = [];
     const groups = [...this.#found.write(keys, values), ...(resent?.values.write(keys, values, true) ?? [])];
     return {

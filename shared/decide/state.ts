@@ -12,6 +12,9 @@ import { ERASED, type Kind, type PlacedPart, type Row, Vault } from "./vault/vau
 
 export type { Change, Entry } from "./changes.ts";
 
+/** The rule under which a stand-in is known. */
+export const STAND_IN = "stand-in";
+
 const BYTES_WHEN_EMPTY = 3000;
 const BYTES_PER_MAP_ENTRY = 48;
 const BYTES_PER_PASSAGE = 150;
@@ -263,7 +266,7 @@ export class SessionState {
     this.standIns.add(place, this.vault.firstSpelling(row), text);
     this.#touched.push(row);
     const { type } = this.vault.kind(row);
-    this.known.addAlias(aliasOf(text, type, "stand-in", "letters", "word"));
+    this.known.addAlias(aliasOf(text, type, STAND_IN, "letters", "word"));
   }
 
   #learned(row: Row): void {

@@ -20,6 +20,18 @@ export class ValueList {
     if (this.rowsOf(this.#vault.kind(row).type, fate).add(row)) this.size++;
   }
 
+  remove(rows: ReadonlySet<Row>, fate: Fate): void {
+    const byType = this.#rows.get(fate);
+    for (const [type, listed] of [...(byType ?? [])]) {
+      const all = [...listed];
+      const kept = all.filter((row) => !rows.has(row));
+      if (kept.length === all.length) continue;
+      byType?.delete(type);
+      this.size -= all.length;
+      for (const row of kept) this.add(row, fate);
+    }
+  }
+
   /** Asking is enough to give a kind its group. */
   rowsOf(type: string, fate: Fate): RowSet {
     const byType = this.#rows.get(fate) ?? new Map<string, RowSet>();

@@ -12,6 +12,7 @@ import { ReadPassage } from "./passage.ts";
 import { BodyCache } from "./passage-cache.ts";
 import { Reader, type RequestShape } from "./reader.ts";
 import type { ReadingRules } from "./rules.ts";
+import { type Signed, type SignedText, withBrokenSignatures } from "./signed-texts.ts";
 import type { Origin, Rewrite } from "./types.ts";
 
 /** Something that is read, decided and written back: a body, a URL, a header. */
@@ -80,6 +81,7 @@ class Splitter extends Reader {
   readonly passages: ReadPassage[] = [];
   /** Where each of them starts in the body. */
   readonly starts: number[] = [];
+  readonly signedTexts: SignedText[] = [];
   #segments = 0;
   readonly #conversation: Conversation;
   readonly #context: ReadingContext;
@@ -108,12 +110,14 @@ class Splitter extends Reader {
     node.fold();
   }
 
-  override signed(nodes: readonly JsonNode[]): void {
+  override signed({ nodes, originals, omission }: Signed): void {
     if (!this.#cache) return;
     // Reasoning that is all encrypted still has a place in the conversation, and came from what stands before it.
-    for (const node of nodes.length > 0 ? nodes : [parseJson('""')]) {
-      const passage = this.#cache.passage(`${this.#context.cacheScope} signed`, node.raw, readSigned);
+    for (const [at, node] of (nodes.length > 0 ? nodes : [parseJson('""')]).entries()) {
+      const source = originals?.[at] ?? node.raw;
+      const passage = this.#cache.passage(`${this.#context.cacheScope} signed`, source, readSigned);
       passage.signed = true;
+      this.signedTexts.push({ start: node.start, end: node.end, passage, index: this.passages.length, omission });
       this.#add(node, passage);
     }
   }
@@ -164,12 +168,12 @@ export function readJson(
     shape(root, reader);
     return reader;
   });
-  const { passages, starts } = splitter as Splitter;
+  const { passages, starts, signedTexts } = splitter as Splitter;
   return document(root.source, [...passages, rest], (rewrites) => {
     const edits = rest.edits(rewrites[passages.length]);
     for (const [index, passage] of passages.entries()) {
       if (!passage.signed) for (const edit of passage.edits(rewrites[index], starts[index])) edits.push(edit);
     }
-    return edits.sort(byStart);
+    return withBrokenSignatures(edits, signedTexts, rewrites).sort(byStart);
   });
 }

@@ -39,7 +39,7 @@ export class ReadPassage {
   tool: string | undefined;
   /** What earlier passages say about its prose. Its notes hold only for the same. */
   earlier: Earlier | undefined;
-  /** A signature covers it, so it is neither scanned nor changed. */
+  /** A signature covers it, so no detector reads it. */
   signed: true | undefined;
   /** It holds a document that had not been extracted. */
   missesFiles = false;

@@ -19,6 +19,7 @@ import { MediaReader } from "./media-reader.ts";
 import { placesIn, Repeats } from "./repeats.ts";
 import type { ReadingRules } from "./rules.ts";
 import type { ReadSegment } from "./segments.ts";
+import type { Signed } from "./signed-texts.ts";
 import type { Origin } from "./types.ts";
 
 export type RequestShape = Shape<Reader>;
@@ -71,8 +72,8 @@ export class Reader extends Collector implements Visitor {
     shape(node, this);
   }
 
-  /** Marks values that a signature covers. They pass as they are, and are read only for the evidence in them. */
-  signed(_nodes: readonly JsonNode[]): void {}
+  /** Marks values that a signature covers. No detector reads them: they are searched only for evidence and known values. */
+  signed(_signed: Signed): void {}
 
   /** What Weir kept under this name in an earlier call, if the operation asked for it. */
   recalled(_name: string): string | undefined {

@@ -1,4 +1,5 @@
 import type { JsonNode } from "../../base/json/node.ts";
+import { signatureIn } from "../signed.ts";
 
 /** The members of a block that name things. */
 export const IDS = "id name tool_use_id server_name toolset_name";
@@ -15,10 +16,13 @@ export const CONTENT_KEYS: ReadonlySet<string | undefined> = new Set([
 /** What binds a block, and all that came before it, to the provider's own copy. */
 export function signatureOf(block: JsonNode): string | undefined {
   const type = block.get("type")?.string;
-  if (type === "thinking") return block.get("signature")?.string || undefined;
+  if (type === "thinking") return signatureIn(block.get("signature"));
   if (type === "redacted_thinking") return block.get("data")?.string || undefined;
   if (type !== "compaction") return undefined;
-  return block.get("signature")?.string || block.get("encrypted_content")?.string || undefined;
+  return signatureIn(block.get("signature")) ?? signatureIn(block.get("encrypted_content"));
 }
+
+export const isThinking = (block: JsonNode): boolean =>
+  /^(?:redacted_)?thinking$/.test(block.get("type")?.string ?? "");
 
 export const NO_THINKING = '{"type":"disabled"}';

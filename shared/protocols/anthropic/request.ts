@@ -1,6 +1,8 @@
 import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, list, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Omission } from "../../read/signed-texts.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
@@ -10,9 +12,9 @@ import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
 import { definition, eachPart, itemsOf, MARKERS, oneOrMany, partsOf, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers } from "../signed.ts";
+import { filledMembers, REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
-import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
+import { CONTENT_KEYS, IDS, isThinking, signatureOf } from "./blocks.ts";
 
 const COMMON = { ...MARKERS, ...all<Reader>(structural, IDS), caller: object<Reader>(all(structural, "type tool_id")) };
 
@@ -75,14 +77,27 @@ const ORIGINS = new Map<string | undefined, Origin>([
   ["assistant", "assistant"],
 ]);
 
-function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+/** It stands for all that came before it. */
+const keepCompaction: Omission = () => {
+  throw new Refusal(
+    "blocked",
+    "A signed compaction block holds a value that is hidden from this upstream, and can be neither changed nor left out. Send its summary as text, or the messages that it replaces.",
+  );
+};
+
+function readBlocks(content: JsonNode, origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+  const blocks = content.children;
+  const withoutThinking = removing(content, isThinking, { type: "text", text: REASONING_LEFT_OUT });
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
   eachPart(blocks, reader, (node, index) => {
     const type = node.get("type")?.string;
     if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
     const swapped = swaps[index]?.(filledMembers(node, CONTENT_KEYS));
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
-    if (isSigned || swapped) reader.signed(filledMembers(node, CONTENT_KEYS));
+    if (isSigned || swapped) {
+      const omission = type === "compaction" ? keepCompaction : withoutThinking;
+      reader.signed({ nodes: filledMembers(node, CONTENT_KEYS), originals: swapped, omission });
+    }
     if (isSigned) signedBlock(node, reader);
     else if (swapped) swappedBlock(node, reader);
     else if (type === "tool_result")
@@ -101,7 +116,7 @@ const messages: RequestShape = (node, reader) => {
     const origin = ORIGINS.get(message.get("role")?.string) ?? "user";
     for (const content of message.children) {
       if (content.key !== "content") continue;
-      if (content.kind === "array") readBlocks(content.children, origin, reader, tools);
+      if (content.kind === "array") readBlocks(content, origin, reader, tools);
       else reader.passage(content, origin, prose);
     }
     aroundContent(message, reader);

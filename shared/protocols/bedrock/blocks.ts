@@ -1,9 +1,13 @@
 import type { JsonNode } from "../../base/json/node.ts";
+import { signatureIn } from "../signed.ts";
 
 /** A block has no type: its one member names its kind. This is what binds it, and all before it, to the provider's copy. */
 export function signatureOf(block: JsonNode): string | undefined {
   const reasoning = block.get("reasoningContent");
-  return (reasoning?.get("reasoningText")?.get("signature") ?? reasoning?.get("redactedContent"))?.string || undefined;
+  return (
+    signatureIn(reasoning?.get("reasoningText")?.get("signature")) ??
+    (reasoning?.get("redactedContent")?.string || undefined)
+  );
 }
 
 /** What was said in a block that a signature may cover. */

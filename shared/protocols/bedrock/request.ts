@@ -9,6 +9,7 @@ import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
 import { definition, eachPart, itemsOf, partsOf, passage } from "../shapes.ts";
+import { REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
 import { saidIn, signatureOf } from "./blocks.ts";
 import { block, cachePoint, TOOL_NAMES } from "./content.ts";
@@ -23,14 +24,18 @@ function around(said: JsonNode): RequestShape {
   return object({ text: skipped, toolUse: object({ ...TOOL_NAMES, input: skipped }) });
 }
 
-function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+const isReasoning = (node: JsonNode): boolean => node.get("reasoningContent") !== undefined;
+
+function readBlocks(content: JsonNode, origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+  const blocks = content.kind === "array" ? content.children : [content];
+  const omission = removing(content, isReasoning, { text: REASONING_LEFT_OUT });
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
   eachPart(blocks, reader, (node, index) => {
     const [call, result, said] = [node.get("toolUse"), node.get("toolResult"), saidIn(node)];
     if (call) tools.set(call.get("toolUseId")?.string, call.get("name")?.string ?? "");
     const swapped = said && swaps[index]?.([said]);
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
-    if (isSigned || swapped) reader.signed(said ? [said] : []);
+    if (isSigned || swapped) reader.signed({ nodes: said ? [said] : [], originals: swapped, omission });
     if (isSigned) signedBlock(node, reader);
     else if (swapped) around(said)(node, reader);
     else if (result) reader.passage(node, "tool", block, tools.get(result.get("toolUseId")?.string));
@@ -48,8 +53,7 @@ const messages: RequestShape = (node, reader) => {
     const role = message.get("role")?.string;
     const origin = role === "assistant" || role === "system" ? role : "user";
     for (const content of message.children) {
-      if (content.key === "content")
-        readBlocks(content.kind === "array" ? content.children : [content], origin, reader, tools);
+      if (content.key === "content") readBlocks(content, origin, reader, tools);
     }
     aroundContent(message, reader);
   }

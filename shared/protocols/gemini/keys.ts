@@ -1,5 +1,6 @@
 import type { JsonNode } from "../../base/json/node.ts";
 import { type Members, object, type Shape, type Visitor } from "../../base/json/shape.ts";
+import { signatureIn } from "../signed.ts";
 
 const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
@@ -22,7 +23,7 @@ export function field(key: string): (node: JsonNode | undefined) => JsonNode | u
 
 const thoughtSignature = field("thoughtSignature");
 
-export const signatureOf = (part: JsonNode): string | undefined => thoughtSignature(part)?.string || undefined;
+export const signatureOf = (part: JsonNode): string | undefined => signatureIn(thoughtSignature(part));
 
 export const isThought = (part: JsonNode): boolean => part.get("thought")?.raw === "true";
 

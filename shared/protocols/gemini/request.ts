@@ -11,7 +11,7 @@ import { anyJson } from "../generic.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
+import { emptying, filledMembers, holdsRedaction, readSigned, TEXT_KEYS } from "../signed.ts";
 import { bothCases, field, isThought, listed, message, signatureOf } from "./keys.ts";
 
 const [inlineData, fileData, mimeType, functionResponse] = [
@@ -66,8 +66,8 @@ function readPart(node: JsonNode, origin: Origin, reader: Reader): void {
   const signature = origin === "assistant" ? thoughtSignatureOf(node) : undefined;
   const result = functionResponse(node);
   if (signature !== undefined) {
-    swapBackFor(reader, signature)(filledMembers(node, TEXT_KEYS));
-    reader.signed(filledMembers(node, TEXT_KEYS));
+    const texts = filledMembers(node, TEXT_KEYS);
+    readSigned(reader, signature, texts, emptying(texts));
     signedThought(node, reader);
   } else if (result) reader.passage(node, "tool", part, result.get("name")?.string);
   else reader.passage(node, origin, part);

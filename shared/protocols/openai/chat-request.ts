@@ -11,7 +11,7 @@ import { isMediaType } from "../loose-media.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, media, partsOf, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, swapBackFor, TEXT_KEYS } from "../signed.ts";
+import { filledMembers, holdsRedaction, readSigned, removing, signatureIn, TEXT_KEYS } from "../signed.ts";
 
 const asText = (text: string): object => ({ type: "text", text });
 
@@ -54,12 +54,13 @@ const toolCall = object<Reader>({
   extra_content: object({ google: object({ thought_signature: structural }) }),
 });
 
+const signatureOf = (detail: JsonNode): string | undefined => signatureIn(detail.get("signature"));
 const isEncrypted = (detail: JsonNode): boolean => detail.get("type")?.string === "reasoning.encrypted";
 const unsignedDetail = object<Reader>(all(structural, "type id format index signature"));
 /** OpenRouter hands on other providers' signed and encrypted reasoning, which must return as it was. */
 const reasoningDetail: RequestShape = (node, reader) => {
   if (isEncrypted(node)) encryptedDetail(node, reader);
-  else if (node.get("signature")?.string) signedDetail(node, reader);
+  else if (signatureOf(node)) signedDetail(node, reader);
   else unsignedDetail(node, reader);
 };
 const encryptedDetail = object<Reader>(all(structural, "type id format index data"));
@@ -86,7 +87,7 @@ const ORIGINS = new Map<string | undefined, Origin>([
 
 const redactedSignatures = (item: JsonNode): string[] =>
   itemsOf(item.get("reasoning_details")).flatMap((detail) => {
-    const signature = detail.get("signature")?.string;
+    const signature = signatureOf(detail);
     return signature && holdsRedaction(detail.raw) ? [signature] : [];
   });
 
@@ -97,13 +98,23 @@ const messageWithOriginals = object<Reader>({
   ...common,
   ...all(passage("assistant", contentOf(prose)), "content reasoning reasoning_content"),
   tool_calls: passage("assistant", common.tool_calls),
-  reasoning_details: list((node, reader) => {
-    const signature = node.get("signature")?.string;
-    if (!signature) return reader.passage(node, "assistant", reasoningDetail);
-    swapBackFor(reader, signature)(filledMembers(node, TEXT_KEYS));
-    signedDetail(node, reader);
-  }),
+  reasoning_details: list((node, reader) =>
+    signatureOf(node) ? signedDetail(node, reader) : reader.passage(node, "assistant", reasoningDetail),
+  ),
 });
+
+/** Another provider's encrypted entries stay, since Gemini takes no tool call without them. */
+const isSignedOrClaudes = (detail: JsonNode): boolean =>
+  signatureOf(detail) !== undefined || /^anthropic/.test(detail.get("format")?.string ?? "");
+
+function readSignedDetails(details: JsonNode, reader: Reader): void {
+  const omission = removing(details, isSignedOrClaudes);
+  for (const detail of itemsOf(details)) {
+    const signature = signatureOf(detail);
+    if (signature) readSigned(reader, signature, filledMembers(detail, TEXT_KEYS), omission);
+    else if (isEncrypted(detail)) reader.signed({ nodes: filledMembers(detail, TEXT_KEYS), omission });
+  }
+}
 
 const nameOf = (toolCall: JsonNode): string | undefined =>
   (toolCall.get("function") ?? toolCall.get("custom"))?.get("name")?.string;
@@ -114,8 +125,8 @@ const messages: RequestShape = (node, reader) => {
   for (const item of node.children) {
     const origin = ORIGINS.get(item.get("role")?.string) ?? "user";
     for (const toolCall of itemsOf(item.get("tool_calls"))) tools.set(toolCall.get("id")?.string, nameOf(toolCall));
-    for (const detail of origin === "assistant" ? itemsOf(item.get("reasoning_details")) : [])
-      if (isEncrypted(detail) || detail.get("signature")?.string) reader.signed(filledMembers(detail, TEXT_KEYS));
+    for (const member of origin === "assistant" ? item.children : [])
+      if (member.key === "reasoning_details") readSignedDetails(member, reader);
     if (origin === "assistant" && redactedSignatures(item).length > 0) messageWithOriginals(item, reader);
     else if (origin !== "tool") reader.passage(item, origin, origin === "assistant" ? assistantMessage : message);
     else

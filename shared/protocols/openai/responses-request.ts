@@ -12,7 +12,7 @@ import { isMediaType } from "../loose-media.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, partsOf, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
+import { emptying, filledMembers, holdsRedaction, readSigned, signatureIn } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
 
 const unread = object<Reader>({
@@ -127,7 +127,7 @@ const ORIGINS = new Map<string | undefined, Origin>([
 ]);
 
 const signatureOf = (node: JsonNode): string | undefined =>
-  (node.get("type")?.string === "reasoning" && node.get("encrypted_content")?.string) || undefined;
+  node.get("type")?.string === "reasoning" ? signatureIn(node.get("encrypted_content")) : undefined;
 
 const items: RequestShape = (node, reader) => {
   if (node.kind !== "array") return reader.passage(node, "user", prose);
@@ -137,8 +137,8 @@ const items: RequestShape = (node, reader) => {
     const call = (child.get("call_id") ?? child.get("id"))?.string;
     const signature = signatureOf(child);
     if (signature !== undefined) {
-      swapBackFor(reader, signature)(filledMembers(child, REASONING_KEYS));
-      reader.signed(filledMembers(child, REASONING_KEYS));
+      const texts = filledMembers(child, REASONING_KEYS);
+      readSigned(reader, signature, texts, emptying(texts));
       signedItem(child, reader);
     } else if (type.endsWith("_output") && type !== "computer_call_output") {
       reader.passage(child, "tool", resultItem, called.get(call) ?? toolOf(child));

@@ -60,7 +60,11 @@ it("reads snake_case, text attachments and media", async () => {
 });
 
 it("returns a signed thought as the model wrote it", async () => {
-  const thought = { text: `Try help@vendor.example, ${fakeKey()}`, thought: true, thoughtSignature: "c2ln" };
+  const thought = {
+    text: `Try help@vendor.example, ${fakeKey()}`,
+    thought: true,
+    thoughtSignature: "c2lnbmVkIGFuZCBzZWFsZWQ=",
+  };
   answers(gateway, () => generated([thought], STOP));
   const { content } = await candidate();
   expect(content.parts[0].text).toContain("_REDACTED]");

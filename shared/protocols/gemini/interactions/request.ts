@@ -10,7 +10,7 @@ import { requiredMedia } from "../../loose-media.ts";
 import { schemasOf } from "../../schemas/declared.ts";
 import { schemaOf } from "../../schemas/request.ts";
 import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../../shapes.ts";
-import { holdsRedaction, swapBackFor } from "../../signed.ts";
+import { emptying, holdsRedaction, readSigned } from "../../signed.ts";
 import { listed } from "../keys.ts";
 import { modalities } from "../request.ts";
 import { isCall, isContent, STEP_NAMES, signatureOf, summaryOf, typeOf } from "./steps.ts";
@@ -55,8 +55,7 @@ function readItem(node: JsonNode, origin: Origin, reader: Reader, tools: Map<unk
   if (isCall(node)) tools.set(node.get("id")?.string, node.get("name")?.string);
   if (node.kind !== "object") reader.passage(node, origin, prose);
   else if (signature !== undefined) {
-    swapBackFor(reader, signature)(summaryOf(node));
-    reader.signed(summaryOf(node));
+    readSigned(reader, signature, summaryOf(node), emptying(node.children.filter(({ key }) => key === "summary")));
     signedThought(node, reader);
   } else if (type === "function_result") {
     reader.passage(node, "tool", functionResult, tools.get(node.get("call_id")?.string) ?? node.get("name")?.string);

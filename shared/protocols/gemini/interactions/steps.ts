@@ -1,5 +1,6 @@
 import type { JsonNode } from "../../../base/json/node.ts";
 import { itemsOf } from "../../shapes.ts";
+import { signatureIn } from "../../signed.ts";
 
 /** The members of a step that name things, or must return as they are. */
 export const STEP_NAMES = "type id call_id name server_name signature";
@@ -11,7 +12,7 @@ export const isContent = (node: JsonNode): boolean => /^(?:text|image|audio|vide
 export const isCall = (step: JsonNode): boolean => typeOf(step) === "function_call";
 
 export const signatureOf = (step: JsonNode): string | undefined =>
-  (typeOf(step) === "thought" && step.get("signature")?.string) || undefined;
+  typeOf(step) === "thought" ? signatureIn(step.get("signature")) : undefined;
 
 /** The texts of a thought. */
 export const summaryOf = (step: JsonNode): JsonNode[] =>

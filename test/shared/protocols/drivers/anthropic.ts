@@ -10,7 +10,7 @@ const toolUses = (calls: Said["calls"] = [], turn = 0) =>
   calls.map((call, index) => ({ type: "tool_use", id: `toolu_${turn}_${index}`, ...call }));
 
 export const blocksOf = ({ text, reasoning, calls }: Said): any[] => [
-  ...(reasoning ? [{ type: "thinking", thinking: reasoning, signature: "c2lnbmVk" }] : []),
+  ...(reasoning ? [{ type: "thinking", thinking: reasoning, signature: "c2lnbmVkIGFuZCBzZWFsZWQ=" }] : []),
   ...(text ? [{ type: "text", text }] : []),
   ...toolUses(calls),
 ];

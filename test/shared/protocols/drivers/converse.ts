@@ -9,7 +9,9 @@ export const MODEL = "eu.anthropic.claude-sonnet-4-5-20250929-v1:0";
 const USAGE = { usage: { inputTokens: 7, outputTokens: 9, totalTokens: 16 }, metrics: { latencyMs: 3 } };
 
 export const contentOf = ({ text, reasoning, calls = [] }: Said, turn = 0): any[] => [
-  ...(reasoning ? [{ reasoningContent: { reasoningText: { text: reasoning, signature: "c2lnbmVk" } } }] : []),
+  ...(reasoning
+    ? [{ reasoningContent: { reasoningText: { text: reasoning, signature: "c2lnbmVkIGFuZCBzZWFsZWQ=" } } }]
+    : []),
   ...(text ? [{ text }] : []),
   ...calls.map((call, index) => ({ toolUse: { toolUseId: `tooluse_${turn}_${index}`, ...call } })),
 ];

@@ -19,7 +19,10 @@ export const STOP = { finishReason: "STOP" };
 export const partsOf = ({ text, reasoning, calls = [] }: Said, cut = (whole: string) => [whole]): object[] => [
   ...(reasoning ? cut(reasoning).map((piece) => ({ text: piece, thought: true })) : []),
   ...(text ? cut(text).map((piece) => ({ text: piece })) : []),
-  ...calls.map(({ name, input }) => ({ functionCall: { name, args: input }, thoughtSignature: "c2ln" })),
+  ...calls.map(({ name, input }) => ({
+    functionCall: { name, args: input },
+    thoughtSignature: "c2lnbmVkIGFuZCBzZWFsZWQ=",
+  })),
 ];
 
 export const generatedChunks = (said: Said, cutting: Cutting = {}): object[] => [

@@ -7,7 +7,7 @@ const textOf = (text: string) => ({ type: "text", text });
 const USAGE = { total_input_tokens: 7, total_output_tokens: 5, total_thought_tokens: 4 };
 
 export const stepsOf = ({ text, reasoning, calls = [] }: Said, turn = 0): any[] => [
-  ...(reasoning ? [{ type: "thought", summary: [textOf(reasoning)], signature: "c2lnbmVk" }] : []),
+  ...(reasoning ? [{ type: "thought", summary: [textOf(reasoning)], signature: "c2lnbmVkIGFuZCBzZWFsZWQ=" }] : []),
   ...(text ? [{ type: "model_output", content: [textOf(text)] }] : []),
   ...calls.map(({ name, input }, index) => ({
     type: "function_call",

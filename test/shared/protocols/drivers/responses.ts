@@ -29,7 +29,7 @@ export const outputOf = ({ text, reasoning, calls }: Said): any[] => [
           type: "reasoning",
           id: "rs_1",
           summary: [{ type: "summary_text", text: reasoning }],
-          encrypted_content: "c2ln",
+          encrypted_content: "c2lnbmVkIGFuZCBzZWFsZWQ=",
         },
       ]
     : []),

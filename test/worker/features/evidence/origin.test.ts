@@ -339,7 +339,10 @@ describe("a reply", () => {
   });
 
   it.each([
-    ["/openai/v1/responses", (user) => ({ input: [user, { type: "reasoning", summary: [], encrypted_content: "s" }] })],
+    [
+      "/openai/v1/responses",
+      (user) => ({ input: [user, { type: "reasoning", summary: [], encrypted_content: "s".repeat(16) }] }),
+    ],
     [
       "/anthropic/v1/messages",
       (user) => ({ messages: [user, { role: "assistant", content: [{ type: "redacted_thinking", data: "s" }] }] }),

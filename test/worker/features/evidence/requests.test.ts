@@ -151,15 +151,21 @@ describe("a request", () => {
   it.each([
     [
       "/anthropic/v1/messages",
-      { messages: [{ role: "assistant", content: [{ type: "thinking", thinking: INJURY, signature: "s" }] }] },
+      {
+        messages: [{ role: "assistant", content: [{ type: "thinking", thinking: INJURY, signature: "s".repeat(16) }] }],
+      },
     ],
     [
       "/openai/v1/responses",
-      { input: [{ type: "reasoning", summary: [{ type: "summary_text", text: INJURY }], encrypted_content: "s" }] },
+      {
+        input: [
+          { type: "reasoning", summary: [{ type: "summary_text", text: INJURY }], encrypted_content: "s".repeat(16) },
+        ],
+      },
     ],
     [
       "/gemini/v1beta/models/m:generateContent",
-      { contents: [{ role: "model", parts: [{ thought: true, text: INJURY, thoughtSignature: "s" }] }] },
+      { contents: [{ role: "model", parts: [{ thought: true, text: INJURY, thoughtSignature: "s".repeat(16) }] }] },
     ],
   ])("is refused at %s where signed reasoning quotes evidence for another purpose", async (path, body) => {
     const session = await sessionWith(tenant, injury());

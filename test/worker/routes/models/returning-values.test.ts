@@ -1,10 +1,11 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { CHAT, email, newSession, repeating, say } from "../../../support/chat.ts";
 import { placeholdersIn } from "../../../support/fakes.ts";
-import { useGateway } from "../../../support/gateway.ts";
+import { type TestTenant, useGateway } from "../../../support/gateway.ts";
 import { fields } from "../../../support/schemas.ts";
 
 const gateway = useGateway();
+const SIGNATURE = "c2lnbmVkIGFuZCBzZWFsZWQ=";
 
 describe("a value that is cut over two parts of a message", () => {
   const texts = ["Mail odile.varga@fern", "hollow.example now"];
@@ -84,8 +85,139 @@ describe("a value that comes back", () => {
 
   it("passes as signed reasoning only in a message of the model's", async () => {
     gateway.upstream.handler = repeating;
-    const messages = [{ role: "user", content: "Hi", reasoning_details: [{ signature: "c2ln", text: email(1) }] }];
+    const messages = [{ role: "user", content: "Hi", reasoning_details: [{ signature: SIGNATURE, text: email(1) }] }];
     await (await gateway.tenant()).post(CHAT, { model: "mock", messages });
     expect(placeholdersIn(gateway.upstream.last.body, "EMAIL")).toHaveLength(1);
+  });
+});
+
+describe("signed reasoning that holds a hidden value", () => {
+  const MESSAGES = "/anthropic/v1/messages";
+  const signature = SIGNATURE;
+  const thinking = (text: string) => ({ type: "thinking", thinking: text, signature });
+  const ok = { type: "text", text: "ok" };
+  const user = (content: string) => ({ role: "user", content });
+  const claude = (prompt: string, ...content: object[]) => ({
+    messages: [user(prompt), { role: "assistant", content }, user("Go on.")],
+  });
+  const answering = (...content: object[]) => {
+    gateway.upstream.handler = () => ({ id: "m", type: "message", role: "assistant", content });
+  };
+  const sentBlocks = () => gateway.upstream.last.json.messages[1].content;
+  const fates = async (tenant: TestTenant, response: Response) =>
+    (await vi.waitUntil(() => tenant.recordOf(response), 5000)).groups.map(({ fate }: any) => fate);
+
+  const bodies = (text: string, prompt: string, signature = SIGNATURE): [string, object][] => {
+    const summary = (type: string) => [{ type, text }];
+    const thought = { text, thought: true, thoughtSignature: signature };
+    const reasoningContent = { reasoningText: { text, signature } };
+    return [
+      [MESSAGES, claude(prompt, { type: "thinking", thinking: text, signature }, ok)],
+      [CHAT, { messages: [user(prompt), { role: "assistant", reasoning_details: [{ text, signature }] }] }],
+      [
+        "/openai/v1/responses",
+        {
+          input: [user(prompt), { type: "reasoning", summary: summary("summary_text"), encrypted_content: signature }],
+        },
+      ],
+      [
+        "/gemini/v1beta/models/m:generateContent",
+        { contents: [{ parts: [{ text: prompt }] }, { role: "model", parts: [thought] }] },
+      ],
+      [
+        "/gemini/v1beta/interactions",
+        { input: [user(prompt), { type: "thought", summary: summary("text"), signature }] },
+      ],
+      [
+        "/aws/model/m/converse",
+        {
+          messages: [
+            { role: "user", content: [{ text: prompt }] },
+            { role: "assistant", content: [{ reasoningContent }] },
+          ],
+        },
+      ],
+    ];
+  };
+
+  it("is left out in every protocol, while what a model made up stays and a dummy signature protects nothing", async () => {
+    gateway.upstream.handler = () => ({});
+    const tenant = await gateway.tenant({
+      upstreams: { aws: { protocol: "bedrock", credential: { name: "PROVIDER_KEY" } } },
+    });
+    const sent = async ([path, body]: [string, object]) => {
+      await (await tenant.post(path, body)).text();
+      return JSON.stringify(gateway.upstream.last.json);
+    };
+    const text = `Ask ${email(1)}`;
+    for (const call of bodies(text, email(1))) expect(await sent(call)).not.toMatch(/Ask|guest1/);
+    for (const call of bodies(text, email(2))) expect(await sent(call)).toContain(text);
+    for (const dummy of ["abc", "skip_thought_signature_validator"])
+      for (const call of bodies(text, "Hi", dummy)) expect(await sent(call)).toContain("Ask [EMAIL_");
+  });
+
+  it.each([{}, newSession()])("goes back to the upstream that may see it, and to no other: %j", async (headers) => {
+    const tenant = await gateway.tenant({
+      upstreams: { local: { protocol: "anthropic", actions: { email: "allow" } } },
+    });
+    const written = [{ type: "text", text: `For ${email(1)}.` }, thinking(`It is ${email(1)}`), ok];
+    answering(...written);
+    const { content }: any = await (
+      await tenant.post("/local/v1/messages", { messages: [user(email(1))] }, headers)
+    ).json();
+    const body = claude(email(1), ...content);
+    answering(ok);
+    const response = await tenant.post(MESSAGES, body, headers);
+    const first = gateway.upstream.last.body;
+    expect(sentBlocks()).toEqual([{ type: "text", text: `For ${placeholdersIn(first)[0]}.` }, ok]);
+    expect(await fates(tenant, response)).toEqual(["hidden"]);
+    await tenant.post(MESSAGES, body, headers);
+    expect(gateway.upstream.last.body).toBe(first);
+    await tenant.post("/local/v1/messages", body, headers);
+    expect(sentBlocks()).toEqual(written);
+  });
+
+  it("is left out once a session that was observed is enforced", async () => {
+    const [tenant, session] = [await gateway.tenant({ mode: "observe" }), newSession()];
+    const body = claude(email(1), thinking(email(1)), ok);
+    answering(ok);
+    await tenant.post(MESSAGES, body, session);
+    expect(gateway.upstream.last.json).toEqual(body);
+    await tenant.deploy({});
+    await tenant.post(MESSAGES, body, session);
+    expect(sentBlocks()).toEqual([ok]);
+  });
+
+  it("stays if the model made the value up, and is on record as disclosed", async () => {
+    const [tenant, session] = [await gateway.tenant(), newSession()];
+    const idea = thinking(`Use ${email(1)}`);
+    const body = claude("Write a test.", idea, { type: "text", text: email(1) });
+    body.messages.push({ role: "assistant", content: [thinking(`I used ${email(1)}`), ok] }, user("Thanks."));
+    answering(ok);
+    for (let turn = 0; turn < 2; turn++) {
+      const response = await tenant.post(MESSAGES, body, session);
+      expect([sentBlocks()[0], gateway.upstream.last.json.messages[3]]).toEqual([idea, body.messages[3]]);
+      expect(await fates(tenant, response)).toEqual(["disclosed"]);
+    }
+  });
+
+  it("stays if the upstream that was asked has only hit on a first name", async () => {
+    const [tenant, session] = [await gateway.tenant(), newSession()];
+    const [prompt, idea] = ["My name is Alice Varga.", thinking("I will call the test user Alice.")];
+    answering(ok);
+    await tenant.post(MESSAGES, { messages: [user(prompt)] }, session);
+    await tenant.post(MESSAGES, claude(prompt, idea, ok), session);
+    expect(sentBlocks()).toEqual([idea, ok]);
+    await tenant.post(MESSAGES, claude(prompt, idea, ok), newSession());
+    expect(sentBlocks()).toEqual([ok]);
+  });
+
+  it("has the call refused if it is a compaction", async () => {
+    const tenant = await gateway.tenant();
+    const response = await tenant.post(
+      MESSAGES,
+      claude(email(1), { type: "compaction", content: email(1), signature }),
+    );
+    expect([response.status, await response.text()]).toEqual([403, expect.stringContaining("compaction block")]);
   });
 });
