@@ -6,6 +6,7 @@ import { Refusal } from "../base/refusal.ts";
 import type { Reader, RequestShape } from "../read/reader.ts";
 import type { Reply } from "../reply/reply.ts";
 import { mediaIn } from "./loose-media.ts";
+import { MODEL } from "./model-name.ts";
 import type { Operation } from "./protocol.ts";
 
 const SIGNATURE = /^(?:thought_?signature|encrypted_content)$/i;
@@ -38,7 +39,7 @@ export const leadsPastWeir = (instead: string): Refusal =>
 const fields: RequestShape = (body, reader) => {
   const pick = pickIn(body);
   const member: RequestShape = (node) => reader.named(node, picked(node, pickIn, AROUND, pick) ?? data);
-  (body.kind === "object" ? object({ model: structural }, member) : anyJson)(body, reader);
+  (body.kind === "object" ? object(MODEL, member) : anyJson)(body, reader);
 };
 
 /** An offer for WebRTC, whose answer opens a line between the client and the provider. */

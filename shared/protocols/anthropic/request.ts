@@ -8,6 +8,7 @@ import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
 import { mcpAddress, userId } from "../constrained.ts";
 import { isMediaType } from "../loose-media.ts";
+import { MODEL } from "../model-name.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
@@ -174,7 +175,8 @@ const requestWith = (format: RequestShape): RequestShape =>
       messages,
     },
     {
-      ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
+      ...MODEL,
+      ...all(structural, "stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
       ...all(structural, "anthropic_version container user_profile_id"),
       anthropic_beta: list(structural),
       cache_control: MARKERS.cache_control,

@@ -8,6 +8,7 @@ import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
 import { coordinates, labels, mcpAddress } from "../constrained.ts";
 import { anyJson } from "../generic.ts";
+import { MODEL } from "../model-name.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
 import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../shapes.ts";
@@ -155,7 +156,8 @@ export const generateRequest: RequestShape = ordered<Reader>(
     contents: oneOrMany(turn),
   }),
   bothCases({
-    ...all(structural, "model cachedContent continuationToken serviceTier ttl expireTime kmsKeyName"),
+    ...MODEL,
+    ...all(structural, "cachedContent continuationToken serviceTier ttl expireTime kmsKeyName"),
     generationConfig: message({
       ...all(structural, "seed temperature topP topK maxOutputTokens candidateCount responseMimeType"),
       ...all(schemaOf(true), "responseSchema responseJsonSchema"),
@@ -179,7 +181,8 @@ const embedded = message<Reader>({
 
 /** One request of Gemini's, a batch of them, or Vertex's `instances`. */
 export const embedRequest: RequestShape = message<Reader>({
-  ...all(structural, "model taskType outputDimensionality"),
+  ...MODEL,
+  ...all(structural, "taskType outputDimensionality"),
   content: passage("document", embedded),
   title: document,
   ...all(anyJson, "image video"),

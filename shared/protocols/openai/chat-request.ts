@@ -8,6 +8,7 @@ import { attachment } from "../attachment.ts";
 import { link, USER_IDS } from "../constrained.ts";
 import { anyMember } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
+import { MODEL } from "../model-name.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, media, partsOf, passage, prose, toolResult } from "../shapes.ts";
@@ -176,7 +177,8 @@ const isBias = ({ key, kind }: JsonNode): boolean => /^\d{1,7}$/.test(`${key}`) 
 
 /** The settings that Chat has kept from Completions. */
 export const SAMPLING: Members<Reader> = {
-  ...all(structural, "model stream n seed temperature top_p max_tokens frequency_penalty presence_penalty logprobs"),
+  ...MODEL,
+  ...all(structural, "stream n seed temperature top_p max_tokens frequency_penalty presence_penalty logprobs"),
   stream_options: object(all(structural, "include_usage include_obfuscation")),
   ...USER_IDS,
   logit_bias: (node, reader) => (node.kind === "object" && node.children.every(isBias) ? opaque : data)(node, reader),

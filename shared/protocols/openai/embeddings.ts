@@ -4,6 +4,7 @@ import type { Reader, RequestShape } from "../../read/reader.ts";
 import type { Origin } from "../../read/types.ts";
 import { USER_IDS } from "../constrained.ts";
 import { anyJson } from "../generic.ts";
+import { MODEL } from "../model-name.ts";
 import type { Operation } from "../protocol.ts";
 import { oneOrMany, prose } from "../shapes.ts";
 import { VECTOR_REPLY } from "../vectors.ts";
@@ -21,7 +22,7 @@ export const embeddings: Operation = {
   name: "embeddings",
   request: ordered<Reader>(
     { input: textsOf("document", "Send text: in LangChain's OpenAIEmbeddings, set check_embedding_ctx_length=False.") },
-    { ...all(structural, "model dimensions encoding_format"), ...USER_IDS },
+    { ...MODEL, ...all(structural, "dimensions encoding_format"), ...USER_IDS },
   ),
   ...VECTOR_REPLY,
 };

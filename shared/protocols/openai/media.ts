@@ -6,6 +6,7 @@ import { type EventRewriter, EventStream, type ServerEvent } from "../../reply/e
 import type { Reply } from "../../reply/reply.ts";
 import { USER_IDS } from "../constrained.ts";
 import { anyMember, asksForAnyStream, cannotStream, unknownOperation } from "../generic.ts";
+import { MODEL } from "../model-name.ts";
 import type { Operation } from "../protocol.ts";
 import { generatedMedia, sealed } from "../reply-shapes.ts";
 import { passage, prose } from "../shapes.ts";
@@ -46,14 +47,14 @@ const text = passage("user", prose);
 
 export const images: Operation = {
   name: "images",
-  request: ordered<Reader>({ prompt: text }, { ...all(structural, "model size"), ...USER_IDS }, anyMember),
+  request: ordered<Reader>({ prompt: text }, { ...MODEL, size: structural, ...USER_IDS }, anyMember),
   reply: object<Reply>({ data: list(file) }),
   stream,
   drawn: (body) => body.get("prompt"),
   takesForm: true,
 };
 
-const transcribed = ordered<Reader>({ prompt: text }, { model: structural }, anyMember);
+const transcribed = ordered<Reader>({ prompt: text }, MODEL, anyMember);
 
 export const transcriptions: Operation = {
   name: "transcriptions",
@@ -72,7 +73,7 @@ export const speech: Operation = {
   name: "speech",
   request: ordered<Reader>(
     { input: text },
-    { model: structural, voice: (node, reader) => (node.kind === "object" ? voice : structural)(node, reader) },
+    { ...MODEL, voice: (node, reader) => (node.kind === "object" ? voice : structural)(node, reader) },
     anyMember,
   ),
   reply: file,

@@ -2,6 +2,7 @@ import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, object, ordered, structural } from "../../base/json/shape.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
 import { anyJson, unknownOperation } from "../generic.ts";
+import { MODEL } from "../model-name.ts";
 import type { Operation } from "../protocol.ts";
 import { oneOrMany, passage, prose } from "../shapes.ts";
 
@@ -21,7 +22,8 @@ const documents = oneOrMany(passage("document", textOrRecord));
 export const rerank: Operation = {
   name: "rerank",
   request: ordered<Reader>(all(documents, "documents texts sources records query queries"), {
-    ...all(structural, "model top_n top_k nextToken"),
+    ...MODEL,
+    ...all(structural, "top_n top_k nextToken"),
     rerankingConfiguration: object({
       bedrockRerankingConfiguration: object({ modelConfiguration: object({ modelArn: structural }) }),
     }),

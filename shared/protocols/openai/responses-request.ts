@@ -9,6 +9,7 @@ import { attachment } from "../attachment.ts";
 import { mcpAddress, USER_IDS } from "../constrained.ts";
 import { anyJson } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
+import { MODEL } from "../model-name.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, partsOf, passage, prose, toolResult } from "../shapes.ts";
@@ -172,7 +173,8 @@ export const responsesRequest = ordered<Reader>(
     items,
   },
   {
-    ...all(structural, "model stream store background previous_response_id temperature top_p top_logprobs"),
+    ...MODEL,
+    ...all(structural, "stream store background previous_response_id temperature top_p top_logprobs"),
     ...all(structural, "max_output_tokens max_tool_calls parallel_tool_calls service_tier truncation"),
     conversation: (node, reader) => (node.kind === "object" ? reference : structural)(node, reader),
     include: list(structural),

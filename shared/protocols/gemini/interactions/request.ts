@@ -7,6 +7,7 @@ import { attachment } from "../../attachment.ts";
 import { coordinates, labels, link, mcpAddress } from "../../constrained.ts";
 import { anyJson } from "../../generic.ts";
 import { requiredMedia } from "../../loose-media.ts";
+import { MODEL } from "../../model-name.ts";
 import { schemasOf } from "../../schemas/declared.ts";
 import { schemaOf } from "../../schemas/request.ts";
 import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../../shapes.ts";
@@ -111,7 +112,8 @@ export const interactionSchemas = (body: JsonNode): Asked =>
 export const interactionRequest = ordered<Reader>(
   { tools: passage("system", list(tool)), system_instruction: passage("system", prose), input },
   {
-    ...all(structural, "model agent stream store background service_tier response_mime_type"),
+    ...MODEL,
+    ...all(structural, "agent stream store background service_tier response_mime_type"),
     ...all(structural, "previous_interaction_id cached_content continuation_token"),
     generation_config: object({
       ...all(structural, "seed temperature top_p max_output_tokens thinking_level thinking_summaries"),
