@@ -23,9 +23,9 @@ import { type Funds, Plan, restores } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
 import { replyValuesOf } from "./reply-values.ts";
 import { Report } from "./report.ts";
-import { resentIn } from "./resent.ts";
+import { resentIn, sentBefore } from "./resent.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
-import { betrays, hiddenValuesIn } from "./signed.ts";
+import { SignedPassages, signedId } from "./signed.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
 import { Holders } from "./vault/holders.ts";
@@ -46,17 +46,6 @@ interface PassageOutput extends Pick<Writer, "standInFor"> {
   writer: RewriteWriter;
   sent: SentPassage;
 }
-
-/** A signed passage that goes as it is, with the hidden values in it when the vault had this size. */
-interface Intact {
-  id: string;
-  segments: Segment[];
-  hidden: Row[];
-  vaultSize: number;
-}
-
-/** An unsigned passage with the same text has the same id, and is rewritten otherwise. */
-const signedId = ({ id }: Passage): string => `signed ${id}`;
 
 const labelSets = new WeakMap<EffectivePolicy, ReadonlySet<string>>();
 
@@ -92,7 +81,7 @@ class Walk {
   readonly #standIns: StandInChooser;
   /** The passages with values that were sent before, by their ids. */
   readonly #replayed = new Map<string, SentPassage>();
-  readonly #intact: Intact[] = [];
+  readonly #signed: SignedPassages;
   readonly #sessionLeft: Units;
   readonly #left: Units;
   readonly #name: string | undefined;
@@ -103,9 +92,6 @@ class Walk {
   #occurrences = 0;
   #parts = 0;
   #opened = false;
-  /** An earlier call sent this recipient the last turn that is not the model's. */
-  #wasAsked = false;
-  #nextUnsigned = 0;
   #refusal: RefusalData | undefined;
 
   constructor(state: SessionState, call: Call, keys: TenantKeys) {
@@ -117,6 +103,7 @@ class Walk {
     this.#report = new Report(state.vault, call);
     this.#holders = new Holders(state.vault);
     this.#ledger = new Ledger(state, call, this.#holders);
+    this.#signed = new SignedPassages(call, this.#holders, () => this.#around("assistant"));
     this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
@@ -143,15 +130,13 @@ class Walk {
     const rewrites: Rewrite[] = [];
     for (const [index, passage] of call.passages.entries()) {
       const id = passage.signed ? signedId(passage) : passage.id;
-      const sent = this.#sent(id);
+      const sent = sentBefore(state, call, id);
       if (sent) rewrites.push(this.#replay(id, sent, passage.signed && sent.rewrite === ""));
       else if (!passage.segments) return { kind: "incomplete" };
-      else if (passage.signed) rewrites.push(this.#decideSigned({ ...passage, id }, passage.segments, index));
-      else rewrites.push(this.#decidePassage(passage, passage.segments));
+      else if (passage.signed && this.#signed.keeps(index)) rewrites.push("");
+      else rewrites.push(this.#decidePassage(passage.signed ? { ...passage, id } : passage, passage.segments));
       this.#opened ||= passage.origin !== "system";
-      // Some clients add to a message after it has been answered, so any passage of a turn will do.
-      if (passage.origin === "user" || passage.origin === "tool")
-        this.#wasAsked = sent !== undefined || (this.#wasAsked && call.passages[index - 1].origin !== "assistant");
+      this.#signed.follow(index, sent !== undefined);
     }
     this.#recordSigned();
     if (this.#refusal) return this.#refuse(this.#refusal);
@@ -193,11 +178,6 @@ class Walk {
     return true;
   }
 
-  #sent(id: string): SentPassage | undefined {
-    const { history } = this.#call.policy;
-    return history === undefined ? undefined : this.#state.sent(history, id);
-  }
-
   #remember(id: string, sent: SentPassage): void {
     const { history } = this.#call.policy;
     if (history === undefined) return;
@@ -207,33 +187,9 @@ class Walk {
     this.#state.apply(["sent", history, id, sent]);
   }
 
-  #hiddenValuesIn(segments: Segment[]): Row[] {
-    return hiddenValuesIn(segments, this.#around("assistant"), this.#call, this.#holders);
-  }
-
-  /** One that quotes a hidden value is decided like any other passage, which breaks its signature. */
-  #decideSigned(passage: Passage, segments: Segment[], index: number): Rewrite {
-    const { vault } = this.#state;
-    const hidden = this.#hiddenValuesIn(segments);
-    const isBetrayed = hidden.length > 0 && betrays(hidden, segments, vault, this.#wasAsked);
-    if (isBetrayed && !this.#wentUnnoted(index)) return this.#decidePassage(passage, segments);
-    this.#intact.push({ id: passage.id, segments, hidden, vaultSize: vault.size });
-    return "";
-  }
-
-  /** Earlier releases did not note signed passages. One that stands amid what was sent has gone, and stays as it went. */
-  #wentUnnoted(index: number): boolean {
-    const { passages } = this.#call;
-    if (this.#nextUnsigned < index) this.#nextUnsigned = index;
-    while (passages[this.#nextUnsigned]?.signed) this.#nextUnsigned++;
-    const next = passages.at(this.#nextUnsigned);
-    return this.#wasAsked && next?.origin === "assistant" && this.#sent(next.id) !== undefined;
-  }
-
-  /** What leaves in signed passages is on record as disclosed, also if only a later passage has made it known. */
+  /** What leaves in signed passages is on record as disclosed. */
   #recordSigned(): void {
-    for (const { id, segments, hidden, vaultSize } of this.#intact) {
-      const rows = vaultSize === this.#state.vault.size ? hidden : this.#hiddenValuesIn(segments);
+    for (const [id, rows] of this.#signed.intact()) {
       for (const row of rows) this.#report.addSigned(row, true);
       this.#remember(id, { rewrite: "", values: rows, disclosed: rows, cost: 0 });
     }

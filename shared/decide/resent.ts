@@ -23,6 +23,9 @@ export interface Resent {
   isListing: boolean;
 }
 
+export const sentBefore = (state: SessionState, { policy: { history } }: Call, id: string): SentPassage | undefined =>
+  history === undefined ? undefined : state.sent(history, id);
+
 /** A passage that release 0.1.0 remembered does not say, but its recipient has paid for what it was given. */
 function disclosedIn({ disclosed }: SentPassage, state: SessionState, recipient: string): (row: Row) => boolean {
   if (!disclosed) return (row) => state.paid(recipient, state.vault.firstSpelling(row)) > 0;

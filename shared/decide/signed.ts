@@ -1,9 +1,10 @@
 import { canonicalOf } from "../detect/known/canonical.ts";
 import type { Segment } from "../read/types.ts";
-import type { Call } from "./call.ts";
+import type { Call, Passage } from "./call.ts";
 import { knownIn, type Surroundings } from "./occurrences.ts";
 import { ladderOf, priceOf } from "./options.ts";
 import { holdsPlaceholder } from "./placeholders/placeholder.ts";
+import { sentBefore } from "./resent.ts";
 import type { Holders } from "./vault/holders.ts";
 import type { Row, Vault } from "./vault/vault.ts";
 
@@ -35,7 +36,7 @@ function isGiven(row: Row, segment: Segment, { state }: Surroundings, call: Call
 }
 
 /** The known values in a signed text that its recipient has not been given. Nothing is learned from it. */
-export function hiddenValuesIn(segments: Segment[], around: Surroundings, call: Call, holders: Holders): Row[] {
+function hiddenValuesIn(segments: Segment[], around: Surroundings, call: Call, holders: Holders): Row[] {
   const { vault } = around.state;
   const hidden = new Set<Row>();
   const seen = new Set<Row>();
@@ -58,7 +59,68 @@ export function hiddenValuesIn(segments: Segment[], around: Surroundings, call: 
  * Whether these values show that the text's author saw what is hidden. A guessable one does not, if the author seems to have
  * read through Weir: the recipient `wasAsked` what the text answers, or the text has a placeholder.
  */
-export function betrays(hidden: Row[], segments: Segment[], vault: Vault, wasAsked: boolean): boolean {
+function betrays(hidden: Row[], segments: Segment[], vault: Vault, wasAsked: boolean): boolean {
   const mayHaveGuessed = wasAsked || segments.some(({ text }) => holdsPlaceholder(text));
   return hidden.some((row) => vault.kind(row).origin !== "assistant" && (!mayHaveGuessed || isTelling(row, vault)));
+}
+
+/** An unsigned passage with the same text has the same id, and is rewritten otherwise. */
+export const signedId = ({ id }: Passage): string => `signed ${id}`;
+
+/** Follows the walk over a call, and judges those of its signed passages that are new. */
+export class SignedPassages {
+  readonly #call: Call;
+  readonly #holders: Holders;
+  readonly #around: () => Surroundings;
+  /** Each with the hidden values that it held when the vault had this size. */
+  readonly #kept: { passage: Passage; hidden: Row[]; vaultSize: number }[] = [];
+  /** An earlier call sent this recipient the last turn that is not the model's. */
+  #wasAsked = false;
+  #nextUnsigned = 0;
+
+  constructor(call: Call, holders: Holders, around: () => Surroundings) {
+    this.#call = call;
+    this.#holders = holders;
+    this.#around = around;
+  }
+
+  /** Takes each passage in turn. Some clients add to a message after it has been answered, so any part of a turn will do. */
+  follow(index: number, wasSent: boolean): void {
+    const { passages } = this.#call;
+    const { origin } = passages[index];
+    if (origin === "user" || origin === "tool")
+      this.#wasAsked = wasSent || (this.#wasAsked && passages[index - 1].origin !== "assistant");
+  }
+
+  /** Whether it goes as it is. If not, it is decided like any other passage, which breaks its signature. */
+  keeps(index: number): boolean {
+    const passage = this.#call.passages[index];
+    const { vault } = this.#around().state;
+    const hidden = this.#hiddenIn(passage);
+    const isBetrayed = hidden.length > 0 && betrays(hidden, passage.segments ?? [], vault, this.#wasAsked);
+    if (isBetrayed && !this.#wentUnnoted(index)) return false;
+    this.#kept.push({ passage, hidden, vaultSize: vault.size });
+    return true;
+  }
+
+  /** Those that were kept, with the hidden values that leave in them. A later passage may have made one known. */
+  intact(): [id: string, values: Row[]][] {
+    return this.#kept.map(({ passage, hidden, vaultSize }) => [
+      signedId(passage),
+      vaultSize === this.#around().state.vault.size ? hidden : this.#hiddenIn(passage),
+    ]);
+  }
+
+  #hiddenIn({ segments = [] }: Passage): Row[] {
+    return hiddenValuesIn(segments, this.#around(), this.#call, this.#holders);
+  }
+
+  /** Earlier releases did not note signed passages. One that stands amid what was sent has gone, and stays as it went. */
+  #wentUnnoted(index: number): boolean {
+    const call = this.#call;
+    this.#nextUnsigned = Math.max(this.#nextUnsigned, index);
+    while (call.passages[this.#nextUnsigned]?.signed) this.#nextUnsigned++;
+    const next = call.passages.at(this.#nextUnsigned);
+    return this.#wasAsked && next?.origin === "assistant" && Boolean(sentBefore(this.#around().state, call, next.id));
+  }
 }

@@ -254,7 +254,7 @@ describe("Chat", () => {
   });
 
   it.each([false, true])("returns signed reasoning as the model wrote it, streamed: %s", async (stream) => {
-    const [key, signature] = [fakeKey(), randomText(24)];
+    const [key, signature] = [fakeKey(), `signed-by-the-model-${stream}`];
     const detail = { type: "reasoning.text", index: 0, text: `Try ${key}`, signature };
     const part = (more: object) => chunk({ reasoning_details: [{ type: detail.type, index: 0, ...more }] });
     const deltas = [...pieces(detail.text, 7).map((text) => part({ text })), part({ signature })];
