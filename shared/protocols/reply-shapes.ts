@@ -2,6 +2,7 @@ import { isEncodedBinary } from "../base/base64.ts";
 import { removeChildren } from "../base/json/edit.ts";
 import type { JsonNode } from "../base/json/node.ts";
 import { type Members, object } from "../base/json/shape.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { Channel } from "../reply/channel.ts";
 import type { Reply, ReplyShape } from "../reply/reply.ts";
 import { SEALED, type Use } from "../reply/use.ts";
@@ -77,3 +78,5 @@ export const storedId: ReplyShape = (node, reply) => {
     reply.context.noteStored({ id: node.string });
   }
 };
+
+export const callsTooLong = (): Refusal => new Refusal("upstream_failed", "The tool calls are too long to hold.");

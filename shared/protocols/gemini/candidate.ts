@@ -2,11 +2,12 @@ import { setMember } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import { all, list, object, opaque, structural } from "../../base/json/shape.ts";
+import { MAX_EVENT_CHARS } from "../../base/limits.ts";
 import { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { jsonArguments, rawArguments, SIGNED_REASONING, TEXT, type Use } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
-import { generatedMedia, movedIn, preview, sealed, sealedObject } from "../reply-shapes.ts";
+import { callsTooLong, generatedMedia, movedIn, preview, sealed, sealedObject } from "../reply-shapes.ts";
 import { itemsOf } from "../shapes.ts";
 import { keepRedacted } from "../signed.ts";
 import { UnknownEvents } from "../unknown-events.ts";
@@ -43,6 +44,8 @@ export class Candidate {
   readonly #cited: (Channel | undefined)[] = [];
   readonly #wholePart: ReplyShape;
   readonly #around: ReplyShape;
+  #waitingCalls: string[] = [];
+  #waitingChars = 0;
   #tool: string | undefined;
 
   constructor(reply: Reply, streamed: boolean, name: string) {
@@ -105,9 +108,10 @@ export class Candidate {
 
   #parts(parts: readonly JsonNode[]): string[] {
     const { context } = this.#reply;
-    const given: string[] = [];
+    let given: string[] = [];
     const apart = !this.#streamed && this.#readAlike(parts);
     const last = this.finished ? new Map(parts.filter(textOf).map((part) => [useOf(part), part])) : undefined;
+    if (this.finished && this.#waitingCalls.length > 0) given = this.#flush(last).concat(this.#waitingCalls);
     for (const [index, part] of parts.entries()) {
       if (context.stopped) break;
       const text = textOf(part);
@@ -122,14 +126,28 @@ export class Candidate {
       else if (this.#streamed && !part.children.every(({ key }) => WHOLE_PART.test(key ?? "")))
         this.#unknownEvents.hold(0, part);
       else {
-        // A function's result has to follow its call, so no text may be left to come between them.
-        if (part.get("functionCall") || this.finished) given.push(...this.#flush());
-        this.#tool = part.get("functionCall")?.get("name")?.string ?? this.#tool;
-        if (!context.stopped) given.push(this.#reply.rewrite(part, this.#wholePart));
+        if (this.finished) given.push(...this.#flush(last));
+        const call = part.get("functionCall");
+        this.#tool = call?.get("name")?.string ?? this.#tool;
+        if (context.stopped) break;
+        const json = this.#reply.rewrite(part, this.#wholePart);
+        if (call && !this.finished && this.#open.size > 0) this.#wait(json);
+        else given.push(json);
       }
     }
     if (!this.finished) return given;
+    this.#waitingCalls = [];
     return [...this.#flush(), ...given, ...this.#unknownEvents.release(0).map(({ json }) => json)];
+  }
+
+  /**
+   * A function's result has to follow its call, so no text may be left to come between them. Yet ending the text here
+   * would let a key pass in two halves around the call. So the call waits for the last chunk.
+   */
+  #wait(call: string): void {
+    this.#waitingChars += call.length;
+    if (this.#waitingChars > MAX_EVENT_CHARS) throw callsTooLong();
+    this.#waitingCalls.push(call);
   }
 
   /** Whether the text parts of a whole reply can keep their bounds, because nothing to be changed lies across one. */

@@ -1,7 +1,8 @@
 import { MAX_EVENT_CHARS } from "../../base/limits.ts";
-import { Refusal } from "../../base/refusal.ts";
+import type { Refusal } from "../../base/refusal.ts";
 import type { ReplyContext } from "../../reply/context.ts";
 import type { EventRewriter, ServerEvent } from "../../reply/event-stream.ts";
+import { callsTooLong } from "../reply-shapes.ts";
 
 const CALL = /"(?:tool_calls|function_call)"\s*:\s*[[{]/;
 
@@ -49,7 +50,7 @@ export class CallsLast implements EventRewriter {
       this.#chars += event.data.length;
       this.#held.push(event);
     }
-    if (this.#chars > MAX_EVENT_CHARS) throw new Refusal("upstream_failed", "The tool calls are too long to hold.");
+    if (this.#chars > MAX_EVENT_CHARS) throw callsTooLong();
     if (!this.finished) return [];
     const held = this.#held.splice(0);
     return this.#context.stopped ? held.map(withoutCalls) : held;

@@ -117,6 +117,18 @@ it("lets no split secret through in parts of an unknown kind, or in partial argu
   expect([leaks(redacted, key), redacted.match(/_REDACTED/g)?.length]).toEqual([false, 1]);
 });
 
+it.each([false, true])("redacts a key that is split around a function call, streamed: %s", async (stream) => {
+  const [key, call] = [fakeKey(), { functionCall: { name: "f", args: {} } }];
+  const parts = [{ text: `key ${key.slice(0, 12)}` }, call, { text: `${key.slice(12)} done` }];
+  if (stream) streams(gateway, () => [...parts.map((part) => sse(generated([part]))), sse(generated([], STOP))]);
+  else answers(gateway, () => generated(parts, STOP));
+  const text = await (await post(stream ? "streamGenerateContent?alt=sse" : "generateContent")).text();
+  const given = (stream ? eventsIn(text) : [JSON.parse(text)]).flatMap((chunk) => chunk.candidates[0].content.parts);
+  expect(given.map((part) => part.text ?? "").join("")).toMatch(/^key \[\w+_REDACTED\] done$/);
+  expect(given.filter((part) => part.functionCall)).toEqual([call]);
+  if (stream) expect(given.at(-1)).toEqual(call);
+});
+
 it("gives what is embedded a stand-in, and refuses uploads", async () => {
   answers(gateway, () => ({ embeddings: [{ values: [0.5, -1] }] }));
   const { embeddings } = await geminiClient(gateway, tenant.key).models.embedContent({
