@@ -95,12 +95,12 @@ class Splitter extends Reader {
     this.#conversation = new Conversation(context.asked);
   }
 
-  override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string): void {
+  override passage(node: JsonNode, origin: Origin, shape: RequestShape, tool?: string, variant = 0): void {
     if (this.#cache) {
       const { cacheScope, rulesFor } = this.#context;
       const before = this.#conversation.before(origin, tool);
       const earlier = this.cuts && origin !== "assistant" ? { ...before, cuts: this.cuts } : before;
-      const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
+      const kind = `${cacheScope} ${origin} ${variant} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
       const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
       passage.tool = tool;
       passage.earlier = earlier;

@@ -67,8 +67,11 @@ export class Reader extends Collector implements Visitor {
     this.media = new MediaReader(rules, this);
   }
 
-  /** Marks a piece that is decided and remembered as a whole. `tool` names the tool whose result it holds. */
-  passage(node: JsonNode, _origin: Origin, shape: RequestShape, _tool?: string): void {
+  /**
+   * Marks a piece that is decided and remembered as a whole. `tool` names the tool whose result it holds.
+   * `variant` tells apart shapes that read the same source differently.
+   */
+  passage(node: JsonNode, _origin: Origin, shape: RequestShape, _tool?: string, _variant?: number): void {
     shape(node, this);
   }
 

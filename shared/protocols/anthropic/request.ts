@@ -11,7 +11,8 @@ import { isMediaType } from "../loose-media.ts";
 import { MODEL } from "../model-name.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
+import { schemaBeside, toolsBeside } from "../schemas/unions.ts";
+import type { UnionAllowance } from "../schemas/widen.ts";
 import { definition, eachPart, itemsOf, MARKERS, oneOrMany, partsOf, passage, prose, toolResult } from "../shapes.ts";
 import { filledMembers, REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
@@ -148,13 +149,14 @@ const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true"
 const strictSchemasOf = (tools: JsonNode | undefined): JsonNode[] =>
   itemsOf(tools).flatMap((tool) => (isStrict(tool) && tool.get("input_schema")) || []);
 
-const tools: RequestShape = (node, reader) => {
-  const allowance = allowanceFor(strictSchemasOf(node));
-  list<Reader>((tool) => {
+const toolsWith = (allowance: UnionAllowance): RequestShape =>
+  list<Reader>((tool, reader) => {
     const input_schema = schemaOf(isStrict(tool), allowance);
     object<Reader>({ ...MARKERS, name: structural, description: definition, input_schema })(tool, reader);
-  })(node, reader);
-};
+  });
+
+const formatOf = (body: JsonNode): JsonNode | undefined =>
+  body.get("output_config")?.get("format") ?? body.get("output_format");
 
 const formatBeside = (toolSchemas: JsonNode[]): RequestShape =>
   object<Reader>({ type: structural, schema: schemaBeside(toolSchemas) });
@@ -162,15 +164,15 @@ const formatBeside = (toolSchemas: JsonNode[]): RequestShape =>
 export const messagesSchemas = (body: JsonNode): Asked =>
   schemasOf(
     itemsOf(body.get("tools")).map((tool) => [tool.get("name")?.string, tool.get("input_schema")]),
-    (body.get("output_config")?.get("format") ?? body.get("output_format"))?.get("schema"),
+    formatOf(body)?.get("schema"),
   );
 
 const token = object<Reader>(all(structural, "type token mode"));
 
-const requestWith = (format: RequestShape): RequestShape =>
+const requestWith = (format: RequestShape, answer?: JsonNode): RequestShape =>
   ordered<Reader>(
     {
-      tools: passage("system", tools),
+      tools: toolsBeside(answer, strictSchemasOf, toolsWith),
       system: partsOf(systemBlock, passage("system", prose)),
       messages,
     },
@@ -195,6 +197,7 @@ const requestWith = (format: RequestShape): RequestShape =>
 const plainRequest = requestWith(formatBeside([]));
 
 export const messagesRequest: RequestShape = (body, reader) => {
-  const hasFormat = body.get("output_config")?.get("format") ?? body.get("output_format");
-  (hasFormat ? requestWith(formatBeside(strictSchemasOf(body.get("tools")))) : plainRequest)(body, reader);
+  const format = formatOf(body);
+  if (format) requestWith(formatBeside(strictSchemasOf(body.get("tools"))), format.get("schema"))(body, reader);
+  else plainRequest(body, reader);
 };

@@ -7,7 +7,8 @@ import type { Asked } from "../../reply/context.ts";
 import { labels } from "../constrained.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
+import { schemaBeside, toolsBeside } from "../schemas/unions.ts";
+import type { UnionAllowance } from "../schemas/widen.ts";
 import { definition, eachPart, itemsOf, partsOf, passage } from "../shapes.ts";
 import { REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
@@ -72,20 +73,21 @@ const toolsOf = (body: JsonNode): JsonNode | undefined => body.get("toolConfig")
 
 const named = object<Reader>({ name: structural });
 
-const tools: RequestShape = (node, reader) => {
-  const allowance = allowanceFor(strictSchemasOf(node));
-  const toolSpec: RequestShape = (spec) => {
+function toolsWith(allowance: UnionAllowance): RequestShape {
+  const toolSpec: RequestShape = (spec, reader) => {
     const inputSchema = object<Reader>({ json: schemaOf(isStrict(spec), allowance) });
     object<Reader>({ name: structural, description: definition, inputSchema })(spec, reader);
   };
-  list(object<Reader>({ toolSpec, systemTool: named, cachePoint }))(node, reader);
-};
+  return list(object<Reader>({ toolSpec, systemTool: named, cachePoint }));
+}
+
+const answerSchemaOf = (body: JsonNode): JsonNode | undefined =>
+  body.get("outputConfig")?.get("textFormat")?.get("structure")?.get("jsonSchema")?.get("schema");
 
 export function converseSchemas(body: JsonNode): Asked {
-  const output = body.get("outputConfig")?.get("textFormat")?.get("structure")?.get("jsonSchema")?.get("schema");
   return schemasOf(
     specsOf(toolsOf(body)).map((spec) => [spec.get("name")?.string, schemaIn(spec)]),
-    embeddedJson(output?.string ?? ""),
+    embeddedJson(answerSchemaOf(body)?.string ?? ""),
   );
 }
 
@@ -94,10 +96,13 @@ function outputConfigBeside(toolSchemas: JsonNode[]): RequestShape {
   return object({ effort: structural, textFormat: object({ type: structural, structure: object({ jsonSchema }) }) });
 }
 
-const requestWith = (outputConfig: RequestShape): RequestShape =>
+const requestWith = (outputConfig: RequestShape, answer?: JsonNode): RequestShape =>
   ordered<Reader>(
     {
-      toolConfig: object({ tools: passage("system", tools), toolChoice: object({ tool: named }) }),
+      toolConfig: object({
+        tools: toolsBeside(answer, strictSchemasOf, toolsWith),
+        toolChoice: object({ tool: named }),
+      }),
       system: partsOf(passage("system", block), data),
       promptVariables: passage("user", data),
       messages,
@@ -119,7 +124,7 @@ const plainRequest = requestWith(data);
 
 export const converseRequest: RequestShape = (body, reader) => {
   const shape = body.get("outputConfig")
-    ? requestWith(outputConfigBeside(strictSchemasOf(toolsOf(body))))
+    ? requestWith(outputConfigBeside(strictSchemasOf(toolsOf(body))), answerSchemaOf(body))
     : plainRequest;
   shape(body, reader);
 };

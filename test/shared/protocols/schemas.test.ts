@@ -154,6 +154,12 @@ describe("a provider's own rules", () => {
     const output_config = { format: { type: "json_schema", schema: dates } };
     const both = await sent("/anthropic/v1/messages", { tools: tools.slice(1), output_config, messages: [] });
     expect(JSON.stringify(both).match(/anyOf/g)).toHaveLength(16);
+
+    const nullable = { anyOf: [{ type: "string" }, { type: "null" }] };
+    const format = { type: "json_schema", schema: fields({ a: nullable, b: nullable, c: nullable }) };
+    const full = await sent("/anthropic/v1/messages", { tools, output_config: { format }, messages: [] });
+    expect([JSON.stringify(full).match(/anyOf/g)?.length, full.output_config.format]).toEqual([16, format]);
+    expect((await sent("/anthropic/v1/messages", { tools, messages: [] })).tools).toEqual(widened);
   });
 
   it("writes Gemini's own dialect", async () => {
