@@ -6,7 +6,7 @@ import { bypass, routesOf } from "../routes.ts";
 import { converse, converseStream } from "./converse.ts";
 import { countTokens } from "./count-tokens.ts";
 import { BEDROCK_ERRORS } from "./errors.ts";
-import { invoke, invokeStream } from "./invoke.ts";
+import { invoke, invokeStream, startAsyncInvoke } from "./invoke.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
 
 export const bedrock: ModelProtocol = {
@@ -19,6 +19,7 @@ export const bedrock: ModelProtocol = {
     [/^POST .*\/converse-stream$/, converseStream],
     [/^POST (.*)\/invoke$/, invoke],
     [/^POST (.*)\/invoke-with-response-stream$/, invokeStream],
+    [/^POST .*\/async-invoke$/, startAsyncInvoke],
     [/^POST (.*)\/count-tokens$/, countTokens],
     [/^POST .*\/rerank$/, rerank],
     [/^POST .*\/chat\/completions$/, chat],

@@ -61,10 +61,25 @@ export function nativeOperation(model: string, body: JsonNode): Operation {
 /** These send each piece of a chat as a whole message, so a secret could pass in halves. */
 const OWN_CHAT_STREAM = /mistral\.(?:mistral-(?:large|small)-24|pixtral)/;
 
+/** Nova Canvas, Titan and Stability's models, by their members where the id does not say. */
+const draws = (model: string, body: JsonNode): boolean =>
+  /stability\./.test(model) ||
+  /IMAGE|PAINTING|GENERATION|TRY_ON/.test(body.get("taskType")?.string ?? "") ||
+  ["text_prompts", "aspect_ratio", "negative_prompt"].some((key) => body.get(key));
+
 export const invoke = (model: string): Operation => ({
   ...unknownOperation,
-  open: (body) => ({ operation: nativeOperation(model, body), body }),
+  open(body) {
+    const operation = nativeOperation(model, body);
+    return { operation: draws(model, body) ? { ...operation, drawn: (all) => all } : operation, body };
+  },
 });
+
+/** A job that makes a video, or vectors of one. */
+export const startAsyncInvoke: Operation = {
+  ...unknownOperation,
+  drawn: (body) => (/embed/.test(body.get("modelId")?.string ?? "") ? undefined : body.get("modelInput")),
+};
 
 export const invokeStream = (model: string): Operation => ({
   ...unknownOperation,

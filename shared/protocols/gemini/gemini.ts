@@ -13,7 +13,7 @@ import { cacheNamed, caches, newCache } from "./caches.ts";
 import { geminiError, overlooksErrors } from "./errors.ts";
 import { EitherFraming } from "./framing.ts";
 import { interactions, storedInteraction } from "./interactions/interactions.ts";
-import { isSpeechModel } from "./keys.ts";
+import { isImageModel, isSpeechModel } from "./keys.ts";
 import { GenerateStream, generateReply } from "./reply.ts";
 import { cacheOf, embedRequest, generateRequest, generateSchemas, searchesFiles, thoughtsToRecall } from "./request.ts";
 import { simpleAnswer, simpleRequest } from "./simple-call.ts";
@@ -60,7 +60,7 @@ const streamAsEvents: Operation = { ...streamAsArray, canned: (text) => [{ data:
 
 function forModel(model: string, operation: Operation): Operation {
   if (isSpeechModel(model)) return { ...operation, spoken: (body) => body.get("contents") };
-  return /-image\b/.test(model) ? { ...operation, drawn: (body) => body.get("contents") } : operation;
+  return isImageModel(model) ? { ...operation, drawn: (body) => body.get("contents") } : operation;
 }
 
 const embeddings: Operation = { name: "embeddings", request: embedRequest, ...VECTOR_REPLY };

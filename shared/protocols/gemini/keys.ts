@@ -32,3 +32,5 @@ export const listed = (node: JsonNode | undefined): readonly JsonNode[] =>
   node?.kind === "array" ? node.children : node ? [node] : [];
 
 export const isSpeechModel = (name: string): boolean => /-tts\b/.test(name);
+
+export const isImageModel = (name: string): boolean => /-image\b/.test(name);

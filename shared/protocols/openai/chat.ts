@@ -1,7 +1,7 @@
 import { type EventRewriter, EventStream } from "../../reply/event-stream.ts";
 import type { Reply } from "../../reply/reply.ts";
 import type { Operation } from "../protocol.ts";
-import { asksForStream, withUserMessage } from "../shapes.ts";
+import { asksForStream, itemsOf, withUserMessage } from "../shapes.ts";
 import { CallsLast } from "./calls-last.ts";
 import { chatReply } from "./chat-reply.ts";
 import { chatRequest, chatSchemas, detailsToRecall } from "./chat-request.ts";
@@ -18,6 +18,8 @@ export function chatEvents(reply: Reply): EventRewriter {
 export const chat: Operation = {
   name: "chat",
   history: true,
+  drawn: (body) =>
+    itemsOf(body.get("modalities")).some(({ string }) => string === "image") ? body.get("messages") : undefined,
   request: chatRequest,
   reply: chatReply,
   recalls: detailsToRecall,

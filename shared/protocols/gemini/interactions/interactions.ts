@@ -6,7 +6,7 @@ import { EventStream, type ServerEvent } from "../../../reply/event-stream.ts";
 import type { Operation } from "../../protocol.ts";
 import { asksForStream, storageAsked } from "../../shapes.ts";
 import { cacheNamed } from "../caches.ts";
-import { isSpeechModel, listed } from "../keys.ts";
+import { isImageModel, isSpeechModel, listed } from "../keys.ts";
 import { interactionReply } from "./reply.ts";
 import { interactionRequest, interactionSchemas, summariesToRecall } from "./request.ts";
 import { isContent } from "./steps.ts";
@@ -57,6 +57,7 @@ export const interactions: Operation = {
   continues: (body) => body?.get("previous_interaction_id")?.string || undefined,
   drawsOn: (body) => cacheNamed(body?.get("cached_content")?.string),
   spoken: (body) => (isSpeechModel(body.get("model")?.string ?? "") ? body.get("input") : undefined),
+  drawn: (body) => (isImageModel(body.get("model")?.string ?? "") ? body.get("input") : undefined),
   tokensIn,
   withNote,
   canned,
