@@ -37,6 +37,8 @@ export interface Operation {
   continues?(body: JsonNode | undefined): string | undefined;
   /** The same for a cache, which many conversations share. Each starts from a copy of its session. */
   drawsOn?(body: JsonNode | undefined): string | undefined;
+  /** The same for a summary that only the provider can read. A call with no session of its own joins that one's. */
+  resumes?(body: JsonNode): string | undefined;
   /** The model reads texts that the provider keeps, like a summary or a store of files, which may hold placeholders. */
   readsMore?(body: JsonNode): boolean;
   /** For a route on which only the body says what the call is. */

@@ -22,7 +22,7 @@ export type PendingWrite =
   | { kind: "reveal"; placeholder: string }
   /** Keeps a text for a later call, which finds it with `Reader.recalled`. */
   | { kind: "keep"; name: string; value: string }
-  /** The provider stored this reply under `id`, and a later call may continue from it. A cache is `shared`. */
+  /** The provider stored this reply under `id`, and a later call may continue from it. A cache or a compaction is `shared`. */
   | { kind: "link"; id: string; shared?: true }
   /** That reply asks the user for values. */
   | { kind: "question"; id: string; asked: readonly AskedKind[] }
@@ -52,6 +52,10 @@ export const QUOTATION = "quoted_in_reasoning";
 export interface Asked {
   /** The provider keeps the reply, and a later call may continue from it. */
   stored?: boolean;
+  /** The id of the conversation that the provider adds it to. */
+  conversation?: string;
+  /** The request is itself kept, as the start of later ones. */
+  cached?: boolean;
   /** The provider goes on with the reply after it has answered, and a later call fetches it. */
   background?: boolean;
   /** The texts that the reply may cite by offset, as the client wrote them. */

@@ -50,10 +50,12 @@ const linesOf = (texts: readonly string[]): string[] => texts.flatMap((text) => 
 const hostOfUrl = (url: string): string | undefined =>
   hostOf(url.split(/[/?#\\]/)[0].replace(/[^\w\]]+$|[)'`,;*][^@]*$/, ""));
 
-/** The hosts that prompts named in the part of a conversation that the provider keeps. */
-export interface EarlierHosts {
-  refs: readonly string[];
-  has(host: string): boolean;
+/** What was mentioned in the part of a conversation that the provider keeps. */
+export interface EarlierMentions {
+  hostRefs: readonly string[];
+  markerRefs: readonly string[];
+  names(host: string): boolean;
+  holds(marker: string): boolean;
 }
 
 /**
@@ -67,12 +69,12 @@ export class Mentions {
   /** Any turn holds a placeholder, or the model reads more than the request, so the reply may too, even if nothing can be restored. */
   anyPlaceholder = false;
   #markerSet: Set<string> | undefined;
-  readonly earlier: EarlierHosts | undefined;
+  readonly earlier: EarlierMentions | undefined;
   #hosts: Set<string> | undefined;
   #urlsByHost: Map<string | undefined, string[]> | undefined;
 
   /** URLs matter only to a reply that has values to restore, or that a later call may continue. */
-  constructor(passages: readonly ReadPassage[] = [], withUrls = true, earlier?: EarlierHosts) {
+  constructor(passages: readonly ReadPassage[] = [], withUrls = true, earlier?: EarlierMentions) {
     this.earlier = earlier;
     for (const passage of passages) {
       const { origin } = passage;
@@ -91,7 +93,10 @@ export class Mentions {
     return [this.anyPlaceholder, this.#markers, this.#promptUrls, this.#resultUrls];
   }
 
-  static unpack([anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions, earlier?: EarlierHosts): Mentions {
+  static unpack(
+    [anyPlaceholder, markers, promptUrls, resultUrls]: PackedMentions,
+    earlier?: EarlierMentions,
+  ): Mentions {
     const mentions = Object.assign(new Mentions([], false, earlier), { anyPlaceholder });
     [mentions.#markers, mentions.#promptUrls, mentions.#resultUrls] = [markers, promptUrls, resultUrls];
     return mentions;
@@ -99,8 +104,12 @@ export class Mentions {
 
   /** Whether the caller's own text held this placeholder, mask or redaction. */
   holds(marker: string): boolean {
+    return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.markers.has(each) || this.earlier?.holds(each));
+  }
+
+  get markers(): ReadonlySet<string> {
     this.#markerSet ??= new Set(linesOf(this.#markers));
-    return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.#markerSet?.has(each));
+    return this.#markerSet;
   }
 
   /** Those that the system prompt, a user's message or a tool's definition names. */
@@ -110,7 +119,7 @@ export class Mentions {
   }
 
   names(host: string): boolean {
-    return this.hosts.has(host) || this.earlier?.has(host) === true;
+    return this.hosts.has(host) || this.earlier?.names(host) === true;
   }
 
   /** Whether the value came in a URL of this host's that starts with `address`. */

@@ -2,7 +2,7 @@ import { all, list, object, structural } from "../../base/json/shape.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { unknownOperation } from "../generic.ts";
 import type { Operation } from "../protocol.ts";
-import { generateRequest, thoughtsToRecall } from "./request.ts";
+import { generateRequest, generateSchemas, thoughtsToRecall } from "./request.ts";
 
 /** A cache is named `cachedContents/ID`, on Vertex after its project, which may be given by name or by number. */
 export const cacheNamed = (name: string | undefined): string | undefined =>
@@ -23,6 +23,7 @@ export const newCache: Operation = {
   request: generateRequest,
   reply: created,
   recalls: thoughtsToRecall,
+  asked: (body) => ({ ...generateSchemas(body), cached: true }),
 };
 
 /** Lists, reads or prolongs. */

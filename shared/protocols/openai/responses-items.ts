@@ -62,3 +62,9 @@ export const TEXT_KINDS: ReadonlyMap<string | undefined, TextKind> = new Map<str
   ],
   ["apply_patch_call", { name: "apply_patch_call_operation_diff", field: "diff", use: raw, hasRareDeltas: true }],
 ]);
+
+/** Clients may leave out a compaction's id, but never its content. */
+export function compactionNamed(item: JsonNode): string | undefined {
+  const content = item.get("type")?.string === "compaction" ? item.get("encrypted_content")?.string : undefined;
+  return content ? `compaction ${content}` : undefined;
+}

@@ -1,13 +1,14 @@
 import { setMember } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, list, type Members, object, opaque, structural } from "../../base/json/shape.ts";
+import { countPlaceholders } from "../../decide/placeholders/placeholder.ts";
 import type { Channel } from "../../reply/channel.ts";
 import type { Reply, ReplyShape } from "../../reply/reply.ts";
 import { TEXT } from "../../reply/use.ts";
 import { tokensMayPass } from "../logprobs.ts";
 import { generatedMedia, movedIn, preview, rewriteBlocks, sealed, sealedObject, storedId } from "../reply-shapes.ts";
 import { handedMembers, holdsRedaction, keepSigned } from "../signed.ts";
-import { ITEM_NAMES, inputUse, isClientCall, REASONING_KEYS, TEXT_KINDS } from "./responses-items.ts";
+import { compactionNamed, ITEM_NAMES, inputUse, isClientCall, REASONING_KEYS, TEXT_KINDS } from "./responses-items.ts";
 import type { Spot, Texts } from "./responses-texts.ts";
 
 const NAMES = all<Reply>(structural, ITEM_NAMES);
@@ -76,8 +77,19 @@ export class Output {
       if (signature && given !== node.raw && holdsRedaction(given)) {
         keepSigned(this.#reply, signature, handedMembers(node, given, REASONING_KEYS));
       }
+      const compaction = compactionNamed(node);
+      if (compaction) this.#reply.context.pendingWrites.push({ kind: "link", id: compaction, shared: true });
+      if (node.get("type")?.string === "image_generation_call") this.#countDrawn(node);
       return given;
     });
+  }
+
+  /** Nothing can be restored in a picture. Without the prompt that it was drawn from, any placeholder may be in it. */
+  #countDrawn(call: JsonNode): void {
+    const { context } = this.#reply;
+    const prompt = call.get("revised_prompt")?.string;
+    const drawn = prompt ? countPlaceholders(prompt) : Math.min(1, context.values.size);
+    if (call.get("result")?.kind === "string") for (let count = 0; count < drawn; count++) context.noteUnrestored();
   }
 
   part(node: JsonNode, place: Omit<Spot, "kind">, phase: Phase): void {

@@ -2,11 +2,12 @@ import { appendChild, setMember } from "../../base/json/edit.ts";
 import type { JsonNode } from "../../base/json/node.ts";
 import { data } from "../../base/json/shape.ts";
 import { Refusal } from "../../base/refusal.ts";
-import type { Edit } from "../../base/text.ts";
+import { detach, type Edit } from "../../base/text.ts";
 import { EventStream, type ServerEvent } from "../../reply/event-stream.ts";
 import type { ReplyShape } from "../../reply/reply.ts";
 import type { Operation } from "../protocol.ts";
 import { asksForStream, itemsOf, storageAsked, typedEvent } from "../shapes.ts";
+import { compactionNamed } from "./responses-items.ts";
 import { endFiltered, Output } from "./responses-output.ts";
 import { reasoningToRecall, responsesRequest, responsesSchemas } from "./responses-request.ts";
 import { ResponseStream } from "./responses-stream.ts";
@@ -20,10 +21,18 @@ const reply: ReplyShape = (node, writer) => {
   if (writer.context.stopped && node.get("output")) endFiltered(node, writer);
 };
 
-function continues(body: JsonNode | undefined): string | undefined {
+function conversationOf(body: JsonNode | undefined): string | undefined {
   const conversation = body?.get("conversation");
-  return body?.get("previous_response_id")?.string || (conversation?.get("id") ?? conversation)?.string || undefined;
+  const id = (conversation?.get("id") ?? conversation)?.string;
+  // A slice would keep the whole body alive until the reply ends.
+  return id ? detach(id) : undefined;
 }
+
+const continues = (body: JsonNode | undefined): string | undefined =>
+  body?.get("previous_response_id")?.string || conversationOf(body);
+
+const resumes = (body: JsonNode): string | undefined =>
+  itemsOf(body.get("input")).map(compactionNamed).findLast(Boolean);
 
 const UNSEEN = /^(?:compaction|item_reference|file_search)$/;
 
@@ -74,6 +83,7 @@ export const inputTokens: Operation = {
   recalls: reasoningToRecall,
   readsMore,
   continues,
+  resumes,
 };
 
 export const compact: Operation = { ...inputTokens, name: "compact", reply };
@@ -82,7 +92,7 @@ export const responses: Operation = {
   ...compact,
   name: "responses",
   stream,
-  asked: (body) => ({ ...responsesSchemas(body), ...storageAsked(body) }),
+  asked: (body) => ({ ...responsesSchemas(body), ...storageAsked(body), conversation: conversationOf(body) }),
   withNote,
   canned,
 };

@@ -7,7 +7,8 @@ import { bodyDocument } from "../../../shared/protocols/http/body.ts";
 import { Collector } from "../../../shared/read/collector.ts";
 import { Digest } from "../../../shared/read/digest.ts";
 import { checkMessageCount, textDocument } from "../../../shared/read/document.ts";
-import { policyOf, rewriteTexts } from "../support.ts";
+import { fakeKey } from "../../support/fakes.ts";
+import { policyOf, rewriteRequest, rewriteTexts } from "../support.ts";
 
 const policy = policyOf();
 const detector = createDetector();
@@ -107,4 +108,25 @@ test("a digest is the same wherever its chunks end", () => {
     const digest = texts.reduce((all, text) => all.add(text), new Digest());
     expect(digest.end()).toBe(createHash("sha256").update(texts.join("")).digest("base64url").slice(0, 22));
   }
+});
+
+test("scans a model's name only if it does not look like one", () => {
+  const sent = (model: string) => JSON.parse(rewriteRequest(policy, JSON.stringify({ model })).sent).model;
+  const names = [
+    "claude-sonnet-4@20250514",
+    "claude-opus-4-6[1m]",
+    "ft:gpt-4o-2024-08-06:odile-varga::9AbCdEf1",
+    "arn:aws:bedrock:us-east-1:536904399123:application-inference-profile/k3f9x2ab1c2d",
+    "@cf/meta/llama-3.1-8b-instruct",
+    "/home/ovarga/models/Qwen2.5-7B-Instruct-Q4_K_M.gguf",
+    "4539217803465527119",
+    "Claude Sonnet",
+    "Claude Opus 4.5",
+    "Claude Haiku",
+    "Nous Hermes 2",
+    "Kimi K2",
+  ];
+  expect(names.map(sent)).toEqual(names);
+  for (const text of ["odile.varga@fastmail.com 536-90-4399", "odile@fastmail.com", "4539217803465527", fakeKey()])
+    expect(sent(text)).not.toMatch(/odile|4399|5527|ghp_/);
 });

@@ -156,7 +156,7 @@ export class SessionClient {
   }
 
   /** Counts as a use of the session. There is no answer if it holds neither values nor evidence. */
-  keepOpen(): Promise<{ subject?: string } | undefined> {
+  keepOpen(): Promise<{ subject?: string; scope?: string } | undefined> {
     return this.#object.keepOpen(this.#settings);
   }
 

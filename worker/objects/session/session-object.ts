@@ -143,7 +143,7 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
     return this.#store.lineage.parent === parent;
   }
 
-  keepOpen(settings: TenantSettings): Promise<Pick<Meta, "subject"> | undefined> {
+  keepOpen(settings: TenantSettings): Promise<{ subject?: string; scope?: string } | undefined> {
     return this.#turns.take(async () => {
       const state = await this.#store.load(settings);
       const { meta, lastCallAt, evidence } = this.#store;
@@ -151,7 +151,7 @@ export class SessionObject extends DurableObject<Env> implements Sibling {
       // Each time is a row, so not every use is written down.
       if (Date.now() - lastCallAt > (meta.idleSeconds * 1000) / NOTED_USES_PER_IDLE_TIME)
         await this.#store.commit(settings, meta, state, []);
-      return { subject: meta.subject };
+      return { subject: meta.subject, scope: state.scope };
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Asked, ReplyOptions } from "../../../shared/reply/context.ts";
-import { type EarlierHosts, Mentions, type PackedMentions } from "../../../shared/reply/mentions.ts";
+import { type EarlierMentions, Mentions, type PackedMentions } from "../../../shared/reply/mentions.ts";
 
 /** What a reply has to know of its request, for one that comes in another call. */
 export interface PackedOptions {
@@ -19,7 +19,7 @@ export const packOptions = ({ asked, mentions, masks }: ReplyOptions, mayLink: b
   masks: masks && [...masks],
 });
 
-export const unpackOptions = ({ asked, mentions, masks }: PackedOptions, earlier?: EarlierHosts): ReplyOptions => ({
+export const unpackOptions = ({ asked, mentions, masks }: PackedOptions, earlier?: EarlierMentions): ReplyOptions => ({
   asked: asked && { ...asked, toolSchemas: asked.toolSchemas && new Map(asked.toolSchemas) },
   mentions: mentions && Mentions.unpack(mentions, earlier),
   masks: masks && new Set(masks),

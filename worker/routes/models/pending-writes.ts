@@ -12,9 +12,10 @@ import { discloseOrThrow } from "../../pipeline/disclose.ts";
 import { markLines } from "../../pipeline/forks.ts";
 import { stashWithOwner } from "../../pipeline/owned-stash.ts";
 import { storeRestored } from "../../pipeline/restored.ts";
-import { keepForFetching } from "./background.ts";
-import { keepNamedHosts } from "./named-hosts.ts";
-import { keepQuestion } from "./questions.ts";
+import { keepCachedRequest } from "./cached-request.ts";
+import { keepMentions } from "./earlier-mentions.ts";
+import { keepForFetching } from "./fetched-later.ts";
+import { keepLatestReply, keepQuestion } from "./questions.ts";
 import type { Turn } from "./turn.ts";
 
 /** Each is a call to an object. A conversation needs one for each signed block that had a secret in it. */
@@ -29,8 +30,8 @@ export async function sessionBehind({ env, tenant }: CallContext, id: string): P
   return (await readStash(env, tenant, chainName(id))) ?? own;
 }
 
-/** The session in which a cache was made, if it had one or needed one. Each use keeps the way to it open for longer. */
-export async function sessionOfCache(call: CallContext, id: string): Promise<string | undefined> {
+/** The session in which a cache or a compaction was made, if it had one or needed one. Each use keeps the way to it open for longer. */
+export async function sessionThatMade(call: CallContext, id: string): Promise<string | undefined> {
   const { env, tenant } = call;
   const session = await readStash(env, tenant, chainName(id));
   if (session !== undefined) later(call, putInStash(env, toStash(tenant, chainName(id), session)));
@@ -60,8 +61,17 @@ async function link({ call: { env, tenant, session }, unsaved }: Turn, id: strin
   if (shared) await putInStash(env, toStash(tenant, chainName(id), own));
 }
 
-async function keepHosts({ call, options: { mentions } }: Turn, id: string): Promise<void> {
-  if (mentions) await keepNamedHosts(call, call.session ?? refFor(call.tenant, "session", chainName(id)), mentions);
+/** Keeps all that a later call needs which names `id`. */
+function keepStored(turn: Turn, { id, shared }: PendingWrite & { kind: "link" }): Promise<unknown> {
+  const { call, options } = turn;
+  const { asked, mentions } = options;
+  return Promise.all([
+    link(turn, id, shared),
+    mentions && keepMentions(call, call.session ?? refFor(call.tenant, "session", chainName(id)), mentions),
+    asked?.cached && keepCachedRequest(call, id, options),
+    !shared && keepForFetching(call, id, options),
+    !shared && asked?.conversation && keepLatestReply(call, asked.conversation, id),
+  ]);
 }
 
 /** What the model wrote may be personal, so it is left with whoever will be asked to erase it. */
@@ -98,10 +108,7 @@ export async function writePending(turn: Turn, pendingWrites: PendingWrite[]): P
     lines.length > 0 && keepLines(turn.call, lines),
     placeholders.length > 0 && payForReveals(turn.call, placeholders),
     ...due.map((write) => {
-      if (write.kind === "link") {
-        const kept = turn.options.asked?.background && keepForFetching(turn.call, write.id, turn.options);
-        return Promise.all([link(turn, write.id, write.shared), keepHosts(turn, write.id), kept]);
-      }
+      if (write.kind === "link") return keepStored(turn, write);
       if (write.kind === "question") return keepQuestion(turn.call, write.id, write.asked);
       return write.kind === "keep" && keep(turn.call, write.name, write.value);
     }),

@@ -20,16 +20,17 @@ import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import type { Route } from "../../pipeline/route.ts";
-import { optionsOfStored } from "./background.ts";
-import { sessionDrawingOn, takeOverStored } from "./inherited.ts";
-import { hostsNamedEarlier } from "./named-hosts.ts";
-import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
+import { cachedRequest, withCachedTools } from "./cached-request.ts";
+import { mentionedEarlier } from "./earlier-mentions.ts";
+import { optionsOfStored } from "./fetched-later.ts";
+import { sessionDrawingOn, storedElsewhere, takeOverStored } from "./inherited.ts";
+import { recall, sessionBehind, sessionThatMade } from "./pending-writes.ts";
 import { askedByStored } from "./questions.ts";
 import { metMedia, uploadedIn } from "./uploaded-files.ts";
 
 /** The body of a call to a model, or of one line of a batch. */
 export interface ReadBody {
-  /** The caller's, or that of the stored reply or cache which the body goes on from. */
+  /** The caller's, or that of the stored reply, cache or compaction which the body goes on from. */
   session: string | undefined;
   /** Empty for a call with no body. */
   documents: Document[];
@@ -77,21 +78,31 @@ export async function readBody(
 ): Promise<ReadBody> {
   const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
   const continued = stored ?? cache;
-  const source = continued ? await (stored ? sessionBehind : sessionOfCache)(call, continued) : undefined;
-  const joined = call.session ?? source;
+  const resumed = body && !continued && call.session === undefined ? operation.resumes?.(body) : undefined;
+  const named = continued ?? resumed;
+  const [source, cached] = named
+    ? await Promise.all([
+        (stored ? sessionBehind : sessionThatMade)(call, named),
+        cache && body ? cachedRequest(call, cache) : undefined,
+      ])
+    : [];
+  const isApart = stored && source ? !(await takeOverStored(call, source)) : false;
+  if (isApart && body) throw storedElsewhere();
+  // Fetching a reply adds nothing to the caller's session, so the reply's own can serve.
+  const joined = isApart ? source : (call.session ?? source);
   const additions = continued && operation.history ? { continues: true } : undefined;
-  if (stored && source) await takeOverStored(call, source);
   if (!body) {
-    const options = stored && joined ? await optionsOfStored(call, stored, joined) : {};
+    const options = stored && source ? await optionsOfStored(call, stored, source) : {};
     return { session: joined, documents: [], additions, uploadedValues: [], optionsAfter: () => options };
   }
 
-  const [earlierHosts, askedBefore] = continued
-    ? await Promise.all([
-        joined ? hostsNamedEarlier(call, joined) : undefined,
-        stored ? askedByStored(call, stored) : undefined,
-      ])
-    : [];
+  const [earlier, askedBefore] =
+    continued || source
+      ? await Promise.all([
+          mentionedEarlier(call, [source, joined], cached?.markerRefs),
+          stored ? askedByStored(call, stored) : undefined,
+        ])
+      : [];
   if (operation.history) checkMessageCount(body);
   const names = operation.recalls?.(body) ?? [];
   const readsMore = Boolean(continued || operation.readsMore?.(body));
@@ -104,7 +115,8 @@ export async function readBody(
   const { ids, values } = metMedia(first) ? await uploadedIn(call, route, body.raw) : { ids: [], values: [] };
   const document = ids.length > 0 ? await read(withUploaded(context, ids)) : first;
   // A session for each line of a batch would be too many.
-  const drawsOnCache = !stored && source !== undefined && operation.history && !(outer && call.session === undefined);
+  const drawsOnCache =
+    cache && !stored && source !== undefined && operation.history && !(outer && call.session === undefined);
   const session = drawsOnCache ? await sessionDrawingOn(call, source, document.passages) : joined;
 
   return {
@@ -118,10 +130,10 @@ export async function readBody(
         throw cannotSpeak();
       const drawn = operation.drawn?.(body);
       if (drawn) call.recorder.count("unrestored", placeholdersIn(drawn, edits[0]));
-      const asked = operation.asked?.(body);
+      const asked = withCachedTools(operation.asked?.(body), cached);
       const withUrls = Boolean(decided.values?.size || values.length > 0 || asked?.stored);
-      const knowsAllMasks = !continued && ids.length === 0 && decided.kind === "passed";
-      const mentions = new Mentions(document.passages, withUrls, earlierHosts);
+      const knowsAllMasks = !continued && !source && ids.length === 0 && decided.kind === "passed";
+      const mentions = new Mentions(document.passages, withUrls, earlier);
       mentions.anyPlaceholder ||= readsMore || ids.length > 0;
       return {
         asked,

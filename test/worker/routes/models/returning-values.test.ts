@@ -32,20 +32,128 @@ describe("a reply to more than its call holds", () => {
   const RESPONSES = "/openai/v1/responses";
   const responseOf = (...output: object[]) => ({ id: "resp_1", object: "response", output });
 
-  it("is fitted to its request's schemas and hosts when it was made in the background", async () => {
+  const message = (text: string) => ({ type: "message", content: [{ type: "output_text", text }] });
+  const textOf = async (response: Response) => ((await response.json()) as any).output[0].content[0].text;
+  const answering = (...output: object[]) => {
+    gateway.upstream.handler = () => responseOf(...output);
+  };
+
+  it.each([true, false])(
+    "is fitted to its request's schemas and hosts when fetched, background: %s",
+    async (background) => {
+      const tenant = await gateway.tenant();
+      const tools = [
+        { type: "function", name: "act", parameters: fields({ born: { type: "string", format: "date" } }) },
+      ];
+      gateway.upstream.handler = () => responseOf();
+      await tenant.post(RESPONSES, { input: "Born on June 23, 1979. Use crm.example.com.", tools, background });
+      const [born] = placeholdersIn(gateway.upstream.last.json.input);
+      const input = JSON.stringify({ born, url: `https://crm.example.com/?q=${born}` });
+      gateway.upstream.handler = () => responseOf({ type: "function_call", name: "act", arguments: input });
+      const headers = { authorization: `Bearer ${tenant.key}` };
+      const { output }: any = await (await fetch(`${gateway.url}${RESPONSES}/resp_1`, { headers })).json();
+      expect(JSON.parse(output[0].arguments)).toEqual({
+        born: "1979-06-23",
+        url: "https://crm.example.com/?q=June%2023%2C%201979",
+      });
+    },
+  );
+
+  it("is fitted to the tools in a cache, and may repeat the cache's placeholder-like text", async () => {
     const tenant = await gateway.tenant();
-    const tools = [{ type: "function", name: "act", parameters: fields({ born: { type: "string", format: "date" } }) }];
-    gateway.upstream.handler = () => responseOf();
-    await tenant.post(RESPONSES, { input: "Born on June 23, 1979. Use crm.example.com.", tools, background: true });
-    const [born] = placeholdersIn(gateway.upstream.last.json.input);
-    const input = JSON.stringify({ born, url: `https://crm.example.com/?q=${born}` });
-    gateway.upstream.handler = () => responseOf({ type: "function_call", name: "act", arguments: input });
-    const headers = { authorization: `Bearer ${tenant.key}` };
-    const { output }: any = await (await fetch(`${gateway.url}${RESPONSES}/resp_1`, { headers })).json();
-    expect(JSON.parse(output[0].arguments)).toEqual({
-      born: "1979-06-23",
-      url: "https://crm.example.com/?q=June%2023%2C%201979",
+    const parameters = fields({ born: { type: "string", format: "date" } });
+    const tools = [{ functionDeclarations: [{ name: "act", parameters }] }];
+    const [cachedContent, like] = ["cachedContents/c1", "[EMAIL_k3f9x2ab]"];
+    gateway.upstream.handler = () => ({ name: cachedContent });
+    await tenant.post("/gemini/v1beta/cachedContents", { tools, contents: [{ parts: [{ text: like }] }] });
+    gateway.upstream.handler = ({ body }) => {
+      const functionCall = { name: "act", args: { born: placeholdersIn(body)[0], like } };
+      return { candidates: [{ content: { parts: [{ functionCall }] } }] };
+    };
+    const contents = [{ parts: [{ text: "Born on June 23, 1979." }] }];
+    const reply: any = await (
+      await tenant.post("/gemini/v1beta/models/m:generateContent", { cachedContent, contents })
+    ).json();
+    expect(reply.candidates[0].content.parts[0].functionCall.args).toEqual({ born: "1979-06-23", like });
+  });
+
+  it.each([{}, newSession()])(
+    "may repeat placeholder-like text of an earlier request, and no other: %j",
+    async (headers) => {
+      const tenant = await gateway.tenant();
+      answering();
+      await tenant.post(RESPONSES, { input: "The fixture says [EMAIL_k3f9x2ab]" });
+      const status = async (text: string) => {
+        answering({ type: "function_call", name: "write", arguments: JSON.stringify({ text }) });
+        return (await tenant.post(RESPONSES, { input: "Write it.", previous_response_id: "resp_1" }, headers)).status;
+      };
+      expect([await status("[EMAIL_k3f9x2ab]"), await status("[EMAIL_p8c1m0zz]")]).toEqual([200, 403]);
+    },
+  );
+
+  it("is refused in another session that is under way, unless that is a fork or only fetches it", async () => {
+    const tenant = await gateway.tenant();
+    const [first, fork, forkOfFork, other] = [newSession(), newSession(), newSession(), newSession()];
+    const send = (id: string, headers: Record<string, string>, input: string, previous_response_id?: string) => {
+      const [mail] = placeholdersIn(gateway.upstream.received[0]?.body ?? "");
+      gateway.upstream.handler = () => ({ ...responseOf(message(`${mail}`)), id });
+      return tenant.post(RESPONSES, { input, previous_response_id }, headers);
+    };
+    await send("resp_a", first, email(1));
+    await send("resp_b", fork, email(2), "resp_a");
+    await send("resp_c", forkOfFork, email(3), "resp_b");
+    expect(await textOf(await send("resp_d", forkOfFork, "Again.", "resp_a"))).toBe(email(1));
+    await send("resp_e", other, email(4));
+    expect((await send("resp_f", other, "Again.", "resp_a")).status).toBe(409);
+    const headers = { authorization: `Bearer ${tenant.key}`, ...other };
+    expect(await textOf(await fetch(`${gateway.url}${RESPONSES}/resp_a`, { headers }))).toBe(email(1));
+  });
+
+  it("is restored after a compaction with no session, for the key that sent the value", async () => {
+    const tenant = await gateway.tenant();
+    const compaction = { type: "compaction", encrypted_content: SIGNATURE };
+    answering(compaction);
+    await tenant.post(`${RESPONSES}/compact`, { input: email(1) });
+    const [mail] = placeholdersIn(gateway.upstream.last.body);
+    answering(message(mail));
+    const body = { input: [compaction, { role: "user", content: "My mail?" }], store: false };
+    expect(await textOf(await tenant.post(RESPONSES, body))).toBe(email(1));
+    const authorization = `Bearer ${await tenant.newKey()}`;
+    expect(await textOf(await tenant.post(RESPONSES, body, { authorization }))).toBe(mail);
+  });
+
+  it("labels the answer to a conversation's last question, and to no earlier one", async () => {
+    const tenant = await gateway.tenant();
+    const turn = async (id: string, input: string, answer: string) => {
+      gateway.upstream.handler = () => ({ ...responseOf(message(answer)), id });
+      await (await tenant.post(RESPONSES, { input, conversation: "conv_1" })).text();
+      return gateway.upstream.last.json.input;
+    };
+    await turn("resp_1", "Hi", "What is your date of birth?");
+    expect(await turn("resp_2", "3 March 1985", "Thank you.")).not.toContain("1985");
+    expect(await turn("resp_3", "4 April 1990", "Noted.")).toBe("4 April 1990");
+  });
+
+  const prompt = `A card for ${email(1)}`;
+  it.each([
+    ["/aws/model/amazon.nova-canvas-v1:0/invoke", { taskType: "TEXT_IMAGE", textToImageParams: { text: prompt } }, "1"],
+    ["/aws/model/stability.sd3-5-large-v1:0/invoke", { prompt }, "1"],
+    ["/aws/model/meta.llama3/invoke", { prompt }, null],
+    [
+      "/aws/async-invoke",
+      { modelId: "amazon.nova-reel-v1:0", modelInput: { textToVideoParams: { text: prompt } } },
+      "1",
+    ],
+    ["/gemini/v1beta/interactions", { model: "gemini-2.5-flash-image", input: prompt }, "1"],
+    [CHAT, { modalities: ["image", "text"], messages: [{ role: "user", content: prompt }] }, "1"],
+    [RESPONSES, { input: prompt, tools: [{ type: "image_generation" }] }, "1"],
+  ])("tells the caller of a placeholder in a picture from %s", async (path, body, count) => {
+    const tenant = await gateway.tenant({
+      upstreams: { aws: { protocol: "bedrock", credential: { name: "PROVIDER_KEY" } } },
     });
+    gateway.upstream.handler = ({ json }) =>
+      json.tools ? responseOf({ type: "image_generation_call", revised_prompt: json.input, result: "iVBO" }) : {};
+    expect((await tenant.post(path, body)).headers.get("x-weir-unrestored")).toBe(count);
   });
 
   it.each([
@@ -210,6 +318,14 @@ describe("signed reasoning that holds a hidden value", () => {
     expect(sentBlocks()).toEqual([idea, ok]);
     await tenant.post(MESSAGES, claude(prompt, idea, ok), newSession());
     expect(sentBlocks()).toEqual([ok]);
+  });
+
+  it("stays amid history that the session has sent, as a release that did not note it has left it", async () => {
+    const [tenant, session] = [await gateway.tenant(), newSession()];
+    answering(ok);
+    await tenant.post(MESSAGES, claude(email(1), ok), session);
+    const response = await tenant.post(MESSAGES, claude(email(1), thinking(email(1)), ok), session);
+    expect([sentBlocks(), await fates(tenant, response)]).toEqual([[thinking(email(1)), ok], ["disclosed"]]);
   });
 
   it("has the call refused if it is a compaction", async () => {
