@@ -1,18 +1,22 @@
 import type { JsonNode } from "../../base/json/node.ts";
 import { all, data, list, object, opaque, ordered, structural, variants } from "../../base/json/shape.ts";
+import { Refusal } from "../../base/refusal.ts";
 import type { Reader, RequestShape } from "../../read/reader.ts";
+import type { Omission } from "../../read/signed-texts.ts";
 import type { Origin } from "../../read/types.ts";
 import type { Asked } from "../../reply/context.ts";
 import { attachment, type InlineFile } from "../attachment.ts";
 import { mcpAddress, userId } from "../constrained.ts";
 import { isMediaType } from "../loose-media.ts";
+import { MODEL } from "../model-name.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
+import { schemaBeside, toolsBeside } from "../schemas/unions.ts";
+import type { UnionAllowance } from "../schemas/widen.ts";
 import { definition, eachPart, itemsOf, MARKERS, oneOrMany, partsOf, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers } from "../signed.ts";
+import { filledMembers, REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
-import { CONTENT_KEYS, IDS, signatureOf } from "./blocks.ts";
+import { CONTENT_KEYS, IDS, isThinking, signatureOf } from "./blocks.ts";
 
 const COMMON = { ...MARKERS, ...all<Reader>(structural, IDS), caller: object<Reader>(all(structural, "type tool_id")) };
 
@@ -75,14 +79,27 @@ const ORIGINS = new Map<string | undefined, Origin>([
   ["assistant", "assistant"],
 ]);
 
-function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+/** It stands for all that came before it. */
+const keepCompaction: Omission = () => {
+  throw new Refusal(
+    "blocked",
+    "A signed compaction block holds a value that is hidden from this upstream, and can be neither changed nor left out. Send its summary as text, or the messages that it replaces.",
+  );
+};
+
+function readBlocks(content: JsonNode, origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+  const blocks = content.children;
+  const withoutThinking = removing(content, isThinking, { type: "text", text: REASONING_LEFT_OUT });
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
   eachPart(blocks, reader, (node, index) => {
     const type = node.get("type")?.string;
     if (type === "tool_use") tools.set(node.get("id")?.string, node.get("name")?.string ?? "");
     const swapped = swaps[index]?.(filledMembers(node, CONTENT_KEYS));
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
-    if (isSigned || swapped) reader.signed(filledMembers(node, CONTENT_KEYS));
+    if (isSigned || swapped) {
+      const omission = type === "compaction" ? keepCompaction : withoutThinking;
+      reader.signed({ nodes: filledMembers(node, CONTENT_KEYS), originals: swapped, omission });
+    }
     if (isSigned) signedBlock(node, reader);
     else if (swapped) swappedBlock(node, reader);
     else if (type === "tool_result")
@@ -101,7 +118,7 @@ const messages: RequestShape = (node, reader) => {
     const origin = ORIGINS.get(message.get("role")?.string) ?? "user";
     for (const content of message.children) {
       if (content.key !== "content") continue;
-      if (content.kind === "array") readBlocks(content.children, origin, reader, tools);
+      if (content.kind === "array") readBlocks(content, origin, reader, tools);
       else reader.passage(content, origin, prose);
     }
     aroundContent(message, reader);
@@ -132,13 +149,14 @@ const isStrict = (tool: JsonNode): boolean => tool.get("strict")?.raw === "true"
 const strictSchemasOf = (tools: JsonNode | undefined): JsonNode[] =>
   itemsOf(tools).flatMap((tool) => (isStrict(tool) && tool.get("input_schema")) || []);
 
-const tools: RequestShape = (node, reader) => {
-  const allowance = allowanceFor(strictSchemasOf(node));
-  list<Reader>((tool) => {
+const toolsWith = (allowance: UnionAllowance): RequestShape =>
+  list<Reader>((tool, reader) => {
     const input_schema = schemaOf(isStrict(tool), allowance);
     object<Reader>({ ...MARKERS, name: structural, description: definition, input_schema })(tool, reader);
-  })(node, reader);
-};
+  });
+
+const formatOf = (body: JsonNode): JsonNode | undefined =>
+  body.get("output_config")?.get("format") ?? body.get("output_format");
 
 const formatBeside = (toolSchemas: JsonNode[]): RequestShape =>
   object<Reader>({ type: structural, schema: schemaBeside(toolSchemas) });
@@ -146,20 +164,21 @@ const formatBeside = (toolSchemas: JsonNode[]): RequestShape =>
 export const messagesSchemas = (body: JsonNode): Asked =>
   schemasOf(
     itemsOf(body.get("tools")).map((tool) => [tool.get("name")?.string, tool.get("input_schema")]),
-    (body.get("output_config")?.get("format") ?? body.get("output_format"))?.get("schema"),
+    formatOf(body)?.get("schema"),
   );
 
 const token = object<Reader>(all(structural, "type token mode"));
 
-const requestWith = (format: RequestShape): RequestShape =>
+const requestWith = (format: RequestShape, answer?: JsonNode): RequestShape =>
   ordered<Reader>(
     {
-      tools: passage("system", tools),
+      tools: toolsBeside(answer, strictSchemasOf, toolsWith),
       system: partsOf(systemBlock, passage("system", prose)),
       messages,
     },
     {
-      ...all(structural, "model stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
+      ...MODEL,
+      ...all(structural, "stream max_tokens temperature top_p top_k service_tier speed inference_geo"),
       ...all(structural, "anthropic_version container user_profile_id"),
       anthropic_beta: list(structural),
       cache_control: MARKERS.cache_control,
@@ -178,6 +197,7 @@ const requestWith = (format: RequestShape): RequestShape =>
 const plainRequest = requestWith(formatBeside([]));
 
 export const messagesRequest: RequestShape = (body, reader) => {
-  const hasFormat = body.get("output_config")?.get("format") ?? body.get("output_format");
-  (hasFormat ? requestWith(formatBeside(strictSchemasOf(body.get("tools")))) : plainRequest)(body, reader);
+  const format = formatOf(body);
+  if (format) requestWith(formatBeside(strictSchemasOf(body.get("tools"))), format.get("schema"))(body, reader);
+  else plainRequest(body, reader);
 };

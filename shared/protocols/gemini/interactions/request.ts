@@ -7,10 +7,11 @@ import { attachment } from "../../attachment.ts";
 import { coordinates, labels, link, mcpAddress } from "../../constrained.ts";
 import { anyJson } from "../../generic.ts";
 import { requiredMedia } from "../../loose-media.ts";
+import { MODEL } from "../../model-name.ts";
 import { schemasOf } from "../../schemas/declared.ts";
 import { schemaOf } from "../../schemas/request.ts";
 import { definition, eachPart, itemsOf, oneOrMany, passage, prose, toolResult } from "../../shapes.ts";
-import { holdsRedaction, swapBackFor } from "../../signed.ts";
+import { emptying, holdsRedaction, readSigned } from "../../signed.ts";
 import { listed } from "../keys.ts";
 import { modalities } from "../request.ts";
 import { isCall, isContent, STEP_NAMES, signatureOf, summaryOf, typeOf } from "./steps.ts";
@@ -55,8 +56,7 @@ function readItem(node: JsonNode, origin: Origin, reader: Reader, tools: Map<unk
   if (isCall(node)) tools.set(node.get("id")?.string, node.get("name")?.string);
   if (node.kind !== "object") reader.passage(node, origin, prose);
   else if (signature !== undefined) {
-    swapBackFor(reader, signature)(summaryOf(node));
-    reader.signed(summaryOf(node));
+    readSigned(reader, signature, summaryOf(node), emptying(node.children.filter(({ key }) => key === "summary")));
     signedThought(node, reader);
   } else if (type === "function_result") {
     reader.passage(node, "tool", functionResult, tools.get(node.get("call_id")?.string) ?? node.get("name")?.string);
@@ -112,7 +112,8 @@ export const interactionSchemas = (body: JsonNode): Asked =>
 export const interactionRequest = ordered<Reader>(
   { tools: passage("system", list(tool)), system_instruction: passage("system", prose), input },
   {
-    ...all(structural, "model agent stream store background service_tier response_mime_type"),
+    ...MODEL,
+    ...all(structural, "agent stream store background service_tier response_mime_type"),
     ...all(structural, "previous_interaction_id cached_content continuation_token"),
     generation_config: object({
       ...all(structural, "seed temperature top_p max_output_tokens thinking_level thinking_summaries"),
