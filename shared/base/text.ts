@@ -67,3 +67,14 @@ export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArr
   pattern.lastIndex = at;
   return pattern.exec(text);
 }
+
+/** For a global pattern and a short text. `matchAll` copies the pattern, and V8 compiles a copy anew if it is seldom made. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    matches.push(match);
+    if (match[0] === "") pattern.lastIndex++;
+  }
+  return matches;
+}

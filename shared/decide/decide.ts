@@ -16,15 +16,16 @@ import { formOf, type Writer } from "./forms.ts";
 import { scopeFor } from "./learn.ts";
 import { Ledger } from "./ledger.ts";
 import { NoteCarrier } from "./note.ts";
-import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
+import { findOccurrences, type Occurrence, type Placed, type Surroundings } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
 import { labelOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
 import { type Funds, Plan, restores } from "./plan.ts";
 import { otherSubject, overBudget } from "./refusals.ts";
 import { replyValuesOf } from "./reply-values.ts";
 import { Report } from "./report.ts";
-import { resentIn } from "./resent.ts";
+import { resentIn, sentBefore } from "./resent.ts";
 import { RewriteWriter } from "./rewrite-writer.ts";
+import { SignedPassages, signedId } from "./signed.ts";
 import { StandInChooser } from "./stand-ins/chooser.ts";
 import type { SessionState } from "./state.ts";
 import { Holders } from "./vault/holders.ts";
@@ -80,6 +81,7 @@ class Walk {
   readonly #standIns: StandInChooser;
   /** The passages with values that were sent before, by their ids. */
   readonly #replayed = new Map<string, SentPassage>();
+  readonly #signed: SignedPassages;
   readonly #sessionLeft: Units;
   readonly #left: Units;
   readonly #name: string | undefined;
@@ -101,6 +103,7 @@ class Walk {
     this.#report = new Report(state.vault, call);
     this.#holders = new Holders(state.vault);
     this.#ledger = new Ledger(state, call, this.#holders);
+    this.#signed = new SignedPassages(call, this.#holders, () => this.#around("assistant"));
     this.#standIns = new StandInChooser(state, keys, call.policy);
     this.#sessionLeft = Math.max(0, call.policy.limit + state.granted - state.spent);
     this.#left = Math.min(this.#sessionLeft, call.subjectLeft ?? this.#sessionLeft);
@@ -125,14 +128,17 @@ class Walk {
     if (!state.scope) state.apply(["scope", call.scope]);
 
     const rewrites: Rewrite[] = [];
-    for (const passage of call.passages) {
-      const sent = call.policy.history === undefined ? undefined : state.sent(call.policy.history, passage.id);
-      if (passage.signed) rewrites.push("");
-      else if (sent) rewrites.push(this.#replay(passage.id, sent));
-      else if (passage.segments) rewrites.push(this.#decidePassage(passage, passage.segments));
-      else return { kind: "incomplete" };
+    for (const [index, passage] of call.passages.entries()) {
+      const id = passage.signed ? signedId(passage) : passage.id;
+      const sent = sentBefore(state, call, id);
+      if (sent) rewrites.push(this.#replay(id, sent, passage.signed && sent.rewrite === ""));
+      else if (!passage.segments) return { kind: "incomplete" };
+      else if (passage.signed && this.#signed.keeps(index)) rewrites.push("");
+      else rewrites.push(this.#decidePassage(passage.signed ? { ...passage, id } : passage, passage.segments));
       this.#opened ||= passage.origin !== "system";
+      this.#signed.follow(index, sent !== undefined);
     }
+    this.#recordSigned();
     if (this.#refusal) return this.#refuse(this.#refusal);
     const disclosure = this.#demand > this.#left ? this.#disclosureToGrant() : undefined;
     if (disclosure !== undefined && !this.#useGrant(disclosure)) {
@@ -172,25 +178,51 @@ class Walk {
     return true;
   }
 
-  #replay(id: string, sent: SentPassage): Rewrite {
+  #remember(id: string, sent: SentPassage): void {
+    const { history } = this.#call.policy;
+    if (history === undefined) return;
+    if (this.#state.passageCount >= MAX_PASSAGES_PER_SESSION) {
+      throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
+    }
+    this.#state.apply(["sent", history, id, sent]);
+  }
+
+  /** What leaves in signed passages is on record as disclosed. */
+  #recordSigned(): void {
+    for (const [id, rows] of this.#signed.intact()) {
+      for (const row of rows) this.#report.addSigned(row, true);
+      this.#remember(id, { rewrite: "", values: rows, disclosed: rows, cost: 0 });
+    }
+  }
+
+  #replay(id: string, sent: SentPassage, isIntactSigned?: boolean): Rewrite {
     if (sent.values.length > 0) this.#replayed.set(id, sent);
     for (const row of sent.values) {
-      this.#report.count(row);
-      this.#ledger.claim(row);
+      // The caller may have got it redacted, so sending it back is no claim to it.
+      if (isIntactSigned) this.#report.addSigned(row, false);
+      else {
+        this.#report.count(row);
+        this.#ledger.claim(row);
+      }
     }
     if (this.#call.policy.chargeOccurrences) this.#charge(sent.cost, false);
     this.#note.replayed(sent.rewrite);
     return sent.rewrite;
   }
 
+  #around(origin: Origin): Surroundings {
+    const state = this.#state;
+    const { policy } = this.#call;
+    const scope = scopeFor(origin, this.#opened, state, policy);
+    const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
+    return { state, keys: this.#keys, policy, origin, labels: this.#labels, scope, dividesHan };
+  }
+
   #occurrencesIn(segments: Segment[], origin: Origin): Occurrence[] {
     const state = this.#state;
     const call = this.#call;
     const { policy } = call;
-    const scope = scopeFor(origin, this.#opened, state, policy);
-    const dividesHan = origin !== "document" && !policy.ladders.person?.includes("substitute");
-    const around = { state, keys: this.#keys, policy, origin, labels: this.#labels, scope, dividesHan };
-    const found = findOccurrences(segments, around);
+    const found = findOccurrences(segments, this.#around(origin));
     this.#occurrences += found.length;
     if (this.#occurrences > MAX_FINDINGS_PER_CALL) {
       throw new Refusal("too_large", `The call holds more than ${MAX_FINDINGS_PER_CALL} findings. Send it in parts.`);
@@ -211,19 +243,13 @@ class Walk {
 
   #decidePassage(passage: Passage, read: Segment[]): Rewrite {
     const { id, origin, rules } = passage;
-    const state = this.#state;
     const call = this.#call;
-    const { policy } = call;
     const segments = origin === "system" || origin === "envelope" ? withNamedChoices(read, call, passage) : read;
     const writer = new RewriteWriter();
     const sent: SentPassage = { rewrite: "", values: [], cost: 0 };
     const cameWithPlaceholders = this.#write(segments, origin, writer, sent);
     sent.rewrite = this.#note.add(passage, writer.finish(rules), cameWithPlaceholders);
-    if (policy.history === undefined) return sent.rewrite;
-    if (state.passageCount >= MAX_PASSAGES_PER_SESSION) {
-      throw new Refusal("too_large", `A session holds at most ${MAX_PASSAGES_PER_SESSION} messages. Start a new one.`);
-    }
-    state.apply(["sent", policy.history, id, sent]);
+    this.#remember(id, sent);
     return sent.rewrite;
   }
 

@@ -61,10 +61,12 @@ const hostsIn = (urls: readonly string[]): string[] => linesOf(urls).flatMap((ur
 /** No host has a space in it. */
 const asSystems = (host: string): string => `system ${host}`;
 
-/** The hosts that prompts named in the part of a conversation that the provider keeps. */
-export interface EarlierHosts {
-  refs: readonly string[];
-  has(host: string): boolean;
+/** What was mentioned in the part of a conversation that the provider keeps. */
+export interface EarlierMentions {
+  hostRefs: readonly string[];
+  markerRefs: readonly string[];
+  names(host: string): boolean;
+  holds(marker: string): boolean;
 }
 
 /**
@@ -79,12 +81,12 @@ export class Mentions {
   /** Any turn holds a placeholder, or the model reads more than the request, so the reply may too, even if nothing can be restored. */
   anyPlaceholder = false;
   #markerSet: Set<string> | undefined;
-  readonly earlier: EarlierHosts | undefined;
+  readonly earlier: EarlierMentions | undefined;
   #hosts: Set<string> | undefined;
   #urlsByHost: Map<string | undefined, string[]> | undefined;
 
   /** URLs matter only to a reply that has values to restore, or that a later call may continue. */
-  constructor(passages: readonly ReadPassage[] = [], withUrls = true, earlier?: EarlierHosts) {
+  constructor(passages: readonly ReadPassage[] = [], withUrls = true, earlier?: EarlierMentions) {
     this.earlier = earlier;
     for (const passage of passages) {
       const { origin } = passage;
@@ -106,7 +108,7 @@ export class Mentions {
 
   static unpack(
     [anyPlaceholder, markers, promptUrls, resultUrls, systemUrls = []]: PackedMentions,
-    earlier?: EarlierHosts,
+    earlier?: EarlierMentions,
   ): Mentions {
     const mentions = Object.assign(new Mentions([], false, earlier), { anyPlaceholder });
     [mentions.#markers, mentions.#promptUrls, mentions.#resultUrls] = [markers, promptUrls, resultUrls];
@@ -116,8 +118,12 @@ export class Mentions {
 
   /** Whether the caller's own text held this placeholder, mask or redaction. */
   holds(marker: string): boolean {
+    return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.markers.has(each) || this.earlier?.holds(each));
+  }
+
+  get markers(): ReadonlySet<string> {
     this.#markerSet ??= new Set(linesOf(this.#markers));
-    return [marker, ...(marker.match(IDS) ?? [])].some((each) => this.#markerSet?.has(each));
+    return this.#markerSet;
   }
 
   /** Those that the system prompt, a user's message or a tool's definition names. All but a user's are listed again, with a mark. */
@@ -132,7 +138,7 @@ export class Mentions {
   /** A user's message may hold a pasted page or a retrieved chunk, so it does not vouch for a URL that loads by itself. */
   names(host: string, loadsItself: boolean): boolean {
     const entry = loadsItself ? asSystems(host) : host;
-    return this.hosts.has(entry) || this.earlier?.has(entry) === true;
+    return this.hosts.has(entry) || this.earlier?.names(entry) === true;
   }
 
   /** Whether the value came in a URL of this host's that starts with `address`. */

@@ -1,4 +1,5 @@
 import { FNV_START, fnv, fnvStep } from "../../base/fnv.ts";
+import { matchesOf } from "../../base/text.ts";
 import { KEY_PHRASES } from "../context/key-words.ts";
 import { fold } from "../languages/fold.ts";
 import { PACKS } from "../languages/packs.ts";
@@ -6,7 +7,7 @@ import { inAnyLanguage, lazily, wholeWords } from "../languages/phrases.ts";
 import { ASKED_KINDS, type AskedKind } from "../types.ts";
 
 /** A question further from the end of a message than this is not what the next one answers. */
-export const CLOSING_CHARS = 600;
+export const CLOSING_CHARS = 1200;
 
 const SENTENCE = /(?:[^.!?。\n]|\.(?=\S)|(?<=\b\d|e\.g|\bnr)\.)+[.!?。]?/g;
 const LIST_ITEM = /^\s*(?:[-*•・]|\d[.)、])/;
@@ -76,13 +77,6 @@ function spelled(pieces: readonly string[], most: number, offsetOf: (index: numb
     }
   }
   return found;
-}
-
-/** `matchAll` would copy the pattern for each sentence. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches: RegExpExecArray[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
-  return matches;
 }
 
 function namedIn(sentence: string): Named[] {

@@ -7,8 +7,10 @@ import type { Asked } from "../../reply/context.ts";
 import { labels } from "../constrained.ts";
 import { schemasOf } from "../schemas/declared.ts";
 import { schemaOf } from "../schemas/request.ts";
-import { allowanceFor, schemaBeside } from "../schemas/unions.ts";
+import { schemaBeside, toolsBeside } from "../schemas/unions.ts";
+import type { UnionAllowance } from "../schemas/widen.ts";
 import { definition, eachPart, itemsOf, partsOf, passage } from "../shapes.ts";
+import { REASONING_LEFT_OUT, removing } from "../signed.ts";
 import { signaturesToRecall, swapsOf } from "../signed-run.ts";
 import { saidIn, signatureOf } from "./blocks.ts";
 import { block, cachePoint, TOOL_NAMES } from "./content.ts";
@@ -23,14 +25,18 @@ function around(said: JsonNode): RequestShape {
   return object({ text: skipped, toolUse: object({ ...TOOL_NAMES, input: skipped }) });
 }
 
-function readBlocks(blocks: readonly JsonNode[], origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+const isReasoning = (node: JsonNode): boolean => node.get("reasoningContent") !== undefined;
+
+function readBlocks(content: JsonNode, origin: Origin, reader: Reader, tools: Map<unknown, string>): void {
+  const blocks = content.kind === "array" ? content.children : [content];
+  const omission = removing(content, isReasoning, { text: REASONING_LEFT_OUT });
   const swaps = origin === "assistant" ? swapsOf(blocks, signatureOf, reader) : [];
   eachPart(blocks, reader, (node, index) => {
     const [call, result, said] = [node.get("toolUse"), node.get("toolResult"), saidIn(node)];
     if (call) tools.set(call.get("toolUseId")?.string, call.get("name")?.string ?? "");
     const swapped = said && swaps[index]?.([said]);
     const isSigned = origin === "assistant" && signatureOf(node) !== undefined;
-    if (isSigned || swapped) reader.signed(said ? [said] : []);
+    if (isSigned || swapped) reader.signed({ nodes: said ? [said] : [], originals: swapped, omission });
     if (isSigned) signedBlock(node, reader);
     else if (swapped) around(said)(node, reader);
     else if (result) reader.passage(node, "tool", block, tools.get(result.get("toolUseId")?.string));
@@ -48,8 +54,7 @@ const messages: RequestShape = (node, reader) => {
     const role = message.get("role")?.string;
     const origin = role === "assistant" || role === "system" ? role : "user";
     for (const content of message.children) {
-      if (content.key === "content")
-        readBlocks(content.kind === "array" ? content.children : [content], origin, reader, tools);
+      if (content.key === "content") readBlocks(content, origin, reader, tools);
     }
     aroundContent(message, reader);
   }
@@ -68,20 +73,21 @@ const toolsOf = (body: JsonNode): JsonNode | undefined => body.get("toolConfig")
 
 const named = object<Reader>({ name: structural });
 
-const tools: RequestShape = (node, reader) => {
-  const allowance = allowanceFor(strictSchemasOf(node));
-  const toolSpec: RequestShape = (spec) => {
+function toolsWith(allowance: UnionAllowance): RequestShape {
+  const toolSpec: RequestShape = (spec, reader) => {
     const inputSchema = object<Reader>({ json: schemaOf(isStrict(spec), allowance) });
     object<Reader>({ name: structural, description: definition, inputSchema })(spec, reader);
   };
-  list(object<Reader>({ toolSpec, systemTool: named, cachePoint }))(node, reader);
-};
+  return list(object<Reader>({ toolSpec, systemTool: named, cachePoint }));
+}
+
+const answerSchemaOf = (body: JsonNode): JsonNode | undefined =>
+  body.get("outputConfig")?.get("textFormat")?.get("structure")?.get("jsonSchema")?.get("schema");
 
 export function converseSchemas(body: JsonNode): Asked {
-  const output = body.get("outputConfig")?.get("textFormat")?.get("structure")?.get("jsonSchema")?.get("schema");
   return schemasOf(
     specsOf(toolsOf(body)).map((spec) => [spec.get("name")?.string, schemaIn(spec)]),
-    embeddedJson(output?.string ?? ""),
+    embeddedJson(answerSchemaOf(body)?.string ?? ""),
   );
 }
 
@@ -90,10 +96,13 @@ function outputConfigBeside(toolSchemas: JsonNode[]): RequestShape {
   return object({ effort: structural, textFormat: object({ type: structural, structure: object({ jsonSchema }) }) });
 }
 
-const requestWith = (outputConfig: RequestShape): RequestShape =>
+const requestWith = (outputConfig: RequestShape, answer?: JsonNode): RequestShape =>
   ordered<Reader>(
     {
-      toolConfig: object({ tools: passage("system", tools), toolChoice: object({ tool: named }) }),
+      toolConfig: object({
+        tools: toolsBeside(answer, strictSchemasOf, toolsWith),
+        toolChoice: object({ tool: named }),
+      }),
       system: partsOf(passage("system", block), data),
       promptVariables: passage("user", data),
       messages,
@@ -115,7 +124,7 @@ const plainRequest = requestWith(data);
 
 export const converseRequest: RequestShape = (body, reader) => {
   const shape = body.get("outputConfig")
-    ? requestWith(outputConfigBeside(strictSchemasOf(toolsOf(body))))
+    ? requestWith(outputConfigBeside(strictSchemasOf(toolsOf(body))), answerSchemaOf(body))
     : plainRequest;
   shape(body, reader);
 };

@@ -9,10 +9,11 @@ import { attachment } from "../attachment.ts";
 import { mcpAddress, USER_IDS } from "../constrained.ts";
 import { anyJson } from "../generic.ts";
 import { isMediaType } from "../loose-media.ts";
+import { MODEL } from "../model-name.ts";
 import { type DeclaredSchema, schemasOf } from "../schemas/declared.ts";
 import { byStrict, schemaOf } from "../schemas/request.ts";
 import { definition, itemsOf, MARKERS, partsOf, passage, prose, toolResult } from "../shapes.ts";
-import { filledMembers, holdsRedaction, swapBackFor } from "../signed.ts";
+import { emptying, filledMembers, holdsRedaction, readSigned, signatureIn } from "../signed.ts";
 import { ITEM_NAMES, REASONING_KEYS, toolOf } from "./responses-items.ts";
 
 const unread = object<Reader>({
@@ -127,7 +128,7 @@ const ORIGINS = new Map<string | undefined, Origin>([
 ]);
 
 const signatureOf = (node: JsonNode): string | undefined =>
-  (node.get("type")?.string === "reasoning" && node.get("encrypted_content")?.string) || undefined;
+  node.get("type")?.string === "reasoning" ? signatureIn(node.get("encrypted_content")) : undefined;
 
 const items: RequestShape = (node, reader) => {
   if (node.kind !== "array") return reader.passage(node, "user", prose);
@@ -137,8 +138,8 @@ const items: RequestShape = (node, reader) => {
     const call = (child.get("call_id") ?? child.get("id"))?.string;
     const signature = signatureOf(child);
     if (signature !== undefined) {
-      swapBackFor(reader, signature)(filledMembers(child, REASONING_KEYS));
-      reader.signed(filledMembers(child, REASONING_KEYS));
+      const texts = filledMembers(child, REASONING_KEYS);
+      readSigned(reader, signature, texts, emptying(texts));
       signedItem(child, reader);
     } else if (type.endsWith("_output") && type !== "computer_call_output") {
       reader.passage(child, "tool", resultItem, called.get(call) ?? toolOf(child));
@@ -172,7 +173,8 @@ export const responsesRequest = ordered<Reader>(
     items,
   },
   {
-    ...all(structural, "model stream store background previous_response_id temperature top_p top_logprobs"),
+    ...MODEL,
+    ...all(structural, "stream store background previous_response_id temperature top_p top_logprobs"),
     ...all(structural, "max_output_tokens max_tool_calls parallel_tool_calls service_tier truncation"),
     conversation: (node, reader) => (node.kind === "object" ? reference : structural)(node, reader),
     include: list(structural),

@@ -171,7 +171,12 @@ describe("a value in a URL", () => {
   });
 
   it("keeps who named a host for a later call", () => {
-    const later = new Mentions([], false, { refs: [], has: (entry) => mentions.hosts.has(entry) });
+    const later = new Mentions([], false, {
+      hostRefs: [],
+      markerRefs: [],
+      names: (entry) => mentions.hosts.has(entry),
+      holds: () => false,
+    });
     for (const each of [later, Mentions.unpack(mentions.pack())])
       expect(["crm.example", "pasted.example"].map((host) => each.names(host, true))).toEqual([true, false]);
     const ofEarlierRelease = Mentions.unpack([false, [], ["crm.example/"], []]);
