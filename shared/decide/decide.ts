@@ -260,7 +260,7 @@ class Walk {
       const { segment, start, end, credential } = occurrence;
       const found = segments[segment].text.slice(start, end);
       const disclosure = plan.disclose(occurrence);
-      let text = credential ? redactionOf("credential") : found;
+      let text = credential ? redactionOf("credential") : occurrence.declared === "drop" ? "" : found;
       if (disclosure) {
         const around = disclosure.action === "generalize" ? textAround(segments[segment].text, occurrence) : "";
         text = formOf(disclosure.action, disclosure.occurrence.row, forms, around);

@@ -3,6 +3,7 @@ import { byStart } from "../base/text.ts";
 import { NAME_CUE } from "../detect/context/fields.ts";
 import { mergeFindings, subtractSpans } from "../detect/known/merge.ts";
 import type { Finding } from "../detect/types.ts";
+import type { Action } from "../policy/common-schema.ts";
 import type { EffectivePolicy } from "../policy/effective.ts";
 import type { Origin, Segment } from "../read/types.ts";
 import { type Learner, learn } from "./learn.ts";
@@ -18,6 +19,8 @@ export interface Occurrence extends Span {
   marker?: Marker;
   /** One of the tenant's own credentials, echoed by a tool. */
   credential?: true;
+  /** What the policy declares for the key or heading that it stands under in a text. */
+  declared?: Action;
   /** The value that it is priced as, if it is only a part of that. */
   account?: Row;
   /** It belongs to the value of an occurrence before it, and is not counted again. */
@@ -28,6 +31,10 @@ export interface Occurrence extends Span {
 export type Placed = Occurrence & { row: Row };
 
 export const isPlaced = (occurrence: Occurrence): occurrence is Placed => occurrence.row !== undefined;
+
+/** The segment that an occurrence is in, with the rule that holds at its place. */
+export const segmentAt = (segments: readonly Segment[], { segment, declared }: Occurrence): Segment =>
+  declared ? { ...segments[segment], declared } : segments[segment];
 
 export interface Surroundings extends Learner {
   policy: EffectivePolicy;
@@ -112,8 +119,10 @@ function locate(
     for (const finding of mergeFindings(text, detected, subtractSpans(text, known, holes))) {
       const { start, end } = finding;
       if (isEcho(finding, policy)) occurrences.push({ segment, start, end, row: undefined, credential: true });
+      else if (finding.declared === "drop") occurrences.push({ segment, start, end, row: undefined });
       else occurrences.push({ segment, start, end, row: rowOf(finding, segments[segment], around) });
       const last = occurrences[occurrences.length - 1];
+      if (finding.declared) last.declared = finding.declared as Action;
       const pieces = finding.continues ? open.get(finding.rule) : undefined;
       if (!pieces) open.set(finding.rule, [last]);
       else if (pieces.push(last) === 2) interrupted.push(pieces);
@@ -135,7 +144,7 @@ export function findOccurrences(segments: readonly Segment[], around: Surroundin
     const markers = markersIn(segment.text, around);
     if (markers.length > 0) markersAt.set(index, markers);
     for (const finding of detectedIn(segment, holesOf(markers), around.policy)) {
-      if (!isEcho(finding, around.policy)) rowOf(finding, segment, around);
+      if (!isEcho(finding, around.policy) && finding.declared !== "drop") rowOf(finding, segment, around);
     }
   });
   const occurrences = locate(segments, markersAt, around, false);

@@ -5,7 +5,7 @@ import type { Origin, Segment } from "../read/types.ts";
 import type { Call } from "./call.ts";
 import { chooseForms } from "./choose-forms.ts";
 import { hasForm } from "./forms.ts";
-import { isPlaced, type Occurrence, type Placed } from "./occurrences.ts";
+import { isPlaced, type Occurrence, type Placed, segmentAt } from "./occurrences.ts";
 import { ladderOf, priceOf } from "./options.ts";
 import { blocked, erased, notCleared, notRestorable } from "./refusals.ts";
 import { RowSet } from "./vault/row-set.ts";
@@ -114,7 +114,7 @@ export class Plan {
   #groupOf(occurrence: Placed): Group {
     const { segments, origin, call } = this.#planning;
     const kind = this.#kindOf(occurrence);
-    const segment = segments[occurrence.segment];
+    const segment = segmentAt(segments, occurrence);
     const isPlain = !segment.declared && !segment.clearances;
     let group = isPlain ? this.#groupOfKind.get(kind) : undefined;
     if (group) return group;

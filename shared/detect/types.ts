@@ -14,6 +14,8 @@ export interface Finding extends Span {
   generic?: true;
   /** Decoration interrupts the value, and this piece goes on from the one before it of the same rule. */
   continues?: true;
+  /** The action that the policy declares for the key or heading that it stands under in a text. */
+  declared?: string;
   /** The checksum that it passed. */
   checksum?: string;
   /** What around it counted, in the rule's words and never the text's: `label: passport`, `encoding: base64`. */

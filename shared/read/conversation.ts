@@ -3,7 +3,9 @@ import { askedIn, CLOSING_CHARS } from "../detect/answers/questions.ts";
 import { goesOn, headerAtTop } from "../detect/records/pages.ts";
 import { queriesIn } from "../detect/records/queries.ts";
 import type { AskedKind, Column, Earlier } from "../detect/types.ts";
+import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import type { ReadPassage } from "./passage.ts";
+import { answering } from "./selected.ts";
 import type { Origin } from "./types.ts";
 
 const NOTHING: Earlier = {};
@@ -39,6 +41,9 @@ export class Conversation {
   #question: Earlier;
   /** Those of the assistant's last turn. */
   #queries: Column[][] = [];
+  /** That turn's sources, and each tool's rules as the queries in it bear on them. */
+  #calls: string[] = [];
+  readonly #rules = new Map<string | undefined, PayloadRules | undefined>();
   /** Each tool's last result, which is looked at only if another follows. */
   readonly #results = new Map<string | undefined, ReadPassage>();
 
@@ -52,13 +57,21 @@ export class Conversation {
     const turn = this.#turn;
     if (turn.length > 0) {
       this.#turn = [];
-      this.#queries = origin === "tool" ? queriesIn(turn.map(({ source }) => source)) : [];
+      this.#calls = origin === "tool" ? turn.map(({ source }) => source) : [];
+      this.#queries = queriesIn(this.#calls);
+      this.#rules.clear();
       if (origin === "tool") this.#question = NOTHING;
       else this.#question = turn.length > 1 ? questionIn(turn) : leftBy(turn[0], () => questionIn(turn));
     }
     const earlier = origin === "user" ? this.#question : this.#tableOf(tool);
     if (origin === "tool" && this.#queries.length > 0) return { ...earlier, queries: this.#queries };
     return earlier === NOTHING ? undefined : earlier;
+  }
+
+  /** The rules for a result of this tool, once `before` has been asked about it. */
+  resultRules(tool: string | undefined, stated: () => PayloadRules | undefined): PayloadRules | undefined {
+    if (!this.#rules.has(tool)) this.#rules.set(tool, answering(stated(), this.#calls));
+    return this.#rules.get(tool);
   }
 
   add(passage: ReadPassage): void {

@@ -5,6 +5,7 @@ import { Refusal } from "../base/refusal.ts";
 import { applyEdits, byStart, type Edit } from "../base/text.ts";
 import type { AskedKind } from "../detect/types.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
+import type { PayloadRules } from "../policy/tools/payload-rules.ts";
 import { plain } from "./codecs.ts";
 import { Conversation } from "./conversation.ts";
 import { readFileText } from "./inline-file.ts";
@@ -98,8 +99,16 @@ class Splitter extends Reader {
       const { cacheScope, rulesFor } = this.#context;
       const before = this.#conversation.before(origin, tool);
       const earlier = this.cuts && origin !== "assistant" ? { ...before, cuts: this.cuts } : before;
-      const kind = `${cacheScope} ${origin} ${node.key} ${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}`;
-      const passage = this.#cache.passage(kind, node.raw, passageReader(origin, rulesFor, tool, shape, node.key));
+      const payload =
+        tool === undefined ? undefined : this.#conversation.resultRules(tool, () => rulesFor(tool, origin).payload);
+      const selected = payload?.of === "result" ? payload.selected : undefined;
+      const about = `${JSON.stringify(tool) ?? ""}${JSON.stringify(earlier) ?? ""}${JSON.stringify(selected) ?? ""}`;
+      const kind = `${cacheScope} ${origin} ${node.key} ${about}`;
+      const passage = this.#cache.passage(
+        kind,
+        node.raw,
+        passageReader(origin, rulesFor, tool, payload, shape, node.key),
+      );
       passage.tool = tool;
       passage.earlier = earlier;
       this.#conversation.add(passage);
@@ -139,9 +148,16 @@ class Splitter extends Reader {
 }
 
 const passageReader =
-  (origin: Origin, rulesFor: ReadingContext["rulesFor"], tool: string | undefined, shape: RequestShape, key?: string) =>
+  (
+    origin: Origin,
+    rulesFor: ReadingContext["rulesFor"],
+    tool: string | undefined,
+    payload: PayloadRules | undefined,
+    shape: RequestShape,
+    key?: string,
+  ) =>
   (source: string): ReadPassage =>
-    ReadPassage.read(source, origin, rulesFor(tool, origin), (reader) => {
+    ReadPassage.read(source, origin, { ...rulesFor(tool, origin), ...(payload && { payload }) }, (reader) => {
       const node = parseJson(source);
       node.key = key;
       shape(node, reader);

@@ -5,7 +5,7 @@ import { bufferOf } from "../documents/format.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
 import { base64, type Codec, plain, reencoding } from "./codecs.ts";
 import type { EmbeddedFile } from "./embedded-files.ts";
-import type { FieldScope } from "./field-rules.ts";
+import type { DeclaredSpan, FieldScope } from "./field-rules.ts";
 import { type Inline, inlineFile } from "./media.ts";
 import type { Reader } from "./reader.ts";
 import { rewrittenFile } from "./rewritten-file.ts";
@@ -33,10 +33,25 @@ export function readFileText(
   staysFile = false,
 ): void {
   const { text } = content;
-  const read = (start: number, end: number, field?: string): void =>
-    reader.encoded({ start, end }, plain, text.slice(start, end), field ? { field } : undefined, scope);
+  const labelled = content.kind === "document" ? content.fields : [];
+  // A labelled cell is read by itself, which would part the rows below it from their header.
+  const declared =
+    scope && labelled.length > 0 ? reader.declaredIn({ start: 0, end: text.length }, plain, text, scope) : [];
+  if (!declared) return;
+  let next = 0;
+  const read = (start: number, end: number, field?: string): void => {
+    const [piece, place] = [text.slice(start, end), field ? { field } : {}];
+    const fields: DeclaredSpan[] = [];
+    while (declared[next]?.end <= start) next++;
+    for (let at = next; start < end && declared[at]?.start < end; at++) {
+      const value = declared[at];
+      fields.push({ ...value, start: Math.max(0, value.start - start), end: Math.min(end, value.end) - start });
+    }
+    if (fields.length > 0) reader.add({ start, end }, plain, { text: piece, place, form: "string", scope, fields });
+    else reader.encoded({ start, end }, plain, piece, place, scope);
+  };
   let from = 0;
-  for (const { start, end, field } of content.kind === "document" ? content.fields : []) {
+  for (const { start, end, field } of labelled) {
     read(from, start);
     read(start, end, field);
     from = end;
@@ -100,7 +115,7 @@ export function readAroundFiles(reader: Reader, segment: ReadSegment, files: rea
   const { text, scope } = segment;
   const starts = [0, ...files.map(({ end }) => end)];
   const words = starts.map((start, index) => text.slice(start, files[index]?.start)).join("");
-  reader.add({ start: 0, end: text.length }, around(files), { ...segment, text: words });
+  reader.addText({ start: 0, end: text.length }, around(files), { ...segment, text: words });
   for (const { file, ...span } of files) {
     const source = text.slice(span.start, span.end);
     reader.nest(span, plain, source, () => readInlineFile(reader, source, file, scope));

@@ -8,7 +8,7 @@ import type { ReadingRules } from "./rules.ts";
 /** Opens the files in one passage, and keeps count of what passes unread and what is withheld. */
 export class MediaReader {
   unscanned = 0;
-  readonly withheld: Cause[] = [];
+  readonly withheld: (Cause | "fields")[] = [];
   /** The documents that it has read. */
   files: Map<string, Content> | undefined;
   /** It met a document that had not been extracted, so the same source may read otherwise next time. */

@@ -11,7 +11,7 @@ import { LengthCap } from "./cap-length.ts";
 import { type Codec, jsonNumber, jsonString, plain } from "./codecs.ts";
 import { Collector } from "./collector.ts";
 import { embeddedFiles } from "./embedded-files.ts";
-import { FieldScope } from "./field-rules.ts";
+import { type DeclaredSpan, FieldScope } from "./field-rules.ts";
 import { readAroundFiles, readInlineFile } from "./inline-file.ts";
 import { isJsonLines, jsonLinesOf } from "./json-lines.ts";
 import { inlineFile } from "./media.ts";
@@ -38,6 +38,11 @@ const MAY_HOLD_MEDIA = /^\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
 /** An escape that restoring a value would not write again. */
 const NEEDLESS_ESCAPE = /\\[u/]/;
 
+/** Sessions replay this, so a change of wording would change their history. */
+const UNCLEAR_FIELDS_NOTE =
+  "[Weir withheld this text: the policy hides one of its columns, whose values cannot be told from the rest. Ask for JSON or CSV.]";
+
+const NO_FIELDS: readonly DeclaredSpan[] = [];
 const NOWHERE: Place = {};
 const KEY: Place = { isKey: true };
 const DEFINITION: Place = { definition: true };
@@ -201,7 +206,29 @@ export class Reader extends Collector implements Visitor {
     else if (file) this.nest(span, codec, text, () => readInlineFile(this, text, file, scope));
     else if (files && this.media.opensEmbedded())
       this.nest(span, codec, text, () => readAroundFiles(this, { text, place, form: "string", scope }, files));
-    else this.add(span, codec, { text, place, form: "string", scope });
+    else this.addText(span, codec, { text, place, form: "string", scope });
+  }
+
+  /** A text that holds no JSON. Rules for fields apply to its keys and headings, and it is withheld where they cannot. */
+  addText(span: Span, codec: Codec, segment: ReadSegment): void {
+    const { text, place, scope } = segment;
+    const fields = scope ? this.declaredIn(span, codec, text, scope, place.field === undefined) : NO_FIELDS;
+    if (fields) this.add(span, codec, fields.length > 0 ? { ...segment, fields } : segment);
+  }
+
+  /** The values in a text that have rules. If they cannot be told from the rest, a note takes the text's place. */
+  declaredIn(
+    span: Span,
+    codec: Codec,
+    text: string,
+    scope: FieldScope,
+    isWhole = true,
+  ): readonly DeclaredSpan[] | undefined {
+    const fields = scope.declaredIn(text, isWhole);
+    if (fields) return fields;
+    this.media.withheld.push("fields");
+    this.nest(span, codec, text, () => this.edit({ start: 0, end: text.length, text: UNCLEAR_FIELDS_NOTE }));
+    return undefined;
   }
 
   /** A name in the source, like a key or a query parameter. */

@@ -1,10 +1,13 @@
 import { liftIntoString } from "../base/json/edit.ts";
 import { MAX_FINDINGS_PER_CALL } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
+import { byStart, type Span } from "../base/text.ts";
 import { CleanTexts } from "../detect/clean-texts.ts";
+import { subtractSpans } from "../detect/known/merge.ts";
 import type { Detector, Earlier, Finding, Place } from "../detect/types.ts";
+import type { Declared } from "../policy/tools/payload-rules.ts";
 import { withValuesAtCuts } from "./cuts.ts";
-import type { FieldScope } from "./field-rules.ts";
+import type { DeclaredSpan, FieldScope } from "./field-rules.ts";
 import type { Segment } from "./types.ts";
 
 /** A string that has been read and not yet scanned. */
@@ -14,6 +17,8 @@ export interface ReadSegment {
   /** An `escaped` one is what stands between a JSON string's quotes. */
   form: "string" | "number" | "key" | "escaped";
   scope?: FieldScope;
+  /** The values in it that have rules by their key or heading, in order. */
+  fields?: readonly DeclaredSpan[];
   /** Of a key, which stands for all of its repeats. */
   scanned?: Segment;
 }
@@ -69,23 +74,38 @@ function detectInKey({ text, place }: ReadSegment, detector: Detector): Finding[
   return findings;
 }
 
-function findingsIn(read: ReadSegment, detector: Detector): Finding[] {
-  if (read.form === "key") return detectInKey(read, detector);
-  const findings = detect(read, detector);
-  const declared = read.scope?.declared;
-  if (!declared) return findings;
-
-  const end = read.text.length;
+/** What a declared value counts as, given the findings in it. */
+function asDeclared({ start, end }: Span, declared: Declared, findings: Finding[], detector: Detector): Finding[] {
   if (findings.some((finding) => finding.rule === "credential")) {
-    return declared.action === "allow"
-      ? findings
-      : [{ start: 0, end, type: "secret", rule: "credential", confidence: 1 }];
+    return declared.action === "allow" ? findings : [{ start, end, type: "secret", rule: "credential", confidence: 1 }];
   }
   if (declared.action === "allow" && !declared.type) return findings;
-  const whole = findings.find((finding) => finding.start === 0 && finding.end === end);
-  const field = { start: 0, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 };
+  const whole = findings.find((finding) => finding.start === start && finding.end === end);
+  const field = { start, end, type: declared.type ?? whole?.type ?? "field", rule: "declared", confidence: 1 };
   const [first] = detector.contenders?.([field, ...findings]) ?? [field];
   return [first === field ? field : { ...field, type: first.type }];
+}
+
+/** The text stays whole, so that its other columns keep their headings and each row its subject. */
+function withFields(text: string, fields: readonly DeclaredSpan[], findings: Finding[], detector: Detector): Finding[] {
+  let next = 0;
+  const declared = fields.map((field): Finding => {
+    while (findings[next]?.end <= field.start) next++;
+    let last = next;
+    while (findings[last]?.start < field.end) last++;
+    const [finding] = asDeclared(field, field.declared, findings.slice(next, last), detector);
+    return { ...finding, declared: field.declared.action };
+  });
+  return declared.concat(subtractSpans(text, findings, fields)).sort(byStart);
+}
+
+function findingsIn(read: ReadSegment, detector: Detector): Finding[] {
+  if (read.form === "key") return detectInKey(read, detector);
+  const { text, scope, fields } = read;
+  const findings = detect(read, detector);
+  if (fields) return withFields(text, fields, findings, detector);
+  const declared = scope?.declared;
+  return declared ? asDeclared({ start: 0, end: text.length }, declared, findings, detector) : findings;
 }
 
 /** A passage with more has its equal findings shared. */

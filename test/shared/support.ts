@@ -7,7 +7,7 @@ import { type CompiledPolicy, compilePolicy } from "../../shared/policy/compile.
 import { effectivePolicyFor } from "../../shared/policy/effective.ts";
 import { parsePolicy } from "../../shared/policy/parse.ts";
 import { chat } from "../../shared/protocols/openai/chat.ts";
-import { readJson } from "../../shared/read/document.ts";
+import { type ReadingContext, readJson } from "../../shared/read/document.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
 import { Mentions } from "../../shared/reply/mentions.ts";
 import { Reply } from "../../shared/reply/reply.ts";
@@ -27,9 +27,13 @@ export function policyOf(source: object = {}): CompiledPolicy {
 const scopes = new WeakMap<CompiledPolicy, string>();
 
 /** Takes a chat request through reading, deciding and rewriting, with no session. */
-export function rewriteRequest(policy: CompiledPolicy, body: string) {
+export function rewriteRequest(
+  policy: CompiledPolicy,
+  body: string,
+  rulesFor: ReadingContext["rulesFor"] = () => ({}),
+) {
   if (!scopes.has(policy)) scopes.set(policy, randomText(8));
-  const document = readJson(parseJson(body), chat.request, { cacheScope: scopes.get(policy)!, rulesFor: () => ({}) });
+  const document = readJson(parseJson(body), chat.request, { cacheScope: scopes.get(policy)!, rulesFor });
   const destination = { kind: "model" as const, recipient: "m", sink: "external_llm", actions: [], policyPath: "" };
   const passages = document.passages.map((read) => ({
     id: "",

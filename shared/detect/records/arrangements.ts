@@ -43,19 +43,20 @@ function headingOf({ string, children }: Tree, described: boolean): string | und
   if (children.length === 1 || (described && isList(children))) return children[0].string;
   if (!described) return undefined;
   return (
+    children.find(({ key = "" }) => /^(?:(?:column|field)_?)?name$/i.test(key)) ??
     children.find(({ key = "" }) => /name$/i.test(key)) ??
     children.find(({ key = "", string }) => string !== undefined && /^(?:field|key|title|label|id)$/i.test(key))
   )?.string;
 }
 
 /** The names in a header. `described` says that its key calls it one. */
-function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH): string[] | undefined {
+function namesIn({ children }: Tree, described: boolean, depth = HEADER_DEPTH): string[] | undefined {
   if (children.length === 0 || children.length > MOST_COLUMNS) return undefined;
   if (!isList(children)) {
     const inner = described
       ? children.find(({ key }) => roleOf(key) === "header")
       : children.length === 1 && children[0];
-    return inner && depth > 0 ? headerOf(inner, described, depth - 1) : undefined;
+    return inner && depth > 0 ? namesIn(inner, described, depth - 1) : undefined;
   }
   const names: string[] = [];
   for (const child of children) {
@@ -63,7 +64,28 @@ function headerOf({ children }: Tree, described: boolean, depth = HEADER_DEPTH):
     if (name === undefined || !isHeading(name)) return undefined;
     names.push(name);
   }
-  return names.some(asLabel) ? names : undefined;
+  return names;
+}
+
+/** A table's header, and the child of the table that holds it. */
+export interface TableHeader {
+  header: Tree;
+  names: string[];
+}
+
+/**
+ * Of `{"columns": ["id", "notes"], "rows": [[7, "…"]]}`, or of `[["id", "notes"], [7, "…"]]`. A row of words looks the same,
+ * so a header counts only if it has a name that is `wanted`.
+ */
+export function headerAmong(children: readonly Tree[], wanted: (name: string) => unknown): TableHeader | undefined {
+  const described = !isList(children);
+  const count = Math.min(children.length, described ? MOST_RECORD_KEYS : ROWS_BEFORE_HEADER);
+  for (let index = 0; index < count; index++) {
+    const header = children[index];
+    const names = !described || roleOf(header.key) === "header" ? namesIn(header, described) : undefined;
+    if (names?.some(wanted)) return { header, names };
+  }
+  return undefined;
 }
 
 /** The columns of a list of pairs. The first cell of each labels the second. */
@@ -148,11 +170,8 @@ function arrangeList(children: readonly Tree[], place: Place): Arrangement | und
   const rows = children.slice(0, ROWS_TO_TELL_PAIRS);
   if (rows.some((row) => isCondition(row.children))) return undefined;
   if (arePairs(rows)) return handDown(PAIRS);
-  for (const row of rows.slice(0, ROWS_BEFORE_HEADER)) {
-    const header = headerOf(row, false);
-    if (header) return handDown(columnsOf(header, place), row);
-  }
-  return undefined;
+  const table = headerAmong(rows, asLabel);
+  return table && handDown(columnsOf(table.names, place), table.header);
 }
 
 /** What a record calls the value that it holds: by another member, or by the key of the record itself. */
@@ -197,16 +216,17 @@ function arrangeObject(children: readonly Tree[], place: Place): Arrangement | u
     return (child, _index, own) => (child.children.length > 0 ? own : place);
   if (place === SECRET) return () => SECRET;
   if (children[0].key === "A1") return arrangeSheet(children);
-  let hasValue = false;
+  let [hasValue, hasHeader] = [false, false];
   for (let index = 0; index < children.length && index < MOST_RECORD_KEYS; index++) {
     const child = children[index];
     if (child.key === "kind" && child.string === "Secret")
       return ({ key }, _index, own) => (key === "data" ? SECRET : own);
     const role = roleOf(child.key);
     hasValue ||= role === "value" || role === "wrapper";
-    const header = role === "header" ? headerOf(child, true) : undefined;
-    if (header) return handDown(columnsOf(header, {}), child);
+    hasHeader ||= role === "header";
   }
+  const table = hasHeader ? headerAmong(children, asLabel) : undefined;
+  if (table) return handDown(columnsOf(table.names, {}), table.header);
   const label = hasValue ? labelOfValue(children.slice(0, MOST_RECORD_KEYS), place) : undefined;
   if (label) {
     const places = { value: label, wrapper: { ...label, unsure: true }, label: undefined, header: undefined };

@@ -12,7 +12,7 @@ const OTHER_LAST_WORD = /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|a
 const DELIMITERS = ["│", "|", "\t", ";", ","];
 const BARS = "|│";
 /** A sentence has commas too, but its parts are longer than headers, and the next line has another number of them. */
-const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
+export const CLAUSE = /(?:\S+ ){4}|[.?!]$|^(?:and|or) /;
 /** A heading like `Status: HR only`. */
 const WITH_REMARK = /^\p{Lu}[\p{L} ]*: [\p{L} ]+$/u;
 /** The first argument of a call: `assertEqual(user.password`. */
@@ -188,7 +188,7 @@ function readSideways(text: string, start: number, delimiter: string, report: Re
   return true;
 }
 
-function delimiterOf(line: string): string {
+export function delimiterOf(line: string): string {
   const counts = DELIMITERS.map((delimiter) => (line.includes(delimiter) ? line.split(delimiter).length : 0));
   if (counts[0] > 0 || / \| /.test(line)) return counts[0] > 0 ? "│" : "|";
   return DELIMITERS[counts.indexOf(Math.max(...counts))];

@@ -14,7 +14,7 @@ const MOST_TRIED = 32;
 const NAME_LIMIT_CHARS = 64;
 
 /** Splits at the commas that are in no brackets. */
-function itemsOf(list: string): string[] {
+export function itemsOf(list: string): string[] {
   const items = [""];
   let depth = 0;
   for (const piece of list.match(/'[^']*'|[(),]|[^(),']+/g) ?? []) {
@@ -25,7 +25,7 @@ function itemsOf(list: string): string[] {
   return items;
 }
 
-const namesIn = (item: string): string[] =>
+export const namesIn = (item: string): string[] =>
   Array.from(item.matchAll(NAME), (match) => match.slice(1).find(Boolean)?.slice(0, NAME_LIMIT_CHARS) ?? []).flat();
 
 /** The columns of a list like `id, lower(c.last_name) AS l`, if any of them has a label. */
@@ -49,18 +49,25 @@ export function columnsOf(list: string, table = ""): Column[] | undefined {
   return columns.some(({ field }) => field) ? columns : undefined;
 }
 
-/** The columns of each SQL query in these texts that selects something personal or secret. They may be escaped for JSON. */
-export function queriesIn(sources: readonly string[]): Column[][] {
-  const queries: Column[][] = [];
+/** What each SQL query in these texts selects, and from which table. They may be escaped for JSON. */
+export function* selectListsIn(sources: readonly string[]): Generator<{ list: string; table?: string }> {
   for (const source of sources) {
     if (!SIGN.test(source)) continue;
     const plain = source.replace(/\\+([nrt]?)/g, (_, letter) => (letter ? " " : ""));
     let tried = 0;
     for (const [, list, table, returned] of plain.matchAll(SELECT)) {
-      const columns = columnsOf(list ?? returned, table);
-      if (columns && queries.push(columns) === MOST_QUERIES) return queries;
+      yield { list: list ?? returned, table };
       if (++tried === MOST_TRIED) break;
     }
+  }
+}
+
+/** The columns of each query that selects something personal or secret. */
+export function queriesIn(sources: readonly string[]): Column[][] {
+  const queries: Column[][] = [];
+  for (const { list, table } of selectListsIn(sources)) {
+    const columns = columnsOf(list, table);
+    if (columns && queries.push(columns) === MOST_QUERIES) break;
   }
   return queries;
 }

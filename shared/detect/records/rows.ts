@@ -58,7 +58,13 @@ function readLine(text: string, whole: Span, columns: readonly Column[], report:
 }
 
 /** Reads rows under columns that were named before them, until more lines than `patience` are none. Returns where they end. */
-function readRows(text: string, from: number, columns: readonly Column[], patience: number, report: Report): number {
+export function readRows(
+  text: string,
+  from: number,
+  columns: readonly Column[],
+  patience: number,
+  report: Report,
+): number {
   let end = from;
   for (let start = from, others = 0; start < text.length && others++ <= patience; ) {
     const line = { start, end: lineAt(text, start).end };

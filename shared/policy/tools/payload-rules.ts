@@ -1,5 +1,19 @@
-import type { Actions } from "../common-schema.ts";
+import type { Column } from "../../detect/types.ts";
+import type { Action, Actions } from "../common-schema.ts";
 import type { ResultRules } from "../upstream-schema.ts";
+
+export interface Declared {
+  action: Action;
+  type?: string;
+}
+
+/** What the SQL in a call has made of the fields that have rules. */
+export interface Selected {
+  /** Each other name, with the field that it stands for. */
+  aliases: [alias: string, field: string][];
+  /** For rows that come with no header. */
+  queries: Column[][];
+}
 
 /** The rules for a tool's arguments or for its result, as plain data. */
 export type PayloadRules =
@@ -8,8 +22,11 @@ export type PayloadRules =
       of: "result";
       /** A rule for a field also holds for a column of that name. Sessions from 0.1.0 remember their results without this. */
       columns?: true;
+      /** And for a key or heading in a text that is not JSON. The same holds of those sessions. */
+      texts?: true;
+      selected?: Selected;
     } & Omit<ResultRules, "actions">);
 
 export function resultRulesOf({ fields, keep, maxLength }: ResultRules): Extract<PayloadRules, { of: "result" }> {
-  return { of: "result", columns: true, fields, keep, maxLength };
+  return { of: "result", columns: true, texts: true, fields, keep, maxLength };
 }

@@ -48,8 +48,8 @@ export function pack(passages: readonly Passage[]): { packed: PackedPassages; st
     return indexIn(packed.forms, forms, JSON.stringify({ isKey, declared, clearances, capped }), JSON.parse);
   };
   const kindOf = (finding: Finding): number => {
-    const { type, rule, confidence, public: isPublic, generic, continues, checksum, cues } = finding;
-    const key = `${type} ${rule} ${confidence} ${isPublic} ${generic} ${continues} ${checksum} ${cues?.join("\n")}`;
+    const { type, rule, confidence, public: isPublic, generic, continues, checksum, declared, cues } = finding;
+    const key = `${type} ${rule} ${confidence} ${isPublic} ${generic} ${continues} ${checksum} ${declared} ${cues?.join("\n")}`;
     return indexIn(packed.kinds, kinds, key, () => finding);
   };
   const packList = (findings: readonly Finding[]): number[] => {

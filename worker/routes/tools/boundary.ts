@@ -5,6 +5,7 @@ import type { Document, ReadingContext } from "../../../shared/read/document.ts"
 import { withFiles } from "../../../shared/read/files.ts";
 import type { HeaderList } from "../../../shared/read/headers.ts";
 import type { ReadingRules } from "../../../shared/read/rules.ts";
+import { answering } from "../../../shared/read/selected.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { refuseByPolicy } from "../../pipeline/context.ts";
 import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";
@@ -72,6 +73,9 @@ export async function readToolRequest(
     }),
   };
 }
+
+/** The tool, with its rules for fields following the SQL in this call. */
+export const askedWith = (tool: Tool, call: string): Tool => ({ ...tool, result: answering(tool.result, [call]) });
 
 /** A restored value must not turn a call into one that other rules govern. */
 export function requireSameTool(tool: Tool, listedAs: string | undefined): void {

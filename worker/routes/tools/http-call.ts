@@ -7,8 +7,8 @@ import { refuseByPolicy } from "../../pipeline/context.ts";
 import { forwardedHeaders } from "../../pipeline/envelope.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
-import { argumentRules, readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
-import { bodyOf } from "./http-body.ts";
+import { argumentRules, askedWith, readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
+import { type Body, bodyOf } from "./http-body.ts";
 import { relayHttp } from "./http-reply.ts";
 import { requireUsableGrant } from "./token-request.ts";
 
@@ -17,6 +17,12 @@ const METHOD_OVERRIDE = /(?:^|[?&])(?:_|%5f)method=/i;
 
 const routeOf = ({ request }: CallContext, { upstream }: Route, target: string): string | undefined =>
   matchRoute(Object.keys(upstream.tools ?? {}), request.method, target);
+
+/** A query may stand in the address, in a form or in the body itself. */
+function argumentsOf({ target }: Route, { text = "", fields }: Body): string {
+  const decoded = (form: string): string[] => [...new URLSearchParams(form).values()];
+  return [...decoded(target.replace(/^[^?]*/, "")), ...(fields === undefined ? [] : decoded(text)), text].join(";");
+}
 
 async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint8Array): Promise<Message> {
   const { method, headers: sent } = call.request;
@@ -34,6 +40,7 @@ async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint
     name === "content-type" ? (body.type ?? value) : value,
   ]);
   const request = await readToolRequest(call, route, tool, forwarded, body.read);
+  const asked = tool.result.fields ? askedWith(tool, argumentsOf(route, body)) : tool;
   return {
     call,
     disclosures: [request],
@@ -45,7 +52,7 @@ async function readCall(call: CallContext, route: Route, tool: Tool, bytes: Uint
       return {
         route,
         outgoing: { method, target, headers, body: content },
-        relay: relayHttp.bind(null, cleared.call, route, tool),
+        relay: relayHttp.bind(null, cleared.call, route, asked),
       };
     },
   };

@@ -21,7 +21,7 @@ import { forwardedHeaders } from "../../pipeline/envelope.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Endpoint, Message } from "../../pipeline/serve.ts";
 import { takeText } from "../../platform/body.ts";
-import { readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
+import { askedWith, readToolRequest, requireAllowed, requireSameTool } from "./boundary.ts";
 import { type Pending, relayMcp } from "./mcp-reply.ts";
 import { schemasFor } from "./mcp-schemas.ts";
 
@@ -74,7 +74,7 @@ function pendingOf(messages: JsonNode[], tools: Tool[]): Pending {
     if (id === undefined) continue;
     // The id is all that says whose rules a result falls under.
     if (pending.has(id)) throw new Refusal("invalid_request", "Two requests of the batch have the same id.");
-    pending.set(id, { tool: tools[index], task: message.get("params")?.get("taskId")?.string });
+    pending.set(id, { tool: askedWith(tools[index], message.raw), task: message.get("params")?.get("taskId")?.string });
   }
   return pending;
 }

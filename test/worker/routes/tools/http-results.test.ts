@@ -68,6 +68,30 @@ describe("results", () => {
     expect(await result(table(sent))).toEqual(table(received));
   });
 
+  test("a rule for a field holds in CSV and XML, and for an alias in the call's SQL", async () => {
+    const { send } = await withTool(gateway, {
+      results: { fields: { "$..notes": "pseudonymize", "$..hash": "drop" } },
+    });
+    const answer = async (type: string, body: string, sql = "select * from c") => {
+      gateway.upstream.handler = (_, response) => void response.setHeader("content-type", type).end(body);
+      const reply = await send("GET", `/crm/q?${new URLSearchParams({ sql })}`);
+      return [(await reply.text()).replace(/_\w{8}\]/g, "]"), reply.headers.get("x-weir-withheld")];
+    };
+    expect(await answer("text/csv", "id,notes,hash\n7,under the mat,x9\n")).toEqual([
+      "id,notes,hash\n7,[FIELD],\n",
+      null,
+    ]);
+    expect(await answer("text/xml", "<r><notes>zqx</notes></r>")).toEqual(["<r><notes>[FIELD]</notes></r>", null]);
+    expect(await answer("application/json", '[{"n":"wvu"}]', "select notes as n from c")).toEqual([
+      '[{"n":"[FIELD]"}]',
+      null,
+    ]);
+    expect(await answer("text/plain", "[['notes'], ['kjh']]")).toEqual([
+      expect.stringMatching(/^\[Weir withheld/),
+      "fields=1",
+    ]);
+  });
+
   test("a header names no cells outside its table, and a cell that is dropped by its index leaves no gap", async () => {
     const { result } = await withTool(gateway, {
       results: { fields: { "$..notes": "mask", "$.a.rows[*][0]": "drop" } },
