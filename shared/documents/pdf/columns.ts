@@ -63,6 +63,19 @@ function cellsOf(row: readonly Piece[], neighbours: readonly Piece[][]): Piece[]
   return cells;
 }
 
+/** The same lines, in which each piece is a cell. */
+export const inCells = (drawn: readonly DrawnLine[]): DrawnLine[] =>
+  drawn.map((line, index) => {
+    const near = drawn.slice(Math.max(0, index - REACH_LINES), index + REACH_LINES + 1);
+    return {
+      ...line,
+      pieces: cellsOf(
+        line.pieces,
+        near.map(({ pieces }) => pieces),
+      ),
+    };
+  });
+
 /** The column of each cell, if each lies under one cell of a full row, and they come in their order. */
 function columnsOf(cells: readonly Piece[], full: readonly Piece[]): number[] | undefined {
   if (full.length < MIN_COLUMNS || full.length > MAX_COLUMNS || cells.length >= full.length) return undefined;
@@ -97,11 +110,7 @@ function continues({ lines, lastColumn }: Row, line: Line, columns: readonly num
 export function withCells(drawn: readonly DrawnLine[], join: (line: string, next: string) => string): Line[] {
   const rows: Row[] = [];
   let full: Piece[] = [];
-  for (const [index, { pieces, y, height }] of drawn.entries()) {
-    const neighbours = drawn
-      .slice(Math.max(0, index - REACH_LINES), index + REACH_LINES + 1)
-      .map((other) => other.pieces);
-    const cells = cellsOf(pieces, neighbours);
+  for (const { pieces: cells, y, height } of drawn) {
     const texts = cells.map(({ text }) => text.trim());
     const line = { text: texts.join("\t"), left: cells[0].left, right: cells[cells.length - 1].right, y, height };
     const columns = columnsOf(cells, full);

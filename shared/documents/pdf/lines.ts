@@ -1,4 +1,5 @@
-import { type DrawnLine, type Line, type Piece, withCells } from "./columns.ts";
+import { type DrawnLine, inCells, type Line, type Piece, withCells } from "./columns.ts";
+import { withWholeHeadings } from "./headings.ts";
 
 /** A run of text on a page, as PDF.js gives it. */
 export interface TextItem {
@@ -83,7 +84,10 @@ const upTo = (line: string, [cut, between]: Joint): string => line.slice(0, line
 
 /** A page's text in the order in which it is drawn, with a line for each paragraph and tabs between cells. */
 export function textOfPage(items: readonly TextItem[]): string {
-  const lines = withCells(linesOf(items), (line, next) => upTo(line, jointOf(line, next, true)) + next);
+  const lines = withCells(
+    withWholeHeadings(inCells(linesOf(items))),
+    (line, next) => upTo(line, jointOf(line, next, true)) + next,
+  );
   return lines
     .map((line, index) => {
       const next = lines[index + 1];

@@ -1,4 +1,4 @@
-import { deflateSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, constants, deflateSync, gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { createDetector } from "../../../shared/detect/detector.ts";
@@ -64,6 +64,26 @@ describe("a PDF", () => {
       ["Date of birth\t09/03/1984\tPlan", "Last name\tbrightwater\tGold"],
     ]);
     expect(await foundIn(file)).toEqual(["quillfeather", "09/03/1984", "brightwater"]);
+  });
+
+  test.each([
+    ["Item\tPassport\tDate of", "\tnumber\tbirth"],
+    ["\tPassport\tDate of", "Item\tnumber\tbirth"],
+    ["Item\tPassport\tDate of", "Name\tNumber\tBirth"],
+    ["Item\tPassport\tDate", "\tnumber\tof", "\t\tbirth"],
+    ["Spring tour", "Item\tPassport no.\tDate of", "\t\tbirth"],
+  ])("has labels in a header of several lines: %j %j", async (...header) => {
+    const file = await pdfOf([[...header, "Valve\t533401372\t1984-03-09", "Pump\t488120945\t1990-11-23"]]);
+    expect(await foundIn(file)).toEqual(["533401372", "1984-03-09", "488120945", "1990-11-23"]);
+  });
+
+  test("keeps the rows of a form apart, and a header apart from its first row", async () => {
+    const pages = [
+      ["Plan\tGold", "Surname\tquillfeather", "Phone\tnone"],
+      ["Surname\tItem", "brightwater\tPhone", "tanglewood\tValve"],
+    ];
+    const text = await textOf(await pdfOf(pages));
+    for (const lines of pages) expect(text).toContain(lines.join("\n"));
   });
 
   test("keeps a table's columns where they stand close, and where a cell is empty or takes two lines", async () => {
@@ -268,6 +288,17 @@ const streamOf = (filters: string, data: Uint8Array | string) =>
   Buffer.concat(
     [`%PDF-1.7\n1 0 obj <</Filter [${filters}]>> stream\n`, data, "endstream"].map((part) => Buffer.from(part)),
   );
+const QUICKLY = { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } };
+const LONGER_RUNS = [0, ...Array.from({ length: 12_000 }, (_, index) => Math.min(258 + index, 4095))];
+function lzw(codes: number[]): Buffer {
+  let count = 0;
+  const bits = codes.map((code) => {
+    const width = count < 254 ? 9 : count < 766 ? 10 : count < 1790 ? 11 : 12;
+    count = code === 256 ? 0 : count + 1;
+    return code.toString(2).padStart(width, "0");
+  });
+  return Buffer.from((bits.join("").match(/.{8}/g) ?? []).map((byte) => Number.parseInt(byte, 2)));
+}
 function ascii85(bytes: Buffer): string {
   const words = Array.from({ length: bytes.length >> 2 }, (_, index) => bytes.readUInt32BE(4 * index));
   const digits = (word: number) => [4, 3, 2, 1, 0].map((power) => 33 + (Math.floor(word / 85 ** power) % 85));
@@ -279,6 +310,10 @@ test.each<[string, () => Promise<Uint8Array> | Uint8Array]>([
   ["unpacks to more than 32 MiB", () => streamOf("/FlateDecode", packed)],
   ["unpacks to more than 32 MiB", () => streamOf("/FlateDecode /FlateDecode", deflateSync(packed))],
   ["unpacks to more than 32 MiB", () => streamOf("/ASCII85Decode /FlateDecode", ascii85(packed))],
+  ["unpacks to more than 32 MiB", () => streamOf("/Fl /RunLengthDecode", deflateSync(Buffer.alloc(6e5, 129)))],
+  ["unpacks to more than 32 MiB", () => streamOf("/LZWDecode", lzw(LONGER_RUNS))],
+  ["unpacks to more than 32 MiB", () => streamOf("/LZW /Fl", lzw([...packed].flatMap((byte) => [256, byte])))],
+  ["unpacks to more than 32 MiB", () => streamOf("/BrotliDecode", brotliCompressSync(Buffer.alloc(34e6), QUICKLY))],
   ["unpacks to more than 32 MiB", () => streamOf("/AHx /Fl", packed.toString("hex"))],
   [
     "unpacks to more than 32 MiB",
