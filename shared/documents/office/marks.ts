@@ -17,15 +17,24 @@ function isMark(part: XmlPart, element: Element, { name }: Attribute): boolean {
   return element.name === "cellStyle" ? !part.value(element, "builtinId") : NAMED.test(element.name);
 }
 
-/**
- * The attribute as it is to be scanned, if it names a mark. Built-in styles like `Kopfzeile Zchn` look like people, so a
- * style is written as an identifier, in which only a name that is known from elsewhere is found.
- */
+/** Word's "Char" in its languages. Such a style is named after a paragraph style, which is read by itself. */
+const LINKED =
+  / (?:Char|Zchn|Car|Carattere|Car[aá]c?ter|Te(?:gn|ken)|Tecken|Merkki|Znak|Знак|Karakter|Caracter|Ch)\d*$/u;
+const TYPEFACE =
+  /\b(?:Times New Roman|Times Roman|Franklin Gothic|Gill Sans|Arial|Calibri|Cambria|Garamond|Helvetica|Tahoma|Verdana|Bold|Italic)\b/g;
+
+const asIdentifier = (words: string): string => words.replaceAll(" ", "_");
+
+/** `Koptekst Char` and `Arial Bold` look like people, so they become identifiers, in which only a known name is found. */
+const styleName = (name: string): string =>
+  LINKED.test(name) ? asIdentifier(name) : name.replace(TYPEFACE, (face) => `_${asIdentifier(face)}_`);
+
+/** The attribute as it is to be scanned, if it names a mark. */
 export function markIn(part: XmlPart, element: Element, attribute: Attribute): Slot | undefined {
   if (!isMark(part, element, attribute)) return undefined;
   const slot = part.slot(attribute);
   if (GENERATED.test(slot.text)) return undefined;
-  const text = NAMED.test(element.name) ? slot.text.replaceAll("_", " ") : slot.text.replaceAll(" ", "_");
+  const text = NAMED.test(element.name) ? slot.text.replaceAll("_", " ") : styleName(slot.text);
   return { ...slot, text, namesMark: true };
 }
 

@@ -75,10 +75,22 @@ describe("an upload", () => {
       expect(xml).toContain(expected);
   });
 
+  test.each(["Letter for Maria Garcia", "Maria Garcia Bold"])(
+    "of Word renames the style %s, whose person is nowhere else",
+    async (name) => {
+      const styles = [name, `${name} Char`].map(
+        (each) => `<w:style w:styleId="${each.replaceAll(" ", "")}"><w:name w:val="${each}"/></w:style>`,
+      );
+      const file = withMembers(word, { "word/styles.xml": `<w:styles>${styles.join("")}</w:styles>` });
+      expect(unzipped((await uploaded(file)).bytes)).not.toMatch(/Maria|Garcia/);
+    },
+  );
+
   test("of Word keeps the names of its built-in styles", async () => {
     const names = `Normal,heading 1,Default Paragraph Font,Normal Table,No List,Balloon Text,Balloon Text Char,Table Grid,
       List Paragraph,Body Text,Intense Quote,Subtle Emphasis,Book Title,Light Shading Accent 1,Medium Grid 2,Colorful List,
-      Dark List,Strong,Hyperlink,Normal (Web),Kopfzeile Zchn,Titre 1 Car,Encabezado Car,Titolo Carattere,Rubrik 1 Char`;
+      Dark List,Strong,Hyperlink,Normal (Web),Kopfzeile Zchn,Titre 1 Car,Encabezado Car,Titolo Carattere,Rubrik 1 Char,
+      Koptekst Char,Sidehoved Tegn,Arial Bold,Times Roman,Times New Roman Italic`;
     const styles = names.split(/,\s*/).map((name) => `<w:style><w:name w:val="${name}"/></w:style>`);
     const file = withMembers(word, { "word/styles.xml": `<w:styles>${styles.join("")}</w:styles>` });
     const xml = unzipped((await uploaded(file)).bytes);
