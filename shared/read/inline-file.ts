@@ -78,7 +78,8 @@ export function readInlineFile(reader: Reader, source: string, file: Inline, sco
   else {
     const keepsMedia = staysFile && reader.media.isKept();
     const asFile: Codec = (edits) => {
-      const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, { keepsMedia });
+      const onFormulasAtRisk = (): void => void reader.media.formulasAtRisk++;
+      const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, { keepsMedia, onFormulasAtRisk });
       return [{ start: file.start, end: source.length, text: bufferOf(bytes).toString("base64") }];
     };
     reader.nest(whole, staysFile ? asFile : reencoding(String), content.text, () =>

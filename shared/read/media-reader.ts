@@ -13,6 +13,8 @@ export class MediaReader {
   files: Map<string, Content> | undefined;
   /** It met a document that had not been extracted, so the same source may read otherwise next time. */
   missesFiles = false;
+  /** The workbooks whose formulas may break, which is known only once they are rewritten. */
+  formulasAtRisk = 0;
   readonly #rules: ReadingRules;
   readonly #collector: Collector;
 

@@ -2,6 +2,7 @@ import { detach, type Edit } from "../base/text.ts";
 import type { Detector, Earlier } from "../detect/types.ts";
 import { Digest } from "./digest.ts";
 import { withKnownFiles } from "./files.ts";
+import type { MediaReader } from "./media-reader.ts";
 import { takesNote, withNote } from "./note-site.ts";
 import type { Counts, Keeper, PassageNotes } from "./passage-notes.ts";
 import { Reader } from "./reader.ts";
@@ -16,15 +17,18 @@ interface Reading {
   segments: readonly { text: string }[];
   regions: Regions;
   passedOver: string;
+  /** Only if it holds documents, since this keeps the whole reader alive. */
+  media: MediaReader | undefined;
 }
 
 /** A short array that has grown is mostly spare room, which a copy is not. */
 const trimmed = <T>(items: T[]): T[] => (items.length < 1000 ? items.slice() : items);
 
-const readingOf = ({ segments, regions, passedOver }: Reader): Reading => ({
+const readingOf = ({ segments, regions, passedOver, media }: Reader): Reading => ({
   segments: trimmed(segments),
   regions: trimmed(regions),
   passedOver,
+  media: media.files && media,
 });
 
 const ALL_MEDIA = JSON.stringify({ media: "allow" } satisfies ReadingRules);
@@ -113,6 +117,11 @@ export class ReadPassage {
   /** The rules that made a difference to reading it, as JSON. */
   get rules(): string {
     return this.notes.rules;
+  }
+
+  /** How many workbooks in it have been rewritten so that their formulas may break. */
+  get formulasAtRisk(): number {
+    return this.#reading?.media?.formulasAtRisk ?? 0;
   }
 
   /** It may hold a file of JSON, in which two spellings of a string are two texts, and a note would be a change. */

@@ -130,7 +130,10 @@ function rewrite(
     if (decided.kind === "refused" || call.mode.goesAsSent(decided)) return [];
     const first = next;
     next += document.passages.length;
-    return document.edits(decided.rewrites.slice(first, next));
+    const written = document.edits(decided.rewrites.slice(first, next));
+    for (const { formulasAtRisk } of document.passages)
+      for (let count = 0; count < formulasAtRisk; count++) call.recorder.withheld("formulas");
+    return written;
   });
   return { edits, texts: documents.map(({ source }, index) => applyEdits(source, edits[index])) };
 }

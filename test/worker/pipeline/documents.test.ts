@@ -213,7 +213,7 @@ test.each([
   ["a hidden date and a formula", new Date("1984-03-09"), { formula: "YEAR(People!A2)" }, "formulas=1"],
   ["no formula", new Date("1984-03-09"), 7, null],
   ["only hidden text", "9 March 1984", { formula: "1+1" }, null],
-])("the caller of an upload is told if formulas may break: %s", async (_, born, total, header) => {
+])("the caller is told if formulas may break: %s", async (_, born, total, header) => {
   const { key } = await gateway.tenant();
   gateway.upstream.handler = () => ({ id: "file-1" });
   const bytes = await excelOf((book) => {
@@ -226,6 +226,9 @@ test.each([
   const response = await upload(key, new File([Buffer.from(bytes)], "people.xlsx"));
   expect(response.headers.get("x-weir-findings")).toContain("birth_date");
   expect(withheldIn(response)).toBe(header);
+  const { post } = await withTool(gateway, { actions: { birth_date: "mask" } });
+  const sent = await post("/crm/send", { file: base64Of(bytes) });
+  expect([sent.status, withheldIn(sent)]).toEqual([200, header]);
 });
 
 test("a PDF that is uploaded to a provider arrives as its masked text, and a scan is refused", async () => {
