@@ -18,8 +18,8 @@ const BYTES_PER_OBJECT = 400;
 const COPIES_OF_TEXT = 2;
 
 /** Looking at a body this short would take longer than it is worth. */
-export const SHORT_BODY_BYTES = 100_000;
-const SHORT_BODY_FACTOR = 10;
+export const UNSAMPLED_BODY_BYTES = 100_000;
+const UNSAMPLED_BODY_FACTOR = 10;
 const MAX_WINDOWS = 256;
 const BYTES_PER_WINDOW = 2048;
 const WINDOW_BYTES = 128;
@@ -58,7 +58,7 @@ function sample(
  * be only the start of a body of `length` bytes, if it is more than a short body.
  */
 export function workBytesOf(bytes: Uint8Array, length = bytes.length): number {
-  if (bytes.length <= SHORT_BODY_BYTES) return length * SHORT_BODY_FACTOR;
+  if (bytes.length <= UNSAMPLED_BODY_BYTES) return length * UNSAMPLED_BODY_FACTOR;
   const { chars, textChars, values, objects } = sample(bytes, length);
   // One character outside ASCII makes V8 take two bytes for all of them.
   const width = length === bytes.length && isAscii(bytes) ? 1 : 2;

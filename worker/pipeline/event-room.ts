@@ -1,6 +1,6 @@
 import { Buffer, isAscii } from "node:buffer";
 import { MAX_BODY_BYTES } from "../../shared/base/limits.ts";
-import { SHORT_BODY_BYTES, workBytesOf } from "../../shared/read/cost.ts";
+import { UNSAMPLED_BODY_BYTES, workBytesOf } from "../../shared/read/cost.ts";
 import { Reservation, SMALL_BYTES } from "../platform/memory.ts";
 
 /** Events shorter than this are within the isolate's margin, even on many streams at once. */
@@ -26,7 +26,7 @@ export class EventRoom {
   before(piece: Uint8Array | undefined, text: string): Promise<void> | undefined {
     const before = this.#bytes;
     this.#bytes += piece?.length ?? 0;
-    if (piece && before <= SHORT_BODY_BYTES) this.#start.push(piece);
+    if (piece && before <= UNSAMPLED_BODY_BYTES) this.#start.push(piece);
     const endsEvent = !piece || BLANK_LINE.test(text) || BLANK_LINE.test(this.#tail + text.slice(0, 2));
     this.#tail = (this.#tail + text.slice(-2)).slice(-2);
     if (!endsEvent) {
