@@ -16,6 +16,10 @@ export const jsonString: Codec = (edits, _, raw) => liftIntoString(raw, edits);
 export const jsonNumber: Codec = reencoding(JSON.stringify);
 export const base64: Codec = reencoding((text) => Buffer.from(text).toString("base64"));
 export const urlPart: Codec = reencoding((text) => encodeURIComponent(text.toWellFormed()));
+/** A token that was found in an address was found with its escapes, which must not be escaped again. */
+export const urlToken: Codec = reencoding((text) =>
+  encodeURIComponent(text.toWellFormed()).replace(/%25(?=[\da-f]{2})/gi, "%"),
+);
 /** Only what a header cannot hold is escaped. */
 export const headerValue: Codec = (edits) =>
   edits.map((edit) => ({ ...edit, text: edit.text.toWellFormed().replace(/[^ -~]+/g, encodeURIComponent) }));

@@ -7,6 +7,7 @@ import { credentialName } from "../detect/secrets/fields.ts";
 import type { Actions } from "../policy/common-schema.ts";
 import type { Declared, PayloadRules } from "../policy/tools/payload-rules.ts";
 import { declaredOf, HiddenNames, hiddenName } from "./hidden-names.ts";
+import { holdsNoCredential } from "./plain-tokens.ts";
 import { namedValuesIn } from "./text-fields/find.ts";
 
 /** A value in a text that has a rule, by its key or heading. */
@@ -147,14 +148,17 @@ export class FieldScope {
     return this.#rules.of === "result" ? this.#rules.maxLength : undefined;
   }
 
-  /** Whether the field that this scope has just entered is left out, by a rule or for its name. */
-  drops(key: string | undefined, value?: JsonNode): "rule" | "credential" | undefined {
+  /** Whether the field that this scope has just entered is left out, by a rule or as a credential. With no value, its name decides. */
+  drops(key: string | undefined, value?: JsonNode | string): "rule" | "credential" | undefined {
     const declared = this.declared;
     if (declared?.action === "drop") return "rule";
-    if (this.#keep && !this.#keep.some((cursor) => cursor.matched || (value?.children.length ?? 0) > 0)) return "rule";
-    const kind = key === undefined || declared || value?.kind === "literal" ? undefined : credentialName(key);
+    const node = typeof value === "string" ? undefined : value;
+    if (this.#keep && !this.#keep.some((cursor) => cursor.matched || (node?.children.length ?? 0) > 0)) return "rule";
+    const kind = key === undefined || declared || node?.kind === "literal" ? undefined : credentialName(key);
     if (!kind) return undefined;
     const rules = this.#rules;
+    const goesByValue = kind === "token" && value !== undefined && (rules.of === "arguments" || rules.plainTokens);
+    if (goesByValue && holdsNoCredential(key as string, value, rules.of === "arguments")) return undefined;
     if (rules.of === "result") return "credential";
     if (rules.allowArguments?.includes(key as string)) return undefined;
     if (kind === "token") return "credential";

@@ -241,7 +241,7 @@ export class Reader extends Collector implements Visitor {
   }
 
   /** Whether a field is left out, which the caller then does. `scope` has entered the field. */
-  drops(scope: FieldScope | undefined, key: string | undefined, value?: JsonNode): boolean {
+  drops(scope: FieldScope | undefined, key: string | undefined, value?: JsonNode | string): boolean {
     const reason = scope?.drops(key, value);
     if (reason === "credential") this.dropped.push(key as string);
     return reason !== undefined;

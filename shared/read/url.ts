@@ -1,17 +1,18 @@
 import { MAX_CHARS_PER_BODY, MAX_JSON_DEPTH } from "../base/limits.ts";
 import { Refusal } from "../base/refusal.ts";
-import { urlPart } from "./codecs.ts";
+import { credentialName } from "../detect/secrets/fields.ts";
+import { urlPart, urlToken } from "./codecs.ts";
 import type { FieldScope } from "./field-rules.ts";
 import type { Reader } from "./reader.ts";
 
 function decode(encoded: string): string {
   try {
     return decodeURIComponent(encoded);
-  } catch {
+  } catch (error) {
     throw new Refusal(
       "invalid_request",
       "A percent-escape in the URL or form is not valid UTF-8. Write % itself as %25.",
-    );
+    ).because(error);
   }
 }
 
@@ -62,7 +63,9 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
     const field = decodeField(name);
     const steps = stepsOf(field);
     const inner = steps.reduce((outer, step) => outer?.enter(step), scope);
-    if (reader.drops(inner, steps.at(-1))) {
+    if (value.length > MAX_CHARS_PER_BODY) checkLength(value, reader);
+    const text = decodeField(value);
+    if (reader.drops(inner, steps.at(-1), text)) {
       reader.edit(
         keptOne
           ? { start: start - 1, end, text: "" }
@@ -73,8 +76,8 @@ export function readForm(form: string, offset: number, reader: Reader, scope?: F
     keptOne = true;
     reader.encodedName({ start, end: start + name.length }, urlPart, field);
     const place = { field: steps.at(-1), parent: steps.at(-2) };
-    if (value.length > MAX_CHARS_PER_BODY) checkLength(value, reader);
-    reader.encoded({ start: end - value.length, end }, urlPart, decodeField(value), place, inner);
+    const isToken = text[0] === "[" && !text.includes("%") && credentialName(place.field ?? "") === "token";
+    reader.encoded({ start: end - value.length, end }, isToken ? urlToken : urlPart, text, place, inner);
   }
 }
 

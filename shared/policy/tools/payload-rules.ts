@@ -20,13 +20,16 @@ export type PayloadRules =
   | { of: "arguments"; clearances?: Record<string, Actions>; allowArguments?: string[]; policyPath: string }
   | ({
       of: "result";
-      /** A rule for a field also holds for a column of that name. Sessions from 0.1.0 remember their results without this. */
+      // Sessions from 0.1.0 remember their results without the next three.
+      /** A rule for a field also holds for a column of that name. */
       columns?: true;
-      /** And for a key or heading in a text that is not JSON. The same holds of those sessions. */
+      /** And for a key or heading in a text that is not JSON. */
       texts?: true;
+      /** A field named like a token stays if it plainly holds none. */
+      plainTokens?: true;
       selected?: Selected;
     } & Omit<ResultRules, "actions">);
 
 export function resultRulesOf({ fields, keep, maxLength }: ResultRules): Extract<PayloadRules, { of: "result" }> {
-  return { of: "result", columns: true, texts: true, fields, keep, maxLength };
+  return { of: "result", columns: true, texts: true, plainTokens: true, fields, keep, maxLength };
 }

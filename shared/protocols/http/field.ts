@@ -9,13 +9,14 @@ const enter = (root: FieldScope | undefined, steps: string[]): FieldScope | unde
   steps.reduce((outer, step) => outer?.enter(step), root);
 
 /** A part's name, and its value or its file's name, read as a field of a form. One that is dropped becomes empty. */
-export function fieldDocument(name: string, value: string, rules: ReadingRules): Document {
+export function fieldDocument(name: string, value: string, rules: ReadingRules, isFile = false): Document {
   const source = `${name}\n${value}`;
   const steps = stepsOf(name);
   return documentOf(
     ReadPassage.read(source, "assistant", rules, (reader) => {
       const scope = enter(reader.payloadScope(), steps);
-      if (reader.drops(scope, steps.at(-1))) return reader.edit({ start: 0, end: source.length, text: "" });
+      if (reader.drops(scope, steps.at(-1), isFile ? undefined : value))
+        return reader.edit({ start: 0, end: source.length, text: "" });
       reader.encodedName({ start: 0, end: name.length }, plain, name);
       const place = { field: steps.at(-1), parent: steps.at(-2) };
       reader.encoded({ start: name.length + 1, end: source.length }, plain, value, place, scope);

@@ -90,7 +90,7 @@ async function partOf(sending: Sending, { name, filename, type }: PartHead, byte
   const content = isField ? undefined : await contentOf(sending, { bytes, name: filename, type }, name);
   const value = isField ? requireText(bytes) : (filename ?? "");
   return {
-    read: (rules) => [...(content?.read(rules) ?? []), fieldDocument(name ?? "", value, rules)],
+    read: (rules) => [...(content?.read(rules) ?? []), fieldDocument(name ?? "", value, rules, !isField)],
     write(texts, edits) {
       const written = content?.write(texts, edits);
       edits.shift();

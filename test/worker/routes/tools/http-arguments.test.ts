@@ -144,26 +144,51 @@ describe("a request for OAuth tokens", () => {
 describe("credential-named arguments", () => {
   test("tokens are dropped and reported, in JSON, form, query and mislabelled JSON", async () => {
     const { tenant, send, post } = await withTool(gateway);
-    const reply = await post("/crm/a?token=abc&page=2", {
+    const reply = await post(`/crm/a?token=k719${randomText(24)}&page=2`, {
       api_key: "k",
-      q: { authorization: "x", n: 1 },
+      q: { authorization: "Bearer x", n: 1 },
       page_token: "p",
     });
     expect(gateway.upstream.last).toMatchObject({ url: "/a?page=2", body: '{"q":{"n":1},"page_token":"p"}' });
     expect(reply.headers.get("x-weir-dropped")).toBe("api_key,authorization,token");
     expect((await tenant.recordOf(reply)).withheld).toBe(3);
-    await send("POST", "/crm/a", "apiKey=k&q=1&auth%5Btoken%5D=t", FORM);
+    await send("POST", "/crm/a", `apiKey=k&q=1&auth%5Btoken%5D=k719${randomText(24)}`, FORM);
     expect(gateway.upstream.last.body).toBe("q=1");
     await send("POST", "/crm/a", '{"api_key":"k","q":1}', FORM);
     expect(gateway.upstream.last.body).toBe('{"q":1}');
   });
 
+  test("a token that is plainly no credential passes, both ways", async () => {
+    const { post, result } = await withTool(gateway);
+    const swap = { token: "USDC", authorization: "manager-approved", source_token: { symbol: "ETH" } };
+    const kept = { token: "changeme", access_token: "USDC", credentials: { user: "bob", pass: "letmein" } };
+    await post("/crm/swap?token=p2abc", { ...swap, kept });
+    expect(gateway.upstream.last).toMatchObject({
+      url: "/swap?token=p2abc",
+      body: JSON.stringify({ ...swap, kept: {} }),
+    });
+    expect(await result({ token: "p2abc", a: { token: `k719${randomText(24)}` } })).toEqual({ token: "p2abc", a: {} });
+  });
+
+  test.each([
+    "k719Qz",
+    "20310405123",
+    `k719${randomText(24)}`,
+    `eyJvIjo${randomText(40)}719%3D%3D`,
+    "9f1c2a7e-5b3d-4e8f-a6c0-1d2e3f4a5b6c",
+  ])("a cursor named token goes back to the upstream that handed it out (%#)", async (cursor) => {
+    const { send, result } = await withTool(gateway);
+    const { next } = await result({ next: `${gateway.upstream.url}/items?token=${cursor}` });
+    await send("GET", next.slice(next.indexOf("/crm/")));
+    expect(decodeURIComponent(gateway.upstream.last.url)).toBe(`/items?token=${decodeURIComponent(cursor)}`);
+  });
+
   test("a password refuses the call, and the allow-list holds for its own tool", async () => {
-    const { send, post } = await withTool(gateway, { tools: { "GET /list": { allowArguments: ["token"] } } });
+    const { send, post } = await withTool(gateway, { tools: { "GET /list": { allowArguments: ["api_key"] } } });
     expect(await errorOf(await post("/crm/a", { password: "x" }))).toMatchObject({ status: 403, code: "blocked" });
-    await send("GET", "/crm/list?token=2");
-    await send("GET", "/crm/other?token=2");
-    expect(gateway.upstream.received.map(({ url }) => url.replace(/\?$/, ""))).toEqual(["/list?token=2", "/other"]);
+    await send("GET", "/crm/list?api_key=2");
+    await send("GET", "/crm/other?api_key=2");
+    expect(gateway.upstream.received.map(({ url }) => url.replace(/\?$/, ""))).toEqual(["/list?api_key=2", "/other"]);
   });
 });
 
