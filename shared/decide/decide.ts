@@ -16,7 +16,7 @@ import { formOf, type Writer } from "./forms.ts";
 import { scopeFor } from "./learn.ts";
 import { Ledger } from "./ledger.ts";
 import { NoteCarrier } from "./note.ts";
-import { findOccurrences, type Occurrence, type Placed } from "./occurrences.ts";
+import { findOccurrences, type Occurrence, type Placed, segmentAt } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
 import { labelOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
 import { type Funds, Plan, restores } from "./plan.ts";
@@ -202,9 +202,10 @@ class Walk {
         `The call would need more than ${MAX_PARTS_PER_CALL} placeholders. Send less at once.`,
       );
     }
-    const hasPrice = ({ row, segment, marker }: Placed): boolean =>
+    const hasPrice = (placed: Placed): boolean =>
       restores(call) ||
-      (!marker && shareDisclosed(ladderOf(state.vault.kind(row), segments[segment], origin, call)[0]) > 0);
+      (!placed.marker &&
+        shareDisclosed(ladderOf(state.vault.kind(placed.row), segmentAt(segments, placed), origin, call)[0]) > 0);
     const isPaid = (value: Row): boolean => state.paid(policy.recipient, state.vault.firstSpelling(value)) > 0;
     return gatherParts(found, segments, state.vault, this.#holders, hasPrice, isPaid);
   }

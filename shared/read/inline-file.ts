@@ -47,7 +47,8 @@ export function readFileText(
       const value = declared[at];
       fields.push({ ...value, start: Math.max(0, value.start - start), end: Math.min(end, value.end) - start });
     }
-    if (fields.length > 0) reader.add({ start, end }, plain, { text: piece, place, form: "string", scope, fields });
+    if (declared.length > 0 && piece !== "")
+      reader.add({ start, end }, plain, { text: piece, place, form: "string", scope, fields });
     else reader.encoded({ start, end }, plain, piece, place, scope);
   };
   let from = 0;

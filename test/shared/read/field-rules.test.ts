@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
-import { textDocument } from "../../../shared/read/document.ts";
+import { fileDocument, textDocument } from "../../../shared/read/document.ts";
 import { policyOf, rewriteRequest } from "../support.ts";
 
 const fields = { "$..notes": "mask", "$..password_hash": "drop", "$..email": "allow" } as const;
@@ -112,6 +112,17 @@ describe("a rule for a field", () => {
     ["select id, title as n from c", '[{"id":7,"n":"pump"}]'],
     ["select id, notes from c", "Error: no such table: c"],
   ])("follows %s into %j", (sql, text) => expectHidden(text, sql));
+
+  test("holds in a document whose labelled cells are read by themselves", () => {
+    const text = `| Item | Who | notes |\n| --- | --- | --- |\n| a | zqx | ${NOTE} |`;
+    const who = { start: text.indexOf("zqx"), end: text.indexOf("zqx") + 3, field: "Surname" };
+    const content = { kind: "document" as const, text, fields: [who], withheld: [] };
+    const [passage] = fileDocument(content, "tool", { payload: resultRulesOf({ fields }) }).passages;
+    const found = passage
+      .scan(policy.detector)
+      .flatMap((each) => each.findings.map(({ start, end }) => each.text.slice(start, end)));
+    expect(found).toEqual(["zqx", NOTE]);
+  });
 
   test("is not applied to a text by the rules that an older session remembers", () => {
     const { texts: _, ...older } = resultRulesOf({ fields });
