@@ -50,7 +50,7 @@ test("a tool's rules are not dodged by repeated keys or by case", async () => {
 test("the headers that copy the body are rewritten with it", async () => {
   const { post } = await server({ actions: { email: "mask" } });
   const wrapped = (text: string) => `=?base64?${Buffer.from(text).toString("base64")}?=`;
-  const input = { to: `grüße an ${EMAIL}`, token: "t", page: { size: 20 } };
+  const input = { to: `grüße an ${EMAIL}`, api_key: "t", page: { size: 20 } };
   await post("/crm", call("a", input), {
     "mcp-param-to": wrapped(input.to),
     "mcp-param-auth": "t",

@@ -155,7 +155,7 @@ describe("sessions of revision 2025-11-25", () => {
     const logged = [];
     client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => void logged.push(params.data));
     await vi.waitFor(async () => {
-      await server.server.sendLoggingMessage({ level: "info", data: { user: EMAIL, token: "t" } });
+      await server.server.sendLoggingMessage({ level: "info", data: { user: EMAIL, api_key: "t" } });
       expect(logged[0]).toEqual({ user: expect.stringMatching(/^\[EMAIL_/) });
     }, 20_000);
     const { sessionId } = transport;
