@@ -16,7 +16,7 @@ import { formOf, type Writer } from "./forms.ts";
 import { scopeFor } from "./learn.ts";
 import { Ledger } from "./ledger.ts";
 import { NoteCarrier } from "./note.ts";
-import { findOccurrences, type Occurrence, type Placed, type Surroundings } from "./occurrences.ts";
+import { findOccurrences, type Occurrence, type Placed, type Surroundings, segmentAt } from "./occurrences.ts";
 import { ladderOf } from "./options.ts";
 import { labelOf, redactionOf, withLabelsOf } from "./placeholders/placeholder.ts";
 import { type Funds, Plan, restores } from "./plan.ts";
@@ -234,9 +234,10 @@ class Walk {
         `The call would need more than ${MAX_PARTS_PER_CALL} placeholders. Send less at once.`,
       );
     }
-    const hasPrice = ({ row, segment, marker }: Placed): boolean =>
+    const hasPrice = (placed: Placed): boolean =>
       restores(call) ||
-      (!marker && shareDisclosed(ladderOf(state.vault.kind(row), segments[segment], origin, call)[0]) > 0);
+      (!placed.marker &&
+        shareDisclosed(ladderOf(state.vault.kind(placed.row), segmentAt(segments, placed), origin, call)[0]) > 0);
     const isPaid = (value: Row): boolean => state.paid(policy.recipient, state.vault.firstSpelling(value)) > 0;
     return gatherParts(found, segments, state.vault, this.#holders, hasPrice, isPaid);
   }
@@ -286,7 +287,7 @@ class Walk {
       const { segment, start, end, credential } = occurrence;
       const found = segments[segment].text.slice(start, end);
       const disclosure = plan.disclose(occurrence);
-      let text = credential ? redactionOf("credential") : found;
+      let text = credential ? redactionOf("credential") : occurrence.declared === "drop" ? "" : found;
       if (disclosure) {
         const around = disclosure.action === "generalize" ? textAround(segments[segment].text, occurrence) : "";
         text = formOf(disclosure.action, disclosure.occurrence.row, forms, around);

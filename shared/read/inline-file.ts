@@ -5,7 +5,7 @@ import { bufferOf } from "../documents/format.ts";
 import type { DocumentText, PlainText } from "../documents/types.ts";
 import { base64, type Codec, plain, reencoding } from "./codecs.ts";
 import type { EmbeddedFile } from "./embedded-files.ts";
-import type { FieldScope } from "./field-rules.ts";
+import type { DeclaredSpan, FieldScope } from "./field-rules.ts";
 import { type Inline, inlineFile } from "./media.ts";
 import type { Reader } from "./reader.ts";
 import { rewrittenFile } from "./rewritten-file.ts";
@@ -33,10 +33,26 @@ export function readFileText(
   staysFile = false,
 ): void {
   const { text } = content;
-  const read = (start: number, end: number, field?: string): void =>
-    reader.encoded({ start, end }, plain, text.slice(start, end), field ? { field } : undefined, scope);
+  const labelled = content.kind === "document" ? content.fields : [];
+  // A labelled cell is read by itself, which would part the rows below it from their header.
+  const declared =
+    scope && labelled.length > 0 ? reader.declaredIn({ start: 0, end: text.length }, plain, text, scope) : [];
+  if (!declared) return;
+  let next = 0;
+  const read = (start: number, end: number, field?: string): void => {
+    const [piece, place] = [text.slice(start, end), field ? { field } : {}];
+    const fields: DeclaredSpan[] = [];
+    while (declared[next]?.end <= start) next++;
+    for (let at = next; start < end && declared[at]?.start < end; at++) {
+      const value = declared[at];
+      fields.push({ ...value, start: Math.max(0, value.start - start), end: Math.min(end, value.end) - start });
+    }
+    if (declared.length > 0 && piece !== "")
+      reader.add({ start, end }, plain, { text: piece, place, form: "string", scope, fields });
+    else reader.encoded({ start, end }, plain, piece, place, scope);
+  };
   let from = 0;
-  for (const { start, end, field } of content.kind === "document" ? content.fields : []) {
+  for (const { start, end, field } of labelled) {
     read(from, start);
     read(start, end, field);
     from = end;
@@ -63,7 +79,8 @@ export function readInlineFile(reader: Reader, source: string, file: Inline, sco
   else {
     const keepsMedia = staysFile && reader.media.isKept();
     const asFile: Codec = (edits) => {
-      const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, { keepsMedia });
+      const onFormulasAtRisk = (): void => void reader.media.formulasAtRisk++;
+      const bytes = rewrittenFile(content, Buffer.from(encoded, "base64"), edits, { keepsMedia, onFormulasAtRisk });
       return [{ start: file.start, end: source.length, text: bufferOf(bytes).toString("base64") }];
     };
     reader.nest(whole, staysFile ? asFile : reencoding(String), content.text, () =>
@@ -100,7 +117,7 @@ export function readAroundFiles(reader: Reader, segment: ReadSegment, files: rea
   const { text, scope } = segment;
   const starts = [0, ...files.map(({ end }) => end)];
   const words = starts.map((start, index) => text.slice(start, files[index]?.start)).join("");
-  reader.add({ start: 0, end: text.length }, around(files), { ...segment, text: words });
+  reader.addText({ start: 0, end: text.length }, around(files), { ...segment, text: words });
   for (const { file, ...span } of files) {
     const source = text.slice(span.start, span.end);
     reader.nest(span, plain, source, () => readInlineFile(reader, source, file, scope));

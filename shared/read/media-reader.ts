@@ -8,11 +8,13 @@ import type { ReadingRules } from "./rules.ts";
 /** Opens the files in one passage, and keeps count of what passes unread and what is withheld. */
 export class MediaReader {
   unscanned = 0;
-  readonly withheld: Cause[] = [];
+  readonly withheld: (Cause | "fields")[] = [];
   /** The documents that it has read. */
   files: Map<string, Content> | undefined;
   /** It met a document that had not been extracted, so the same source may read otherwise next time. */
   missesFiles = false;
+  /** The workbooks whose formulas may break, which is known only once they are rewritten. */
+  formulasAtRisk = 0;
   readonly #rules: ReadingRules;
   readonly #collector: Collector;
 
