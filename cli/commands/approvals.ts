@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { queryString } from "../../shared/api/query.ts";
 import type { Review, ReviewList, Samples } from "../../shared/api/reviews.ts";
+import { allSamples } from "../../shared/api/samples.ts";
 import { route } from "../admin/admin.ts";
 import { connectTenant, type Target, withTenant } from "../admin/connect.ts";
 import { wholeNumber } from "../arguments.ts";
@@ -59,7 +60,8 @@ export function addApprovalCommands(program: Command): void {
   withTenant(approvals.command("samples"))
     .description("print reviewers' marks as samples for the policy")
     .action(async (target) => {
-      const samples = await (await connectTenant(target)).call<Samples>("GET", "/samples");
+      const tenant = await connectTenant(target);
+      const samples = await allSamples((path) => tenant.call<Samples>("GET", path));
       report(samples, JSON.stringify(samples, null, 2));
     });
 }

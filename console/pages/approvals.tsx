@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Review, ReviewList, Samples } from "../../shared/api/reviews.ts";
+import { allSamples } from "../../shared/api/samples.ts";
 import { download } from "../download.ts";
 import { counted, json } from "../format.ts";
 import { usePages, useTask } from "../load.ts";
@@ -26,7 +27,7 @@ export function Approvals(): VNode {
   );
 
   async function exportSamples(): Promise<void> {
-    const marked = await api.get<Samples>("/samples");
+    const marked = await allSamples((path) => api.get<Samples>(path));
     if (marked.samples.length === 0) return announce("No false alarm or miss has been marked yet.");
     download("weir-samples.json", new Blob([json(marked)]));
     announce(`Exported ${counted(marked.samples.length, "sample")} for the policy.`);

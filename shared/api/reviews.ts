@@ -51,7 +51,12 @@ export const reviewParamsSchema = z.object({ id: z.uuid() });
 
 export const rulingSchema = z.strictObject({ ruling: z.enum(["grant", "deny"]) });
 
-export const samplesSchema = z.object({ samples: z.array(z.object({ text: z.string(), note: z.string() })) });
+export const samplesQuerySchema = reviewQuerySchema.pick({ before: true });
+
+export const samplesSchema = z.object({
+  samples: z.array(z.object({ text: z.string(), note: z.string() })),
+  next: z.int().optional().describe("There are older marks. Send this as `before` to get them."),
+});
 
 export type Review = z.infer<typeof reviewSchema>;
 export type ReviewList = z.infer<typeof reviewListSchema>;

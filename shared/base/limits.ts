@@ -25,8 +25,8 @@ export const MAX_PARTS_PER_CALL = 300_000;
 /** 25,000 customers with a name, an email, a phone and an address. */
 export const MAX_VALUES_PER_SESSION = 100_000;
 export const MAX_PASSAGES_PER_SESSION = 200_000;
-/** What fits the row of one audit record. */
-export const MAX_RECORDED_VALUES = 23_000;
+/** All that a request can bring and resend. Only a stream or a file of many decisions has more for its audit record. */
+export const MAX_RECORDED_VALUES = MAX_FINDINGS_PER_CALL + MAX_VALUES_PER_SESSION;
 export const MAX_OPEN_CHANNELS = 1024;
 /** Of a session id, subject or purpose. */
 export const MAX_NAME_LENGTH = 512;

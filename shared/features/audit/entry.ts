@@ -21,6 +21,10 @@ export type AuditRecord = CallRecord | ChangeRecord;
 
 export const isChange = (record: AuditRecord): record is ChangeRecord => "change" in record;
 
+/** Tells a stored record from every other, also from the other parts of its call. */
+export const storedIdOf = (record: AuditRecord): string =>
+  isChange(record) || !record.part ? record.requestId : `${record.requestId}.${record.part}`;
+
 /** A record at its place in a shard's chain. */
 export interface AuditEntry<Kind extends AuditRecord = AuditRecord> {
   shard: number;
@@ -54,6 +58,7 @@ export function indexKeysOf(record: AuditRecord): Record<string, string | readon
   const { result, listedIn } = record;
   const keys = {
     ...common,
+    request: record.part ? [record.requestId, storedIdOf(record)] : record.requestId,
     kind: "call",
     session,
     subject,

@@ -82,15 +82,20 @@ export function joinFlows(flows: Iterable<Flow>): Flow[] {
 
 /** Where a value went, if the entries were found by one, and otherwise where the subject's data went. */
 export function flowsOf(entries: readonly AuditEntry<CallRecord>[], subject = ""): Flow[] {
+  // A call counts once for a kind, in however many parts of its record that is.
+  const counted = new Set<string>();
   return joinFlows(
     entries.flatMap(({ record, matches }) => {
-      const { upstream, operation, model, at } = record;
+      const { requestId, upstream, operation, model, at } = record;
       const tool = model !== undefined || operation === "other" || operation === "" ? undefined : operation;
       const ofValue = matches && (matches.length > 0 ? matches : [{ fate: "unknown" as const }]);
       const kinds =
         ofValue?.map(({ fate, recipient }: Match | Kind): Kind => ({ fate, recipient })) ?? kindsAbout(subject, record);
-      const distinct = new Map(kinds.map((kind) => [`${kind.type} ${kind.fate} ${kind.recipient}`, kind]));
-      return [...distinct.values()].map(({ type, fate, recipient }) => ({
+      const distinct = kinds.filter(({ type, fate, recipient }) => {
+        const name = `${requestId} ${type} ${fate} ${recipient}`;
+        return !counted.has(name) && counted.add(name);
+      });
+      return distinct.map(({ type, fate, recipient }) => ({
         ...(recipient ? { upstream: recipient } : { upstream, tool }),
         type,
         fate,

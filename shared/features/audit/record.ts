@@ -72,6 +72,10 @@ export interface CallRecord {
   unrestored?: number;
   /** Its session had expired, and this call began it anew. */
   restarted?: true;
-  /** Its lists were cut to fit a row. */
+  /** In so many parts it is stored, where its lists are too long for one. */
+  parts?: number;
+  /** On each part but the first, counted from 1. Such a part is no call of its own. */
+  part?: number;
+  /** It had more values or uses of evidence than even its parts list. */
   truncated?: true;
 }

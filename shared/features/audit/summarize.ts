@@ -110,13 +110,15 @@ export function markUncharged(record: CallRecord): void {
   record.findings = record.findings.map((row) => ({ ...row, cost: 0 }));
 }
 
-/** Keeps a record within its row. */
-const MAX_RECORDED_USES = 1500;
+/** Several for each piece that a session can hold. A stream may last for days, and its record must not grow with it. */
+const MAX_RECORDED_USES = 50_000;
+/** Beyond that there is room only for conflicts. */
+const MAX_USES_WITH_CONFLICTS = 60_000;
 
-/** Adds uses to a call's record. Where there are too many, conflicts are kept first. */
 export function addUses(record: CallRecord, uses: readonly EvidenceUse[]): void {
-  if (uses.length === 0) return;
-  const all = [...(record.evidence ?? []), ...uses];
-  if (all.length > MAX_RECORDED_USES) all.sort((a, b) => Number(!a.rule) - Number(!b.rule));
-  record.evidence = all.slice(0, MAX_RECORDED_USES);
+  for (const use of uses) {
+    record.evidence ??= [];
+    if (record.evidence.length < (use.rule ? MAX_USES_WITH_CONFLICTS : MAX_RECORDED_USES)) record.evidence.push(use);
+    else record.truncated = true;
+  }
 }

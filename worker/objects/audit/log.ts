@@ -8,7 +8,7 @@ import {
   ORIGIN,
   signEnds,
 } from "../../../shared/features/audit/chain.ts";
-import { type AuditRecord, isChange, SHARD_COUNT } from "../../../shared/features/audit/entry.ts";
+import { type AuditRecord, isChange, SHARD_COUNT, storedIdOf } from "../../../shared/features/audit/entry.ts";
 import { type ShardName, spread } from "./client.ts";
 
 /**
@@ -18,6 +18,7 @@ import { type ShardName, spread } from "./client.ts";
 export const POSITIONS_PER_MS = 1024;
 
 export interface NewRecord {
+  /** As `storedIdOf` gives it. */
   requestId: string;
   at: number;
   /** Made while the call was under way, in case its final record is never written. */
@@ -93,7 +94,7 @@ export class Log {
       const row = this.at(position);
       if (!row) return { position, replaces };
       const other = recordIn(row);
-      if (other?.requestId !== requestId) continue;
+      if (!other || storedIdOf(other) !== requestId) continue;
       if (isChange(other) || other.outcome !== "unknown") return undefined;
       // A record only grows, so a longer copy is a later one, made when its call disclosed more.
       if (isCopy && json.length <= row.json.length) return undefined;

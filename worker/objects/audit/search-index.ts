@@ -15,6 +15,8 @@ export interface RecordSearch {
   result?: Result;
   /** Leaves out the calls that were made for someone else and used no evidence about this subject. */
   subject?: string;
+  /** The further parts of a call's record count too. Otherwise they do only for their evidence about `subject`. */
+  withParts?: boolean;
   /** Positions, both included. */
   low: number;
   high: number;
@@ -53,13 +55,13 @@ const eitherOf = (keys: IndexKeys): string => termsOf(keys).trim().replaceAll(" 
 const withResult = (result: Result): string =>
   `${termsOf({ result })} OR (${termsOf({ kind: "call" })} NOT ${termsOf({ ended: "1" })})`;
 
-function passes(row: Row, { result, subject }: RecordSearch): boolean {
-  if (result === undefined && subject === undefined) return true;
+function passes(row: Row, { result, subject, withParts }: RecordSearch): boolean {
+  if (result === undefined && subject === undefined && !row.json.includes('"part":')) return true;
   const record = recordIn(row);
-  if (!record || isChange(record) || (result && resultOf(record) !== result)) return false;
-  return (
-    !subject || (record.subject ?? subject) === subject || !!record.evidence?.some((use) => use.subject === subject)
-  );
+  if (!record || isChange(record)) return result === undefined && subject === undefined;
+  if (result && resultOf(record) !== result) return false;
+  if (subject && record.evidence?.some((use) => use.subject === subject)) return true;
+  return (!record.part || withParts === true) && (!subject || (record.subject ?? subject) === subject);
 }
 
 /**

@@ -64,7 +64,7 @@ export class Totals {
 
     for (const { record, sign } of calls) {
       count(record.at, countersOf(record), sign);
-      if (!record.session || resultOf(record) === "dry_run") continue;
+      if (!record.session || record.part || resultOf(record) === "dry_run") continue;
       const stored = sessions.has(record.session) ? undefined : this.#session(record.session);
       if (stored) count(stored.firstAt, [spreadCounter("sessions", stored.cost)], -1);
       sessions.set(record.session, withCall(stored ?? sessions.get(record.session), record.session, { record, sign }));

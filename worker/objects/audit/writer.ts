@@ -1,4 +1,5 @@
-import { type AuditRecord, type ChangeRecord, isChange } from "../../../shared/features/audit/entry.ts";
+import { type AuditRecord, type ChangeRecord, isChange, storedIdOf } from "../../../shared/features/audit/entry.ts";
+import { partsOf } from "../../../shared/features/audit/parts.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import type { Background, Env } from "../../platform/env.ts";
 import { logFailure } from "../../platform/failures.ts";
@@ -15,14 +16,14 @@ const BATCH_MS = 400;
 /** A batch is full at this many records, where one with many values counts as several. */
 const BATCH_RECORDS = 1000;
 const VALUES_PER_RECORD = 20;
+const USES_PER_RECORD = 10;
 /** Such a record as objects, and as the JSON that is sent. */
 const BYTES_PER_RECORD = 2500;
 /** Together under the 30 s that `waitUntil` allows. */
 const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
 /** After this many failures a batch is also parked, where it waits for as long as the log is down. */
 const PARK_AFTER_FAILURES = 2;
-/** These keep a record inside a row's 2 MB, and a message inside RPC's 32 MiB. */
-const MAX_RECORD_CHARS = 600_000;
+/** Keeps a message inside RPC's 32 MiB. */
 const MAX_MESSAGE_CHARS = 4_000_000;
 
 interface Batch {
@@ -42,7 +43,7 @@ const undelivered = new Set<Batch>();
 
 function add(batch: Batch, record: CallRecord): void {
   batch.records.push(record);
-  batch.weight += 1 + record.values.length / VALUES_PER_RECORD;
+  batch.weight += 1 + record.values.length / VALUES_PER_RECORD + (record.evidence?.length ?? 0) / USES_PER_RECORD;
   const bytes = batch.weight * BYTES_PER_RECORD;
   if (bytes < MIN_COUNTED_BYTES) return;
   batch.reservation ??= new Reservation(batch.tenant);
@@ -77,9 +78,9 @@ export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: C
 }
 
 /** Makes a call's record durable as it stands. The final record takes its place. */
-export function holdRecord(env: Env, tenant: string, record: CallRecord): Promise<void> {
+export async function holdRecord(env: Env, tenant: string, record: CallRecord): Promise<void> {
   const name = { tenant, shard: shardOf(record) };
-  return auditObject(env, name).hold(name, newRecordOf(record));
+  for (const part of newRecordsOf(record)) await auditObject(env, name).hold(name, part);
 }
 
 async function deliver(env: Env, batch: Batch): Promise<void> {
@@ -181,27 +182,20 @@ function* messagesOf(records: AuditRecord[]): Generator<NewRecord[]> {
   let message: NewRecord[] = [];
   let chars = 0;
   for (const record of records) {
-    if (chars > MAX_MESSAGE_CHARS) {
-      yield message;
-      [message, chars] = [[], 0];
+    for (const next of newRecordsOf(record)) {
+      if (chars > MAX_MESSAGE_CHARS) {
+        yield message;
+        [message, chars] = [[], 0];
+      }
+      message.push(next);
+      chars += next.json.length;
     }
-    const next = newRecordOf(record);
-    message.push(next);
-    chars += next.json.length;
   }
   if (message.length > 0) yield message;
 }
 
-function newRecordOf(record: AuditRecord): NewRecord {
+function* newRecordsOf(record: AuditRecord): Generator<NewRecord> {
   const isCopy = !isChange(record) && record.outcome === "unknown";
-  return { requestId: record.requestId, at: record.at, isCopy, json: jsonOf(record) };
-}
-
-function jsonOf(record: AuditRecord): string {
-  const json = JSON.stringify(record);
-  if (json.length <= MAX_RECORD_CHARS || isChange(record)) return json;
-  const list = record.values.length > record.findings.length ? "values" : "findings";
-  if (record[list].length === 0) return json;
-  const kept = record[list].slice(0, Math.floor(record[list].length * 0.75));
-  return jsonOf({ ...record, [list]: kept, truncated: true });
+  for (const part of isChange(record) ? [record] : partsOf(record))
+    yield { requestId: storedIdOf(part), at: part.at, isCopy, json: JSON.stringify(part) };
 }

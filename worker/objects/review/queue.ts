@@ -30,7 +30,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS denied ON items_v1 (topic, session) WHERE status = 'denied';
   CREATE INDEX IF NOT EXISTS marked ON items_v1 (seq) WHERE marked = 1;`;
 
-const MAX_EXPORTED_ITEMS = 1000;
+const MARKED_PER_PAGE = 1000;
 
 export function viewOf({ matter, lastsMs: _, ...item }: Item): Review {
   return { ...item, ...matter, excerpts: matter.excerpts.map(shown) };
@@ -91,8 +91,10 @@ export class Queue {
     return { approvals, next: rows.length > limit ? rows[limit - 1].seq : undefined };
   }
 
-  marked(keys: TenantKeys): Item[] {
-    return this.#items(keys, "marked = 1 ORDER BY seq DESC LIMIT ?", MAX_EXPORTED_ITEMS);
+  marked(keys: TenantKeys, before = Number.MAX_SAFE_INTEGER): { items: Item[]; next?: number } {
+    const rows = this.#rows("marked = 1 AND seq < ? ORDER BY seq DESC LIMIT ?", before, MARKED_PER_PAGE + 1);
+    const items = rows.slice(0, MARKED_PER_PAGE).map((row) => this.#open(keys, row));
+    return { items, next: rows.length > MARKED_PER_PAGE ? rows[MARKED_PER_PAGE - 1].seq : undefined };
   }
 
   /** Makes a session's items that name no subject this one's, to be erased with them. */

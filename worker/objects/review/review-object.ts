@@ -115,10 +115,11 @@ export class ReviewObject extends DurableObject<Env> {
     return viewOf(item);
   }
 
-  samples(keys: TenantKeys): Samples {
+  samples(keys: TenantKeys, before?: number): Samples {
     const samplesOf = ({ marks, matter }: Item): Samples["samples"] =>
       marks.flatMap((mark) => sampleOf(mark, matter.excerpts) ?? []);
-    return { samples: this.#queue.marked(keys).flatMap(samplesOf) };
+    const { items, next } = this.#queue.marked(keys, before);
+    return { samples: items.flatMap(samplesOf), next };
   }
 
   claim(session: string, subject: string): void {

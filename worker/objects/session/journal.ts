@@ -1,4 +1,5 @@
 import type { Change } from "../../../shared/decide/state.ts";
+import { partsOf } from "../../../shared/features/audit/parts.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { makeRoom } from "../../platform/memory.ts";
 import { openParts, rowKey, rowNumber, type SealedPart, sealParts } from "../../platform/sealed-rows.ts";
@@ -74,7 +75,9 @@ export class Journal {
         rows.push({ at, changes: sealed, continued: continued || undefined });
       }
     }
-    rows.push({ at, changes: rows.pop()?.changes, record });
+    const [first, ...further] = record ? partsOf(record) : [];
+    rows.push({ at, changes: rows.pop()?.changes, record: first });
+    for (const part of further) rows.push({ at, record: part });
     const write = (): void => {
       for (const [index, row] of rows.entries()) this.#storage.kv.put(rowKey(PREFIX, this.#next + index), row);
     };

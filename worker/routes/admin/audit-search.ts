@@ -55,6 +55,7 @@ export async function searchLog(env: Env, account: Account, query: Query): Promi
     anyOf,
     result,
     subject: subjects[0],
+    withParts: values.length > 0,
     low,
     high,
     order,

@@ -45,7 +45,7 @@ export const auditRoutes = [
       const { entries, cursor } = (await searchLog(env, account, query)) as AuditPage;
       const calls = entries.filter(({ record }) => record.operation !== "dry-run");
       return {
-        calls: calls.length,
+        calls: new Set(calls.map(({ record }) => record.requestId)).size,
         truncated: calls.filter(({ record }) => record.truncated).length,
         sessions: [...new Set(calls.flatMap(({ record }) => record.session ?? []))],
         flows: flowsOf(calls, body.subject ? refOf(account.keys, "subject", body.subject) : body.subjectRef),

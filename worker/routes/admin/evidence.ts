@@ -11,6 +11,7 @@ import { reportOf, trailEntryOf } from "../../../shared/api/evidence-report.ts";
 import { refParamsSchema } from "../../../shared/api/sessions.ts";
 import { refOf } from "../../../shared/base/crypto.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import type { AuditEntry } from "../../../shared/features/audit/entry.ts";
 import type { CallRecord } from "../../../shared/features/audit/record.ts";
 import { ALL_PURPOSES } from "../../../shared/features/evidence/piece.ts";
 import type { EvidenceView } from "../../../shared/features/evidence/view.ts";
@@ -107,12 +108,17 @@ export const evidenceRoutes = [
       const high = Number(body.cursor ?? Number.MAX_SAFE_INTEGER);
       const { entries, cursor } = await findRecords(env, account.id, {
         keys,
+        withParts: true,
         low: 0,
         high,
         order: "newest",
         limit: body.limit,
       });
-      return { calls: entries.map(({ record }) => trailEntryOf(record as CallRecord, evidence, subject)), cursor };
+      const calls = (entries as AuditEntry<CallRecord>[]).flatMap(({ record }) => {
+        const entry = trailEntryOf(record, evidence, subject);
+        return record.part && entry.evidence.length + entry.values.length === 0 ? [] : entry;
+      });
+      return { calls, cursor };
     },
   }),
   tenantRoute({

@@ -6,6 +6,7 @@ import {
   reviewQuerySchema,
   reviewSchema,
   rulingSchema,
+  samplesQuerySchema,
   samplesSchema,
 } from "../../../shared/api/reviews.ts";
 import { reviewObject } from "../../objects/review/client.ts";
@@ -77,7 +78,8 @@ export const reviewRoutes = [
     path: "/samples",
     summary: "Export reviewers' marks as samples for the policy",
     role: "admin",
+    query: samplesQuerySchema,
     response: samplesSchema,
-    handle: ({ env, account }) => reviewObject(env, account.id).samples(account.keys),
+    handle: ({ env, account, query }) => reviewObject(env, account.id).samples(account.keys, query.before),
   }),
 ];

@@ -6,10 +6,11 @@ import { finish, finishRefused } from "../../pipeline/finish.ts";
 
 /** Adding to a record takes time by its length, and a session stores a copy of it with every decision. */
 const VALUES_PER_RECORD = { alone: 1000, inSession: 100 };
+const USES_PER_RECORD = 1000;
 const ACCEPTED = 202;
 
 /**
- * The audit records of one batch. A record has no room for all of its values, and a search must find each. So when the
+ * The audit records of one batch. One record cannot hold all of its values in memory, and a search must find each. So when the
  * call's own record is full, the lines go on in further ones, whose ids end in -2, -3 and so on.
  */
 export class BatchRecords {
@@ -34,7 +35,8 @@ export class BatchRecords {
     const own = this.#own;
     this.hasLines = true;
     const limit = own.session === undefined ? VALUES_PER_RECORD.alone : VALUES_PER_RECORD.inSession;
-    if (this.#current.recorder.record.values.length < limit) return this.#current;
+    const { values, evidence = [] } = this.#current.recorder.record;
+    if (values.length < limit && evidence.length < USES_PER_RECORD) return this.#current;
     const { requestId, recorder } = openCall(own, own, `${own.requestId}-${++this.#count}`);
     const { upstream, operation, session, subject, purpose } = own.recorder.record;
     recorder.describe({ upstream, operation, session, subject, purpose });

@@ -138,10 +138,30 @@ describe("the writer", () => {
     expect((await tenant.admin("GET", "/usage/sessions")).body.sessions).toMatchObject([{ calls: 3, cost: 4 }]);
   });
 
-  it("cuts the lists of a record that would not fit a row, and says so", async () => {
+  it("stores long lists in further parts, which a search finds and usage counts as one call", async () => {
     const tenant = await service.tenant();
-    await tenant.probe("append", { records: [{ values: Array.from({ length: 30_000 }, (_, n) => `v${n}`) }] });
-    expect(await recordsOf(tenant, { value: "v20000" })).toMatchObject([{ truncated: true }]);
+    const values = Array.from({ length: 30_000 }, (_, n) => `v${n}`);
+    const groups = [
+      { type: "email", fate: "hidden", count: 15_000 },
+      { type: "phone", fate: "disclosed", count: 15_000 },
+    ];
+    const use = (n: number) => ({ id: `e${n}`, ref: `e${n}`, subject: `s${n}`, place: "request", action: "allowed" });
+    const evidence = Array.from({ length: 1600 }, (_, n) => ({ ...use(n), cited: false }));
+    const record = { requestId: "long", at: Date.now(), session: "s", cost: 3, values, groups, evidence };
+    await tenant.probe("append", { records: [{ ...record, outcome: "unknown" }] });
+    await tenant.probe("append", { records: [record, record] });
+
+    const { entries } = (await tenant.admin("POST", "/audit/query", { value: "v29990" })).body;
+    expect(entries).toMatchObject([
+      { record: { requestId: "long", part: 3, outcome: "completed" }, matches: [{ type: "phone", fate: "disclosed" }] },
+    ]);
+    expect(await recordsOf(tenant)).toMatchObject([{ parts: 3, cost: 3 }]);
+    const trail = (await tenant.admin("POST", "/evidence/trail", { session: "s" })).body.calls;
+    expect(trail.flatMap((call) => call.evidence)).toHaveLength(1600);
+    expect((await tenant.admin("POST", "/audit/flows", { value: "v29990" })).body).toMatchObject({ calls: 1 });
+    expect((await tenant.admin("GET", "/usage")).body).toMatchObject({ calls: 1, cost: 3 });
+    expect((await tenant.admin("GET", "/usage/sessions")).body.sessions).toMatchObject([{ calls: 1 }]);
+    expect((await tenant.admin("GET", "/evidence/report")).body.uses).toBe(1600);
   });
 
   it("records changes made through the admin API, and no reading", async () => {
