@@ -38,7 +38,8 @@ export interface Hooks {
   appeal?(call: CallContext, refused: Decided, again: (more: Additions) => Promise<Decided>): Promise<Decided>;
   /** The call may leave. */
   passed?(call: CallContext, decided: Decided): void;
-  watcher?(call: CallContext, decided: Decided): Watcher | undefined;
+  /** `isData` says that the protocol does not know where a model's words are in the reply. */
+  watcher?(call: CallContext, decided: Decided, isData: boolean): Watcher | undefined;
   /** Holds a model's reply until these have let it pass. With none, it streams freely. */
   inspectors?(call: CallContext, decided: Decided): Inspector[];
   /** Reads a model's reply after it has gone out. */

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/base/refusal.ts";
 import { entryOf } from "../../../shared/base/tables.ts";
+import { answersIn } from "../../../shared/features/evidence/answers.ts";
 import { isCall, type ReplyText } from "../../../shared/features/evidence/check-reply.ts";
 import { citationsIn } from "../../../shared/features/evidence/citations.ts";
 import { kindOfOutlet } from "../../../shared/features/evidence/conflicts.ts";
@@ -22,6 +23,13 @@ function replyTextOf({ tenant }: CallContext, { use, text }: Transcript): ReplyT
   const listed = entryOf(localTools, use.tool);
   const name = listed ? use.tool : shownTerm(tenant, use.tool ?? "unnamed");
   return { text, outlet: { kind: kindOfOutlet("tool", listed?.sink), name, sink: listed?.sink } };
+}
+
+/** `isData` takes in the sentences of a reply's JSON, since any of them may be a model's. */
+function textsOf(call: CallContext, { transcripts }: ReplyContext, isData: boolean): ReplyText[] {
+  const isSaid = (transcript: Transcript): boolean => transcript.use.kind === "arguments" || isSpoken(transcript);
+  const data = isData ? transcripts.filter((each) => !isSaid(each)).map(({ text }) => text) : [];
+  return [...transcripts.filter(isSaid).map((transcript) => replyTextOf(call, transcript)), ...answersIn(data)];
 }
 
 function holdsOf({ tenant }: CallContext, { seen, isRestricted, limitsTools }: Exposure): Watcher["holds"] {
@@ -49,7 +57,7 @@ function asItHappened(use: EvidenceUse, reply: ReplyContext, wentOut: boolean): 
 }
 
 /** Has a reply checked, and the model correct each conflict while that is possible. */
-function inspectorOf(call: CallContext, exposure: Exposure, holds: Watcher["holds"]): Inspector {
+function inspectorOf(call: CallContext, exposure: Exposure, holds: Watcher["holds"], isData: boolean): Inspector {
   const { recorder, tenant } = call;
   const { corrections } = tenant.policy.settings.evidence;
   /** What earlier rounds used. How their conflicts ended is known only with the last round. */
@@ -62,8 +70,8 @@ function inspectorOf(call: CallContext, exposure: Exposure, holds: Watcher["hold
   };
 
   return async (reply, mayAskAgain, isOut = false) => {
-    const said = reply.transcripts.filter((each) => each.use.kind === "arguments" || isSpoken(each));
-    const texts = said.map((transcript) => replyTextOf(call, transcript));
+    const texts = textsOf(call, reply, isData);
+    if (isData && texts.length === 0) return undefined;
     if (round === 0 && holds !== "all" && !needsCheck(texts, exposure)) return undefined;
     const isLast = !mayAskAgain || round >= corrections;
     const { screening, waiting } = await screenReply(call, texts, exposure, isLast).catch((error) => {
@@ -95,8 +103,8 @@ function inspectorOf(call: CallContext, exposure: Exposure, holds: Watcher["hold
 }
 
 /** Follows the reply to a call in a session with evidence. */
-export function evidenceWatcher(call: CallContext, { exposure }: Decided): Watcher | undefined {
-  if (!exposure) return undefined;
+export function evidenceWatcher(call: CallContext, { exposure }: Decided, isData: boolean): Watcher | undefined {
+  if (!exposure || (isData && exposure.seen.length === 0)) return undefined;
   const holds = holdsOf(call, exposure);
   let pairs: Set<number> | undefined;
   const spotQuotations = (): QuotationSpotter => {
@@ -105,7 +113,7 @@ export function evidenceWatcher(call: CallContext, { exposure }: Decided): Watch
   };
   return {
     holds,
-    inspect: inspectorOf(call, exposure, holds),
+    inspect: inspectorOf(call, exposure, holds, isData),
     spotQuotations: exposure.quoted ? spotQuotations : undefined,
   };
 }

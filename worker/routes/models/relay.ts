@@ -12,13 +12,15 @@ import { relayReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 import { watchReply } from "./watched-reply.ts";
 
-const mayInspect = ({ mode }: Cleared["call"], { stream, withNote, writes, answersWithMedia }: Operation): boolean =>
-  Boolean(stream ?? withNote ?? writes) && !answersWithMedia && mode.mayIntervene;
+const mayInspect = ({ mode }: Cleared["call"], { answersWithMedia }: Operation): boolean =>
+  !answersWithMedia && mode.mayIntervene;
+
+const answersInWords = ({ stream, withNote, writes }: Operation): boolean => Boolean(stream ?? withNote ?? writes);
 
 export function turnOf({ call, decided }: Cleared, route: Route, operation: Operation, ofRequest: ReplyOptions): Turn {
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
   const [watcher] = mayInspect(call, operation)
-    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided) ?? [])
+    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided, !answersInWords(operation)) ?? [])
     : [];
   const options: ReplyOptions = {
     ...ofRequest,
@@ -34,7 +36,9 @@ export function turnOf({ call, decided }: Cleared, route: Route, operation: Oper
 }
 
 export function inspectorsFor({ call, decided }: Cleared, operation: Operation): Inspector[] {
-  return mayInspect(call, operation) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
+  return mayInspect(call, operation) && answersInWords(operation)
+    ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? [])
+    : [];
 }
 
 /** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */

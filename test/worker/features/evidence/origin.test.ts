@@ -364,3 +364,23 @@ it("lets nothing forbidden out in a simulation of many subjects, and lists every
   if (process.env.WEIR_SIMULATION_STEPS) console.log(counts);
   for (const count of Object.values(counts)) expect(count).toBeGreaterThan(3);
 }, 600_000);
+
+describe("what a model wrote", () => {
+  it.each([
+    ["/openai/v1/summarize", { id: "sum_1", result: { text: SUMMARY } }],
+    ["/openai/v1/summarize", SUMMARY],
+    ["/openai/v1/images/generations", { data: [{ revised_prompt: SUMMARY }] }],
+  ])("keeps the limits of its evidence when it comes from %s as %j", async (path, reply) => {
+    const session = await sessionWith(tenant, injury({ subject: randomText(8) }));
+    gateway.upstream.handler = (_, response) =>
+      typeof reply === "string" ? void response.setHeader("content-type", "text/plain").end(reply) : reply;
+    expect(await (await tenant.post(path, { prompt: INJURY }, session.as("exercise_advice"))).text()).toContain(
+      SUMMARY,
+    );
+    gateway.upstream.handler = saying("Fine.");
+    await say(tenant, `Write an advert: ${SUMMARY}`, session.as("marketing"));
+    expect(sent()).toMatch(/Write an advert: .{0,4}\[withheld/);
+    await say(tenant, SUMMARY, session.as("exercise_advice"));
+    expect(sent()).toContain(SUMMARY);
+  });
+});
