@@ -24,7 +24,7 @@ function cutAt(line: string, cuts: number[]): Span[] | undefined {
  * Gaps of two spaces part the cells, unless one is empty or two nearly touch. Then the header's edges tell: the left
  * ones for sqlite3 and kubectl, the right ones for pandas.
  */
-function cellsOf(written: string, columns: Span[], isRuled: boolean): Span[] | undefined {
+export function cellsOf(written: string, columns: Span[], isRuled: boolean): Span[] | undefined {
   const index = ROW_INDEX.exec(written)?.[0].length ?? 0;
   const line =
     index > 0 && written.indexOf(" ") < columns[0].start ? " ".repeat(index) + written.slice(index) : written;
@@ -52,7 +52,7 @@ function frameColumns(line: string, firstRow: string): Span[] | undefined {
   return ends.slice(1).map((end, index) => ({ start: ends[index] + 1, end }));
 }
 
-function columnsOf(line: string, under: string, isRuled: boolean, isFrame: boolean): Span[] {
+export function columnsOf(line: string, under: string, isRuled: boolean, isFrame: boolean): Span[] {
   if (isRuled && under.trim().includes(" ")) return spansOf(WORD, under);
   const ofFrame = isFrame ? frameColumns(line, under) : undefined;
   return ofFrame?.length ? ofFrame : spansOf(/^[a-z\d ]*_[a-z\d_ ]*\r?$/.test(line) ? WORD : CELL, line);

@@ -61,7 +61,7 @@ function mayHoldKey(line: string): boolean {
   return false;
 }
 
-const lineFrom = (text: string, start: number): string =>
+export const lineFrom = (text: string, start: number): string =>
   text.slice(start, text.indexOf("\n", start) + 1 || text.length);
 
 /** Markdown may stress a cell or show it as code, and `console.table` quotes it. */

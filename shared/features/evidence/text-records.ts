@@ -1,5 +1,6 @@
 import type { Span } from "../../base/text.ts";
-import { RULER, readRow } from "../../detect/records/delimited.ts";
+import { cellsOf, columnsOf } from "../../detect/records/aligned.ts";
+import { lineFrom, RULER, readRow } from "../../detect/records/delimited.ts";
 
 /** A stretch of a text, in which `key` and `id` say whom it is about. A table's header is all key. */
 export interface Stretch extends Span {
@@ -24,8 +25,8 @@ function rowsIn(text: string, field: string): Stretch[] {
   };
   let table: { delimiter: string; column: number } | undefined;
   for (let start = 0, end = 0; start < text.length; start = end) {
-    end = text.indexOf("\n", start) + 1 || text.length;
-    const line = text.slice(start, end);
+    const line = lineFrom(text, start);
+    end = start + line.length;
     const delimiter = line.includes(field) ? DELIMITERS.find((each) => columnAt(start, each) >= 0) : undefined;
     if (delimiter) table = { delimiter, column: columnAt(start, delimiter) };
     if (delimiter || (table && RULER.test(line))) stretches.push({ start, end, key: { start, end } });
@@ -35,6 +36,45 @@ function rowsIn(text: string, field: string): Stretch[] {
       end = Math.min(next, text.length);
       if (id && id.end > id.start) stretches.push({ start, end, id });
     }
+  }
+  return stretches;
+}
+
+/** `address2` is a heading. `p-17` is a value beside its label, as in a record printed sideways. */
+const HEADING = /^\D*(?:\p{L}\d)?$/u;
+
+/** Finds the id in each row under this line, if it is a header with `field` whose columns are lined up with spaces. */
+function alignedUnder(header: string, under: string, field: string): ((row: string) => Span | undefined) | undefined {
+  const isRuled = RULER.test(under);
+  const columns = columnsOf(header, under, isRuled, /^0 /.test(under) && header.startsWith(" "));
+  const names = columns.map(({ start, end }) => header.slice(start, end).trim());
+  const column = names.indexOf(field);
+  if (column < 0 || names.length < 2 || names.some((name) => CLAUSE.test(name) || !HEADING.test(name)))
+    return undefined;
+  return (row) => {
+    const cell = cellsOf(row, columns, isRuled)?.[column];
+    const id = cell && row.slice(cell.start, cell.end).trim();
+    const start = id ? row.indexOf(id, cell.start) : -1;
+    return id ? { start, end: start + id.length } : undefined;
+  };
+}
+
+/** The same as `rowsIn` for such tables. Each ends at a blank line, and a line with no id goes on with the row above. */
+function alignedRowsIn(text: string, field: string): Stretch[] {
+  const stretches: Stretch[] = [];
+  let idIn: ReturnType<typeof alignedUnder>;
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    const whole = lineFrom(text, start);
+    const line = whole.trimEnd();
+    end = start + whole.length;
+    const opened = !idIn && line.includes(field) && alignedUnder(line, lineFrom(text, end).trimEnd(), field);
+    idIn = line === "" ? undefined : opened || idIn;
+    if (!idIn) continue;
+    const isHeader = Boolean(opened) || RULER.test(line);
+    const id = isHeader ? undefined : idIn(line);
+    if (isHeader) stretches.push({ start, end, key: { start, end } });
+    else if (id) stretches.push({ start, end, id: { start: start + id.start, end: start + id.end } });
+    else if (stretches[stretches.length - 1].id) stretches[stretches.length - 1].end = end;
   }
   return stretches;
 }
@@ -90,6 +130,9 @@ function keyedIn(text: string, field: string): Stretch[] {
 /** The records of a text that is not JSON, in order. What lies between them names nobody. */
 export function stretchesIn(text: string, field: string): Stretch[] {
   if (!text.includes(field)) return [];
-  const rows = rowsIn(text, field);
-  return rows.some(({ id }) => id) ? rows : keyedIn(text, field);
+  for (const read of [rowsIn, alignedRowsIn]) {
+    const rows = read(text, field);
+    if (rows.some(({ id }) => id)) return rows;
+  }
+  return keyedIn(text, field);
 }

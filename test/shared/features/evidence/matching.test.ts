@@ -190,6 +190,11 @@ it.each([
   ["rows under a header", '[["id","note"],["a","first"],["b","second"]]'],
   ["CSV", 'note,id\r\n"one, and\nthe first",a\r\nsecond,b\r\n'],
   ["a Markdown table", "| id | note |\n|---|---|\n| a | first |\n| b | second |"],
+  ["a table aligned with spaces", "Found:\r\nid    note\r\na     the first one\r\nb     second\r\n\r\nAll  done"],
+  ["such a table with a wrapped cell", "id    note\na     this is the\n      first\nb     second"],
+  ["such a table with an empty cell", "ward  id  note\n      a   first\n3     b   second"],
+  ["sqlite3's columns", "note    id\n------  --\nfirst   a \nsecond  b "],
+  ["a data frame", "  id    note\n0  a   first\n1  b  second"],
   ["CSV in JSON", JSON.stringify(["id;note\na;first\nb;second"])],
   ["JSON after some words", 'Found: [{"note":"first :)","who":{"id":"a"}}, {"note":"second","who":{"id":"b"}}]'],
   ["Python's notation", "[{'id': 'a', 'note': 'first'}, {'note': 'second', 'id': 'b'}]"],
@@ -212,7 +217,10 @@ it.each([
   ]);
 });
 
-it.each(["Bring a towel, id, and some water for the class.\nThen rest, drink, and sleep.", "id: ask at the desk"])(
-  "finds no subject in the prose %j",
-  (text) => expect(recordsIn(text, segmentsOf(text), "id")).toEqual([{ segments: segmentsOf(text) }]),
+it.each([
+  "Bring a towel, id, and some water for the class.\nThen rest, drink, and sleep.",
+  "id: ask at the desk",
+  "id     p-17\nnote   rest",
+])("finds no subject in the prose %j", (text) =>
+  expect(recordsIn(text, segmentsOf(text), "id")).toEqual([{ segments: segmentsOf(text) }]),
 );
