@@ -90,7 +90,7 @@ export class SessionEvidence {
         },
       };
       const { decision, changes } = await screen(book, setting, call, Date.now(), settle);
-      await this.subjects.share(place, ofPrompts, book.erased);
+      await this.subjects.share(place, ofPrompts, book);
       if (decision.kind !== "incomplete" && call.use?.collected)
         decision.registered = registered.map(({ piece }) => ({
           ...namesOf(piece),
@@ -231,7 +231,7 @@ export class SessionEvidence {
     const consents = await this.subjects.share(
       place,
       notes.filter(({ kind }) => kind === "piece"),
-      book.erased,
+      book,
     );
     const unheard = consents.filter((note) => "subject" in note && !book.consents.has(note.subject));
     this.#rows.add(place.settings.keys.sealing, book, [...unheard, ...notes]);

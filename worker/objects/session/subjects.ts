@@ -1,6 +1,6 @@
 import { sharedCache } from "../../../shared/base/memory.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
-import type { Note } from "../../../shared/features/evidence/book.ts";
+import type { EvidenceBook, Note } from "../../../shared/features/evidence/book.ts";
 import { MAX_SUBJECTS_AT_ONCE } from "../../../shared/features/evidence/piece.ts";
 import { type PieceNote, SubjectEvidence } from "../../../shared/features/evidence/piece-set.ts";
 import { Digest } from "../../../shared/read/digest.ts";
@@ -27,8 +27,8 @@ export interface Sibling {
 
 const FOLLOWS_KEY = "follows:v1";
 const CALLS_AT_ONCE = 100;
-/** Each is a call to an object with every reply. In its own session a reply has the limits of any number. */
-const MAX_SUBJECTS_OF_REPLY = 20;
+/** A reply about more tells each subject only of their own evidence, or its notes would grow with the square of their number. */
+const MAX_SUBJECTS_TOLD_OF_ALL = 20;
 const BYTES_PER_SUBJECT = 1500;
 
 /** All of a subject's sessions in this isolate share one copy of their evidence. */
@@ -51,6 +51,20 @@ export function sharedNoteOf(note: PieceNote): SharedNote {
   const json = JSON.stringify({ ...note, after: undefined, subjects: undefined });
   if (note.kind === "old") return { name: new Digest().add(json).end(), json, isDerived: false };
   return { name: note.piece.key, json, isDerived: note.piece.from !== undefined };
+}
+
+/** A note for each of its subjects. They are made only as they are sent, since a reply may have thousands. */
+function sharesOf(note: PieceNote, book: EvidenceBook): [subject: string, make: () => SharedNote][] {
+  const subjects = (note.kind === "piece" && note.subjects) || [note.subject];
+  if (note.kind !== "piece" || subjects.length <= MAX_SUBJECTS_TOLD_OF_ALL)
+    return subjects.map((subject) => [subject, () => sharedNoteOf(note)]);
+  return Array.from(
+    Map.groupBy(book.originsOf(note.piece), ({ subject }) => subject),
+    ([subject, own]) => [
+      subject,
+      () => sharedNoteOf({ ...note, subject, piece: { ...note.piece, subject, from: own.map(({ key }) => key) } }),
+    ],
+  );
 }
 
 /**
@@ -129,23 +143,29 @@ export class Subjects {
   }
 
   /** Gives notes to their subjects, who from then on tell this session of their consents. Those so far come back. */
-  share(place: Place, notes: readonly PieceNote[], erased: ReadonlySet<string>): Promise<Note[]> {
-    const bySubject = new Map<string, SharedNote[]>();
+  share(place: Place, notes: readonly PieceNote[], book: EvidenceBook): Promise<Note[]> {
+    const bySubject = new Map<string, (() => SharedNote)[]>();
     for (const note of notes) {
-      const shared = sharedNoteOf(note);
       // Only a new record gives an erased subject evidence again.
       const takes = (subject: string): boolean =>
-        subject !== place.ref && (!erased.has(subject) || (note.kind === "piece" && !shared.isDerived));
-      for (const subject of (note.kind === "piece" && note.subjects?.slice(0, MAX_SUBJECTS_OF_REPLY)) || [note.subject])
+        subject !== place.ref && (!book.erased.has(subject) || (note.kind === "piece" && !note.piece.from));
+      for (const [subject, shared] of sharesOf(note, book))
         if (takes(subject) && !bySubject.get(subject)?.push(shared)) bySubject.set(subject, [shared]);
     }
     if (bySubject.size > MAX_SUBJECTS_AT_ONCE) {
       throw new Refusal(
         "too_large",
-        `A call brings evidence about at most ${MAX_SUBJECTS_AT_ONCE} subjects. Ask for fewer.`,
+        `A call, or the reply to it, has evidence about at most ${MAX_SUBJECTS_AT_ONCE} subjects. Ask for fewer.`,
       );
     }
-    return inBatches([...bySubject], ([subject, shared]) => this.#shareWith(subject, place, shared, false));
+    return inBatches([...bySubject], ([subject, shared]) =>
+      this.#shareWith(
+        subject,
+        place,
+        shared.map((make) => make()),
+        false,
+      ),
+    );
   }
 
   /** Has some subjects tell this session of their consents. */

@@ -383,4 +383,22 @@ describe("what a model wrote", () => {
     await say(tenant, SUMMARY, session.as("exercise_advice"));
     expect(sent()).toContain(SUMMARY);
   });
+
+  it("is limited in the other sessions of every subject that it drew on", async () => {
+    const word = () =>
+      randomText(8)
+        .toLowerCase()
+        .replace(/[^a-z]/g, "e");
+    const pieces = Array.from({ length: 25 }, () =>
+      injury({ id: word(), subject: word(), content: Array.from({ length: 6 }, word).join(" ") }),
+    );
+    const session = await sessionWith(tenant, pieces);
+    gateway.upstream.handler = saying(SUMMARY);
+    await say(tenant, pieces.map(({ content }) => content).join("\n"), session.as("exercise_advice"));
+    gateway.upstream.handler = saying("Fine.");
+    for (const { subject } of [pieces[0], pieces[24]]) {
+      await say(tenant, SUMMARY, as(newSession({ "x-weir-subject": subject }), "marketing"));
+      expect(sent()).toContain("[withheld");
+    }
+  });
 });
