@@ -8,7 +8,8 @@ import { Reader } from "./reader.ts";
 import { liftEdits, type Regions } from "./regions.ts";
 import type { ReadingRules } from "./rules.ts";
 import { findInSegments, isProse, NO_FINDINGS, type ReadSegment, withEarlier, withFindings } from "./segments.ts";
-import type { Origin, Rewrite, Segment, SegmentEdit } from "./types.ts";
+import type { Origin, Rewrite, RewriteParts, Segment } from "./types.ts";
+import { withoutSignatures } from "./unsigned.ts";
 
 /** What is needed of a reader that has finished. */
 interface Reading {
@@ -194,11 +195,11 @@ export class ReadPassage {
   /** The edits of a text in which it starts at `offset`. One that a session remembers is read by the rules of then. */
   edits(rewrite: Rewrite, offset = 0): Edit[] {
     if (this.notes.edits?.rewrite === rewrite) return this.notes.edits.unpack(offset);
-    const [rules, segmentEdits, note]: [string, SegmentEdit[], string?] =
-      rewrite === "" ? ["", []] : JSON.parse(rewrite);
+    const [rules, segmentEdits, note, isUnsigned]: RewriteParts = rewrite === "" ? ["", []] : JSON.parse(rewrite);
     const { regions, segments } = this.#readingFor(rules);
     const lifted = liftEdits(this.source, regions, segments, segmentEdits);
-    const edits = note === undefined ? lifted : withNote(this.source, lifted, note, this.#documentTexts.length > 0);
+    const noted = note ? withNote(this.source, lifted, note, this.#documentTexts.length > 0) : lifted;
+    const edits = isUnsigned ? withoutSignatures(this.source, noted) : noted;
     this.keeper?.keepEdits(rewrite, edits);
     for (const edit of edits) {
       edit.start += offset;

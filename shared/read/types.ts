@@ -22,5 +22,6 @@ export interface Segment {
 /** A segment's index, the span in it, and the text that takes its place. */
 export type SegmentEdit = [segment: number, start: number, end: number, text: string];
 
-/** How a passage is to be rewritten, as JSON: `[rules, SegmentEdit[], note?]`. Empty when it goes as it is. */
+/** How a passage is to be rewritten, as the JSON of its parts. Empty when it goes as it is. */
 export type Rewrite = string;
+export type RewriteParts = [rules: string, edits: SegmentEdit[], note?: string | null, isUnsigned?: true];

@@ -13,7 +13,7 @@ import type { Screening } from "./outcome.ts";
 import type { Setting } from "./trace.ts";
 import { turnOf } from "./turns.ts";
 import type { EvidenceUse } from "./use.ts";
-import { withEdits } from "./withhold.ts";
+import { unsigned, withEdits } from "./withhold.ts";
 import type { VaultLookup } from "./words.ts";
 
 /** What the check of evidence adds to a decision. */
@@ -92,6 +92,9 @@ export async function screen(
     if (place) addInstruction(edits, call, place);
     if (place && place !== book.instruction) setting.keep([{ kind: "instruction", place }]);
   }
-  for (const [index, added] of edits) decision.rewrites[index] = withEdits(decision.rewrites[index], added);
+  for (const [index, added] of edits) {
+    const rewrite = withEdits(decision.rewrites[index], added);
+    decision.rewrites[index] = checked?.passages[index].origin === "assistant" ? unsigned(rewrite) : rewrite;
+  }
   return { decision, changes };
 }

@@ -1,5 +1,5 @@
 import { applyEdits, byStart } from "../../base/text.ts";
-import type { Rewrite, Segment, SegmentEdit } from "../../read/types.ts";
+import type { Rewrite, RewriteParts, Segment, SegmentEdit } from "../../read/types.ts";
 import type { Quotation } from "./match.ts";
 
 /** Quotations in order and apart, each widened over any finding that it cuts, which would else be left half hidden. */
@@ -45,7 +45,7 @@ export function withoutQuotations(
 
 /** Adds edits to a passage's rewrite. Where two overlap, the stretch of both gives way to both their texts. */
 export function withEdits(rewrite: Rewrite, added: readonly SegmentEdit[]): Rewrite {
-  const [rules, edits, ...note]: [string, SegmentEdit[], string?] = rewrite === "" ? ["", []] : JSON.parse(rewrite);
+  const [rules, edits, ...note]: RewriteParts = rewrite === "" ? ["", []] : JSON.parse(rewrite);
   const merged: SegmentEdit[] = [];
   for (const [segment, start, end, text] of [...edits, ...added].sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
     const last = merged.at(-1);
@@ -54,4 +54,10 @@ export function withEdits(rewrite: Rewrite, added: readonly SegmentEdit[]): Rewr
     else merged.push([segment, start, end, text]);
   }
   return JSON.stringify([rules, merged, ...note]);
+}
+
+/** A signature carries the reasoning behind what a model wrote, so it is withheld with that. */
+export function unsigned(rewrite: Rewrite): Rewrite {
+  const [rules, edits, note = null]: RewriteParts = JSON.parse(rewrite);
+  return JSON.stringify([rules, edits, note, true] satisfies RewriteParts);
 }

@@ -401,4 +401,20 @@ describe("what a model wrote", () => {
       expect(sent()).toContain("[withheld");
     }
   });
+
+  it.each([{ dept: "spine surgery" }, {}])("loses Gemini's signature on a withheld call with %j", async (args) => {
+    const session = await sessionWith(tenant, injury({ subject: randomText(8) }));
+    const thoughtSignature = randomText(24);
+    const called = { role: "model", parts: [{ functionCall: { name: "book", args }, thoughtSignature }] };
+    const asked = { role: "user", parts: [{ text: INJURY }] };
+    const result = { role: "user", parts: [{ functionResponse: { name: "book", response: { ok: true } } }] };
+    const generate = async (purpose: string, ...contents: object[]) => {
+      await (await tenant.post("/gemini/v1beta/models/m:generateContent", { contents }, session.as(purpose))).text();
+      return gateway.upstream.last.json.contents[1]?.parts[0].thoughtSignature;
+    };
+    gateway.upstream.handler = () => ({ candidates: [{ content: called, finishReason: "STOP" }] });
+    await generate("exercise_advice", asked);
+    expect(await generate("marketing", asked, called, result)).toBe("skip_thought_signature_validator");
+    expect(await generate("exercise_advice", asked, called, result)).toBe(thoughtSignature);
+  });
 });
