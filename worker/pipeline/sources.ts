@@ -50,6 +50,10 @@ export const putLink = (call: CallContext, route: Route, resource: string, link:
     lasting(call, linkName(route, resource), link, "kind" in link && link.kind === "file" ? READ_SECONDS : undefined),
   );
 
+/** Starts or prolongs a stash whose rows hold nothing personal, and last as long as what Weir knows of a file. */
+export const keepForAYear = (call: CallContext, name: string): Promise<void> =>
+  putInStash(call.env, lasting(call, name, {}, READ_SECONDS));
+
 export async function sourceOf(
   { env, tenant }: CallContext,
   route: Route,

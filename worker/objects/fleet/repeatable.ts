@@ -63,7 +63,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "consents",
     "stash",
   ],
-  LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "park", "erase"],
+  LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "listRows", "removeRow", "park", "erase"],
   REVIEWS: ["get", "list", "samples", "claim", "forget"],
 };
 

@@ -29,6 +29,15 @@ export class RowTable {
     return replaced;
   }
 
+  refs(): string[] {
+    if (!hasTable(this.#sql, "rows_v1")) return [];
+    return Array.from(this.#sql.exec<{ ref: string }>("SELECT ref FROM rows_v1 WHERE part = 0"), ({ ref }) => ref);
+  }
+
+  remove(ref: string): void {
+    if (hasTable(this.#sql, "rows_v1")) this.#sql.exec("DELETE FROM rows_v1 WHERE ref = ?", ref);
+  }
+
   /** Answers for the first of these, and as many more as fit. */
   read(refs: readonly string[]): (Uint8Array | undefined)[] {
     if (!hasTable(this.#sql, "rows_v1")) {

@@ -27,9 +27,12 @@ export class Rows {
   }
 
   /** Gives the text of each, in order, and holds only a few at a time. */
-  async *read(names: readonly string[]): AsyncGenerator<string | undefined, undefined> {
+  read(names: readonly string[]): AsyncGenerator<string | undefined, undefined> {
+    return this.#read(names.map((name) => refOf(this.#tenant.keys, "row", name)));
+  }
+
+  async *#read(refs: string[]): AsyncGenerator<string | undefined, undefined> {
     const { keys } = this.#tenant;
-    const refs = names.map((name) => refOf(keys, "row", name));
     while (refs.length > 0) {
       for (const sealed of await stashObject(this.#env, this.#stash).readRows(refs)) {
         const ref = refs.shift();
@@ -40,6 +43,17 @@ export class Rows {
 
   async get(name: string): Promise<string | undefined> {
     return (await this.read([name]).next()).value;
+  }
+
+  async all(): Promise<string[]> {
+    const texts: string[] = [];
+    for await (const text of this.#read(await stashObject(this.#env, this.#stash).listRows()))
+      if (text !== undefined) texts.push(text);
+    return texts;
+  }
+
+  remove(name: string): Promise<void> {
+    return stashObject(this.#env, this.#stash).removeRow(refOf(this.#tenant.keys, "row", name));
   }
 
   erase(): Promise<void> {

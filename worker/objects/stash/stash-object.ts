@@ -72,6 +72,14 @@ export class StashObject extends DurableObject<Env> implements Parking {
     return this.#rows.read(refs);
   }
 
+  listRows(): string[] {
+    return this.#rows.refs();
+  }
+
+  removeRow(ref: string): void {
+    this.#rows.remove(ref);
+  }
+
   park(delivery: Delivery, records: NewRecord[]): Promise<void> {
     return this.#parked.put(delivery, records);
   }

@@ -1,6 +1,7 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { embeddedJson } from "../../../shared/base/json/parse.ts";
 import { describedIn, describedReply, inlineResultsIn } from "../../../shared/protocols/files/shapes.ts";
+import { storeRouteOf } from "../../../shared/protocols/files/stores.ts";
 import { Reply } from "../../../shared/reply/reply.ts";
 import { gatewayBase } from "../../pipeline/addresses.ts";
 import { type ReplyBody, respond } from "../../pipeline/finish.ts";
@@ -8,6 +9,7 @@ import { replyHeaders } from "../../pipeline/reply-headers.ts";
 import { putLink, sourceOf } from "../../pipeline/sources.ts";
 import type { UpstreamCall } from "../../pipeline/upstream.ts";
 import { textOf } from "../../platform/body.ts";
+import { noteInStore } from "../models/file-stores.ts";
 import { writePending } from "../models/pending-writes.ts";
 import { noteLastReply, replyContextOf, rewriteWhole } from "../models/reply.ts";
 import { keepLabels, restoredLabels } from "./labels.ts";
@@ -29,8 +31,10 @@ function addressOf({ call, place }: Transfer, described: JsonNode, key: string):
 
 /** Notes where what was just created, and each file of results, came from. */
 async function putLinks({ call, place: { api, route }, link }: Transfer, root: JsonNode): Promise<void> {
+  const into = storeRouteOf(call.request.method, route.target);
   const created = link && api.nameOf(root);
   await Promise.all([
+    into?.does === "add" && link && "kind" in link && noteInStore(call, route, into.store, [[call.requestId, link]]),
     created && putLink(call, route, created, link),
     ...describedIn(root).flatMap((batch) =>
       api.outputsOf(batch).map(([output, from]) => putLink(call, route, output, { from })),

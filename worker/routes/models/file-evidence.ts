@@ -41,15 +41,24 @@ async function objectionOf(call: CallContext, subject: string): Promise<string |
     : undefined;
 }
 
-const refuse = (call: CallContext, why: string): void =>
-  refuseByPolicy(call, new Refusal("evidence_discordance", `A file that the call names holds evidence${why}`));
+const OTHER_PURPOSE = "that was uploaded for another purpose";
 
-export async function admitFile(call: CallContext, { onlyFor, subjects = [], expiresAt }: FileLimits): Promise<void> {
-  if (onlyFor && onlyFor !== purposeHashOf(call))
-    return refuse(call, ", and was uploaded for another purpose. Upload it again with this call's x-weir-purpose.");
-  const objection =
-    expiresAt !== undefined && expiresAt <= call.at
-      ? "that has expired"
-      : (await inBatches(subjects, (subject) => objectionOf(call, subject))).find(Boolean);
-  if (objection) refuse(call, ` ${objection}. Delete the file at the provider, and upload it again without that.`);
+/** Why the evidence in some of these files may not serve the call, in words that follow "evidence". */
+export async function objectionTo(call: CallContext, files: readonly FileLimits[]): Promise<string | undefined> {
+  const purposes = new Set(files.flatMap(({ onlyFor }) => onlyFor ?? []));
+  if ([...purposes].some((purpose) => purpose !== purposeHashOf(call))) return OTHER_PURPOSE;
+  if (files.some(({ expiresAt }) => expiresAt !== undefined && expiresAt <= call.at)) return "that has expired";
+  const subjects = new Set(files.flatMap(({ subjects = [] }) => subjects));
+  return (await inBatches([...subjects], (subject) => objectionOf(call, subject))).find(Boolean);
+}
+
+export async function admitFile(call: CallContext, limits: FileLimits): Promise<void> {
+  const objection = await objectionTo(call, [limits]);
+  if (!objection) return;
+  const remedy =
+    objection === OTHER_PURPOSE
+      ? "Upload it again with this call's x-weir-purpose."
+      : "Delete the file at the provider, and upload it again without that.";
+  const message = `A file that the call names holds evidence ${objection}. ${remedy}`;
+  refuseByPolicy(call, new Refusal("evidence_discordance", message));
 }

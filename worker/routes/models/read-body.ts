@@ -21,6 +21,7 @@ import type { Cleared } from "../../pipeline/disclose.ts";
 import { idOf } from "../../pipeline/effective-policy.ts";
 import type { Route } from "../../pipeline/route.ts";
 import { optionsOfStored } from "./background.ts";
+import { admitStores } from "./file-stores.ts";
 import { sessionDrawingOn, takeOverStored } from "./inherited.ts";
 import { hostsNamedEarlier } from "./named-hosts.ts";
 import { recall, sessionBehind, sessionOfCache } from "./pending-writes.ts";
@@ -75,6 +76,7 @@ export async function readBody(
   body: JsonNode | undefined,
   outer?: { root: JsonNode; shape: RequestShape },
 ): Promise<ReadBody> {
+  await admitStores(call, route, operation, body);
   const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
   const continued = stored ?? cache;
   const source = continued ? await (stored ? sessionBehind : sessionOfCache)(call, continued) : undefined;

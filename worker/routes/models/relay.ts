@@ -7,6 +7,7 @@ import type { Inspector } from "../../pipeline/hooks.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Delivery } from "../../pipeline/serve.ts";
 import type { Outgoing } from "../../pipeline/upstream.ts";
+import { notingStore } from "./file-stores.ts";
 import { holdReply } from "./held-reply.ts";
 import { relayReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
@@ -41,8 +42,8 @@ export function inspectorsFor({ call, decided }: Cleared, operation: Operation):
     : [];
 }
 
-/** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */
-export function relayFor(
+/** Only a reply that may have to be asked for again keeps the request. */
+function relayOfReply(
   cleared: Cleared,
   route: Route,
   operation: Operation,
@@ -60,4 +61,16 @@ export function relayFor(
   // Closures made here would share one scope, and with it the request.
   if (inspectors.length > 0 || watcher?.holds === "all") return holdReply.bind(null, turn, outgoing, inspectors);
   return watcher ? watchReply.bind(null, turn, outgoing, watcher) : relayReply.bind(null, turn);
+}
+
+/** How a model's reply gets back. */
+export function relayFor(
+  cleared: Cleared,
+  route: Route,
+  operation: Operation,
+  outgoing: Outgoing,
+  ofRequest: ReplyOptions,
+): Delivery["relay"] {
+  const relay = relayOfReply(cleared, route, operation, outgoing, ofRequest);
+  return operation.name === "other" ? notingStore(cleared.call, route, outgoing, relay) : relay;
 }

@@ -5,7 +5,7 @@ import { ReplyValues } from "../../../shared/reply/values.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
 import type { Route } from "../../pipeline/route.ts";
-import { openRows, sourceOf } from "../../pipeline/sources.ts";
+import { openRows, type Source, sourceOf } from "../../pipeline/sources.ts";
 import { admitFile } from "./file-evidence.ts";
 
 /** Each is a call to an object. Any further ones are media. */
@@ -24,19 +24,28 @@ export interface Uploaded {
 export const metMedia = ({ passages }: Document): boolean =>
   passages.some(({ counts }) => counts.unscanned + counts.withheld.length > 0);
 
-export async function uploadedIn(call: CallContext, route: Route, json: string): Promise<Uploaded> {
+/** The files that some JSON names and that were uploaded through Weir. */
+export async function filesNamedIn(call: CallContext, route: Route, json: string): Promise<[id: string, Source][]> {
   const found = await Promise.all(
     fileIdsIn(json)
       .slice(0, MAX_FILES)
-      .map(async (id) => {
+      .map(async (id): Promise<[string, Source][]> => {
         const source = await sourceOf(call, route, resourceOf(id, route.upstream.url));
-        if (source?.kind !== "file") return undefined;
-        await admitFile(call, source);
-        const values = await (await openRows(call, source.stash))?.rows.get(VALUES_ROW);
-        return { id: source.unread ? [] : id, values: values === undefined ? [] : JSON.parse(values) };
+        return source?.kind === "file" ? [[id, source]] : [];
       }),
   );
-  return { ids: found.flatMap((file) => file?.id ?? []), values: found.flatMap((file) => file?.values ?? []) };
+  return found.flat();
+}
+
+export async function uploadedIn(call: CallContext, route: Route, json: string): Promise<Uploaded> {
+  const found = await Promise.all(
+    (await filesNamedIn(call, route, json)).map(async ([id, source]) => {
+      await admitFile(call, source);
+      const values = await (await openRows(call, source.stash))?.rows.get(VALUES_ROW);
+      return { id: source.unread ? [] : id, values: values === undefined ? [] : JSON.parse(values) };
+    }),
+  );
+  return { ids: found.flatMap(({ id }) => id), values: found.flatMap(({ values }) => values) };
 }
 
 /** A decision, with more values for its reply. */

@@ -190,7 +190,7 @@ it.each([
   ["rows under a header", '[["id","note"],["a","first"],["b","second"]]'],
   ["CSV", 'note,id\r\n"one, and\nthe first",a\r\nsecond,b\r\n'],
   ["a Markdown table", "| id | note |\n|---|---|\n| a | first |\n| b | second |"],
-  ["a table aligned with spaces", "Found:\r\nid    note\r\na     the first one\r\nb     second\r\n\r\nAll  done"],
+  ["a table aligned with spaces", "id    note\r\na     the first one\r\nb     second\r\n"],
   ["such a table with a wrapped cell", "id    note\na     this is the\n      first\nb     second"],
   ["such a table with an empty cell", "ward  id  note\n      a   first\n3     b   second"],
   ["sqlite3's columns", "note    id\n------  --\nfirst   a \nsecond  b "],

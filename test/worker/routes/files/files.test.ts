@@ -142,6 +142,50 @@ describe("purpose limits", () => {
     await expect(ask(openai, id)).rejects.toThrow(/403 evidence_discordance.*erased/);
   });
 
+  test("a store has the limits of its files, until they are removed from it", async () => {
+    const { clientFor, tenant } = await withEvidence();
+    const [care, ads] = [clientFor("care"), clientFor("marketing")];
+    const { id } = await care.files.create({ file: new File([record], "a.txt"), purpose: "assistants" });
+    gateway.upstream.handler = () => ({ id: "vs_2", output: [], data: [] });
+    const search = (openai: OpenAI, store: string) =>
+      openai.responses.create({ model: "m", input: "Hi", tools: [{ type: "file_search", vector_store_ids: [store] }] });
+    await care.vectorStores.files.create("vs_1", { file_id: id });
+    expect((await care.vectorStores.create({ file_ids: [id] })).id).toBe("vs_2");
+    await Promise.all([search(care, "vs_1"), search(ads, "vs_3")]);
+    gateway.upstream.received = [];
+    const refusal = /403 evidence_discordance.*store.*another purpose/;
+    for (const store of ["vs_1", "vs_2"]) await expect(search(ads, store)).rejects.toThrow(refusal);
+    await expect(ads.vectorStores.search("vs_1", { query: "back" })).rejects.toThrow(refusal);
+    await expect(ads.vectorStores.files.content(id, { vector_store_id: "vs_1" })).rejects.toThrow(refusal);
+    expect(gateway.upstream.received).toEqual([]);
+
+    await ads.vectorStores.files.delete(id, { vector_store_id: "vs_1" });
+    await search(ads, "vs_1");
+    await tenant.admin("DELETE", `/subjects/${(await tenant.admin("POST", "/refs", { subject: "m" })).body.subject}`);
+    await expect(search(care, "vs_2")).rejects.toThrow(/403 evidence_discordance.*erased/);
+  });
+
+  test("so has Gemini's, whether a file is imported or uploaded into it", async () => {
+    const { tenant } = await withEvidence();
+    const as = (purpose: string) =>
+      clientsOf(gateway, tenant.key, { "x-weir-session": "s", "x-weir-purpose": purpose }).gemini;
+    const upload = { file: new Blob([record]), config: { mimeType: "text/plain" } };
+    const { name: fileName = "" } = await as("care").files.upload(upload);
+    await as("care").fileSearchStores.importFile({ fileSearchStoreName: "fileSearchStores/a", fileName });
+    gateway.upstream.handler = ({ url }, response) => {
+      response.setHeader("x-goog-upload-url", `${gateway.upstream.url}${url}?upload_id=theirs`);
+      response.setHeader("x-goog-upload-status", "final");
+      return { name: "fileSearchStores/b/upload/operations/1" };
+    };
+    await as("care").fileSearchStores.uploadToFileSearchStore({ fileSearchStoreName: "fileSearchStores/b", ...upload });
+    for (const store of ["a", "b"]) {
+      const config = { tools: [{ fileSearch: { fileSearchStoreNames: [`fileSearchStores/${store}`] } }] };
+      const search = (purpose: string) => as(purpose).models.generateContent({ model: "m", contents: "Hi", config });
+      await search("care");
+      await expect(search("marketing")).rejects.toThrow(/evidence_discordance/);
+    }
+  });
+
   test("such a file is refused once its evidence has expired", async () => {
     async function uploadedInTime(marginMs: number) {
       const { tenant, openai } = await setUp(gateway, {}, { "x-weir-session": "s", "x-weir-purpose": "care" });
