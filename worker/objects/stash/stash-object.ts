@@ -9,12 +9,13 @@ import { LineTable, type StoredLine } from "./line-table.ts";
 import { RowTable, type SealedRow } from "./row-table.ts";
 
 const KEY = "sealed";
+const COUNT_KEY = "count:v1";
 /** Room for the largest upload in base64, beside its rewritten form. */
 const MAX_BYTES = 2_000_000_000;
 /** An isolate that finds no lines at all need not ask again for this long. */
 export const EMPTY_FOR_MS = 2000;
 
-/** Keeps for a while what a call leaves behind: a sealed text with its rows, the lines that a reply restored values in, or parked audit records. */
+/** Keeps for a while what a call leaves behind: a sealed text with its rows, a count, the lines that a reply restored values in, or parked audit records. */
 export class StashObject extends DurableObject<Env> implements Parking {
   static {
     returnErrors(StashObject);
@@ -78,6 +79,15 @@ export class StashObject extends DurableObject<Env> implements Parking {
 
   removeRow(ref: string): void {
     this.#rows.remove(ref);
+  }
+
+  /** Raises a count that nothing lowers, and returns what it was. */
+  async raiseCount(count: number, expiresAt: number): Promise<number> {
+    const before = this.ctx.storage.kv.get<number>(COUNT_KEY) ?? 0;
+    if (count <= before) return before;
+    this.ctx.storage.kv.put(COUNT_KEY, count);
+    if (before === 0) await this.ctx.storage.setAlarm(expiresAt);
+    return before;
   }
 
   park(delivery: Delivery, records: NewRecord[]): Promise<void> {

@@ -1,5 +1,6 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
+import { DAY_SECONDS } from "../../../shared/policy/common-schema.ts";
 import type { Inner } from "../../../shared/protocols/files/api.ts";
 import { around } from "../../../shared/protocols/files/shapes.ts";
 import { unknownOperation } from "../../../shared/protocols/generic.ts";
@@ -7,6 +8,7 @@ import type { PendingWrite } from "../../../shared/reply/context.ts";
 import { Reply, type ReplyShape } from "../../../shared/reply/reply.ts";
 import { SEALED, TEXT } from "../../../shared/reply/use.ts";
 import { ReplyValues } from "../../../shared/reply/values.ts";
+import { stashNamed, stashObject } from "../../objects/stash/client.ts";
 import type { Rows } from "../../objects/stash/rows-client.ts";
 import { type CallContext, withNames } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
@@ -21,6 +23,9 @@ import { withValues } from "../models/uploaded-files.ts";
 import { type AboutBatch, withBatchPurpose } from "./purpose.ts";
 import { type Row, rowName } from "./row.ts";
 import type { Transfer } from "./transfer.ts";
+
+/** Longer than providers keep results unless they are told to. */
+const COUNTED_MS = 365 * DAY_SECONDS * 1000;
 
 /** An error keeps its wording, as on any route. Gemini hands back the metadata that a request came with. */
 function besideIn(line: JsonNode): ReplyShape {
@@ -37,6 +42,7 @@ const becomes =
 /** The results of one batch on their way to a caller. Each gets back only what its own request held. */
 export class BatchResults {
   readonly #transfer: Transfer;
+  readonly #resource: string;
   readonly #rows: Rows | undefined;
   readonly #cleared: Cleared;
   #index = 0;
@@ -45,7 +51,8 @@ export class BatchResults {
   /** The lines in which values were restored. They are stored a group at a time. */
   readonly #restored: PendingWrite[] = [];
 
-  private constructor(transfer: Transfer, call: CallContext, rows?: Rows) {
+  private constructor(transfer: Transfer, call: CallContext, resource: string, rows?: Rows) {
+    this.#resource = resource;
     this.#cleared = { ...transfer.cleared, call };
     this.#transfer = transfer;
     this.#rows = rows;
@@ -57,7 +64,7 @@ export class BatchResults {
     const call = withBatchPurpose(transfer.cleared.call, about);
     // What the results leave behind is the subject's too, though the call that fetches them need not name one.
     const isUnnamed = subject !== undefined && call.subject === undefined;
-    return new BatchResults(transfer, isUnnamed ? withNames(call, { subject }) : call, rows);
+    return new BatchResults(transfer, isUnnamed ? withNames(call, { subject }) : call, resource, rows);
   }
 
   /** Whether this caller sent the batch, and its values are still kept. */
@@ -68,16 +75,25 @@ export class BatchResults {
   /** Takes the next results, in the provider's order. */
   async rewrite(lines: readonly JsonNode[]): Promise<string[]> {
     const { api } = this.#transfer.place;
+    const first = this.#index;
     const names = lines.map((line) => rowName(api.idOf(line)?.string, this.#index++));
     const rows = this.#rows?.read(names);
     const texts: string[] = [];
-    for (const line of lines) {
+    const counted = await this.#countedBefore();
+    for (const [at, line] of lines.entries()) {
       const row = (await rows?.next())?.value;
-      texts.push(await this.#rewriteLine(line, row === undefined ? undefined : JSON.parse(row)));
+      texts.push(await this.#rewriteLine(line, row === undefined ? undefined : JSON.parse(row), first + at >= counted));
     }
     if (this.#restored.length > 0)
       await writePending({ ...this.#transfer.turn, call: this.#cleared.call }, this.#restored);
     return texts;
+  }
+
+  /** How many of the results an earlier download has counted the tokens of. This one counts the rest of those it has taken. */
+  #countedBefore(): Promise<number> {
+    const { call, place } = this.#transfer;
+    const stash = stashNamed(call.tenant, `counted ${place.route.name} ${this.#resource}`);
+    return stashObject(call.env, stash).raiseCount(this.#index, call.at + COUNTED_MS);
   }
 
   async #clearedFor(row: Row | undefined): Promise<Cleared> {
@@ -93,13 +109,13 @@ export class BatchResults {
     return withValues({ ...this.#session, decided: { ...this.#session.decided, exposure: row.exposure } }, row.values);
   }
 
-  async #rewriteLine(line: JsonNode, row: Row | undefined): Promise<string> {
+  async #rewriteLine(line: JsonNode, row: Row | undefined, countsTokens: boolean): Promise<string> {
     const { api, route } = this.#transfer.place;
     const cleared = await this.#clearedFor(row);
     const [id, inner] = [api.idOf(line), api.replyIn(line)];
     let body: string | undefined;
     try {
-      body = inner && (await this.#rewriteReply(inner, cleared, row));
+      body = inner && (await this.#rewriteReply(inner, cleared, row, countsTokens));
     } catch (error) {
       // What would have been a call's error becomes the result of this request alone.
       if (!(error instanceof Refusal) || error.status >= 500) throw error;
@@ -124,12 +140,17 @@ export class BatchResults {
     return text;
   }
 
-  async #rewriteReply({ body, path }: Inner, cleared: Cleared, row: Row | undefined): Promise<string> {
+  async #rewriteReply(
+    { body, path }: Inner,
+    cleared: Cleared,
+    row: Row | undefined,
+    countsTokens: boolean,
+  ): Promise<string> {
     const { route, protocol } = this.#transfer.place;
     const operation = protocol.operationFor("POST", path, new URLSearchParams());
     const turn = turnOf(cleared, route, operation, {
       ...(row && unpackOptions(row)),
-      tokensIn: operation.tokensIn ?? protocol.tokensIn,
+      tokensIn: countsTokens ? (operation.tokensIn ?? protocol.tokensIn) : undefined,
     });
     const inspectors = operation.alwaysStreams ? [] : inspectorsFor(cleared, operation);
     if (inspectors.length > 0 || (turn.watcher && !operation.alwaysStreams))

@@ -319,3 +319,11 @@ test("deleting a tenant deletes its batches' rows and links", async () => {
   await tenant.admin("DELETE", "");
   await expect.poll(lockers, { timeout: 20_000 }).toBeLessThanOrEqual(before);
 });
+
+test("counts a batch's tokens once, however often its results are fetched", async () => {
+  const { tenant, openai } = await setUp(gateway);
+  const batch = await submit(openai, chatLines(3));
+  await Promise.all([resultsOf(openai, batch), resultsOf(openai, batch)]);
+  await resultsOf(openai, batch);
+  expect((await tenant.admin("GET", "/usage")).body.tokens).toEqual({ input: 30, output: 15 });
+});

@@ -49,7 +49,8 @@ export class Providers {
       return { id: "resp_1", object: "response", output: [{ type: "message", role: "assistant", content }] };
     }
     const message = { role: "assistant", ...(typeof said === "string" ? { content: said } : said) };
-    return { object: "chat.completion", choices: [{ index: 0, message, finish_reason: "stop" }] };
+    const usage = { prompt_tokens: 10, completion_tokens: 5 };
+    return { object: "chat.completion", usage, choices: [{ index: 0, message, finish_reason: "stop" }] };
   }
 
   #geminiReply({ request, ...rest }: any) {
