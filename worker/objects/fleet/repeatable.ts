@@ -64,7 +64,7 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "stash",
   ],
   LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "listRows", "removeRow", "park", "erase"],
-  REVIEWS: ["get", "list", "samples", "claim", "forget"],
+  REVIEWS: ["get", "list", "samples", "claim", "forget", "forgetExcerpts"],
 };
 
 /** What `ownedByTenant` gives a class. */

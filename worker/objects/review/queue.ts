@@ -106,6 +106,15 @@ export class Queue {
     this.#sql.exec(`DELETE FROM items_v1 WHERE ${column} IN (SELECT value FROM json_each(?))`, JSON.stringify(refs));
   }
 
+  /** Takes the excerpts and their marks out of some sessions' items, which can still be ruled on. */
+  forgetExcerpts(keys: TenantKeys, sessions: string[]): void {
+    for (const row of this.#rows("session IN (SELECT value FROM json_each(?))", JSON.stringify(sessions))) {
+      const item = this.#open(keys, row);
+      if (item.matter.excerpts.length > 0)
+        this.save(keys, { ...item, status: row.status, marks: [], matter: { ...item.matter, excerpts: [] } });
+    }
+  }
+
   /** Deletes what expired before `time`, and returns when the oldest of the rest expires. */
   sweep(time: number): number | null {
     this.#sql.exec("DELETE FROM items_v1 WHERE expiresAt < ?", time);

@@ -130,6 +130,10 @@ export class ReviewObject extends DurableObject<Env> {
     this.#queue.forget(what, refs);
   }
 
+  forgetExcerpts(keys: TenantKeys, sessions: string[]): void {
+    this.#queue.forgetExcerpts(keys, sessions);
+  }
+
   override async alarm(): Promise<void> {
     const { kv } = this.ctx.storage;
     const due = [...kv.list<Notice>({ prefix: NOTICE_PREFIX })].filter(([, { dueAt }]) => dueAt <= Date.now());

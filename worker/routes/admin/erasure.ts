@@ -53,6 +53,8 @@ export async function eraseSubject(env: Env, tenant: Tenant, ref: string): Promi
   const erased = new Set(own);
   const forks = await Promise.all(own.map((session) => new SessionClient(env, tenant, session).eraseAsOwn(ref)));
   await Promise.all(own.map((session, index) => eraseForks(env, tenant, session, forks[index], erased)));
+  // An excerpt does not say whose record it shows. This comes first, since the next step takes the sessions off the list.
+  if (watching.length > 0) await reviews.forgetExcerpts(tenant.keys, watching);
   await Promise.all(watching.map((session) => new SessionClient(env, tenant, session).eraseEvidence(ref)));
   await reviews.forget("subject", [ref]);
 

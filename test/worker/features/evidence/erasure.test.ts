@@ -149,3 +149,21 @@ it("finds the session again when a source has returned the erased record once mo
   expect((await erase(row.patient)).otherSessions).toHaveLength(1);
   expect(await valuesIn(session)).toEqual({});
 });
+
+it("takes an erased patient's values out of the requests for approval of another's session", async () => {
+  const own = await gateway.tenant({
+    budget: { session: 1, onExceed: "approve" },
+    upstreams: { clinic: { protocol: "http" }, mailer: { protocol: "http", actions: { email: "allow" } } },
+    evidence: { sources: { clinic: { purpose: "care", subjectField: "patient" } } },
+  });
+  const [headers, rows] = [as(newSession({ "x-weir-subject": "nurse" }), "care"), patients()];
+  gateway.upstream.handler = () => rows;
+  const [{ email }]: any = await (await own.post("/clinic/find", {}, headers)).json();
+  const id = (await own.post("/mailer/send", { to: email }, headers)).headers.get("x-weir-approval");
+  await own.admin("POST", `/approvals/${id}/marks`, { as: "false_alarm" });
+  const samples = async () => JSON.stringify((await own.admin("GET", "/samples")).body);
+  expect(await samples()).toContain(rows[0].email);
+  await own.admin("DELETE", `/subjects/${(await refsOf(own, { subject: rows[0].patient })).subject}`);
+  expect(await samples()).not.toContain(rows[0].email);
+  expect((await own.admin("GET", `/approvals/${id}`)).body).toMatchObject({ status: "pending", excerpts: [] });
+});
