@@ -156,6 +156,7 @@ export class Recorder {
     if (budgetRemaining !== undefined) headers.set("x-weir-budget-remaining", `${budgetRemaining}`);
     if (this.#withheld.size > 0) headers.set("x-weir-withheld", tallyOf(this.#withheld));
     if (this.#dropped.size > 0) headers.set("x-weir-dropped", [...this.#dropped].join(","));
+    if (this.#record.droppedEvidence) headers.set("x-weir-evidence-dropped", `${this.#record.droppedEvidence}`);
     if (restarted) headers.set("x-weir-session-restarted", "expired");
     if (unrestored) headers.set("x-weir-unrestored", `${unrestored}`);
     if (observed) headers.set("x-weir-mode", "observe");

@@ -62,6 +62,8 @@ export interface CallRecord {
   /** Later records may name this one in `listedIn`. */
   isListing?: true;
   evidence?: EvidenceUse[];
+  /** Older pieces of evidence that gave way at their subjects. */
+  droppedEvidence?: number;
   /** How often the model was asked again. */
   retries?: number;
   /** Media that passed unscanned. */

@@ -69,6 +69,7 @@ export function addDecision(
     values,
     groups: groups.map((group) => ({ ...withFate(group, actual(group.fate)), ...inReply })),
   });
+  if (decided.droppedEvidence) record.droppedEvidence = (record.droppedEvidence ?? 0) + decided.droppedEvidence;
   if (listedIn) record.listedIn = listedIn;
   if (isListing && decided.kind === "passed") record.isListing = true;
   addUses(record, [...(decided.registered ?? []), ...(decided.evidence?.uses ?? [])]);

@@ -20,6 +20,8 @@ import type { VaultLookup } from "./words.ts";
 export interface EvidenceFindings {
   evidence?: Screening;
   registered?: EvidenceUse[];
+  /** So many older pieces have given way at their subjects, and now hold only in their own sessions. */
+  droppedEvidence?: number;
   /** On a call to a model in a session with evidence. */
   exposure?: Exposure;
 }

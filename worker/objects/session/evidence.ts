@@ -18,7 +18,7 @@ import type { Setting } from "../../../shared/features/evidence/trace.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import type { Env } from "../../platform/env.ts";
 import { subjectObject } from "../subject/client.ts";
-import type { SharedNote } from "../subject/evidence.ts";
+import { type SharedNote, YIELDS } from "../subject/evidence.ts";
 import { EvidenceRows } from "./evidence-rows.ts";
 import { type Place, Subjects, sharedNoteOf } from "./subjects.ts";
 
@@ -97,6 +97,7 @@ export class SessionEvidence {
           place: "registration",
           action: "registered",
         }));
+      if (decision.kind !== "incomplete") decision.droppedEvidence = this.subjects.takeDropped() || undefined;
       return { decision, changes };
     });
   }
@@ -124,7 +125,8 @@ export class SessionEvidence {
 
   about(sealing: string, subject: string): SharedNote[] {
     const pieces = [...this.#rows.book(sealing).own.byId.values()].filter((piece) => piece.subject === subject);
-    return pieces.map((piece) => sharedNoteOf({ kind: "piece", subject, piece }));
+    // No agent is there to be refused if the subject has no room.
+    return pieces.map((piece) => ({ ...sharedNoteOf({ kind: "piece", subject, piece }), yields: YIELDS.result }));
   }
 
   /** What a fork of the session has to start with. */

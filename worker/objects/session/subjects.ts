@@ -1,13 +1,13 @@
 import { sharedCache } from "../../../shared/base/memory.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { EvidenceBook, Note } from "../../../shared/features/evidence/book.ts";
-import { MAX_SUBJECTS_AT_ONCE } from "../../../shared/features/evidence/piece.ts";
+import { isUnrestricted, MAX_SUBJECTS_AT_ONCE } from "../../../shared/features/evidence/piece.ts";
 import { type PieceNote, SubjectEvidence } from "../../../shared/features/evidence/piece-set.ts";
 import { Digest } from "../../../shared/read/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { objectOf } from "../fleet/address.ts";
 import { subjectObject } from "../subject/client.ts";
-import { MAX_SUBJECT_BYTES, type SharedNote } from "../subject/evidence.ts";
+import { MAX_SUBJECT_BYTES, type SharedNote, YIELDS } from "../subject/evidence.ts";
 import type { TenantSettings } from "../tenant/settings.ts";
 import { BYTES_PER_JSON_CHAR } from "./evidence-rows.ts";
 
@@ -49,8 +49,10 @@ export async function inBatches<Item, Result>(
 
 export function sharedNoteOf(note: PieceNote): SharedNote {
   const json = JSON.stringify({ ...note, after: undefined, subjects: undefined });
-  if (note.kind === "old") return { name: new Digest().add(json).end(), json, isDerived: false };
-  return { name: note.piece.key, json, isDerived: note.piece.from !== undefined };
+  if (note.kind === "old") return { name: new Digest().add(json).end(), json, yields: YIELDS.result };
+  const { piece } = note;
+  const ofRecord = piece.result || isUnrestricted(piece) ? YIELDS.result : YIELDS.never;
+  return { name: piece.key, json, yields: piece.from ? YIELDS.reply : ofRecord };
 }
 
 /** A note for each of its subjects. They are made only as they are sent, since a reply may have thousands. */
@@ -79,6 +81,7 @@ export class Subjects {
   readonly #env: Env;
   #follows: boolean;
   #isBehind = true;
+  #dropped = 0;
 
   constructor({ storage }: DurableObjectState, env: Env) {
     this.#kv = storage.kv;
@@ -173,6 +176,13 @@ export class Subjects {
     return inBatches(subjects, (subject) => this.#shareWith(subject, place, [], false));
   }
 
+  /** How many of its subjects' older pieces have given way to this session's since it was last asked. */
+  takeDropped(): number {
+    const dropped = this.#dropped;
+    this.#dropped = 0;
+    return dropped;
+  }
+
   /** After the session's storage has been deleted. */
   reset(): void {
     this.#follows = false;
@@ -181,7 +191,8 @@ export class Subjects {
 
   async #shareWith(subject: string, { settings, ref }: Place, notes: SharedNote[], isAll: boolean): Promise<Note> {
     const object = subjectObject(this.#env, settings.tenant, subject);
-    const { consents, untold, upTo } = await object.addEvidence(settings.keys, ref, notes, isAll);
+    const { consents, untold, upTo, dropped } = await object.addEvidence(settings.keys, ref, notes, isAll);
+    this.#dropped += dropped;
     await inBatches(untold, (session) => this.#session(settings, session).noteNewEvidence());
     if (untold.length > 0) await object.noteTold(untold, upTo);
     return { kind: "consents", subject, ...consents, at: Date.now() };

@@ -1,13 +1,16 @@
 import { seal } from "../../../shared/base/crypto.ts";
+import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Cursor } from "../../../shared/features/evidence/piece-set.ts";
 import { openParts, partsOf } from "../../platform/sealed-rows.ts";
+
+/** Which notes give way first when a subject is full: the highest. What an agent has registered with limits never does. */
+export const YIELDS = { reply: 1, result: 0, never: -1 } as const;
 
 /** A note on its way to its subject. The same name again is the same note. */
 export interface SharedNote {
   name: string;
   json: string;
-  /** A model wrote it. Such notes give way first. */
-  isDerived: boolean;
+  yields: (typeof YIELDS)[keyof typeof YIELDS];
 }
 
 /** What a subject's evidence has gained since a cursor. If the epoch is another, that is all of it. */
@@ -20,8 +23,10 @@ const EPOCH_KEY = "evidence-epoch:v1";
 const DROPPED_KEY = "evidence-dropped:v1";
 /** About 150,000 telling words. Each of the subject's sessions has to hold it in memory. */
 export const MAX_SUBJECT_BYTES = 5_000_000;
+/** Of the notes that never give way. The rest is room for the replies to them. */
+const MAX_LASTING_BYTES = 4_000_000;
 
-/** `pulled` and `told` are numbers of notes. `shared` says that the session has no evidence that is not here. */
+/** `derived` is one of `YIELDS`. `pulled` and `told` are numbers of notes. `shared` says that the session has no evidence that is not here. */
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS evidence_v1 (
     number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, derived INTEGER NOT NULL,
@@ -37,7 +42,7 @@ type Row = { number: number; continued: number; sealed: ArrayBuffer };
 export class EvidenceTable {
   readonly #storage: DurableObjectStorage;
   readonly #label: string;
-  #bytes: number | undefined;
+  #knownBytes: number | undefined;
 
   constructor({ storage, id }: DurableObjectState) {
     this.#storage = storage;
@@ -53,36 +58,64 @@ export class EvidenceTable {
     return this.#storage.kv.get<number>(DROPPED_KEY) ?? 0;
   }
 
+  get #bytes(): number {
+    this.#knownBytes ??= this.#bytesWhere("1");
+    return this.#knownBytes;
+  }
+
   get latest(): number {
     return this.#query<{ number: number }>("SELECT max(number) AS number FROM evidence_v1")[0]?.number ?? 0;
   }
 
-  add(sealingKey: string, notes: readonly SharedNote[]): void {
+  /** Returns how many pieces have given way to these. */
+  add(sealingKey: string, notes: readonly SharedNote[]): number {
     this.#open();
-    this.#bytes ??= this.#query<{ bytes: number }>("SELECT total(length(sealed)) AS bytes FROM evidence_v1")[0].bytes;
-    for (const { name, json, isDerived } of notes) {
-      if (this.#query("SELECT 1 FROM evidence_v1 WHERE name = ?", name).length > 0) continue;
+    const unknown = [...new Map(notes.map((note) => [note.name, note])).values()].filter(
+      ({ name }) => this.#query("SELECT 1 FROM evidence_v1 WHERE name = ?", name).length === 0,
+    );
+    this.#requireRoom(unknown.reduce((sum, { json, yields }) => sum + (yields === YIELDS.never ? json.length : 0), 0));
+    for (const { name, json, yields } of unknown) {
       for (const { sealed, continued } of partsOf(seal(sealingKey, this.#label, json))) {
-        const values = [name, Number(isDerived), Number(continued), sealed.buffer as ArrayBuffer];
+        const values = [name, yields, Number(continued), sealed.buffer as ArrayBuffer];
+        const before = this.#bytes;
         this.#query("INSERT INTO evidence_v1 VALUES (NULL, ?, ?, ?, ?)", ...values);
-        this.#bytes += sealed.length;
+        this.#knownBytes = before + sealed.length;
       }
     }
+    return this.#makeRoom();
+  }
+
+  #bytesWhere(condition: string): number {
+    const query = `SELECT total(length(sealed)) AS bytes FROM evidence_v1 WHERE ${condition}`;
+    return this.#query<{ bytes: number }>(query)[0].bytes;
+  }
+
+  #requireRoom(lastingBytes: number): void {
+    const room = MAX_LASTING_BYTES - lastingBytes;
+    if (lastingBytes === 0 || this.#bytes <= room || this.#bytesWhere(`derived = ${YIELDS.never}`) <= room) return;
+    throw new Refusal(
+      "too_large",
+      "A subject holds about 120,000 words of registered evidence, and has no room for this. Do not use the record, or register only the part of it that you need.",
+    );
+  }
+
+  #makeRoom(): number {
     // The latest stays, whatever it is, since it says how far the notes have come.
     const oldest = `SELECT name FROM evidence_v1 WHERE name != (SELECT name FROM evidence_v1 ORDER BY number DESC LIMIT 1)
-      ORDER BY derived DESC, number LIMIT 1`;
+      AND derived != ${YIELDS.never} ORDER BY derived DESC, number LIMIT 1`;
     const remove = `DELETE FROM evidence_v1 WHERE name = (${oldest}) RETURNING length(sealed) AS bytes, derived`;
     let dropped = 0;
     while (this.#bytes > MAX_SUBJECT_BYTES) {
       const removed = this.#query<{ bytes: number; derived: number }>(remove);
       if (removed.length === 0) break;
-      for (const { bytes } of removed) this.#bytes -= bytes;
-      if (!removed[0].derived) dropped++;
+      for (const { bytes } of removed) this.#knownBytes = this.#bytes - bytes;
+      if (removed[0].derived !== YIELDS.reply) dropped++;
     }
-    if (dropped === 0) return;
+    if (dropped === 0) return 0;
     if (this.dropped === 0)
       console.warn("weir: a subject's evidence is full, so the oldest holds only in its own session");
     this.#storage.kv.put(DROPPED_KEY, this.dropped + dropped);
+    return dropped;
   }
 
   since(sealingKey: string, cursor?: Cursor): EvidenceUpdate {
@@ -121,7 +154,7 @@ export class EvidenceTable {
   erase(): void {
     this.#query("DROP TABLE evidence_v1; DROP TABLE followers_v1");
     for (const key of [EPOCH_KEY, DROPPED_KEY]) this.#storage.kv.delete(key);
-    this.#bytes = undefined;
+    this.#knownBytes = undefined;
   }
 
   #without(sessions: string[], condition: string): string[] {

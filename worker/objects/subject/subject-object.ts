@@ -189,12 +189,17 @@ export class SubjectObject extends DurableObject<Env> {
     session: string,
     notes: SharedNote[],
     isAll: boolean,
-  ): { consents: Consents; untold: string[]; upTo: number } {
+  ): { consents: Consents; untold: string[]; upTo: number; dropped: number } {
     this.#watch(session);
     if (isAll) this.#evidence.note(session, "shared", 1);
-    this.#evidence.add(keys.sealing, notes);
+    const dropped = this.#evidence.add(keys.sealing, notes);
     const others = notes.length > 0 ? this.#refs("sessions").filter((ref) => ref !== session) : [];
-    return { consents: this.#consents(keys), untold: this.#evidence.untold(others), upTo: this.#evidence.latest };
+    return {
+      consents: this.#consents(keys),
+      untold: this.#evidence.untold(others),
+      upTo: this.#evidence.latest,
+      dropped,
+    };
   }
 
   noteTold(sessions: string[], upTo: number): void {
