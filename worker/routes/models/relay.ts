@@ -18,10 +18,13 @@ const mayInspect = ({ mode }: Cleared["call"], { answersWithMedia }: Operation):
 
 const answersInWords = ({ stream, withNote, writes }: Operation): boolean => Boolean(stream ?? withNote ?? writes);
 
+/** A route for images has a stream too, but a model's words only beside the picture. */
+const answersInData = (operation: Operation): boolean => !answersInWords(operation) || operation.takesForm === true;
+
 export function turnOf({ call, decided }: Cleared, route: Route, operation: Operation, ofRequest: ReplyOptions): Turn {
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
   const [watcher] = mayInspect(call, operation)
-    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided, !answersInWords(operation)) ?? [])
+    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided, answersInData(operation)) ?? [])
     : [];
   const options: ReplyOptions = {
     ...ofRequest,
