@@ -158,8 +158,8 @@ it("takes an erased patient's values out of the requests for approval of another
   });
   const [headers, rows] = [as(newSession({ "x-weir-subject": "nurse" }), "care"), patients()];
   gateway.upstream.handler = () => rows;
-  const [{ email }]: any = await (await own.post("/clinic/find", {}, headers)).json();
-  const id = (await own.post("/mailer/send", { to: email }, headers)).headers.get("x-weir-approval");
+  await (await own.post("/clinic/find", {}, headers)).text();
+  const id = (await own.post("/mailer/send", { to: rows[0].email }, headers)).headers.get("x-weir-approval");
   await own.admin("POST", `/approvals/${id}/marks`, { as: "false_alarm" });
   const samples = async () => JSON.stringify((await own.admin("GET", "/samples")).body);
   expect(await samples()).toContain(rows[0].email);

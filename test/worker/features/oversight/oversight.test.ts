@@ -110,6 +110,7 @@ describe("approvals", () => {
     await tenant.admin("POST", `/approvals/${id}/marks`, { as: "false_alarm" });
     await tenant.admin("POST", `/approvals/${id}/marks`, { as: "miss", text: "zx-77" });
     const { samples } = (await tenant.admin("GET", "/samples")).body;
+    expect((await tenant.admin("GET", "/samples?before=1")).body).toEqual({ samples: [] });
     expect(samples.map(({ text }: any) => text)).toEqual([
       `The desk is on ${PHONE}, badge zx-77`,
       "The desk is on [PHONE], badge «zx-77»",
