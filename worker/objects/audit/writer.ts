@@ -23,8 +23,8 @@ const BYTES_PER_RECORD = 2500;
 const RETRY_DELAYS_MS = [500, 2000, 6000, 12_000];
 /** After this many failures a batch is also parked, where it waits for as long as the log is down. */
 const PARK_AFTER_FAILURES = 2;
-/** Keeps a message inside RPC's 32 MiB. */
-const MAX_MESSAGE_CHARS = 4_000_000;
+/** A message is in memory here, on its way and in its shard. This is room for a full batch of short records. */
+const MAX_MESSAGE_CHARS = 750_000;
 
 interface Batch {
   tenant: string;
@@ -74,7 +74,8 @@ export function writeRecord(env: Env, ctx: Background, tenant: Tenant, record: C
   add(batch, record);
   open.set(tenant.id, batch);
   undelivered.add(batch);
-  ctx.waitUntil(scheduler.wait(BATCH_MS).then(() => deliver(env, batch)));
+  // A batch that one record has filled would only keep its memory from the next call.
+  ctx.waitUntil(scheduler.wait(batch.weight < BATCH_RECORDS ? BATCH_MS : 0).then(() => deliver(env, batch)));
 }
 
 /** Makes a call's record durable as it stands. The final record takes its place. */
