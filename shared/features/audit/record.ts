@@ -62,6 +62,8 @@ export interface CallRecord {
   /** Later records may name this one in `listedIn`. */
   isListing?: true;
   evidence?: EvidenceUse[];
+  /** Older pieces of evidence that gave way at their subjects. */
+  droppedEvidence?: number;
   /** How often the model was asked again. */
   retries?: number;
   /** Media that passed unscanned. */
@@ -72,6 +74,10 @@ export interface CallRecord {
   unrestored?: number;
   /** Its session had expired, and this call began it anew. */
   restarted?: true;
-  /** Its lists were cut to fit a row. */
+  /** In so many parts it is stored, where its lists are too long for one. */
+  parts?: number;
+  /** On each part but the first, counted from 1. Such a part is no call of its own. */
+  part?: number;
+  /** It had more values or uses of evidence than even its parts list. */
   truncated?: true;
 }

@@ -63,8 +63,8 @@ const REPEATABLE: Record<Binding, readonly string[]> = {
     "consents",
     "stash",
   ],
-  LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "park", "erase"],
-  REVIEWS: ["get", "list", "samples", "claim", "forget"],
+  LOCKERS: ["put", "read", "addLines", "findLines", "readRows", "listRows", "removeRow", "park", "erase"],
+  REVIEWS: ["get", "list", "samples", "claim", "forget", "forgetExcerpts"],
 };
 
 /** What `ownedByTenant` gives a class. */

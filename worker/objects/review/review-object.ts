@@ -115,10 +115,11 @@ export class ReviewObject extends DurableObject<Env> {
     return viewOf(item);
   }
 
-  samples(keys: TenantKeys): Samples {
+  samples(keys: TenantKeys, before?: number): Samples {
     const samplesOf = ({ marks, matter }: Item): Samples["samples"] =>
       marks.flatMap((mark) => sampleOf(mark, matter.excerpts) ?? []);
-    return { samples: this.#queue.marked(keys).flatMap(samplesOf) };
+    const { items, next } = this.#queue.marked(keys, before);
+    return { samples: items.flatMap(samplesOf), next };
   }
 
   claim(session: string, subject: string): void {
@@ -127,6 +128,10 @@ export class ReviewObject extends DurableObject<Env> {
 
   forget(what: "session" | "subject", refs: string[]): void {
     this.#queue.forget(what, refs);
+  }
+
+  forgetExcerpts(keys: TenantKeys, sessions: string[]): void {
+    this.#queue.forgetExcerpts(keys, sessions);
   }
 
   override async alarm(): Promise<void> {

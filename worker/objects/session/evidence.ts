@@ -18,7 +18,7 @@ import type { Setting } from "../../../shared/features/evidence/trace.ts";
 import type { EffectivePolicy } from "../../../shared/policy/effective.ts";
 import type { Env } from "../../platform/env.ts";
 import { subjectObject } from "../subject/client.ts";
-import type { SharedNote } from "../subject/evidence.ts";
+import { type SharedNote, YIELDS } from "../subject/evidence.ts";
 import { EvidenceRows } from "./evidence-rows.ts";
 import { type Place, Subjects, sharedNoteOf } from "./subjects.ts";
 
@@ -90,13 +90,14 @@ export class SessionEvidence {
         },
       };
       const { decision, changes } = await screen(book, setting, call, Date.now(), settle);
-      await this.subjects.share(place, ofPrompts, book.erased);
+      await this.subjects.share(place, ofPrompts, book);
       if (decision.kind !== "incomplete" && call.use?.collected)
         decision.registered = registered.map(({ piece }) => ({
           ...namesOf(piece),
           place: "registration",
           action: "registered",
         }));
+      if (decision.kind !== "incomplete") decision.droppedEvidence = this.subjects.takeDropped() || undefined;
       return { decision, changes };
     });
   }
@@ -124,7 +125,8 @@ export class SessionEvidence {
 
   about(sealing: string, subject: string): SharedNote[] {
     const pieces = [...this.#rows.book(sealing).own.byId.values()].filter((piece) => piece.subject === subject);
-    return pieces.map((piece) => sharedNoteOf({ kind: "piece", subject, piece }));
+    // No agent is there to be refused if the subject has no room.
+    return pieces.map((piece) => ({ ...sharedNoteOf({ kind: "piece", subject, piece }), yields: YIELDS.result }));
   }
 
   /** What a fork of the session has to start with. */
@@ -231,7 +233,7 @@ export class SessionEvidence {
     const consents = await this.subjects.share(
       place,
       notes.filter(({ kind }) => kind === "piece"),
-      book.erased,
+      book,
     );
     const unheard = consents.filter((note) => "subject" in note && !book.consents.has(note.subject));
     this.#rows.add(place.settings.keys.sealing, book, [...unheard, ...notes]);

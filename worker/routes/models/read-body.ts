@@ -23,6 +23,7 @@ import type { Route } from "../../pipeline/route.ts";
 import { cachedRequest, withCachedTools } from "./cached-request.ts";
 import { mentionedEarlier } from "./earlier-mentions.ts";
 import { optionsOfStored } from "./fetched-later.ts";
+import { admitStores } from "./file-stores.ts";
 import { sessionDrawingOn, storedElsewhere, takeOverStored } from "./inherited.ts";
 import { recall, sessionBehind, sessionThatMade } from "./pending-writes.ts";
 import { askedByStored } from "./questions.ts";
@@ -76,6 +77,7 @@ export async function readBody(
   body: JsonNode | undefined,
   outer?: { root: JsonNode; shape: RequestShape },
 ): Promise<ReadBody> {
+  await admitStores(call, route, operation, body);
   const [stored, cache] = [operation.continues?.(body), operation.drawsOn?.(body)];
   const continued = stored ?? cache;
   const resumed = body && !continued && call.session === undefined ? operation.resumes?.(body) : undefined;

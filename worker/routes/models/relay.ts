@@ -7,18 +7,24 @@ import type { Inspector } from "../../pipeline/hooks.ts";
 import type { Route } from "../../pipeline/route.ts";
 import type { Delivery } from "../../pipeline/serve.ts";
 import type { Outgoing } from "../../pipeline/upstream.ts";
+import { notingStore } from "./file-stores.ts";
 import { holdReply } from "./held-reply.ts";
 import { relayReply } from "./reply.ts";
 import type { Turn } from "./turn.ts";
 import { watchReply } from "./watched-reply.ts";
 
-const mayInspect = ({ mode }: Cleared["call"], { stream, withNote, writes, answersWithMedia }: Operation): boolean =>
-  Boolean(stream ?? withNote ?? writes) && !answersWithMedia && mode.mayIntervene;
+const mayInspect = ({ mode }: Cleared["call"], { answersWithMedia }: Operation): boolean =>
+  !answersWithMedia && mode.mayIntervene;
+
+const answersInWords = ({ stream, withNote, writes }: Operation): boolean => Boolean(stream ?? withNote ?? writes);
+
+/** A route for images has a stream too, but a model's words only beside the picture. */
+const answersInData = (operation: Operation): boolean => !answersInWords(operation) || operation.takesForm === true;
 
 export function turnOf({ call, decided }: Cleared, route: Route, operation: Operation, ofRequest: ReplyOptions): Turn {
   const afterReply = call.hooks.flatMap((hooks) => hooks.afterReply?.(call) ?? []);
   const [watcher] = mayInspect(call, operation)
-    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided) ?? [])
+    ? call.hooks.flatMap((hooks) => hooks.watcher?.(call, decided, answersInData(operation)) ?? [])
     : [];
   const options: ReplyOptions = {
     ...ofRequest,
@@ -34,11 +40,13 @@ export function turnOf({ call, decided }: Cleared, route: Route, operation: Oper
 }
 
 export function inspectorsFor({ call, decided }: Cleared, operation: Operation): Inspector[] {
-  return mayInspect(call, operation) ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? []) : [];
+  return mayInspect(call, operation) && answersInWords(operation)
+    ? call.hooks.flatMap((hooks) => hooks.inspectors?.(call, decided) ?? [])
+    : [];
 }
 
-/** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */
-export function relayFor(
+/** Only a reply that may have to be asked for again keeps the request. */
+function relayOfReply(
   cleared: Cleared,
   route: Route,
   operation: Operation,
@@ -56,4 +64,16 @@ export function relayFor(
   // Closures made here would share one scope, and with it the request.
   if (inspectors.length > 0 || watcher?.holds === "all") return holdReply.bind(null, turn, outgoing, inspectors);
   return watcher ? watchReply.bind(null, turn, outgoing, watcher) : relayReply.bind(null, turn);
+}
+
+/** How a model's reply gets back. */
+export function relayFor(
+  cleared: Cleared,
+  route: Route,
+  operation: Operation,
+  outgoing: Outgoing,
+  ofRequest: ReplyOptions,
+): Delivery["relay"] {
+  const relay = relayOfReply(cleared, route, operation, outgoing, ofRequest);
+  return operation.name === "other" ? notingStore(cleared.call, route, outgoing, relay) : relay;
 }

@@ -367,3 +367,57 @@ it("lets nothing forbidden out in a simulation of many subjects, and lists every
   if (process.env.WEIR_SIMULATION_STEPS) console.log(counts);
   for (const count of Object.values(counts)) expect(count).toBeGreaterThan(3);
 }, 600_000);
+
+describe("what a model wrote", () => {
+  it.each([
+    ["/openai/v1/summarize", { id: "sum_1", result: { text: SUMMARY } }],
+    ["/openai/v1/summarize", SUMMARY],
+    ["/openai/v1/images/generations", { data: [{ revised_prompt: SUMMARY }] }],
+  ])("keeps the limits of its evidence when it comes from %s as %j", async (path, reply) => {
+    const session = await sessionWith(tenant, injury({ subject: randomText(8) }));
+    gateway.upstream.handler = (_, response) =>
+      typeof reply === "string" ? void response.setHeader("content-type", "text/plain").end(reply) : reply;
+    expect(await (await tenant.post(path, { prompt: INJURY }, session.as("exercise_advice"))).text()).toContain(
+      SUMMARY,
+    );
+    gateway.upstream.handler = saying("Fine.");
+    await say(tenant, `Write an advert: ${SUMMARY}`, session.as("marketing"));
+    expect(sent()).toMatch(/Write an advert: .{0,4}\[withheld/);
+    await say(tenant, SUMMARY, session.as("exercise_advice"));
+    expect(sent()).toContain(SUMMARY);
+  });
+
+  it("is limited in the other sessions of every subject that it drew on", async () => {
+    const word = () =>
+      randomText(8)
+        .toLowerCase()
+        .replace(/[^a-z]/g, "e");
+    const pieces = Array.from({ length: 25 }, () =>
+      injury({ id: word(), subject: word(), content: Array.from({ length: 6 }, word).join(" ") }),
+    );
+    const session = await sessionWith(tenant, pieces);
+    gateway.upstream.handler = saying(SUMMARY);
+    await say(tenant, pieces.map(({ content }) => content).join("\n"), session.as("exercise_advice"));
+    gateway.upstream.handler = saying("Fine.");
+    for (const { subject } of [pieces[0], pieces[24]]) {
+      await say(tenant, SUMMARY, as(newSession({ "x-weir-subject": subject }), "marketing"));
+      expect(sent()).toContain("[withheld");
+    }
+  });
+
+  it.each([{ dept: "spine surgery" }, {}])("loses Gemini's signature on a withheld call with %j", async (args) => {
+    const session = await sessionWith(tenant, injury({ subject: randomText(8) }));
+    const thoughtSignature = randomText(24);
+    const called = { role: "model", parts: [{ functionCall: { name: "book", args }, thoughtSignature }] };
+    const asked = { role: "user", parts: [{ text: INJURY }] };
+    const result = { role: "user", parts: [{ functionResponse: { name: "book", response: { ok: true } } }] };
+    const generate = async (purpose: string, ...contents: object[]) => {
+      await (await tenant.post("/gemini/v1beta/models/m:generateContent", { contents }, session.as(purpose))).text();
+      return gateway.upstream.last.json.contents[1]?.parts[0].thoughtSignature;
+    };
+    gateway.upstream.handler = () => ({ candidates: [{ content: called, finishReason: "STOP" }] });
+    await generate("exercise_advice", asked);
+    expect(await generate("marketing", asked, called, result)).toBe("skip_thought_signature_validator");
+    expect(await generate("exercise_advice", asked, called, result)).toBe(thoughtSignature);
+  });
+});
