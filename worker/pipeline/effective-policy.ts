@@ -10,7 +10,7 @@ const ids = new WeakMap<CompiledPolicy, number>();
 let lastId = 0;
 
 /** Tells compiled policies apart in cache keys, and with them tenants, versions and sets of credentials. */
-export function idOf(policy: CompiledPolicy): number {
+export function serialOf(policy: CompiledPolicy): number {
   if (!ids.has(policy)) ids.set(policy, ++lastId);
   return ids.get(policy) as number;
 }
@@ -28,7 +28,7 @@ export function preparePolicy(
   const { kind, recipient, sink, policyPath, history, takesNoNotes } = destination;
   const { profile, stricterProfile, budget } = limits;
   const form = [kind, recipient, sink, policyPath, history, takesNoNotes];
-  const key = [idOf(compiled), ...form, profile, stricterProfile, budget].join("\n");
+  const key = [serialOf(compiled), ...form, profile, stricterProfile, budget].join("\n");
   let found = prepared.get(key);
   if (!found) {
     const policy = effectivePolicyFor(compiled, destination, limits);

@@ -3,7 +3,7 @@ import { sharedCache } from "../../../shared/base/memory.ts";
 import { compact } from "../../../shared/base/text.ts";
 import { percentDecoded } from "../../../shared/detect/disguises/percent.ts";
 import type { CompiledPolicy } from "../../../shared/policy/compile.ts";
-import { idOf } from "../../pipeline/effective-policy.ts";
+import { serialOf } from "../../pipeline/effective-policy.ts";
 
 const IN_PATH = /\/(?:models?|deployments)\/([^/?]+?)(?::[a-z]\w+)?(?:[/?]|$)/i;
 const NAME = /^[\w.:/@-]{1,120}$/;
@@ -21,7 +21,7 @@ export function modelName(policy: CompiledPolicy, target: string, body: JsonNode
   if (name === "") return undefined;
   if (!NAME.test(name)) return "other";
   // A slice would keep the whole body alive.
-  const key = compact(`${idOf(policy)} ${name}`);
+  const key = compact(`${serialOf(policy)} ${name}`);
   if (!shown.has(key)) shown.set(key, holdsData(name, policy) ? "other" : compact(name));
   return shown.get(key);
 }

@@ -1,12 +1,7 @@
 import type { JsonNode } from "../../../shared/base/json/node.ts";
 import { Refusal } from "../../../shared/base/refusal.ts";
 import type { Edit, Span } from "../../../shared/base/text.ts";
-import {
-  countPlaceholders,
-  holdsPlaceholder,
-  masksIn,
-  idOf as placeholderId,
-} from "../../../shared/decide/placeholders/placeholder.ts";
+import { countPlaceholders, holdsPlaceholder, idOf, masksIn } from "../../../shared/decide/placeholders/placeholder.ts";
 import type { PackedReplyValues } from "../../../shared/decide/reply-values.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import type { Operation } from "../../../shared/protocols/protocol.ts";
@@ -18,7 +13,7 @@ import { Mentions } from "../../../shared/reply/mentions.ts";
 import type { Additions } from "../../objects/session/client.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import type { Cleared } from "../../pipeline/disclose.ts";
-import { idOf } from "../../pipeline/effective-policy.ts";
+import { serialOf } from "../../pipeline/effective-policy.ts";
 import type { Route } from "../../pipeline/route.ts";
 import { cachedRequest, withCachedTools } from "./cached-request.ts";
 import { mentionedEarlier } from "./earlier-mentions.ts";
@@ -43,9 +38,9 @@ export interface ReadBody {
 }
 
 export const readingContextOf = ({ tenant }: CallContext, route: Route, operation: Operation): ReadingContext => ({
-  cacheScope: `${idOf(tenant.policy)} ${route.name} ${operation.name}`,
+  cacheScope: `${serialOf(tenant.policy)} ${route.name} ${operation.name}`,
   rulesFor: modelReadingRules(tenant.policy.settings, route.name),
-  stableId: (value) => placeholderId(tenant.keys, `users of ${route.name}`, "id", value, 0),
+  stableId: (value) => idOf(tenant.keys, `users of ${route.name}`, "id", value, 0),
 });
 
 const withUploaded = (context: ReadingContext, uploaded: string[]): ReadingContext => ({

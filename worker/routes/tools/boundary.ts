@@ -9,7 +9,7 @@ import { answering } from "../../../shared/read/selected.ts";
 import type { CallContext } from "../../pipeline/context.ts";
 import { refuseByPolicy } from "../../pipeline/context.ts";
 import type { Cleared, Disclosure } from "../../pipeline/disclose.ts";
-import { idOf } from "../../pipeline/effective-policy.ts";
+import { serialOf } from "../../pipeline/effective-policy.ts";
 import { readEnvelope } from "../../pipeline/envelope.ts";
 import type { Route } from "../../pipeline/route.ts";
 
@@ -58,7 +58,7 @@ export async function readToolRequest(
   const { destination } = tool;
   const [body, envelope] = await withFiles(call.tenant.id, () =>
     readArguments(call, tool, route, (rules) => {
-      const cacheScope = `${idOf(call.tenant.policy)} ${destination.policyPath} ${rules.payload?.of}`;
+      const cacheScope = `${serialOf(call.tenant.policy)} ${destination.policyPath} ${rules.payload?.of}`;
       const context: ReadingContext = { cacheScope, rulesFor: () => rules };
       return [read(rules), readEnvelope(route.target, headers, context)] as const;
     }),
