@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { SecretForms } from "../../../shared/detect/disguises/secret-forms.ts";
 import { SecretSpotter } from "../../../shared/detect/disguises/secret-spotter.ts";
-import { randomText } from "../../support/fakes.ts";
+import { expandSample } from "../../../shared/detect/samples.ts";
 
 const PASSWORD = "Vt7#qLm2-xRw9";
-const KEY = `tok_${randomText(32)}`;
+const KEY = expandSample("tok_{{A-Za-z0-9:32}}", 3).text;
 const forms = new SecretForms();
 for (const secret of [PASSWORD, KEY, "Sunflower1987", "marigold"]) forms.add(secret, "password");
 
