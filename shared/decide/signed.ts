@@ -1,4 +1,5 @@
 import { canonicalOf } from "../detect/known/canonical.ts";
+import { isMadeUp } from "../detect/secrets/examples.ts";
 import type { Segment } from "../read/types.ts";
 import type { Call, Passage } from "./call.ts";
 import { knownIn, type Surroundings } from "./occurrences.ts";
@@ -15,15 +16,17 @@ import type { Row, Vault } from "./vault/vault.ts";
 //     call 2, to one that does not               U1(address) T1(address) U2  T1 has to go
 
 /** With fewer characters, a number or a password may be a lucky guess. */
-const MIN_TELLING_LENGTH = 9;
+const MIN_TELLING_CHARS = 9;
+const STOCK_NAME = /^(?:John|Jane) (?:Doe|Smith)$/i;
 
 /** A model could not have hit on it, as it could on a first name, a diagnosis or `10.0.0.1`. */
 function isTelling(row: Row, vault: Vault): boolean {
   const { role, type } = vault.kind(row);
-  if (type === "person") return vault.partCount(row) > 1;
   const text = vault.text(row);
+  if (type === "person") return vault.partCount(row) > 1 && !STOCK_NAME.test(text);
+  if (type === "secret" && isMadeUp(text)) return false;
   return (
-    role === "value" && text.length >= MIN_TELLING_LENGTH && /[\d@]/.test(text) && type !== "ip" && type !== "health"
+    role === "value" && text.length >= MIN_TELLING_CHARS && /[\d@]/.test(text) && type !== "ip" && type !== "health"
   );
 }
 

@@ -28,7 +28,7 @@ const isExampleWord = (word: string): boolean => EXAMPLE_WORDS.has(word) || isLa
 const isSpoken = (word: string): boolean => word.length <= 2 || readsAsWords(`${word}_`);
 
 /** `postgres`, `test-secret`, `wrongpassword`, `Admin123!`, `P@ssw0rd` or `aaaaaaaa`. */
-function isMadeUp(value: string): boolean {
+export function isMadeUp(value: string): boolean {
   const piece = /^(.{1,8}?)\1+$/.exec(value)?.[1] ?? value;
   if (piece.length === 1 || (piece.length >= MIN_ROW_CHARS && KEYBOARD_ROWS.includes(piece))) return true;
   const plain = value

@@ -285,6 +285,16 @@ describe("signed reasoning that holds a hidden value", () => {
     expect(sentBlocks()).toEqual(written);
   });
 
+  it.each(["John Smith", "password123"])("stays if it has the stock value %s by chance", async (value) => {
+    const [tenant, session] = [await gateway.tenant(), newSession()];
+    const prompt = "Add John Smith to the fixture.\nDB_PASSWORD=password123";
+    const thought = thinking(`A sample like ${value} would do.`);
+    answering(ok);
+    await tenant.post(MESSAGES, { messages: [user(prompt)] }, session);
+    await tenant.post(MESSAGES, claude(prompt, thought, ok), session);
+    expect(sentBlocks()).toEqual([thought, ok]);
+  });
+
   it("is left out once a session that was observed is enforced", async () => {
     const [tenant, session] = [await gateway.tenant({ mode: "observe" }), newSession()];
     const body = claude(email(1), thinking(email(1)), ok);
