@@ -7,23 +7,22 @@ import { halvesOf } from "./scan-texts.ts";
 
 /** Has a spaCy model's folder under each language's code. */
 const MODELS = process.env.WEIR_SPACY_MODELS;
+/** Nothing was trained on these, but for Italian, which has no other set. */
 const SETS: Record<string, string> = {
-  en: "train/wikigold",
-  zh: "train/multiconer-zh-train",
-  de: "train/germeval-de-train",
-  fr: "train/popcorn-fr-train",
-  es: "traffic/commonvoice-es",
-  pt: "train/uner-pt-bosque-train",
+  en: "eval/uner-en-pud-test",
+  zh: "eval/uner-zh-pud-test",
+  de: "eval/germeval-de-test",
+  fr: "eval/popcorn-fr-test",
+  es: "eval/meddocan-es-test",
+  pt: "eval/uner-pt-bosque-dev",
   it: "traffic/prose-it",
-  nl: "traffic/prose-nl",
-  pl: "train/kpwr-pl-train",
-  ru: "train/factrueval-ru-train",
-  ja: "train/stockmark-ja-train",
-  ko: "traffic/prose-ko",
+  nl: "eval/multiconer-nl-test",
+  pl: "eval/kpwr-pl-test",
+  ru: "eval/factrueval-ru-test",
+  ja: "eval/stockmark-ja-test",
+  ko: "eval/multiconer-ko-test",
 };
 const PARAGRAPH_CHARS = 500;
-/** spaCy would take minutes over all the text. */
-const SPACY_PARAGRAPHS = 40;
 
 function paragraphsOf(path: string): string[] {
   const paragraphs = [""];
@@ -39,11 +38,11 @@ export async function run(dataDir: string | undefined): Promise<void> {
     console.log("  Left out: it needs DATA_DIR, WEIR_PEER_PYTHON and WEIR_SPACY_MODELS.");
     return;
   }
-  const { tag } = await newWeir();
-  const detector = (await newWeir()).createDetector();
   for (const [language, set] of Object.entries(SETS)) {
+    const { tag } = await newWeir();
+    const detector = (await newWeir()).createDetector();
     const texts = paragraphsOf(`${dataDir}/${set}.jsonl`);
-    const sample = halvesOf(texts)[1].slice(0, SPACY_PARAGRAPHS);
+    const sample = halvesOf(texts)[1];
     const seconds = runSpacy(sample, `${MODELS}/${language}`);
     const compare = (what: string, { rate }: { rate: number }, spacySeconds: number): void =>
       report(

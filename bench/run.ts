@@ -9,6 +9,7 @@ import { protocols } from "./gateway/protocols.ts";
 import { Rig } from "./gateway/rig.ts";
 import { scaling } from "./gateway/scaling.ts";
 import { streams } from "./gateway/streams.ts";
+import { tenants } from "./gateway/tenants.ts";
 
 type Part = (dataDir: string | undefined) => Promise<void>;
 
@@ -30,6 +31,7 @@ const PARTS: Record<string, Part> = {
   documents: onRig(async (rig) => (await import("./documents/cost.ts")).documents(rig)),
   cold: onRig(coldStart),
   peer: onRig(peer),
+  tenants: onRig(tenants),
   scaling: onRig(scaling),
   memory: onRig(memory, true),
   "documents-memory": async () => (await import("./documents/memory.ts")).run(),

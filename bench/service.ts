@@ -1,4 +1,4 @@
-import { type Service, startService, type TestTenant } from "../test/worker/routes/admin/service.ts";
+import { startService, type TestTenant } from "../test/worker/routes/admin/service.ts";
 
 /** `WEIR_BENCH_SCALE=0.01` makes a quick run. */
 const SCALE = Number(process.env.WEIR_BENCH_SCALE ?? 1);
@@ -6,7 +6,6 @@ const TENANTS = Math.max(3, Math.round(1000 * SCALE));
 const RECORDS_PER_APPEND = 5000;
 const RECORDS = Math.ceil((1_000_000 * SCALE) / RECORDS_PER_APPEND) * RECORDS_PER_APPEND;
 const SMALL_LOG_RECORDS = RECORDS_PER_APPEND;
-const AUTHENTICATIONS = 100_000;
 const ROUNDS = 5;
 const LOG_SPAN_MS = 6 * 86_400_000;
 
@@ -24,23 +23,6 @@ const rounded = (value: number): number => Number(value.toPrecision(3));
 
 function check(holds: boolean, what: string): void {
   if (!holds) throw new Error(`Wrong answer: ${what}`);
-}
-
-/** The calls go to each token in turn, so that every tenant is as busy as the others. */
-async function timeAuthentication(service: Service, tokens: string[]): Promise<Record<string, number>> {
-  const many = async (): Promise<void> => {
-    const { body } = await service.probe("authenticateAll", { tokens, times: AUTHENTICATIONS });
-    check(body === AUTHENTICATIONS, "every key is accepted");
-  };
-  await many();
-  const inWorker = ((await medianMs(many)) * 1000) / AUTHENTICATIONS;
-  const calls = Math.max(tokens.length, 100);
-  const overHttp = await medianMs(async () => {
-    for (let call = 0; call < calls; call++) {
-      check((await service.call(tokens[call % tokens.length], { record: {} })).ok, "a call is accepted");
-    }
-  });
-  return { "authenticate, µs": rounded(inWorker), "audited call over HTTP, ms": rounded(overHttp / calls) };
 }
 
 /** Sessions of 20 calls, subjects of 100, values seen 10 times, and a refusal in every 50 calls. */
@@ -93,13 +75,12 @@ async function timeRead(tenant: TestTenant, [name, path, body, shown]: Read): Pr
   return { ms, rows: (await tenant.probe("counts")).rowsRead };
 }
 
-/** Whether calls and audit queries stay as fast when there are many tenants and a long log. */
+/** Whether audit queries stay as fast when there are many tenants and a long log. */
 export async function run(): Promise<void> {
   const service = await startService();
   try {
     const policy = { upstreams: { openai: { protocol: "openai", url: "https://api.openai.com" } } };
-    const tenants = [await service.tenant(policy)];
-    const alone = await timeAuthentication(service, [tenants[0].token]);
+    const tenants: TestTenant[] = [];
     while (tenants.length < TENANTS) tenants.push(await service.tenant(policy));
 
     const [, small, large] = tenants;
@@ -120,13 +101,6 @@ export async function run(): Promise<void> {
       };
     }
     console.table(table);
-
-    const tokens = tenants.map(({ token }) => token);
-    console.table({
-      "1 tenant, empty log": alone,
-      [`1 of ${TENANTS} tenants, ${RECORDS} records`]: await timeAuthentication(service, [large.token]),
-      [`all ${TENANTS} tenants in turn`]: await timeAuthentication(service, tokens),
-    });
     check((await large.admin("POST", "/audit/verify")).body.ok, "the log verifies");
   } finally {
     await service.dispose();

@@ -7,7 +7,7 @@ import { answerChat, type Rig } from "./rig.ts";
 import { TOKEN_CHARS } from "./streams.ts";
 import { KB } from "./texts.ts";
 
-/** Each protocol against Chat, on unseen text of the same size, in a session. */
+/** Each protocol against Chat, on text of the same size that no cache knows, in a session. */
 export async function protocols(rig: Rig): Promise<void> {
   // As memory, a tool takes any text and pseudonymizes it, which is the same work as for a model.
   const tool = { sink: "memory", credential: { name: "PROVIDER_KEY" } };

@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chunks } from "../../test/shared/protocols/drivers/chat.ts";
 import { openStream } from "../../test/support/upstream.ts";
-import { median, race, report } from "../figures.ts";
+import { median, report } from "../figures.ts";
 import type { Timed } from "./client.ts";
+import { atFirstSight } from "./first-sight.ts";
+import { SLOT } from "./forms.ts";
 import { type Answer, answerChat, type Rig } from "./rig.ts";
 import { CANARY, chatBody, KB } from "./texts.ts";
 
 export const TOKEN_CHARS = 4;
 const TOKEN_MS = 10;
+const STREAMED_CHARS = 80 * KB;
 const PACED_STREAMS = 5;
 const STREAM_BODY = chatBody([`Reply to ${CANARY}`], true);
 
@@ -33,30 +36,26 @@ function firstToken({ arrivals }: Timed): number {
   return events.findIndex((event) => /"content":"[^"]/.test(event));
 }
 
-export async function streams(rig: Rig): Promise<void> {
-  const text = rig.texts
-    .take(80 * KB)
-    .slice(0, -1)
-    .join("\n");
-  const count = text.length / TOKEN_CHARS;
-  rig.answer = answerAtOnce(eventsSaying(text));
-  const { floor, weir } = await race(
-    7,
-    {
-      floor: async () => (await rig.viaFloor(STREAM_BODY, "stream")).ms,
-      weir: async () => (await rig.viaWeir(STREAM_BODY)).ms,
-    },
-    3,
-  );
-  const rate = (time: number): string => `${(count / time).toFixed(0)},000`;
-  report(
-    "Stream events a second, to parse and re-emit",
-    floor / weir,
-    "x",
-    `Weir ${rate(weir)}, the floor ${rate(floor)}`,
-    { atLeast: 0.5 },
-  );
+async function eventRate(rig: Rig): Promise<void> {
+  const samples = await atFirstSight(rig, async () => {
+    const text = rig.texts.take(STREAMED_CHARS).slice(0, -1).join("\n");
+    // Made ahead, so that the upstream's work is in neither time.
+    const [before, after] = eventsSaying(text)(SLOT)
+      .join("")
+      .split(SLOT)
+      .map((part) => Buffer.from(part));
+    rig.answer = (response, placeholder) =>
+      openStream(response).end(Buffer.concat([before, Buffer.from(placeholder), after]));
+    return [(await rig.viaFloor(STREAM_BODY, "stream")).ms, (await rig.viaWeir(STREAM_BODY, { session: "stream" })).ms];
+  });
+  const [floor, weir] = [0, 1].map((contender) => median(samples.map((times) => times[contender])));
+  const rate = (time: number): string => `${(STREAMED_CHARS / TOKEN_CHARS / time).toFixed(0)},000`;
+  const detail = `Weir ${rate(weir)}, the floor ${rate(floor)}; ${samples.length} streams`;
+  report("Stream events a second, to parse and re-emit", floor / weir, "x", detail, { atLeast: 0.5 });
+}
 
+export async function streams(rig: Rig): Promise<void> {
+  await eventRate(rig);
   const paced = eventsSaying("The harbour opens at nine, and the ferry leaves when it is full. ".repeat(18));
   rig.answer = async (response, placeholder) => {
     const started = performance.now();
