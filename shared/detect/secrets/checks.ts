@@ -6,6 +6,7 @@ import { isDummy } from "./stand-ins.ts";
 import {
   isBareKey,
   isBarePassword,
+  isChosenKey,
   isEnvPassphrase,
   isEnvPassword,
   isKey,
@@ -107,6 +108,7 @@ export const SECRET_CHECKS: Record<string, (value: string) => boolean> = {
   "spaced-password": isSpacedPassword,
   "stated-word-password": isStatedWordPassword,
   "stated-passphrase": isStatedPassphrase,
+  "chosen-key": isChosenKey,
   "security-answer": isSecurityAnswer,
   "recovery-codes": (codes) => /^[^\s,]*\d/.test(codes) && !isDummy(codes),
   scrambled: (value) => isScrambled(value) && isToken(value) && !PUBLIC_KEY.test(value),

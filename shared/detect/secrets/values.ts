@@ -154,14 +154,20 @@ const SENTENCE_WORDS = wordSet(`
   since some something somewhere such than that their them then there these they this those though through today together
   under unless until upon very were what whatever when where whether which while will with within without would yesterday your`);
 
-export function isStatedPassphrase(value: string): boolean {
-  const words = value.toLowerCase().split(" ");
-  const isSentence = words.some((word, at) => SENTENCE_WORDS.has(word) || (at > 0 && REMARKS.has(word)));
-  return !isSentence && !/(?:ed|ing|ly)$/.test(words[0]) && isWordPassword(value);
-}
+const isSentence = (value: string): boolean =>
+  value
+    .toLowerCase()
+    .split(" ")
+    .some((word, at) => SENTENCE_WORDS.has(word) || (at > 0 && REMARKS.has(word)));
+
+export const isStatedPassphrase = (value: string): boolean =>
+  !isSentence(value) && !/^\S+(?:ed|ing|ly) /i.test(value) && isWordPassword(value);
+
+/** Words where a key belongs, which are no note on where to get one. */
+export const isChosenKey = (value: string): boolean => isPassword(value) && !isSentence(value);
 
 export const isSecurityAnswer = (value: string): boolean =>
-  isOptionPassword(value) && !/[a-z][A-Z]/.test(value) && !isRemark(value.split(" ", 1)[0]);
+  isOptionPassword(value) && !/[a-z][A-Z]/.test(value) && !isRemark(value.split(" ", 1)[0]) && !isSentence(value);
 
 /** A literal under a name that says token or key. Such names hold many other things, so most words do not count. */
 export function isKey(value: string): boolean {

@@ -2,12 +2,13 @@
 import { isListed } from "../notable/lists.ts";
 import { hashLetters } from "./letters.ts";
 import { LATIN_WORDS } from "./lexicon.ts";
-import { capitalOf, frequencyOf, personOf, ranksOf } from "./traits.ts";
+import { capitalOf, frequencyOf, personOf, placeOf, ranksOf } from "./traits.ts";
 
 const traitsOf = (word: string): number => LATIN_WORDS.get(hashLetters(word));
 const givenRank = (word: string): number => ranksOf(traitsOf(word)) & 3;
 
 export const isNameWord = (word: string): boolean => personOf(traitsOf(word)) >= 8 && capitalOf(traitsOf(word)) >= 8;
+export const isPlaceWord = (word: string): boolean => placeOf(traitsOf(word)) >= 6 && personOf(traitsOf(word)) <= 4;
 export const isRankedName = (word: string): boolean => ranksOf(traitsOf(word)) !== 0;
 export const isListedName = (word: string): boolean => isRankedName(word) || isNameWord(word);
 export const isTopGivenWord = (word: string): boolean => isNameWord(word) && givenRank(word) === 3;

@@ -1,4 +1,5 @@
 import { monthIn } from "../languages/months.ts";
+import { isPlaceWord } from "./listed-names.ts";
 
 /** `\p{L}` would take milliseconds to compile, on every isolate's first call. */
 const LETTER = "[A-Za-z\\u00c0-\\u1fff\\u3041-\\ud7a3]";
@@ -22,15 +23,15 @@ const AFTER_WORD = new RegExp(
 );
 
 const ADDRESS_CHARS = 64;
-const TWO_WORDS = /\p{L}{2} (\p{L})\p{Ll}{2,24}(?<!ox|fach|bus|ado|stal|code|zip)$/u;
+const TWO_WORDS = /\p{L}{2}(?<!\b(?:Sant?[ao]?|Saint|St|Fort)) (\p{L}\p{Ll}{2,24})(?<!ox|fach|bus|ado|stal|code|zip)$/u;
 const HOUSE_NUMBER = /\b\d{1,4}\b|\d \p{L}/u;
 
-/** A postcode has a house number before it or a town after it, and so long a house number has its street after it. */
+/** A postcode has a house number before it or a town beside it, and so long a house number has its street after it. */
 function isReference(text: string, start: number, end: number): boolean {
   const before = text.slice(Math.max(0, start - ADDRESS_CHARS), start);
-  const initial = TWO_WORDS.exec(before)?.[1];
-  if (!initial || HOUSE_NUMBER.test(before)) return false;
-  const nextWord = initial === initial.toLowerCase() ? /^,? \p{Lu}|^ \p{L}/u : /^,? \p{Lu}/u;
+  const word = TWO_WORDS.exec(before)?.[1];
+  if (!word || isPlaceWord(word) || HOUSE_NUMBER.test(before)) return false;
+  const nextWord = word === word.toLowerCase() ? /^,? \p{Lu}|^ \p{L}/u : /^,? \p{Lu}/u;
   return !nextWord.test(text.slice(end, end + 3));
 }
 

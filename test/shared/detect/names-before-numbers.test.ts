@@ -48,3 +48,7 @@ test.each([
   expect(valuesOf(address, "address")).toEqual([address]);
   expect(valuesOf(`${address} 12.03.2024`, "address")).toEqual([address]);
 });
+
+test.each(["Ship to Austin Texas 78701 please", "Santa Clara 95054"])("the town in %s is nobody's name", (text) => {
+  expect(valuesOf(text, "person")).toEqual([]);
+});
