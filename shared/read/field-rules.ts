@@ -9,6 +9,7 @@ import type { Declared, PayloadRules } from "../policy/tools/payload-rules.ts";
 import { declaredOf, HiddenNames, hiddenName } from "./hidden-names.ts";
 import { holdsNoCredential } from "./plain-tokens.ts";
 import { namedValuesIn } from "./text-fields/find.ts";
+import { isMessageKey } from "./text-fields/messages.ts";
 
 /** A value in a text that has a rule, by its key or heading. */
 export interface DeclaredSpan extends Span {
@@ -124,15 +125,20 @@ export class FieldScope {
   }
 
   /** The values in a text that rules hide. Nothing if they cannot be told from the rest. */
-  declaredIn(text: string, isWhole: boolean): readonly DeclaredSpan[] | undefined {
+  declaredIn(text: string, key: string | undefined): readonly DeclaredSpan[] | undefined {
     const names = this.#names;
     if (!names || this.#fields.length === 0 || this.declared || !names.mayBeIn(text)) return NO_SPANS;
     const ruleFor = (name: string): Declared | undefined => {
       const field = names.fieldOf(name);
       return field === undefined ? field : this.#fields.findLast(([, rule]) => rule.name === field)?.[1];
     };
-    const sought = { pattern: names.pattern, queries: names.queries, isNamed: (name: string) => !!ruleFor(name) };
-    return namedValuesIn(text, sought, isWhole)?.map(({ start, end, name }) => ({
+    const sought = {
+      pattern: names.pattern,
+      queries: names.queries,
+      isNamed: (name: string) => !!ruleFor(name),
+      isMessage: isMessageKey(key),
+    };
+    return namedValuesIn(text, sought, key === undefined)?.map(({ start, end, name }) => ({
       start,
       end,
       declared: ruleFor(name) as Declared,

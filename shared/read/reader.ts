@@ -216,7 +216,7 @@ export class Reader extends Collector implements Visitor {
   /** A text that holds no JSON. Rules for fields apply to its keys and headings, and it is withheld where they cannot. */
   addText(span: Span, codec: Codec, segment: ReadSegment): void {
     const { text, place, scope } = segment;
-    const fields = scope ? this.declaredIn(span, codec, text, scope, place.field === undefined) : NO_FIELDS;
+    const fields = scope ? this.declaredIn(span, codec, text, scope, place.field) : NO_FIELDS;
     if (fields) this.add(span, codec, fields.length > 0 ? { ...segment, fields } : segment);
   }
 
@@ -226,9 +226,9 @@ export class Reader extends Collector implements Visitor {
     codec: Codec,
     text: string,
     scope: FieldScope,
-    isWhole = true,
+    key?: string,
   ): readonly DeclaredSpan[] | undefined {
-    const fields = scope.declaredIn(text, isWhole);
+    const fields = scope.declaredIn(text, key);
     if (fields) return fields;
     this.media.withheld.push("fields");
     this.nest(span, codec, text, () => this.edit({ start: 0, end: text.length, text: UNCLEAR_FIELDS_NOTE }));

@@ -13,6 +13,8 @@ export interface Sought {
   isNamed(name: string): boolean;
   /** The columns of the queries that the text may be the answer to. */
   queries: readonly (readonly Column[])[];
+  /** The text stands under a key like `error`. */
+  isMessage: boolean;
 }
 
 const NO_VALUE = /^(?:null|none|nil|nan|\\N|)$/i;
@@ -72,7 +74,7 @@ class FieldFinder {
     const sides = sidesOf(text, span);
     const take: Take = (value) => this.take({ ...value, name });
     if (isInHtmlCell(text, span)) return this.#readHtml(span, take);
-    const end = readElement(text, span, sides, take) ?? readPair(text, span, sides, take);
+    const end = readElement(text, span, sides, take) ?? readPair(text, span, sides, take, this.#sought.isMessage);
     if (end !== undefined) [this.#valueEnd, this.hasLabels] = [end, true];
     if (end !== undefined || span.start <= this.#tableEnd) return true;
     if (standsIn(IN_ESCAPED_HEADER, sides)) return false;

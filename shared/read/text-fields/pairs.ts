@@ -1,6 +1,7 @@
 import type { Span } from "../../base/text.ts";
 import { isAt, lineAt } from "../../detect/records/field.ts";
 import { closerOf } from "../../detect/records/literal.ts";
+import { complaintLength } from "./messages.ts";
 import type { Take } from "./names.ts";
 
 const SEPARATOR = /^(\\*["'`\]]|\*\*)?[ \t]*(=>|=(?!=)|:(?!:|\/\/)|：)(?:\*\*(?= ))?[ \t]*/;
@@ -72,13 +73,38 @@ const ENDS_VALUE = /[ \t]*(?:$|[,;)\]}/>]|[\w.:-]{1,40}=)/my;
 /** Python's `pprint` writes a long string as several. */
 const NEXT_PIECE = /\r?\n +(?=(['"])(?!\w+\1:))/y;
 
+/** A long cursor may have pushed the question mark out of sight. */
+const IN_LINK = /(?:\?|(?:\?[^\s"'<>?]*|^\S{180,})&(?:amp;)?)(?:\w+\[)?$/;
+const PARAMETER = /[^\s&#"'<>]*/y;
+/** These say whether to send a field, or how to sort by it. */
+const SWITCH = /^(?:true|false|yes|no|on|off|[01]|-1|asc|desc|all|full|include|exclude|only)[).,;]*$/i;
+
+function takeParameter(text: string, start: number, take: Take): number {
+  PARAMETER.lastIndex = start;
+  const [value] = PARAMETER.exec(text) as RegExpExecArray;
+  if (!SWITCH.test(value)) take({ start, end: start + value.length });
+  return start + value.length;
+}
+
+function bareEnd(text: string, start: number): number {
+  BARE_END.lastIndex = start;
+  return BARE_END.exec(text)?.index ?? text.length;
+}
+
 /** Takes the value after a key, in JSON, YAML, a language's literal or a log line. Returns where it ends, if the name is a key. */
-export function readPair(text: string, name: Span, [before, after]: string[], take: Take): number | undefined {
+export function readPair(
+  text: string,
+  name: Span,
+  [before, after]: string[],
+  take: Take,
+  isMessage: boolean,
+): number | undefined {
   const [written, closing, separator] = SEPARATOR.exec(after) ?? [];
   if (written === undefined) return undefined;
   const lead = STARTS_LINE.exec(before);
   if (!lead && separator === ":" && !IN_RECORD.test(before)) return undefined;
   const from = name.end + written.length;
+  if (separator === "=" && IN_LINK.test(before) && /^\]?=[^\s"']/.test(after)) return takeParameter(text, from, take);
   let end = takeWrapped(text, from, take);
   while (end !== undefined && isAt(NEXT_PIECE, text, end)) end = takeWrapped(text, NEXT_PIECE.lastIndex, take);
   // Words may go on after a quotation or a bracket: `notes: "Bob" has the key`.
@@ -87,11 +113,13 @@ export function readPair(text: string, name: Span, [before, after]: string[], ta
     take({ start: from, end: ONE_TOKEN.lastIndex });
     return ONE_TOKEN.lastIndex;
   }
-  const start = end ?? from;
+  const said = end === undefined && separator === ":" ? text.slice(from, bareEnd(text, from)) : "";
+  const complaint = complaintLength(said, before, isMessage);
+  if (complaint > 0 && complaint === said.length && text[from + complaint] !== "\n") return from + complaint;
+  const start = end ?? from + complaint;
   const isLine = lead && (separator !== "=" || written.includes(" "));
   if (isLine) return takeBlock(text, start, lead[1]?.length ?? 0, take);
-  BARE_END.lastIndex = start;
-  end = BARE_END.exec(text)?.index ?? text.length;
+  end = bareEnd(text, start);
   take({ start, end });
   return end;
 }

@@ -97,9 +97,21 @@ export class Tables {
     }
     const isProse = isLoose && headings.some((heading) => CLAUSE.test(heading));
     if (isProse || top.next >= text.length) return line.end;
-    const first = layout.rowAt(top.next).cells.length;
-    if (!isRuled && isLoose && first !== headings.length) return line.end;
+    const first = layout.rowAt(top.next).cells.map((cell) => textOf(text, cell));
+    if (!isRuled && isLoose && (first.length !== headings.length || this.#isSentence(first, headings, line)))
+      return line.end;
     return this.#readBody(layout, headings, BAR.test(textOf(text, line)));
+  }
+
+  /** A sentence under a list of names may have as many commas. A value may be a sentence too, so that alone does not tell. */
+  #isSentence(cells: string[], headings: string[], top: Span): boolean {
+    const last = cells[cells.length - 1];
+    if (!/^\p{Lu}\p{Ll}*(?: \p{Ll}|$)/u.test(cells[0]) || cells.some((cell) => /^\d/.test(cell))) return false;
+    if (/^id$/i.test(headings[0]) && /^\D+ \D+$/.test(cells[0])) return true;
+    if (!textOf(this.#text, top).includes(": ")) return false;
+    return (
+      /^(?:and|or) /.test(last) || (/ .*[.?!]$/.test(last.slice(-80)) && !this.#isNamed(headings[cells.length - 1]))
+    );
   }
 
   /** Whether the line above is a row as wide. The header of a box lies between two rulers. */

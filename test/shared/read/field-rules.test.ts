@@ -81,6 +81,24 @@ describe("a rule for a field", () => {
     "CREATE TABLE c (id int, notes text)",
   ])("leaves %j alone", (text) => expect(sent(text)).toBe(text));
 
+  test.each([
+    '{"error":"password_hash: must be at most 200 characters"}',
+    '{"errors":["notes: is required","notes: must match the pattern of a ticket"]}',
+    '{"error":"Validation failed: notes: too long; qty: must be positive"}',
+    "notes: This field may not be blank.\nqty: 3",
+    '{"error":"notes: must be shorter, got «zqx wvu»"}',
+    '{"error":"notes: §"}',
+    "notes: «must be told of the divorce»",
+    "notes: «missing»",
+    "notes: is too long\n  §",
+    '{"next":"https://shop.example/items?password_hash=true&page=2&sort[notes]=desc"}',
+    "See https://shop.example/edit?id=7&notes=«under+the+mat» for more",
+    '{"help":"Fields: id, notes, status\\nUse page, limit, and sort to page.\\nMax 100"}',
+    "Fields: sku, status, notes\nUse page, limit, or sort",
+    "Columns: title, notes\nDesk lamp, «It is under the mat.»",
+    "title, notes, status\nDesk lamp, §, waiting for parts.",
+  ])("tells a message or a link from a value in %j", (text) => expectHidden(text));
+
   test("empties what it drops, leaves the other columns to detection, and lets nothing pass for its heading", () => {
     expect(sent(`password_hash,notes,dob,email\nx9,${NOTE},1979-06-23,nq@fastmail.com`)).toMatch(
       /\n,\[FIELD\],\[BIRTH_DATE_\w+\],\[EMAIL_\w+\]$/,
