@@ -20,16 +20,18 @@ export type PayloadRules =
   | { of: "arguments"; clearances?: Record<string, Actions>; allowArguments?: string[]; policyPath: string }
   | ({
       of: "result";
-      // Sessions from 0.1.0 remember their results without the next three.
+      // Older sessions remember their results without some of these flags, and are replayed so.
       /** A rule for a field also holds for a column of that name. */
       columns?: true;
       /** And for a key or heading in a text that is not JSON. */
       texts?: true;
+      /** A list of names in a text is a header only if rows fit it. */
+      fitsRows?: true;
       /** A field named like a token stays if it plainly holds none. */
       plainTokens?: true;
       selected?: Selected;
     } & Omit<ResultRules, "actions">);
 
 export function resultRulesOf({ fields, keep, maxLength }: ResultRules): Extract<PayloadRules, { of: "result" }> {
-  return { of: "result", columns: true, texts: true, plainTokens: true, fields, keep, maxLength };
+  return { of: "result", columns: true, texts: true, fitsRows: true, plainTokens: true, fields, keep, maxLength };
 }

@@ -3,6 +3,7 @@ import { lineAt, unwrapped } from "../../detect/records/field.ts";
 import { readRows } from "../../detect/records/rows.ts";
 import type { Column } from "../../detect/types.ts";
 import { isInHtmlCell, readElement, readHtmlColumn } from "./elements.ts";
+import { Lists } from "./lists.ts";
 import { type NamedValue, sidesOf, spelled, type Take } from "./names.ts";
 import { readPair } from "./pairs.ts";
 import { isCell, Tables } from "./tables.ts";
@@ -15,6 +16,8 @@ export interface Sought {
   queries: readonly (readonly Column[])[];
   /** The text stands under a key like `error`. */
   isMessage: boolean;
+  /** Rows have to fit a list of names. Without this any rows in the text count, as older sessions remember it. */
+  fitsRows: boolean;
 }
 
 const NO_VALUE = /^(?:null|none|nil|nan|\\N|)$/i;
@@ -47,6 +50,7 @@ class FieldFinder {
   readonly #sought: Sought;
   #tables: Tables | undefined;
   #hasListedRows: boolean | undefined;
+  #lists: Lists | undefined;
   /** Where the last value ends, and the last table. Nothing before either is read that way again. */
   #valueEnd = 0;
   #tableEnd = -1;
@@ -80,7 +84,11 @@ class FieldFinder {
     if (standsIn(IN_ESCAPED_HEADER, sides)) return false;
     if (standsIn(IN_LIST, sides)) {
       this.#hasListedRows ??= LISTED_ROWS.test(text);
-      if (this.#hasListedRows || /[[({]/.test(sides[0])) return !this.#hasListedRows;
+      if (this.#hasListedRows) {
+        this.#lists ??= new Lists(text);
+        return this.#sought.fitsRows && !this.#lists.mayHeadRows(span);
+      }
+      if (/[[({]/.test(sides[0])) return true;
     }
     if (!isCell(sides)) return true;
     const found = this.values.length;

@@ -79,6 +79,9 @@ describe("a rule for a field", () => {
     "| Column | Type |\n|---|---|\n| notes | text |\n| total | real |",
     "id,kind\n7,notes\n8,pump",
     "CREATE TABLE c (id int, notes text)",
+    "Missing required fields (notes, sku). Valid ranges: [1, 5], [7, 9]",
+    '{"error":"Unknown column foo. Valid columns: [id, notes, total]. Sizes [1, 2], [3, 4]"}',
+    "Pick from ['id', 'notes', 'total'] and sizes [1, 2], [3, 4]",
   ])("leaves %j alone", (text) => expect(sent(text)).toBe(text));
 
   test.each([
@@ -108,6 +111,12 @@ describe("a rule for a field", () => {
   test.each([
     `[['id', 'notes'], [7, '${NOTE}']]`,
     `1 row:\n{"columns":["id","notes"],"rows":[[7,"${NOTE}"]]}`,
+    `Columns are (id, notes). Found (7, '${NOTE}'), (8, 'a, b')`,
+    "Columns are (id, notes). Rows: (7, 4471), (8, 4472)",
+    "Under [id, notes] stand [7, 4471], [8, 4472]",
+    `{'rows': [[7, '${NOTE}'], [8, 'a']], 'columns': ['id', 'notes']}`,
+    `COPY c (id, notes) FROM stdin;\n7\t${NOTE}`,
+    `c[1]{id,notes}:\n  7,${NOTE}`,
     `INSERT INTO c (id, notes) VALUES (7, '${NOTE}');`,
     `[TextContent(text='id,notes\\n7,${NOTE}')]`,
     `<table><tr><th colspan="2">id</th><th>notes</th></tr><tr><td>7</td><td>8</td><td>${NOTE}</td></tr></table>`,
@@ -154,6 +163,9 @@ describe("a rule for a field", () => {
   test.each([
     "notes,",
     "notes,a\n",
+    "(notes, a). [1], [2] ",
+    "?notes=1&",
+    "notes: is required; ",
     "<notes>",
     "<th>notes</th>",
     "notes: '",
