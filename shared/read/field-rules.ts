@@ -164,8 +164,7 @@ export class FieldScope {
     const kind = key === undefined || declared || node?.kind === "literal" ? undefined : credentialName(key);
     if (!kind) return undefined;
     const rules = this.#rules;
-    const goesByValue = kind === "token" && value !== undefined && (rules.of === "arguments" || rules.plainTokens);
-    if (goesByValue && holdsNoCredential(key as string, value, rules.of === "arguments")) return undefined;
+    if (kind === "token" && value !== undefined && holdsNoCredential(key as string, value, rules)) return undefined;
     if (rules.of === "result") return "credential";
     if (rules.allowArguments?.includes(key as string)) return undefined;
     if (kind === "token") return "credential";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
+import { type PayloadRules, resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import { fileDocument, textDocument } from "../../../shared/read/document.ts";
 import { policyOf, rewriteRequest } from "../support.ts";
@@ -177,5 +177,34 @@ describe("a rule for a field", () => {
     const started = performance.now();
     textDocument(piece.repeat(20_000), "tool", { payload: resultRulesOf({ fields }) });
     expect(performance.now() - started).toBeLessThan(3000);
+  });
+});
+
+describe("a field named like a token", () => {
+  const result = resultRulesOf({});
+  const dropped = (value: object, payload: PayloadRules = result) =>
+    textDocument(JSON.stringify(value), "tool", { payload }).passages[0].counts.dropped;
+
+  test.each([
+    { authorization: "admin:sunflower" },
+    { token: "hunter2" },
+    { token: "483920" },
+    { token: 483920 },
+    { token: "sunflower" },
+    { token: { value: "hunter2" } },
+    { credentials: ["admin", "sunflower"] },
+  ])("is dropped from the result %j", (value) => expect(dropped(value)).toEqual(Object.keys(value)));
+
+  test.each([
+    { token: "USDC" },
+    { token: null },
+    { authorization: "manager-approved" },
+    { source_token: { symbol: "ETH", name: "Ether", decimals: 18 } },
+  ])("stays in the result %j", (value) => expect(dropped(value)).toEqual([]));
+
+  test("may be a cursor in an argument, and in a result that an older session remembers, but no login", () => {
+    const payload = { of: "arguments", policyPath: "" } as const;
+    expect(dropped({ token: "p2abc", authorization: "admin:sunflower" }, payload)).toEqual(["authorization"]);
+    expect(dropped({ token: "p2abc" }, { ...result, plainTokens: true })).toEqual([]);
   });
 });

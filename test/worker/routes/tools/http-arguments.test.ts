@@ -167,7 +167,7 @@ describe("credential-named arguments", () => {
       url: "/swap?token=p2abc",
       body: JSON.stringify({ ...swap, kept: {} }),
     });
-    expect(await result({ token: "p2abc", a: { token: `k719${randomText(24)}` } })).toEqual({ token: "p2abc", a: {} });
+    expect(await result({ token: "USDC", a: { token: `k719${randomText(24)}` } })).toEqual({ token: "USDC", a: {} });
   });
 
   test.each([
