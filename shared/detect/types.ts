@@ -56,6 +56,8 @@ export interface Cuts {
 export interface Column {
   /** What the result calls it. */
   name: string;
+  /** What else a database may call it, such as `max(salary)` or `max`. */
+  headings?: readonly string[];
   /** The label that it has in its table, if that is one of something personal or secret. */
   field?: string;
 }

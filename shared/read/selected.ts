@@ -1,23 +1,11 @@
-import { itemsOf, namesIn, selectListsIn } from "../detect/records/queries.ts";
+import { headingsOf, isAllColumns, isFigure, itemsOf, namesIn, selectListsIn } from "../detect/records/queries.ts";
 import type { Column } from "../detect/types.ts";
 import type { PayloadRules, Selected } from "../policy/tools/payload-rules.ts";
 import { hiddenName } from "./hidden-names.ts";
 import { spelled } from "./text-fields/names.ts";
 
-/** These give a figure about a column, and none of its values. */
-const FIGURE = /^\s*(?:count|sum|avg|length|len)\s*\([^()]*\)(?:\s+as)?(?:\s+\S+)?\s*$/i;
-const ALL_COLUMNS = /(?:^|[\s.])\*\s*$/;
 const MOST_LISTS = 64;
 const MOST_QUERIES = 8;
-const HEADING_LIMIT_CHARS = 200;
-
-/** What databases call a column: its alias, or with none its text, its function or `?column?`. */
-function headingsOf(item: string, names: string[]): string[] {
-  const isNamed = /[\w)"'`\]]\s+["`[]?[\p{L}\w ]+["`\]]?\s*$|^[\s\w."`[\]]+$/u.test(item);
-  const quoted = /\bas\s+'([^']+)'\s*$/i.exec(item)?.[1];
-  if (quoted || isNamed) return [quoted ?? (names.at(-1) as string)];
-  return [item.trim().slice(0, HEADING_LIMIT_CHARS), names[0], "?column?"];
-}
 
 function selectedIn(lists: readonly string[], hidden: readonly string[]): Selected {
   const fields = new Map(hidden.map((name) => [spelled(name), name]));
@@ -27,13 +15,13 @@ function selectedIn(lists: readonly string[], hidden: readonly string[]): Select
     const items = itemsOf(list);
     const columns = items.map((item): Column => {
       const names = namesIn(item);
-      const field = FIGURE.test(item) ? undefined : names.map((name) => fields.get(spelled(name))).find(Boolean);
+      const field = isFigure(item) ? undefined : names.map((name) => fields.get(spelled(name))).find(Boolean);
       if (field === undefined) return { name: names.at(-1) ?? "" };
       const headings = headingsOf(item, names);
       for (const heading of headings) if (!fields.has(spelled(heading))) fields.set(spelled(heading), field);
       return { name: headings[0], field };
     });
-    if (columns.some(({ field }) => field) && !items.some((item) => ALL_COLUMNS.test(item))) queries.set(list, columns);
+    if (columns.some(({ field }) => field) && !items.some(isAllColumns)) queries.set(list, columns);
   }
   return {
     aliases: [...fields].filter(([alias, field]) => alias !== spelled(field) && alias !== ""),

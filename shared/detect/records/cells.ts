@@ -7,6 +7,8 @@ const MAX_DEPTH = 3;
 const GAPS = /\S+(?: \S+)*/g;
 /** A bracket that is no call's. */
 const OPENS_ROWS = /(?<![\w\])])[([](?=[([{]*\w{0,3}["'\d])|(?<=\)=)\(|\{(?=["'])/;
+/** A list of rows, a row of one as Python prints it, or one row after another. */
+const HOLDS_TUPLES = /^.[([]|,\)|\), ?\(/;
 const NO_CELL = { start: 0, end: 0 };
 
 /** The cells between a mark, if there are as many as columns once the edges are left out. */
@@ -39,7 +41,7 @@ export function* rowsIn(text: string, line: Span, width: number, isKnownRow: boo
   const open = written.search(OPENS_ROWS);
   if (open >= 0 && !/[|│\t,]/.test(written.slice(0, open))) {
     const start = line.start + open;
-    if (/["']/.test(written) && written[open - 1] !== "=")
+    if ((/["']/.test(written) || HOLDS_TUPLES.test(written.slice(open))) && written[open - 1] !== "=")
       yield* tuplesIn(text, new Literal(text, "brackets", start, line.end), width);
     else {
       const end = written[open - 1] === "=" ? line.start + written.lastIndexOf(")") : closerOf(text, start, line.end);

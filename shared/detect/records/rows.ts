@@ -15,10 +15,21 @@ const ROWS_KEY = /^(?:rows?|data|values|results?|records|output|data_array)$/i;
 /** Among the cells of a row, such a date is more likely an order's than a birth's. */
 export const OF_TODAY = /^20[2-9]\d-\d\d-/;
 
+/** No message is a bare number of this length. */
+const AMOUNT = /^\d{4,}(?:\.\d+)?$/;
+
+function columnCalled(columns: readonly Column[], heading: string | undefined): Column | undefined {
+  if (heading === undefined) return undefined;
+  const wanted = heading.toLowerCase();
+  const isIt = (name: string): boolean => name.toLowerCase() === wanted;
+  return columns.find(({ name }) => isIt(name)) ?? columns.find(({ headings }) => headings?.some(isIt));
+}
+
 /** Reads a line as one value of a row, or as whole rows. Returns whether it was either. */
 function readLine(text: string, whole: Span, columns: readonly Column[], report: Report): boolean {
-  const read = (cell: Span, { name, field }: Column, unsure = false): void => {
-    if (field && textOf(text, cell) !== name) report(cell, { field, unsure });
+  const read = (cell: Span, { name, headings, field }: Column, unsure = false): void => {
+    if (field && textOf(text, cell) !== name && !headings?.includes(textOf(text, cell)))
+      report(cell, { field, unsure });
   };
   const lead = BEFORE_ROW.exec(text.slice(whole.start, whole.end))?.[0] ?? "";
   const line = { start: whole.start + lead.length, end: whole.end };
@@ -34,9 +45,9 @@ function readLine(text: string, whole: Span, columns: readonly Column[], report:
     return true;
   }
   const [before = "", key] = SIDEWAYS.exec(written) ?? [];
-  const column = columns.find(({ name }) => name === key);
+  const column = columns.find(({ name, headings }) => name === key || headings?.includes(key));
   // A header starts with a column's name too, and goes on with the next.
-  if (column && !columns.some(({ name }) => written.slice(before.length).trimStart().split(" ", 1)[0] === name)) {
+  if (column && !columnCalled(columns, written.slice(before.length).trimStart().split(" ", 1)[0])) {
     read({ start: line.start + before.length, end: line.end }, column);
     return true;
   }
@@ -45,7 +56,7 @@ function readLine(text: string, whole: Span, columns: readonly Column[], report:
     let isRow = false;
     for (const cells of rowsIn(text, line, shown.length, lead !== "")) {
       // Any message is a row of one cell.
-      const unsure = cells.length === 1 && !/["']/.test(text.charAt(cells[0].end));
+      const unsure = cells.length === 1 && !/^(?:["']|,\))/.test(text.slice(cells[0].end, cells[0].end + 2));
       for (const [at, cell] of cells.entries()) read(cell, shown[at], unsure);
       isRow = true;
     }
@@ -103,12 +114,16 @@ export function findInResult(text: string, { field, queries = [] }: Place): Find
   };
   const whole = { start: 0, end: text.length };
   for (const columns of queries) {
-    const column = columns.find(({ name }) => name.toLowerCase() === field?.toLowerCase());
+    const column = columnCalled(columns, field);
     if (column) {
       if (column.field) report(whole, { field: column.field });
       continue;
     }
-    if (columns.length > 1 || field === undefined) readRows(text, 0, columns, Number.POSITIVE_INFINITY, report);
+    if (columns.length > 1) readRows(text, 0, columns, Number.POSITIVE_INFINITY, report);
+    else if (field === undefined || ROWS_KEY.test(field))
+      readRows(text, 0, columns, Number.POSITIVE_INFINITY, (value, label) =>
+        report(value, { ...label, unsure: label.unsure && !AMOUNT.test(textOf(text, value)) }),
+      );
     // A cell of a row in parsed JSON does not know its position.
     if (field === undefined || ROWS_KEY.test(field))
       for (const each of OF_TODAY.test(text) ? [] : columns)

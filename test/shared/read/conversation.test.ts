@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { policyOf, rewriteRequest } from "../support.ts";
 
 const policy = policyOf();
-const sent = (messages: object[]): string[] =>
-  JSON.parse(rewriteRequest(policy, JSON.stringify({ messages })).sent).messages.map(({ content }) => content);
+const sent = (messages: object[], under = policy): string[] =>
+  JSON.parse(rewriteRequest(under, JSON.stringify({ messages })).sent).messages.map(({ content }) => content);
 const results = (...pages: string[]) => sent(pages.map((content) => ({ role: "tool", name: "read", content })));
 const labelsIn = (text: string) => text.match(/(?<=\[)[A-Z_]+(?=_\w{8}\])/g)?.join(" ");
 
@@ -39,14 +39,17 @@ test.each([
   expect(labelsIn(results(text)[0])).toBe("SURNAME FIRST_NAME");
 });
 
-const resultOf = (query: string, content: string): string =>
-  sent([
-    {
-      role: "assistant",
-      tool_calls: [{ id: "c1", type: "function", function: { name: "sql", arguments: JSON.stringify({ query }) } }],
-    },
-    { role: "tool", tool_call_id: "c1", content },
-  ])[1];
+const resultOf = (query: string, content: string, under = policy): string =>
+  sent(
+    [
+      {
+        role: "assistant",
+        tool_calls: [{ id: "c1", type: "function", function: { name: "sql", arguments: JSON.stringify({ query }) } }],
+      },
+      { role: "tool", tool_call_id: "c1", content },
+    ],
+    under,
+  )[1];
 
 test.each([
   "id,d,o\n7,1979-06-23,2031-11-02\n",
@@ -61,6 +64,29 @@ test.each([
   const seen = resultOf('SELECT c.id,\n  date(c."dob") AS d, ordered o FROM customers c', content);
   expect(seen).not.toContain("1979");
   expect(seen).toContain("2031-11-02");
+});
+
+const paid = policyOf({ actions: { income: "pseudonymize" } });
+
+test.each([
+  ["max(salary)", '[{"max(salary)":186000}]'],
+  ["MAX(salary)", '[{"max":186000}]'],
+  ["id, salary + 0", '[{"id":7,"?column?":186000}]'],
+  ["max(salary)", "[{'max': 186000}]"],
+  ["max(salary)", "  max\n--------\n 186000\n(1 row)"],
+  ["salary", "[(186000,)]"],
+  ["salary", "[(186000,), (186000,)]"],
+  ["salary", "[[186000]]"],
+  ["id, salary", "[(7, 186000)]"],
+  ["id, salary", "(7, 186000), (8, 186000)"],
+])("a number is known by its column after SELECT %s: %j", (list, content) => {
+  const seen = resultOf(`SELECT ${list} FROM c`, content, paid);
+  expect(seen.replace(/"?\[INCOME_\w+\]"?/g, "§")).toBe(content.replaceAll("186000", "§"));
+});
+
+test("what a condition selects is not in the result", () => {
+  const query = "SELECT count(*) FROM c WHERE salary < (SELECT max(salary) FROM c)";
+  expect(resultOf(query, "[(1200,)]", paid)).toBe("[(1200,)]");
 });
 
 test("a figure about a column is not one of its values", () => {
