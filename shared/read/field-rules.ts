@@ -6,6 +6,7 @@ import { headerAmong, type TableHeader } from "../detect/records/arrangements.ts
 import { credentialName } from "../detect/secrets/fields.ts";
 import type { Actions } from "../policy/common-schema.ts";
 import type { Declared, PayloadRules } from "../policy/tools/payload-rules.ts";
+import { isBareList, mayHoldRows, startsWithBareRow } from "./bare-rows.ts";
 import { declaredOf, HiddenNames, hiddenName } from "./hidden-names.ts";
 import { holdsNoCredential } from "./plain-tokens.ts";
 import { namedValuesIn } from "./text-fields/find.ts";
@@ -40,6 +41,8 @@ export class FieldScope {
   readonly #keep: readonly PathCursor[] | undefined;
   /** Of the table whose rows lie here or further in. None for its header. */
   #columns: readonly string[] | undefined;
+  /** The rows of a `SELECT *` may lie here, and no header has been met on the way. */
+  #needsHeader = false;
   /** A rule names this value by its column. */
   isCell = false;
 
@@ -71,7 +74,9 @@ export class FieldScope {
     const fields = track(rules.fields, (rule, path) => ({ ...declaredOf(rule), name: hiddenName(path, rule) }));
     const names = fields.flatMap(([, { name }]) => name ?? []);
     const hidden = rules.texts && names.length > 0 ? new HiddenNames(names, rules.selected) : undefined;
-    return new FieldScope(rules, hidden, fields, [], keep);
+    const scope = new FieldScope(rules, hidden, fields, [], keep);
+    scope.#needsHeader = rules.selected?.needsHeader === true;
+    return scope;
   }
 
   /** Gives the scope of each child of a container. A cell in a list goes by the name that a header or the query gives its column. */
@@ -91,8 +96,10 @@ export class FieldScope {
     }
     const mayHoldTable = children.length > 1 && !(columns && kind === "array");
     const table = mayHoldTable ? this.#headerOf(container) : undefined;
+    const holdsRows = this.#needsHeader && !table ? mayHoldRows(container) : undefined;
     return (child, index) => {
       const inner = this.enter(child.key ?? index);
+      inner.#needsHeader = holdsRows?.(child) === true;
       inner.#columns = child === table?.header ? [] : (table?.names ?? columns);
       return inner;
     };
@@ -122,6 +129,13 @@ export class FieldScope {
 
   get declared(): Declared | undefined {
     return this.#fields.findLast(([cursor]) => cursor.matched)?.[1];
+  }
+
+  /** Whether this is rows in which no rule could find its column. */
+  lacksHeader(value: JsonNode | string): boolean {
+    if (!this.#needsHeader || this.#fields.length === 0 || this.declared) return false;
+    const isNamed = (name: string): unknown => this.#names?.fieldOf(name);
+    return typeof value === "string" ? startsWithBareRow(value, isNamed) : isBareList(value, isNamed);
   }
 
   /** The values in a text that rules hide. Nothing if they cannot be told from the rest. */

@@ -39,9 +39,11 @@ const MAY_HOLD_MEDIA = /^\s*(?:[[{\\]|data:|[\w+/\\-]{60})/i;
 /** An escape that restoring a value would not write again. */
 const NEEDLESS_ESCAPE = /\\[u/]/;
 
-/** Sessions replay this, so a change of wording would change their history. */
+/** Sessions replay these, so a change of wording would change their history. */
 const UNCLEAR_FIELDS_NOTE =
   "[Weir withheld this text: the policy hides one of its columns, whose values cannot be told from the rest. Ask for JSON or CSV.]";
+const NO_HEADER_NOTE =
+  "[Weir withheld these rows: the policy hides some columns, and after SELECT * rows with no header do not say which is which. Name the columns in the query.]";
 
 const NO_FIELDS: readonly DeclaredSpan[] = [];
 const NOWHERE: Place = {};
@@ -228,10 +230,12 @@ export class Reader extends Collector implements Visitor {
     scope: FieldScope,
     key?: string,
   ): readonly DeclaredSpan[] | undefined {
-    const fields = scope.declaredIn(text, key);
+    const lacksHeader = scope.lacksHeader(text);
+    const fields = lacksHeader ? undefined : scope.declaredIn(text, key);
     if (fields) return fields;
     this.media.withheld.push("fields");
-    this.nest(span, codec, text, () => this.edit({ start: 0, end: text.length, text: UNCLEAR_FIELDS_NOTE }));
+    const note = lacksHeader ? NO_HEADER_NOTE : UNCLEAR_FIELDS_NOTE;
+    this.nest(span, codec, text, () => this.edit({ start: 0, end: text.length, text: note }));
     return undefined;
   }
 
@@ -289,6 +293,9 @@ export class Reader extends Collector implements Visitor {
         const inside = { start: node.start + 1, end: node.end - 1 };
         this.add(inside, plain, { text: node.raw.slice(1, -1), place, form: "escaped", scope });
       } else this.encoded(node, jsonString, text, place, scope);
+    } else if (node.kind === "array" && scope?.lacksHeader(node)) {
+      this.media.withheld.push("fields");
+      this.replace(node, JSON.stringify(NO_HEADER_NOTE));
     } else if (node.kind === "object" || node.kind === "array") this.#children(node, place, scope);
     else if (
       node.kind === "number" ? node.end - node.start > 2 || scope?.declared : scope?.declared && node.raw !== "null"

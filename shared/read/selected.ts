@@ -1,4 +1,12 @@
-import { headingsOf, isAllColumns, isFigure, itemsOf, namesIn, selectListsIn } from "../detect/records/queries.ts";
+import {
+  headingsOf,
+  isAllColumns,
+  isFigure,
+  itemsOf,
+  namesIn,
+  type SelectList,
+  selectListsIn,
+} from "../detect/records/queries.ts";
 import type { Column } from "../detect/types.ts";
 import type { PayloadRules, Selected } from "../policy/tools/payload-rules.ts";
 import { hiddenName } from "./hidden-names.ts";
@@ -29,11 +37,21 @@ function selectedIn(lists: readonly string[], hidden: readonly string[]): Select
   };
 }
 
+/** A subquery's `*` does not reach the result unless the query around it has one too. */
+function selectsAll(lists: readonly SelectList[]): boolean {
+  const outer = lists.filter(({ isInner }) => !isInner);
+  return (outer.length > 0 ? outer : lists).some(({ list }) => itemsOf(list).some(isAllColumns));
+}
+
 /** A result's rules, with what the SQL in the calls that it answers has made of their fields. */
 export function answering<Rules extends PayloadRules | undefined>(rules: Rules, calls: readonly string[]): Rules {
   if (rules?.of !== "result" || !rules.fields) return rules;
-  const lists = Array.from(selectListsIn(calls), ({ list }) => list).slice(0, MOST_LISTS);
+  const lists = [...selectListsIn(calls)].slice(0, MOST_LISTS);
   const hidden = Object.entries(rules.fields).flatMap(([path, rule]) => hiddenName(path, rule) ?? []);
-  const selected = selectedIn(lists, hidden);
+  const selected = selectedIn(
+    lists.map(({ list }) => list),
+    hidden,
+  );
+  if (hidden.length > 0 && selectsAll(lists)) return { ...rules, selected: { ...selected, needsHeader: true } };
   return selected.aliases.length + selected.queries.length > 0 ? { ...rules, selected } : rules;
 }

@@ -4,7 +4,7 @@ import type { Column } from "../types.ts";
 
 const SIGN = /(?:select|returning)[\s\\]/i;
 const SELECT =
-  /\b(?:select(?: distinct| top \d+)?\s(?=((?:(?!select\s)[^;]){1,2000}?)\sfrom\s+(?:\w+\.)?["`[]?(\w*))|returning\s(?=([\w\s,."]{1,400})))/gi;
+  /\b(?:select(?: distinct| top \d+)?\s(?=((?:(?!select\s)[^;]){1,2000}?)\sfrom\s+(?:\w+\.)?["`[]?(\w*))|returning\s(?=([\w\s,."*]{1,400})))/gi;
 const MEASURES = "count|sum|avg|length|len";
 const FIGURE = new RegExp(String.raw`^\s*(?:${MEASURES})\s*\([^()]*\)(?:\s+as)?(?:\s+\S+)?\s*$`, "i");
 /** These most likely make a figure or a flag of a column. That is enough for detection, but a policy's rule has to be sure. */
@@ -70,15 +70,22 @@ export function columnsOf(list: string, table = ""): Column[] | undefined {
   return columns.some(({ field }) => field) ? columns : undefined;
 }
 
+export interface SelectList {
+  list: string;
+  table?: string;
+  /** It is a subquery's or a common table's. */
+  isInner: boolean;
+}
+
 /** What each SQL query in these texts selects, and from which table. They may be escaped for JSON. */
-export function* selectListsIn(sources: readonly string[]): Generator<{ list: string; table?: string }> {
+export function* selectListsIn(sources: readonly string[]): Generator<SelectList> {
   for (const source of sources) {
     if (!SIGN.test(source)) continue;
     const plain = source.replace(/\\+([nrt]?)/g, (_, letter) => (letter ? " " : ""));
     let tried = 0;
     for (const { 1: list, 2: table, 3: returned, index } of plain.matchAll(SELECT)) {
       const before = plain.slice(Math.max(0, index - LOOK_BACK_CHARS), index);
-      if (!IN_CONDITION.test(before)) yield { list: list ?? returned, table };
+      if (!IN_CONDITION.test(before)) yield { list: list ?? returned, table, isInner: /\(\s*$/.test(before) };
       if (++tried === MOST_TRIED) break;
     }
   }

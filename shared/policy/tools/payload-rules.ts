@@ -13,6 +13,8 @@ export interface Selected {
   aliases: [alias: string, field: string][];
   /** For rows that come with no header. */
   queries: Column[][];
+  /** A query selects `*`, so only a header can say which value is which. */
+  needsHeader?: true;
 }
 
 /** The rules for a tool's arguments or for its result, as plain data. */

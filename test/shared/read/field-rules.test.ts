@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { type PayloadRules, resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import { fileDocument, textDocument } from "../../../shared/read/document.ts";
+import { answering } from "../../../shared/read/selected.ts";
 import { policyOf, rewriteRequest } from "../support.ts";
 
 const fields = { "$..notes": "mask", "$..password_hash": "drop", "$..email": "allow" } as const;
@@ -11,7 +12,7 @@ const policy = policyOf({
 });
 const NOTE = "key is under the mat";
 
-function sent(content: string, sql = "select * from c"): string {
+function sent(content: string, sql = ""): string {
   const call = { id: "c1", type: "function", function: { name: "run_sql", arguments: JSON.stringify({ sql }) } };
   const messages = [
     { role: "assistant", tool_calls: [call] },
@@ -206,5 +207,66 @@ describe("a field named like a token", () => {
     const payload = { of: "arguments", policyPath: "" } as const;
     expect(dropped({ token: "p2abc", authorization: "admin:sunflower" }, payload)).toEqual(["authorization"]);
     expect(dropped({ token: "p2abc" }, { ...result, plainTokens: true })).toEqual([]);
+  });
+});
+
+describe("after SELECT *", () => {
+  const ROW = `7|${NOTE}|x9f3k2`;
+
+  test.each([
+    `[(7, '${NOTE}', 'x9f3k2')]`,
+    `[\n (7, '${NOTE}', 'x9f3k2'),\n]`,
+    `Result: ('ann', 'zqx', 'x9f3k2')`,
+    `[[7,"${NOTE}","x9f3k2"]]`,
+    `[[7,"notes","x9f3k2"]]`,
+    `[7,"${NOTE}","x9f3k2"]`,
+    `{"meta":{"ms":3},"result":{"rows":[[7,"${NOTE}","x9f3k2"]]}}`,
+    `{'rows': [(7, '${NOTE}', 'x9f3k2')]}`,
+    ROW,
+    `Found 1 row\n\n7\t${NOTE}\tx9f3k2`,
+    `7,"a, b",x9f3k2`,
+    `7   ${NOTE}  x9f3k2`,
+    `{"stdout":"${ROW}"}`,
+  ])("rows with no header are withheld: %j", (text) => {
+    for (const sql of ["SELECT * FROM c", "select c.*, notes from c", "delete from c returning *"]) {
+      expect(sent(text, sql)).toContain("Name the columns in the query.");
+      expect(sent(text, sql)).not.toContain("x9f3k2");
+    }
+  });
+
+  test.each([
+    "id|notes\n7|§",
+    "id,title,sha256\n7,pump,3",
+    "region,2023,2024\nwest,1,2",
+    "   id title\n0   7  pump",
+    "+----+------+\n| id | kind |\n+----+------+\n|  7 | pump |",
+    "-[ RECORD 1 ]---\nid    | 7\ntotal | 3",
+    "id: 7\nsizes: 1,2",
+    '[["id","notes"],[7,"§"]]',
+    "[('id', 'title'), (7, 'pump')]",
+    '{"columns":["id","title"],"rows":[[7,"pump"]]}',
+    '[{"id":7,"data":[[1,2],[3,4]],"text":"1|2"}]',
+    "[{'id': 7, 'data': [1, 2]}]",
+    "[Row(id=7, title='pump')]",
+    "[(3,)]",
+    "[[3]]",
+    "1,204 rows",
+    "(0 rows, 3 ms)",
+    "[]",
+    'ERROR:  relation "c" does not exist\nLINE 1: select 1,2',
+    `(1146, "Table 'shop.c' doesn't exist")`,
+  ])("a header, a count or an error passes: %j", (text) => expectHidden(text, "SELECT * FROM c"));
+
+  test.each([
+    "select count(*), max(id) from c",
+    "select id, title from (select * from c) a",
+    "select id, title from c where exists (select * from d)",
+  ])("no star reaches the result of %s", (sql) => expect(sent("7|8", sql)).toBe("7|8"));
+
+  test.each(["[", "(1,", "1,", "a ", "{'rows':"])("takes linear time over %j", (piece) => {
+    const started = performance.now();
+    const payload = answering(resultRulesOf({ fields }), ["select * from c"]);
+    textDocument(`\n${piece.repeat(50_000)}x`, "tool", { payload });
+    expect(performance.now() - started).toBeLessThan(3000);
   });
 });
