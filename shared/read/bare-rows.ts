@@ -5,13 +5,15 @@ import { Literal } from "../detect/records/literal.ts";
 
 const ROWS_KEY = /^(?:rows?|data(?:_array)?|values|results?|records|items|output|stdout|text|content|body|response)$/i;
 /** No heading looks like this: a number, a date, an address, a hash or a sentence. Years may head a report's columns. */
-const DATUM = /^[-+$]?\d|^\$|@|\d[a-z]+\d|^(?:\S+ ){4}|^null$/i;
+const DATUM = /^[-+$]?\d(?![a-z]{2}\w*$)|^\$|@|\d[a-z]+\d|^(?:\S+ ){4}|^null$/i;
 const YEAR = /^(?:19|20)\d\d$/;
 /** A failure, or something that names its columns in another way. */
 const NO_ROWS =
   /^\W{0,4}[\w.]{0,60}(?:error|exception|traceback|fatal)\b[:) ]|^\([\w']{4,7}, ["'].*(?:exist|unknown|denied|syntax)|^-\[ RECORD|^\s*<|\b(?:columns|fields|headers?)\W{1,4}\w+\W{0,2},/i;
 const BEFORE_BRACKET = /^(?:[\w ]{0,30}(?:rows?|results?|data|records|output)[\w ]{0,12}: *|\s*)(?=[[({])/i;
 const KEYED = /^[\s*-]*[\w ]{1,40}(?::| =) /;
+/** What a tool says about its run: a count or a time by itself, or a line of its log. */
+const STATUS = /(?:^|[|,;\t] ?| {2})\d+ (?:rows?|ms)(?: \w+)?\.?\s*(?:$|[|,;\t])|^[\d :.,T-]{8,30} (?:INFO|DEBUG|WARN)/;
 const COUNT = /^[^,]*\b\d{1,3}(?:,\d{3})+(?: [^,]*)?$/;
 /** A title, a warning or a fence may stand above the first row. */
 const LINES_TO_TELL = 8;
@@ -57,7 +59,7 @@ const holdsBareList = (tree: Tree, isNamed: IsNamed, depth = MOST_WRAPPERS): boo
   (depth > 0 && tree.children.filter(mayHoldRows(tree)).some((child) => holdsBareList(child, isNamed, depth - 1)));
 
 function cellsOf(line: string, isFirst: boolean): string[] {
-  if (KEYED.test(line) || RULER.test(line)) return [];
+  if (KEYED.test(line) || STATUS.test(line) || RULER.test(line)) return [];
   if (/[|│\t]/.test(line)) return line.split(/[|│\t]/).map((cell) => cell.trim());
   // A message has a space after its commas.
   const delimiter = COUNT.test(line) ? undefined : /^[^,;]*([,;])\S|^\d+(,) .*, /.exec(line)?.slice(1).find(Boolean);
