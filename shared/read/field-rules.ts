@@ -6,9 +6,11 @@ import { headerAmong, type TableHeader } from "../detect/records/arrangements.ts
 import { credentialName } from "../detect/secrets/fields.ts";
 import type { Actions } from "../policy/common-schema.ts";
 import type { Declared, PayloadRules } from "../policy/tools/payload-rules.ts";
+import { isBareList, mayHoldRows, startsWithBareRow } from "./bare-rows.ts";
 import { declaredOf, HiddenNames, hiddenName } from "./hidden-names.ts";
 import { holdsNoCredential } from "./plain-tokens.ts";
 import { namedValuesIn } from "./text-fields/find.ts";
+import { isMessageKey } from "./text-fields/messages.ts";
 
 /** A value in a text that has a rule, by its key or heading. */
 export interface DeclaredSpan extends Span {
@@ -39,6 +41,8 @@ export class FieldScope {
   readonly #keep: readonly PathCursor[] | undefined;
   /** Of the table whose rows lie here or further in. None for its header. */
   #columns: readonly string[] | undefined;
+  /** The rows of a `SELECT *` may lie here, and no header has been met on the way. */
+  #needsHeader = false;
   /** A rule names this value by its column. */
   isCell = false;
 
@@ -70,7 +74,9 @@ export class FieldScope {
     const fields = track(rules.fields, (rule, path) => ({ ...declaredOf(rule), name: hiddenName(path, rule) }));
     const names = fields.flatMap(([, { name }]) => name ?? []);
     const hidden = rules.texts && names.length > 0 ? new HiddenNames(names, rules.selected) : undefined;
-    return new FieldScope(rules, hidden, fields, [], keep);
+    const scope = new FieldScope(rules, hidden, fields, [], keep);
+    scope.#needsHeader = rules.selected?.needsHeader === true;
+    return scope;
   }
 
   /** Gives the scope of each child of a container. A cell in a list goes by the name that a header or the query gives its column. */
@@ -90,8 +96,10 @@ export class FieldScope {
     }
     const mayHoldTable = children.length > 1 && !(columns && kind === "array");
     const table = mayHoldTable ? this.#headerOf(container) : undefined;
+    const holdsRows = this.#needsHeader && !table ? mayHoldRows(container) : undefined;
     return (child, index) => {
       const inner = this.enter(child.key ?? index);
+      inner.#needsHeader = holdsRows?.(child) === true;
       inner.#columns = child === table?.header ? [] : (table?.names ?? columns);
       return inner;
     };
@@ -123,16 +131,29 @@ export class FieldScope {
     return this.#fields.findLast(([cursor]) => cursor.matched)?.[1];
   }
 
+  /** Whether this is rows in which no rule could find its column. */
+  lacksHeader(value: JsonNode | string): boolean {
+    if (!this.#needsHeader || this.#fields.length === 0 || this.declared) return false;
+    const isNamed = (name: string): unknown => this.#names?.fieldOf(name);
+    return typeof value === "string" ? startsWithBareRow(value, isNamed) : isBareList(value, isNamed);
+  }
+
   /** The values in a text that rules hide. Nothing if they cannot be told from the rest. */
-  declaredIn(text: string, isWhole: boolean): readonly DeclaredSpan[] | undefined {
+  declaredIn(text: string, key: string | undefined): readonly DeclaredSpan[] | undefined {
     const names = this.#names;
     if (!names || this.#fields.length === 0 || this.declared || !names.mayBeIn(text)) return NO_SPANS;
     const ruleFor = (name: string): Declared | undefined => {
       const field = names.fieldOf(name);
       return field === undefined ? field : this.#fields.findLast(([, rule]) => rule.name === field)?.[1];
     };
-    const sought = { pattern: names.pattern, queries: names.queries, isNamed: (name: string) => !!ruleFor(name) };
-    return namedValuesIn(text, sought, isWhole)?.map(({ start, end, name }) => ({
+    const sought = {
+      pattern: names.pattern,
+      queries: names.queries,
+      isNamed: (name: string) => !!ruleFor(name),
+      isMessage: isMessageKey(key),
+      fitsRows: this.#rules.of === "result" && this.#rules.fitsRows === true,
+    };
+    return namedValuesIn(text, sought, key === undefined)?.map(({ start, end, name }) => ({
       start,
       end,
       declared: ruleFor(name) as Declared,
@@ -157,8 +178,7 @@ export class FieldScope {
     const kind = key === undefined || declared || node?.kind === "literal" ? undefined : credentialName(key);
     if (!kind) return undefined;
     const rules = this.#rules;
-    const goesByValue = kind === "token" && value !== undefined && (rules.of === "arguments" || rules.plainTokens);
-    if (goesByValue && holdsNoCredential(key as string, value, rules.of === "arguments")) return undefined;
+    if (kind === "token" && value !== undefined && holdsNoCredential(key as string, value, rules)) return undefined;
     if (rules.of === "result") return "credential";
     if (rules.allowArguments?.includes(key as string)) return undefined;
     if (kind === "token") return "credential";

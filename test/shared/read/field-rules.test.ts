@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
+import { type PayloadRules, resultRulesOf } from "../../../shared/policy/tools/payload-rules.ts";
 import { modelReadingRules } from "../../../shared/protocols/model-request.ts";
 import { fileDocument, textDocument } from "../../../shared/read/document.ts";
+import { answering } from "../../../shared/read/selected.ts";
 import { policyOf, rewriteRequest } from "../support.ts";
 
 const fields = { "$..notes": "mask", "$..password_hash": "drop", "$..email": "allow" } as const;
@@ -11,7 +12,7 @@ const policy = policyOf({
 });
 const NOTE = "key is under the mat";
 
-function sent(content: string, sql = "select * from c"): string {
+function sent(content: string, sql = ""): string {
   const call = { id: "c1", type: "function", function: { name: "run_sql", arguments: JSON.stringify({ sql }) } };
   const messages = [
     { role: "assistant", tool_calls: [call] },
@@ -79,7 +80,28 @@ describe("a rule for a field", () => {
     "| Column | Type |\n|---|---|\n| notes | text |\n| total | real |",
     "id,kind\n7,notes\n8,pump",
     "CREATE TABLE c (id int, notes text)",
+    "Missing required fields (notes, sku). Valid ranges: [1, 5], [7, 9]",
+    '{"error":"Unknown column foo. Valid columns: [id, notes, total]. Sizes [1, 2], [3, 4]"}',
+    "Pick from ['id', 'notes', 'total'] and sizes [1, 2], [3, 4]",
   ])("leaves %j alone", (text) => expect(sent(text)).toBe(text));
+
+  test.each([
+    '{"error":"password_hash: must be at most 200 characters"}',
+    '{"errors":["notes: is required","notes: must match the pattern of a ticket"]}',
+    '{"error":"Validation failed: notes: too long; qty: must be positive"}',
+    "notes: This field may not be blank.\nqty: 3",
+    '{"error":"notes: must be shorter, got «zqx wvu»"}',
+    '{"error":"notes: §"}',
+    "notes: «must be told of the divorce»",
+    "notes: «missing»",
+    "notes: is too long\n  §",
+    '{"next":"https://shop.example/items?password_hash=true&page=2&sort[notes]=desc"}',
+    "See https://shop.example/edit?id=7&notes=«under+the+mat» for more",
+    '{"help":"Fields: id, notes, status\\nUse page, limit, and sort to page.\\nMax 100"}',
+    "Fields: sku, status, notes\nUse page, limit, or sort",
+    "Columns: title, notes\nDesk lamp, «It is under the mat.»",
+    "title, notes, status\nDesk lamp, §, waiting for parts.",
+  ])("tells a message or a link from a value in %j", (text) => expectHidden(text));
 
   test("empties what it drops, leaves the other columns to detection, and lets nothing pass for its heading", () => {
     expect(sent(`password_hash,notes,dob,email\nx9,${NOTE},1979-06-23,nq@fastmail.com`)).toMatch(
@@ -90,6 +112,12 @@ describe("a rule for a field", () => {
   test.each([
     `[['id', 'notes'], [7, '${NOTE}']]`,
     `1 row:\n{"columns":["id","notes"],"rows":[[7,"${NOTE}"]]}`,
+    `Columns are (id, notes). Found (7, '${NOTE}'), (8, 'a, b')`,
+    "Columns are (id, notes). Rows: (7, 4471), (8, 4472)",
+    "Under [id, notes] stand [7, 4471], [8, 4472]",
+    `{'rows': [[7, '${NOTE}'], [8, 'a']], 'columns': ['id', 'notes']}`,
+    `COPY c (id, notes) FROM stdin;\n7\t${NOTE}`,
+    `c[1]{id,notes}:\n  7,${NOTE}`,
     `INSERT INTO c (id, notes) VALUES (7, '${NOTE}');`,
     `[TextContent(text='id,notes\\n7,${NOTE}')]`,
     `<table><tr><th colspan="2">id</th><th>notes</th></tr><tr><td>7</td><td>8</td><td>${NOTE}</td></tr></table>`,
@@ -136,6 +164,9 @@ describe("a rule for a field", () => {
   test.each([
     "notes,",
     "notes,a\n",
+    "(notes, a). [1], [2] ",
+    "?notes=1&",
+    "notes: is required; ",
     "<notes>",
     "<th>notes</th>",
     "notes: '",
@@ -146,6 +177,99 @@ describe("a rule for a field", () => {
   ])("takes linear time over %j", (piece) => {
     const started = performance.now();
     textDocument(piece.repeat(20_000), "tool", { payload: resultRulesOf({ fields }) });
+    expect(performance.now() - started).toBeLessThan(3000);
+  });
+});
+
+describe("a field named like a token", () => {
+  const result = resultRulesOf({});
+  const dropped = (value: object, payload: PayloadRules = result) =>
+    textDocument(JSON.stringify(value), "tool", { payload }).passages[0].counts.dropped;
+
+  test.each([
+    { authorization: "admin:sunflower" },
+    { token: "hunter2" },
+    { token: "483920" },
+    { token: 483920 },
+    { token: "sunflower" },
+    { token: { value: "hunter2" } },
+    { credentials: ["admin", "sunflower"] },
+  ])("is dropped from the result %j", (value) => expect(dropped(value)).toEqual(Object.keys(value)));
+
+  test.each([
+    { token: "USDC" },
+    { token: null },
+    { authorization: "manager-approved" },
+    { source_token: { symbol: "ETH", name: "Ether", decimals: 18 } },
+  ])("stays in the result %j", (value) => expect(dropped(value)).toEqual([]));
+
+  test("may be a cursor in an argument, and in a result that an older session remembers, but no login", () => {
+    const payload = { of: "arguments", policyPath: "" } as const;
+    expect(dropped({ token: "p2abc", authorization: "admin:sunflower" }, payload)).toEqual(["authorization"]);
+    expect(dropped({ token: "p2abc" }, { ...result, plainTokens: true })).toEqual([]);
+  });
+});
+
+describe("after SELECT *", () => {
+  const ROW = `7|${NOTE}|x9f3k2`;
+
+  test.each([
+    `[(7, '${NOTE}', 'x9f3k2')]`,
+    `[\n (7, '${NOTE}', 'x9f3k2'),\n]`,
+    `Result: ('ann', 'zqx', 'x9f3k2')`,
+    `[[7,"${NOTE}","x9f3k2"]]`,
+    `[[7,"notes","x9f3k2"]]`,
+    `[7,"${NOTE}","x9f3k2"]`,
+    `{"meta":{"ms":3},"result":{"rows":[[7,"${NOTE}","x9f3k2"]]}}`,
+    `{'rows': [(7, '${NOTE}', 'x9f3k2')]}`,
+    ROW,
+    `Found 1 row\n\n7\t${NOTE}\tx9f3k2`,
+    `7,"a, b",x9f3k2`,
+    `7   ${NOTE}  x9f3k2`,
+    `{"stdout":"${ROW}"}`,
+  ])("rows with no header are withheld: %j", (text) => {
+    for (const sql of ["SELECT * FROM c", "select c.*, notes from c", "delete from c returning *"]) {
+      expect(sent(text, sql)).toContain("Name the columns in the query.");
+      expect(sent(text, sql)).not.toContain("x9f3k2");
+    }
+  });
+
+  test.each([
+    "id|notes\n7|§",
+    "id,title,sha256\n7,pump,3",
+    "region,2023,2024\nwest,1,2",
+    "   id title\n0   7  pump",
+    "+----+------+\n| id | kind |\n+----+------+\n|  7 | pump |",
+    "-[ RECORD 1 ]---\nid    | 7\ntotal | 3",
+    "id: 7\nsizes: 1,2",
+    '[["id","notes"],[7,"§"]]',
+    "[('id', 'title'), (7, 'pump')]",
+    '{"columns":["id","title"],"rows":[[7,"pump"]]}',
+    '[{"id":7,"data":[[1,2],[3,4]],"text":"1|2"}]',
+    "[{'id': 7, 'data': [1, 2]}]",
+    "[Row(id=7, title='pump')]",
+    "[(3,)]",
+    "[[3]]",
+    "1,204 rows",
+    "Query done.  3 rows affected",
+    "OK | 1 row | 12 ms\nid|notes\n7|§",
+    "2027-01-04 12:00:00,123 INFO ran\nid,2fa_enabled\n7,1",
+    "(0 rows, 3 ms)",
+    "[]",
+    'ERROR:  relation "c" does not exist\nLINE 1: select 1,2',
+    `(1146, "Table 'shop.c' doesn't exist")`,
+  ])("a header, a count or an error passes: %j", (text) => expectHidden(text, "SELECT * FROM c"));
+
+  test.each([
+    "select count(*), max(id) from c",
+    "select id, title from (select * from c) a",
+    "select id, title from c where exists (select * from d)",
+  ])("no star reaches the result of %s", (sql) => expect(sent("7|8", sql)).toBe("7|8"));
+
+  test.each(["[", "(1,", "1,", "a ", "{'rows':"])("takes linear time over %j", (piece) => {
+    const started = performance.now();
+    const payload = answering(resultRulesOf({ fields }), ["select * from c"]);
+    textDocument(`\n${piece.repeat(50_000)}x`, "tool", { payload });
     expect(performance.now() - started).toBeLessThan(3000);
   });
 });
