@@ -32,6 +32,10 @@ export function dateLayoutIn(description: string): string | undefined {
   return undefined;
 }
 
+/** A description with `sign` in the place of each layout or example. */
+export const withDateHintsAs = (sign: string, description: string): string =>
+  HINTS.reduce((text, [hint]) => text.replace(new RegExp(hint, `${hint.flags}g`), sign), description);
+
 /** A date in each of these layouts. Nothing comes back for a text that is no date. */
 export function dateForms(text: string, layouts: readonly string[]): string[] | undefined {
   const [date, other] = TWO_WORDS.test(text) ? [] : readingsOf(text);
