@@ -9,6 +9,7 @@ import type { Trie } from "../detect/known/trie.ts";
 import type { AskedKind, Finding, FindingStream } from "../detect/types.ts";
 import type { Units } from "../policy/price.ts";
 import type { Strategy } from "../policy/reply-schema.ts";
+import type { ShownLines } from "./escaping/shown.ts";
 import { Mentions } from "./mentions.ts";
 import { type RestoredLine, RestoredLines } from "./restored-lines.ts";
 import type { ReplyRules } from "./rules.ts";
@@ -69,6 +70,7 @@ export interface ReplyOptions {
   asked?: Asked;
   tokensIn?: TokenReader;
   mentions?: Mentions;
+  shown?: ShownLines;
   /** The masks that the model has been shown. Missing where the provider keeps part of the history. */
   masks?: ReadonlySet<string>;
   values?: ReplyValues;

@@ -9,6 +9,7 @@ import { parsePolicy } from "../../shared/policy/parse.ts";
 import { chat } from "../../shared/protocols/openai/chat.ts";
 import { type ReadingContext, readJson } from "../../shared/read/document.ts";
 import { ReplyContext, type ReplyOptions } from "../../shared/reply/context.ts";
+import { ShownLines } from "../../shared/reply/escaping/shown.ts";
 import { Mentions } from "../../shared/reply/mentions.ts";
 import { Reply } from "../../shared/reply/reply.ts";
 import { replyRulesOf } from "../../shared/reply/rules.ts";
@@ -54,6 +55,7 @@ export function rewriteRequest(
     sent: document.write(decision.rewrites),
     values: new ReplyValues(decision.replyValues),
     mentions: new Mentions(document.passages),
+    shown: new ShownLines(body, document.edits(decision.rewrites), true),
     summary: decision.summary,
   };
 }

@@ -6,12 +6,11 @@ import type { Release, ReplyEdit } from "../editor.ts";
 import { unescaped } from "../json-escapes.ts";
 import { Draft, withoutMarks } from "./draft.ts";
 import { JsonEnd } from "./json-end.ts";
+import { PLAIN, type ShownLines, sidesOf } from "./shown.ts";
 
 /** More than a model writes in one reply. */
 const MAX_PROGRAM_CHARS = 1_000_000;
 const OPENING_CHARS = 500;
-/** A word, a number or a plain email address means the same everywhere. */
-const PLAIN = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*(?:@[\w-]+(?:\.[\w-]+)+)?$/u;
 
 /** A part of a text that a program will read: a tool's call, or a code block that is written to a file. */
 export interface ProgramText {
@@ -37,6 +36,7 @@ const isValue = ({ text }: ReplyEdit): boolean =>
 export class Escaper {
   readonly #programAt: ProgramFinder;
   readonly #mayRefuse: boolean;
+  readonly #shown: ShownLines | undefined;
   #opening = "";
   /** The model's text from `#start` on, and its edits. Those before `#next` have been let out. */
   #source = "";
@@ -47,7 +47,8 @@ export class Escaper {
   #awaited: ProgramText | undefined;
   #jsonEnd: JsonEnd | undefined;
 
-  constructor(programAt: ProgramFinder, mayRefuse: boolean) {
+  constructor(programAt: ProgramFinder, mayRefuse: boolean, shown: ShownLines | undefined) {
+    this.#shown = shown;
     this.#programAt = programAt;
     this.#mayRefuse = mayRefuse;
   }
@@ -108,16 +109,31 @@ export class Escaper {
     const { span, isJson } = program;
     const edits = this.#edits;
     const draft = new Draft();
-    const marks = new Map<ReplyEdit, string>();
-    let first = this.#next;
+    const firstHeld = this.#next;
+    let first = firstHeld;
     while (edits[first - 1]?.start >= span.start) first--;
-    do {
-      const edit = edits[this.#next];
-      if (isValue(edit)) marks.set(edit, draft.add(isJson ? unescaped(edit.text) : edit.text));
-    } while (edits[++this.#next]?.start < end);
+    do this.#next++;
+    while (edits[this.#next]?.start < end);
 
     const source = withoutMarks(this.#source.slice(span.start - this.#start, end - this.#start));
-    const marked = edits.slice(first, this.#next).map((edit) => ({ ...edit, text: marks.get(edit) ?? edit.text }));
+    const own = edits.slice(first, this.#next);
+    const restored = applyEdits(source, own, span.start);
+    const marks = new Map<ReplyEdit, string>();
+    let shift = -span.start;
+    for (const [index, edit] of own.entries()) {
+      const start = edit.start + shift;
+      shift += edit.text.length - (edit.end - edit.start);
+      if (first + index < firstHeld || !isValue(edit)) continue;
+      const value = isJson ? unescaped(edit.text) : edit.text;
+      const place = { start, end: start + edit.text.length };
+      const provenance = PLAIN.test(value)
+        ? "moved"
+        : this.#shown?.provenanceOf(value, sidesOf(restored, place, isJson));
+      // With no mark, a copied value is read as the syntax that it may hold.
+      if (provenance !== "copied") marks.set(edit, draft.add(value, provenance === "unsure"));
+    }
+
+    const marked = own.map((edit) => ({ ...edit, text: marks.get(edit) ?? withoutMarks(edit.text) }));
     program.escapeValues(applyEdits(source, marked, span.start), draft);
     if (draft.isBroken && this.#mayRefuse) throw program.refusal();
     for (const [edit, mark] of marks) {

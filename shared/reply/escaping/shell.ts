@@ -58,16 +58,25 @@ function scriptArgument(words: readonly string[]): string | undefined {
   return option < 0 ? undefined : words[option + 1];
 }
 
-/** Escapes the values in a command's words for the program that gets them. No shell reads these words. */
-export function escapeArguments(words: readonly string[], scope: Scope): void {
+function escapeInnerScript(text: string, scope: Scope): void {
+  escapeScript(scope.draft.withUnsureSettled(text), inside(scope));
+}
+
+/** Escapes the values in a command's words for the program that gets them. `isCall` says that no shell has read them. */
+export function escapeArguments(words: readonly string[], scope: Scope, isCall = false): void {
   if (!words.some(holdsMark)) return;
   const [program, args] = invocationIn(words);
-  if (program === "ssh") escapeScript(remoteWords(args).join(" "), inside(scope));
-  else if (program === "eval") escapeScript(args.join(" "), inside(scope));
-  else if (/^g?sed$/.test(program)) escapeSed(args, inside(scope));
+  if (program === "ssh") escapeInnerScript(remoteWords(args).join(" "), scope);
+  else if (program === "eval") escapeInnerScript(args.join(" "), scope);
+  else if (/^g?sed$/.test(program))
+    escapeSed(
+      args.map((arg) => scope.draft.withUnsureSettled(arg)),
+      inside(scope),
+    );
   else if (/^(?:e?grep|rg)$/.test(program)) escapeGrep(program, args, scope.draft);
   else if (program === "apply_patch") scope.escapeFile({ name: "", text: args[0] ?? "" }, inside(scope));
-  else escapeScript(scriptArgument(words) ?? "", inside(scope));
+  else if (isCall) escapeScript(scriptArgument(words) ?? "", inside(scope));
+  else escapeInnerScript(scriptArgument(words) ?? "", scope);
 }
 
 /** Where a text ends up that a command reads: in a shell, or in a file. One with no name may be a patch. */
@@ -97,7 +106,7 @@ function escapeInput(command: Command, scope: Scope): void {
   const reader = isEcho || program === "cat" ? command.pipe : undefined;
   const destination = isEcho && !reader ? { name: command.output ?? "" } : destinationOf(reader ?? command);
   for (const text of texts) {
-    if (destination === "shell") escapeScript(text, inside(scope));
+    if (destination === "shell") escapeInnerScript(text, scope);
     else scope.escapeFile({ ...destination, text }, inside(scope));
   }
 }

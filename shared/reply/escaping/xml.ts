@@ -10,4 +10,8 @@ const VERBATIM = /<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$)/gs;
 export const isXml = (name: string, text: string): boolean =>
   text.startsWith("<?xml ") || (XML_NAME.test(name) && (!SHARED_NAME.test(name) || MARKUP.test(text)));
 
-export const escapeXml = (text: string, draft: Draft): void => draft.rewrite(text.replace(VERBATIM, ""), xmlEscaped);
+/** A line with no markup may lie in a CDATA section that an edit does not show. */
+export function escapeXml(text: string, draft: Draft): void {
+  for (const line of text.replace(VERBATIM, "").split("\n"))
+    draft.rewrite(MARKUP.test(line) ? line : draft.withUnsureSettled(line), xmlEscaped);
+}

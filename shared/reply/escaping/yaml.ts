@@ -8,6 +8,7 @@ const FLOW_SIGN = /[,[\]{}]/;
 const OLDER_FLOW_SIGN = /\?|^:/;
 /** The file's own `&name` or `*name` may have been hidden, and has to come back as it was. */
 const ANCHOR = /^[&*][\w-]+$/;
+const BEFORE_VALUE = /^ *(?:(?:- )?[\w.-]+:|-) +(?=\uFDD0)/;
 
 const COMMENT = /#.*/y;
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^']*'?/sy;
@@ -68,8 +69,18 @@ function quote(scalar: string, draft: Draft): void {
   } else draft.isBroken = true;
 }
 
-export function escapeYaml(text: string, draft: Draft): void {
-  for (const [scalar, inFlow] of plainScalarsIn(text)) {
+/** A part of a file may start in a block of text or in quotes. There, and where unsure, only `key: value` gets quotes. */
+function withDoubtsSettled(text: string, draft: Draft, isPart: boolean): string {
+  return text.replace(/.+/g, (line) => {
+    if (!holdsMark(line)) return line;
+    const key = BEFORE_VALUE.exec(line)?.[0];
+    if (key && NEEDS_QUOTES.test(draft.filled(line.slice(key.length).split(" #", 1)[0]))) return line;
+    return isPart ? draft.settled(line, () => true) : draft.withUnsureSettled(line);
+  });
+}
+
+export function escapeYaml(text: string, draft: Draft, isPart: boolean): void {
+  for (const [scalar, inFlow] of plainScalarsIn(withDoubtsSettled(text, draft, isPart))) {
     if (!holdsMark(scalar)) continue;
     const written = draft.filled(scalar);
     // A sign that the model wrote itself is meant.

@@ -3,11 +3,13 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decodeXML } from "entities/decode";
+import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { Channel } from "../../../shared/reply/channel.ts";
+import { ShownLines } from "../../../shared/reply/escaping/shown.ts";
 import { jsonArguments, rawArguments, TEXT, type Use } from "../../../shared/reply/use.ts";
 import { placeholdersIn } from "../../support/fakes.ts";
-import { cutUp, policyOf, replyOf, rewriteRequest, rewriteTexts } from "../support.ts";
+import { cutUp, policyOf, replyOf, rewriteRequest, rewriteTexts, SEEDED } from "../support.ts";
 
 const policy = policyOf({ extends: ["coding-agent"] });
 const [PASSWORD, PHONE] = ["a&b;7Kq2<z", "+1 (415) 555-0132"];
@@ -145,8 +147,6 @@ describe("a call with a value that needs escaping", () => {
 
   it.each<[string, object]>([
     ["Write", { path: "a.yml", content: "args: [--pw=«H»]" }],
-    ["Edit", { path: "a.yml", old_string: "CHANGEME", new_string: "«H»" }],
-    ["Edit", { path: "a.sh", old_string: "CHANGEME", new_string: "«S»" }],
     ["Bash", { command: `${"$(".repeat(100)}db «S»` }],
     ["Bash", { command: `${"eval ".repeat(100)}db «S»` }],
     ["Bash", { command: `${"x ".repeat(501_000)}db «S»` }],
@@ -183,15 +183,15 @@ it.each([
   ],
   [
     "a.yml\n```\n<<<<<<< SEARCH\na: «H»\n=======\nb: «H»\n>>>>>>> REPLACE\n```",
-    "a.yml\n```\n<<<<<<< SEARCH\na: «H»\n=======\nb: '«H»'\n>>>>>>> REPLACE\n```",
+    "a.yml\n```\n<<<<<<< SEARCH\na: «H»\n=======\nb: «H»\n>>>>>>> REPLACE\n```",
   ],
   [
     "```\na.yml\n<<<<<<< SEARCH\n=======\nb: «H»\n>>>>>>> REPLACE\n```",
     "```\na.yml\n<<<<<<< SEARCH\n=======\nb: '«H»'\n>>>>>>> REPLACE\n```",
   ],
   [
-    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: «H»\n+b: «H»\n```",
-    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: «H»\n+b: '«H»'\n```",
+    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: x\n+b: «H»\n```",
+    "```diff\n--- a.yml\n+++ a.yml\n@@\n-a: x\n+b: '«H»'\n```",
   ],
   ["a.py\n```\na: «H»\n```\n```yaml\na: «H»\n```", "a.py\n```\na: «H»\n```\n```yaml\na: «H»\n```"],
 ])("a value in a code block is escaped for the file that it edits: %j", (text, wanted) => {
@@ -258,10 +258,156 @@ describe("a value in a YAML file", () => {
   });
 
   it("is quoted only where it is new to a YAML file, and is no alias", () => {
-    const edit = { path: "a.yaml", old_string: `a: ${reserved}`, new_string: `b: ${reserved}\nc: ${alias}` };
-    expect(write(edit)).toMatchObject({ old_string: "a: @7Kq2vz9w", new_string: "b: '@7Kq2vz9w'\nc: *7Kq2_vz9y" });
+    const edit = { path: "a.yaml", old_string: `a: "${reserved}"`, new_string: `b: ${reserved}\nc: ${alias}` };
+    expect(write(edit)).toMatchObject({ old_string: 'a: "@7Kq2vz9w"', new_string: "b: '@7Kq2vz9w'\nc: *7Kq2_vz9y" });
     expect(write({ ...edit, path: "a.txt" }).new_string).toContain("b: @7Kq2vz9w");
     const patch = `*** Update File: a.yml\n@@\n   a: ${comment}\n+  b: ${comment}`;
-    expect(restored(patch, rawArguments("apply_patch"), known.values)).toMatch(/a: #7Kq2vz9x\n\+ {2}b: '#7Kq2vz9x'$/);
+    expect(restored(patch, rawArguments("apply_patch"), known.values)).toMatch(/a: #7Kq2vz9x\n\+ {2}b: #7Kq2vz9x$/);
+  });
+});
+
+describe("a part of a file", () => {
+  const edited = (path: string, old_string: string, new_string: string): string =>
+    call("Edit", { path, old_string, new_string }).new_string;
+
+  it.each([
+    ["notify.sh", "on «P» today", "on «P» tomorrow"],
+    ["notify.sh", "«P» today", "«P» tomorrow"],
+    ["notify.sh", "415-555-0132", "«P»"],
+    ["notify.sh", "Call us on TBD", "Call us on «P»"],
+    ["notify.sh", "Usage: run\nContact nobody", "Usage: run\nContact «P»"],
+    ["db.sh", "app:«S»@db1", "app:«S»@db2"],
+    ["a.yml", "CHANGEME", "«H»"],
+    ["a.yml", "a: «H»", "b: «H»"],
+    ["a.yml", "Use TBD", "Use «H» now"],
+  ])("does not show its quotes in %s: %j to %j", (path, sought, text) => {
+    expect(edited(path, sought, text)).toBe(withValues(text));
+  });
+
+  it("is left alone in sed and in a patch too", () => {
+    for (const command of ["sed -i 's/on TBD/on «P»/' notify.sh", "sed -i 's/415-555-0132/«P»/' deploy.sh"])
+      expect(script(command)).toBe(withValues(command));
+    const patch = "*** Update File: ci.yml\n@@\n       Dear customer,\n+      Your code is «H»";
+    expect(restored(patch, rawArguments("apply_patch"))).toBe(withValues(patch));
+  });
+
+  it("is escaped where it shows its context", () => {
+    expect(edited("a.sh", "set -e", "set -e\nexport X=«S»")).toBe(`set -e\nexport X="${PASSWORD}"`);
+    expect(edited("a.sh", "", "db «S»")).toBe(`db "${PASSWORD}"`);
+    expect(restored("*** Add File: a.sh\n+db «S»", rawArguments("apply_patch"))).toContain(`db "${PASSWORD}"`);
+  });
+});
+
+it("takes a script for a shell's only if its tool or its first line says so", () => {
+  const code = "page.fill('#p', `«P»`)";
+  for (const tool of ["run", "execute", "python_shell"])
+    expect(call(tool, { script: code }).script).toBe(withValues(code));
+  expect(restored(code, rawArguments("exec"))).toBe(withValues(code));
+  expect(call("bash", { script: "db «S»" }).script).toBe(`db "${PASSWORD}"`);
+  expect(call("run", { script: "#!/bin/sh\ndb «S»" }).script).toBe(`#!/bin/sh\ndb "${PASSWORD}"`);
+});
+
+describe("text that the model copies", () => {
+  const SCRIPT_LINES = [
+    "sed -i 's/^DB_PASSWORD=.*/DB_PASSWORD=«S»/' .env",
+    'sed -i "s/password=.*/password=$NEW_PW/" app.conf',
+    "sed -i 's/password=old4471x/password=«S»/g' app.conf",
+    "mysqldump -uroot -p«S»|gzip",
+    "mysqldump -uroot -p«S»>dump.sql",
+    "mysql -uroot -p«S»<dump.sql",
+    "export DB_PASSWORD=«S»;echo hi",
+    "DB_PASSWORD=«S»;./migrate",
+    "  redis-cli -a «S»&",
+    "(PGPASSWORD=«S» psql -h db)",
+    `ssh db 'mysql -uroot -p«S»;echo "done"'`,
+    'echo "Call us on «P» today"',
+    "grep -E '«P»|none' calls.log",
+    "echo Ship to «A»",
+    "# Écrit à «A», tel. «P»",
+  ];
+  const YAML_LINES = [
+    "db: {user: app, password: «S»}",
+    "env: [A=b, DB_PASSWORD=«S»]",
+    "password: «S»",
+    "list:\n  - DB_PASSWORD=«S»",
+    "phones: [«P», none]",
+    "address: «A»",
+    'home: "«A»"',
+    "note: |\n  We ship to «A»\n  Call «P»",
+    "deep: {\n  password: «S»}",
+  ];
+  const ADDRESS = "742 Evergreen Terrace, Apt #4, Springfield, IL 62704";
+  const textOf = (lines: string[]): fc.Arbitrary<string> =>
+    fc
+      .tuple(
+        fc.array(fc.constantFrom(...lines), { minLength: 1, maxLength: 6 }),
+        fc.constantFrom("Tide4471x", PASSWORD, HASHED, SLASHED, "Xk9/pQ2+vL8=="),
+        fc.constantFrom(PHONE, "(415) 555-0132", "+44 20 7946 0958"),
+      )
+      .map(([all, secret, number]) => withValues(all.join("\n"), [secret, number, "", ""]).replaceAll("«A»", ADDRESS));
+  /** How a tool may show a file, and how the model reads the file out of that. */
+  const VIEWS: [(text: string) => string, (seen: string) => string][] = [
+    [String, String],
+    [(text) => text.replace(/^/gm, "    12\t"), (seen) => seen.replace(/^ {4}12\t/gm, "")],
+    [(text) => JSON.stringify({ output: text }), (seen) => JSON.parse(seen).output],
+  ];
+
+  /** What the tool gets when the model has been shown `text`, and makes a call of what it saw. */
+  function answered(text: string, tool: string, inputOf: (seen: string) => object, shown?: ShownLines) {
+    const request = rewriteTexts(policy, text);
+    const { context } = replyOf(policy, { values: request.values, shown: shown ?? request.shown });
+    const channel = new Channel(context, jsonArguments(tool));
+    const pieces = cutUp(JSON.stringify(inputOf(request.texts[0])), [23, 7]);
+    return JSON.parse(pieces.map((piece) => channel.push(piece)).join("") + channel.push("", true));
+  }
+
+  it.each([
+    ["run.sh", SCRIPT_LINES],
+    ["app.yml", YAML_LINES],
+  ])("comes back byte for byte in %s", (path, lines) => {
+    const property = fc.property(textOf(lines), fc.constantFrom(...VIEWS), (text, [show, read]) => {
+      const written = (tool: string, inputOf: (copy: string) => object) =>
+        answered(show(text), tool, (seen) => inputOf(read(seen)));
+      const inDocument = (copy: string): string => `cat > ${path} <<'EOF'\n${copy}\nEOF`;
+      const inPatch = (copy: string): string => `*** Add File: ${path}\n${copy.replace(/^/gm, "+")}`;
+      expect(written("Write", (content) => ({ path, content })).content).toBe(text);
+      expect(written("Bash", (copy) => ({ command: inDocument(copy) })).command).toBe(inDocument(text));
+      expect(written("apply_patch", (copy) => ({ input: inPatch(copy) })).input).toBe(inPatch(text));
+      if (path === "run.sh") expect(written("Bash", (command) => ({ command })).command).toBe(text);
+    });
+    fc.assert(property, { ...SEEDED, numRuns: 100 });
+  });
+
+  it.each([
+    ["run.sh", "mysqldump -uroot -pTide4471x|gzip", "-uroot", "-uadmin --quick"],
+    ["run.sh", "export DB_PASSWORD=Tide4471x;echo hi", " hi", " bye"],
+    ["run.sh", "sed -i 's/^DB_PASSWORD=.*/DB_PASSWORD=Tide4471x/' .env", ".env", "prod.env"],
+    ["app.yml", "db: {user: app, password: Tide4471x}", "app", "admin"],
+    ["app.yml", "env: [A=b, DB_PASSWORD=Tide4471x]", "A=b", "A=c, B=d"],
+  ])("survives a small change in %s: %s", (path, text, from, to) => {
+    const { content } = answered(text, "Write", (seen) => ({ path, content: seen.replace(from, to) }));
+    expect(content).toBe(text.replace(from, to));
+  });
+
+  it.each([
+    ["run.sh", "DB_PASSWORD=«S»", /^/, "export ", 'export DB_PASSWORD="«S»"'],
+    ["app.yml", "My password: «H»", "My ", "", "password: '«H»'"],
+  ])("is escaped once it has moved into %s from %s", (path, text, from, to, wanted) => {
+    const { content } = answered(withValues(text), "Write", (seen) => ({ path, content: seen.replace(from, to) }));
+    expect(content).toBe(withValues(wanted));
+  });
+
+  it("is escaped only in the plainest places if Weir has not seen all that the model has", () => {
+    const commandOf = (seen: string): object => ({ command: seen.replace(/.*=(.*)/, "db $1; sed s/a/$1/") });
+    const { command } = answered(withValues("DB_PASSWORD=«S»"), "Bash", commandOf, ShownLines.unknown());
+    expect(command).toBe(withValues('db "«S»"; sed s/a/"«S»"/'));
+  });
+
+  it("keeps a bounded part of a long request", () => {
+    const source = `${PHONE}\\n`.repeat(50_000);
+    const hidden = [...source.matchAll(/\+/g)].map(({ index }) => ({ start: index, end: index + PHONE.length }));
+    const shown = new ShownLines(source, hidden, true);
+    expect(shown.bytes).toBeLessThan(500_000);
+    expect(shown.provenanceOf(PASSWORD, { before: "db ", after: "" })).toBe("unsure");
   });
 });

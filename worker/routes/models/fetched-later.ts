@@ -1,5 +1,6 @@
 import { MAX_KEPT_CHARS } from "../../../shared/protocols/signed.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
+import { ShownLines } from "../../../shared/reply/escaping/shown.ts";
 import { Mentions } from "../../../shared/reply/mentions.ts";
 import { readStash, toStash } from "../../objects/stash/client.ts";
 import type { CallContext } from "../../pipeline/context.ts";
@@ -30,6 +31,7 @@ export async function optionsOfStored(call: CallContext, id: string, session: st
     mentionedEarlier(call, [session]),
   ]);
   const options = unpackOptions(JSON.parse(kept ?? "{}"), earlier);
+  options.shown ??= ShownLines.unknown();
   options.mentions ??= new Mentions([], false, earlier);
   options.mentions.anyPlaceholder = true;
   return options;

@@ -1,4 +1,5 @@
 import type { Asked, ReplyOptions } from "../../../shared/reply/context.ts";
+import { ShownLines } from "../../../shared/reply/escaping/shown.ts";
 import { type EarlierMentions, Mentions, type PackedMentions } from "../../../shared/reply/mentions.ts";
 
 /** What a reply has to know of its request, for one that comes in another call. */
@@ -22,5 +23,6 @@ export const packOptions = ({ asked, mentions, masks }: ReplyOptions, mayLink: b
 export const unpackOptions = ({ asked, mentions, masks }: PackedOptions, earlier?: EarlierMentions): ReplyOptions => ({
   asked: asked && { ...asked, toolSchemas: asked.toolSchemas && new Map(asked.toolSchemas) },
   mentions: mentions && Mentions.unpack(mentions, earlier),
+  shown: ShownLines.unknown(),
   masks: masks && new Set(masks),
 });

@@ -9,6 +9,7 @@ import { checkMessageCount, type Document, type ReadingContext, readJson } from 
 import { withFiles } from "../../../shared/read/files.ts";
 import type { RequestShape } from "../../../shared/read/reader.ts";
 import type { ReplyOptions } from "../../../shared/reply/context.ts";
+import { ShownLines } from "../../../shared/reply/escaping/shown.ts";
 import { Mentions } from "../../../shared/reply/mentions.ts";
 import type { Additions } from "../../objects/session/client.ts";
 import type { CallContext } from "../../pipeline/context.ts";
@@ -135,6 +136,7 @@ export async function readBody(
       return {
         asked,
         mentions,
+        shown: new ShownLines(body.source, edits[0], !readsMore && ids.length === 0),
         masks: knowsAllMasks ? masksIn(decided.rewrites) : undefined,
       };
     },

@@ -58,7 +58,7 @@ function relayOfReply(
   const inspectors = inspectorsFor(cleared, operation);
   const { watcher } = turn;
   // Unsaved changes list the same values again. A session's values are shared by its calls.
-  const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1);
+  const valueBytes = (decided.values?.bytes ?? 0) * (decided.unsaved ? 3 : 1) + (ofRequest.shown?.bytes ?? 0);
   if (inspectors.length > 0 || watcher) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));
   else reserveUntilFinished(call, valueBytes, decided.values);
   // Closures made here would share one scope, and with it the request.
