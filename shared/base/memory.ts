@@ -37,8 +37,9 @@ export const MAX_POLICY_BYTES = 10 * MB;
 
 /** The most that one cache holds, and so the largest entry. */
 const MAX_CACHE_BYTES = SHARES.caches / 2;
-/** A session at its limit of values is one entry. */
-const MAX_SESSIONS_BYTES = 32 * MB;
+/** These may hold more. A session at its limit of values is one entry, and tenants that are called in turn would each push out the next. */
+const LARGE_CACHES: readonly string[] = ["sessions", "policies"];
+const MAX_LARGE_CACHE_BYTES = 32 * MB;
 
 interface Sharer {
   share: number;
@@ -69,7 +70,7 @@ export function sharedCache<Key extends {}, Value extends {}>(
   options?: Pick<LRUCache.OptionsBase<Key, Value, unknown>, "memoMethod" | "maxSize" | "maxEntrySize" | "dispose">,
 ): LRUCache<Key, Value> {
   const cache: SharedCache<Key, Value> = new SharedCache<Key, Value>({
-    maxSize: share === "sessions" ? MAX_SESSIONS_BYTES : MAX_CACHE_BYTES,
+    maxSize: LARGE_CACHES.includes(share) ? MAX_LARGE_CACHE_BYTES : MAX_CACHE_BYTES,
     ...options,
     sizeCalculation: (value, key) => {
       cache.newestBytes = Math.ceil(bytesOf(value, key));

@@ -10,7 +10,7 @@ import type { Finding } from "./types.ts";
 
 /** A shorter secret turns up by chance inside words and encoded data, so it is found only as a whole word. */
 const MIN_ENCODED_CHARS = 6;
-/** Each character takes some 250 bytes, over all the forms in which a secret can be written. */
+/** Each character takes 120 to 250 bytes, over all the forms in which a secret can be written. */
 const MAX_SECRET_CHARS = 40_000;
 const WORD_CONFIDENCE = 0.9;
 

@@ -10,6 +10,8 @@ export interface Literal {
   wholeWord: boolean;
 }
 
+type NodeTable = Uint16Array | Int32Array;
+
 const ROOT = 0;
 const PAIR_BITS = 512;
 
@@ -26,15 +28,15 @@ function sharedPrefix(a: string, b: string): number {
 
 /** Any number of fixed strings, found in one pass (Aho and Corasick). Nodes are in breadth-first order. */
 export class LiteralSet {
-  readonly depth: Int32Array;
+  readonly depth: NodeTable;
   /** What the literal that ends at a node reports, doubled, plus 1 if it must be a whole word. Otherwise -1. */
-  readonly report: Int32Array;
+  readonly report: Int16Array | Int32Array;
   /** The longest proper suffix of a node that is a node too. */
-  readonly fallback: Int32Array;
+  readonly fallback: NodeTable;
   /** The longest suffix of a node, itself included, that is a literal. */
-  readonly output: Int32Array;
+  readonly output: NodeTable;
   readonly #unit: Uint16Array;
-  readonly #firstChild: Int32Array;
+  readonly #firstChild: NodeTable;
   /** A bit for the first two characters of each literal. */
   readonly #openings = new Int32Array(PAIR_BITS / 32);
 
@@ -45,11 +47,14 @@ export class LiteralSet {
       1,
     );
     this.#unit = new Uint16Array(size);
-    this.#firstChild = new Int32Array(size + 1);
-    this.depth = new Int32Array(size);
-    this.report = new Int32Array(size).fill(-1);
-    this.fallback = new Int32Array(size);
-    this.output = new Int32Array(size);
+    // A tenant's credentials are most of what its compiled policy takes, and narrow tables nearly halve that.
+    const Table = size < 2 ** 16 ? Uint16Array : Int32Array;
+    const Reports = literals.every(({ index }) => index < 2 ** 14) ? Int16Array : Int32Array;
+    this.#firstChild = new Table(size + 1);
+    this.depth = new Table(size);
+    this.report = new Reports(size).fill(-1);
+    this.fallback = new Table(size);
+    this.output = new Table(size);
     this.#grow(sorted, size);
     for (const { text } of literals) {
       const bit = pairBit(text.charCodeAt(0), text.charCodeAt(1));

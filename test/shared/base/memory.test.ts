@@ -40,3 +40,11 @@ test("a session that is larger than its share stays, while another cache has mor
   for (let key = 0; key < 40; key++) passages.set(key, {});
   expect([sessions.size, passages.size]).toEqual([1, SHARES.caches / MB - 28]);
 });
+
+test.each(Object.entries(CACHE_SHARES))("the cache of %s can fill its share", (share, bytes) => {
+  limitCaches(0);
+  limitCaches(SHARES.caches);
+  const cache = sharedCache<number, object>(share as keyof typeof CACHE_SHARES, () => bytes / 1000);
+  for (let key = 0; key < 1000; key++) cache.set(key, {});
+  expect(cache.size).toBe(1000);
+});
