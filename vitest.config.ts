@@ -5,7 +5,7 @@ import { defineConfig } from "vitest/config";
 const ALONE = [
   "test/cli/stop.test.ts",
   "test/shared/{base,decide}/memory.test.ts",
-  "test/shared/{patterns/patterns,policy/cost,read/passage-cache}.test.ts",
+  "test/shared/{patterns/patterns,read/passage-cache}.test.ts",
 ];
 const TIMEOUTS = { testTimeout: 60_000, hookTimeout: 120_000 };
 
