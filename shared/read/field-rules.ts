@@ -151,7 +151,6 @@ export class FieldScope {
       queries: names.queries,
       isNamed: (name: string) => !!ruleFor(name),
       isMessage: isMessageKey(key),
-      fitsRows: this.#rules.of === "result" && this.#rules.fitsRows === true,
     };
     return namedValuesIn(text, sought, key === undefined)?.map(({ start, end, name }) => ({
       start,

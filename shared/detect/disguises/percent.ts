@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
+import { execAt } from "../../base/text.ts";
 
-const HEX = "[0-9A-Fa-f]";
+export const HEX = "[0-9A-Fa-f]";
 /** A URL inside a URL is encoded again: `%40`, then `%2540`, then `%252540`. */
 const MARK = "%(?:25){0,2}";
 const TRAILING = `${MARK}[89ABab]${HEX}`;
@@ -12,7 +13,12 @@ export const PERCENT_ENCODED = `${MARK}(?:(?!25)[0-7]${HEX}|[CDcd]${HEX}${TRAILI
 export const LONGEST_PERCENT_ENCODED = 21;
 
 const MARKS = new RegExp(MARK, "g");
-const ALL = new RegExp(`${PERCENT_ENCODED}|%25`, "g");
+/** In a whole text, a last `%25` is a percent sign too. */
+const IN_WHOLE_TEXT = `${PERCENT_ENCODED}|%25`;
+const ALL = new RegExp(IN_WHOLE_TEXT, "g");
+const HERE = new RegExp(IN_WHOLE_TEXT, "y");
+
+export const encodedCharAt = (text: string, at: number): string | undefined => execAt(HERE, text, at)?.[0];
 
 /** Bytes that are no UTF-8, like the `%c0%af` in a server's log, give U+FFFD. */
 export const decodedChar = (encoded: string): string =>

@@ -2,9 +2,8 @@ import { decodeHTMLStrict } from "entities/decode";
 import { CharClass } from "../char-class.ts";
 import { Replacer } from "../decoration/replacer.ts";
 import { FOREIGN_LETTER, INVISIBLE, plainChar, VARIANT } from "./look-alikes.ts";
-import { decodedChar, LONGEST_PERCENT_ENCODED, PERCENT_ENCODED } from "./percent.ts";
+import { decodedChar, HEX, LONGEST_PERCENT_ENCODED, PERCENT_ENCODED } from "./percent.ts";
 
-const HEX = "[0-9A-Fa-f]";
 const ESCAPE = `${PERCENT_ENCODED}|\\\\(?:u${HEX}{4}|x${HEX}{2}|[nrt"/])|&(?:#\\d{1,5}|#x${HEX}{1,4}|amp|lt|gt|quot);`;
 
 // None of these can backtrack further than one escape, so the native engine is safe.

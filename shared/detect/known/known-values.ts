@@ -2,6 +2,7 @@ import { HASH_SEED, HashTable, hashStep } from "../../base/hash-table.ts";
 import { Interned } from "../../base/interned.ts";
 import { Refusal } from "../../base/refusal.ts";
 import { detach } from "../../base/text.ts";
+import { encodedCharAt } from "../disguises/percent.ts";
 import type { Finding } from "../types.ts";
 import { type Alias, NAME_PART } from "./alias.ts";
 import { aliasesOf } from "./aliases.ts";
@@ -158,7 +159,7 @@ export class KnownValues {
         // Neither the n of a written-out \n nor the 20 of %20 belongs to the word after it.
         if (code === BACKSLASH && isEscapeLetter(text[at + 1])) afterEscape = at + 2;
         if (code !== PERCENT) continue;
-        afterEscape = Math.max(at + 3, reader.endOfUnitAt(text, at));
+        afterEscape = at + (encodedCharAt(text, at)?.length ?? 3);
       } else if (!opens) continue;
       // Nor does a phone number's trunk prefix.
       else if (code === ZERO) afterEscape = at + 1;

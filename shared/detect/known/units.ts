@@ -1,9 +1,8 @@
-import { decodedChar, PERCENT_ENCODED, percentDecoded } from "../disguises/percent.ts";
+import { decodedChar, encodedCharAt, percentDecoded } from "../disguises/percent.ts";
 import { ACCENT, letterOf } from "../tagger/letters.ts";
 
 const PERCENT = 0x25;
 const BACKSLASH = 0x5c;
-const ENCODED_HERE = new RegExp(`${PERCENT_ENCODED}|%25`, "y");
 /** No-break space to ¿, × and ÷, general punctuation to arrows and boxes, and the punctuation of Chinese. */
 const isPunctuation = (code: number): boolean =>
   code < 0xc0 ||
@@ -30,8 +29,7 @@ export class UnitReader {
   read(text: string): number {
     const code = text.charCodeAt(this.at++);
     if (code === PERCENT) {
-      ENCODED_HERE.lastIndex = this.at - 1;
-      const encoded = ENCODED_HERE.exec(text)?.[0];
+      const encoded = encodedCharAt(text, this.at - 1);
       if (!encoded) return code;
       this.at += encoded.length - 1;
       return decodedChar(encoded).charCodeAt(0);
@@ -39,12 +37,6 @@ export class UnitReader {
     if (code !== BACKSLASH || !isEscapeLetter(text[this.at])) return code;
     this.at++;
     return 0x0a;
-  }
-
-  endOfUnitAt(text: string, at: number): number {
-    this.at = at;
-    this.read(text);
-    return this.at;
   }
 }
 

@@ -27,13 +27,11 @@ export type PayloadRules =
       columns?: true;
       /** And for a key or heading in a text that is not JSON. */
       texts?: true;
-      /** A list of names in a text is a header only if rows fit it. */
-      fitsRows?: true;
       /** A field named like a token stays if it plainly holds none: by a `known` form, or in older sessions as an argument would. */
       plainTokens?: true | "known";
       selected?: Selected;
     } & Omit<ResultRules, "actions">);
 
 export function resultRulesOf({ fields, keep, maxLength }: ResultRules): Extract<PayloadRules, { of: "result" }> {
-  return { of: "result", columns: true, texts: true, fitsRows: true, plainTokens: "known", fields, keep, maxLength };
+  return { of: "result", columns: true, texts: true, plainTokens: "known", fields, keep, maxLength };
 }

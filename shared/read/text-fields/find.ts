@@ -16,8 +16,6 @@ export interface Sought {
   queries: readonly (readonly Column[])[];
   /** The text stands under a key like `error`. */
   isMessage: boolean;
-  /** Rows have to fit a list of names. Without this any rows in the text count, as older sessions remember it. */
-  fitsRows: boolean;
 }
 
 const NO_VALUE = /^(?:null|none|nil|nan|\\N|)$/i;
@@ -86,7 +84,7 @@ class FieldFinder {
       this.#hasListedRows ??= LISTED_ROWS.test(text);
       if (this.#hasListedRows) {
         this.#lists ??= new Lists(text);
-        return this.#sought.fitsRows && !this.#lists.mayHeadRows(span);
+        return !this.#lists.mayHeadRows(span);
       }
       if (/[[({]/.test(sides[0])) return true;
     }

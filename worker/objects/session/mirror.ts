@@ -7,7 +7,7 @@ const BYTES_PER_SESSION = 1000;
 const BYTES_PER_PASSAGE = 80;
 
 /** What this isolate knows of a session from one key's earlier calls. It may be out of date, or gone, at any time. */
-export class Mirror {
+class Mirror {
   #values = new ReplyValues();
   /** How far `#values` has followed the session, and under which policy. */
   #bookmark: Bookmark | undefined;

@@ -45,8 +45,8 @@ export function inspectorsFor({ call, decided }: Cleared, operation: Operation):
     : [];
 }
 
-/** Only a reply that may have to be asked for again keeps the request. */
-function relayOfReply(
+/** How a model's reply gets back. Only one that may have to be asked for again keeps the request. */
+export function relayFor(
   cleared: Cleared,
   route: Route,
   operation: Operation,
@@ -62,18 +62,8 @@ function relayOfReply(
   if (inspectors.length > 0 || watcher) reserveUntilFinished(call, valueBytes + 2 * (outgoing.body?.length ?? 0));
   else reserveUntilFinished(call, valueBytes, decided.values);
   // Closures made here would share one scope, and with it the request.
-  if (inspectors.length > 0 || watcher?.holds === "all") return holdReply.bind(null, turn, outgoing, inspectors);
-  return watcher ? watchReply.bind(null, turn, outgoing, watcher) : relayReply.bind(null, turn);
-}
-
-/** How a model's reply gets back. */
-export function relayFor(
-  cleared: Cleared,
-  route: Route,
-  operation: Operation,
-  outgoing: Outgoing,
-  ofRequest: ReplyOptions,
-): Delivery["relay"] {
-  const relay = relayOfReply(cleared, route, operation, outgoing, ofRequest);
-  return operation.name === "other" ? notingStore(cleared.call, route, outgoing, relay) : relay;
+  let relay: Delivery["relay"];
+  if (inspectors.length > 0 || watcher?.holds === "all") relay = holdReply.bind(null, turn, outgoing, inspectors);
+  else relay = watcher ? watchReply.bind(null, turn, outgoing, watcher) : relayReply.bind(null, turn);
+  return operation.name === "other" ? notingStore(call, route, outgoing, relay) : relay;
 }
